@@ -1,0 +1,120 @@
+// Status codes, element types and formats. The numbers are those of CANN 9, so that one program
+// can link against either.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ACL_FUNC_VISIBILITY __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int aclError;
+typedef uint16_t aclFloat16;
+typedef void* aclrtContext;
+typedef void* aclrtStream;
+typedef void* aclrtEvent;
+
+enum {
+  ACL_SUCCESS = 0,
+  ACL_ERROR_NONE = 0,
+  ACL_ERROR_INVALID_PARAM = 100000,
+  ACL_ERROR_UNINITIALIZE = 100001,
+  ACL_ERROR_REPEAT_INITIALIZE = 100002,
+  ACL_ERROR_REPEAT_FINALIZE = 100037,
+  ACL_ERROR_BAD_ALLOC = 200000,
+  ACL_ERROR_API_NOT_SUPPORT = 200001,
+  ACL_ERROR_INVALID_DEVICE = 200002,
+  ACL_ERROR_FEATURE_UNSUPPORTED = 200006,
+  ACL_ERROR_INTERNAL_ERROR = 500000,
+  ACL_ERROR_FAILURE = 500001,
+  ACL_ERROR_RT_FAILURE = 500003,
+  ACL_ERROR_DRV_FAILURE = 500004,
+
+  ACL_ERROR_RT_PARAM_INVALID = 107000,
+  ACL_ERROR_RT_INVALID_DEVICEID = 107001,
+  ACL_ERROR_RT_CONTEXT_NULL = 107002,
+  ACL_ERROR_RT_STREAM_CONTEXT = 107003,
+  ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID = 107006,
+  ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL = 107007,
+  ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000,
+  ACL_ERROR_RT_MEMORY_ALLOCATION = 207001,
+  ACL_ERROR_RT_NO_DEVICE = 207004,
+  ACL_ERROR_RT_INTERNAL_ERROR = 507000,
+  ACL_ERROR_RT_AICORE_TIMEOUT = 507014,
+  ACL_ERROR_RT_AICORE_EXCEPTION = 507015,
+  ACL_ERROR_RT_AICPU_EXCEPTION = 507018,
+  ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035,
+  ACL_ERROR_RT_STREAM_SYNC_TIMEOUT = 507046
+};
+
+typedef enum {
+  ACL_DT_UNDEFINED = -1,
+  ACL_FLOAT = 0,
+  ACL_FLOAT16 = 1,
+  ACL_INT8 = 2,
+  ACL_INT32 = 3,
+  ACL_UINT8 = 4,
+  ACL_INT16 = 6,
+  ACL_UINT16 = 7,
+  ACL_UINT32 = 8,
+  ACL_INT64 = 9,
+  ACL_UINT64 = 10,
+  ACL_DOUBLE = 11,
+  ACL_BOOL = 12,
+  ACL_STRING = 13,
+  ACL_COMPLEX64 = 16,
+  ACL_COMPLEX128 = 17,
+  ACL_BF16 = 27,
+  ACL_INT4 = 29,
+  ACL_UINT1 = 30,
+  ACL_COMPLEX32 = 33,
+  ACL_HIFLOAT8 = 34,
+  ACL_FLOAT8_E5M2 = 35,
+  ACL_FLOAT8_E4M3FN = 36,
+  ACL_FLOAT8_E8M0 = 37,
+  ACL_FLOAT6_E3M2 = 38,
+  ACL_FLOAT6_E2M3 = 39,
+  ACL_FLOAT4_E2M1 = 40,
+  ACL_FLOAT4_E1M2 = 41
+} aclDataType;
+
+typedef enum {
+  // Plain formats, which operators treat as ND.
+  ACL_FORMAT_UNDEFINED = -1,
+  ACL_FORMAT_NCHW = 0,
+  ACL_FORMAT_NHWC = 1,
+  ACL_FORMAT_ND = 2,
+  ACL_FORMAT_HWCN = 16,
+  ACL_FORMAT_NDHWC = 27,
+  ACL_FORMAT_NCDHW = 30,
+  ACL_FORMAT_NC = 35,
+  ACL_FORMAT_NCL = 47,
+
+  // Private formats, which operators refuse.
+  ACL_FORMAT_NC1HWC0 = 3,
+  ACL_FORMAT_FRACTAL_Z = 4,
+  ACL_FORMAT_NC1HWC0_C04 = 12,
+  ACL_FORMAT_FRACTAL_NZ = 29,
+  ACL_FORMAT_NDC1HWC0 = 32,
+  ACL_FRACTAL_Z_3D = 33,
+  ACL_FORMAT_FRACTAL_NZ_C0_16 = 50,
+  ACL_FORMAT_FRACTAL_NZ_C0_32 = 51,
+  ACL_FORMAT_FRACTAL_NZ_C0_2 = 52,
+  ACL_FORMAT_FRACTAL_NZ_C0_4 = 53,
+  ACL_FORMAT_FRACTAL_NZ_C0_8 = 54
+} aclFormat;
+
+// Bytes in one element; 0 for a type that no operator here takes.
+ACL_FUNC_VISIBILITY size_t aclDataTypeSize(aclDataType dataType);
+ACL_FUNC_VISIBILITY float aclFloat16ToFloat(aclFloat16 value);
+ACL_FUNC_VISIBILITY aclFloat16 aclFloatToFloat16(float value);
+
+// The device's name, or null on failure.
+ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
+
+#ifdef __cplusplus
+}
+#endif
