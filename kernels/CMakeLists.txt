@@ -1,2 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(aclnn LANGUAGES CXX)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/Defaults.cmake)
+
+option(ACLNN_BUILD_CPU "Build libaclnn_cpu.so, which needs Highway and OpenMP" ON)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 add_library(aclnn_headers INTERFACE)
 target_include_directories(aclnn_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+
+add_library(aclnn_api OBJECT
+  api/arguments.cpp
+  api/dtype.cpp
+  api/error.cpp
+  api/executor.cpp
+  api/job.cpp
+  api/overlap.cpp
+  api/runtime_device.cpp
+  api/runtime_memory.cpp
+  api/runtime_stream.cpp
+  api/scalar.cpp
+  api/tensor.cpp
+  api/ops/compare.cpp
+  api/ops/lerp.cpp
+  api/ops/sequence.cpp
+  api/ops/sinc.cpp)
+target_include_directories(aclnn_api PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(aclnn_api PUBLIC aclnn_headers)
+
+# aclnn_add_library(NAME source...)
+# The entry points, over sources that implement api/device.h. The library exports only acl*, binds
+# to its own symbols so that two can be loaded together, and stays mapped after dlclose because
+# its worker threads outlive it.
+function(aclnn_add_library name)
+  set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/api/exports.map)
+  add_library(${name} SHARED ${ARGN})
+  target_link_libraries(${name} PUBLIC aclnn_headers PRIVATE aclnn_api)
+  target_link_options(${name} PRIVATE
+    LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,defs LINKER:-z,nodelete)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()

@@ -1,0 +1,42 @@
+// The two phases, as every operator's entry points run them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "aclnn/acl_meta.h"
+#include "api/job.h"
+
+struct aclOpExecutor {
+  aclnn::Job job;
+  uint64_t workspace_size = 0;
+  bool repeatable = false;
+};
+
+namespace aclnn {
+
+// Sizes the workspace and gives the executor to the caller.
+void publish(std::unique_ptr<aclOpExecutor> created, uint64_t* workspace_size,
+             aclOpExecutor** executor);
+
+// `plan` checks the operator's own arguments and returns its Job.
+aclnnStatus phase_1(const char* entry_point, uint64_t* workspace_size, aclOpExecutor** executor,
+                    auto plan) {
+  return aclnn_call(entry_point, [&] {
+    require_pointer(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
+    require_pointer(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
+    // NOLINTNEXTLINE(modernize-make-unique): it would copy the job, which is large.
+    publish(std::unique_ptr<aclOpExecutor>(new aclOpExecutor{plan()}), workspace_size, executor);
+  });
+}
+
+aclnnStatus phase_2(const char* entry_point, Op op, void* workspace, uint64_t workspace_size,
+                    aclOpExecutor* executor, aclrtStream stream);
+
+}  // namespace aclnn
+
+#define ACLNN_DEFINE_PHASE_2(name, op)                                               \
+  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
+                   aclrtStream stream) {                                             \
+    return aclnn::phase_2(#name, op, workspace, workspaceSize, executor, stream);    \
+  }

@@ -1,0 +1,24 @@
+// From an operator's tensors to its plan: broadcasting, and ordering and merging dimensions.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+
+#include "api/arguments.h"
+#include "api/plan.h"
+
+namespace aclnn {
+
+// A plan and the tensors whose memory it runs on, which may change between runs.
+struct Job {
+  Plan plan;
+  TensorArgument out;
+  std::array<TensorArgument, kMaxInputs> inputs;
+};
+
+// Checks the views, and that `out` has the shape to which the inputs broadcast. With no inputs,
+// `out` may have any shape and keeps its row-major order.
+Job make_job(Op op, aclDataType common, std::initializer_list<TensorArgument> inputs,
+             TensorArgument out);
+
+}  // namespace aclnn

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+#include <variant>
+
+#include "api/error.h"
+
+namespace aclnn {
+
+// The live handles of one kind, so that a stale or foreign one is an error and not a crash.
+template <class State = std::monostate>
+class Registry {
+ public:
+  Registry(const char* kind, int unknown_status) : kind_(kind), unknown_status_(unknown_status) {}
+
+  void add(const void* handle, State state = {}) {
+    const std::scoped_lock lock(mutex_);
+    states_.emplace(handle, state);
+  }
+
+  bool contains(const void* handle) {
+    const std::scoped_lock lock(mutex_);
+    return states_.contains(handle);
+  }
+
+  // `name` is the argument that carried the handle.
+  State get(const void* handle, const char* name) {
+    const std::scoped_lock lock(mutex_);
+    return find(handle, name)->second;
+  }
+
+  void update(const void* handle, const char* name, auto change) {
+    const std::scoped_lock lock(mutex_);
+    change(find(handle, name)->second);
+  }
+
+  void remove(const void* handle, const char* name) {
+    const std::scoped_lock lock(mutex_);
+    states_.erase(find(handle, name));
+  }
+
+  // Asks `condition` only about a live handle, and returns its answer.
+  bool remove_if(const void* handle, const char* name, auto condition) {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = find(handle, name);
+    if (!condition()) return false;
+    states_.erase(entry);
+    return true;
+  }
+
+ private:
+  auto find(const void* handle, const char* name) {
+    const auto entry = states_.find(handle);
+    if (entry == states_.end()) fail(unknown_status_, name, " is not a live ", kind_);
+    return entry;
+  }
+
+  const char* kind_;
+  int unknown_status_;
+  std::mutex mutex_;
+  std::unordered_map<const void*, State> states_;
+};
+
+}  // namespace aclnn

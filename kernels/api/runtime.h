@@ -1,0 +1,18 @@
+// What the files of runtime calls share.
+#pragma once
+
+#include "api/device.h"
+#include "api/error.h"
+
+namespace aclnn {
+
+inline void require_runtime_pointer(const void* pointer, const char* name) {
+  require_pointer(pointer, name, ACL_ERROR_INVALID_PARAM);
+}
+
+void require_current_device();
+
+// Null, the default stream, passes.
+device::Stream* require_stream(aclrtStream stream);
+
+}  // namespace aclnn

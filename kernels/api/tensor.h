@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "acl/acl_base.h"
+
+// As the caller described it: nothing is checked until an operator takes it.
+struct aclTensor {
+  std::vector<int64_t> shape;
+  std::vector<int64_t> strides;
+  std::vector<int64_t> storage_shape;
+  int64_t offset;
+  aclDataType dtype;
+  aclFormat format;
+  void* data;
+};
