@@ -44,3 +44,7 @@ function(aclnn_add_library name)
     LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,defs LINKER:-z,nodelete)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
 endfunction()
+
+if(ACLNN_BUILD_CPU)
+  add_subdirectory(cpu)
+endif()

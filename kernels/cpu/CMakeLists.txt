@@ -1,0 +1,27 @@
+find_package(hwy REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+aclnn_add_library(aclnn_cpu
+  bytes.cpp
+  convert.cpp
+  device.cpp
+  host.cpp
+  pipeline.cpp
+  rearrange.cpp
+  run.cpp
+  target.cpp
+  tiling.cpp
+  ops/compare.cpp
+  ops/complex_sinc.cpp
+  ops/lerp.cpp
+  ops/logspace.cpp
+  ops/powers.cpp
+  ops/sinc.cpp)
+target_link_libraries(aclnn_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
+
+# CPUs that have SSSE3 but not SSE4 are too rare to pay a fifth of the compile time for.
+target_compile_definitions(aclnn_cpu PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+
+# Elements are moved as integers of their size. Nothing reads errno or the exception flags, and
+# keeping those would stop loops from being vectorized.
+target_compile_options(aclnn_cpu PRIVATE -fno-strict-aliasing -fno-math-errno -fno-trapping-math)

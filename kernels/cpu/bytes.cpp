@@ -1,0 +1,77 @@
+#include "cpu/bytes.h"
+
+#include <cstring>
+
+#include "cpu/target.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/bytes.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/strip-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aclnn::cpu::HWY_NAMESPACE {
+namespace {
+
+// On a Skylake server, ordinary stores with both sides prefetched beat memcpy, `rep movsb` and
+// non-temporal stores.
+void copy_span(const Span& span) {
+  const hn::CappedTag<uint64_t, kStrip / sizeof(uint64_t)> tag;
+  const auto* from = span.input<std::byte>(0);
+  auto* to = span.output<std::byte>();
+  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
+    prefetch_ahead(from + strip, to + strip);
+    for (int64_t i = strip; i < strip + kStrip; i += lanes(tag) * int64_t{sizeof(uint64_t)}) {
+      const auto words = hn::LoadU(tag, reinterpret_cast<const uint64_t*>(from + i));
+      hn::StoreU(words, tag, reinterpret_cast<uint64_t*>(to + i));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace aclnn::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aclnn::cpu {
+
+HWY_EXPORT(copy_span);
+
+namespace {
+
+// Too short for prefetching to get ahead.
+constexpr size_t kShortCopy = 4096;
+
+Operand byte_operand(const void* data) {
+  return {.data = const_cast<void*>(data), .dtype = ACL_UINT8, .strides = {1}};
+}
+
+Plan byte_plan(void* to, size_t count) {
+  const auto length = static_cast<int64_t>(count);
+  return {.rank = 1, .elements = length, .shape = {length}, .out = byte_operand(to)};
+}
+
+void fill_span(const Span& span) { std::memset(span.out, span.parameter<uint8_t>(), span.count); }
+
+}  // namespace
+
+void copy_bytes(void* to, const void* from, size_t count) {
+  const auto target = reinterpret_cast<uintptr_t>(to);
+  const auto source = reinterpret_cast<uintptr_t>(from);
+  if (count < kShortCopy || (target < source + count && source < target + count)) {
+    std::memmove(to, from, count);
+    return;
+  }
+  Plan plan = byte_plan(to, count);
+  plan.inputs[plan.input_count++] = byte_operand(from);
+  run(plan, {ACLNN_DISPATCH(copy_span), ACL_UINT8, ACL_UINT8});
+}
+
+void fill_bytes(void* to, uint8_t value, size_t count) {
+  run(byte_plan(to, count),
+      {.function = fill_span, .output_type = ACL_UINT8, .parameters = &value});
+}
+
+}  // namespace aclnn::cpu
+#endif

@@ -1,0 +1,51 @@
+// A kernel sees only dense arrays of its own types, a whole number of strips long. run() takes
+// care of strides, broadcasting, other types, tails and threads.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "api/plan.h"
+
+namespace aclnn::cpu {
+
+constexpr int64_t kStrip = 64;  // elements
+
+// The output may be one of the inputs, so read an element before writing it.
+struct Span {
+  std::array<const void*, kMaxInputs> inputs{};
+  void* out = nullptr;
+  int64_t count = 0;
+  int64_t first = 0;  // the row-major index of out[0]; only for a plan with no inputs
+  const void* parameters = nullptr;
+
+  template <class T>
+  const T* input(int index) const {
+    return static_cast<const T*>(inputs[index]);
+  }
+  template <class T>
+  T* output() const {
+    return static_cast<T*>(out);
+  }
+  template <class T>
+  const T& parameter() const {
+    return *static_cast<const T*>(parameters);
+  }
+};
+
+using KernelFunction = void (*)(const Span&);
+
+struct Kernel {
+  KernelFunction function = nullptr;
+  aclDataType input_type = ACL_DT_UNDEFINED;
+  aclDataType output_type = ACL_DT_UNDEFINED;
+  const void* parameters = nullptr;
+  int64_t cost = 1;  // roughly, time per byte against a copy in cache; decides when threads pay
+};
+
+void run(const Plan& plan, const Kernel& kernel);
+
+// Fails for a cast that no operator needs.
+KernelFunction conversion(aclDataType from, aclDataType to);
+
+}  // namespace aclnn::cpu

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "api/float_environment.h"
+#include "cpu/ops/ops.h"
+#include "cpu/ops/powers.h"
+#include "cpu/target.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/ops/logspace.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/strip-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aclnn::cpu::HWY_NAMESPACE {
+namespace {
+
+// Anchors sit at fixed indexes, so a term does not depend on how the output is cut up.
+class GeometricTerms {
+ public:
+  explicit GeometricTerms(const Powers& powers) : powers_(powers) {}
+
+  // `first` is a multiple of kStrip.
+  template <class T>
+  HWY_INLINE void write_strip(uint64_t first, T* out) {
+    const auto segment_start = static_cast<int64_t>(first - first % Powers::kSegment);
+    if (segment_start != anchor_index_) {
+      anchor_index_ = segment_start;
+      anchor_ = powers_.at(segment_start);
+    }
+    const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
+    const double* ratios = powers_.ratios().data();
+    HWY_ALIGN std::array<float, kStrip> terms;
+#pragma omp simd
+    for (int64_t i = 0; i < kStrip; ++i) terms[i] = static_cast<float>(scale * ratios[i]);
+    convert_floats(terms.data(), out);
+  }
+
+ private:
+  const Powers& powers_;
+  int64_t anchor_index_ = -1;
+  double anchor_ = 0;
+};
+
+template <class T>
+void geometric_logspace(const Span& span) {
+  GeometricTerms terms(span.parameter<Powers>());
+  auto* out = span.output<T>();
+  const int64_t skew = span.first % kStrip;
+  const int64_t first = span.first - skew;
+  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
+    prefetch_ahead(out + strip);
+    if (skew == 0) {
+      terms.write_strip(first + strip, out + strip);
+      continue;
+    }
+    std::array<T, 2 * kStrip> both;
+    terms.write_strip(first + strip, both.data());
+    terms.write_strip(first + strip + kStrip, both.data() + kStrip);
+    std::copy_n(both.data() + skew, kStrip, out + strip);
+  }
+}
+
+KernelFunction find_geometric_logspace(aclDataType dtype) {
+  if (dtype == ACL_FLOAT16) return geometric_logspace<Float16>;
+  return dtype == ACL_BF16 ? geometric_logspace<BFloat16> : geometric_logspace<float>;
+}
+
+}  // namespace
+}  // namespace aclnn::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aclnn::cpu {
+
+HWY_EXPORT(find_geometric_logspace);
+
+namespace {
+
+// Term by term, in fp32. Sequences this steep are mostly long runs of zero and infinity.
+void general_logspace(const Span& span) {
+  const auto& powers = span.parameter<Powers>();
+  auto* out = span.output<float>();
+  const int64_t count = std::min(span.count, powers.steps() - span.first);
+  const auto term = [&](int64_t i) { return static_cast<float>(powers.at(span.first + i)); };
+  const float first = term(0);
+  std::fill_n(out, span.count, first);
+  if (powers.is_monotonic() && first == term(count - 1)) return;
+  for (int64_t i = 1; i < count; ++i) out[i] = term(i);
+}
+
+}  // namespace
+
+void run_logspace(const Plan& plan) {
+  const DefaultFloatEnvironment environment;
+  const Powers powers(plan.sequence, plan.elements);
+  if (powers.is_geometric()) {
+    run(plan, {.function = ACLNN_DISPATCH(find_geometric_logspace)(plan.out.dtype),
+               .output_type = plan.out.dtype,
+               .parameters = &powers,
+               .cost = 4});
+  } else {
+    run(plan, {.function = general_logspace,
+               .output_type = ACL_FLOAT,
+               .parameters = &powers,
+               .cost = 128});
+  }
+}
+
+}  // namespace aclnn::cpu
+#endif

@@ -1,0 +1,167 @@
+// Shares a plan's tiles among threads, and brings each tile to the kernel as dense rows.
+#include <omp.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "api/dtype.h"
+#include "api/float_environment.h"
+#include "cpu/kernel.h"
+#include "cpu/pipeline.h"
+#include "cpu/rearrange.h"
+#include "cpu/tiling.h"
+
+namespace aclnn::cpu {
+namespace {
+
+// Below this much work, waking a thread costs more than it saves.
+constexpr int64_t kBytesPerThread = 128 << 10;
+
+struct alignas(64) CacheLine : std::array<std::byte, 64> {};
+
+// How one operand reaches the kernel.
+struct Route {
+  const Operand* operand = nullptr;
+  int64_t size = 0;
+  Rearrange rearrange = nullptr;  // null if it is dense and needs no buffer
+  int64_t buffer_line = 0;        // where its buffer starts in a thread's scratch
+};
+
+// What an input's buffer holds, so that a broadcast operand is gathered once.
+struct Gathered {
+  const std::byte* source = nullptr;
+  int64_t rows = 0;
+  int64_t columns = 0;
+};
+
+class Runner {
+ public:
+  Runner(const Plan& plan, const Kernel& kernel)
+      : plan_(plan), tiling_(plan), pipeline_(plan, kernel) {
+    for (int i = 0; i < plan.input_count; ++i) inputs_[i] = add_route(plan.inputs[i]);
+    out_ = add_route(plan.out);
+    // Buffers take about as long again as the work itself.
+    work_ = plan.elements * bytes_per_element_ * kernel.cost * (scratch_lines_ > 0 ? 2 : 1);
+  }
+
+  int64_t tiles() const { return tiling_.count(); }
+  int64_t scratch_lines() const { return scratch_lines_; }
+
+  int useful_threads() const {
+    const int64_t most = std::min(work_ / kBytesPerThread, tiles());
+    return most < 2 ? 1 : static_cast<int>(std::min<int64_t>(most, omp_get_max_threads()));
+  }
+
+  void run_tiles(int64_t begin, int64_t end, CacheLine* scratch) const {
+    const DefaultFloatEnvironment environment;
+    std::array<Gathered, kMaxInputs> gathered{};
+    Dims tile = tiling_.tile_at(begin);
+    for (int64_t number = begin; number < end; ++number) {
+      run_tile(tile, scratch, gathered);
+      tiling_.advance(tile);
+    }
+  }
+
+ private:
+  Route add_route(const Operand& operand) {
+    Route route{.operand = &operand, .size = size_of(operand.dtype)};
+    bytes_per_element_ += route.size;
+    if (tiling_.is_dense(operand)) return route;
+    route.rearrange = rearrangement(operand.dtype);
+    route.buffer_line = scratch_lines_;
+    scratch_lines_ += tiling_.buffer_elements() * route.size / int64_t{sizeof(CacheLine)} + 1;
+    return route;
+  }
+
+  Matrix in_tensor(const Route& route, const Dims& tile) const {
+    const Operand& operand = *route.operand;
+    int64_t offset = 0;
+    for (int dim = 0; dim < plan_.rank; ++dim) offset += tile[dim] * operand.strides[dim];
+    return {.data = static_cast<std::byte*>(operand.data) + offset * route.size,
+            .row_stride = tiling_.row_stride(operand),
+            .column_stride = tiling_.column_stride(operand)};
+  }
+
+  Matrix in_buffer(const Route& route, CacheLine* scratch) const {
+    return {.data = scratch[route.buffer_line].data(),
+            .row_stride = tiling_.buffer_pitch(),
+            .column_stride = 1};
+  }
+
+  int64_t row_major_index(const Dims& tile) const {
+    int64_t index = 0;
+    for (int dim = 0; dim < plan_.rank; ++dim) index = index * plan_.shape[dim] + tile[dim];
+    return index;
+  }
+
+  void run_tile(const Dims& tile, CacheLine* scratch,
+                std::array<Gathered, kMaxInputs>& gathered) const {
+    const int64_t rows = tiling_.rows(tile);
+    const int64_t columns = tiling_.columns(tile);
+
+    std::array<Matrix, kMaxInputs> inputs;
+    for (int i = 0; i < plan_.input_count; ++i) {
+      const Route& route = inputs_[i];
+      const Matrix source = in_tensor(route, tile);
+      inputs[i] = route.rearrange == nullptr ? source : in_buffer(route, scratch);
+      Gathered& held = gathered[i];
+      const bool is_held =
+          held.source == source.data && held.rows >= rows && held.columns >= columns;
+      if (route.rearrange == nullptr || is_held) continue;
+      route.rearrange(source, inputs[i], rows, columns);
+      held = {.source = source.data, .rows = rows, .columns = columns};
+    }
+    const Matrix destination = in_tensor(out_, tile);
+    const Matrix out = out_.rearrange == nullptr ? destination : in_buffer(out_, scratch);
+
+    Span span{.count = tiling_.packed() ? rows * columns : columns, .first = row_major_index(tile)};
+    for (int64_t row = 0; row < (tiling_.packed() ? 1 : rows); ++row) {
+      for (int i = 0; i < plan_.input_count; ++i) {
+        span.inputs[i] = inputs[i].data + row * inputs[i].row_stride * inputs_[i].size;
+      }
+      span.out = out.data + row * out.row_stride * out_.size;
+      pipeline_(span);
+      span.first += plan_.shape[plan_.rank - 1];
+    }
+    if (out_.rearrange != nullptr) out_.rearrange(out, destination, rows, columns);
+  }
+
+  const Plan& plan_;
+  Tiling tiling_;
+  Pipeline pipeline_;
+  std::array<Route, kMaxInputs> inputs_{};
+  Route out_;
+  int64_t bytes_per_element_ = 0;
+  int64_t scratch_lines_ = 0;
+  int64_t work_ = 0;
+};
+
+// The calling thread keeps the scratch of its whole team, since no exception may leave an OpenMP
+// region.
+CacheLine* reserve_scratch(int64_t lines) {
+  if (lines == 0) return nullptr;
+  thread_local std::vector<CacheLine> scratch;
+  if (std::ssize(scratch) < lines) scratch = std::vector<CacheLine>(lines);
+  return scratch.data();
+}
+
+}  // namespace
+
+void run(const Plan& plan, const Kernel& kernel) {
+  const Runner runner(plan, kernel);
+  const int threads = runner.useful_threads();
+  CacheLine* scratch = reserve_scratch(threads * runner.scratch_lines());
+  if (threads == 1) {
+    runner.run_tiles(0, runner.tiles(), scratch);
+    return;
+  }
+#pragma omp parallel num_threads(threads)
+  {
+    const int64_t team = omp_get_num_threads();
+    const int64_t member = omp_get_thread_num();
+    runner.run_tiles(runner.tiles() * member / team, runner.tiles() * (member + 1) / team,
+                     scratch + member * runner.scratch_lines());
+  }
+}
+
+}  // namespace aclnn::cpu

@@ -1,0 +1,114 @@
+// Loads, stores and prefetching for kernels. Highway includes this once for each target.
+#if defined(ACLNN_CPU_STRIP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ACLNN_CPU_STRIP_INL_H
+#undef ACLNN_CPU_STRIP_INL_H
+#else
+#define ACLNN_CPU_STRIP_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+
+#include "api/dtype.h"
+#include "cpu/kernel.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aclnn::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr size_t kMaxLanes = 16;
+
+// Vectors in which elements of type T are computed: 16-bit floats widen to fp32.
+template <class T>
+using ComputeTag = hn::CappedTag<std::conditional_t<HalfType<T>, float, T>, kMaxLanes>;
+using FloatTag = ComputeTag<float>;
+using Floats = hn::Vec<FloatTag>;
+
+template <class Tag>
+HWY_INLINE int64_t lanes(Tag tag) {
+  return static_cast<int64_t>(hn::Lanes(tag));
+}
+
+// Call once a strip with every array, the output too: fetching the lines to be written matters as
+// much as fetching those to be read.
+template <class... T>
+HWY_INLINE void prefetch_ahead(const T*... strips) {
+  constexpr size_t kDistance = 2048;
+  constexpr size_t kLine = 64;
+  const auto prefetch = [](const void* strip, size_t bytes) __attribute__((always_inline)) {
+    for (size_t line = 0; line < bytes; line += kLine) {
+      __builtin_prefetch(static_cast<const char*>(strip) + kDistance + line);
+    }
+  };
+  (prefetch(strips, kStrip * sizeof(T)), ...);
+}
+
+template <std::floating_point T>
+HWY_INLINE auto load(const T* from) {
+  return hn::LoadU(ComputeTag<T>(), from);
+}
+
+template <std::floating_point T>
+HWY_INLINE void store(hn::Vec<ComputeTag<T>> values, T* to) {
+  hn::StoreU(values, ComputeTag<T>(), to);
+}
+
+HWY_INLINE Floats load(const BFloat16* from) {
+  const auto bits = hn::LoadU(hn::Rebind<uint16_t, FloatTag>(), &from->bits);
+  return hn::BitCast(FloatTag(),
+                     hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<FloatTag>(), bits)));
+}
+
+// Highway's own demotion to bf16 truncates.
+HWY_INLINE void store(Floats values, BFloat16* to) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  const hn::Rebind<uint16_t, FloatTag> halves;
+  const auto bits = hn::BitCast(words, values);
+  const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
+  const auto rounded = hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd);
+  const auto is_nan = hn::RebindMask(words, hn::IsNaN(values));
+  const auto result = hn::IfThenElse(is_nan, hn::Set(words, 0x7fc00000), rounded);
+  hn::StoreU(hn::TruncateTo(halves, hn::ShiftRight<16>(result)), halves, &to->bits);
+}
+
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+
+HWY_INLINE Floats load(const Float16* from) {
+  const hn::Rebind<hwy::float16_t, FloatTag> halves;
+  return hn::PromoteTo(FloatTag(),
+                       hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(from)));
+}
+
+HWY_INLINE void store(Floats values, Float16* to) {
+  const hn::Rebind<hwy::float16_t, FloatTag> halves;
+  hn::StoreU(hn::DemoteTo(halves, values), halves, reinterpret_cast<hwy::float16_t*>(to));
+}
+
+#else  // Highway's emulation of fp16 truncates and loses infinities.
+
+HWY_INLINE Floats load(const Float16* from) {
+  std::array<float, kMaxLanes> wide;
+  for (int64_t i = 0; i < lanes(FloatTag()); ++i) wide[i] = to_float(from[i]);
+  return load(wide.data());
+}
+
+HWY_INLINE void store(Floats values, Float16* to) {
+  std::array<float, kMaxLanes> wide;
+  store(values, wide.data());
+  for (int64_t i = 0; i < lanes(FloatTag()); ++i) to[i] = to_float16(wide[i]);
+}
+
+#endif
+
+// Between any two of fp16, bf16 and fp32.
+template <class From, class To>
+HWY_INLINE void convert_floats(const From* from, To* to) {
+  for (int64_t i = 0; i < kStrip; i += lanes(FloatTag())) store(load(from + i), to + i);
+}
+
+}  // namespace aclnn::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
