@@ -32,7 +32,7 @@ int64_t capped_product(int64_t a, int64_t b) {
   return std::min(product, kMaxElements + 1);
 }
 
-int64_t count_elements(const char* name, const char* what, std::span<const int64_t> shape) {
+inline int64_t count_elements(const char* name, const char* what, std::span<const int64_t> shape) {
   int64_t count = 1;
   for (const int64_t size : shape) {
     if (size < 0) refuse(name, " has a negative size in its ", what, " ", format_dims(shape));
@@ -77,7 +77,6 @@ int64_t require_valid_view(TensorArgument tensor) {
            format_dims(tensor->shape), ", strides ", format_dims(tensor->strides), " and offset ",
            tensor->offset);
   }
-  require_data(tensor);
   return elements;
 }
 

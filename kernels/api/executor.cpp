@@ -41,6 +41,13 @@ uint64_t bind(const Job& job, Plan& plan) {
   return workspace_size;
 }
 
+bool is_still_bound(const Job& job) {
+  for (int i = 0; i < job.plan.input_count; ++i) {
+    if (require_data(job.inputs[i]) != job.plan.inputs[i].data) return false;
+  }
+  return require_data(job.out) == job.plan.out.data;
+}
+
 void launch_on_copies(Plan& plan, void* workspace, device::Stream* stream) {
   if (reinterpret_cast<uintptr_t>(workspace) % alignof(Complex<double>) != 0) {
     refuse("workspace is not aligned to ", alignof(Complex<double>), " bytes");
@@ -74,6 +81,10 @@ void run(const aclOpExecutor& executor, void* workspace, uint64_t workspace_size
            executor.workspace_size);
   }
   if (executor.job.plan.elements == 0) return;
+  if (executor.workspace_size == 0 && is_still_bound(executor.job)) {
+    device::launch(executor.job.plan, stream);
+    return;
+  }
   Plan plan = executor.job.plan;
   const uint64_t needed = bind(executor.job, plan);
   if (needed == 0) {

@@ -66,6 +66,20 @@ void append_dimension(Job& job, size_t dim) {
   for_each_operand([&](Dims& strides, int64_t stride) { strides[plan.rank - 1] = stride; });
 }
 
+// The usual case, which needs no sorting or merging.
+bool is_one_row(Tensors inputs, TensorArgument out) {
+  int64_t stride = 1;
+  for (size_t dim = out->shape.size(); dim-- > 0;) {
+    const auto matches = [&](TensorArgument tensor) {
+      return tensor->shape.size() == out->shape.size() && tensor->shape[dim] == out->shape[dim] &&
+             tensor->strides[dim] == stride;
+    };
+    if (!matches(out) || !std::ranges::all_of(inputs, matches)) return false;
+    stride *= out->shape[dim];
+  }
+  return !out->shape.empty();
+}
+
 void lay_out(Job& job) {
   std::array<size_t, kMaxRank> order{};
   size_t count = 0;
@@ -98,9 +112,10 @@ Job make_job(Op op, aclDataType common, std::initializer_list<TensorArgument> in
   job.out = out;
   plan.out.dtype = out->dtype;
   plan.elements = require_valid_view(out);
-  if (plan.input_count > 0) require_broadcast_shape(inputs, out);
+  const bool one_row = plan.elements > 0 && is_one_row(inputs, out);
+  if (!one_row && plan.input_count > 0) require_broadcast_shape(inputs, out);
 
-  if (plan.elements <= 1) {
+  if (one_row || plan.elements <= 1) {
     plan.rank = 1;
     plan.shape[0] = plan.elements;
     plan.out.strides[0] = 1;

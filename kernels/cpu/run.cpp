@@ -145,9 +145,28 @@ CacheLine* reserve_scratch(int64_t lines) {
   return scratch.data();
 }
 
+// For such a plan, setting up tiles would take longer than the work.
+bool is_one_short_row(const Plan& plan) {
+  constexpr int64_t kShort = 512;
+  bool dense = plan.rank == 1 && plan.out.strides[0] == 1;
+  for (int i = 0; i < plan.input_count; ++i) dense = dense && plan.inputs[i].strides[0] == 1;
+  return dense && plan.elements <= kShort;
+}
+
+void run_row(const Plan& plan, const Kernel& kernel) {
+  const DefaultFloatEnvironment environment;
+  Span span{.out = plan.out.data, .count = plan.elements};
+  for (int i = 0; i < plan.input_count; ++i) span.inputs[i] = plan.inputs[i].data;
+  Pipeline(plan, kernel)(span);
+}
+
 }  // namespace
 
 void run(const Plan& plan, const Kernel& kernel) {
+  if (is_one_short_row(plan)) {
+    run_row(plan, kernel);
+    return;
+  }
   const Runner runner(plan, kernel);
   const int threads = runner.useful_threads();
   CacheLine* scratch = reserve_scratch(threads * runner.scratch_lines());

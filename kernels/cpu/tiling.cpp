@@ -9,12 +9,13 @@
 namespace aclnn::cpu {
 namespace {
 
-constexpr int64_t kTileBytes = 8192;  // of the widest operand, so that buffers stay in L1
+constexpr int64_t kTileBytes = 8192;        // of the widest operand, so that buffers stay in L1
+constexpr int64_t kDenseTileBytes = 32768;  // where no operand needs a buffer
 constexpr int64_t kShortRow = 4 * kStrip;
 
-// A transposed tile reads two cache lines from each of many rows, into a buffer that stays in L2.
-constexpr int64_t kTransposedRunBytes = 128;
-constexpr int64_t kTransposedColumns = 2048;
+// A transposed tile reads one cache line from each of many rows, into a buffer that stays in L2.
+constexpr int64_t kTransposedRunBytes = 64;
+constexpr int64_t kTransposedColumns = 4096;
 
 // The dimension along which `operand` is denser than along the last, or -1.
 int denser_dimension(const Plan& plan, const Operand& operand) {
@@ -37,6 +38,13 @@ int transposed_dimension(const Plan& plan) {
   return -1;
 }
 
+bool has_dense_rows(const Plan& plan) {
+  bool dense = plan.out.strides[plan.rank - 1] == 1;
+  for (int i = 0; i < plan.input_count; ++i)
+    dense = dense && plan.inputs[i].strides[plan.rank - 1] == 1;
+  return dense && plan.shape[plan.rank - 1] >= kShortRow;
+}
+
 int widest_size_log2(const Plan& plan) {
   int64_t widest = size_of(plan.out.dtype);
   for (int i = 0; i < plan.input_count; ++i)
@@ -50,7 +58,7 @@ Tiling::Tiling(const Plan& plan) : plan_(plan) {
   const int last = plan.rank - 1;
   const int64_t row_length = plan.shape[last];
   const int size_log2 = widest_size_log2(plan);
-  const int64_t tile_elements = kTileBytes >> size_log2;
+  const int64_t tile_elements = (has_dense_rows(plan) ? kDenseTileBytes : kTileBytes) >> size_log2;
   const int transposed = transposed_dimension(plan);
 
   steps_.fill(1);

@@ -1,6 +1,7 @@
 #include <functional>
 #include <limits>
 
+#include "api/scalar.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -36,16 +37,19 @@ HWY_INLINE bool holds(T a, T b) {
   }
 }
 
+// In the scalar form there is no second input, and the parameter is one strip of the scalar.
 template <class Relation, class T>
 void compare(const Span& span) {
+  const bool scalar_form = span.parameters != nullptr;
+  const int64_t other_step = scalar_form ? 0 : kStrip;
   const auto* self = span.input<T>(0);
-  const auto* other = span.input<T>(1);
+  const auto* other = scalar_form ? &span.parameter<T>() : span.input<T>(1);
   auto* out = span.output<uint8_t>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(self + strip, other + strip, out + strip);
+  for (const auto* end = out + span.count; out < end;
+       self += kStrip, other += other_step, out += kStrip) {
+    prefetch_ahead(self, other, out);
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i)
-      out[strip + i] = holds<Relation>(self[strip + i], other[strip + i]);
+    for (int64_t i = 0; i < kStrip; ++i) out[i] = holds<Relation>(self[i], other[i]);
   }
 }
 
@@ -78,17 +82,19 @@ namespace aclnn::cpu {
 HWY_EXPORT(find_compare);
 
 void run_compare(const Plan& plan) {
-  const Kernel kernel{.function = ACLNN_DISPATCH(find_compare)(plan.op, plan.common),
-                      .input_type = plan.common,
-                      .output_type = ACL_BOOL};
+  Kernel kernel{.function = ACLNN_DISPATCH(find_compare)(plan.op, plan.common),
+                .input_type = plan.common,
+                .output_type = ACL_BOOL};
   if (plan.input_count == 2) {
     run(plan, kernel);
     return;
   }
-  Plan broadcast = plan;
-  broadcast.inputs[broadcast.input_count++] = {.data = broadcast.scalar.bytes.data(),
-                                               .dtype = plan.common};
-  run(broadcast, kernel);
+  visit_dtype(plan.common, [&]<class T>(T) {
+    alignas(64) std::array<T, kStrip> strip;
+    strip.fill(value_of<T>(plan.scalar));
+    kernel.parameters = strip.data();
+    run(plan, kernel);
+  });
 }
 
 }  // namespace aclnn::cpu

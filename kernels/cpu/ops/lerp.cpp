@@ -78,13 +78,10 @@ void lerp_in_fp32(const Span& span) {
 }
 
 Kernel find_lerp(aclDataType input, aclDataType output) {
-  constexpr bool kHasFma =
-      HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL ||
-      (HWY_ARCH_ARM_A64 != 0 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128);
   if (input == output) {
     if (input == ACL_FLOAT16) return {lerp_in_fp32<Float16>, input, output};
     if (input == ACL_BF16) return {lerp_in_fp32<BFloat16>, input, output};
-    if (kHasFma) return {lerp_in_fp32<float>, input, output};
+    if (HWY_NATIVE_FMA != 0) return {lerp_in_fp32<float>, input, output};
   }
   return {.function = lerp_in_fp64, .input_type = ACL_DOUBLE, .output_type = ACL_DOUBLE, .cost = 4};
 }

@@ -15,6 +15,26 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
+// A quick test that no point halfway between two values of T lies on or between a and b.
+template <HalfType T>
+HWY_INLINE bool round_alike(float a, float b) {
+  constexpr int kHalfUlpBit = std::is_same_v<T, Float16> ? 12 : 15;
+  const auto a_bits = std::bit_cast<uint32_t>(a);
+  const auto b_bits = std::bit_cast<uint32_t>(b);
+  return (((a_bits - 1) ^ b_bits) | ((b_bits - 1) ^ a_bits)) >> kHalfUlpBit == 0;
+}
+
+HWY_INLINE void fill_strip(float value, Float16* out) {
+  for (int64_t i = 0; i < kStrip; i += lanes(FloatTag()))
+    store(hn::Set(FloatTag(), value), out + i);
+}
+
+HWY_INLINE void fill_strip(float value, BFloat16* out) {
+  const hn::CappedTag<uint16_t, kStrip> tag;
+  const auto values = hn::Set(tag, to_bfloat16(value).bits);
+  for (int64_t i = 0; i < kStrip; i += lanes(tag)) hn::StoreU(values, tag, &out[i].bits);
+}
+
 // Anchors sit at fixed indexes, so a term does not depend on how the output is cut up.
 class GeometricTerms {
  public:
@@ -30,6 +50,14 @@ class GeometricTerms {
     }
     const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
     const double* ratios = powers_.ratios().data();
+    if constexpr (HalfType<T>) {
+      // A long sequence has far more terms than the type has values.
+      const auto head = static_cast<float>(scale);
+      if (round_alike<T>(head, static_cast<float>(scale * ratios[kStrip - 1]))) {
+        fill_strip(head, out);
+        return;
+      }
+    }
     HWY_ALIGN std::array<float, kStrip> terms;
 #pragma omp simd
     for (int64_t i = 0; i < kStrip; ++i) terms[i] = static_cast<float>(scale * ratios[i]);

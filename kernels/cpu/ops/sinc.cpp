@@ -38,16 +38,20 @@ HWY_INLINE Vector sinc(Vector x) {
   const hn::RebindToUnsigned<decltype(tag)> words;
   using Lane = hn::TFromD<decltype(tag)>;
 
-  // Below this the result is 1, and clamping avoids 0 / 0 and slow subnormals.
-  const Vector tiny = hn::Set(tag, 0x1p-30F);
-  x = hn::Abs(x);
-  x = hn::IfThenElse(hn::Lt(x, tiny), tiny, x);
-
-  // Adding this rounds to an integer, and leaves its parity in the lowest bit.
-  const Vector integers_only = hn::Set(tag, 1 / std::numeric_limits<Lane>::epsilon());
-  const Vector shift = hn::IfThenElseZero(hn::Lt(x, integers_only), integers_only);
+  // Adding `shift` rounds to an integer and leaves its parity in the lowest bit, if x is small
+  // enough. Larger values are integers, for which the parity does not matter.
+  constexpr Lane kOnlyIntegers = 1 / std::numeric_limits<Lane>::epsilon();
+  Vector shift = hn::Set(tag, kOnlyIntegers * Lane{1.5});
+  if constexpr (!HalfType<T>) {  // these have fractions too large to shift with either sign
+    x = hn::Abs(x);
+    shift = hn::IfThenElseZero(hn::Lt(x, hn::Set(tag, kOnlyIntegers)), hn::Set(tag, kOnlyIntegers));
+  }
   const Vector shifted = hn::Add(x, shift);
-  const Vector r = hn::Sub(x, hn::Sub(shifted, shift));
+  const Vector n = std::is_same_v<T, BFloat16> ? hn::Round(x) : hn::Sub(shifted, shift);
+
+  // Avoids 0 / 0 and slow subnormals. It is too small to change a result, and no bf16 cancels it.
+  x = hn::Add(x, hn::Set(tag, 0x1.001p-60F));
+  const Vector r = hn::Sub(x, n);
   const auto sign = hn::ShiftLeft<sizeof(Lane) * 8 - 1>(hn::BitCast(words, shifted));
   const Vector ratio = hn::Div(hn::Xor(r, hn::BitCast(tag, sign)), x);
 
@@ -65,10 +69,40 @@ template <class T>
 void floating_sinc(const Span& span) {
   const auto* self = span.input<T>(0);
   auto* out = span.output<T>();
+  const int64_t step = lanes(ComputeTag<T>());
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
     prefetch_ahead(self + strip, out + strip);
-    for (int64_t i = strip; i < strip + kStrip; i += lanes(ComputeTag<T>())) {
-      store(sinc<T>(load(self + i)), out + i);
+// Two at a time, to keep the processor busy through one's long chain of dependencies.
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < kStrip; i += 2 * step) {
+      const auto first = load(self + strip + i);
+      const auto second = load(self + strip + i + step);
+      store(sinc<T>(first), out + strip + i);
+      store(sinc<T>(second), out + strip + i + step);
+    }
+  }
+}
+
+// Takes the elements two to a word, which saves widening and packing them. Sinc is never exactly
+// halfway between two values, and its NaNs have clear low bits, so adding a half rounds it.
+template <>
+void floating_sinc<BFloat16>(const Span& span) {
+  const FloatTag tag;
+  const hn::RebindToUnsigned<FloatTag> words;
+  const auto upper = hn::Set(words, 0xffff0000);
+  const auto half = hn::Set(words, 0x8000);
+  const auto* self = span.input<BFloat16>(0);
+  auto* out = span.output<BFloat16>();
+  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
+    prefetch_ahead(self + strip, out + strip);
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < kStrip; i += 2 * lanes(tag)) {
+      const auto pairs = hn::LoadU(words, reinterpret_cast<const uint32_t*>(self + strip + i));
+      const Floats low = sinc<BFloat16>(hn::BitCast(tag, hn::ShiftLeft<16>(pairs)));
+      const Floats high = sinc<BFloat16>(hn::BitCast(tag, hn::And(pairs, upper)));
+      const auto results = hn::OrAnd(hn::ShiftRight<16>(hn::Add(hn::BitCast(words, low), half)),
+                                     hn::Add(hn::BitCast(words, high), half), upper);
+      hn::StoreU(results, words, reinterpret_cast<uint32_t*>(out + strip + i));
     }
   }
 }
