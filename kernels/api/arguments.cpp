@@ -77,6 +77,7 @@ int64_t require_valid_view(TensorArgument tensor) {
            format_dims(tensor->shape), ", strides ", format_dims(tensor->strides), " and offset ",
            tensor->offset);
   }
+  require_data(tensor);
   return elements;
 }
 

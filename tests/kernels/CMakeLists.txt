@@ -1,0 +1,31 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(MPC_LIBRARY mpc REQUIRED)
+
+opgauge_add_test(kernels_test
+  SOURCES
+    harness.cpp
+    numbers.cpp
+    arguments_test.cpp
+    compare_test.cpp
+    executor_test.cpp
+    layout_test.cpp
+    lerp_test.cpp
+    logspace_test.cpp
+    runtime_test.cpp
+    sinc_test.cpp
+  LIBRARIES aclnn_cpu OpenMP::OpenMP_CXX ${MPC_LIBRARY} ${MPFR_LIBRARY} ${CMAKE_DL_LIBS})
+# The time goes into the helpers and MPFR; optimizing the rest would only slow the build.
+file(GLOB cases *_test.cpp)
+set_source_files_properties(${cases} PROPERTIES COMPILE_OPTIONS -Og)
+
+add_test(NAME kernels.exports
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:aclnn_cpu>
+          -DINCLUDE=$<TARGET_PROPERTY:aclnn_headers,INTERFACE_INCLUDE_DIRECTORIES>
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)
+
+add_executable(example_sinc ../../examples/sinc.cpp)
+target_link_libraries(example_sinc PRIVATE aclnn_cpu)
+add_test(NAME kernels.example COMMAND example_sinc)
+set_tests_properties(kernels.example PROPERTIES PASS_REGULAR_EXPRESSION
+  "^sinc.0. = 1.00000\nsinc.0.5. = 0.63662\nsinc.1. = 0.00000\nsinc.1.5. = -0.21221\n$")

@@ -1,0 +1,154 @@
+// A plan as one call of an ATen operator. ATen promotes the inputs and casts the result itself.
+#include <ATen/ops/le.h>
+#include <ATen/ops/lerp.h>
+#include <ATen/ops/logspace.h>
+#include <ATen/ops/lt.h>
+#include <ATen/ops/sinc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "api/dtype.h"
+#include "api/scalar.h"
+#include "torch/view.h"
+
+namespace aclnn::device {
+namespace {
+
+using namespace pytorch;
+
+at::ScalarType torch_type(aclDataType dtype) {
+  // clang-format off
+  switch (dtype) {
+    case ACL_BOOL: return at::kBool;
+    case ACL_INT8: return at::kChar;
+    case ACL_UINT8: return at::kByte;
+    case ACL_INT16: return at::kShort;
+    case ACL_UINT16: return at::kUInt16;
+    case ACL_INT32: return at::kInt;
+    case ACL_UINT32: return at::kUInt32;
+    case ACL_INT64: return at::kLong;
+    case ACL_UINT64: return at::kUInt64;
+    case ACL_FLOAT16: return at::kHalf;
+    case ACL_BF16: return at::kBFloat16;
+    case ACL_FLOAT: return at::kFloat;
+    case ACL_DOUBLE: return at::kDouble;
+    case ACL_COMPLEX64: return at::kComplexFloat;
+    case ACL_COMPLEX128: return at::kComplexDouble;
+    default: refuse("PyTorch has no ", name_of(dtype));
+  }
+  // clang-format on
+}
+
+// As a Python number would arrive: a bool, an int or a float.
+at::Scalar torch_scalar(const Scalar& scalar) {
+  if (kind_of(scalar.dtype) == Kind::kFloating) return value_of<double>(cast(scalar, ACL_DOUBLE));
+  const auto integer = value_of<int64_t>(cast(scalar, ACL_INT64));
+  return scalar.dtype == ACL_BOOL ? at::Scalar(integer != 0) : at::Scalar(integer);
+}
+
+// The operands of one launch.
+class Tensors {
+ public:
+  Tensors(const Plan& plan, c10::Device device)
+      : plan_(plan), device_(device), out_(view_of(plan.out, plan.shape)) {}
+
+  at::Tensor& out() { return out_; }
+
+  at::Tensor input(int index) const {
+    const Operand& input = plan_.inputs[index];
+    const bool in_place = input.data == plan_.out.data && input.dtype == plan_.out.dtype;
+    return in_place ? out_ : view_of(input, shape_before_broadcast(input));
+  }
+
+ private:
+  at::Tensor view_of(const Operand& operand, const Dims& shape) const {
+    const auto rank = static_cast<size_t>(plan_.rank);
+    return view(operand.data, {shape.data(), rank}, {operand.strides.data(), rank},
+                torch_type(operand.dtype), device_);
+  }
+
+  // Given an expanded input of another type, ATen's CPU side would convert every repeat of it.
+  Dims shape_before_broadcast(const Operand& input) const {
+    const auto inputs = std::span(plan_.inputs).first(plan_.input_count);
+    Dims shape = plan_.shape;
+    for (int dim = 0; dim < plan_.rank; ++dim) {
+      const auto spans = [&](const Operand& operand) { return operand.strides[dim] != 0; };
+      if (!spans(input) && std::ranges::any_of(inputs, spans)) shape[dim] = 1;
+    }
+    return shape;
+  }
+
+  const Plan& plan_;
+  c10::Device device_;
+  at::Tensor out_;
+};
+
+// `compare` calls the ATen overload that fits its second operand.
+void run_comparison(const Plan& plan, Tensors& tensors, auto compare) {
+  if (plan.input_count == 2) {
+    compare(tensors.out(), tensors.input(0), tensors.input(1));
+  } else {
+    compare(tensors.out(), tensors.input(0), torch_scalar(plan.scalar));
+  }
+}
+
+bool overflows(double value, aclDataType dtype) {
+  const float largest = dtype == ACL_FLOAT16 ? float{std::numeric_limits<at::Half>::max()}
+                        : dtype == ACL_BF16  ? float{std::numeric_limits<at::BFloat16>::max()}
+                                             : std::numeric_limits<float>::max();
+  return std::isfinite(value) && std::abs(value) > largest;
+}
+
+// ATen raises an error if the result's type cannot hold an end, or the value of a lone step.
+bool logspace_needs_fp64(const Plan& plan) {
+  const auto [start, end, base] = plan.sequence;
+  if (plan.elements == 1) return overflows(std::pow(base, start), plan.out.dtype);
+  return overflows(start, plan.out.dtype) || overflows(end, plan.out.dtype);
+}
+
+void run_logspace(const Plan& plan, at::Tensor& out) {
+  const auto [start, end, base] = plan.sequence;
+  if (logspace_needs_fp64(plan)) {
+    const at::TensorOptions fp64 = out.options().dtype(at::kDouble);
+    out.copy_(at::logspace(start, end, plan.elements, base, fp64).view(out.sizes()));
+  } else {
+    at::logspace_out(out, start, end, plan.elements, base);
+  }
+}
+
+void run(const Plan& plan, Tensors tensors) {
+  switch (plan.op) {
+    case Op::kLerp:
+      at::lerp_out(tensors.out(), tensors.input(0), tensors.input(1), torch_scalar(plan.scalar));
+      return;
+    case Op::kLess:
+      return run_comparison(plan, tensors, [](auto&&... operands) { at::lt_out(operands...); });
+    case Op::kLessEqual:
+      return run_comparison(plan, tensors, [](auto&&... operands) { at::le_out(operands...); });
+    case Op::kSinc:
+      at::sinc_out(tensors.out(), tensors.input(0));
+      return;
+    case Op::kLogSpace:
+      return run_logspace(plan, tensors.out());
+  }
+}
+
+}  // namespace
+
+void require_supported(const Plan& plan) {
+  if (kWideUnsigned.contains(plan.common)) {
+    refuse("PyTorch does not compare ", name_of(plan.common));
+  }
+  if (plan.op == Op::kSinc && kind_of(plan.out.dtype) < Kind::kFloating) {
+    refuse("PyTorch has no in-place sinc for ", name_of(plan.out.dtype));
+  }
+}
+
+void launch(const Plan& plan, Stream* stream) {
+  on_stream(stream, [&](c10::Device device) { run(plan, Tensors(plan, device)); });
+}
+
+}  // namespace aclnn::device
