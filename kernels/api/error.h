@@ -25,17 +25,17 @@ std::string to_text(std::integral auto number) { return std::to_string(number); 
 
 // Throws an Error whose message is the parts, strings and integers, run together.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(int status, Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(int status, const Parts&... parts) {
   throw Error(status, (to_text(parts) + ...));
 }
 
 // Refuses an operator's argument with 161002.
 template <class... Parts>
-[[noreturn]] void refuse(Parts... parts) {
+[[noreturn]] void refuse(const Parts&... parts) {
   fail(ACLNN_ERR_PARAM_INVALID, parts...);
 }
 
-inline void require_pointer(const void* pointer, const char* name, int status) {
+void require_pointer(const auto* pointer, const char* name, int status) {
   if (pointer == nullptr) fail(status, name, " is null");
 }
 

@@ -6,7 +6,7 @@
 
 namespace aclnn {
 
-inline void require_runtime_pointer(const void* pointer, const char* name) {
+void require_runtime_pointer(const auto* pointer, const char* name) {
   require_pointer(pointer, name, ACL_ERROR_INVALID_PARAM);
 }
 

@@ -8,7 +8,7 @@
 namespace aclnn {
 namespace {
 
-void require(const void* pointer, const char* name) {
+void require(const auto* pointer, const char* name) {
   require_pointer(pointer, name, ACLNN_ERR_PARAM_NULLPTR);
 }
 

@@ -114,9 +114,11 @@ class OnEachTarget : public testing::TestWithParam<std::string> {
   void TearDown() override;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a class name cannot be parenthesized.
 #define ACLNN_TEST_ON_EACH_TARGET(Suite)                                           \
   class Suite : public OnEachTarget {};                                            \
   INSTANTIATE_TEST_SUITE_P(Cpu, Suite, testing::ValuesIn(OnEachTarget::targets()), \
                            [](const auto& target) { return target.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace aclnn::test

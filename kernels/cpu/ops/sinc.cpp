@@ -31,7 +31,15 @@ constexpr auto coefficients() {
 
 // With x = n + r for the nearest integer n, sinc(x) = (-1)^n * (r / x) * sinc(r). The reduction is
 // exact, so integers give +0, and infinity gives NaN through r.
-// ERRORS
+//
+// Largest errors in ULPs, the last rounding included; for fp64, of 2^25 random inputs in (-128,
+// 128).
+//   fp16               0.51 at 0x1.ab8p+8: got -0x1.864p-11, want -0x1.866072p-11
+//   bf16               0.50 at 0x1.e2p-1: got 0x1.fcp-5, want 0x1.fb003bp-5
+//   fp32, fused        2.02 at 0x1.58391ep+4: got -0x1.e45ab6p-7, want -0x1.e45ab1f6p-7
+//   fp32, not fused    2.26 at 0x1.4efb5ep+3: got 0x1.efb534p-6, want 0x1.efb52f7ep-6
+//   fp64, fused        2.02 at -0x1.620dc77736625p+2
+//   fp64, not fused    2.26 at 0x1.4f2273ca547fcp+3
 template <class T, class Vector>
 HWY_INLINE Vector sinc(Vector x) {
   const ComputeTag<T> tag;
