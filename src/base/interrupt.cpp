@@ -1,0 +1,40 @@
+#include "base/interrupt.h"
+
+#include <csignal>
+#include <cstdlib>
+#include <initializer_list>
+
+namespace opgauge {
+namespace {
+
+volatile std::sig_atomic_t pending_signal = 0;
+
+}  // namespace
+
+void ignore_write_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void defer_interrupts() {
+  // Without SA_RESTART, so that a blocked call returns.
+  struct sigaction action{};
+  action.sa_handler = [](int signal) { pending_signal = signal; };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction before{};
+    sigaction(signal, nullptr, &before);
+    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // respects nohup
+  }
+}
+
+void throw_if_interrupted() {
+  if (pending_signal != 0) throw Interrupted(pending_signal);
+}
+
+void die_of(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);
+}
+
+}  // namespace opgauge

@@ -1,0 +1,21 @@
+#include "base/log.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+namespace opgauge {
+namespace {
+
+void log(spdlog::level::level_enum level, std::string_view message) {
+  static spdlog::logger logger("opgauge", std::make_shared<spdlog::sinks::stderr_color_sink_st>());
+  logger.set_pattern(level == spdlog::level::info ? "%v" : "%n: %^%l%$: %v");
+  logger.log(level, message);
+}
+
+}  // namespace
+
+void log_info(std::string_view message) { log(spdlog::level::info, message); }
+void log_warning(std::string_view message) { log(spdlog::level::warn, message); }
+void log_error(std::string_view message) { log(spdlog::level::err, message); }
+
+}  // namespace opgauge

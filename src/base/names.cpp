@@ -1,0 +1,49 @@
+#include "base/names.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+// Edits from a to b, where swapping two neighbours is one edit.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    cost[i][0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replace = cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      cost[i][j] = std::min({replace, cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+}  // namespace
+
+std::string fold_name(std::string_view name) {
+  std::string folded = lower(name);
+  std::erase_if(folded, [](char c) { return c == '_' || c == '-' || c == ' ' || c == '\t'; });
+  return folded;
+}
+
+ParseError unknown_name(std::string_view what, std::string_view name,
+                        const std::vector<std::string>& known) {
+  constexpr size_t kLongestName = 64;
+  constexpr size_t kFewEnoughToList = 7;
+  const std::string folded = fold_name(name.substr(0, kLongestName));
+  const auto nearest = std::ranges::min_element(known, {}, [&](const std::string& candidate) {
+    return edit_distance(folded, fold_name(candidate));
+  });
+  std::string message = "unknown " + std::string(what) + " " + quote(name);
+  if (known.size() <= kFewEnoughToList) message += " (known: " + join(known, ", ") + ")";
+  return ParseError{message + "; did you mean " + quote(*nearest) + "?"};
+}
+
+}  // namespace opgauge

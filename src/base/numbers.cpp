@@ -1,0 +1,100 @@
+#include "base/numbers.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+
+#include "base/errors.h"
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+template <class Integer>
+std::optional<Integer> read_digits(std::string_view text) {
+  Integer value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+// "k", "k+n" or "k-n", after "2^".
+std::optional<Number> read_power_of_two(std::string_view text, Number sign) {
+  constexpr int kLargestExponent = 1023;
+  const size_t tail = text.find_first_of("+-", 1);
+  const auto exponent = read_digits<int>(trim(text.substr(0, tail)));
+  if (!exponent || *exponent > kLargestExponent || *exponent < -1074) return std::nullopt;
+  const Number power = std::ldexp(sign, *exponent);
+  if (tail == std::string_view::npos) return power;
+  const auto addend = read_digits<uint32_t>(trim(text.substr(tail + 1)));
+  if (!addend || *exponent < 0 || *exponent > 64) return std::nullopt;
+  const Number sum = text[tail] == '+' ? power + *addend : power - *addend;
+  return std::abs(sum) <= 0x1p64L ? std::optional(sum) : std::nullopt;
+}
+
+std::optional<Number> read_number(const std::string& text) {
+  if (text == "true") return 1;
+  if (text == "false") return 0;
+  const Number sign = text.starts_with('-') ? -1 : 1;
+  const std::string digits = text.starts_with('-') || text.starts_with('+') ? text.substr(1) : text;
+  if (digits == "inf" || digits == ".inf" || digits == "infinity") return sign * HUGE_VALL;
+  if (digits == "nan" || digits == ".nan") return std::numeric_limits<Number>::quiet_NaN();
+  if (digits.starts_with("2^")) return read_power_of_two(digits.substr(2), sign);
+  if (const auto whole = read_digits<uint64_t>(digits)) return sign * static_cast<Number>(*whole);
+  if (digits.find_first_of("0123456789.") != 0) return std::nullopt;
+  char* stop = nullptr;
+  const double value = std::strtod(digits.c_str(), &stop);
+  if (stop != digits.c_str() + digits.size()) return std::nullopt;
+  if (std::isinf(value)) throw ParseError(quote(text) + " is too large for a double");
+  return sign * value;
+}
+
+}  // namespace
+
+Number parse_number(std::string_view text) {
+  if (const auto value = read_number(lower(trim(text)))) return *value;
+  throw ParseError(quote(text) + " is not a number");
+}
+
+int64_t parse_integer(std::string_view text, int64_t least, int64_t most) {
+  const Number value = parse_number(text);
+  if (value != std::floor(value)) throw ParseError(quote(text) + " is not a whole number");
+  if (value < least) throw ParseError(fmt::format("{} is less than {}", quote(text), least));
+  if (value > most) throw ParseError(fmt::format("{} is more than {}", quote(text), most));
+  return static_cast<int64_t>(value);
+}
+
+double parse_seconds(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, double>, 5> kUnits = {
+      {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}}};
+  constexpr double kLongest = 1e8;
+  const std::string time = lower(trim(text));
+  for (const auto& [unit, seconds] : kUnits) {
+    if (!time.ends_with(unit)) continue;
+    const auto count = read_number(std::string(trim(time.substr(0, time.size() - unit.size()))));
+    if (count && *count > 0 && *count * seconds < kLongest) return double(*count) * seconds;
+  }
+  throw ParseError(quote(text) + " is not a positive time, such as 0.5, 20ms, 90s or 2h");
+}
+
+std::string format_number(Number value) {
+  if (std::isnan(value)) return "nan";
+  const Number magnitude = std::abs(value);
+  if (magnitude >= 0x1p53L && magnitude < 0x1p64L) {
+    return (value < 0 ? "-" : "") + std::to_string(static_cast<uint64_t>(magnitude));
+  }
+  return fmt::format("{}", static_cast<double>(value));
+}
+
+std::string format_bytes(double bytes) {
+  constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, kUnits[unit]);
+}
+
+}  // namespace opgauge

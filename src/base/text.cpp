@@ -1,0 +1,162 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/errors.h"
+
+namespace opgauge {
+namespace {
+
+int depth_change(char c) {
+  if (c == '(' || c == '[') return 1;
+  return c == ')' || c == ']' ? -1 : 0;
+}
+
+// The length of the UTF-8 sequence that starts `text`, or 0 if it is malformed.
+size_t sequence_length(std::string_view text) {
+  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
+  if (byte(0) < 0x80) return 1;
+  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
+  const size_t length = byte(0) < 0xE0 ? 2 : (byte(0) < 0xF0 ? 3 : 4);
+  if (text.size() < length) return 0;
+  char32_t code = byte(0) & (0x7FU >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+    code = code << 6 | (byte(i) & 0x3FU);
+  }
+  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+  const bool reserved = (code >= 0xD800 && code < 0xE000) || code > 0x10FFFF;
+  return overlong || reserved ? 0 : length;
+}
+
+bool is_control(std::string_view character) {
+  const auto last = static_cast<unsigned char>(character.back());
+  if (character.size() == 1) return last < 0x20 || last == 0x7F;
+  return character.front() == '\xC2' && last < 0xA0;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-+=/.,:@%").find(char(c)) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  return "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  size_t at = text.find(from);
+  if (at == std::string::npos) return text;
+  std::string result;
+  size_t done = 0;
+  for (; at != std::string::npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  return result.append(text, done);
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string result;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) result += separator;
+    result += part;
+  }
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  int depth = 0;
+  size_t start = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    depth += depth_change(text[i]);
+    if (depth == 0 && separators.find(text[i]) != std::string_view::npos) {
+      parts.emplace_back(trim(text.substr(start, i - start)));
+      start = i + 1;
+    }
+  }
+  parts.emplace_back(trim(text.substr(start)));
+  return parts;
+}
+
+int bracket_depth(std::string_view text) {
+  int depth = 0;
+  for (const char c : text) depth += depth_change(c);
+  return depth;
+}
+
+std::optional<std::string_view> unwrap(std::string_view text) {
+  text = trim(text);
+  const bool square = text.starts_with('[') && text.ends_with(']');
+  if (!square && !(text.starts_with('(') && text.ends_with(')'))) return std::nullopt;
+  const std::string_view inside = text.substr(1, text.size() - 2);
+  int depth = 0;
+  for (const char c : inside) {
+    depth += depth_change(c);
+    if (depth < 0) return std::nullopt;
+  }
+  return depth == 0 ? std::optional(trim(inside)) : std::nullopt;
+}
+
+std::vector<std::string> split_list(std::string_view text) {
+  std::vector<std::string> items = split(unwrap(text).value_or(text), ",");
+  if (items.back().empty()) items.pop_back();
+  return items;
+}
+
+CallSyntax parse_call(std::string_view text) {
+  const size_t open = text.find('(');
+  if (open == std::string_view::npos) return {lower(trim(text)), {}, {}};
+  const size_t close = text.rfind(')');
+  if (close == std::string_view::npos || close < open) {
+    throw ParseError(quote(text) + " lacks a closing bracket");
+  }
+  return {lower(trim(text.substr(0, open))),
+          std::string(trim(text.substr(open + 1, close - open - 1))),
+          std::string(trim(text.substr(close + 1)))};
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t length = sequence_length(text);
+    const std::string_view character = text.substr(0, length);
+    if (length == 0) {
+      result += '?';
+    } else {
+      result += is_control(character) ? " " : character;
+    }
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string quote(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  return "'" + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), shell_word);
+  return join(quoted, " ");
+}
+
+}  // namespace opgauge

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opgauge {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+// Splits at each of `separators` that stands outside brackets, and trims the parts.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+// Opening brackets minus closing ones.
+int bracket_depth(std::string_view text);
+
+// The inside of "[...]" or "(...)", when one pair encloses the whole text.
+std::optional<std::string_view> unwrap(std::string_view text);
+
+// The items of "a, b" or "[a, b]".
+std::vector<std::string> split_list(std::string_view text);
+
+// "name(arguments)rest", with the name in lower case. Plain "name" has no arguments.
+struct CallSyntax {
+  std::string name;
+  std::string arguments;
+  std::string rest;
+};
+CallSyntax parse_call(std::string_view text);
+
+// One line of valid UTF-8 with no control characters: safe in a terminal, a cell or JSON.
+std::string printable(std::string_view text);
+
+// User text for a message: printable, shortened, and in single quotes.
+std::string quote(std::string_view text);
+
+// Words that a POSIX shell reads back unchanged.
+std::string shell_command(const std::vector<std::string>& words);
+
+}  // namespace opgauge

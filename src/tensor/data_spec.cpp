@@ -1,0 +1,72 @@
+#include "tensor/data_spec.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/names.h"
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+using Form = DataSpec::Form;
+constexpr EnumNames<Form, 6> kForms{"data",
+                                    {"uniform", "normal", "ties", "constant", "bits", "special"}};
+
+struct Syntax {
+  size_t arguments;
+  std::string_view separator;
+  Number first;
+  Number second;
+};
+constexpr std::array<Syntax, 6> kSyntax = {
+    {{2, "..", -5, 5}, {2, ":", 0, 1}, {1, "", 1, 0}, {1, "", 0, 0}, {0, "", 0, 0}, {0, "", 0, 0}}};
+
+const Syntax& syntax_of(Form form) { return kSyntax[static_cast<size_t>(form)]; }
+
+}  // namespace
+
+DataSpec parse_data(std::string_view text) {
+  const CallSyntax call = parse_call(text);
+  const Form form = kForms.parse(call.name);
+  const Syntax& syntax = syntax_of(form);
+  DataSpec data{form, syntax.first, syntax.second};
+  const std::vector<std::string> arguments =
+      split_list(replace_all(replace_all(call.arguments, "..", ","), ":", ","));
+  if (!call.rest.empty() || (!arguments.empty() && arguments.size() != syntax.arguments) ||
+      call.arguments.find("...") != std::string::npos) {
+    throw ParseError("malformed data " + quote(text) + "; it reads like " + format_data(data));
+  }
+  if (!arguments.empty()) data.first = parse_number(arguments[0]);
+  if (arguments.size() > 1) data.second = parse_number(arguments[1]);
+  if (form == Form::kUniform && !(data.first <= data.second)) {
+    throw ParseError(quote(text) + " must run from a low number to a high one");
+  }
+  if (form == Form::kNormal && !(std::isfinite(data.first + data.second) && data.second >= 0)) {
+    throw ParseError(quote(text) + " needs a finite mean and a finite deviation of 0 or more");
+  }
+  return data;
+}
+
+std::string format_data(const DataSpec& data) {
+  const Syntax& syntax = syntax_of(data.form);
+  if (syntax.arguments == 0) return kForms[data.form];
+  return fmt::format("{}({}{}{})", kForms[data.form], format_number(data.first), syntax.separator,
+                     syntax.arguments > 1 ? format_number(data.second) : "");
+}
+
+std::optional<std::string> misfit(const DataSpec& data, DType dtype) {
+  bool fits = true;
+  if (data.form == Form::kUniform) {
+    const Number low = std::max(data.first, lowest_of(dtype));
+    const Number high = std::min(data.second, highest_of(dtype));
+    fits = is_integral(dtype) ? std::ceil(low) <= high : low <= high;
+  } else if (data.form == Form::kConstant) {
+    fits = !is_integral(dtype) || holds(dtype, data.first);
+  }
+  if (fits) return std::nullopt;
+  return fmt::format("{} has no value in {}", name_of(dtype), format_data(data));
+}
+
+}  // namespace opgauge

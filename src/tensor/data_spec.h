@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tensor/dtype.h"
+
+namespace opgauge {
+
+// What an input tensor is filled with.
+struct DataSpec {
+  enum class Form {
+    kUniform,   // from `first` to `second`
+    kNormal,    // mean `first`, deviation `second`
+    kTies,      // around `first`: that value, its neighbours, and others within 5 of it
+    kConstant,  // `first`
+    kBits,      // every bit pattern
+    kSpecial,   // zeros, infinities, NaN, the ends of the range and the like
+  };
+  Form form = Form::kUniform;
+  Number first = -5;
+  Number second = 5;
+};
+
+DataSpec parse_data(std::string_view text);
+std::string format_data(const DataSpec& data);
+
+// Why the type has no such values, if so.
+std::optional<std::string> misfit(const DataSpec& data, DType dtype);
+
+}  // namespace opgauge

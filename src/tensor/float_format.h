@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+namespace opgauge {
+
+// The largest power of two that is not above |x|; 0 for 0 and for subnormal doubles.
+inline double binade(double x) {
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(x) & 0x7FF0000000000000);
+}
+inline long double binade(long double x) {
+  return x == 0 || !std::isfinite(x) ? std::abs(x) : std::ldexp(1.0L, std::ilogb(x));
+}
+
+// A binary floating-point format, for reasoning about it in a wider type `Real`.
+struct FloatFormat {
+  double epsilon;  // one ULP at 1
+  double min_normal;
+  double max;
+
+  // The spacing of values at x. It keeps growing past `max`.
+  template <class Real>
+  Real ulp(Real x) const {
+    return std::max<Real>(binade(x), min_normal) * epsilon;
+  }
+
+  // The most that rounding any value of at most this magnitude can change it.
+  template <class Real>
+  Real rounding_error(Real magnitude) const {
+    return std::max<Real>(magnitude, min_normal) * (epsilon / 2);
+  }
+
+  // The least magnitude that rounds to infinity.
+  template <class Real>
+  Real overflow_threshold() const {
+    return Real(max) + Real(binade(max)) * (epsilon / 2);
+  }
+
+  // Rounds to nearest, ties to even.
+  template <class Real>
+  Real round(Real x) const {
+    constexpr Real kRealEpsilon = std::numeric_limits<Real>::epsilon();
+    if (epsilon <= kRealEpsilon || std::isnan(x)) return x;
+    if (std::abs(x) >= overflow_threshold<Real>()) return std::copysign(Real(HUGE_VAL), x);
+    // Real's own spacing at this sum is our ULP, so the addition does the rounding.
+    const Real shift = ulp(x) / kRealEpsilon;
+    return std::copysign((std::abs(x) + shift) - shift, x);
+  }
+};
+
+inline constexpr FloatFormat kFp16Format{0x1p-10, 0x1p-14, 65504};
+inline constexpr FloatFormat kBf16Format{0x1p-7, 0x1p-126, 0x1.FEp127};
+inline constexpr FloatFormat kFp32Format{0x1p-23, 0x1p-126, 0x1.FFFFFEp127};
+inline constexpr FloatFormat kFp64Format{0x1p-52, 0x1p-1022, 0x1.FFFFFFFFFFFFFp1023};
+
+}  // namespace opgauge

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tensor/data_spec.h"
+
+namespace opgauge {
+
+// The most elements that are generated or judged at once: few enough to stay in the cache.
+inline constexpr size_t kBlockElements = 1024;
+
+// A counter-based source of input: an element's bits depend on the stream and on its key alone, so
+// any part of a tensor can be made again, on any thread. It uses only arithmetic that IEEE 754
+// defines exactly, never the C library's, so the bits are the same on every machine.
+class Generator {
+ public:
+  // `ordinal` is the tensor's place among the inputs. Under `bits` and `special`, each input goes
+  // through the values in an order of its own, so that enough elements hold every pair.
+  Generator(DType dtype, const DataSpec& data, uint64_t stream, int ordinal);
+
+  // Writes the elements with the given keys, packed. At most kBlockElements.
+  void fill(std::span<const int64_t> keys, std::byte* bytes) const;
+
+ private:
+  using Words = std::span<uint64_t>;
+  void enumerate(Words keys, int ordinal) const;
+  void draw(Words counters) const;
+  void draw_floats(Words counters) const;
+  double normal(uint64_t counter) const;
+
+  DType part_;
+  size_t parts_;
+  DataSpec data_;
+  uint64_t stream_;
+  int ordinal_;
+  Number low_ = 0;  // the range of uniform draws
+  Number high_ = 0;
+  std::vector<uint64_t> table_;  // chosen bit patterns
+};
+
+}  // namespace opgauge

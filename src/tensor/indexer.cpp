@@ -1,0 +1,60 @@
+#include "tensor/indexer.h"
+
+#include <algorithm>
+
+namespace opgauge {
+
+Indexer::Indexer(const View& walked, const View& indexed)
+    : offset_(indexed.offset), count_(element_count(walked.shape)) {
+  const size_t missing = walked.shape.size() - indexed.shape.size();
+  const std::vector<size_t> order = walked.memory_order();
+  for (size_t i = order.size(); i-- > 0;) {
+    const size_t axis = order[i];
+    const int64_t size = walked.shape[axis];
+    if (size <= 1) continue;
+    const bool repeats = axis < missing || indexed.shape[axis - missing] == 1;
+    const int64_t stride = repeats ? 0 : indexed.strides[axis - missing];
+    if (!axes_.empty() && stride == axes_.back().size * axes_.back().stride) {
+      axes_.back().size *= size;
+    } else {
+      axes_.push_back({size, stride});
+    }
+  }
+  if (axes_.empty()) axes_.push_back({1, 0});
+}
+
+int64_t Indexer::at(int64_t position) const {
+  int64_t index = offset_;
+  for (const Axis& axis : axes_) {
+    index += position % axis.size * axis.stride;
+    position /= axis.size;
+  }
+  return index;
+}
+
+void Indexer::fill(int64_t first_position, std::span<int64_t> indexes) const {
+  const Axis inner = axes_.front();
+  for (int64_t done = 0; done < std::ssize(indexes);) {
+    const int64_t position = first_position + done;
+    const int64_t run = std::min(inner.size - position % inner.size, std::ssize(indexes) - done);
+    const int64_t start = at(position);
+    for (int64_t i = 0; i < run; ++i) indexes[done + i] = start + i * inner.stride;
+    done += run;
+  }
+}
+
+int64_t Indexer::count_below(int64_t limit) const {
+  int64_t low = 0;
+  int64_t high = count_;
+  while (low < high) {
+    const int64_t middle = low + (high - low) / 2;
+    if (at(middle) < limit) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace opgauge

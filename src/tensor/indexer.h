@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "tensor/layout.h"
+
+namespace opgauge {
+
+// Walks the elements of `walked` in its memory order, and tells for each position of that walk
+// where the same element lies in `indexed`, a view that broadcasts to it.
+class Indexer {
+ public:
+  Indexer(const View& walked, const View& indexed);
+
+  int64_t at(int64_t position) const;
+  void fill(int64_t first_position, std::span<int64_t> indexes) const;
+
+  // How many positions have an index below `limit`. The indexes must rise.
+  int64_t count_below(int64_t limit) const;
+
+ private:
+  struct Axis {
+    int64_t size;
+    int64_t stride;
+  };
+  std::vector<Axis> axes_;  // innermost first, never empty
+  int64_t offset_;
+  int64_t count_;
+};
+
+}  // namespace opgauge

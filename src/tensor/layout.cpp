@@ -1,0 +1,118 @@
+#include "tensor/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/names.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+using Form = Layout::Form;
+constexpr EnumNames<Form, 5> kForms{"layout",
+                                    {"contiguous", "transposed", "strided", "offset", "strides"}};
+
+}  // namespace
+
+Layout parse_layout(std::string_view text) {
+  const CallSyntax call = parse_call(text);
+  Layout layout{kForms.parse(call.name)};
+  const bool has_arguments = text.find('(') != std::string_view::npos;
+  if (has_arguments != (layout.form == Form::kExplicit) ||
+      !(call.rest.empty() || call.rest.starts_with('+'))) {
+    throw ParseError("malformed layout " + quote(text) +
+                     "; explicit strides read strides(8, 1), or strides(8, 1)+4 with an offset");
+  }
+  for (const std::string& stride : split_list(replace_all(call.arguments, ":", ","))) {
+    layout.strides.push_back(parse_integer(stride, 0, kMaxElements));
+  }
+  if (!call.rest.empty()) layout.offset = parse_integer(call.rest.substr(1), 0, kMaxElements);
+  return layout;
+}
+
+std::string format_layout(const Layout& layout) {
+  if (layout.form != Form::kExplicit) return kForms[layout.form];
+  std::vector<std::string> strides;
+  for (const int64_t stride : layout.strides) strides.push_back(std::to_string(stride));
+  const std::string text = fmt::format("strides({})", join(strides, ":"));
+  return layout.offset > 0 ? fmt::format("{}+{}", text, layout.offset) : text;
+}
+
+int64_t View::storage_size() const {
+  if (element_count(shape) == 0) return offset;
+  int64_t last = offset;
+  for (size_t axis = 0; axis < shape.size(); ++axis) last += (shape[axis] - 1) * strides[axis];
+  return last + 1;
+}
+
+std::vector<size_t> View::memory_order() const {
+  std::vector<size_t> order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t axis) { return std::pair(-strides[axis], axis); });
+  return order;
+}
+
+bool View::is_nested() const {
+  if (element_count(shape) == 0) return true;
+  const std::vector<size_t> order = memory_order();
+  int64_t reach = 0;
+  for (size_t i = order.size(); i-- > 0;) {
+    const size_t axis = order[i];
+    if (shape[axis] > 1 && strides[axis] <= reach) return false;
+    reach += (shape[axis] - 1) * strides[axis];
+  }
+  return true;
+}
+
+Strides row_major_strides(const Shape& shape) {
+  Strides strides(shape.size());
+  int64_t stride = 1;
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    strides[axis] = stride;
+    stride *= std::max<int64_t>(shape[axis], 1);
+  }
+  return strides;
+}
+
+std::optional<std::string> misfit(const Layout& layout, const Shape& shape) {
+  if (layout.form != Form::kExplicit) return std::nullopt;
+  if (layout.strides.size() != shape.size()) {
+    return fmt::format("{} does not have the rank of {}", format_layout(layout),
+                       format_shape(shape));
+  }
+  Number reach = layout.offset;
+  for (size_t i = 0; i < shape.size(); ++i) reach += Number(shape[i]) * layout.strides[i];
+  if (reach > kMaxElements) return format_layout(layout) + " reaches past 2^56 elements";
+  return std::nullopt;
+}
+
+View make_view(const Shape& shape, const Layout& layout) {
+  View view{shape, row_major_strides(shape)};
+  const size_t rank = shape.size();
+  switch (layout.form) {
+    case Form::kContiguous:
+      break;
+    case Form::kTransposed:
+      if (rank < 2) break;
+      view.strides[rank - 2] = 1;
+      view.strides[rank - 1] = std::max<int64_t>(shape[rank - 2], 1);
+      break;
+    case Form::kStrided:
+      for (int64_t& stride : view.strides) stride *= 2;
+      break;
+    case Form::kOffset:
+      view.offset = 1;
+      break;
+    case Form::kExplicit:
+      view.strides = layout.strides;
+      view.offset = layout.offset;
+      break;
+  }
+  return view;
+}
+
+}  // namespace opgauge

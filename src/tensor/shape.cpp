@@ -1,0 +1,138 @@
+#include "tensor/shape.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "base/errors.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+constexpr size_t kMaxShapesInRange = 100'000;
+
+std::string join_sizes(const Shape& sizes, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (const int64_t size : sizes) parts.push_back(std::to_string(size));
+  return join(parts, separator);
+}
+
+// Only digits and powers of two: "1.024" and "1,024" are how some locales write 1024.
+int64_t parse_size(std::string_view text) {
+  text = trim(text);
+  if (text.empty()) throw ParseError("a size is missing");
+  const bool digits = text.find_first_not_of("0123456789") == std::string_view::npos;
+  if (!(digits || text.starts_with("2^")) || (text.size() > 1 && text.front() == '0')) {
+    throw ParseError(quote(text) + " is not a size, such as 1000, 2^10 or 2^10-1");
+  }
+  return parse_integer(text, 0, kMaxElements);
+}
+
+std::vector<std::string> split_dimensions(std::string_view text) {
+  const std::string plain = replace_all(lower(trim(text)), "×", "x");
+  if (plain == "scalar") return {};
+  const auto inside = unwrap(plain);
+  if (inside && inside->empty()) return {};
+  const std::string_view sizes = inside.value_or(plain);
+  if (sizes.find(',') == std::string_view::npos) return split(sizes, "x*");
+  if (sizes.find_first_of("x*[(") != std::string_view::npos) {
+    throw ParseError("it looks like several shapes, which go under 'shapes'");
+  }
+  return split_list(sizes);
+}
+
+std::vector<Shape> expand_dimensions(const std::vector<std::string>& dimensions) {
+  if (dimensions.size() > kMaxRank) {
+    throw ParseError(
+        fmt::format("its rank is {}, and the most is {}", dimensions.size(), kMaxRank));
+  }
+  std::vector<Shape> shapes = {{}};
+  for (const std::string& dimension : dimensions) {
+    const std::vector<int64_t> sizes = parse_sizes(dimension);
+    if (shapes.size() * sizes.size() > kMaxShapesInRange) {
+      throw ParseError(fmt::format("its ranges give more than {} shapes", kMaxShapesInRange));
+    }
+    std::vector<Shape> longer;
+    for (const Shape& shape : shapes) {
+      for (const int64_t size : sizes) longer.emplace_back(shape).push_back(size);
+    }
+    shapes = std::move(longer);
+  }
+  if (!std::ranges::all_of(shapes, is_countable)) throw ParseError("it has over 2^56 elements");
+  return shapes;
+}
+
+}  // namespace
+
+int64_t element_count(const Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
+}
+
+bool is_countable(const Shape& shape) {
+  Number count = 1;
+  for (const int64_t size : shape) count *= std::max<int64_t>(size, 1);
+  return count <= kMaxElements;
+}
+
+std::optional<Shape> broadcast(const Shape& a, const Shape& b) {
+  Shape result = a.size() >= b.size() ? a : b;
+  const Shape& shorter = a.size() >= b.size() ? b : a;
+  auto size = result.end() - std::ssize(shorter);
+  for (const int64_t other : shorter) {
+    if (*size == 1) *size = other;
+    if (other != 1 && other != *size) return std::nullopt;
+    ++size;
+  }
+  return result;
+}
+
+std::string format_shape(const Shape& shape) {
+  return shape.empty() ? "scalar" : join_sizes(shape, "x");
+}
+
+std::string format_index(const Shape& shape, int64_t index) {
+  Shape coordinates(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    coordinates[axis] = index % shape[axis];
+    index /= shape[axis];
+  }
+  return fmt::format("[{}]", join_sizes(coordinates, " "));
+}
+
+std::vector<int64_t> parse_sizes(std::string_view text) {
+  const size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return {parse_size(text)};
+  const std::string_view tail = text.substr(dots + 2);
+  const size_t colon = tail.find(':');
+  const int64_t first = parse_size(text.substr(0, dots));
+  const int64_t last = parse_size(tail.substr(0, colon));
+  const bool doubles = colon == std::string_view::npos;
+  const int64_t step = doubles ? first : parse_size(tail.substr(colon + 1));
+  if (last < first) throw ParseError("the range " + quote(text) + " runs backwards");
+  if (step == 0) {
+    throw ParseError("the range " + quote(text) + " never grows; give it a step, as in 0..8:1");
+  }
+  std::vector<int64_t> sizes;
+  for (int64_t size = first; size <= last; size += doubles ? size : step) {
+    if (sizes.size() == kMaxShapesInRange) {
+      throw ParseError(fmt::format("{} gives more than {} sizes", quote(text), kMaxShapesInRange));
+    }
+    sizes.push_back(size);
+  }
+  return sizes;
+}
+
+std::vector<Shape> parse_shapes(std::string_view text) {
+  try {
+    return expand_dimensions(split_dimensions(text));
+  } catch (const ParseError& error) {
+    throw ParseError("malformed shape " + quote(text) + ": " + error.what() +
+                     " (a shape reads 4x2 or [4, 2])");
+  }
+}
+
+}  // namespace opgauge

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tensor/dtype.h"
+
+namespace opgauge {
+
+// The same for every type, so that two tensors of any types cross all their values.
+inline constexpr size_t kSpecialValueCount = 48;
+
+// The bits of the values at which operators on a real type most often go wrong.
+std::vector<uint64_t> special_values(DType dtype);
+
+}  // namespace opgauge
