@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ops/op.h"
+#include "tensor/layout.h"
+
+namespace opgauge {
+
+// What a case passes for one argument. Only the fields that suit the argument's role are used.
+struct Operand {
+  const Argument* argument = nullptr;
+  DType dtype = DType::kFp32;
+  Shape shape{};
+  Layout layout{};
+  DataSpec data{};
+  Number value = 0;  // as the user wrote it
+
+  View view() const { return make_view(shape, layout); }
+
+  // The value as the library receives it.
+  Number passed_value() const;
+};
+
+// One call of one entry point.
+struct Case {
+  const Op* op = nullptr;
+  std::vector<Operand> operands;  // one for each argument
+  std::string id;
+
+  const Operand& operator[](std::string_view argument_name) const;
+  const Operand& first_tensor() const { return operands[op->first_tensor()]; }
+  const Operand& output() const;
+  std::vector<const Operand*> inputs() const;
+  bool is_in_place() const { return output().argument->role == Role::kInPlace; }
+
+  // Bytes read plus bytes written, each distinct element counted once.
+  double traffic_bytes() const;
+
+  // The memory that the tensors lie in, gaps included.
+  double storage_bytes() const;
+};
+
+}  // namespace opgauge

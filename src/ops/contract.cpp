@@ -1,0 +1,89 @@
+#include "ops/contract.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ops/case.h"
+
+namespace opgauge {
+namespace {
+
+using enum Product;
+
+// First match wins. A bare "Ascend910B" is a first-generation chip; A2 has a digit after the B.
+constexpr std::array<std::pair<std::string_view, Product>, 13> kSocPrefixes = {{
+    {"opgauge-", kFull},
+    {"torch-", kTorch},
+    {"Ascend910B1", kA2},
+    {"Ascend910B2", kA2},
+    {"Ascend910B3", kA2},
+    {"Ascend910B4", kA2},
+    {"Ascend910_93", kA3},
+    {"Ascend910_95", k950},
+    {"Ascend950", k950},
+    {"Ascend310P", k310P},
+    {"Ascend310B", k310B},
+    {"Ascend910A", k910},
+    {"Ascend910Pr", k910},
+}};
+
+bool uses_any(const Case& test, const DTypes& dtypes) {
+  return std::ranges::any_of(test.operands, [&](const Operand& operand) {
+    return operand.argument->has_dtype() && contains(dtypes, operand.dtype);
+  });
+}
+
+// The rank that is left when neighbouring axes that broadcast alike are merged.
+size_t merged_rank(const Case& test) {
+  const Shape& full = test.output().shape;
+  size_t rank = 0;
+  std::vector<bool> previous;
+  for (size_t back = 1; back <= full.size(); ++back) {
+    std::vector<bool> repeats;
+    for (const Operand* input : test.inputs()) {
+      const Shape& shape = input->shape;
+      const int64_t size = back > shape.size() ? 1 : shape[shape.size() - back];
+      repeats.push_back(size != full[full.size() - back]);
+    }
+    rank += repeats == previous ? 0 : 1;
+    previous = repeats;
+  }
+  return rank;
+}
+
+Objection ascend_exemption(const Case& test, Product product) {
+  using enum DType;
+  const auto listing = std::ranges::find(test.op->listings, product, &Listing::product);
+  if (listing == test.op->listings.end()) return "the operator is not listed for this product";
+  if (!listing->bf16 && uses_any(test, {kBf16})) return "this product has no bf16";
+  if (uses_any(test, {kFp64, kInt16, kUint16, kUint64, kComplex64, kComplex128}) &&
+      merged_rank(test) >= 6) {
+    return "this type cannot broadcast over six groups of axes";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Product product_of(std::string_view soc_name) {
+  if (soc_name == "Ascend910B") return k910;
+  for (const auto& [prefix, product] : kSocPrefixes) {
+    if (soc_name.starts_with(prefix)) return product;
+  }
+  return kUnknown;
+}
+
+bool always_saturates(Product product) {
+  return product == k910 || product == k310P || product == k310B;
+}
+
+Objection exemption(const Case& test, Product product) {
+  if (product == kFull) return std::nullopt;
+  if (product == kUnknown) return "nothing is promised of an unknown SoC";
+  if (is_ascend(product)) {
+    if (Objection objection = ascend_exemption(test, product)) return objection;
+  }
+  return test.op->exemption ? test.op->exemption(test, product) : std::nullopt;
+}
+
+}  // namespace opgauge

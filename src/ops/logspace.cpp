@@ -1,0 +1,130 @@
+// LogSpace: base ^ (start + i * (end - start) / (steps - 1)).
+#include "ops/case.h"
+
+namespace opgauge {
+namespace {
+
+using enum DType;
+
+class LogSpaceModel {
+ public:
+  explicit LogSpaceModel(const Case& test)
+      : start_(test["start"].passed_value()),
+        end_(test["end"].passed_value()),
+        intervals_(test["steps"].value - 1),
+        base_(static_cast<double>(test["base"].passed_value())),
+        out_(format_of(test.output().dtype)),
+        strict_{UlpBound(test["start"].dtype, test.output().dtype, 1, 1),
+                UlpBound(test["end"].dtype, test.output().dtype, 1, 1)},
+        log_base_(std::abs(std::log(std::abs(base_)))),
+        log_base_error_(std::abs(std::log(out_.round(kFp32Format.round(base_)) / base_))),
+        ends_error_(static_cast<double>(
+            std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_)))),
+        range_(static_cast<double>(std::abs(end_ - start_))),
+        whole_steps_(ends_error_ == 0 && range_ <= 1 / out_.epsilon && is_whole(start_) &&
+                     is_whole((end_ - start_) / intervals_) &&
+                     std::abs(start_) <= 1 / out_.epsilon) {}
+
+  // The exponent is good to 2^-52 of itself, so the value is good to 2^-45 while fp32 holds it.
+  template <class Real>
+  Expected<Real> operator()(const Element<Real>& element) const {
+    const auto i = static_cast<Number>(element.index);
+    if (intervals_ > 0 && !std::isfinite(range_)) return between_non_finite_ends<Real>(i);
+    // Both products are exact below 2^40 steps, so ends that cancel give a true 0.
+    const Number exact =
+        intervals_ > 0 ? (start_ * (intervals_ - i) + end_ * i) / intervals_ : start_;
+    const double value = power(exact);
+    const bool representable = is_whole(exact) && value != 0 && out_.round(value) == value;
+    const double size = std::isfinite(value) ? std::abs(value) : 0;
+    const double strict = std::max(strict_[0].at(size), strict_[1].at(size));
+    const double share = intervals_ > 0 ? static_cast<double>(i / intervals_) : 0;
+    return {value, representable ? 0 : strict,
+            std::max(strict, formula_bound(static_cast<double>(exact), share, value))};
+  }
+
+ private:
+  static bool is_whole(Number x) { return x == std::rint(x); }
+
+  // A negative base needs the exponent unrounded: whether it is whole, and whether it is odd.
+  double power(Number exponent) const {
+    if (std::signbit(base_)) return static_cast<double>(std::pow(Number(base_), exponent));
+    return std::pow(base_, static_cast<double>(exponent));
+  }
+
+  // The formula gives a NaN exponent, while "both ends included" may give the ends themselves.
+  template <class Real>
+  Expected<Real> between_non_finite_ends(Number i) const {
+    const bool settled = (std::isnan(start_) || std::isnan(end_)) && i > 0 && i < intervals_;
+    const double bound = settled ? 0 : kUnjudged;
+    return {std::pow(base_, NAN), bound, bound};
+  }
+
+  // The ends, their difference, the step, its multiple and the sum are each rounded, and so is
+  // base.
+  double formula_bound(double exponent, double share, double value) const {
+    if (std::isnan(exponent) || std::isnan(base_)) return 0;
+    if (!std::isfinite(ends_error_ + exponent) || (intervals_ > 0 && range_ >= out_.max)) {
+      return kUnjudged;
+    }
+    const double travel = intervals_ > 0 ? share * (range_ + 2 * ends_error_) : 0;
+    const double rounded = ends_error_ + 3.1 * out_.rounding_error(travel);
+    const double moved =
+        whole_steps_ ? 0 : rounded + out_.rounding_error(std::abs(exponent) + rounded);
+    // For these bases the result jumps where the exponent is 0, or is any whole number.
+    if (base_ == 0 || std::isinf(base_)) {
+      const double gap = std::abs(std::signbit(base_) ? exponent - std::rint(exponent) : exponent);
+      return gap < moved ? kUnjudged : 0;
+    }
+    if (base_ < 0 && std::abs(exponent - std::rint(exponent)) < moved) return kUnjudged;
+    if (std::isnan(value)) return 0;
+    // The last term is for pow computed as exp(exponent * log(base)).
+    const double log_error = moved * log_base_ + (std::abs(exponent) + moved) * log_base_error_ +
+                             std::abs(exponent) * log_base_ * out_.epsilon;
+    if (!(log_error < std::log(out_.max))) return kUnjudged;
+    if (std::isinf(value)) return 0;
+    const double error = std::abs(value) * std::expm1(log_error);
+    return error + kLibraryUlps * out_.ulp(std::abs(value) + error);
+  }
+
+  Number start_;
+  Number end_;
+  Number intervals_;
+  double base_;
+  FloatFormat out_;
+  std::array<UlpBound, 2> strict_;
+  double log_base_;
+  double log_base_error_;
+  double ends_error_;
+  double range_;
+  bool whole_steps_;  // every exponent, and every step towards it, is a small whole number
+};
+
+Objection logspace_exemption(const Case& test, Product product) {
+  if (!is_ascend(product)) return std::nullopt;
+  if (test["steps"].value == 0) return "zero steps are optional";
+  if (test["steps"].value > INT32_MAX) return "steps is narrowed to 32 bits";
+  if (test.output().shape.size() != 1) return "only a result of rank 1 is promised";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Op> logspace_ops() {
+  const DTypes floats = {kFp16, kBf16, kFp32};
+  const auto fp32 = [](DType, Number) { return kFp32; };
+  return {{.name = "logspace",
+           .symbol = "aclnnLogSpace",
+           .arguments = {{"start", Role::kScalar, floats, -3, fp32},
+                         {"end", Role::kScalar, floats, 4, fp32},
+                         {"steps", Role::kCount},
+                         {"base", Role::kDouble, {}, 10},
+                         {"out", Role::kOutput, floats}},
+           // The page also names the 910 and the 310P, which later documents withdraw.
+           .listings = {{Product::kA2}, {Product::kA3}},
+           .exemption = logspace_exemption,
+           .readings = [](const Case& test) {
+             return std::vector{make_reading(LogSpaceModel(test))};
+           }}};
+}
+
+}  // namespace opgauge

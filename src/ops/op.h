@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ops/contract.h"
+#include "ops/golden.h"
+#include "tensor/data_spec.h"
+
+namespace opgauge {
+
+struct Case;
+
+enum class Role {
+  kInput,    // const aclTensor*
+  kInPlace,  // aclTensor*, read and written
+  kOutput,   // aclTensor*
+  kScalar,   // const aclScalar*
+  kCount,    // int64_t: the number of elements in the output
+  kDouble,   // double
+};
+
+// One parameter of phase 1.
+struct Argument {
+  std::string name;  // as config keys spell it
+  Role role;
+  DTypes dtypes{};
+  Number default_value = 0;
+  // From the first tensor's type and, for a scalar, its value. Null means the first tensor's type.
+  DType (*default_dtype)(DType first, Number value) = nullptr;
+
+  bool is_read() const { return role == Role::kInput || role == Role::kInPlace; }
+  bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
+  bool is_tensor() const { return is_read() || is_written(); }
+  bool has_value() const { return role == Role::kScalar || role == Role::kDouble; }
+  bool has_dtype() const { return is_tensor() || role == Role::kScalar; }
+};
+
+// Why something cannot be done, or nothing if it can.
+using Objection = std::optional<std::string>;
+
+// All that the tool knows about one entry point.
+struct Op {
+  std::string name;    // inplace_lerps
+  std::string symbol;  // aclnnInplaceLerps
+  std::vector<Argument> arguments;
+
+  // Rules on types, beyond each argument's own list.
+  std::function<Objection(const Case&)> refusal{};
+
+  // The Ascend products that the vendor's page names, and what else a product need not run.
+  std::vector<Listing> listings{};
+  std::function<Objection(const Case&, Product)> exemption{};
+
+  // The golden model; then any other reading that honest libraries are known to take.
+  std::function<std::vector<Reading>(const Case&)> readings{};
+
+  // Null means uniform(-5..5).
+  std::function<DataSpec(const Case&)> default_data{};
+
+  // The place of the tensor that plain `dtype`, `shape` and `layout` describe.
+  size_t first_tensor() const;
+};
+
+// The same operator, writing over its first argument.
+Op in_place(Op op);
+
+const std::vector<Op>& all_ops();
+
+// Takes inplace_lerps, InplaceLerps or aclnnInplaceLerps, in any letter case.
+const Op& parse_op(std::string_view text);
+
+// bool, the signed integers, uint8 and the floating types.
+const DTypes& real_dtypes();
+
+// One function for each file of this folder that defines a family.
+std::vector<Op> lerp_ops();
+std::vector<Op> comparison_ops();
+std::vector<Op> sinc_ops();
+std::vector<Op> logspace_ops();
+
+}  // namespace opgauge

@@ -1,0 +1,165 @@
+// Sinc: 1 at 0, else sin(pi x) / (pi x).
+#include <numbers>
+
+#include "ops/case.h"
+
+namespace opgauge {
+namespace {
+
+using enum DType;
+
+template <class Real>
+constexpr Real kPi = std::numbers::pi_v<Real>;
+
+// x = whole + rest with |rest| <= 0.5, exactly; `sign` is cos(pi * whole).
+template <class Real>
+struct Reduced {
+  Real rest;
+  Real sign;
+
+  explicit Reduced(Real x) {
+    const Real whole = std::rint(x);
+    rest = x - whole;
+    sign = std::rint(whole / 2) * 2 == whole ? 1 : -1;
+  }
+  Real sin_pi() const { return sign * std::sin(kPi<Real> * rest); }
+  // As a sine, so that it keeps its relative accuracy near its zeros.
+  Real cos_pi() const { return sign * std::sin(kPi<Real> * (Real(0.5) - std::abs(rest))); }
+};
+
+// Within 4 ULP of Real for real x.
+template <class Real>
+Real sinc(Real x) {
+  return x == 0 ? 1 : Reduced(x).sin_pi() / (kPi<Real> * x);
+}
+
+// Past this |y|, sinc overflows every output type whatever x is, and Real still holds it.
+template <class Real>
+constexpr Real kLargestImaginary = sizeof(Real) > sizeof(double) ? 1000 : 100;
+
+// Within 16 ULP of Real in modulus, for |y| <= kLargestImaginary. Beyond, only the direction is
+// right.
+template <class Real>
+Value<Real> sinc(Value<Real> z) {
+  if (z.imag() == 0) return sinc(z.real());
+  const Real y = std::clamp(z.imag(), -kLargestImaginary<Real>, kLargestImaginary<Real>);
+  // exp magnifies the rounding error of pi * y by pi * y, so that error is carried along.
+  const Real t = kPi<Real> * y;
+  const Real pi_tail = std::sin(kPi<Real>);
+  const Real t_tail = std::fma(kPi<Real>, y, -t) + pi_tail * y;
+  const Real sinh = std::sinh(t);
+  const Real cosh = std::cosh(t);
+  const Reduced x(z.real());
+  const Value<Real> sine(x.sin_pi() * (cosh + t_tail * sinh), x.cos_pi() * (sinh + t_tail * cosh));
+  return sine * std::conj(z) / (kPi<Real> * (z.real() * z.real() + z.imag() * z.imag()));
+}
+
+DType compute_dtype(DType self, Number /*value*/ = 0) { return is_integral(self) ? kFp32 : self; }
+
+class SincModel {
+ public:
+  explicit SincModel(const Case& test)
+      : complex_(kind_of(test["self"].dtype) == Kind::kComplex),
+        integer_in_(is_integral(test["self"].dtype)),
+        in_(format_of(compute_dtype(test["self"].dtype))),
+        out_(format_of(test.output().dtype)),
+        strict_(compute_dtype(test["self"].dtype), test.output().dtype, complex_ ? 8 : 4, 1) {}
+
+  template <class Real>
+  Expected<Real> operator()(const Element<Real>& element) const {
+    const Value<Real> z = element.inputs[0];
+    if (!std::isfinite(z.real()) || !std::isfinite(z.imag())) {
+      // C's complex sin and division may turn either part into an infinity instead.
+      if (complex_) return {.value = {NAN, NAN}, .formula = kUnjudged};
+      return {.value = NAN};
+    }
+    if (z == Real(0)) return {.value = 1};
+    const Value<Real> value = complex_ ? sinc(z) : sinc(z.real());
+    const Real size = complex_ ? std::abs(value) : std::abs(value.real());
+    const Real strict = size == 0 ? 0 : strict_.at(size);
+    const Real error = complex_ ? complex_formula_bound(z, size) : formula_bound(z.real(), size);
+    return {value, strict, std::max(strict, error + out_.rounding_error(size + error))};
+  }
+
+ private:
+  // The relative error of t = pi * x: pi and the product are rounded, and so is an integer x.
+  double angle_error() const { return (integer_in_ ? 3.01 : 2.01) * in_.epsilon / 2; }
+
+  // Moving t by a share e of itself moves sin(t) / t by at most e * |cos t - sin(t) / t|, which is
+  // at most e * min(t^2 / 3, 1.07), and never by more than 2 / t.
+  template <class Real>
+  Real formula_bound(Real x, Real size) const {
+    const Real t = kPi<Real> * std::abs(x);
+    if (t * (1 + angle_error()) >= in_.overflow_threshold<Real>()) return kUnjudged;
+    const Real moved = std::min({angle_error() * t * t / 2, Real(1.1 * angle_error()), 2.1 / t});
+    const Real sine_error = kLibraryUlps * in_.epsilon * (size + moved);
+    return moved + sine_error + in_.rounding_error(size + moved + sine_error);
+  }
+
+  // The same, with |cos t| and |sin(t) / t| both at most cosh(Im t). A complex sine is two library
+  // calls a part, and a complex division is good to 4 ULP.
+  template <class Real>
+  Real complex_formula_bound(Value<Real> z, Real size) const {
+    const Real t = kPi<Real> * std::abs(z);
+    const Real growth = std::cosh(kPi<Real> * z.imag() * (1 + angle_error()));
+    // The division squares t, and multiplies the sine by it.
+    if (2 * std::max(growth, t) * std::max<Real>(t, 1) >= in_.max || t * t * in_.max <= 4) {
+      return kUnjudged;
+    }
+    const Real moved = growth * std::min(2 * angle_error() * std::min<Real>(t * t, 1), 2.1 / t);
+    return moved + (2 * kLibraryUlps + 4) * in_.epsilon * (size + moved);
+  }
+
+  bool complex_;
+  bool integer_in_;
+  FloatFormat in_;
+  FloatFormat out_;
+  UlpBound strict_;
+};
+
+struct IntegerInPlaceModel {
+  template <class Real>
+  Expected<Real> operator()(const Element<Real>& element) const {
+    return {.value = element.inputs[0] == Real(0) ? 1 : 0};
+  }
+};
+
+std::vector<Reading> readings(const Case& test) {
+  if (is_integral(test.output().dtype)) return {make_reading(IntegerInPlaceModel{})};
+  return {make_reading(SincModel(test))};
+}
+
+Objection refusal(const Case& test) {
+  if (can_cast(test["self"].dtype, test.output().dtype)) return std::nullopt;
+  return "a complex self needs a complex out";
+}
+
+Objection sinc_exemption(const Case& test, Product product) {
+  const DType self = test["self"].dtype;
+  const DType out = test.output().dtype;
+  if (is_integral(out)) return "integers in place are optional";
+  if (!is_ascend(product)) return std::nullopt;
+  if (kind_of(out) == Kind::kComplex) return "complex types are optional";
+  if (is_integral(self) && out != kFp32) return "for integers, only an fp32 output is promised";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Op> sinc_ops() {
+  const DTypes complex = {kComplex64, kComplex128};
+  const Op op{.name = "sinc",
+              .symbol = "aclnnSinc",
+              .arguments = {{"self", Role::kInput, real_dtypes() + complex},
+                            {"out", Role::kOutput, DTypes{kFp16, kBf16, kFp32, kFp64} + complex, 0,
+                             compute_dtype}},
+              .refusal = refusal,
+              .listings = {{.product = Product::k910, .bf16 = false}, {Product::kA2}},
+              .exemption = sinc_exemption,
+              .readings = readings};
+  Op inplace = in_place(op);
+  inplace.arguments.front().dtypes = real_dtypes();
+  return {op, inplace};
+}
+
+}  // namespace opgauge
