@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ops/case.h"
+
+namespace opgauge {
+
+// What a sweep says about one argument. The rest takes its default.
+struct Choice {
+  std::optional<Number> value;
+  std::optional<DType> dtype;
+  std::optional<Shape> shape;
+  std::optional<Layout> layout;
+  std::optional<DataSpec> data;
+};
+
+// The case, with its id; or why the operator does not support the combination.
+// There is one choice for each argument. The first tensor needs a shape, or its count a value.
+std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choice>& choices);
+
+}  // namespace opgauge

@@ -1,0 +1,196 @@
+#include "sweep/expand.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "sweep/case_builder.h"
+#include "sweep/keys.h"
+
+namespace opgauge {
+namespace {
+
+// An axis, parsed for one operator. Each option sets one field of one argument's choice.
+struct BoundAxis {
+  Target target;
+  const Axis* source;
+  std::vector<std::function<void(Choice&)>> options{};
+
+  template <class T>
+  void add(std::optional<T> Choice::* field, const std::vector<T>& values) {
+    for (const T& value : values) options.push_back([=](Choice& choice) { choice.*field = value; });
+    if (std::ssize(options) > kMaxCombinations / 10) throw ParseError("the list is too long");
+  }
+};
+
+std::vector<Number> parse_values(const Argument& argument, std::string_view text) {
+  if (argument.role != Role::kCount) return {parse_number(text)};
+  const std::vector<int64_t> counts = parse_sizes(text);
+  return {counts.begin(), counts.end()};
+}
+
+void add_options(BoundAxis& axis, const Argument& argument, std::string_view text) {
+  switch (axis.target.field) {
+    case Field::kValue:
+      return axis.add(&Choice::value, parse_values(argument, text));
+    case Field::kDtype:
+      return axis.add(&Choice::dtype,
+                      lower(text) == "all" ? argument.dtypes : DTypes{parse_dtype(text)});
+    case Field::kShape:
+      return axis.add(&Choice::shape, parse_shapes(text));
+    case Field::kLayout:
+      return axis.add(&Choice::layout, {parse_layout(text)});
+    case Field::kData:
+      return axis.add(&Choice::data, {parse_data(text)});
+  }
+}
+
+void require_size(const Op& op, const Sweep& sweep, const std::vector<BoundAxis>& axes) {
+  const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
+  const bool sized = std::ranges::any_of(axes, [&](const BoundAxis& axis) {
+    return axis.target == Target{op.first_tensor(), Field::kShape} ||
+           op.arguments[axis.target.argument].role == Role::kCount;
+  });
+  if (sized) return;
+  throw InputError(sweep.place(),
+                   op.name + " needs a 'shape'" +
+                       (counter == op.arguments.end() ? "" : " or " + quote(counter->name)));
+}
+
+// In an order that does not depend on the order of the keys: the last axis changes fastest.
+std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep) {
+  std::vector<BoundAxis> axes;
+  for (const Axis& axis : sweep.axes()) {
+    const std::optional<Target> target = resolve_key(op, axis.key);
+    if (!target) continue;
+    if (const auto twin = std::ranges::find(axes, *target, &BoundAxis::target);
+        twin != axes.end()) {
+      throw InputError(axis.place, fmt::format("for {}, {} and {} are the same thing", op.name,
+                                               quote(axis.key), quote(twin->source->key)));
+    }
+    BoundAxis& bound = axes.emplace_back(BoundAxis{*target, &axis});
+    for (const Item& item : axis.items) {
+      parse_at(item.place, [&] { add_options(bound, op.arguments[target->argument], item.text); });
+    }
+  }
+  require_size(op, sweep, axes);
+  std::ranges::sort(axes, {}, [&](const BoundAxis& axis) {
+    const auto [argument, field] = axis.target;
+    return std::tuple(argument != op.first_tensor(), argument, field);
+  });
+  return axes;
+}
+
+std::vector<const Op*> ops_of(const Sweep& sweep) {
+  const Axis* axis = sweep.find("op");
+  if (axis == nullptr) throw InputError(sweep.place(), "this sweep has no 'op'");
+  std::vector<const Op*> ops;
+  for (const Item& item : axis->items) {
+    if (lower(item.text) == "all") {
+      for (const Op& op : all_ops()) ops.push_back(&op);
+    } else {
+      ops.push_back(parse_at(item.place, [&] { return &parse_op(item.text); }));
+    }
+  }
+  return ops;
+}
+
+double combination_count(const std::vector<BoundAxis>& axes) {
+  double count = 1;
+  for (const BoundAxis& axis : axes) count *= static_cast<double>(axis.options.size());
+  return count;
+}
+
+}  // namespace
+
+Method method_of(const Sweep& sweep) {
+  Method method;
+  for (const Axis& axis : sweep.axes()) {
+    if (!is_method_key(axis.key)) continue;
+    if (axis.items.size() > 1) throw InputError(axis.place, quote(axis.key) + " takes one value");
+    parse_at(axis.place, [&] { set_method_key(method, axis.key, axis.items.front().text); });
+  }
+  return method;
+}
+
+void reject_idle_keys(const std::vector<Sweep>& sweeps) {
+  // A key that several sweeps inherit has one place, and need concern only one of them.
+  std::set<std::pair<std::string, std::string>> used;
+  for (const Sweep& sweep : sweeps) {
+    const std::vector<const Op*> ops = ops_of(sweep);
+    for (const Axis& axis : sweep.axes()) {
+      const auto applies = [&](const Op* op) { return resolve_key(*op, axis.key).has_value(); };
+      if (axis.key == "op" || is_method_key(axis.key) || std::ranges::any_of(ops, applies)) {
+        used.emplace(axis.place.text(), axis.key);
+      }
+    }
+  }
+  for (const Sweep& sweep : sweeps) {
+    for (const Axis& axis : sweep.axes()) {
+      if (used.contains({axis.place.text(), axis.key})) continue;
+      throw InputError(axis.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
+                                               quote(axis.key), ops_of(sweep).front()->name));
+    }
+  }
+}
+
+Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int64_t most) {
+  const std::vector<const Op*> ops = ops_of(sweep);
+  Expansion expansion;
+  std::string first_objection;
+  for (const Op* op : ops) {
+    const std::vector<BoundAxis> axes = bind_axes(*op, sweep);
+    if (combination_count(axes) > static_cast<double>(most - expansion.combinations)) {
+      throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
+                                                  kMaxCombinations));
+    }
+    const auto count = static_cast<size_t>(combination_count(axes));
+    std::vector<Choice> choices(op->arguments.size());
+    for (size_t combination = 0; combination < count; ++combination) {
+      size_t rest = combination;
+      for (size_t i = axes.size(); i-- > 0; rest /= axes[i].options.size()) {
+        axes[i].options[rest % axes[i].options.size()](choices[axes[i].target.argument]);
+      }
+      auto built = build_case(*op, choices);
+      ++expansion.combinations;
+      if (Case* test = std::get_if<Case>(&built)) {
+        visit(std::move(*test));
+      } else if (expansion.left_out++ == 0) {
+        first_objection = op->name + ": " + std::get<std::string>(built);
+      }
+    }
+  }
+  if (expansion.left_out == expansion.combinations) {
+    throw InputError(sweep.place(), "this sweep yields no case; " + first_objection);
+  }
+  return expansion;
+}
+
+Sweep sweep_from_id(std::string_view id, const Place& place) {
+  constexpr std::array kLeadingKeys = {"op", "dtype", "shape"};
+  const std::vector<std::string> parts = split(id, "/");
+  Sweep sweep(place);
+  for (size_t i = 0; i < std::max(parts.size(), kLeadingKeys.size()); ++i) {
+    const size_t equals = i < parts.size() ? parts[i].find('=') : 0;
+    if ((i < kLeadingKeys.size()) != (equals == std::string::npos)) {
+      throw InputError(place,
+                       quote(id) + " is not a case id, which reads OP/DTYPE/SHAPE/KEY=VALUE");
+    }
+    if (i < kLeadingKeys.size()) {
+      sweep.add(kLeadingKeys.at(i), parts[i], place);
+    } else {
+      sweep.add(parts[i].substr(0, equals), parts[i].substr(equals + 1), place);
+    }
+  }
+  return sweep;
+}
+
+Case case_from_id(std::string_view id) {
+  Case result;
+  expand(sweep_from_id(id, {"case id"}), [&](Case test) { result = std::move(test); }, 1);
+  return result;
+}
+
+}  // namespace opgauge

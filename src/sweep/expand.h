@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "ops/case.h"
+#include "sweep/method.h"
+#include "sweep/sweep.h"
+
+namespace opgauge {
+
+// The most combinations that one run may expand to.
+inline constexpr int64_t kMaxCombinations = 10'000'000;
+
+Method method_of(const Sweep& sweep);
+
+// A key may concern only some of its sweep's operators, but one that concerns none is a mistake.
+void reject_idle_keys(const std::vector<Sweep>& sweeps);
+
+struct Expansion {
+  int64_t combinations = 0;
+  int64_t left_out = 0;  // those that the operator does not support
+};
+
+// Visits each supported combination. It is an error if there is none, or more than `most`.
+Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit,
+                 int64_t most = kMaxCombinations);
+
+// A case id is a complete description: the sweep that yields just that case.
+Sweep sweep_from_id(std::string_view id, const Place& place);
+Case case_from_id(std::string_view id);
+
+}  // namespace opgauge

@@ -1,0 +1,112 @@
+#include "sweep/keys.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/names.h"
+#include "base/text.h"
+#include "sweep/method.h"
+
+namespace opgauge {
+namespace {
+
+using enum Field;
+constexpr EnumNames<Field, 5> kFields{"field", {"value", "dtype", "shape", "layout", "data"}};
+constexpr std::array kAllFields = {kValue, kDtype, kShape, kLayout, kData};
+
+// The shape of an output that has inputs follows from theirs.
+bool has_field(const Op& op, Target target) {
+  const Argument& argument = op.arguments[target.argument];
+  switch (target.field) {
+    case kValue:
+      return !argument.is_tensor();
+    case kDtype:
+      return argument.has_dtype();
+    case kShape:
+      return argument.is_read() || target.argument == op.first_tensor();
+    case kLayout:
+      return argument.is_tensor();
+    case kData:
+      return argument.is_read();
+  }
+  return false;
+}
+
+// Besides its own name, an operator's second input answers to `other`.
+std::vector<std::string> names_for(const Op& op, Target target) {
+  std::vector<std::string> names = {key_for(op, target)};
+  const Argument& argument = op.arguments[target.argument];
+  const std::string field = "." + kFields[target.field];
+  names.push_back(argument.name + field);
+  if (target.argument == 1 && argument.is_read()) names.push_back("other" + field);
+  return names;
+}
+
+template <class Visitor>
+void for_each_target(const Op& op, Visitor visit) {
+  for (size_t argument = 0; argument < op.arguments.size(); ++argument) {
+    for (const Field field : kAllFields) {
+      if (has_field(op, {argument, field})) visit(Target{argument, field});
+    }
+  }
+}
+
+std::string fold_key(std::string_view text) { return replace_all(fold_name(text), ".", ""); }
+
+struct Vocabulary {
+  std::map<std::string, Key> by_folded_name;
+  std::vector<std::string> spellings;
+
+  void add(const std::string& name) {
+    const std::string canonical = replace_all(replace_all(name, ".value", ""), "self.", "");
+    for (const std::string& spelling : {name, name + "s"}) {
+      const Key key{canonical, spelling.ends_with("shape")};
+      if (by_folded_name.emplace(fold_key(spelling), key).second) spellings.push_back(spelling);
+    }
+  }
+};
+
+const Vocabulary& vocabulary() {
+  static const Vocabulary all = [] {
+    Vocabulary result;
+    result.add("op");
+    for (const std::string& key : method_keys()) result.add(key);
+    for (const Op& op : all_ops()) {
+      for_each_target(op, [&](Target target) {
+        for (const std::string& name : names_for(op, target)) result.add(name);
+      });
+    }
+    return result;
+  }();
+  return all;
+}
+
+}  // namespace
+
+bool is_key(std::string_view text) { return vocabulary().by_folded_name.contains(fold_key(text)); }
+
+Key parse_key(std::string_view text) {
+  if (is_key(text)) return vocabulary().by_folded_name.at(fold_key(text));
+  if (fold_key(text).ends_with("strides") || fold_key(text).ends_with("offset")) {
+    throw ParseError("unknown key " + quote(text) + "; did you mean 'layout: strides(8, 1)+4'?");
+  }
+  throw unknown_name("key", text, vocabulary().spellings);
+}
+
+bool is_method_key(std::string_view name) { return std::ranges::count(method_keys(), name) > 0; }
+
+std::optional<Target> resolve_key(const Op& op, std::string_view name) {
+  std::optional<Target> found;
+  for_each_target(op, [&](Target target) {
+    if (std::ranges::count(names_for(op, target), name) > 0) found = target;
+  });
+  return found;
+}
+
+std::string key_for(const Op& op, Target target) {
+  if (target.argument == op.first_tensor()) return kFields[target.field];
+  const std::string& name = op.arguments[target.argument].name;
+  return target.field == kValue ? name : name + "." + kFields[target.field];
+}
+
+}  // namespace opgauge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sweep/method.h"
+#include "sweep/sweep.h"
+
+namespace opgauge {
+
+// What the command line says to run.
+struct Selection {
+  std::vector<std::string> files;
+  std::vector<std::string> case_ids;
+  // With files or ids, these replace the same keys in each sweep. Alone, they are the sweep.
+  Sweep flags{Place{"command line"}};
+  std::vector<std::string> filters;  // globs over case ids; any may match
+};
+
+// Just the id, from which case_from_id() makes the rest: a plan may hold millions of these.
+struct PlannedCase {
+  std::string id;
+  Method method;
+  double bytes;  // of its tensors
+};
+
+struct Plan {
+  std::vector<PlannedCase> cases;  // each id once
+  int64_t left_out = 0;            // combinations that the operator does not support
+  int64_t filtered = 0;
+};
+
+Plan make_plan(const Selection& selection);
+
+}  // namespace opgauge
