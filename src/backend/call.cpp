@@ -1,0 +1,137 @@
+#include "backend/call.h"
+
+#include <chrono>
+#include <utility>
+
+namespace opgauge {
+namespace {
+
+constexpr size_t kMaxArguments = 6;
+
+// Moves the words into the parameter pack one at a time, then calls with the matching signature.
+template <class... Passed>
+aclnnStatus invoke(void* function, std::span<const CallArguments::Word> rest, uint64_t* size,
+                   aclOpExecutor** executor, Passed... passed) {
+  if (rest.empty()) {
+    using PhaseOne = aclnnStatus (*)(Passed..., uint64_t*, aclOpExecutor**);
+    return reinterpret_cast<PhaseOne>(function)(passed..., size, executor);
+  }
+  if constexpr (sizeof...(Passed) < kMaxArguments) {
+    if (const auto* integer = std::get_if<int64_t>(&rest.front())) {
+      return invoke(function, rest.subspan(1), size, executor, passed..., *integer);
+    }
+    return invoke(function, rest.subspan(1), size, executor, passed..., std::get<double>(rest[0]));
+  }
+  throw std::logic_error("an operator has more arguments than kMaxArguments");
+}
+
+aclDataType acl_type(const Operand& operand) {
+  return static_cast<aclDataType>(acl_code_of(operand.dtype));
+}
+
+}  // namespace
+
+CallArguments::CallArguments(const Api& api, const Case& test,
+                             const std::vector<void*>& addresses) {
+  for (size_t i = 0; i < test.operands.size(); ++i) {
+    const Operand& operand = test.operands[i];
+    if (operand.argument->is_tensor()) {
+      words_.push_back(make_tensor(api, operand, addresses[i]));
+    } else if (operand.argument->role == Role::kScalar) {
+      words_.push_back(make_scalar(api, operand));
+    } else if (operand.argument->role == Role::kCount) {
+      words_.emplace_back(static_cast<int64_t>(operand.value));
+    } else {
+      words_.emplace_back(static_cast<double>(operand.value));
+    }
+  }
+}
+
+CallArguments::Word CallArguments::make_tensor(const Api& api, const Operand& operand,
+                                               void* address) {
+  const View view = operand.view();
+  const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
+  aclTensor* tensor = api.aclCreateTensor(view.shape.data(), view.shape.size(), acl_type(operand),
+                                          view.strides.data(), view.offset, ACL_FORMAT_ND,
+                                          storage.data(), storage.size(), address);
+  if (tensor == nullptr) throw Refusal("aclCreateTensor refused " + operand.argument->name);
+  tensors_.emplace_back(tensor, api.aclDestroyTensor);
+  return reinterpret_cast<int64_t>(tensor);
+}
+
+CallArguments::Word CallArguments::make_scalar(const Api& api, const Operand& operand) {
+  std::array<uint64_t, 2> parts = {encode(part_of(operand.dtype), operand.value), 0};
+  aclScalar* scalar = api.aclCreateScalar(parts.data(), acl_type(operand));
+  if (scalar == nullptr) throw Refusal("aclCreateScalar refused " + operand.argument->name);
+  scalars_.emplace_back(scalar, api.aclDestroyScalar);
+  return reinterpret_cast<int64_t>(scalar);
+}
+
+aclnnStatus CallArguments::pass_to(void* function, uint64_t* workspace_size,
+                                   aclOpExecutor** executor) const {
+  return invoke(function, words_, workspace_size, executor);
+}
+
+Call::Call(const Device& device, EntryPoint entry, const Case& test,
+           const std::vector<void*>& addresses)
+    : device_(device),
+      entry_(std::move(entry)),
+      symbol_(test.op->symbol),
+      arguments_(device.api(), test, addresses) {
+  require_success(arguments_.pass_to(entry_.prepare, &workspace_size_, &executor_),
+                  "GetWorkspaceSize");
+  // CANN grants this only straight after phase 1.
+  const Api& api = device.api();
+  if (api.aclSetAclOpExecutorRepeatable == nullptr || api.aclDestroyAclOpExecutor == nullptr)
+    return;
+  const aclnnStatus status = api.aclSetAclOpExecutorRepeatable(executor_);
+  repeatable_ = status == ACL_SUCCESS;
+  if (!repeatable_) device.describe_failure("", status);  // clears the message
+}
+
+Call::~Call() {
+  const Api& api = device_.api();
+  api.aclrtSynchronizeStream(device_.stream());
+  if (executor_ != nullptr && api.aclDestroyAclOpExecutor != nullptr) {
+    api.aclDestroyAclOpExecutor(executor_);
+  }
+}
+
+void Call::arm() {
+  if (executor_ != nullptr) return;
+  uint64_t size = 0;
+  require_success(arguments_.pass_to(entry_.prepare, &size, &executor_), "GetWorkspaceSize");
+  if (size > workspace_size_) throw Refusal(symbol_ + " wants more workspace for the same call");
+}
+
+void Call::launch(void* workspace) {
+  arm();
+  aclOpExecutor* executor = std::exchange(executor_, nullptr);
+  require_success(entry_.launch(workspace, workspace_size_, executor, device_.stream()), "");
+  // After a failure it may have been freed, repeatable or not.
+  if (repeatable_) executor_ = executor;
+}
+
+double Call::time_phase_one_us(void* workspace) const {
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  const auto start = std::chrono::steady_clock::now();
+  const aclnnStatus status = arguments_.pass_to(entry_.prepare, &size, &executor);
+  const auto stop = std::chrono::steady_clock::now();
+  require_success(status, "GetWorkspaceSize");
+  // A library that would not repeat an executor may only know how to free it by running it.
+  if (repeatable_) {
+    device_.api().aclDestroyAclOpExecutor(executor);
+  } else {
+    require_success(entry_.launch(workspace, workspace_size_, executor, device_.stream()), "");
+  }
+  return std::chrono::duration<double, std::micro>(stop - start).count();
+}
+
+void Call::require_success(aclnnStatus status, std::string_view suffix) const {
+  if (status != ACL_SUCCESS) {
+    throw Refusal(device_.describe_failure(symbol_ + std::string(suffix), status));
+  }
+}
+
+}  // namespace opgauge

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "backend/loader.h"
+
+namespace opgauge {
+
+// A runtime call failed. The device may be in any state.
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class OutOfMemory : public std::runtime_error {
+ public:
+  OutOfMemory(double needed_bytes, std::optional<size_t> free_bytes);
+};
+
+// One initialised device, and the stream that all work goes to. Its addresses are opaque.
+class Device {
+ public:
+  Device(const Api& api, int index);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  const Api& api() const { return api_; }
+  aclrtStream stream() const { return stream_; }
+
+  std::string soc_name() const;
+  std::optional<uint32_t> device_count() const;
+  std::optional<bool> saturates() const;
+
+  struct Memory {
+    size_t free;
+    size_t total;
+  };
+  std::optional<Memory> memory() const;
+
+  // Throws OutOfMemory unless this much is free. A host overcommits, so asking for it is no test.
+  void require_free(double bytes) const;
+
+  void synchronize() const;
+
+  // These two wait for the stream first, which aclrtMemcpy does not.
+  void upload(std::byte* to, std::span<const std::byte> from) const;
+  void download(std::span<std::byte> to, const std::byte* from) const;
+
+  void enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const;
+
+  // "aclrtMalloc returned 207001", and the library's own message if it has one.
+  std::string describe_failure(std::string_view call, int status) const;
+
+  // Throws DeviceError unless the status is success.
+  void check(std::string_view call, int status) const;
+
+ private:
+  const Api& api_;
+  int index_;
+  aclrtStream stream_ = nullptr;
+};
+
+class DeviceBuffer {
+ public:
+  DeviceBuffer(const Device& device, size_t bytes);
+
+  std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+  size_t size() const { return size_; }
+
+ private:
+  // Waits first: queued work may still be using the memory.
+  struct Free {
+    const Device* device;
+    void operator()(void* memory) const;
+  };
+  std::unique_ptr<void, Free> memory_;
+  size_t size_;
+};
+
+class Event {
+ public:
+  explicit Event(const Device& device);
+
+  void record() const;
+
+  // Whether the stream is known not to have reached it yet.
+  bool is_pending() const;
+
+  // The stream must have been synchronised since both were recorded.
+  double microseconds_since(const Event& start) const;
+
+ private:
+  const Device& device_;
+  std::unique_ptr<void, decltype(Api::aclrtDestroyEvent)> event_;
+};
+
+}  // namespace opgauge

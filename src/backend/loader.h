@@ -1,0 +1,68 @@
+#pragma once
+
+#include <acl/acl.h>
+#include <aclnn/acl_meta.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend/locate.h"
+
+// The calls that a backend must have, and those that are used when it has them.
+#define OPGAUGE_REQUIRED_CALLS(X)                                                            \
+  X(aclInit)                                                                                 \
+  X(aclrtSetDevice)                                                                          \
+  X(aclrtCreateStream) X(aclrtSynchronizeStream) X(aclrtMalloc) X(aclrtFree) X(aclrtMemcpy)  \
+      X(aclrtMemcpyAsync) X(aclrtCreateEvent) X(aclrtDestroyEvent) X(aclrtRecordEvent)       \
+          X(aclrtEventElapsedTime) X(aclCreateTensor) X(aclDestroyTensor) X(aclCreateScalar) \
+              X(aclDestroyScalar)
+#define OPGAUGE_OPTIONAL_CALLS(X)                                                    \
+  X(aclFinalize)                                                                     \
+  X(aclrtResetDevice)                                                                \
+  X(aclrtDestroyStream) X(aclrtGetDeviceCount) X(aclrtGetSocName) X(aclrtGetMemInfo) \
+      X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) X(aclGetRecentErrMsg)        \
+          X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
+
+namespace opgauge {
+
+struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare.
+#define OPGAUGE_DECLARE(name) decltype(&::name) name = nullptr;
+  OPGAUGE_REQUIRED_CALLS(OPGAUGE_DECLARE)
+  OPGAUGE_OPTIONAL_CALLS(OPGAUGE_DECLARE)
+#undef OPGAUGE_DECLARE
+};
+
+struct EntryPoint {
+  void* prepare;  // phase 1, whose type depends on the operator
+  aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor* executor,
+                        aclrtStream stream);
+  std::string file;  // the one that really holds the code
+};
+
+// A backend's libraries, loaded. They stay until the process ends: few survive being unloaded.
+class Loader {
+ public:
+  // Throws UnusableError for a file that does not load, or a required call that is missing.
+  explicit Loader(const BackendFiles& files);
+
+  const Api& api() const { return api_; }
+
+  // Both phases come from the same library.
+  std::optional<EntryPoint> find_entry_point(const std::string& symbol) const;
+
+  // Every file that has been loaded for this backend, dependencies included.
+  std::vector<std::string> loaded_files() const;
+
+ private:
+  void* find_call(const char* name) const;
+
+  std::vector<std::string> files_before_;
+  std::vector<void*> runtime_;
+  std::vector<void*> operators_;
+  Api api_;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "ops/golden.h"
+
+namespace opgauge {
+
+// Whether one constant is within the bound of every element seen.
+template <class Real>
+class ConstantFit {
+ public:
+  void add(const Expected<Real>& expected, Real bound, Real overflow) {
+    if (expected.any_non_finite) {
+      needs_non_finite_ = true;
+    } else if (std::isnan(expected.value.real())) {
+      needs_nan_ = true;
+    } else {
+      narrow(0, expected.value.real(), bound, overflow);
+      narrow(1, expected.value.imag(), bound, overflow);
+    }
+  }
+
+  void merge(const ConstantFit& other) {
+    needs_nan_ |= other.needs_nan_;
+    needs_non_finite_ |= other.needs_non_finite_;
+    for (size_t part = 0; part < 2; ++part) {
+      low_[part] = std::max(low_[part], other.low_[part]);
+      high_[part] = std::min(high_[part], other.high_[part]);
+    }
+  }
+
+  bool exists(Real overflow) const {
+    if (std::isinf(low_[0])) return true;  // no number was seen
+    if (needs_nan_ || low_[0] > high_[0] || low_[1] > high_[1]) return false;
+    return !needs_non_finite_ || high_[0] >= overflow || low_[0] <= -overflow;
+  }
+
+ private:
+  // Everything past the overflow threshold is one value: infinity.
+  void narrow(size_t part, Real value, Real bound, Real overflow) {
+    low_[part] = std::max(low_[part], std::clamp(value - bound, -overflow, overflow));
+    high_[part] = std::min(high_[part], std::clamp(value + bound, -overflow, overflow));
+  }
+
+  bool needs_nan_ = false;
+  bool needs_non_finite_ = false;
+  std::array<Real, 2> low_ = {-HUGE_VAL, -HUGE_VAL};
+  std::array<Real, 2> high_ = {HUGE_VAL, HUGE_VAL};
+};
+
+// What has been found in some of an output's elements. Merging in any order gives the same.
+template <class Real>
+struct Tally {
+  struct Worst {
+    Real share = -1;  // of its bound; negative until there is one
+    Element<Real> element{};
+    Value<Real> result{};
+    Value<Real> expected{};
+    Real bound = 0;
+  };
+
+  int64_t elements = 0;
+  int64_t mismatches = 0;
+  int64_t unjudged = 0;
+  Real max_ulp = -1;  // these three are negative until measured
+  Real max_abs_err = -1;
+  Real max_rel_err = -1;
+  Worst worst;
+  ConstantFit<Real> constant;
+
+  bool is_worst(Real share, int64_t index) const {
+    return share > worst.share || (share == worst.share && index < worst.element.index);
+  }
+
+  void merge(const Tally& other) {
+    elements += other.elements;
+    mismatches += other.mismatches;
+    unjudged += other.unjudged;
+    max_ulp = std::max(max_ulp, other.max_ulp);
+    max_abs_err = std::max(max_abs_err, other.max_abs_err);
+    max_rel_err = std::max(max_rel_err, other.max_rel_err);
+    if (is_worst(other.worst.share, other.worst.element.index)) worst = other.worst;
+    constant.merge(other.constant);
+  }
+};
+
+}  // namespace opgauge

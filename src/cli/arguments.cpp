@@ -1,0 +1,68 @@
+#include "cli/arguments.h"
+
+#include "base/text.h"
+
+namespace opgauge {
+
+Selection Arguments::selection() const {
+  Selection result{.files = files, .case_ids = cases, .filters = filters};
+  // A flag that is repeated adds to its axis.
+  for (const auto& [key, texts] : keys) {
+    const Place place{"--" + key};
+    std::vector<Item> items;
+    for (const std::string& text : texts) {
+      Sweep one(place);
+      one.add(key, text, place);
+      items.insert(items.end(), one.axes().front().items.begin(), one.axes().front().items.end());
+    }
+    if (!items.empty()) result.flags.add(key == "shape" ? "shapes" : key, items, place);
+  }
+  for (const std::string& setting : settings) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+      throw InputError({"--set"}, quote(setting) + " is not KEY=VALUE");
+    const std::string key = setting.substr(0, equals);
+    result.flags.add(key, setting.substr(equals + 1), {"--set " + printable(key)});
+  }
+  return result;
+}
+
+std::vector<BackendSpec> Arguments::backend_specs() const {
+  std::vector<BackendSpec> specs;
+  specs.reserve(backends.size());
+  for (const std::string& text : backends) {
+    specs.push_back(parse_at({"--backend"}, [&] { return parse_backend(text); }));
+  }
+  return specs;
+}
+
+BackendOptions Arguments::backend_options() const {
+  constexpr int kMost = 4096;
+  const auto integer = [](const char* flag, const std::string& text, int least) {
+    return parse_at({flag}, [&] { return static_cast<int>(parse_integer(text, least, kMost)); });
+  };
+  BackendOptions options;
+  options.device = integer("--device", device, 0);
+  if (threads) options.threads = integer("--threads", *threads, 1);
+  if (contract) {
+    options.contract = parse_at({"--contract"}, [&] { return kContractNames.parse(*contract); });
+  }
+  return options;
+}
+
+Format Arguments::output_format() const {
+  return parse_at({"--format"}, [&] { return kFormatNames.parse(format); });
+}
+
+RunOptions Arguments::run_options(std::vector<std::string> command) const {
+  if (out && out->empty()) throw InputError({"--out"}, "the folder's name is empty");
+  return {.selection = selection(),
+          .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
+          .backend_options = backend_options(),
+          .out = out,
+          .force = force,
+          .format = output_format(),
+          .command = std::move(command)};
+}
+
+}  // namespace opgauge

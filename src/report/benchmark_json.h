@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/output_file.h"
+#include "report/row.h"
+
+namespace opgauge {
+
+// The timings in Google Benchmark's JSON format: each round is a repetition, timed at its median.
+class BenchmarkJson {
+ public:
+  // With several backends, their labels set their benchmarks apart.
+  BenchmarkJson(OutputFile file, bool names_backends);
+
+  void add(const Row& row);
+  void finish() { file_.write("\n]}\n"); }
+
+ private:
+  OutputFile file_;
+  bool names_backends_;
+  int64_t families_ = 0;
+};
+
+}  // namespace opgauge

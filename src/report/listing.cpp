@@ -1,0 +1,67 @@
+#include "report/listing.h"
+
+#include <fmt/core.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "report/table.h"
+#include "sweep/expand.h"
+
+namespace opgauge {
+namespace {
+
+std::string role_of(const Argument& argument) {
+  constexpr EnumNames<Role, 6> kRoles{
+      "role", {"tensor", "tensor, in place", "output", "scalar", "int64", "double"}};
+  const std::string role = kRoles[argument.role];
+  return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
+}
+
+}  // namespace
+
+bool report_plan(const Plan& plan) {
+  if (plan.cases.empty()) {
+    log_error(
+        fmt::format("--filter matches none of the {} case ids; a glob must match a whole id, "
+                    "as in '*fp16*'",
+                    plan.filtered));
+    return false;
+  }
+  if (plan.left_out > 0) {
+    log_info(fmt::format("{} cases; unsupported combinations left out: {}", plan.cases.size(),
+                         plan.left_out));
+  }
+  return true;
+}
+
+ExitCode list_cases(const Plan& plan, Format format) {
+  if (!report_plan(plan)) return ExitCode::kFailed;
+  if (format == Format::kTable) {
+    std::string text;
+    for (const PlannedCase& planned : plan.cases) text += planned.id + "\n";
+    OutputFile::standard_output().write(text);
+    return ExitCode::kPassed;
+  }
+  RecordWriter writer(OutputFile::standard_output(), format);
+  for (const PlannedCase& planned : plan.cases) {
+    writer.write(record_of(case_from_id(planned.id), planned.method));
+  }
+  writer.finish();
+  return ExitCode::kPassed;
+}
+
+void list_ops() {
+  std::vector<std::vector<std::string>> lines = {
+      {"op", "entry point", "argument", "kind", "dtypes"}};
+  for (const Op& op : all_ops()) {
+    for (const Argument& argument : op.arguments) {
+      const bool is_first = &argument == op.arguments.data();
+      lines.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
+                       role_of(argument), names_of(argument.dtypes)});
+    }
+  }
+  const std::vector<bool> right(lines.front().size(), false);
+  OutputFile::standard_output().write(join(align_columns(lines, right), "\n") + "\n");
+}
+
+}  // namespace opgauge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend/backend_info.h"
+#include "report/summary.h"
+
+namespace opgauge {
+
+// Goes up when a run folder changes in a way that an older reader would misread.
+inline constexpr int kFormatVersion = 1;
+
+struct LibraryRecord {
+  std::string path;
+  std::optional<std::string> sha256;
+};
+
+struct BackendRecord {
+  std::string label;
+  int device = 0;
+  int threads = 0;
+  BackendInfo info;
+  std::vector<LibraryRecord> libraries{};
+};
+
+// What run.json says.
+struct Manifest {
+  std::vector<std::string> command;
+  std::optional<uint64_t> seed;  // unless the cases differ in it
+  int64_t cases = 0;
+  int64_t left_out = 0;
+  std::vector<BackendRecord> backends{};
+  std::string started{};
+  std::string status = "running";
+  std::optional<std::string> finished{};
+};
+
+// Hashes every library, except large dependencies that supply no entry point themselves.
+std::vector<LibraryRecord> record_libraries(const BackendInfo& info);
+
+std::string format_manifest(const Manifest& manifest, const Summary& summary);
+
+}  // namespace opgauge

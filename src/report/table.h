@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/row.h"
+
+namespace opgauge {
+
+// Aligns cells in columns: those that `right` marks to the right. Empty columns are left out.
+std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& lines,
+                                       const std::vector<bool>& right);
+
+// The results for a terminal. Cases with failures come first; a case's backends stay together.
+class Table {
+ public:
+  void add_case(const std::vector<Row>& rows);
+  std::string text(bool coloured) const;
+
+ private:
+  struct Line {
+    Verdict worst_of_case;
+    Verdict verdict;
+    std::vector<std::string> cells;
+    std::string notes;
+  };
+  std::vector<Line> lines_;
+};
+
+}  // namespace opgauge

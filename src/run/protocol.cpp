@@ -1,0 +1,38 @@
+#include "run/protocol.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/json_optional.h"
+
+namespace opgauge {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendFiles, runtime, operators, versions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Method, seed, tolerance, cache, rounds, budget)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kind, files, device, contract, case_id, method)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstElement, index, inputs, result, expected, bound)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err,
+                                   max_rel_err, digest, weak, worst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, reason, accuracy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, soc, contract, saturates, device_count,
+                                   memory_bytes, versions, entry_points, libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, kernel_us, roof_us, prepare_us, host_cpu_us, asynchronous,
+                                   launch_gaps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outcome, info, round, is_last)
+
+namespace {
+
+std::string to_bytes(const nlohmann::json& message) {
+  std::string bytes;
+  nlohmann::json::to_cbor(message, bytes);
+  return bytes;
+}
+
+}  // namespace
+
+std::string serialize(const Request& request) { return to_bytes(request); }
+std::string serialize(const Reply& reply) { return to_bytes(reply); }
+Request parse_request(const std::string& bytes) { return nlohmann::json::from_cbor(bytes); }
+Reply parse_reply(const std::string& bytes) { return nlohmann::json::from_cbor(bytes); }
+
+}  // namespace opgauge

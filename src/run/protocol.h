@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "backend/backend_info.h"
+#include "backend/locate.h"
+#include "check/outcome.h"
+#include "sweep/method.h"
+#include "timing/latency.h"
+
+// What a supervisor and its worker say to each other: one reply to each request.
+namespace opgauge {
+
+// The worker finds its end of the socket here.
+inline constexpr int kWorkerChannel = 3;
+
+struct Request {
+  enum class Kind { kOpen, kCheck, kStartTiming, kTimeRound, kStopTiming };
+  Kind kind = Kind::kOpen;
+
+  BackendFiles files{};  // for kOpen
+  int device = 0;
+  std::optional<Product> contract{};
+
+  std::string case_id{};  // for the rest
+  Method method{};
+};
+
+struct Reply {
+  // For kCheck; and for any request, if it could not be carried out.
+  std::optional<Outcome> outcome{};
+  std::optional<BackendInfo> info{};
+  std::optional<Round> round{};
+  bool is_last = false;  // the worker is in no state to go on
+};
+
+// CBOR, which unlike JSON text keeps infinities, NaN and any bytes.
+std::string serialize(const Request& request);
+std::string serialize(const Reply& reply);
+Request parse_request(const std::string& bytes);
+Reply parse_reply(const std::string& bytes);
+
+}  // namespace opgauge

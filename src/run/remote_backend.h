@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "run/worker_process.h"
+
+namespace opgauge {
+
+struct BackendOptions {
+  int device = 0;
+  std::optional<int> threads;
+  std::optional<Product> contract;
+};
+
+// A backend as the supervisor sees it: behind a worker, which is replaced when it is lost.
+class RemoteBackend {
+ public:
+  // Throws UnusableError, as does ask() if a new worker cannot open the backend.
+  RemoteBackend(BackendSpec spec, const BackendOptions& options);
+
+  const BackendSpec& spec() const { return spec_; }
+  const BackendInfo& info() const { return info_; }
+  const BackendOptions& options() const { return options_; }
+
+  // The threads that a backend on the host is given.
+  int threads() const { return threads_; }
+
+  Reply ask(const Request& request, double timeout_seconds);
+
+ private:
+  void start_worker();
+
+  BackendSpec spec_;
+  BackendOptions options_;
+  int threads_;
+  BackendFiles files_;
+  BackendInfo info_;
+  std::unique_ptr<WorkerProcess> worker_;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,85 @@
+#include "run/worker.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+#include <cfenv>
+
+#include "check/checker.h"
+#include "run/channel.h"
+#include "run/protocol.h"
+#include "sweep/expand.h"
+#include "timing/case_timer.h"
+
+namespace opgauge {
+namespace {
+
+class Worker {
+ public:
+  Reply answer(const Request& request) {
+    // Loading or calling a backend may have changed it.
+    std::fesetenv(FE_DFL_ENV);
+    try {
+      return carry_out(request);
+    } catch (const OutOfMemory& error) {
+      return give_up(Verdict::kSkipped, error.what(), false);
+    } catch (const Refusal& error) {
+      const Product contract = backend_->info().contract;
+      if (const Objection excuse = exemption(case_from_id(request.case_id), contract)) {
+        return give_up(Verdict::kSkipped, *excuse + ": " + error.what(), false);
+      }
+      return give_up(Verdict::kFail, std::string("refused: ") + error.what(), false);
+    } catch (const DeviceError& error) {
+      return give_up(Verdict::kCrash, std::string("device fault: ") + error.what(), true);
+    } catch (const std::exception& error) {
+      return give_up(Verdict::kCrash, error.what(), true);
+    }
+  }
+
+ private:
+  Reply carry_out(const Request& request) {
+    const Method& method = request.method;
+    switch (request.kind) {
+      case Request::Kind::kOpen:
+        backend_.emplace(request.files, request.device, request.contract);
+        return {.info = backend_->info()};
+      case Request::Kind::kCheck:
+        return {
+            check_case(*backend_, case_from_id(request.case_id), method.seed, method.tolerance)};
+      case Request::Kind::kStartTiming:
+        if (!flusher_) flusher_.emplace(backend_->device());
+        timer_.emplace(*backend_, *flusher_, case_from_id(request.case_id), method.seed,
+                       method.cache);
+        return {};
+      case Request::Kind::kTimeRound:
+        return {.round = timer_.value().run_round(method.budget / method.rounds)};
+      case Request::Kind::kStopTiming:
+        timer_.reset();
+        return {};
+    }
+    return {};
+  }
+
+  Reply give_up(Verdict verdict, std::string reason, bool is_last) {
+    if (!is_last) timer_.reset();
+    return {.outcome = Outcome{verdict, std::move(reason)}, .is_last = is_last};
+  }
+
+  std::optional<Backend> backend_;
+  std::optional<CacheFlusher> flusher_;
+  std::optional<CaseTimer> timer_;
+};
+
+}  // namespace
+
+void serve_requests() {
+  prctl(PR_SET_NAME, "opgauge-worker");
+  fcntl(kWorkerChannel, F_SETFD, FD_CLOEXEC);
+  const Channel channel{FileDescriptor(kWorkerChannel)};
+  Worker worker;
+  while (const auto message = channel.receive([] { return true; })) {
+    if (!channel.send(serialize(worker.answer(parse_request(*message))))) break;
+  }
+}
+
+}  // namespace opgauge

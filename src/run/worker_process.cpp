@@ -1,0 +1,126 @@
+#include "run/worker_process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "base/errors.h"
+#include "base/interrupt.h"
+
+namespace opgauge {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// The supervisor has one thread, so the child may do as it likes before exec.
+[[noreturn]] void become_worker(pid_t parent, int socket,
+                                const std::map<std::string, std::string>& environment) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(EXIT_FAILURE);
+  // A group of its own: Ctrl-C is for the supervisor, and we can kill whatever it starts.
+  setpgid(0, 0);
+  std::signal(SIGTTOU, SIG_IGN);
+  const int channel = fcntl(socket, F_DUPFD_CLOEXEC, kWorkerChannel + 1);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  dup2(channel, kWorkerChannel);
+  // If memory runs out, the worker should go and not the supervisor.
+  const FileDescriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
+  [[maybe_unused]] const ssize_t ignored = write(score.get(), "500", 3);
+  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
+  execl("/proc/self/exe", "opgauge", "worker", nullptr);
+  _exit(127);
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::map<std::string, std::string>& environment) {
+  const auto fail = [] {
+    throw UnusableError(std::string("cannot start a worker: ") + std::strerror(errno));
+  };
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
+  channel_.emplace(FileDescriptor(ends[0]));
+  const FileDescriptor workers_end(ends[1]);
+  const pid_t parent = getpid();
+  pid_ = fork();
+  if (pid_ < 0) fail();
+  if (pid_ == 0) become_worker(parent, workers_end.get(), environment);
+}
+
+// A process that is stuck in a driver survives SIGKILL, so no wait is without a limit.
+WorkerProcess::~WorkerProcess() {
+  constexpr double kSecondsToShutDown = 10;
+  constexpr double kSecondsToDie = 1;
+  channel_->close();
+  if (is_sound_) ends_within(kSecondsToShutDown);
+  kill(-pid_, SIGKILL);
+  if (!status_) kill(pid_, SIGKILL);
+  ends_within(kSecondsToDie);
+}
+
+Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
+  throw_if_interrupted();
+  is_sound_ = false;
+  const Clock::time_point start = Clock::now();
+  bool timed_out = false;
+  const auto keep_waiting = [&] {
+    throw_if_interrupted();
+    timed_out = seconds_since(start) > timeout_seconds;
+    return !timed_out && !has_ended();
+  };
+  const auto lost = [](Verdict verdict, std::string reason) {
+    return Reply{.outcome = Outcome{verdict, std::move(reason)}, .is_last = true};
+  };
+  const std::optional<std::string> message =
+      channel_->send(serialize(request)) ? channel_->receive(keep_waiting) : std::nullopt;
+  if (timed_out)
+    return lost(Verdict::kTimeout, fmt::format("no answer in {:g} s", timeout_seconds));
+  if (!message) return lost(Verdict::kCrash, cause_of_death());
+  try {
+    Reply reply = parse_reply(*message);
+    is_sound_ = !reply.is_last;
+    return reply;
+  } catch (const std::exception&) {
+    return lost(Verdict::kCrash, "the worker's answer was damaged");
+  }
+}
+
+bool WorkerProcess::has_ended() {
+  int status = 0;
+  if (!status_ && waitpid(pid_, &status, WNOHANG) != 0) status_ = status;
+  return status_.has_value();
+}
+
+bool WorkerProcess::ends_within(double seconds) {
+  const Clock::time_point start = Clock::now();
+  while (!has_ended() && seconds_since(start) < seconds) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return has_ended();
+}
+
+std::string WorkerProcess::cause_of_death() {
+  constexpr double kSecondsToDumpCore = 5;
+  if (!ends_within(kSecondsToDumpCore)) return "the worker's channel was closed or damaged";
+  if (WIFEXITED(*status_)) return fmt::format("the worker exited with {}", WEXITSTATUS(*status_));
+  const int signal = WTERMSIG(*status_);
+  return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
+                     signal == SIGKILL ? "; memory may have run out" : "");
+}
+
+}  // namespace opgauge

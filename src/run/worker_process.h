@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "run/channel.h"
+#include "run/protocol.h"
+
+namespace opgauge {
+
+// A child process that runs `opgauge worker`. It cannot outlive us, and cannot write to our
+// standard output.
+class WorkerProcess {
+ public:
+  // `environment` is added to ours.
+  explicit WorkerProcess(const std::map<std::string, std::string>& environment);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  // If the worker dies or takes too long, the reply is its last, and says so.
+  Reply ask(const Request& request, double timeout_seconds);
+
+ private:
+  bool has_ended();
+  bool ends_within(double seconds);
+  std::string cause_of_death();
+
+  pid_t pid_ = -1;
+  std::optional<Channel> channel_;
+  std::optional<int> status_;
+  bool is_sound_ = true;  // idle, and able to end in good order
+};
+
+}  // namespace opgauge

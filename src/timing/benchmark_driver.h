@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace opgauge {
+
+struct Measurement {
+  std::vector<double> samples_us;
+  double host_cpu_us = 0;  // for each sample
+};
+
+// One Google Benchmark run under manual time, with `sample_us` as its body. The count is fixed:
+// left to itself the library counts only manual time, and a cold 1 us case would run for hours.
+Measurement run_benchmark(const std::string& name, int64_t iterations,
+                          const std::function<double()>& sample_us);
+
+}  // namespace opgauge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace opgauge {
+
+// What a worker measures at one request.
+struct Round {
+  std::vector<double> kernel_us;
+  std::vector<double> roof_us;  // empty if nothing is moved, or the copy found no room
+  std::vector<double> prepare_us;
+  double host_cpu_us = 0;  // for each sample, cache control included
+  bool asynchronous = false;
+  bool launch_gaps = false;
+};
+
+struct RoundSummary {
+  double median_us;
+  int64_t samples;
+  double host_cpu_us;
+};
+
+struct Latency {
+  double median_us = 0;  // the median of the rounds' medians
+  double min_us = 0;
+  double p95_us = 0;
+  std::optional<double> noise_pct;  // a robust standard deviation, over the median
+  int64_t samples = 0;
+  double prepare_us = 0;
+  std::optional<double> gbps;
+  std::optional<double> roof_gbps;
+  bool asynchronous = false;
+  bool launch_gaps = false;
+  std::vector<RoundSummary> rounds;
+};
+
+// The copy that moves as many bytes, read plus written, as a case does.
+size_t roof_copy_bytes(double traffic_bytes);
+
+// There must be at least one round.
+Latency summarize(const std::vector<Round>& rounds, double traffic_bytes);
+
+}  // namespace opgauge

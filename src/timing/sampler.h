@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "timing/cache_flusher.h"
+#include "timing/cache_mode.h"
+
+namespace opgauge {
+
+// Times launches between pairs of the device's events, a batch at a time.
+class Sampler {
+ public:
+  // A cold batch launches each of `batch_size` slots once; a warm one launches slot 0 as often.
+  // Runs one batch at once, to warm up and to learn what a batch costs.
+  Sampler(const Device& device, CacheFlusher& flusher, Workload& workload, CacheMode cache,
+          size_t batch_size);
+
+  // The whole batches that fit in this much wall-clock time, and at least one.
+  int64_t samples_within(double seconds) const;
+
+  double next_us();
+
+  // Whether the device ever ran out of queued work, so that a sample may hold the host's delay.
+  bool saw_launch_gaps() const { return saw_launch_gaps_; }
+
+ private:
+  void run_batch();
+  bool enqueue_batch();
+
+  const Device& device_;
+  CacheFlusher& flusher_;
+  Workload& workload_;
+  CacheMode cache_;
+  Event queue_head_;
+  std::vector<std::pair<Event, Event>> events_;
+  int flushes_;
+  double batch_seconds_ = 0;
+  bool saw_launch_gaps_ = false;
+  std::vector<double> unread_us_;
+};
+
+}  // namespace opgauge
