@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What the other scripts share. All their chatter goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # used by the scripts that source this file
+build_dir=${OPGAUGE_BUILD_DIR:-$root/build}
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 3
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "this needs root, and there is no sudo: $*"
+  fi
+}
+
+is_debian_12() {
+  grep -qx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
+} 2>/dev/null
+
+# packages_for GROUP...: the names in scripts/packages.txt.
+packages_for() {
+  local group
+  for group in "$@"; do
+    awk -v group="$group" '$1 == group { print $2 }' "$root/scripts/packages.txt"
+  done
+}
+
+# For a distribution on which we install nothing ourselves.
+name_packages() {
+  say "These are needed; the names are Debian's, so install your distribution's equivalents:"
+  say "  $(packages_for "$@" | tr '\n' ' ')"
+}
+
+# install_packages GROUP...: on Debian 12, installs those that are missing.
+install_packages() {
+  is_debian_12 || return 0
+  local package missing=()
+  for package in $(packages_for "$@"); do
+    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing ${missing[*]}"
+  # One broken source in the list should not stop packages that come from another.
+  as_root apt-get update -qq >&2 </dev/null || say "warning: apt-get update failed"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2 </dev/null || die "cannot install ${missing[*]}"
+}
