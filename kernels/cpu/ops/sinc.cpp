@@ -32,8 +32,8 @@ constexpr auto coefficients() {
 // With x = n + r for the nearest integer n, sinc(x) = (-1)^n * (r / x) * sinc(r). The reduction is
 // exact, so integers give +0, and infinity gives NaN through r.
 //
-// Largest errors in ULPs, the last rounding included; for fp64, of 2^25 random inputs in (-128,
-// 128).
+// Largest errors in ULPs, the last rounding included, over all inputs. For fp64 it is over 2^25
+// random ones in (-128, 128).
 //   fp16               0.51 at 0x1.ab8p+8: got -0x1.864p-11, want -0x1.866072p-11
 //   bf16               0.50 at 0x1.e2p-1: got 0x1.fcp-5, want 0x1.fb003bp-5
 //   fp32, fused        2.02 at 0x1.58391ep+4: got -0x1.e45ab6p-7, want -0x1.e45ab1f6p-7
