@@ -1,0 +1,125 @@
+#include "cuda/layout.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "api/dtype.h"
+
+namespace aclnn::cuda {
+namespace {
+
+// Cuts fall on multiples of this, so that they keep packs aligned and tiles whole.
+constexpr int64_t kCutMultiple = 64;
+
+// A thinner tile would be mostly empty.
+constexpr int64_t kMinTiledExtent = 8;
+
+auto inputs_of(auto& plan) { return std::span(plan.inputs).first(plan.input_count); }
+
+void skip(Operand& operand, int dim, int64_t count) {
+  operand.data =
+      static_cast<std::byte*>(operand.data) + count * operand.strides[dim] * size_of(operand.dtype);
+}
+
+// The dimensions before `dim` have size 1.
+void split_along(const Piece& whole, int dim, int64_t max_elements, std::vector<Piece>& pieces) {
+  if (whole.plan.elements <= max_elements) {
+    pieces.push_back(whole);
+    return;
+  }
+  const int64_t size = whole.plan.shape[dim];
+  const int64_t inner = whole.plan.elements / size;
+  int64_t length = std::max<int64_t>(1, max_elements / inner);
+  if (length > kCutMultiple) length -= length % kCutMultiple;
+  for (int64_t start = 0; start < size; start += length) {
+    Piece piece = {.plan = whole.plan, .first = whole.first + start * inner};
+    piece.plan.shape[dim] = std::min(length, size - start);
+    piece.plan.elements = piece.plan.shape[dim] * inner;
+    skip(piece.plan.out, dim, start);
+    for (Operand& input : inputs_of(piece.plan)) skip(input, dim, start);
+    split_along(piece, dim + 1, max_elements, pieces);
+  }
+}
+
+Plan swap_dimensions(Plan plan, int a, int b) {
+  std::swap(plan.shape[a], plan.shape[b]);
+  std::swap(plan.out.strides[a], plan.out.strides[b]);
+  for (Operand& input : inputs_of(plan)) std::swap(input.strides[a], input.strides[b]);
+  return plan;
+}
+
+}  // namespace
+
+std::vector<Piece> split(const Plan& plan, int64_t max_elements) {
+  std::vector<Piece> pieces;
+  split_along({.plan = plan, .first = 0}, 0, max_elements, pieces);
+  return pieces;
+}
+
+ByteStrides byte_strides(const Plan& plan, int dim) {
+  ByteStrides strides{.out = plan.out.strides[dim] * size_of(plan.out.dtype), .inputs = {}};
+  for (int k = 0; k < plan.input_count; ++k) {
+    strides.inputs[k] = plan.inputs[k].strides[dim] * size_of(plan.inputs[k].dtype);
+  }
+  return strides;
+}
+
+Walk make_walk(const Plan& plan, int64_t columns, int64_t rows) {
+  Walk walk{.rank = plan.rank, .cells = 1};
+  walk.origin.out = static_cast<std::byte*>(plan.out.data);
+  for (int k = 0; k < plan.input_count; ++k) {
+    walk.origin.inputs[k] = static_cast<std::byte*>(plan.inputs[k].data);
+  }
+  for (int dim = 0; dim < plan.rank; ++dim) {
+    const int64_t span = dim == plan.rank - 1 ? columns : dim == plan.rank - 2 ? rows : 1;
+    walk.shape[dim] = Divisor(static_cast<uint32_t>(divide_up(plan.shape[dim], span)));
+    walk.cells *= walk.shape[dim].value();
+    walk.strides[dim] = byte_strides(plan, dim);
+    walk.strides[dim].out *= span;
+    for (int64_t& stride : walk.strides[dim].inputs) stride *= span;
+  }
+  return walk;
+}
+
+bool has_dtypes(const Plan& plan, aclDataType inputs, aclDataType out) {
+  const auto matches = [&](const Operand& input) { return input.dtype == inputs; };
+  return plan.out.dtype == out && std::ranges::all_of(inputs_of(plan), matches);
+}
+
+bool packs_along(const Plan& plan, const Operand& operand, int dim, int width) {
+  for (int other = 0; other < plan.rank; ++other) {
+    if (other != dim && operand.strides[other] % width != 0) return false;
+  }
+  return operand.strides[dim] == 1 &&
+         reinterpret_cast<uintptr_t>(operand.data) % (width * size_of(operand.dtype)) == 0;
+}
+
+bool packs_or_repeats(const Plan& plan, const Operand& operand, int width) {
+  const int last = plan.rank - 1;
+  return operand.strides[last] == 0 || packs_along(plan, operand, last, width);
+}
+
+bool has_packed_rows(const Plan& plan, int width) {
+  const int last = plan.rank - 1;
+  const auto packs = [&](const Operand& input) { return packs_or_repeats(plan, input, width); };
+  return (plan.rank == 1 || plan.shape[last] % width == 0) &&
+         packs_along(plan, plan.out, last, width) && std::ranges::all_of(inputs_of(plan), packs);
+}
+
+bool is_transposed(const Plan& plan, const Operand& input) {
+  return input.strides[plan.rank - 2] == 1 && input.strides[plan.rank - 1] > 1;
+}
+
+std::optional<Plan> arrange_for_tiles(const Plan& plan) {
+  if (plan.shape[plan.rank - 1] < kMinTiledExtent) return std::nullopt;
+  for (int dim = plan.rank - 2; dim >= 0; --dim) {
+    if (plan.shape[dim] < kMinTiledExtent) continue;
+    const Plan arranged = swap_dimensions(plan, dim, plan.rank - 2);
+    const auto transposed = [&](const Operand& input) { return is_transposed(arranged, input); };
+    if (std::ranges::any_of(inputs_of(arranged), transposed)) return arranged;
+  }
+  return std::nullopt;
+}
+
+}  // namespace aclnn::cuda

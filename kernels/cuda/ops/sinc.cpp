@@ -1,0 +1,38 @@
+#include "cuda/math/sinc.h"
+
+#include "cuda/math/complex_sinc.h"
+#include "cuda/ops/ops.h"
+#include "cuda/run.h"
+
+namespace aclnn::cuda {
+namespace {
+
+template <class T>
+struct Sinc {
+  using In = T;
+  using Out = T;
+  static constexpr int kInputs = 1;
+
+  ACLNN_INLINE T operator()(std::array<T, kInputs> inputs) const {
+    if constexpr (HalfType<T>) {
+      return narrow<T>(rough_sinc(widen(inputs[0])));
+    } else {
+      return sinc(inputs[0]);
+    }
+  }
+};
+
+}  // namespace
+
+void run_sinc(const Plan& plan, device::Stream* stream) {
+  if (kind_of(plan.common) == Kind::kComplex) {
+    return run_strided(plan, Sinc<Complex<double>>{}, stream);
+  }
+  if (plan.common == ACL_DOUBLE) return run(plan, Sinc<double>{}, stream);
+  if (has_dtypes(plan, ACL_FLOAT16, ACL_FLOAT16)) return run(plan, Sinc<Float16>{}, stream);
+  if (has_dtypes(plan, ACL_BF16, ACL_BF16)) return run(plan, Sinc<BFloat16>{}, stream);
+  // In fp32 an integer is still an integer, so it gives exactly 1 or 0.
+  run(plan, Sinc<float>{}, stream);
+}
+
+}  // namespace aclnn::cuda

@@ -1,0 +1,100 @@
+// From a thread's index to its addresses.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "api/plan.h"
+#include "cuda/portable.h"
+
+namespace aclnn::cuda {
+
+// Division by multiplying and shifting. Exact for divisors up to 2^31 and dividends below it.
+class Divisor {
+ public:
+  Divisor() = default;
+  explicit Divisor(uint32_t value)
+      : value_(value),
+        shift_(std::bit_width(value - 1)),
+        multiplier_((((uint64_t{1} << shift_) - value) << 32) / value + 1) {}
+
+  ACLNN_INLINE uint32_t value() const { return value_; }
+
+  ACLNN_INLINE uint32_t quotient(uint32_t dividend) const {
+    return (static_cast<uint32_t>(uint64_t{dividend} * multiplier_ >> 32) + dividend) >> shift_;
+  }
+
+  ACLNN_INLINE uint32_t remainder(uint32_t dividend) const {
+    return dividend - quotient(dividend) * value_;
+  }
+
+ private:
+  uint32_t value_ = 1;
+  uint32_t shift_ = 0;
+  uint32_t multiplier_ = 1;
+};
+
+// One value for the output and one for each input.
+template <class T, int kInputs = kMaxInputs>
+struct PerOperand {
+  T out;
+  std::array<T, kInputs> inputs;
+};
+
+template <int kInputs>
+using Addresses = PerOperand<std::byte*, kInputs>;
+using ByteStrides = PerOperand<int64_t>;
+
+template <int kInputs>
+ACLNN_INLINE Addresses<kInputs> advance(Addresses<kInputs> addresses, const ByteStrides& strides,
+                                        uint32_t steps) {
+  addresses.out += strides.out * steps;
+  ACLNN_UNROLL
+  for (int k = 0; k < kInputs; ++k) addresses.inputs[k] += strides.inputs[k] * steps;
+  return addresses;
+}
+
+// A row-major grid of fewer than 2^31 cells, each an element, a pack or a tile. Offsets are 64-bit.
+struct Walk {
+  int rank = 0;
+  uint32_t cells = 0;
+  std::array<Divisor, kMaxRank> shape{};
+  std::array<ByteStrides, kMaxRank> strides{};
+  Addresses<kMaxInputs> origin{};
+
+  // Of `first`, `first + spacing` and so on. Past the last cell, the first dimension runs on.
+  template <int kInputs, uint32_t kCells>
+  ACLNN_INLINE std::array<Addresses<kInputs>, kCells> at_each(uint32_t first,
+                                                              uint32_t spacing) const {
+    std::array<Addresses<kInputs>, kCells> addresses{};
+    std::array<uint32_t, kCells> outer{};
+    ACLNN_UNROLL
+    for (uint32_t i = 0; i < kCells; ++i) {
+      outer[i] = first + i * spacing;
+      addresses[i].out = origin.out;
+      ACLNN_UNROLL
+      for (int k = 0; k < kInputs; ++k) addresses[i].inputs[k] = origin.inputs[k];
+    }
+    ACLNN_NO_UNROLL
+    for (int dim = rank - 1; dim > 0; --dim) {
+      ACLNN_UNROLL
+      for (uint32_t i = 0; i < kCells; ++i) {
+        addresses[i] = advance(addresses[i], strides[dim], shape[dim].remainder(outer[i]));
+        outer[i] = shape[dim].quotient(outer[i]);
+      }
+    }
+    ACLNN_UNROLL
+    for (uint32_t i = 0; i < kCells; ++i)
+      addresses[i] = advance(addresses[i], strides[0], outer[i]);
+    return addresses;
+  }
+
+  template <int kInputs>
+  ACLNN_INLINE Addresses<kInputs> at(uint32_t cell) const {
+    return at_each<kInputs, 1>(cell, 0)[0];
+  }
+};
+
+}  // namespace aclnn::cuda

@@ -1,0 +1,77 @@
+# The CUDA library's dispatch and thread bodies, built for the host. Needs neither nvcc nor a GPU.
+include(${PROJECT_SOURCE_DIR}/kernels/cuda/sources.cmake)
+
+add_library(aclnn_cuda_on_host INTERFACE)
+target_include_directories(aclnn_cuda_on_host INTERFACE . ${PROJECT_SOURCE_DIR}/kernels)
+# Elements are moved as words.
+target_compile_options(aclnn_cuda_on_host INTERFACE -fno-strict-aliasing)
+
+aclnn_add_library(aclnn_cuda_emulated
+  emulated_runtime.cpp ${ACLNN_CUDA_HOST_SOURCES} ${ACLNN_CUDA_KERNEL_SOURCES})
+target_link_libraries(aclnn_cuda_emulated PRIVATE aclnn_cuda_on_host)
+# Here and below, compiling takes longer than running, so little is optimized.
+target_compile_options(aclnn_cuda_emulated PRIVATE -O1)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(MPC_LIBRARY mpc REQUIRED)
+
+add_library(cuda_test_numbers OBJECT ../numbers.cpp)
+target_include_directories(cuda_test_numbers PUBLIC ..)
+target_link_libraries(cuda_test_numbers PUBLIC aclnn_headers ${MPFR_LIBRARY})
+
+# Index math and element math, called directly.
+opgauge_add_test(cuda_internals_test
+  SOURCES
+    indexing_test.cpp
+    math_test.cpp
+    ${PROJECT_SOURCE_DIR}/kernels/cuda/layout.cpp
+    ${PROJECT_SOURCE_DIR}/kernels/cuda/math/ramp.cpp
+  LIBRARIES aclnn_cuda_on_host aclnn_cuda_emulated cuda_test_numbers)
+target_compile_options(cuda_internals_test PRIVATE -O0)
+
+# The operators' suites, through the C interface. main.cpp replaces the harness's fixture, which
+# goes through the CPU library's instruction sets.
+add_library(cuda_operator_suites OBJECT
+  main.cpp
+  paths_test.cpp
+  ../harness.cpp
+  ../compare_test.cpp
+  ../layout_test.cpp
+  ../lerp_test.cpp
+  ../logspace_test.cpp
+  ../sinc_test.cpp)
+set_source_files_properties(../harness.cpp PROPERTIES
+  COMPILE_DEFINITIONS OnEachTarget=OnEachCpuTarget COMPILE_OPTIONS -Og)
+target_compile_options(cuda_operator_suites PRIVATE -O0)
+target_link_libraries(cuda_operator_suites
+  PUBLIC cuda_test_numbers GTest::gmock rapidcheck OpenMP::OpenMP_CXX ${MPC_LIBRARY})
+
+function(add_operator_suites name library)
+  add_executable(${name}_test)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+  target_link_libraries(${name}_test PRIVATE cuda_operator_suites cuda_test_numbers ${library})
+  add_test(NAME ${name}.operators COMMAND ${name}_test ${ARGN})
+  set_tests_properties(${name}.operators PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
+endfunction()
+
+# Emulating 2^32 elements takes too long; indexing_test.cpp runs the blocks at the seams instead.
+add_operator_suites(cuda_emulated aclnn_cuda_emulated
+  --gtest_filter=-Output.MayHoldMoreThan32BitsOfElements)
+
+if(NOT TARGET aclnn_cuda)
+  return()
+endif()
+
+add_operator_suites(cuda_gpu aclnn_cuda)
+set_tests_properties(cuda_gpu.operators PROPERTIES SKIP_REGULAR_EXPRESSION "^aclInit: cudaGetDeviceCount")
+
+add_test(NAME cuda.says_why_there_is_no_device COMMAND cuda_gpu_test)
+set_tests_properties(cuda.says_why_there_is_no_device PROPERTIES
+  ENVIRONMENT CUDA_VISIBLE_DEVICES=-1
+  PASS_REGULAR_EXPRESSION "^aclInit: [^\n]*(LD_LIBRARY_PATH|CUDA_VISIBLE_DEVICES)\n$")
+
+add_test(NAME cuda.exports
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:aclnn_cuda>
+          -DINCLUDE=$<TARGET_PROPERTY:aclnn_headers,INTERFACE_INCLUDE_DIRECTORIES>
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/../check_exports.cmake)
