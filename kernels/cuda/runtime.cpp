@@ -60,8 +60,6 @@ bool is_ready(cudaError_t status, const char* call) {
   return true;
 }
 
-cudaEvent_t handle_of(device::Event* event) { return reinterpret_cast<cudaEvent_t>(event); }
-
 }  // namespace
 
 void check(cudaError_t status, const char* call) {

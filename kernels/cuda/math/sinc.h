@@ -51,7 +51,7 @@ ACLNN_INLINE F finish_sinc(F value, F x) {
   return value + std::abs(x) * 0;
 }
 
-// Over all inputs, the largest error is 2.67 ULP, at 0x1.45936ap+1.
+// Over all inputs from 2^-15 to 2^23, the largest error is 2.67 ULP, at 0x1.45936ap+1.
 ACLNN_INLINE float sinc(float x) {
   const auto [magnitude, rest, odd] = reduce(x);
   const float square = rest * rest;
