@@ -100,8 +100,11 @@ Direction direction_of(aclrtMemcpyKind kind, const void* from, const void* to) {
   }
 }
 
-at::Tensor view_bytes(const void* data, size_t bytes, c10::Device device) {
-  return view(const_cast<void*>(data), {static_cast<int64_t>(bytes)}, {1}, at::kByte, device);
+thread_local View source_view;
+thread_local View target_view;
+
+at::Tensor& as_bytes(View& view, const void* data, size_t bytes, c10::Device device) {
+  return view.over(const_cast<void*>(data), {static_cast<int64_t>(bytes)}, {1}, at::kByte, device);
 }
 
 }  // namespace
@@ -132,8 +135,10 @@ MemoryInfo memory_info() {
 void copy_async(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind, Stream* stream) {
   const Direction direction = direction_of(kind, from, to);
   on_stream(stream, [&](c10::Device device) {
-    const at::Tensor source = view_bytes(from, bytes, direction.from_device ? device : c10::kCPU);
-    const at::Tensor target = view_bytes(to, bytes, direction.to_device ? device : c10::kCPU);
+    const at::Tensor& source =
+        as_bytes(source_view, from, bytes, direction.from_device ? device : c10::kCPU);
+    const at::Tensor& target =
+        as_bytes(target_view, to, bytes, direction.to_device ? device : c10::kCPU);
     // ATen would do this one at once, ahead of the stream's work.
     if (source.is_cpu() && target.is_cpu() && !on_cpu()) synchronize(stream);
     target.copy_(source, /*non_blocking=*/true);
@@ -146,7 +151,8 @@ void copy(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind) {
 }
 
 void fill_async(void* to, uint8_t value, size_t bytes, Stream* stream) {
-  on_stream(stream, [&](c10::Device device) { view_bytes(to, bytes, device).fill_(value); });
+  on_stream(stream,
+            [&](c10::Device device) { as_bytes(target_view, to, bytes, device).fill_(value); });
 }
 
 void fill(void* to, uint8_t value, size_t bytes) {

@@ -6,6 +6,7 @@
 #include <ATen/ops/sinc.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -49,25 +50,28 @@ at::Scalar torch_scalar(const Scalar& scalar) {
   return scalar.dtype == ACL_BOOL ? at::Scalar(integer != 0) : at::Scalar(integer);
 }
 
+thread_local View out_view;
+thread_local std::array<View, kMaxInputs> input_views;
+
 // The operands of one launch.
 class Tensors {
  public:
   Tensors(const Plan& plan, c10::Device device)
-      : plan_(plan), device_(device), out_(view_of(plan.out, plan.shape)) {}
+      : plan_(plan), device_(device), out_(place(out_view, plan.out, plan.shape)) {}
 
-  at::Tensor& out() { return out_; }
+  at::Tensor& out() const { return out_; }
 
-  at::Tensor input(int index) const {
+  const at::Tensor& input(int index) const {
     const Operand& input = plan_.inputs[index];
     const bool in_place = input.data == plan_.out.data && input.dtype == plan_.out.dtype;
-    return in_place ? out_ : view_of(input, shape_before_broadcast(input));
+    return in_place ? out_ : place(input_views[index], input, shape_before_broadcast(input));
   }
 
  private:
-  at::Tensor view_of(const Operand& operand, const Dims& shape) const {
+  at::Tensor& place(View& view, const Operand& operand, const Dims& shape) const {
     const auto rank = static_cast<size_t>(plan_.rank);
-    return view(operand.data, {shape.data(), rank}, {operand.strides.data(), rank},
-                torch_type(operand.dtype), device_);
+    return view.over(operand.data, {shape.data(), rank}, {operand.strides.data(), rank},
+                     torch_type(operand.dtype), device_);
   }
 
   // Given an expanded input of another type, ATen's CPU side would convert every repeat of it.
@@ -83,11 +87,11 @@ class Tensors {
 
   const Plan& plan_;
   c10::Device device_;
-  at::Tensor out_;
+  at::Tensor& out_;
 };
 
 // `compare` calls the ATen overload that fits its second operand.
-void run_comparison(const Plan& plan, Tensors& tensors, auto compare) {
+void run_comparison(const Plan& plan, const Tensors& tensors, auto compare) {
   if (plan.input_count == 2) {
     compare(tensors.out(), tensors.input(0), tensors.input(1));
   } else {
@@ -119,7 +123,7 @@ void run_logspace(const Plan& plan, at::Tensor& out) {
   }
 }
 
-void run(const Plan& plan, Tensors tensors) {
+void run(const Plan& plan, const Tensors& tensors) {
   switch (plan.op) {
     case Op::kLerp:
       at::lerp_out(tensors.out(), tensors.input(0), tensors.input(1), torch_scalar(plan.scalar));

@@ -9,15 +9,29 @@
 
 namespace aclnn::pytorch {
 
-inline at::Tensor view(void* data, at::IntArrayRef shape, at::IntArrayRef strides,
-                       at::ScalarType type, c10::Device device) {
-  // Naming the target device spares ATen from asking CUDA whose pointer this is.
-  return at::for_blob(data, shape)
-      .strides(strides)
-      .options(at::TensorOptions(type).device(device))
-      .target_device(device)
-      .make_tensor();
-}
+// Making three tensors takes about as long as a small operator, and a PyTorch user's exist already.
+// So each thread keeps its views, and only moves them while their layout stays the same.
+class View {
+ public:
+  at::Tensor& over(void* data, at::IntArrayRef shape, at::IntArrayRef strides, at::ScalarType type,
+                   c10::Device device) {
+    if (tensor_.defined() && tensor_.scalar_type() == type && tensor_.device() == device &&
+        tensor_.sizes() == shape && tensor_.strides() == strides) {
+      tensor_.storage().set_data_ptr_noswap({data, device});
+    } else {
+      // Naming the target device spares ATen from asking CUDA whose pointer this is.
+      tensor_ = at::for_blob(data, shape)
+                    .strides(strides)
+                    .options(at::TensorOptions(type).device(device))
+                    .target_device(device)
+                    .make_tensor();
+    }
+    return tensor_;
+  }
+
+ private:
+  at::Tensor tensor_;
+};
 
 // Calls body(device) with `stream` as PyTorch's current one, and with autograd out of the way.
 void on_stream(device::Stream* stream, auto body) {

@@ -82,6 +82,21 @@ TEST(Torch, StridedViewsKeepTheirGaps) {
   EXPECT_TRUE(out.gaps_hold_junk());
 }
 
+TEST(Torch, EachCallSeesItsOwnMemoryAndLayout) {
+  const Scalar two(ACL_INT32, 2);
+  const Tensor first = Tensor::of(ACL_INT32, {1, 3});
+  const Tensor same_layout = Tensor::of(ACL_INT32, {3, 1});
+  const Tensor other_strides(ACL_INT32, {.shape = {2}, .strides = {2}}, {1, 3});
+  const Tensor other_type(ACL_INT64, {.shape = {2}, .strides = {2}}, {3, 1});
+  for (const Tensor& self : {first, same_layout, other_strides, other_type}) {
+    inplace_le_scalar(self, two).run();
+  }
+  EXPECT_THAT(first.read(), ElementsAre(1, 0));
+  EXPECT_THAT(same_layout.read(), ElementsAre(0, 1));
+  EXPECT_THAT(other_strides.read(), ElementsAre(1, 0));
+  EXPECT_THAT(other_type.read(), ElementsAre(0, 1));
+}
+
 TEST(Torch, LogSpaceFillsInRowMajorOrder) {
   const Tensor result(ACL_FLOAT, {.shape = {2, 2}, .strides = {1, 3}});
   logspace(Scalar(ACL_FLOAT16, 0), Scalar(ACL_FLOAT, 3), 4, 2, result).run();
