@@ -91,8 +91,9 @@ bool packs_along(const Plan& plan, const Operand& operand, int dim, int width) {
   for (int other = 0; other < plan.rank; ++other) {
     if (other != dim && operand.strides[other] % width != 0) return false;
   }
+  const int64_t pack_bytes = width * size_of(operand.dtype);  // a power of two
   return operand.strides[dim] == 1 &&
-         reinterpret_cast<uintptr_t>(operand.data) % (width * size_of(operand.dtype)) == 0;
+         (reinterpret_cast<uintptr_t>(operand.data) & (pack_bytes - 1)) == 0;
 }
 
 bool packs_or_repeats(const Plan& plan, const Operand& operand, int width) {

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "cuda/math/pair.h"
 #include "cuda/math/sinc.h"
@@ -23,9 +24,9 @@ struct SineAndCosine {
   int exponent = 0;
 };
 
-ACLNN_INLINE Pair pi_times(Pair t) { return Pair{0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53} * t; }
+ACLNN_INLINE Pair pi_times(Pair t) { return Pair{std::numbers::pi, 0x1.1a62633145c07p-53} * t; }
 
-ACLNN_INLINE Pair over_pi(Pair t) { return Pair{0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56} * t; }
+ACLNN_INLINE Pair over_pi(Pair t) { return Pair{std::numbers::inv_pi, -0x1.6b01ec5417056p-56} * t; }
 
 // sin(pi t) / pi where `sign` is 1 and sinh(pi t) / pi where it is -1, for |t| <= 1/2.
 ACLNN_INLINE Pair small_sine(double t, double sign, double scale = 1) {

@@ -83,8 +83,10 @@ TEST(CudaSplit, CoversEachElementOnceAtAnyLimit) {
 
 // Runs the first and the last block of each launch, which write its first and its last element.
 template <class Kernel>
-void expect_seams_are_written(const Plan& plan) {
-  const auto* out = static_cast<int64_t*>(plan.out.data);
+void expect_seams_are_written(Plan plan) {
+  const auto memory = reserve(plan.elements + 1);
+  const int64_t* out = memory.get();
+  plan.out.data = memory.get();
   int64_t next = 0;
   for (const Piece& piece : split(plan)) {
     const Kernel kernel(piece, Iota{});
@@ -100,19 +102,12 @@ void expect_seams_are_written(const Plan& plan) {
 }
 
 TEST(CudaSplit, ReachesPast31And32Bits) {
-  for (const int64_t count : {k2To31 + 5, k2To32 + 5}) {
-    const auto flat = [&](const auto& memory) {
-      return plan_of({count}, {memory.get(), ACL_INT64, {1}});
-    };
-    expect_seams_are_written<PackedKernel<Iota>>(flat(reserve(count + 1)));
-    expect_seams_are_written<StridedKernel<Iota>>(flat(reserve(count + 1)));
-  }
-  for (const auto [rows, columns] : {std::array<int64_t, 2>{70001, 70002}, {3, k2To31 + 6}}) {
-    const auto matrix = [&](const auto& memory) {
-      return plan_of({rows, columns}, {memory.get(), ACL_INT64, {columns, 1}});
-    };
-    expect_seams_are_written<PackedKernel<Iota>>(matrix(reserve(rows * columns + 1)));
-    expect_seams_are_written<StridedKernel<Iota>>(matrix(reserve(rows * columns + 1)));
+  for (const Plan& plan : {plan_of({k2To31 + 5}, {nullptr, ACL_INT64, {1}}),
+                           plan_of({k2To32 + 5}, {nullptr, ACL_INT64, {1}}),
+                           plan_of({70001, 70002}, {nullptr, ACL_INT64, {70002, 1}}),
+                           plan_of({3, k2To31 + 6}, {nullptr, ACL_INT64, {k2To31 + 6, 1}})}) {
+    expect_seams_are_written<PackedKernel<Iota>>(plan);
+    expect_seams_are_written<StridedKernel<Iota>>(plan);
   }
 }
 
