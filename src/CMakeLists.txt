@@ -22,6 +22,8 @@ target_link_libraries(opgauge_core
   PRIVATE benchmark::benchmark OpenSSL::Crypto spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
           ${CSV_LIBRARY} $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
+# Neither changes a result, and both let loops with comparisons in them vectorise.
+target_compile_options(opgauge_core PRIVATE -fno-trapping-math -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees an overlap in every `"text" + std::string`.
   target_compile_options(opgauge_core PUBLIC -Wno-restrict)
@@ -37,4 +39,7 @@ target_precompile_headers(opgauge_core PRIVATE ${common_headers})
 
 # Only generating and judging gain from full optimisation; the rest builds much faster without it.
 file(GLOB glue backend/*.cpp base/*.cpp cli/*.cpp report/*.cpp run/*.cpp sweep/*.cpp timing/*.cpp)
-set_source_files_properties(${glue} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+list(FILTER glue EXCLUDE REGEX /base/hash.cpp$)
+if(NOT OPGAUGE_SANITIZE)
+  set_source_files_properties(${glue} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()

@@ -25,44 +25,44 @@ aclnnStatus invoke(void* function, std::span<const CallArguments::Word> rest, ui
   throw std::logic_error("an operator has more arguments than kMaxArguments");
 }
 
-aclDataType acl_type(const Operand& operand) {
-  return static_cast<aclDataType>(acl_code_of(operand.dtype));
-}
+aclDataType acl_type(DType dtype) { return static_cast<aclDataType>(acl_code_of(dtype)); }
 
 }  // namespace
 
-CallArguments::CallArguments(const Api& api, const Case& test,
+CallArguments::CallArguments(const Api& api, const std::vector<RawArgument>& arguments,
                              const std::vector<void*>& addresses) {
-  for (size_t i = 0; i < test.operands.size(); ++i) {
-    const Operand& operand = test.operands[i];
-    if (operand.argument->is_tensor()) {
-      words_.push_back(make_tensor(api, operand, addresses[i]));
-    } else if (operand.argument->role == Role::kScalar) {
-      words_.push_back(make_scalar(api, operand));
-    } else if (operand.argument->role == Role::kCount) {
-      words_.emplace_back(static_cast<int64_t>(operand.value));
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const RawArgument& raw = arguments[i];
+    if (raw.is_null) {
+      words_.emplace_back(int64_t{0});
+    } else if (raw.argument->is_tensor()) {
+      words_.push_back(make_tensor(api, raw, raw.has_null_data ? nullptr : addresses[i]));
+    } else if (raw.argument->role == Role::kScalar) {
+      words_.push_back(make_scalar(api, raw));
+    } else if (raw.argument->role == Role::kCount) {
+      words_.emplace_back(static_cast<int64_t>(raw.value));
     } else {
-      words_.emplace_back(static_cast<double>(operand.value));
+      words_.emplace_back(static_cast<double>(raw.value));
     }
   }
 }
 
-CallArguments::Word CallArguments::make_tensor(const Api& api, const Operand& operand,
+CallArguments::Word CallArguments::make_tensor(const Api& api, const RawArgument& raw,
                                                void* address) {
-  const View view = operand.view();
-  const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
-  aclTensor* tensor = api.aclCreateTensor(view.shape.data(), view.shape.size(), acl_type(operand),
-                                          view.strides.data(), view.offset, ACL_FORMAT_ND,
-                                          storage.data(), storage.size(), address);
-  if (tensor == nullptr) throw Refusal("aclCreateTensor refused " + operand.argument->name);
+  const View& view = raw.view;
+  aclTensor* tensor = api.aclCreateTensor(
+      view.shape.data(), view.shape.size(), acl_type(raw.dtype), view.strides.data(), view.offset,
+      raw.has_private_format ? ACL_FORMAT_FRACTAL_NZ : ACL_FORMAT_ND, raw.storage.data(),
+      raw.storage.size(), address);
+  if (tensor == nullptr) throw Refusal("aclCreateTensor refused " + raw.argument->name);
   tensors_.emplace_back(tensor, api.aclDestroyTensor);
   return reinterpret_cast<int64_t>(tensor);
 }
 
-CallArguments::Word CallArguments::make_scalar(const Api& api, const Operand& operand) {
-  std::array<uint64_t, 2> parts = {encode(part_of(operand.dtype), operand.value), 0};
-  aclScalar* scalar = api.aclCreateScalar(parts.data(), acl_type(operand));
-  if (scalar == nullptr) throw Refusal("aclCreateScalar refused " + operand.argument->name);
+CallArguments::Word CallArguments::make_scalar(const Api& api, const RawArgument& raw) {
+  std::array<uint64_t, 2> parts = {encode(part_of(raw.dtype), raw.value), 0};
+  aclScalar* scalar = api.aclCreateScalar(parts.data(), acl_type(raw.dtype));
+  if (scalar == nullptr) throw Refusal("aclCreateScalar refused " + raw.argument->name);
   scalars_.emplace_back(scalar, api.aclDestroyScalar);
   return reinterpret_cast<int64_t>(scalar);
 }
@@ -77,7 +77,7 @@ Call::Call(const Device& device, EntryPoint entry, const Case& test,
     : device_(device),
       entry_(std::move(entry)),
       symbol_(test.op->symbol),
-      arguments_(device.api(), test, addresses) {
+      arguments_(device.api(), raw_arguments(test), addresses) {
   require_success(arguments_.pass_to(entry_.prepare, &workspace_size_, &executor_),
                   "GetWorkspaceSize");
   // CANN grants this only straight after phase 1.
@@ -86,7 +86,7 @@ Call::Call(const Device& device, EntryPoint entry, const Case& test,
     return;
   const aclnnStatus status = api.aclSetAclOpExecutorRepeatable(executor_);
   repeatable_ = status == ACL_SUCCESS;
-  if (!repeatable_) device.describe_failure("", status);  // clears the message
+  if (!repeatable_) device.take_message();
 }
 
 Call::~Call() {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/device.h"
-#include "ops/case.h"
+#include "ops/raw_argument.h"
 
 namespace opgauge {
 
@@ -21,15 +21,16 @@ class CallArguments {
   // A pointer travels as an integer does, so two kinds serve every signature.
   using Word = std::variant<int64_t, double>;
 
-  // `addresses` has an entry for each operand; those of tensors are used.
-  CallArguments(const Api& api, const Case& test, const std::vector<void*>& addresses);
+  // `addresses` has an entry for each argument; those of tensors are used.
+  CallArguments(const Api& api, const std::vector<RawArgument>& arguments,
+                const std::vector<void*>& addresses);
 
   // Phase 1.
   aclnnStatus pass_to(void* function, uint64_t* workspace_size, aclOpExecutor** executor) const;
 
  private:
-  Word make_tensor(const Api& api, const Operand& operand, void* address);
-  Word make_scalar(const Api& api, const Operand& operand);
+  Word make_tensor(const Api& api, const RawArgument& raw, void* address);
+  Word make_scalar(const Api& api, const RawArgument& raw);
 
   std::vector<std::unique_ptr<aclTensor, decltype(Api::aclDestroyTensor)>> tensors_;
   std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars_;

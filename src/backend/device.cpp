@@ -95,12 +95,15 @@ void Device::enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) co
         api_.aclrtMemcpyAsync(to, bytes, from, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream_));
 }
 
-std::string Device::describe_failure(std::string_view call, int status) const {
+std::string Device::take_message() const {
   constexpr size_t kLongestMessage = 500;
   const char* text = api_.aclGetRecentErrMsg != nullptr ? api_.aclGetRecentErrMsg() : nullptr;
-  const std::string_view message = trim(text != nullptr ? text : "").substr(0, kLongestMessage);
-  return fmt::format("{} returned {}{}{}", call, status, message.empty() ? "" : ": ",
-                     printable(message));
+  return printable(trim(text != nullptr ? text : "").substr(0, kLongestMessage));
+}
+
+std::string Device::describe_failure(std::string_view call, int status) const {
+  const std::string message = take_message();
+  return fmt::format("{} returned {}{}{}", call, status, message.empty() ? "" : ": ", message);
 }
 
 void Device::check(std::string_view call, int status) const {
@@ -115,7 +118,7 @@ DeviceBuffer::DeviceBuffer(const Device& device, size_t bytes)
   const aclError status =
       device.api().aclrtMalloc(&memory, std::max<size_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST);
   if (status == ACL_ERROR_RT_MEMORY_ALLOCATION || status == ACL_ERROR_BAD_ALLOC) {
-    device.describe_failure("aclrtMalloc", status);  // clears the message
+    device.take_message();
     const auto now = device.memory();
     throw OutOfMemory(double(bytes), now ? std::optional(now->free) : std::nullopt);
   }

@@ -54,6 +54,9 @@ class Device {
 
   void enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const;
 
+  // The library's account of its latest errors, which this clears.
+  std::string take_message() const;
+
   // "aclrtMalloc returned 207001", and the library's own message if it has one.
   std::string describe_failure(std::string_view call, int status) const;
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace opgauge {
@@ -16,6 +18,10 @@ constexpr uint64_t mix(uint64_t x) {
 constexpr uint64_t random_word(uint64_t key, uint64_t counter) {
   return mix(key + (counter + 1) * 0x9E3779B97F4A7C15);
 }
+
+// Changes if any one word does. It is a sum, so parts can be hashed in any order and added up.
+uint64_t hash_words(std::span<const uint64_t> words, std::span<const int64_t> places, uint64_t key);
+uint64_t hash_bytes(std::span<const std::byte> bytes);
 
 // Unlike std::hash, the same on every machine.
 constexpr uint64_t hash_text(uint64_t key, std::string_view text) {

@@ -53,6 +53,19 @@ std::optional<Number> read_number(const std::string& text) {
   return sign * value;
 }
 
+// A positive number, scaled by the first unit that fits.
+std::optional<double> read_quantity(
+    std::string_view text, std::initializer_list<std::pair<std::string_view, double>> units) {
+  const std::string quantity = lower(trim(text));
+  for (const auto& [unit, scale] : units) {
+    if (!quantity.ends_with(unit)) continue;
+    const auto count =
+        read_number(std::string(trim(quantity.substr(0, quantity.size() - unit.size()))));
+    if (count && *count > 0) return static_cast<double>(*count) * scale;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Number parse_number(std::string_view text) {
@@ -69,16 +82,19 @@ int64_t parse_integer(std::string_view text, int64_t least, int64_t most) {
 }
 
 double parse_seconds(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, double>, 5> kUnits = {
-      {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}}};
   constexpr double kLongest = 1e8;
-  const std::string time = lower(trim(text));
-  for (const auto& [unit, seconds] : kUnits) {
-    if (!time.ends_with(unit)) continue;
-    const auto count = read_number(std::string(trim(time.substr(0, time.size() - unit.size()))));
-    if (count && *count > 0 && *count * seconds < kLongest) return double(*count) * seconds;
-  }
+  const auto seconds =
+      read_quantity(text, {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}});
+  if (seconds && *seconds < kLongest) return *seconds;
   throw ParseError(quote(text) + " is not a positive time, such as 0.5, 20ms, 90s or 2h");
+}
+
+double parse_bytes(std::string_view text) {
+  const auto bytes = read_quantity(
+      text,
+      {{"mb", 1e6}, {"gb", 1e9}, {"tb", 1e12}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}});
+  if (bytes) return *bytes;
+  throw ParseError(quote(text) + " is not a size with its unit, such as 512MB or 64GiB");
 }
 
 std::string format_number(Number value) {

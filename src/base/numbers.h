@@ -22,6 +22,9 @@ int64_t parse_integer(std::string_view text, int64_t least,
 // A positive time in seconds: 0.5, 20ms, 90s, 15m or 2h.
 double parse_seconds(std::string_view text);
 
+// A size with its unit: 512MB, 64GiB.
+double parse_bytes(std::string_view text);
+
 // The shortest text that parse_number reads back as the same value.
 std::string format_number(Number value);
 

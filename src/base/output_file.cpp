@@ -20,17 +20,25 @@ namespace {
 
 }  // namespace
 
-OutputFile::OutputFile(FileDescriptor file, std::string name, bool is_ours)
-    : file_(std::move(file)), name_(std::move(name)), is_ours_(is_ours) {}
+OutputFile::OutputFile(FileDescriptor file, std::string name, std::string draft_name)
+    : file_(std::move(file)),
+      name_(std::move(name)),
+      draft_name_(std::move(draft_name)),
+      is_ours_(!draft_name_.empty()) {}
 
-OutputFile OutputFile::create(const std::filesystem::path& path) {
-  FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+OutputFile::~OutputFile() {
+  if (file_.is_open() && !draft_name_.empty()) unlink(draft_name_.c_str());
+}
+
+OutputFile OutputFile::draft(const std::filesystem::path& path) {
+  const std::string draft_name = path.string() + ".part";
+  FileDescriptor file(open(draft_name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file.is_open()) fail_to_write(path, errno);
-  return {std::move(file), path, true};
+  return {std::move(file), path, draft_name};
 }
 
 OutputFile OutputFile::standard_output() {
-  return {FileDescriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)), "standard output", false};
+  return {FileDescriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)), "standard output", ""};
 }
 
 void OutputFile::write(std::string_view text) {
@@ -56,17 +64,9 @@ void OutputFile::write(std::string_view text) {
 
 bool OutputFile::is_terminal() const { return isatty(file_.get()) != 0; }
 
-void replace_file(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path draft = path.string() + ".part";
-  std::error_code error;
-  try {
-    OutputFile::create(draft).write(text);
-  } catch (const UnusableError&) {
-    std::filesystem::remove(draft, error);
-    throw;
-  }
-  std::filesystem::rename(draft, path, error);
-  if (error) fail_to_write(path, error.value());
+void OutputFile::publish() {
+  if (rename(draft_name_.c_str(), name_.c_str()) != 0) fail_to_write(name_, errno);
+  draft_name_.clear();
 }
 
 }  // namespace opgauge

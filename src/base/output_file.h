@@ -12,24 +12,28 @@ namespace opgauge {
 // throws Interrupted.
 class OutputFile {
  public:
-  static OutputFile create(const std::filesystem::path& path);
+  // Written under a temporary name: whatever is at `path` stays whole until publish(). The file
+  // may still be added to after that. If it is never published, it is removed.
+  static OutputFile draft(const std::filesystem::path& path);
   static OutputFile standard_output();
 
-  // A file that we created gets all of the text or none of it.
+  OutputFile(OutputFile&&) = default;
+  ~OutputFile();
+
+  // A file of ours gets all of the text or none of it.
   void write(std::string_view text);
+  void publish();
 
   bool is_terminal() const;
 
  private:
-  OutputFile(FileDescriptor file, std::string name, bool is_ours);
+  OutputFile(FileDescriptor file, std::string name, std::string draft_name);
 
   FileDescriptor file_;
   std::string name_;
+  std::string draft_name_;
   bool is_ours_;
   off_t written_ = 0;
 };
-
-// Leaves either the old contents or the new.
-void replace_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace opgauge

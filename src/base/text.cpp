@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -131,6 +133,10 @@ CallSyntax parse_call(std::string_view text) {
   return {lower(trim(text.substr(0, open))),
           std::string(trim(text.substr(open + 1, close - open - 1))),
           std::string(trim(text.substr(close + 1)))};
+}
+
+bool matches_glob(const std::string& glob, const std::string& text) {
+  return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
 std::string printable(std::string_view text) {

@@ -32,6 +32,9 @@ struct CallSyntax {
 };
 CallSyntax parse_call(std::string_view text);
 
+// A shell pattern, against the whole text, in any letter case.
+bool matches_glob(const std::string& glob, const std::string& text);
+
 // One line of valid UTF-8 with no control characters: safe in a terminal, a cell or JSON.
 std::string printable(std::string_view text);
 

@@ -18,22 +18,6 @@
 namespace opgauge {
 namespace {
 
-std::string read_bytes(const std::string& path, size_t max_bytes) {
-  const Place place{source_name(path)};
-  const FileDescriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY));
-  if (!file.is_open()) throw InputError(place, std::string("cannot open: ") + std::strerror(errno));
-  std::string bytes;
-  std::array<char, 1 << 16> buffer;
-  while (const ssize_t count = read(file.get(), buffer.data(), buffer.size())) {
-    if (count < 0) throw InputError(place, std::string("cannot read: ") + std::strerror(errno));
-    bytes.append(buffer.data(), count);
-    if (bytes.size() > max_bytes) {
-      throw InputError(place, "the file is over the limit of " + format_bytes(double(max_bytes)));
-    }
-  }
-  return bytes;
-}
-
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
   iconv_t handle = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<intptr_t>(handle) == -1) return std::nullopt;
@@ -55,6 +39,22 @@ std::vector<const char*> likely_encodings(const std::string& bytes) {
 }
 
 }  // namespace
+
+std::string read_bytes(const std::string& path, size_t max_bytes) {
+  const Place place{source_name(path)};
+  const FileDescriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY));
+  if (!file.is_open()) throw InputError(place, std::string("cannot open: ") + std::strerror(errno));
+  std::string bytes;
+  std::array<char, 1 << 16> buffer;
+  while (const ssize_t count = read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0) throw InputError(place, std::string("cannot read: ") + std::strerror(errno));
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > max_bytes) {
+      throw InputError(place, "the file is over the limit of " + format_bytes(double(max_bytes)));
+    }
+  }
+  return bytes;
+}
 
 std::string source_name(const std::string& path) {
   return path == "-" ? "standard input" : printable(path);

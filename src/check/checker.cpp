@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-#include <cstring>
-
-#include "base/hash.h"
 #include "base/text.h"
-#include "check/judge.h"
+#include "check/dump.h"
+#include "check/inspection.h"
 #include "check/rig.h"
 
 namespace opgauge {
@@ -18,142 +15,131 @@ namespace {
 constexpr std::byte kFirstFiller{0xFF};
 constexpr std::byte kSecondFiller{0x5A};
 
-// One pass over the output.
-struct Inspection {
-  uint64_t digest = 0;
-  int64_t still_filler = 0;  // elements that look unwritten
-  std::optional<std::string> stray_write;
-};
-
 class Checker {
  public:
-  Checker(const Backend& backend, const Case& test, uint64_t seed, Tolerance tolerance)
+  Checker(const Backend& backend, const Case& test, const CheckOptions& options)
       : backend_(backend),
         case_(test),
-        seed_(seed),
-        standard_{tolerance, backend.info().saturates},
-        rig_(backend, test, seed) {}
+        options_(options),
+        readings_(test.op->readings(test)),
+        rig_(backend, test, options.seed),
+        output_(rig_.tensors()[test.output()]) {}
 
   Outcome check() {
+    rig_.tensors().fill(kFirstFiller);
     run(kFirstFiller);
-    const Inspection first = judge();
-    check_guards(first, kFirstFiller);
+    const Ruling ruling = judge(options_.tolerances.front());
+    const Inspection& first = ruling.inspection;
+    Outcome outcome{ruling.judgement.verdict(), ruling.reading, ruling.judgement.accuracy};
+    outcome.accuracy->digest = first.digest;
+    for (const Tolerance& other : std::span(options_.tolerances).subspan(1)) {
+      outcome.other_verdicts.push_back(judge(other).judgement.verdict());
+    }
+    check_guards(first);
+    if (options_.dump_a_pass || ruling.judgement.objection || !faults_.empty()) dump(outcome);
+
+    faults_.empty() ? rig_.tensors().refill(kSecondFiller) : rig_.tensors().fill(kSecondFiller);
     run(kSecondFiller);
-    const Inspection second = inspect(kSecondFiller, nullptr);
+    const Inspection second = inspect(output_, case_.output(), kSecondFiller, nullptr);
     // A stray write of the first filler's own bytes shows only now.
-    if (faults_.empty()) check_guards(second, kSecondFiller);
-
-    const bool repeats = second.digest == first.digest;
-    const int64_t unwritten = repeats ? 0 : std::min(first.still_filler, second.still_filler);
-    if (unwritten > 0) {
-      faults_.push_back(fmt::format("unwritten: {} of {} output elements were never written",
-                                    unwritten, accuracy_.elements));
-    } else if (!repeats) {
-      faults_.emplace_back("unrepeatable: a second run gave other bits");
+    if (faults_.empty()) check_guards(second);
+    const int64_t unwritten = compare_runs(first, second);
+    if (!faults_.empty()) {
+      std::ranges::fill(outcome.other_verdicts, Verdict::kFail);
+      dump(outcome);
     }
-    if (accuracy_.mismatches > unwritten) faults_.push_back(describe_mismatches());
-
-    if (!faults_.empty()) return {Verdict::kFail, join(faults_, "; "), accuracy_};
-    if (accuracy_.elements > 0 && accuracy_.unjudged == accuracy_.elements) {
-      return {Verdict::kUnchecked, "the tolerance profile has no bound for any element", accuracy_};
+    if (ruling.judgement.objection &&
+        (unwritten == 0 || outcome.accuracy->mismatches > unwritten)) {
+      faults_.push_back(*ruling.judgement.objection);
     }
-    return {Verdict::kPass, note_, accuracy_};
+    if (!faults_.empty()) {
+      outcome.verdict = Verdict::kFail;
+      outcome.reason = join(faults_, "; ");
+    } else if (outcome.verdict == Verdict::kUnchecked) {
+      outcome.reason = "the tolerance has no bound for any element";
+    }
+    return outcome;
   }
 
  private:
-  void run(std::byte filler) {
-    rig_.fill(filler);
+  struct Ruling {
+    Judgement judgement;
+    Inspection inspection;
+    std::string reading;
+  };
+
+  void run(std::byte workspace_filler) {
+    rig_.workspace().fill(workspace_filler);
     rig_.launch();
     backend_.device().synchronize();
   }
 
   // Where honest libraries differ, any one reading will do, but it must fit the whole output.
-  Inspection judge() {
-    Inspection inspection;
-    for (const Reading& reading : case_.op->readings(case_)) {
-      const bool specified = reading.name.empty();
-      if (!specified && (accuracy_.mismatches == 0 || backend_.info().contract == Product::kFull)) {
-        break;
-      }
-      const std::unique_ptr<Judge> judge = make_judge(case_, seed_, *reading.golden, standard_);
-      inspection = inspect(kFirstFiller, judge.get());
-      if (Accuracy accuracy = judge->accuracy(); specified || accuracy.mismatches == 0) {
-        accuracy_ = std::move(accuracy);
-        note_ = reading.name;
-      }
-    }
-    accuracy_.digest = inspection.digest;
-    return inspection;
-  }
-
-  Inspection inspect(std::byte filler, Judge* judge) const {
-    const Operand& output = case_.output();
-    const size_t size = size_of(output.dtype);
-    const size_t word_size = std::min(size, sizeof(uint64_t));
-    uint64_t filler_word = 0;
-    std::memset(&filler_word, static_cast<int>(filler), word_size);
-    const Indexer indexer(output.view(), make_view(output.shape, {}));
-    std::atomic<uint64_t> digest = 0;
-    std::atomic<int64_t> still_filler = 0;
-    const auto visit = [&](const DeviceTensor::Block& block) {
-      if (judge != nullptr) judge->add(block);
-      std::array<int64_t, kBlockElements> indexes;
-      std::array<uint64_t, kBlockElements> words;
-      indexer.fill(block.position, {indexes.data(), block.count});
-      uint64_t sum = 0;
-      for (size_t part = 0; part < size / word_size; ++part) {
-        load_low_bytes(block.bytes + part * word_size, size, word_size,
-                       {words.data(), block.count});
-        // A sum, so that the order of the elements in memory does not matter.
-        for (size_t i = 0; i < block.count; ++i)
-          sum += mix(random_word(part, indexes[i]) ^ words[i]);
-      }
-      digest += sum;
-      still_filler += std::count(words.begin(), words.begin() + block.count, filler_word);
+  Ruling judge(const Tolerance& tolerance) const {
+    const auto under = [&](const Reading& reading) -> Ruling {
+      const std::unique_ptr<Judge> judge =
+          make_judge(case_, options_.seed, *reading.golden, {tolerance, backend_.info().saturates});
+      Inspection inspection = inspect(output_, case_.output(), kFirstFiller, judge.get());
+      return {judge->judgement(), std::move(inspection), reading.name};
     };
-    std::optional<std::string> stray_write = rig_.tensor(output).read(filler, visit);
-    return {digest, still_filler, std::move(stray_write)};
+    Ruling specified = under(readings_.front());
+    if (!specified.judgement.objection || backend_.info().contract == Product::kFull) {
+      return specified;
+    }
+    for (const Reading& reading : std::span(readings_).subspan(1)) {
+      if (Ruling other = under(reading); !other.judgement.objection) return other;
+    }
+    return specified;
   }
 
-  void check_guards(const Inspection& inspection, std::byte filler) {
+  void check_guards(const Inspection& inspection) {
     if (inspection.stray_write) {
       faults_.push_back(fmt::format("guard: {} was written {}", case_.output().argument->name,
                                     *inspection.stray_write));
     }
     for (const Operand* input : case_.inputs()) {
       if (input == &case_.output()) continue;
-      if (const auto change = rig_.tensor(*input).find_change(filler)) {
+      if (const auto change = rig_.tensors()[*input].find_change()) {
         faults_.push_back(
             fmt::format("input changed: {} was written {}", input->argument->name, *change));
       }
     }
-    if (const auto change = rig_.workspace().read(filler, [](const DeviceTensor::Block&) {})) {
+    if (const auto change = rig_.workspace().read([](const DeviceTensor::Block&) {})) {
       faults_.push_back("guard: the workspace was written " + *change);
     }
   }
 
-  std::string describe_mismatches() const {
-    const WorstElement& worst = *accuracy_.worst;
-    return fmt::format("wrong values: {} of {}; at {}{}{} gave {} for {} (bound {:.3g})",
-                       accuracy_.mismatches, accuracy_.elements, worst.index,
-                       worst.inputs.empty() ? "" : " ", worst.inputs, worst.result, worst.expected,
-                       worst.bound);
+  // Gives the number of elements that neither run wrote.
+  int64_t compare_runs(const Inspection& first, const Inspection& second) {
+    if (first.digest == second.digest) return 0;
+    const int64_t unwritten = std::min(first.still_filler, second.still_filler);
+    faults_.push_back(unwritten == 0
+                          ? "unrepeatable: a second run gave other bits"
+                          : fmt::format("unwritten: {} of {} output elements were never written",
+                                        unwritten, element_count(case_.output().shape)));
+    return unwritten;
+  }
+
+  // Only the first call counts, so the dump is of the run that first went wrong.
+  void dump(Outcome& outcome) const {
+    if (options_.dump_folder.empty() || !outcome.dump_folder.empty()) return;
+    dump_case(options_.dump_folder, case_, options_.seed, *readings_.front().golden, output_);
+    outcome.dump_folder = options_.dump_folder;
   }
 
   const Backend& backend_;
   const Case& case_;
-  uint64_t seed_;
-  Standard standard_;
+  const CheckOptions& options_;
+  std::vector<Reading> readings_;
   Rig rig_;
-  Accuracy accuracy_;
-  std::string note_;
+  const DeviceTensor& output_;
   std::vector<std::string> faults_;
 };
 
 }  // namespace
 
-Outcome check_case(const Backend& backend, const Case& test, uint64_t seed, Tolerance tolerance) {
-  return Checker(backend, test, seed, tolerance).check();
+Outcome check_case(const Backend& backend, const Case& test, const CheckOptions& options) {
+  return Checker(backend, test, options).check();
 }
 
 }  // namespace opgauge

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "tensor/element.h"
 
@@ -16,9 +17,6 @@ namespace {
 // of one tensor from warming the next.
 constexpr int64_t kGuardBytes = 4096;
 constexpr int64_t kWindowBytes = 4 << 20;
-constexpr size_t kLargestElement = 16;
-
-using BlockBytes = std::array<std::byte, kBlockElements * kLargestElement>;
 
 std::optional<size_t> first_difference(std::span<const std::byte> a, std::span<const std::byte> b) {
   if (std::memcmp(a.data(), b.data(), a.size()) == 0) return std::nullopt;
@@ -38,10 +36,26 @@ DeviceTensor::DeviceTensor(const Device& device, DType dtype, const View& view,
 
 void* DeviceTensor::address() const { return buffer_.data() + kGuardBytes; }
 
-void DeviceTensor::fill(std::byte filler) const {
-  for (const Window window : windows()) {
+void DeviceTensor::fill(std::byte filler) {
+  filler_ = filler;
+  write(false);
+}
+
+void DeviceTensor::change_filler(std::byte filler) {
+  filler_ = filler;
+  write(true);
+}
+
+void DeviceTensor::write(bool keeps_elements) {
+  const std::vector<Window> all = windows();
+  checksums_.resize(all.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    const Window window = all[i];
+    const int64_t elements = offsets_.count_below(window.end) - offsets_.count_below(window.first);
+    if (keeps_elements && elements == window.end - window.first) continue;
     const std::span<std::byte> bytes = host_buffer(window, 0);
-    render(window, filler, bytes);
+    render(window, bytes);
+    checksums_[i] = hash_bytes(bytes);
     device_.upload(address_of(window), bytes);
   }
 }
@@ -50,19 +64,21 @@ void DeviceTensor::enqueue_copy_from(const DeviceTensor& twin) const {
   device_.enqueue_copy(buffer_.data(), twin.buffer_.data(), buffer_.size());
 }
 
-std::optional<std::string> DeviceTensor::find_change(std::byte filler) const {
+std::optional<std::string> DeviceTensor::find_change() const {
+  auto checksum = checksums_.begin();
   for (const Window window : windows()) {
     const std::span<std::byte> found = host_buffer(window, 0);
-    const std::span<std::byte> written = host_buffer(window, 1);
     device_.download(found, address_of(window));
-    render(window, filler, written);
-    if (const auto byte = first_difference(found, written)) return describe(window, *byte);
+    if (hash_bytes(found) == *checksum++) continue;
+    const std::span<std::byte> written = host_buffer(window, 1);
+    render(window, written);
+    return describe(window, first_difference(found, written).value());
   }
   return std::nullopt;
 }
 
 std::optional<std::string> DeviceTensor::read(
-    std::byte filler, const std::function<void(const Block&)>& visit) const {
+    const std::function<void(const Block&)>& visit) const {
   std::optional<std::string> change;
   for (const Window window : windows()) {
     const std::span<std::byte> found = host_buffer(window, 0);
@@ -72,11 +88,11 @@ std::optional<std::string> DeviceTensor::read(
       gather(found.data(), offsets, element_size_, packed.data());
       visit({position, offsets.size(), packed.data()});
       // With the elements blanked, the whole window must be filler.
-      std::fill_n(packed.begin(), offsets.size() * element_size_, filler);
+      std::memset(packed.data(), static_cast<int>(filler_), offsets.size() * element_size_);
       scatter(packed.data(), offsets, element_size_, found.data());
     });
     const std::span<std::byte> blank = host_buffer(window, 1);
-    std::ranges::fill(blank, filler);
+    std::memset(blank.data(), static_cast<int>(filler_), blank.size());
     const auto byte = first_difference(found, blank);
     if (byte && !change) change = describe(window, *byte);
   }
@@ -113,14 +129,13 @@ void DeviceTensor::for_each_block(Window window, const BlockTask& task) const {
     std::array<int64_t, kBlockElements> buffer;
     const size_t done = block * kBlockElements;
     const std::span offsets(buffer.data(), std::min(kBlockElements, count - done));
-    offsets_.fill(first + static_cast<int64_t>(done), offsets);
-    for (int64_t& offset : offsets) offset -= window.first;
+    offsets_.fill(first + static_cast<int64_t>(done), offsets, -window.first);
     task(first + static_cast<int64_t>(done), offsets);
   });
 }
 
-void DeviceTensor::render(Window window, std::byte filler, std::span<std::byte> bytes) const {
-  std::ranges::fill(bytes, filler);
+void DeviceTensor::render(Window window, std::span<std::byte> bytes) const {
+  std::memset(bytes.data(), static_cast<int>(filler_), bytes.size());
   if (!input_) return;
   const Indexer indexer(input_->stored, input_->stored_keys);
   for_each_block(window, [&](int64_t position, std::span<const int64_t> offsets) {

@@ -12,18 +12,23 @@ template <class Real>
 class ErrorMeasure {
  public:
   // A saturating device gives a very large finite value for infinity, and 0 for NaN.
-  ErrorMeasure(DType output, bool saturates, bool signed_zeros)
+  ErrorMeasure(DType output, bool saturates, bool strict)
       : complex_(kind_of(output) == Kind::kComplex),
         saturates_(saturates && !is_integral(output)),
-        signed_zeros_(signed_zeros),
+        strict_(strict),
         overflow_(is_integral(output) ? kInfinity : format_of(output).overflow_threshold<Real>()) {}
 
   Real operator()(Value<Real> result, const Expected<Real>& expected) const {
     if (expected.any_non_finite) {
       return !std::isfinite(result.real()) || saturates_ ? 0 : kInfinity;
     }
-    if (signed_zeros_ && expected.signed_zero && expected.value == Real(0) &&
-        std::signbit(result.real()) != std::signbit(expected.value.real())) {
+    // C's complex arithmetic may turn either part of a NaN into an infinity or a zero.
+    if (complex_ && !strict_ && std::isnan(expected.value.real())) {
+      return std::isfinite(result.real()) && std::isfinite(result.imag()) ? kInfinity : 0;
+    }
+    if (strict_ && expected.signed_zero &&
+        std::signbit(result.real()) != std::signbit(expected.value.real()) &&
+        expected.value == Real(0)) {
       return kInfinity;
     }
     const Real real = between(result.real(), expected.value.real());
@@ -34,6 +39,8 @@ class ErrorMeasure {
   static constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
 
   Real between(Real result, Real expected) const {
+    const Real distance = std::abs(result - expected);
+    if (distance < kInfinity && !saturates_) return distance;
     if (std::isnan(expected))
       return std::isnan(result) || (saturates_ && result == 0) ? 0 : kInfinity;
     if (std::isnan(result)) return kInfinity;
@@ -42,12 +49,12 @@ class ErrorMeasure {
     const Real shortfall = toward_result >= overflow_ ? 0 : overflow_ - toward_result;
     if (std::isinf(result)) return shortfall;
     if (saturates_ && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
-    return std::abs(result - expected);
+    return distance;
   }
 
   bool complex_;
   bool saturates_;
-  bool signed_zeros_;
+  bool strict_;
   Real overflow_;
 };
 

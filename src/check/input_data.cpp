@@ -23,9 +23,15 @@ InputData::InputData(const Case& test, const Operand& operand, uint64_t seed)
       keys(make_view(operand.shape, {})),
       stored(operand.view()),
       stored_keys(keys) {
-  if (stored.is_nested()) return;
-  keys = operand.view();
-  stored = stored_keys = make_view({keys.storage_size()}, {});
+  if (!stored.is_nested()) {
+    keys = operand.view();
+    stored = stored_keys = make_view({keys.storage_size()}, {});
+  }
+  if (operand.data.form != DataSpec::Form::kBits) return;
+  // A tensor that exists has under 2^47 elements, so this cannot overflow.
+  const int64_t skipped = static_cast<int64_t>(operand.data.first) * element_count(operand.shape);
+  keys.offset += skipped;
+  stored_keys.offset += skipped;
 }
 
 }  // namespace opgauge

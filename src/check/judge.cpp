@@ -1,10 +1,15 @@
 #include "check/judge.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 
 #include "base/text.h"
+#include "base/vectorize.h"
 #include "check/element_error.h"
+#include "check/expectations.h"
 #include "check/tally.h"
 
 namespace opgauge {
@@ -15,102 +20,116 @@ class JudgeIn final : public Judge {
  public:
   JudgeIn(const Case& test, uint64_t seed, const Golden& golden, const Standard& standard)
       : case_(test),
-        golden_(golden),
-        standard_(standard),
         output_(test.output().dtype),
         format_(is_integral(output_) ? nullptr : &format_of(output_)),
         complex_(kind_of(output_) == Kind::kComplex),
+        strict_(standard.tolerance.profile == Tolerance::Profile::kStrict),
+        saturating_inputs_(standard.saturates ? test.inputs().size() : 0),
         overflow_(format_ != nullptr ? format_->overflow_threshold<Real>() : Real(0x1p64)),
-        error_of_(output_, standard.saturates, standard.tolerance == Tolerance::kStrict),
-        indexes_(test.output().view(), make_view(test.output().shape, {})) {
-    for (const Operand* operand : test.inputs()) {
-      InputData data(test, *operand, seed);
-      Indexer keys(test.output().view(), data.keys);
-      inputs_.emplace_back(std::move(data), std::move(keys));
-    }
+        error_of_(output_, standard.saturates, strict_),
+        expectations_(test, seed, golden, test.output().view()) {
+    if (format_ != nullptr && !test.op->is_exact) limits_ = limits_of(standard.tolerance, output_);
   }
 
-  void add(const DeviceTensor::Block& block) override {
-    static thread_local const auto scratch = std::make_unique<Scratch>();
-    const std::span elements(scratch->elements.data(), block.count);
-    const std::span expected(scratch->expected.data(), block.count);
-    const std::span values(scratch->values.data(), block.count);
-    regenerate(block.position, elements, *scratch);
-    golden_.expect(elements, expected);
-    decode(output_, block.bytes, values);
-    Tally<Real> tally{.elements = static_cast<int64_t>(block.count), .worst{}, .constant{}};
-    for (size_t i = 0; i < block.count; ++i) judge(elements[i], values[i], expected[i], tally);
+  void add(const DeviceTensor::Block& results) override {
+    auto& block = expectations_.at(results.position, results.count);
+    decode(output_, results.bytes, std::span(block.values.data(), results.count));
+    const Tally<Real> tally = judge_block(block, results.count);
     const std::scoped_lock lock(mutex_);
     total_.merge(tally);
   }
 
-  Accuracy accuracy() const override {
-    const auto measured = [](Real figure) {
-      return figure < 0 ? std::nullopt : std::optional(static_cast<double>(figure));
-    };
-    return {.elements = total_.elements,
-            .mismatches = total_.mismatches,
-            .unjudged = total_.unjudged,
-            .max_ulp = measured(total_.max_ulp),
-            .max_abs_err = measured(total_.max_abs_err),
-            .max_rel_err = measured(total_.max_rel_err),
-            .weak = total_.constant.exists(overflow_),
-            .worst = total_.worst.share < 0 ? std::nullopt : std::optional(describe(total_.worst))};
+  Judgement judgement() const override {
+    const int64_t judged = total_.elements - total_.unjudged;
+    Accuracy accuracy;
+    accuracy.elements = total_.elements;
+    accuracy.mismatches = total_.mismatches;
+    accuracy.unjudged = total_.unjudged;
+    accuracy.weak = total_.constant.exists(overflow_);
+    if (judged == 0) return {accuracy, std::nullopt};
+    accuracy.max_abs_err = static_cast<double>(total_.max_abs_err);
+    accuracy.max_rel_err = static_cast<double>(total_.max_rel_err);
+    accuracy.worst = describe(total_.worst);
+    if (format_ != nullptr) {
+      accuracy.max_ulp = static_cast<double>(total_.max_ulp);
+      accuracy.mere = static_cast<double>(total_.floored_error_sum / judged);
+      accuracy.mare = static_cast<double>(total_.max_floored_error);
+      UlpHistogram& histogram = accuracy.ulp_histogram.emplace(total_.ulp_histogram);
+      histogram.front() =
+          judged - std::accumulate(histogram.begin() + 1, histogram.end(), int64_t{0});
+    }
+    return {accuracy, objection_to(accuracy)};
   }
 
  private:
-  struct Scratch {
-    std::array<Element<Real>, kBlockElements> elements;
-    std::array<Expected<Real>, kBlockElements> expected;
-    std::array<Value<Real>, kBlockElements> values;
-    std::array<int64_t, kBlockElements> indexes;
-    std::array<std::byte, kBlockElements * sizeof(Value<double>)> bytes;
-  };
-
-  void regenerate(int64_t position, std::span<Element<Real>> elements, Scratch& scratch) const {
-    const std::span indexes(scratch.indexes.data(), elements.size());
-    for (size_t input = 0; input < inputs_.size(); ++input) {
-      const auto& [data, keys] = inputs_[input];
-      keys.fill(position, indexes);
-      data.generator.fill(indexes, scratch.bytes.data());
-      decode(data.dtype, scratch.bytes.data(), std::span(scratch.values.data(), elements.size()));
-      for (size_t i = 0; i < elements.size(); ++i) elements[i].inputs[input] = scratch.values[i];
-    }
-    indexes_.fill(position, indexes);
-    for (size_t i = 0; i < elements.size(); ++i) elements[i].index = indexes[i];
+  OPGAUGE_VECTORIZE Tally<Real> judge_block(const typename Expectations<Real>::Block& block,
+                                            size_t count) const {
+    Tally<Real> tally;
+    tally.elements = static_cast<int64_t>(count);
+    for (size_t i = 0; i < count; ++i)
+      judge(block.elements[i], block.values[i], block.expected[i], tally);
+    return tally;
   }
 
-  Real bound_for(const Element<Real>& element, const Expected<Real>& expected) const {
+  Real bound_for(const Element<Real>& element, const Expected<Real>& expected, Real size,
+                 Real ulp) const {
     // A saturating device has no infinity or NaN to read.
-    for (size_t i = 0; standard_.saturates && i < inputs_.size(); ++i) {
+    for (size_t i = 0; i < saturating_inputs_; ++i) {
       if (!std::isfinite(element.inputs[i].real())) return kUnjudged;
     }
-    return standard_.tolerance == Tolerance::kStrict ? expected.strict : expected.formula;
+    if (!limits_) return strict_ ? expected.strict : expected.formula;
+    if (expected.strict == kUnjudged) return kUnjudged;
+    return std::min<Real>(limits_->ulp * ulp + limits_->rtol * size + limits_->atol,
+                          std::numeric_limits<Real>::max());
   }
 
   void judge(const Element<Real>& element, Value<Real> result, const Expected<Real>& expected,
              Tally<Real>& tally) const {
-    const Real bound = bound_for(element, expected);
+    const Real modulus = complex_ ? std::abs(expected.value) : std::abs(expected.value.real());
+    const Real size = std::isfinite(modulus) ? modulus : 1;
+    const Real ulp = format_ != nullptr ? format_->ulp(size) : 1;
+    const Real bound = bound_for(element, expected, size, ulp);
     if (bound == kUnjudged) {
       ++tally.unjudged;
       return;
     }
     const Real error = error_of_(result, expected);
     // Only on proof: a bound that is NaN passes nothing.
-    const bool passes = error <= bound;
-    tally.mismatches += passes ? 0 : 1;
+    tally.mismatches += error <= bound ? 0 : 1;
     tally.constant.add(expected, bound, overflow_);
+    if (error == 0 && !tally.is_worst(0, element.index)) return;
+    tally.add_error(error, size, ulp);
 
-    const Real size = complex_ ? std::abs(expected.value) : std::abs(expected.value.real());
-    const Real scale = std::isfinite(size) ? size : 1;
-    tally.max_abs_err = std::max(tally.max_abs_err, error);
-    if (scale > 0) tally.max_rel_err = std::max(tally.max_rel_err, error / scale);
-    if (format_ != nullptr) tally.max_ulp = std::max(tally.max_ulp, error / format_->ulp(scale));
-
-    const Real share = bound > 0 ? error / bound : (passes ? 0 : HUGE_VAL);
+    Real share = error == 0 ? 0 : (bound > 0 ? error / bound : HUGE_VAL);
+    if (limits_ && limits_->cap) {
+      const Real cap = std::max<Real>(*limits_->cap, kCapUlps * ulp);
+      tally.over_cap += error <= cap ? 0 : 1;
+      share = std::max(share, error / cap);
+    }
     if (tally.is_worst(share, element.index)) {
       tally.worst = {share, element, result, expected.value, bound};
     }
+  }
+
+  Objection objection_to(const Accuracy& accuracy) const {
+    const WorstElement& worst = *accuracy.worst;
+    const std::string example =
+        fmt::format("at {}{}{} gave {} for {}", worst.index, worst.inputs.empty() ? "" : " ",
+                    worst.inputs, worst.result, worst.expected);
+    const double strays = limits_ ? limits_->stray_share * double(accuracy.elements) : 0;
+    if (double(accuracy.mismatches) > strays) {
+      return fmt::format("wrong values: {} of {}; {} (bound {:.3g})", accuracy.mismatches,
+                         accuracy.elements, example, worst.bound);
+    }
+    if (total_.over_cap > 0) {
+      return fmt::format("wrong values: {} of {} are over the cap; {}", total_.over_cap,
+                         accuracy.elements, example);
+    }
+    if (limits_ && limits_->max_mere && !(*accuracy.mere < *limits_->max_mere)) {
+      return fmt::format("wrong values: MERE is {:.3g} and must be below {:.3g}", *accuracy.mere,
+                         *limits_->max_mere);
+    }
+    return std::nullopt;
   }
 
   WorstElement describe(const typename Tally<Real>::Worst& worst) const {
@@ -127,15 +146,15 @@ class JudgeIn final : public Judge {
   }
 
   const Case& case_;
-  const Golden& golden_;
-  Standard standard_;
   DType output_;
   const FloatFormat* format_;
   bool complex_;
+  bool strict_;
+  size_t saturating_inputs_;
   Real overflow_;
+  std::optional<Limits> limits_;
   ErrorMeasure<Real> error_of_;
-  Indexer indexes_;
-  std::vector<std::pair<InputData, Indexer>> inputs_;
+  Expectations<Real> expectations_;
   std::mutex mutex_;
   Tally<Real> total_;
 };
@@ -144,10 +163,9 @@ class JudgeIn final : public Judge {
 
 std::unique_ptr<Judge> make_judge(const Case& test, uint64_t seed, const Golden& golden,
                                   const Standard& standard) {
-  const bool wide = std::ranges::any_of(test.operands, [](const Operand& operand) {
-    return operand.argument->is_tensor() && size_of(part_of(operand.dtype)) == 8;
-  });
-  if (wide) return std::make_unique<JudgeIn<long double>>(test, seed, golden, standard);
+  if (needs_long_double(test)) {
+    return std::make_unique<JudgeIn<long double>>(test, seed, golden, standard);
+  }
   return std::make_unique<JudgeIn<double>>(test, seed, golden, standard);
 }
 

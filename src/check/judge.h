@@ -9,12 +9,22 @@
 namespace opgauge {
 
 struct Standard {
-  Tolerance tolerance = Tolerance::kFormula;
+  Tolerance tolerance;
   bool saturates = false;
 };
 
-// Holds each element of an output against a golden model. The inputs are generated again, not read
-// back, so a library that damages them cannot move the expected values along.
+struct Judgement {
+  Accuracy accuracy;    // all but the digest
+  Objection objection;  // if the output does not meet the standard
+
+  Verdict verdict() const {
+    if (objection) return Verdict::kFail;
+    const bool is_blind = accuracy.elements > 0 && accuracy.unjudged == accuracy.elements;
+    return is_blind ? Verdict::kUnchecked : Verdict::kPass;
+  }
+};
+
+// Holds each element of an output against a golden model.
 class Judge {
  public:
   virtual ~Judge() = default;
@@ -22,8 +32,7 @@ class Judge {
   // From any thread, in any order.
   virtual void add(const DeviceTensor::Block& block) = 0;
 
-  // All but the digest.
-  virtual Accuracy accuracy() const = 0;
+  virtual Judgement judgement() const = 0;
 };
 
 std::unique_ptr<Judge> make_judge(const Case& test, uint64_t seed, const Golden& golden,

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/names.h"
 
@@ -24,6 +26,10 @@ struct WorstElement {
   double bound = 0;
 };
 
+// Elements whose error in ULPs is up to each limit and above the one before; then the rest.
+inline constexpr std::array kUlpBucketLimits = {0.5, 1.0, 2.0, 4.0, 16.0, 256.0};
+using UlpHistogram = std::array<int64_t, kUlpBucketLimits.size() + 1>;
+
 struct Accuracy {
   int64_t elements = 0;
   int64_t mismatches = 0;
@@ -31,6 +37,9 @@ struct Accuracy {
   std::optional<double> max_ulp;
   std::optional<double> max_abs_err;
   std::optional<double> max_rel_err;
+  std::optional<double> mere;
+  std::optional<double> mare;
+  std::optional<UlpHistogram> ulp_histogram;
   uint64_t digest = 0;  // of the output's bits, whatever its layout
   bool weak = false;    // a constant output would have passed
   std::optional<WorstElement> worst;
@@ -40,6 +49,8 @@ struct Outcome {
   Verdict verdict = Verdict::kUnchecked;
   std::string reason{};
   std::optional<Accuracy> accuracy{};
+  std::vector<Verdict> other_verdicts{};  // under each tolerance after the first
+  std::string dump_folder{};
 };
 
 }  // namespace opgauge

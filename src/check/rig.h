@@ -1,28 +1,19 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "backend/backend.h"
 #include "backend/call.h"
-#include "check/device_tensor.h"
+#include "check/case_tensors.h"
 
 namespace opgauge {
 
-// A case set up on a device: its tensors, its workspace, and the call that has been through
-// phase 1. Throws OutOfMemory or Refusal.
+// A case set up on a device: its tensors, its workspace, and a call that has been through phase 1.
+// Throws OutOfMemory or Refusal.
 class Rig {
  public:
   Rig(const Backend& backend, const Case& test, uint64_t seed);
 
-  // Generates the inputs, and puts `filler` in every other byte.
-  void fill(std::byte filler) const;
-
-  // The same bytes, by copying on the device.
-  void enqueue_copy_from(const Rig& twin) const;
-
-  const DeviceTensor& tensor(const Operand& operand) const;
-  const DeviceTensor& workspace() const { return workspace_; }
+  CaseTensors& tensors() { return tensors_; }
+  DeviceTensor& workspace() { return workspace_; }
 
   void arm() { call_.arm(); }
   void launch() { call_.launch(workspace_address()); }
@@ -31,8 +22,7 @@ class Rig {
  private:
   void* workspace_address() const;
 
-  const Case& case_;
-  std::vector<std::optional<DeviceTensor>> tensors_;  // one for each operand
+  CaseTensors tensors_;
   Call call_;
   DeviceTensor workspace_;
 };

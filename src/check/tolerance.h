@@ -1,11 +1,45 @@
 #pragma once
 
-#include "base/names.h"
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tensor/dtype.h"
 
 namespace opgauge {
 
-// Which of the golden model's bounds an element is held to.
-enum class Tolerance { kFormula, kStrict };
-inline constexpr EnumNames<Tolerance, 2> kToleranceNames{"tolerance", {"formula", "strict"}};
+// The rule that an output is held to.
+struct Tolerance {
+  enum class Profile { kFormula, kStrict, kTorch, kVendor1, kVendor2, kVendor3, kCustom };
+  Profile profile = Profile::kFormula;
+  double ulp = 0;  // these three for kCustom only
+  double rtol = 0;
+  double atol = 0;
+
+  bool operator==(const Tolerance&) const = default;
+};
+
+// A profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5).
+Tolerance parse_tolerance(std::string_view text);
+std::string format_tolerance(const Tolerance& tolerance);
+
+// A rule that is stated in numbers, where `formula` and `strict` come from the golden model.
+struct Limits {
+  // An element matches when its error is at most ulp ULPs + rtol * |expected| + atol.
+  double ulp = 0;
+  double rtol = 0;
+  double atol = 0;
+  double stray_share = 0;            // of the elements, which need not match
+  std::optional<double> cap{};       // on every error, unless 32 ULPs are more
+  std::optional<double> max_mere{};  // the mean relative error must be below it
+};
+
+inline constexpr double kCapUlps = 32;
+
+// The vendor's relative error is error / (|expected| + this).
+inline constexpr double kRelativeErrorFloor = 1e-7;
+
+// For a floating or complex output.
+std::optional<Limits> limits_of(const Tolerance& tolerance, DType output);
 
 }  // namespace opgauge

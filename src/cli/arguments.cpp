@@ -55,13 +55,23 @@ Format Arguments::output_format() const {
 }
 
 RunOptions Arguments::run_options(std::vector<std::string> command) const {
+  const OutputOptions output{out, force, resume, output_format()};
   if (out && out->empty()) throw InputError({"--out"}, "the folder's name is empty");
+  if (resume && !(out && output.has_folder()))
+    throw InputError({"--resume"}, "name the run's folder with --out");
+  if (resume && (force || soak))
+    throw InputError({"--resume"}, "it does not go with --force or --soak");
+  if (dump && !output.has_folder())
+    throw InputError({"--dump"}, "it needs a run folder, so it does not go with --out none");
+  std::optional<double> soak_seconds;
+  if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
   return {.selection = selection(),
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),
-          .out = out,
-          .force = force,
-          .format = output_format(),
+          .output = output,
+          .soak_seconds = soak_seconds,
+          .shrink = shrink,
+          .dump = dump,
           .command = std::move(command)};
 }
 

@@ -22,7 +22,11 @@ struct Arguments {
   std::optional<std::string> contract;
   std::optional<std::string> out;
   std::string format = "table";
+  std::optional<std::string> soak;
   bool force = false;
+  bool resume = false;
+  bool shrink = false;
+  bool dump = false;
 
   Selection selection() const;
   std::vector<BackendSpec> backend_specs() const;

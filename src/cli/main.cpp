@@ -66,13 +66,22 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
     add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
   };
   key("mode", "NAME", "check, time or both (default)");
-  key("tolerance", "PROFILE", "formula (default) or strict");
+  key("tolerance", "LIST",
+      "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y); the first "
+      "decides");
   key("cache", "NAME", "cold (default) or warm");
   key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
   add_optional(command, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
   add_optional(command, "--out", arguments.out, "DIR",
                "The run folder, or none (default: a new one in reports/)");
   command.add_flag("--force", arguments.force, "Overwrite a run in the folder");
+  command.add_flag("--resume", arguments.resume, "Finish the run in the folder");
+  add_optional(command, "--soak", arguments.soak, "DURATION",
+               "Check again on fresh seeds until the time is up, as in 90s or 8h");
+  command.add_flag("--shrink", arguments.shrink,
+                   "Find the smallest case that fails as each failure does");
+  command.add_flag("--dump", arguments.dump,
+                   "Write the inputs, result and golden values of each failure as .npy");
 }
 
 // CLI11 only says that a word was not expected.

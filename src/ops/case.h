@@ -27,6 +27,7 @@ struct Operand {
 struct Case {
   const Op* op = nullptr;
   std::vector<Operand> operands;  // one for each argument
+  std::string misuse;  // if not empty, the call is spoilt in this way and must be refused
   std::string id;
 
   const Operand& operator[](std::string_view argument_name) const;

@@ -53,7 +53,7 @@ class ComparisonModel {
     const Real self = convert_self_(element.inputs[0].real());
     const Real other =
         scalar_ ? static_cast<Real>(*scalar_) : convert_other_(element.inputs[1].real());
-    return {.value = Relation{}(self, other) ? 1 : 0, .signed_zero = true};
+    return {.value = static_cast<Real>(Relation{}(self, other)), .signed_zero = true};
   }
 
  private:
@@ -139,6 +139,7 @@ DType scalar_dtype(DType self, Number value) {
 template <class Relation>
 Op comparison(std::string name, std::string symbol, const Argument& other, const DTypes& outputs,
               std::vector<Listing> listings) {
+  const std::vector<Leniency> scalar_leniencies = {{"mix:*"}, {"dtype:out:*"}, {"dtype:*:uint64"}};
   return {.name = std::move(name),
           .symbol = std::move(symbol),
           .arguments = {{"self", Role::kInput, other.dtypes},
@@ -147,8 +148,10 @@ Op comparison(std::string name, std::string symbol, const Argument& other, const
           .refusal = refusal,
           .listings = std::move(listings),
           .exemption = comparison_exemption,
+          .leniencies = other.role == Role::kScalar ? scalar_leniencies : std::vector<Leniency>{},
           .readings = readings<Relation>,
-          .default_data = default_data};
+          .default_data = default_data,
+          .is_exact = true};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "base/vectorize.h"
 #include "tensor/element.h"
 
 namespace opgauge {
@@ -47,6 +48,12 @@ struct Reading {
   std::shared_ptr<const Golden> golden;
 };
 
+template <class Model>
+OPGAUGE_VECTORIZE void evaluate(const Model model, std::span<const Element<double>> elements,
+                                std::span<Expected<double>> expected) {
+  for (size_t i = 0; i < elements.size(); ++i) expected[i] = model(elements[i]);
+}
+
 // Makes a Golden of a model with `Expected<Real> operator()(const Element<Real>&)`.
 template <class Model>
 Reading make_reading(Model model, std::string name = {}) {
@@ -55,7 +62,7 @@ Reading make_reading(Model model, std::string name = {}) {
     explicit Adapter(Model model) : model_(std::move(model)) {}
     void expect(std::span<const Element<double>> elements,
                 std::span<Expected<double>> expected) const override {
-      for (size_t i = 0; i < elements.size(); ++i) expected[i] = model_(elements[i]);
+      evaluate(model_, elements, expected);
     }
     void expect(std::span<const Element<long double>> elements,
                 std::span<Expected<long double>> expected) const override {

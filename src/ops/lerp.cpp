@@ -94,6 +94,7 @@ std::vector<Op> lerp_ops() {
       .refusal = refusal,
       .listings = {{Product::kA2}, {.product = Product::k310B, .bf16 = false}},
       .exemption = lerp_exemption,
+      .leniencies = {{"*:weight:*"}, {"rank"}},
       .readings = [](const Case& test) { return std::vector{make_reading(LerpModel(test))}; }};
   return {lerps, in_place(lerps)};
 }

@@ -18,6 +18,7 @@ class LogSpaceModel {
                 UlpBound(test["end"].dtype, test.output().dtype, 1, 1)},
         log_base_(std::abs(std::log(std::abs(base_)))),
         log_base_error_(std::abs(std::log(out_.round(kFp32Format.round(base_)) / base_))),
+        log_max_(std::log(out_.max)),
         ends_error_(static_cast<double>(
             std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_)))),
         range_(static_cast<double>(std::abs(end_ - start_))),
@@ -33,11 +34,13 @@ class LogSpaceModel {
     // Both products are exact below 2^40 steps, so ends that cancel give a true 0.
     const Number exact =
         intervals_ > 0 ? (start_ * (intervals_ - i) + end_ * i) / intervals_ : start_;
-    const double value = power(exact);
-    const bool representable = is_whole(exact) && value != 0 && out_.round(value) == value;
+    const double value = std::signbit(base_) && intervals_ > 0
+                             ? power_of_negative_base(i, static_cast<double>(exact))
+                             : std::pow(base_, static_cast<double>(exact));
+    const bool representable = out_.round(value) == value && value != 0 && is_whole(exact);
     const double size = std::isfinite(value) ? std::abs(value) : 0;
     const double strict = std::max(strict_[0].at(size), strict_[1].at(size));
-    const double share = intervals_ > 0 ? static_cast<double>(i / intervals_) : 0;
+    const double share = intervals_ > 0 ? double(element.index) / double(intervals_) : 0;
     return {value, representable ? 0 : strict,
             std::max(strict, formula_bound(static_cast<double>(exact), share, value))};
   }
@@ -45,10 +48,17 @@ class LogSpaceModel {
  private:
   static bool is_whole(Number x) { return x == std::rint(x); }
 
-  // A negative base needs the exponent unrounded: whether it is whole, and whether it is odd.
-  double power(Number exponent) const {
-    if (std::signbit(base_)) return static_cast<double>(std::pow(Number(base_), exponent));
-    return std::pow(base_, static_cast<double>(exponent));
+  // Whether the exponent is whole, and whether it is odd, must not be read off a rounded one.
+  double power_of_negative_base(Number i, double exponent) const {
+    const Number from_start = std::fmod(start_ * (intervals_ - i), 2 * intervals_);
+    const Number from_end = std::fmod(end_ * i, 2 * intervals_);
+    const Number rest = from_start + from_end;
+    const bool is_exact = rest - from_start == from_end && rest - from_end == from_start;
+    const double size = std::pow(-base_, exponent);
+    if (is_exact && std::fmod(rest, intervals_) == 0) {
+      return std::fmod(rest, 2 * intervals_) == 0 ? size : -size;
+    }
+    return base_ == 0 || std::isinf(base_) ? size : NAN;
   }
 
   // The formula gives a NaN exponent, while "both ends included" may give the ends themselves.
@@ -67,7 +77,9 @@ class LogSpaceModel {
       return kUnjudged;
     }
     const double travel = intervals_ > 0 ? share * (range_ + 2 * ends_error_) : 0;
-    const double rounded = ends_error_ + 3.1 * out_.rounding_error(travel);
+    // A step too small to be normal is rounded by a fixed amount, which every multiple repeats.
+    const double underflow = share * static_cast<double>(intervals_) * out_.rounding_error(0.0);
+    const double rounded = ends_error_ + 3.1 * out_.rounding_error(travel) + underflow;
     const double moved =
         whole_steps_ ? 0 : rounded + out_.rounding_error(std::abs(exponent) + rounded);
     // For these bases the result jumps where the exponent is 0, or is any whole number.
@@ -80,9 +92,12 @@ class LogSpaceModel {
     // The last term is for pow computed as exp(exponent * log(base)).
     const double log_error = moved * log_base_ + (std::abs(exponent) + moved) * log_base_error_ +
                              std::abs(exponent) * log_base_ * out_.epsilon;
-    if (!(log_error < std::log(out_.max))) return kUnjudged;
+    if (!(log_error < log_max_)) return kUnjudged;
     if (std::isinf(value)) return 0;
-    const double error = std::abs(value) * std::expm1(log_error);
+    // The first is an upper bound of the second, and much faster.
+    const double growth =
+        log_error < 0x1p-6 ? log_error * (1 + log_error) : std::exp(log_error) - 1;
+    const double error = std::abs(value) * growth;
     return error + kLibraryUlps * out_.ulp(std::abs(value) + error);
   }
 
@@ -94,6 +109,7 @@ class LogSpaceModel {
   std::array<UlpBound, 2> strict_;
   double log_base_;
   double log_base_error_;
+  double log_max_;
   double ends_error_;
   double range_;
   bool whole_steps_;  // every exponent, and every step towards it, is a small whole number
@@ -122,6 +138,13 @@ std::vector<Op> logspace_ops() {
            // The page also names the 910 and the 310P, which later documents withdraw.
            .listings = {{Product::kA2}, {Product::kA3}},
            .exemption = logspace_exemption,
+           .leniencies = {{"null:start", false},
+                          {"null:end", false},
+                          {"null:out", false},
+                          {"mismatch:steps", false},
+                          {"dtype:start:*"},
+                          {"dtype:end:*"},
+                          {"rank"}},
            .readings = [](const Case& test) {
              return std::vector{make_reading(LogSpaceModel(test))};
            }}};

@@ -42,6 +42,13 @@ struct Argument {
 // Why something cannot be done, or nothing if it can.
 using Objection = std::optional<std::string>;
 
+// Misuses that an Ascend product answers otherwise than its page says: with the catch-all 561103,
+// or even by accepting them.
+struct Leniency {
+  std::string misuses;  // a glob over their names
+  bool may_accept = true;
+};
+
 // All that the tool knows about one entry point.
 struct Op {
   std::string name;    // inplace_lerps
@@ -54,12 +61,16 @@ struct Op {
   // The Ascend products that the vendor's page names, and what else a product need not run.
   std::vector<Listing> listings{};
   std::function<Objection(const Case&, Product)> exemption{};
+  std::vector<Leniency> leniencies{};
 
   // The golden model; then any other reading that honest libraries are known to take.
   std::function<std::vector<Reading>(const Case&)> readings{};
 
   // Null means uniform(-5..5).
   std::function<DataSpec(const Case&)> default_data{};
+
+  // No tolerance applies to its results.
+  bool is_exact = false;
 
   // The place of the tensor that plain `dtype`, `shape` and `layout` describe.
   size_t first_tensor() const;

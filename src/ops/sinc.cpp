@@ -11,6 +11,24 @@ using enum DType;
 template <class Real>
 constexpr Real kPi = std::numbers::pi_v<Real>;
 
+// sin t for |t| <= pi / 2. In double, by the Taylor series, whose first omitted term is under
+// 2^-59: it has no branches, and so is several times faster than the C library's on random input.
+double sine(double t) {
+  constexpr auto kInverseFactorials = [] {
+    std::array<double, 11> terms{};  // of 21, 19, ... 1
+    double term = 1;
+    for (size_t k = 0; k < terms.size(); ++k) {
+      terms[terms.size() - 1 - k] = term;
+      term /= static_cast<double>((2 * k + 2) * (2 * k + 3));
+    }
+    return terms;
+  }();
+  double sum = 0;
+  for (const double term : kInverseFactorials) sum = term - sum * (t * t);
+  return t * sum;
+}
+long double sine(long double t) { return std::sin(t); }
+
 // x = whole + rest with |rest| <= 0.5, exactly; `sign` is cos(pi * whole).
 template <class Real>
 struct Reduced {
@@ -20,11 +38,11 @@ struct Reduced {
   explicit Reduced(Real x) {
     const Real whole = std::rint(x);
     rest = x - whole;
-    sign = std::rint(whole / 2) * 2 == whole ? 1 : -1;
+    sign = 1 - 2 * std::abs(whole - 2 * std::rint(whole / 2));
   }
-  Real sin_pi() const { return sign * std::sin(kPi<Real> * rest); }
+  Real sin_pi() const { return sign * sine(kPi<Real> * rest); }
   // As a sine, so that it keeps its relative accuracy near its zeros.
-  Real cos_pi() const { return sign * std::sin(kPi<Real> * (Real(0.5) - std::abs(rest))); }
+  Real cos_pi() const { return sign * sine(kPi<Real> * (Real(0.5) - std::abs(rest))); }
 };
 
 // Within 4 ULP of Real for real x.
@@ -50,8 +68,9 @@ Value<Real> sinc(Value<Real> z) {
   const Real sinh = std::sinh(t);
   const Real cosh = std::cosh(t);
   const Reduced x(z.real());
-  const Value<Real> sine(x.sin_pi() * (cosh + t_tail * sinh), x.cos_pi() * (sinh + t_tail * cosh));
-  return sine * std::conj(z) / (kPi<Real> * (z.real() * z.real() + z.imag() * z.imag()));
+  const Value<Real> numerator(x.sin_pi() * (cosh + t_tail * sinh),
+                              x.cos_pi() * (sinh + t_tail * cosh));
+  return numerator * std::conj(z) / (kPi<Real> * (z.real() * z.real() + z.imag() * z.imag()));
 }
 
 DType compute_dtype(DType self, Number /*value*/ = 0) { return is_integral(self) ? kFp32 : self; }
@@ -69,9 +88,7 @@ class SincModel {
   Expected<Real> operator()(const Element<Real>& element) const {
     const Value<Real> z = element.inputs[0];
     if (!std::isfinite(z.real()) || !std::isfinite(z.imag())) {
-      // C's complex sin and division may turn either part into an infinity instead.
-      if (complex_) return {.value = {NAN, NAN}, .formula = kUnjudged};
-      return {.value = NAN};
+      return {.value = {NAN, complex_ ? NAN : 0}};
     }
     if (z == Real(0)) return {.value = 1};
     const Value<Real> value = complex_ ? sinc(z) : sinc(z.real());
@@ -156,6 +173,7 @@ std::vector<Op> sinc_ops() {
               .refusal = refusal,
               .listings = {{.product = Product::k910, .bf16 = false}, {Product::kA2}},
               .exemption = sinc_exemption,
+              .leniencies = {{"null:self", false}, {"null:out", false}},
               .readings = readings};
   Op inplace = in_place(op);
   inplace.arguments.front().dtypes = real_dtypes();

@@ -2,8 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "report/host.h"
 
 namespace opgauge {
@@ -37,12 +39,16 @@ BenchmarkJson::BenchmarkJson(OutputFile file, bool names_backends)
   file_.write("{\"context\": " + context().dump() + ",\n\"benchmarks\": [");
 }
 
-void BenchmarkJson::add(const Row& row) {
-  if (!row.latency) return;
-  const std::string name = (names_backends_ ? row.backend + "/" : "") + row.test.id;
-  const std::vector<RoundSummary>& rounds = row.latency->rounds;
+void BenchmarkJson::add(const Record& record) {
+  if (record["rounds_us"].empty()) return;
+  const std::string name = (names_backends_ ? record["backend"] + "/" : "") + record["case_id"];
+  const std::vector<std::string> rounds = split(record["rounds_us"], " ");
+  const double bytes =
+      record.number("gbps").value_or(0) * record.number("median_us").value_or(0) * 1e3;
+  const auto samples = static_cast<size_t>(record.number("samples").value_or(0));
   std::string text;
   for (size_t i = 0; i < rounds.size(); ++i) {
+    const double time = std::strtod(rounds[i].c_str(), nullptr);
     Json entry = {{"name", name},
                   {"family_index", families_},
                   {"per_family_instance_index", 0},
@@ -51,13 +57,12 @@ void BenchmarkJson::add(const Row& row) {
                   {"repetitions", rounds.size()},
                   {"repetition_index", i},
                   {"threads", 1},
-                  {"iterations", rounds[i].samples},
-                  {"real_time", rounds[i].median_us},
-                  {"cpu_time", rounds[i].host_cpu_us},
+                  {"iterations", samples / rounds.size()},
+                  {"real_time", time},
+                  // Readers need this key, and the host's own time would be mostly cache control.
+                  {"cpu_time", time},
                   {"time_unit", "us"}};
-    if (rounds[i].median_us > 0) {
-      entry["bytes_per_second"] = row.test.traffic_bytes() / rounds[i].median_us * 1e6;
-    }
+    if (bytes > 0 && time > 0) entry["bytes_per_second"] = bytes / time * 1e6;
     text += (families_ == 0 && i == 0 ? "\n" : ",\n") + entry.dump();
   }
   file_.write(text);

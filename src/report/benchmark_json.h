@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/output_file.h"
-#include "report/row.h"
+#include "report/record.h"
 
 namespace opgauge {
 
@@ -11,8 +11,11 @@ class BenchmarkJson {
   // With several backends, their labels set their benchmarks apart.
   BenchmarkJson(OutputFile file, bool names_backends);
 
-  void add(const Row& row);
-  void finish() { file_.write("\n]}\n"); }
+  void add(const Record& record);
+  void finish() {
+    file_.write("\n]}\n");
+    file_.publish();
+  }
 
  private:
   OutputFile file_;

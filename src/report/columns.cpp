@@ -1,144 +1,193 @@
-#include "report/columns.h"
-
+// What each column of results.csv holds.
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "report/record.h"
+#include "report/row.h"
 
 namespace opgauge {
 namespace {
 
-using CellValue = decltype(Cell::value);
+using enum Column::Type;
+
+std::string text(const std::string& value) { return value; }
+std::string text(double value) { return fmt::format("{:.6g}", value); }
+std::string text(std::integral auto value) { return std::to_string(value); }
 
 template <class T>
-CellValue cell_value(const T& value) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<int64_t>(value);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return value;
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    return value.empty() ? CellValue() : printable(value);
-  } else {
-    return value ? cell_value(*value) : CellValue();
-  }
+std::string text(const std::optional<T>& value) {
+  return value ? text(*value) : "";
 }
 
-// A member of something that may be absent.
-template <class Owner, class Member>
-CellValue member(const std::optional<Owner>& owner, Member Owner::* field) {
-  return owner ? cell_value(*owner.*field) : CellValue();
+template <class List>
+std::string spaced(const List& values) {
+  std::vector<std::string> texts;
+  texts.reserve(values.size());
+  for (const auto& value : values) texts.push_back(text(value));
+  return join(texts, " ");
 }
 
-std::string scalars_of(const Case& test) {
-  std::vector<std::string> parts;
+template <auto Field>
+std::string of_row(const Row& row) {
+  return text(row.*Field);
+}
+
+template <auto Field>
+std::string of_accuracy(const Row& row) {
+  return row.outcome.accuracy ? text(*row.outcome.accuracy.*Field) : "";
+}
+
+template <auto Field>
+std::string of_worst(const Row& row) {
+  const std::optional<Accuracy>& accuracy = row.outcome.accuracy;
+  return accuracy && accuracy->worst ? *accuracy->worst.*Field : "";
+}
+
+template <auto Field>
+std::string of_latency(const Row& row) {
+  return row.latency ? text(*row.latency.*Field) : "";
+}
+
+const Operand* first(const Case& test) { return &test.first_tensor(); }
+const Operand* output(const Case& test) { return &test.output(); }
+
+const Operand* other_tensor(const Case& test) {
+  const std::vector<const Operand*> inputs = test.inputs();
+  return inputs.size() > 1 ? inputs[1] : nullptr;
+}
+
+const Operand* other_tensor_or_scalar(const Case& test) {
   for (const Operand& operand : test.operands) {
+    if (operand.argument->name == "other") return &operand;
+  }
+  return other_tensor(test);
+}
+
+template <auto Pick, auto Field, auto Format>
+std::string of_operand(const Row& row) {
+  const Operand* operand = Pick(row.test);
+  return operand != nullptr ? Format(operand->*Field) : "";
+}
+template <auto Pick>
+constexpr auto kShapeOf = of_operand<Pick, &Operand::shape, format_shape>;
+template <auto Pick>
+constexpr auto kDtypeOf = of_operand<Pick, &Operand::dtype, name_of>;
+template <auto Pick>
+constexpr auto kLayoutOf = of_operand<Pick, &Operand::layout, format_layout>;
+
+std::string scalars(const Row& row) {
+  std::vector<std::string> parts;
+  for (const Operand& operand : row.test.operands) {
     if (operand.argument->is_tensor()) continue;
     parts.push_back(operand.argument->name + "=" + format_number(operand.value) +
                     (operand.argument->has_dtype() ? ":" + name_of(operand.dtype) : ""));
   }
-  return join(parts, " ");
+  return spaced(parts);
 }
 
-std::string data_of(const Case& test) {
+std::string data(const Row& row) {
   std::vector<std::string> parts;
-  for (const Operand* input : test.inputs()) {
-    const std::string data = format_data(input->data);
-    if (parts.empty() || parts.back() != data) parts.push_back(data);
+  for (const Operand* input : row.test.inputs()) {
+    const std::string part = format_data(input->data);
+    if (parts.empty() || parts.back() != part) parts.push_back(part);
   }
-  return join(parts, " ");
+  return spaced(parts);
 }
 
-// The second input, or else a scalar called `other`.
-const Operand* other_of(const Case& test) {
-  if (const auto inputs = test.inputs(); inputs.size() > 1) return inputs[1];
-  for (const Operand& operand : test.operands) {
-    if (operand.argument->name == "other") return &operand;
+std::string tolerance(const Row& row) {
+  const bool judges = row.method.mode != Mode::kTime && row.test.misuse.empty();
+  return judges ? format_tolerance(row.method.tolerances.front()) : "";
+}
+
+std::string other_verdicts(const Row& row) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : row.outcome.other_verdicts) {
+    const Tolerance& under = row.method.tolerances.at(parts.size() + 1);
+    parts.push_back(format_tolerance(under) + "=" + kVerdictNames[verdict]);
   }
-  return nullptr;
+  return spaced(parts);
 }
 
-void append(Record& record, const Record& more) {
-  record.insert(record.end(), more.begin(), more.end());
+std::string ulp_histogram(const Row& row) {
+  const std::optional<Accuracy>& accuracy = row.outcome.accuracy;
+  return accuracy && accuracy->ulp_histogram ? spaced(*accuracy->ulp_histogram) : "";
 }
 
-Record accuracy_cells(const std::optional<Accuracy>& accuracy) {
-  return {
-      {"elements", member(accuracy, &Accuracy::elements)},
-      {"mismatches", member(accuracy, &Accuracy::mismatches)},
-      {"unjudged", member(accuracy, &Accuracy::unjudged)},
-      {"max_ulp", member(accuracy, &Accuracy::max_ulp)},
-      {"max_abs_err", member(accuracy, &Accuracy::max_abs_err)},
-      {"max_rel_err", member(accuracy, &Accuracy::max_rel_err)},
-      {"weak", member(accuracy, &Accuracy::weak)},
-      // The prefix keeps a spreadsheet from reading it as a number.
-      {"digest", accuracy ? CellValue(fmt::format("0x{:016x}", accuracy->digest)) : CellValue()}};
+// The prefix keeps a spreadsheet from reading it as a number.
+std::string digest(const Row& row) {
+  return row.outcome.accuracy ? fmt::format("0x{:016x}", row.outcome.accuracy->digest) : "";
 }
 
-Record latency_cells(const Row& row) {
-  const std::optional<Latency>& latency = row.latency;
-  return {{"median_us", member(latency, &Latency::median_us)},
-          {"min_us", member(latency, &Latency::min_us)},
-          {"p95_us", member(latency, &Latency::p95_us)},
-          {"noise_pct", member(latency, &Latency::noise_pct)},
-          {"samples", member(latency, &Latency::samples)},
-          {"cache", latency ? CellValue(kCacheNames[row.method.cache]) : CellValue()},
-          {"threads", cell_value(row.threads)},
-          {"prepare_us", member(latency, &Latency::prepare_us)},
-          {"gbps", member(latency, &Latency::gbps)},
-          {"roof_gbps", member(latency, &Latency::roof_gbps)},
-          {"roof_pct", cell_value(row.roof_pct())},
-          {"time_ratio", cell_value(row.time_ratio)}};
+std::string roof_pct(const Row& row) {
+  if (!row.latency || !row.latency->gbps || !row.latency->roof_gbps) return "";
+  return text(100 * *row.latency->gbps / *row.latency->roof_gbps);
 }
 
 }  // namespace
 
-Record record_of(const Case& test, const Method& method) {
-  const Operand& first = test.first_tensor();
-  const Operand* other = other_of(test);
-  const bool is_tensor = other != nullptr && other->argument->is_tensor();
-  return {{"case_id", test.id},
-          {"op", test.op->symbol},
-          {"shape", format_shape(first.shape)},
-          {"dtype", name_of(first.dtype)},
-          {"layout", format_layout(first.layout)},
-          {"other_shape", is_tensor ? CellValue(format_shape(other->shape)) : CellValue()},
-          {"other_dtype", other != nullptr ? CellValue(name_of(other->dtype)) : CellValue()},
-          {"other_layout", is_tensor ? CellValue(format_layout(other->layout)) : CellValue()},
-          {"out_dtype", name_of(test.output().dtype)},
-          {"out_layout", format_layout(test.output().layout)},
-          {"scalars", cell_value(scalars_of(test))},
-          {"data", cell_value(data_of(test))},
-          {"seed", cell_value(method.seed)}};
-}
-
 // Free text comes last: only it can hold a comma, so `cut -d,` is safe on the columns before it.
-Record record_of(const Row& row) {
-  const std::optional<Accuracy>& accuracy = row.outcome.accuracy;
-  const std::optional<WorstElement> worst = accuracy ? accuracy->worst : std::nullopt;
-  Record record = record_of(row.test, row.method);
-  record.insert(record.begin() + 1, {{"backend", cell_value(row.backend)},
-                                     {"host", cell_value(row.host)},
-                                     {"device", cell_value(row.device)}});
-  const bool checks = row.method.mode != Mode::kTime;
-  append(record,
-         {{"verdict", kVerdictNames[row.outcome.verdict]},
-          {"tolerance", checks ? CellValue(kToleranceNames[row.method.tolerance]) : CellValue()}});
-  append(record, accuracy_cells(accuracy));
-  append(record, latency_cells(row));
-  append(record, {{"worst_index", member(worst, &WorstElement::index)},
-                  {"worst_inputs", member(worst, &WorstElement::inputs)},
-                  {"worst_result", member(worst, &WorstElement::result)},
-                  {"worst_expected", member(worst, &WorstElement::expected)},
-                  {"device_name", cell_value(row.device_name)},
-                  {"reason", cell_value(row.outcome.reason)},
-                  {"replay", cell_value(row.replay)}});
-  return record;
-}
+const std::vector<Column>& columns() {
+  // clang-format off
+  static const std::vector<Column> all = {
+      {"case_id", kText, true, [](const Row& row) { return row.test.id; }},
+      {"backend", kText, false, of_row<&Row::backend>},
+      {"host", kText, false, of_row<&Row::host>},
+      {"device", kNumber, false, of_row<&Row::device>},
+      {"op", kText, true, [](const Row& row) { return row.test.op->symbol; }},
+      {"shape", kText, true, kShapeOf<first>},
+      {"dtype", kText, true, kDtypeOf<first>},
+      {"layout", kText, true, kLayoutOf<first>},
+      {"other_shape", kText, true, kShapeOf<other_tensor>},
+      {"other_dtype", kText, true, kDtypeOf<other_tensor_or_scalar>},
+      {"other_layout", kText, true, kLayoutOf<other_tensor>},
+      {"out_dtype", kText, true, kDtypeOf<output>},
+      {"out_layout", kText, true, kLayoutOf<output>},
+      {"scalars", kText, true, scalars},
+      {"data", kText, true, data},
+      {"seed", kNumber, true, [](const Row& row) { return text(row.method.seed); }},
 
-std::string text_of(const Cell& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell.value)) return *text;
-  if (const auto* integer = std::get_if<int64_t>(&cell.value)) return std::to_string(*integer);
-  if (const auto* real = std::get_if<double>(&cell.value)) return fmt::format("{:.6g}", *real);
-  return {};
+      {"verdict", kText, false, [](const Row& row) { return kVerdictNames[row.outcome.verdict]; }},
+      {"tolerance", kText, false, tolerance},
+      {"other_verdicts", kText, false, other_verdicts},
+      {"weak", kNumber, false, of_accuracy<&Accuracy::weak>},
+
+      {"elements", kNumber, false, of_accuracy<&Accuracy::elements>},
+      {"mismatches", kNumber, false, of_accuracy<&Accuracy::mismatches>},
+      {"unjudged", kNumber, false, of_accuracy<&Accuracy::unjudged>},
+      {"max_ulp", kNumber, false, of_accuracy<&Accuracy::max_ulp>},
+      {"max_abs_err", kNumber, false, of_accuracy<&Accuracy::max_abs_err>},
+      {"max_rel_err", kNumber, false, of_accuracy<&Accuracy::max_rel_err>},
+      {"mere", kNumber, false, of_accuracy<&Accuracy::mere>},
+      {"mare", kNumber, false, of_accuracy<&Accuracy::mare>},
+      {"ulp_histogram", kText, false, ulp_histogram},
+      {"digest", kText, false, digest},
+
+      {"median_us", kNumber, false, of_latency<&Latency::median_us>},
+      {"min_us", kNumber, false, of_latency<&Latency::min_us>},
+      {"p95_us", kNumber, false, of_latency<&Latency::p95_us>},
+      {"mean_us", kNumber, false, of_latency<&Latency::mean_us>},
+      {"noise_pct", kNumber, false, of_latency<&Latency::noise_pct>},
+      {"samples", kNumber, false, of_latency<&Latency::samples>},
+      {"rounds_us", kText, false, [](const Row& row) { return row.latency ? spaced(row.latency->rounds_us) : ""; }},
+      {"cache", kText, false, [](const Row& row) { return row.latency ? kCacheNames[row.method.cache] : ""; }},
+      {"threads", kNumber, false, of_row<&Row::threads>},
+      {"prepare_us", kNumber, false, of_latency<&Latency::prepare_us>},
+      {"gbps", kNumber, false, of_latency<&Latency::gbps>},
+      {"roof_gbps", kNumber, false, of_latency<&Latency::roof_gbps>},
+      {"roof_pct", kNumber, false, roof_pct},
+      {"time_ratio", kNumber, false, of_row<&Row::time_ratio>},
+
+      {"worst_index", kText, false, of_worst<&WorstElement::index>},
+      {"worst_inputs", kText, false, of_worst<&WorstElement::inputs>},
+      {"worst_result", kText, false, of_worst<&WorstElement::result>},
+      {"worst_expected", kText, false, of_worst<&WorstElement::expected>},
+      {"shrunk_case", kText, false, of_row<&Row::shrunk_case>},
+      {"device_name", kText, false, of_row<&Row::device_name>},
+      {"dump", kText, false, [](const Row& row) { return row.outcome.dump_folder; }},
+      {"reason", kText, false, [](const Row& row) { return row.outcome.reason; }},
+      {"replay", kText, false, of_row<&Row::replay>}};
+  // clang-format on
+  return all;
 }
 
 }  // namespace opgauge

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "report/row.h"
 #include "report/table.h"
 #include "sweep/expand.h"
 
@@ -42,9 +43,9 @@ ExitCode list_cases(const Plan& plan, Format format) {
     OutputFile::standard_output().write(text);
     return ExitCode::kPassed;
   }
-  RecordWriter writer(OutputFile::standard_output(), format);
+  RecordWriter writer(OutputFile::standard_output(), format, RecordWriter::Columns::kCaseOnly);
   for (const PlannedCase& planned : plan.cases) {
-    writer.write(record_of(case_from_id(planned.id), planned.method));
+    writer.write(std::array{Record(Row{case_from_id(planned.id), planned.method})});
   }
   writer.finish();
   return ExitCode::kPassed;

@@ -1,10 +1,14 @@
 #include "report/manifest.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 
+#include "base/errors.h"
 #include "base/json_optional.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "report/host.h"
 
 namespace opgauge {
@@ -67,7 +71,10 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                      {"started", manifest.started},
                      {"finished", manifest.finished},
                      {"seed", manifest.seed},
-                     {"cases", manifest.cases},
+                     {"passed", summary.has_passed() && manifest.status == "complete"},
+                     {"unmet_requirements", summary.unmet_requirements()},
+                     {"cases", manifest.case_ids.size()},
+                     {"plan_hash", fmt::format("{:016x}", manifest.fingerprint)},
                      {"left_out", manifest.left_out},
                      {"host",
                       {{"name", host_name()},
@@ -76,6 +83,33 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                        {"cores", available_cores()}}},
                      {"backends", backends}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
+  const Json earlier = Json::parse(earlier_json, nullptr, false);
+  const Json now = Json::parse(format_manifest(manifest, {}));
+  const auto require_same = [&](const std::string& path, const std::string& what) {
+    const Json::json_pointer pointer(path);
+    if (earlier.contains(pointer) == now.contains(pointer) &&
+        (!now.contains(pointer) || earlier.at(pointer) == now.at(pointer))) {
+      return;
+    }
+    throw ParseError("cannot resume: " + what + "; use another folder, or --force to start again");
+  };
+  require_same("/format_version", "this is not a run.json that this version writes");
+  require_same("/tool_version", "the run was made by another version of opgauge");
+  require_same("/plan_hash", "the cases or their settings have changed");
+  // One past the last, which the earlier run must lack too.
+  for (size_t i = 0; i <= manifest.backends.size(); ++i) {
+    const auto field = [&](const char* name) { return fmt::format("/backends/{}/{}", i, name); };
+    require_same(field("name"), "the backends have changed");
+    require_same(field("libraries"), "a library has changed");
+    for (const char* name : {"device/index", "device/name", "contract", "threads"}) {
+      require_same(field(name), fmt::format("the {} has changed", replace_all(name, "/", " ")));
+    }
+  }
+  if (const Json started = earlier.value("started", Json()); started.is_string())
+    manifest.started = started;
 }
 
 }  // namespace opgauge

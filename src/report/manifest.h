@@ -29,8 +29,9 @@ struct BackendRecord {
 struct Manifest {
   std::vector<std::string> command;
   std::optional<uint64_t> seed;  // unless the cases differ in it
-  int64_t cases = 0;
+  std::vector<std::string_view> case_ids{};
   int64_t left_out = 0;
+  uint64_t fingerprint = 0;  // of the cases and their methods
   std::vector<BackendRecord> backends{};
   std::string started{};
   std::string status = "running";
@@ -41,5 +42,9 @@ struct Manifest {
 std::vector<LibraryRecord> record_libraries(const BackendInfo& info);
 
 std::string format_manifest(const Manifest& manifest, const Summary& summary);
+
+// Makes `manifest` the continuation of the run that a run.json describes. Throws ParseError, with
+// the difference, if that run had other cases, backends or libraries.
+void continue_manifest(Manifest& manifest, const std::string& earlier_json);
 
 }  // namespace opgauge

@@ -22,20 +22,36 @@ size_t terminal_width() {
 
 }  // namespace
 
-Progress::Progress(const Plan& plan)
-    : enabled_(isatty(STDERR_FILENO) != 0), cases_(plan.cases.size()) {
-  for (const PlannedCase& planned : plan.cases) total_cost_ += cost_of(planned);
+Progress::Progress() : enabled_(isatty(STDERR_FILENO) != 0) {}
+
+void Progress::expect(std::span<const PlannedCase> cases) {
+  cases_ = cases.size();
+  for (const PlannedCase& planned : cases) total_cost_ += cost_of(planned);
+}
+
+double Progress::elapsed_seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 void Progress::start_case(const PlannedCase& planned) {
-  constexpr double kQuickCase = 0.05;
-  const Clock::time_point now = Clock::now();
-  const bool just_drawn = now - last_drawn_ < std::chrono::milliseconds(50);
-  if (!enabled_ || (visible_ && just_drawn && cost_of(planned) < kQuickCase)) return;
-  std::string line = fmt::format("[{}/{}] ", done_ + 1, cases_);
-  if (done_ > 0) {
-    const double elapsed = std::chrono::duration<double>(now - start_).count();
-    const auto left = static_cast<int64_t>(elapsed * (total_cost_ - done_cost_) / done_cost_ + 1);
+  std::optional<double> left;
+  if (started_++ > 0) left = elapsed_seconds() * (total_cost_ - done_cost_) / done_cost_;
+  draw(fmt::format("{}/{}", started_, cases_), left, planned);
+  done_cost_ += cost_of(planned);
+}
+
+void Progress::start_soak_case(const PlannedCase& planned, uint64_t pass, double seconds_left) {
+  draw(fmt::format("pass {}", pass), seconds_left, planned);
+}
+
+void Progress::draw(const std::string& position, std::optional<double> seconds_left,
+                    const PlannedCase& planned) {
+  constexpr double kBlink = 0.05;
+  const double now = elapsed_seconds();
+  if (!enabled_ || (visible_ && now - last_drawn_ < kBlink && cost_of(planned) < kBlink)) return;
+  std::string line = fmt::format("[{}] ", position);
+  if (seconds_left) {
+    const auto left = static_cast<int64_t>(*seconds_left + 1);
     line += fmt::format("{}:{:02} left  ", left / 60, left % 60);
   }
   if (failed_ > 0) line += fmt::format("{} failed  ", failed_);
@@ -43,12 +59,6 @@ void Progress::start_case(const PlannedCase& planned) {
   std::fputs(("\r\033[K" + line.substr(0, terminal_width() - 1)).c_str(), stderr);
   visible_ = true;
   last_drawn_ = now;
-}
-
-void Progress::end_case(const PlannedCase& planned, bool failed) {
-  ++done_;
-  failed_ += failed ? 1 : 0;
-  done_cost_ += cost_of(planned);
 }
 
 void Progress::hide() {

@@ -11,52 +11,81 @@ namespace opgauge {
 namespace {
 
 // A spreadsheet takes a cell that starts with one of these for a formula, unless it is a number.
-std::string defuse(std::string text) {
-  const std::string_view start = trim(text).substr(0, 1);
-  if (start.find_first_of("=+-@") == std::string_view::npos) return text;
+bool looks_like_formula(const std::string& text) {
+  if (trim(text).substr(0, 1).find_first_of("=+-@") == std::string_view::npos) return false;
   char* stop = nullptr;
   std::strtod(text.c_str(), &stop);
-  return *stop == '\0' ? text : "'" + text;
-}
-
-std::string csv_header(const Record& record) {
-  std::vector<std::string> names;
-  for (const Cell& cell : record) names.emplace_back(cell.column);
-  return format_csv(names);
-}
-
-std::string csv_line(const Record& record) {
-  std::vector<std::string> texts;
-  for (const Cell& cell : record) texts.push_back(defuse(text_of(cell)));
-  return format_csv(texts);
-}
-
-// JSON has no infinity, so that becomes the string "inf".
-std::string json_object(const Record& record) {
-  std::vector<std::string> members;
-  for (const Cell& cell : record) {
-    const auto* real = std::get_if<double>(&cell.value);
-    const bool is_text = std::holds_alternative<std::string>(cell.value) ||
-                         (real != nullptr && !std::isfinite(*real));
-    const std::string text = is_text ? nlohmann::json(text_of(cell)).dump() : text_of(cell);
-    members.push_back("\"" + std::string(cell.column) + "\": " + (text.empty() ? "null" : text));
-  }
-  return "{" + join(members, ", ") + "}";
+  return *stop != '\0';
 }
 
 }  // namespace
 
-void RecordWriter::write(const Record& record) {
-  if (format_ == Format::kJson) {
-    file_.write((is_empty_ ? "[\n" : ",\n") + json_object(record));
-  } else {
-    file_.write((is_empty_ ? csv_header(record) : "") + csv_line(record));
+RecordWriter::RecordWriter(OutputFile file, Format format, Columns which)
+    : file_(std::move(file)), format_(format) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < columns().size(); ++i) {
+    if (which == Columns::kCaseOnly && !columns()[i].describes_case) continue;
+    shown_.push_back(i);
+    names.emplace_back(columns()[i].name);
   }
-  is_empty_ = false;
+  file_.write(format == Format::kJson ? "[" : format_csv(names));
+}
+
+void RecordWriter::write(std::span<const Record> records) {
+  std::string text;
+  for (const Record& record : records) {
+    text += format_ == Format::kJson ? (is_empty_ ? "\n" : ",\n") + json_object(record)
+                                     : csv_line(record);
+    is_empty_ = false;
+  }
+  file_.write(text);
 }
 
 void RecordWriter::finish() {
-  if (format_ == Format::kJson) file_.write(is_empty_ ? "[]\n" : "\n]\n");
+  if (format_ == Format::kJson) file_.write("\n]\n");
+}
+
+std::string RecordWriter::csv_line(const Record& record) const {
+  std::vector<std::string> cells;
+  for (const size_t i : shown_) {
+    const std::string& cell = record.cells()[i];
+    cells.push_back(looks_like_formula(cell) ? "'" + cell : cell);
+  }
+  return format_csv(cells);
+}
+
+// JSON has no infinity, so that becomes the string "inf".
+std::string RecordWriter::json_object(const Record& record) const {
+  std::vector<std::string> members;
+  for (const size_t i : shown_) {
+    const Column& column = columns()[i];
+    const std::string& cell = record.cells()[i];
+    std::string value = cell.empty() ? "null" : cell;
+    if (!cell.empty() &&
+        (column.type == Column::Type::kText || !std::isfinite(*record.number(column.name)))) {
+      value = nlohmann::json(cell).dump();
+    }
+    members.push_back(nlohmann::json(column.name).dump() + ": " + value);
+  }
+  return "{" + join(members, ", ") + "}";
+}
+
+std::vector<Record> parse_records(std::string_view csv, const std::string& source) {
+  std::vector<CsvRow> rows = parse_csv(csv.substr(0, csv.rfind('\n') + 1), ',', source);
+  std::vector<Record> records;
+  for (CsvRow& row : rows) {
+    if (&row == rows.data()) {
+      if (std::ranges::equal(row.cells, columns(), {}, {}, &Column::name)) continue;
+      throw InputError({source, row.line}, "these are not the columns that this version writes");
+    }
+    for (std::string& cell : row.cells) {
+      if (cell.starts_with('\'') && looks_like_formula(cell.substr(1))) cell.erase(0, 1);
+      cell = printable(cell);
+    }
+    const Record& record = records.emplace_back(std::move(row.cells));
+    parse_at({source, row.line}, [&] { return record.verdict(); });
+  }
+  return records;
 }
 
 }  // namespace opgauge

@@ -1,26 +1,39 @@
 #pragma once
 
+#include <span>
+
 #include "base/names.h"
 #include "base/output_file.h"
-#include "report/columns.h"
+#include "report/record.h"
 
 namespace opgauge {
 
 enum class Format { kTable, kCsv, kJson };
 inline constexpr EnumNames<Format, 3> kFormatNames{"format", {"table", "csv", "json"}};
 
-// Writes records as CSV or as a JSON array, each as soon as it is given.
+// Writes records as CSV or as a JSON array, as soon as they are given.
 class RecordWriter {
  public:
-  RecordWriter(OutputFile file, Format format) : file_(std::move(file)), format_(format) {}
+  enum class Columns { kAll, kCaseOnly };
+  RecordWriter(OutputFile file, Format format, Columns which = Columns::kAll);
 
-  void write(const Record& record);
+  // In one write, so that a file holds all of them or none.
+  void write(std::span<const Record> records);
   void finish();
 
+  OutputFile& file() { return file_; }
+
  private:
+  std::string csv_line(const Record& record) const;
+  std::string json_object(const Record& record) const;
+
   OutputFile file_;
   Format format_;
+  std::vector<size_t> shown_;
   bool is_empty_ = true;
 };
+
+// The records in CSV that a RecordWriter wrote. A last line that was cut short is left out.
+std::vector<Record> parse_records(std::string_view csv, const std::string& source);
 
 }  // namespace opgauge

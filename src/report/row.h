@@ -10,7 +10,7 @@
 
 namespace opgauge {
 
-// One case on one backend. Every report is made from this record.
+// What became of one case on one backend.
 struct Row {
   Case test;
   Method method;
@@ -23,11 +23,7 @@ struct Row {
   std::optional<int> threads{};
   std::optional<double> time_ratio{};  // its median over that of the run's first backend
   std::string replay{};
-
-  std::optional<double> roof_pct() const {
-    if (!latency || !latency->gbps || !latency->roof_gbps) return std::nullopt;
-    return 100 * *latency->gbps / *latency->roof_gbps;
-  }
+  std::string shrunk_case{};
 };
 
 }  // namespace opgauge

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "report/host.h"
 
 namespace opgauge {
@@ -47,43 +48,79 @@ FileDescriptor lock_folder(const fs::path& path) {
   return folder;
 }
 
-// run.json is written before the other files are emptied: if that fails, an old run is still whole.
-Manifest begin(Manifest manifest, const fs::path& folder) {
-  manifest.started = utc_now();
-  for (BackendRecord& backend : manifest.backends)
-    backend.libraries = record_libraries(backend.info);
-  replace_file(folder / kManifest, format_manifest(manifest, {}));
-  return manifest;
+bool is_present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
 }
 
 }  // namespace
 
 void require_no_run_in(const fs::path& folder) {
   for (const char* name : {kResults, kManifest, kBenchmarks}) {
-    std::error_code ignored;
-    if (!fs::exists(folder / name, ignored)) continue;
-    throw InputError({"--out"}, printable(folder.string()) + " already holds a run (" + name +
-                                    "); name another folder, or add --force to overwrite it");
+    if (!is_present(folder / name)) continue;
+    throw InputError(
+        {"--out"},
+        printable(folder.string()) + " already holds a run (" + name +
+            "); name another folder, or add --resume to finish it or --force to overwrite it");
   }
 }
 
-RunFolder::RunFolder(const std::optional<fs::path>& path, Manifest manifest)
+// Nothing of an old run is replaced until the new files have been written beside it.
+RunFolder::RunFolder(const std::optional<fs::path>& path, Manifest manifest, bool resume)
     : path_(prepare_folder(path)),
       lock_(lock_folder(path_)),
-      manifest_(begin(std::move(manifest), path_)),
-      results_(OutputFile::create(path_ / kResults), Format::kCsv),
-      benchmarks_(OutputFile::create(path_ / kBenchmarks), manifest_.backends.size() > 1) {}
+      manifest_(std::move(manifest)),
+      earlier_(resume ? read_earlier_run() : std::vector<Record>{}),
+      results_(OutputFile::draft(path_ / kResults), Format::kCsv),
+      benchmarks_(OutputFile::draft(path_ / kBenchmarks), manifest_.backends.size() > 1) {
+  if (manifest_.started.empty()) manifest_.started = utc_now();
+  add_case(earlier_);
+  write_manifest({});
+  results_.file().publish();
+  std::error_code ignored;
+  fs::remove(path_ / kBenchmarks, ignored);
+}
 
-void RunFolder::add(const Row& row) {
-  results_.write(record_of(row));
-  benchmarks_.add(row);
+std::vector<Record> RunFolder::read_earlier_run() {
+  if (!is_present(path_ / kManifest)) {
+    require_no_run_in(path_);
+    return {};
+  }
+  const std::string manifest = path_ / kManifest;
+  parse_at({source_name(manifest)},
+           [&] { continue_manifest(manifest_, read_bytes(manifest, SIZE_MAX)); });
+  const std::string results = path_ / kResults;
+  if (!is_present(results)) return {};
+  std::vector<Record> records = parse_records(read_bytes(results, SIZE_MAX), source_name(results));
+  const size_t rows_per_case = manifest_.backends.size();
+  records.erase(records.end() - static_cast<ptrdiff_t>(records.size() % rows_per_case),
+                records.end());
+  for (size_t i = 0; i < records.size(); ++i) {
+    if (i / rows_per_case >= manifest_.case_ids.size() ||
+        records[i]["case_id"] != manifest_.case_ids[i / rows_per_case]) {
+      throw InputError({source_name(results), static_cast<int>(i + 2)},
+                       "cannot resume: this is not the row that the run has here");
+    }
+  }
+  return records;
+}
+
+void RunFolder::add_case(std::span<const Record> records) {
+  results_.write(records);
+  for (const Record& record : records) benchmarks_.add(record);
 }
 
 void RunFolder::finish(const std::string& status, const Summary& summary) {
   benchmarks_.finish();
   manifest_.status = status;
   manifest_.finished = utc_now();
-  replace_file(path_ / kManifest, format_manifest(manifest_, summary));
+  write_manifest(summary);
+}
+
+void RunFolder::write_manifest(const Summary& summary) const {
+  OutputFile file = OutputFile::draft(path_ / kManifest);
+  file.write(format_manifest(manifest_, summary));
+  file.publish();
 }
 
 }  // namespace opgauge

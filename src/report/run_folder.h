@@ -12,21 +12,29 @@ namespace opgauge {
 // Throws InputError if the folder holds a run.
 void require_no_run_in(const std::filesystem::path& folder);
 
-// The files that a run leaves. Each row is on disk before the next case starts.
+// The files that a run leaves. Each case's rows are on disk before the next case starts.
 class RunFolder {
  public:
-  // Without a path, a new folder under reports/. Any run in the folder is replaced.
-  RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest);
+  // Without a path, a new folder under reports/. With `resume`, the finished cases of a run in the
+  // folder are kept, or InputError is thrown if it is another run; without, it is replaced.
+  RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest, bool resume);
 
   const std::filesystem::path& path() const { return path_; }
 
-  void add(const Row& row);
+  // The rows that were kept, one for each backend and finished case. Only the first call has them.
+  std::vector<Record> take_earlier_records() { return std::move(earlier_); }
+
+  void add_case(std::span<const Record> records);
   void finish(const std::string& status, const Summary& summary);
 
  private:
+  std::vector<Record> read_earlier_run();
+  void write_manifest(const Summary& summary) const;
+
   std::filesystem::path path_;
   FileDescriptor lock_;
   Manifest manifest_;
+  std::vector<Record> earlier_;
   RecordWriter results_;
   BenchmarkJson benchmarks_;
 };

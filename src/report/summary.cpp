@@ -6,63 +6,89 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "ops/op.h"
 
 namespace opgauge {
 namespace {
 
 using enum Verdict;
+using Totals = Summary::BackendTotals;
 
-bool has_passed(const Summary::BackendTotals& backend) {
+bool is_clean(const Totals& backend) {
   return backend.count(kPass) + backend.count(kUnchecked) > 0 &&
          backend.count(kFail) + backend.count(kCrash) + backend.count(kTimeout) == 0;
 }
 
+std::string count_verdicts(const Totals& backend) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
+    counts.push_back(fmt::format("{} {}", backend.count(verdict), kVerdictNames[verdict]));
+  }
+  return join(counts, ", ");
+}
+
+std::vector<std::string> remarks_on(const Totals& backend, const Totals& first) {
+  std::vector<std::string> remarks;
+  std::map<std::string, std::vector<std::string>> others;
+  for (const auto& [pair, count] : backend.other_verdicts) {
+    const std::vector<std::string> parts = split(pair, "=");
+    others[parts.front()].push_back(fmt::format("{} {}", count, parts.back()));
+  }
+  for (const auto& [tolerance, counts] : others) {
+    remarks.push_back(fmt::format("under {}, for information: {}", tolerance, join(counts, ", ")));
+  }
+  if (backend.weak > 0) {
+    remarks.push_back(
+        fmt::format("weak passes, which a constant would also get: {}", backend.weak));
+  }
+  std::vector<std::string> idle;
+  for (const Op& op : all_ops()) {
+    if (!backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
+  }
+  if (!idle.empty()) remarks.push_back("never exercised: " + join(idle, ", "));
+  if (backend.ratios > 0) {
+    remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {} cases)",
+                                  std::exp(backend.log_ratio_sum / double(backend.ratios)),
+                                  first.label, backend.ratios));
+  }
+  return remarks;
+}
+
 }  // namespace
 
-void Summary::add(const Row& row) {
-  auto backend = std::ranges::find(backends_, row.backend, &BackendTotals::label);
+void Summary::add(const Record& record) {
+  auto backend = std::ranges::find(backends_, record["backend"], &BackendTotals::label);
   if (backend == backends_.end()) {
-    const std::string device = fmt::format("device {} ({})", row.device, row.device_name);
-    backend = backends_.insert(backend, {row.backend, device});
+    const std::string device =
+        fmt::format("device {} ({})", record["device"], record["device_name"]);
+    backend = backends_.insert(backend, {record["backend"], device});
   }
-  const Outcome& outcome = row.outcome;
-  ++backend->verdicts.at(static_cast<size_t>(outcome.verdict));
-  if (outcome.verdict == kPass && outcome.accuracy->weak) ++backend->weak;
-  if (outcome.verdict != kSkipped) backend->exercised.insert(row.test.op->symbol);
-  attempted_.insert(row.test.op->symbol);
-  if (row.time_ratio) {
-    backend->log_ratio_sum += std::log(*row.time_ratio);
+  ++backend->verdicts.at(static_cast<size_t>(record.verdict()));
+  for (const std::string& pair : split(record["other_verdicts"], " ")) {
+    if (!pair.empty()) ++backend->other_verdicts[pair];
+  }
+  if (record.is_weak_pass()) ++backend->weak;
+  if (record.verdict() != kSkipped) backend->exercised.insert(record["op"]);
+  if (const auto ratio = record.number("time_ratio")) {
+    backend->log_ratio_sum += std::log(*ratio);
     ++backend->ratios;
   }
 }
 
-ExitCode Summary::exit_code() const {
-  const bool passed = !backends_.empty() && std::ranges::all_of(backends_, has_passed);
-  return passed ? ExitCode::kPassed : ExitCode::kFailed;
+bool Summary::has_passed() const {
+  return unmet_.empty() && !backends_.empty() && std::ranges::all_of(backends_, is_clean);
 }
 
 std::string Summary::text() const {
-  std::vector<std::string> lines;
+  std::string text;
   for (const BackendTotals& backend : backends_) {
-    std::vector<std::string> counts;
-    for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
-      counts.push_back(fmt::format("{} {}", backend.count(verdict), kVerdictNames[verdict]));
-    }
-    lines.push_back(fmt::format("{} on {}: {}", backend.label, backend.device, join(counts, ", ")));
-    if (backend.weak > 0) {
-      lines.push_back(
-          fmt::format("  weak passes, which a constant output would also get: {}", backend.weak));
-    }
-    std::vector<std::string> idle;
-    std::ranges::set_difference(attempted_, backend.exercised, std::back_inserter(idle));
-    if (!idle.empty()) lines.push_back("  never exercised: " + join(idle, ", "));
-    if (backend.ratios > 0) {
-      lines.push_back(fmt::format("  {:.3g}x the time of {} (geometric mean of {} cases)",
-                                  std::exp(backend.log_ratio_sum / double(backend.ratios)),
-                                  backends_.front().label, backend.ratios));
+    text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
+    for (const std::string& remark : remarks_on(backend, backends_.front())) {
+      text += fmt::format("  {}\n", remark);
     }
   }
-  return join(lines, "\n");
+  for (const std::string& message : unmet_) text += fmt::format("unmet requirement: {}\n", message);
+  return text;
 }
 
 }  // namespace opgauge

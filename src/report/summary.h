@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "base/errors.h"
-#include "report/row.h"
+#include "report/record.h"
 
 namespace opgauge {
 
@@ -17,6 +17,7 @@ class Summary {
     std::string label;
     std::string device;
     std::array<int64_t, kVerdictNames.names.size()> verdicts{};
+    std::map<std::string, int64_t> other_verdicts{};  // by "strict=fail" and the like
     int64_t weak = 0;
     double log_ratio_sum = 0;
     int64_t ratios = 0;
@@ -25,19 +26,21 @@ class Summary {
     int64_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
   };
 
-  void add(const Row& row);
+  void add(const Record& record);
+  void add_unmet_requirement(std::string message) { unmet_.push_back(std::move(message)); }
 
   const std::vector<BackendTotals>& backends() const { return backends_; }
+  const std::vector<std::string>& unmet_requirements() const { return unmet_; }
 
-  // Passed only if each backend ran something, and nothing failed.
-  ExitCode exit_code() const;
+  // Only if each backend ran something, nothing failed, and every requirement is met.
+  bool has_passed() const;
 
-  // A line or two for each backend.
+  // A few lines for each backend.
   std::string text() const;
 
  private:
   std::vector<BackendTotals> backends_;
-  std::set<std::string> attempted_;
+  std::vector<std::string> unmet_;
 };
 
 }  // namespace opgauge

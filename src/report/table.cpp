@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
-
 namespace opgauge {
 namespace {
 
@@ -24,29 +22,34 @@ std::string percentage(std::optional<double> value) {
 }
 
 std::vector<std::string> headings() {
-  return {"verdict", "case",  "backend", "max ULP", "median us",
+  return {"verdict", "case",  "backend", "also",    "max ULP",   "median us",
           "p95 us",  "noise", "GB/s",    "of roof", "time ratio"};
 }
-constexpr size_t kTextColumns = 3;
+constexpr size_t kTextColumns = 4;
 
-std::vector<std::string> cells_of(const Row& row, bool names_backend) {
-  const std::optional<Accuracy>& accuracy = row.outcome.accuracy;
-  const bool weak = row.outcome.verdict == Verdict::kPass && accuracy->weak;
-  std::vector<std::string> cells = {kVerdictNames[row.outcome.verdict] + (weak ? " (weak)" : ""),
-                                    row.test.id, names_backend ? row.backend : "",
-                                    accuracy ? figure(accuracy->max_ulp) : ""};
-  if (const std::optional<Latency>& latency = row.latency) {
-    cells.insert(cells.end(), {figure(latency->median_us), figure(latency->p95_us),
-                               percentage(latency->noise_pct), figure(latency->gbps),
-                               percentage(row.roof_pct()), figure(row.time_ratio, "x")});
-  }
-  return cells;
+std::vector<std::string> cells_of(const Record& record, bool names_backend) {
+  return {record["verdict"] + (record.is_weak_pass() ? " (weak)" : ""),
+          record["case_id"],
+          names_backend ? record["backend"] : "",
+          record["other_verdicts"],
+          figure(record.number("max_ulp")),
+          figure(record.number("median_us")),
+          figure(record.number("p95_us")),
+          percentage(record.number("noise_pct")),
+          figure(record.number("gbps")),
+          percentage(record.number("roof_pct")),
+          figure(record.number("time_ratio"), "x")};
 }
 
-std::string notes_of(const Row& row) {
+std::string notes_of(const Record& record) {
   std::string notes;
-  if (!row.outcome.reason.empty()) notes += "    " + printable(row.outcome.reason) + "\n";
-  if (is_failure(row.outcome.verdict)) notes += "    " + printable(row.replay) + "\n";
+  const auto add = [&](std::string_view label, std::string_view column) {
+    if (!record[column].empty()) notes += fmt::format("    {}{}\n", label, record[column]);
+  };
+  add("", "reason");
+  if (is_failure(record.verdict())) add("replay: ", "replay");
+  add("shrinks to: ", "shrunk_case");
+  add("dump: ", "dump");
   return notes;
 }
 
@@ -64,11 +67,14 @@ size_t width_of(std::string_view text) {
 
 std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& lines,
                                        const std::vector<bool>& right) {
+  // A longer cell pushes its own line along, and leaves the others narrow.
+  constexpr size_t kWidest = 64;
   std::vector<size_t> widths(right.size());
   for (size_t line = lines.size(); line-- > 0;) {
     for (size_t i = 0; i < lines[line].size(); ++i) {
       // A heading counts only where something stands below it.
-      if (line > 0 || widths[i] > 0) widths[i] = std::max(widths[i], width_of(lines[line][i]));
+      if (line > 0 || widths[i] > 0)
+        widths[i] = std::clamp(width_of(lines[line][i]), widths[i], kWidest);
     }
   }
   std::vector<std::string> result;
@@ -76,7 +82,7 @@ std::vector<std::string> align_columns(const std::vector<std::vector<std::string
     std::string& line = result.emplace_back();
     for (size_t i = 0; i < cells.size(); ++i) {
       if (widths[i] == 0) continue;
-      const std::string padding(widths[i] - width_of(cells[i]), ' ');
+      const std::string padding(widths[i] - std::min(widths[i], width_of(cells[i])), ' ');
       line += (right[i] ? padding + cells[i] : cells[i] + padding) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
@@ -84,18 +90,35 @@ std::vector<std::string> align_columns(const std::vector<std::vector<std::string
   return result;
 }
 
-void Table::add_case(const std::vector<Row>& rows) {
+void Table::add_case(std::span<const Record> records, bool names_backends) {
   Verdict worst = Verdict::kPass;
-  for (const Row& row : rows) worst = std::min(worst, row.outcome.verdict);
-  for (const Row& row : rows) {
-    lines_.push_back({worst, row.outcome.verdict, cells_of(row, rows.size() > 1), notes_of(row)});
+  for (const Record& record : records) worst = std::min(worst, record.verdict());
+  for (const Record& record : records) {
+    const bool is_plain_pass = worst == Verdict::kPass && record["median_us"].empty() &&
+                               record["reason"].empty() &&
+                               record["other_verdicts"].find("=fail") == std::string::npos;
+    lines_.push_back({worst, record.verdict(), is_plain_pass, cells_of(record, names_backends),
+                      notes_of(record)});
   }
 }
 
 std::string Table::text(bool coloured) const {
   if (lines_.empty()) return "";
+  // Thousands of lines that only say "pass" would push the failures off the screen.
+  constexpr size_t kMostPlainPasses = 300;
+  const auto plain_passes =
+      static_cast<size_t>(std::ranges::count_if(lines_, &Line::is_plain_pass));
+  const bool hides = plain_passes > kMostPlainPasses;
+  const std::string footnote =
+      hides ? fmt::format(
+                  "({} untimed passes are not listed; results.csv and --format csv have them)\n",
+                  plain_passes)
+            : "";
+  if (hides && plain_passes == lines_.size()) return footnote;
   std::vector<const Line*> sorted;
-  for (const Line& line : lines_) sorted.push_back(&line);
+  for (const Line& line : lines_) {
+    if (!hides || !line.is_plain_pass) sorted.push_back(&line);
+  }
   std::ranges::stable_sort(sorted, {}, &Line::worst_of_case);
   std::vector<std::vector<std::string>> cells = {headings()};
   for (const Line* line : sorted) cells.push_back(line->cells);
@@ -108,7 +131,7 @@ std::string Table::text(bool coloured) const {
     text += (coloured ? colour(aligned[i + 1], sorted[i]->verdict) : aligned[i + 1]) + "\n";
     text += sorted[i]->notes;
   }
-  return text;
+  return text + footnote;
 }
 
 }  // namespace opgauge

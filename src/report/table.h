@@ -1,9 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
-#include "report/row.h"
+#include "report/record.h"
 
 namespace opgauge {
 
@@ -14,13 +15,14 @@ std::vector<std::string> align_columns(const std::vector<std::vector<std::string
 // The results for a terminal. Cases with failures come first; a case's backends stay together.
 class Table {
  public:
-  void add_case(const std::vector<Row>& rows);
+  void add_case(std::span<const Record> records, bool names_backends);
   std::string text(bool coloured) const;
 
  private:
   struct Line {
     Verdict worst_of_case;
     Verdict verdict;
+    bool is_plain_pass;
     std::vector<std::string> cells;
     std::string notes;
   };

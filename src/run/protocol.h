@@ -2,12 +2,12 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "backend/backend_info.h"
 #include "backend/locate.h"
+#include "check/check_options.h"
 #include "check/outcome.h"
-#include "sweep/method.h"
+#include "timing/cache_mode.h"
 #include "timing/latency.h"
 
 // What a supervisor and its worker say to each other: one reply to each request.
@@ -25,7 +25,9 @@ struct Request {
   std::optional<Product> contract{};
 
   std::string case_id{};  // for the rest
-  Method method{};
+  CheckOptions check{};
+  CacheMode cache = CacheMode::kCold;
+  double round_seconds = 0;
 };
 
 struct Reply {
@@ -33,7 +35,8 @@ struct Reply {
   std::optional<Outcome> outcome{};
   std::optional<BackendInfo> info{};
   std::optional<Round> round{};
-  bool is_last = false;  // the worker is in no state to go on
+  std::optional<std::string> unusable{};  // why the run cannot go on
+  bool is_last = false;                   // the worker is in no state to go on
 };
 
 // CBOR, which unlike JSON text keeps infinities, NaN and any bytes.

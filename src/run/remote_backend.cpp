@@ -39,7 +39,8 @@ void RemoteBackend::start_worker() {
   Reply reply = worker_->ask(open, kSecondsToOpen);
   if (!reply.info) {
     worker_.reset();
-    throw UnusableError("backend " + spec_.label + ": " + printable(reply.outcome.value().reason) +
+    const std::string cause = reply.unusable ? *reply.unusable : reply.outcome.value().reason;
+    throw UnusableError("backend " + spec_.label + ": " + printable(cause) +
                         (files_.advice.empty() ? "" : "; " + files_.advice));
   }
   info_ = std::move(*reply.info);
@@ -49,6 +50,7 @@ Reply RemoteBackend::ask(const Request& request, double timeout_seconds) {
   if (!worker_) start_worker();
   Reply reply = worker_->ask(request, timeout_seconds);
   if (reply.is_last) worker_.reset();
+  if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;
 }
 

@@ -1,16 +1,15 @@
 #include "run/run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <chrono>
 #include <csignal>
-#include <cstdlib>
 
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "base/text.h"
 #include "report/listing.h"
 #include "report/progress.h"
-#include "report/run_folder.h"
-#include "report/table.h"
 #include "run/supervisor.h"
 
 namespace opgauge {
@@ -32,114 +31,120 @@ std::vector<RemoteBackend> open_backends(const RunOptions& options) {
   return backends;
 }
 
+bool meet_requirements(const Plan& plan, const std::vector<RemoteBackend>& backends) {
+  bool all_met = true;
+  for (const RemoteBackend& backend : backends) {
+    for (const std::string& message : plan.requirements.unmet_by(backend.info())) {
+      log_error(fmt::format("unmet requirement: {} on backend {}", message, backend.spec().label));
+      all_met = false;
+    }
+  }
+  return all_met;
+}
+
 Manifest make_manifest(const RunOptions& options, const Plan& plan,
                        const std::vector<RemoteBackend>& backends) {
-  Manifest manifest{options.command, plan.cases.front().method.seed, std::ssize(plan.cases),
-                    plan.left_out};
+  Manifest manifest{
+      options.command, plan.cases.front().method.seed, {}, plan.left_out, fingerprint(plan)};
   for (const PlannedCase& planned : plan.cases) {
+    manifest.case_ids.emplace_back(planned.id);
     if (planned.method.seed != manifest.seed) manifest.seed.reset();
   }
   for (const RemoteBackend& backend : backends) {
-    manifest.backends.push_back(
-        {backend.spec().label, backend.options().device, backend.threads(), backend.info()});
+    BackendRecord record{backend.spec().label, backend.options().device, backend.threads(),
+                         backend.info()};
+    if (options.output.has_folder()) record.libraries = record_libraries(backend.info());
+    manifest.backends.push_back(std::move(record));
   }
   return manifest;
 }
 
-// Everything that the rows go to.
-class Outputs {
+class Runner {
  public:
-  Outputs(const RunOptions& options, Manifest manifest) {
-    if (options.out != "none") folder_.emplace(options.out, std::move(manifest));
-    if (options.format != Format::kTable) {
-      records_.emplace(OutputFile::standard_output(), options.format);
+  Runner(const Plan& plan, Supervisor supervisor, Outputs& outputs)
+      : plan_(plan), supervisor_(std::move(supervisor)), outputs_(outputs) {}
+
+  void run_plan() {
+    const auto remaining = std::span(plan_.cases).subspan(outputs_.resumed_cases());
+    progress_.expect(remaining);
+    for (const PlannedCase& planned : remaining) {
+      progress_.start_case(planned);
+      keep(supervisor_.run_case(planned));
+    }
+    Summary& summary = outputs_.summary();
+    for (const Summary::BackendTotals& backend : summary.backends()) {
+      const int64_t skips = backend.count(Verdict::kSkipped);
+      for (const std::string& message : plan_.requirements.unmet_by_skips(skips)) {
+        summary.add_unmet_requirement(message + " on backend " + backend.label);
+      }
     }
   }
 
-  const Summary& summary() const { return summary_; }
-  bool prints_as_it_goes() const { return records_.has_value(); }
-
-  void add_case(const std::vector<Row>& rows) {
-    for (const Row& row : rows) {
-      summary_.add(row);
-      if (folder_) folder_->add(row);
+  // Checks the plan again and again, with the next seed each time. A night of this is hundreds of
+  // millions of cases, so those that pass are counted and only failures get rows.
+  void soak_until(double seconds_from_start) {
+    for (uint64_t pass = 1;; ++pass) {
+      for (PlannedCase planned : plan_.cases) {
+        const double left = seconds_from_start - progress_.elapsed_seconds();
+        if (left <= 0) return;
+        planned.method.seed = (planned.method.seed + pass) & INT64_MAX;
+        planned.method.mode = Mode::kCheck;
+        progress_.start_soak_case(planned, pass + 1, left);
+        std::vector<Record> records = supervisor_.run_case(planned);
+        std::erase_if(records, [&](const Record& record) {
+          if (record.verdict() == Verdict::kPass) outputs_.summary().add(record);
+          return !is_failure(record.verdict());
+        });
+        keep(records);
+      }
     }
-    if (!records_) return table_.add_case(rows);
-    for (const Row& row : rows) records_->write(record_of(row));
-  }
-
-  void close_folder(const std::string& status) {
-    if (folder_) folder_->finish(status, summary_);
-  }
-
-  void print() {
-    std::string closing = summary_.text();
-    if (folder_) closing += "\nreports: " + printable(folder_->path().string());
-    if (records_) {
-      records_->finish();
-      return log_info(trim(closing));
-    }
-    OutputFile output = OutputFile::standard_output();
-    const bool coloured = output.is_terminal() && std::getenv("NO_COLOR") == nullptr;
-    output.write(table_.text(coloured) + "\n" + closing + "\n");
   }
 
  private:
-  std::optional<RunFolder> folder_;
-  std::optional<RecordWriter> records_;
-  Table table_;
-  Summary summary_;
+  void keep(const std::vector<Record>& records) {
+    const auto has_failed = [](const Record& record) { return is_failure(record.verdict()); };
+    if (std::ranges::any_of(records, has_failed)) progress_.count_failure();
+    if (outputs_.prints_as_it_goes() && !records.empty()) progress_.hide();
+    outputs_.add_case(records);
+    supervisor_.require_live_devices();
+  }
+
+  const Plan& plan_;
+  Supervisor supervisor_;
+  Outputs& outputs_;
+  Progress progress_;
 };
-
-void run_plan(const Plan& plan, std::vector<RemoteBackend>& backends, Outputs& outputs) {
-  Progress progress(plan);
-  for (const PlannedCase& planned : plan.cases) {
-    progress.start_case(planned);
-    const std::vector<Row> rows = run_case(planned, backends);
-    const auto has_failed = [](const Row& row) { return is_failure(row.outcome.verdict); };
-    progress.end_case(planned, std::ranges::any_of(rows, has_failed));
-    if (outputs.prints_as_it_goes()) progress.hide();
-    outputs.add_case(rows);
-  }
-}
-
-// What has been measured is kept and shown as far as it can be; the first error is the one
-// reported.
-void salvage(Outputs& outputs, const std::string& status, bool prints) {
-  try {
-    outputs.close_folder(status);
-  } catch (const UnusableError& error) {
-    log_warning(error.what());
-  }
-  try {
-    if (prints) outputs.print();
-  } catch (const UnusableError& error) {
-    log_warning(error.what());
-  }
-}
 
 }  // namespace
 
 ExitCode run(const RunOptions& options) {
+  const OutputOptions& output = options.output;
   const Plan plan = make_plan(options.selection);
-  if (options.out && options.out != "none" && !options.force) require_no_run_in(*options.out);
+  if (output.out && output.has_folder() && !output.force && !output.resume) {
+    require_no_run_in(*output.out);
+  }
   if (!report_plan(plan)) return ExitCode::kFailed;
 
   defer_interrupts();
   std::vector<RemoteBackend> backends = open_backends(options);
-  Outputs outputs(options, make_manifest(options, plan, backends));
+  if (!meet_requirements(plan, backends)) return ExitCode::kFailed;
+  Outputs outputs(output, make_manifest(options, plan, backends));
+  DumpOptions dump{.folder = std::nullopt,
+                   .passes_too = plan.cases.size() == 1 && !options.soak_seconds};
+  if (options.dump) dump.folder = outputs.folder()->path() / "dumps";
   try {
-    run_plan(plan, backends, outputs);
-    outputs.close_folder("complete");
+    Runner runner(plan, Supervisor(backends, dump, options.shrink), outputs);
+    runner.run_plan();
+    if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
   } catch (const Interrupted& interruption) {
-    salvage(outputs, "interrupted", interruption.signal != SIGPIPE);
+    outputs.salvage("interrupted", interruption.signal != SIGPIPE);
     throw;
   } catch (const UnusableError&) {
-    salvage(outputs, "aborted", true);
+    outputs.salvage("aborted", true);
     throw;
   }
-  outputs.print();
-  return outputs.summary().exit_code();
+  outputs.finish();
+  return outputs.summary().has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 
 }  // namespace opgauge

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/record_writer.h"
+#include "report/outputs.h"
 #include "run/remote_backend.h"
 #include "sweep/plan.h"
 
@@ -14,9 +14,10 @@ struct RunOptions {
   Selection selection;
   std::vector<BackendSpec> backends;  // at least one
   BackendOptions backend_options;
-  std::optional<std::string> out;  // a folder, or "none"; by default a new one
-  bool force = false;
-  Format format = Format::kTable;
+  OutputOptions output;
+  std::optional<double> soak_seconds;
+  bool shrink = false;
+  bool dump = false;
   std::vector<std::string> command;
 };
 

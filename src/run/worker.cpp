@@ -29,6 +29,8 @@ class Worker {
         return give_up(Verdict::kSkipped, *excuse + ": " + error.what(), false);
       }
       return give_up(Verdict::kFail, std::string("refused: ") + error.what(), false);
+    } catch (const UnusableError& error) {
+      return {.unusable = error.what(), .is_last = true};
     } catch (const DeviceError& error) {
       return give_up(Verdict::kCrash, std::string("device fault: ") + error.what(), true);
     } catch (const std::exception& error) {
@@ -38,21 +40,22 @@ class Worker {
 
  private:
   Reply carry_out(const Request& request) {
-    const Method& method = request.method;
     switch (request.kind) {
       case Request::Kind::kOpen:
         backend_.emplace(request.files, request.device, request.contract);
         return {.info = backend_->info()};
-      case Request::Kind::kCheck:
-        return {
-            check_case(*backend_, case_from_id(request.case_id), method.seed, method.tolerance)};
+      case Request::Kind::kCheck: {
+        const Case test = case_from_id(request.case_id);
+        return {test.misuse.empty() ? check_case(*backend_, test, request.check)
+                                    : check_misuse(*backend_, test)};
+      }
       case Request::Kind::kStartTiming:
         if (!flusher_) flusher_.emplace(backend_->device());
-        timer_.emplace(*backend_, *flusher_, case_from_id(request.case_id), method.seed,
-                       method.cache);
+        timer_.emplace(*backend_, *flusher_, case_from_id(request.case_id), request.check.seed,
+                       request.cache);
         return {};
       case Request::Kind::kTimeRound:
-        return {.round = timer_.value().run_round(method.budget / method.rounds)};
+        return {.round = timer_.value().run_round(request.round_seconds)};
       case Request::Kind::kStopTiming:
         timer_.reset();
         return {};

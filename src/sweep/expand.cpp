@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "ops/misuse.h"
 #include "sweep/case_builder.h"
 #include "sweep/keys.h"
 
@@ -43,7 +44,7 @@ void add_options(BoundAxis& axis, const Argument& argument, std::string_view tex
     case Field::kLayout:
       return axis.add(&Choice::layout, {parse_layout(text)});
     case Field::kData:
-      return axis.add(&Choice::data, {parse_data(text)});
+      return axis.add(&Choice::data, parse_data(text));
   }
 }
 
@@ -60,11 +61,14 @@ void require_size(const Op& op, const Sweep& sweep, const std::vector<BoundAxis>
 }
 
 // In an order that does not depend on the order of the keys: the last axis changes fastest.
-std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep) {
+std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op) {
   std::vector<BoundAxis> axes;
   for (const Axis& axis : sweep.axes()) {
     const std::optional<Target> target = resolve_key(op, axis.key);
     if (!target) continue;
+    // Among several operators, `layout` and `out.layout` may meet in one that has no input.
+    const std::string own_key = op.arguments[target->argument].name + "." + axis.key;
+    if (!is_only_op && sweep.find(own_key) != nullptr) continue;
     if (const auto twin = std::ranges::find(axes, *target, &BoundAxis::target);
         twin != axes.end()) {
       throw InputError(axis.place, fmt::format("for {}, {} and {} are the same thing", op.name,
@@ -103,17 +107,28 @@ double combination_count(const std::vector<BoundAxis>& axes) {
   return count;
 }
 
-}  // namespace
-
-Method method_of(const Sweep& sweep) {
-  Method method;
-  for (const Axis& axis : sweep.axes()) {
-    if (!is_method_key(axis.key)) continue;
-    if (axis.items.size() > 1) throw InputError(axis.place, quote(axis.key) + " takes one value");
-    parse_at(axis.place, [&] { set_method_key(method, axis.key, axis.items.front().text); });
+// Visits the case itself, or else each way of spoiling it that the sweep names. Gives their number.
+int64_t visit_forms(Case test, const Axis* misuse_axis, const std::function<void(Case)>& visit) {
+  if (misuse_axis == nullptr) {
+    visit(std::move(test));
+    return 1;
   }
-  return method;
+  int64_t count = 0;
+  for (const Misuse& misuse : misuses_of(test)) {
+    const auto names_it = [&](const Item& item) {
+      return lower(item.text) == "all" || matches_glob(item.text, misuse.name);
+    };
+    if (std::ranges::none_of(misuse_axis->items, names_it)) continue;
+    Case spoilt = test;
+    spoilt.misuse = misuse.name;
+    spoilt.id += "/misuse=" + misuse.name;
+    visit(std::move(spoilt));
+    ++count;
+  }
+  return count;
 }
+
+}  // namespace
 
 void reject_idle_keys(const std::vector<Sweep>& sweeps) {
   // A key that several sweeps inherit has one place, and need concern only one of them.
@@ -122,7 +137,7 @@ void reject_idle_keys(const std::vector<Sweep>& sweeps) {
     const std::vector<const Op*> ops = ops_of(sweep);
     for (const Axis& axis : sweep.axes()) {
       const auto applies = [&](const Op* op) { return resolve_key(*op, axis.key).has_value(); };
-      if (axis.key == "op" || is_method_key(axis.key) || std::ranges::any_of(ops, applies)) {
+      if (is_general_key(axis.key) || std::ranges::any_of(ops, applies)) {
         used.emplace(axis.place.text(), axis.key);
       }
     }
@@ -139,9 +154,10 @@ void reject_idle_keys(const std::vector<Sweep>& sweeps) {
 Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int64_t most) {
   const std::vector<const Op*> ops = ops_of(sweep);
   Expansion expansion;
-  std::string first_objection;
+  int64_t cases = 0;
+  std::string first_objection = "no misuse has such a name; 'misuse: all' lists them";
   for (const Op* op : ops) {
-    const std::vector<BoundAxis> axes = bind_axes(*op, sweep);
+    const std::vector<BoundAxis> axes = bind_axes(*op, sweep, ops.size() == 1);
     if (combination_count(axes) > static_cast<double>(most - expansion.combinations)) {
       throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
                                                   kMaxCombinations));
@@ -156,13 +172,13 @@ Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int
       auto built = build_case(*op, choices);
       ++expansion.combinations;
       if (Case* test = std::get_if<Case>(&built)) {
-        visit(std::move(*test));
+        cases += visit_forms(std::move(*test), sweep.find("misuse"), visit);
       } else if (expansion.left_out++ == 0) {
         first_objection = op->name + ": " + std::get<std::string>(built);
       }
     }
   }
-  if (expansion.left_out == expansion.combinations) {
+  if (cases == 0) {
     throw InputError(sweep.place(), "this sweep yields no case; " + first_objection);
   }
   return expansion;

@@ -5,15 +5,13 @@
 #include <string_view>
 
 #include "ops/case.h"
-#include "sweep/method.h"
+
 #include "sweep/sweep.h"
 
 namespace opgauge {
 
 // The most combinations that one run may expand to.
 inline constexpr int64_t kMaxCombinations = 10'000'000;
-
-Method method_of(const Sweep& sweep);
 
 // A key may concern only some of its sweep's operators, but one that concerns none is a mistake.
 void reject_idle_keys(const std::vector<Sweep>& sweeps);

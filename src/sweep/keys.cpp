@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "sweep/method.h"
+#include "sweep/requirements.h"
 
 namespace opgauge {
 namespace {
@@ -53,6 +54,13 @@ void for_each_target(const Op& op, Visitor visit) {
 
 std::string fold_key(std::string_view text) { return replace_all(fold_name(text), ".", ""); }
 
+std::vector<std::string> general_keys() {
+  std::vector<std::string> keys = {"op", "misuse"};
+  std::ranges::copy(MethodRules::keys(), std::back_inserter(keys));
+  std::ranges::copy(Requirements::keys(), std::back_inserter(keys));
+  return keys;
+}
+
 struct Vocabulary {
   std::map<std::string, Key> by_folded_name;
   std::vector<std::string> spellings;
@@ -69,8 +77,7 @@ struct Vocabulary {
 const Vocabulary& vocabulary() {
   static const Vocabulary all = [] {
     Vocabulary result;
-    result.add("op");
-    for (const std::string& key : method_keys()) result.add(key);
+    for (const std::string& key : general_keys()) result.add(key);
     for (const Op& op : all_ops()) {
       for_each_target(op, [&](Target target) {
         for (const std::string& name : names_for(op, target)) result.add(name);
@@ -93,7 +100,7 @@ Key parse_key(std::string_view text) {
   throw unknown_name("key", text, vocabulary().spellings);
 }
 
-bool is_method_key(std::string_view name) { return std::ranges::count(method_keys(), name) > 0; }
+bool is_general_key(std::string_view name) { return std::ranges::count(general_keys(), name) > 0; }
 
 std::optional<Target> resolve_key(const Op& op, std::string_view name) {
   std::optional<Target> found;

@@ -6,8 +6,8 @@
 
 #include "ops/op.h"
 
-// The keys of a sweep: `op`, the method's keys, and those that describe an argument, which read
-// ARGUMENT.FIELD, FIELD alone for the first tensor, or ARGUMENT alone for a value.
+// The keys of a sweep: general ones such as `op` and `seed`, and those that describe an argument,
+// which read ARGUMENT.FIELD, FIELD alone for the first tensor, or ARGUMENT alone for a value.
 namespace opgauge {
 
 struct Key {
@@ -18,7 +18,9 @@ struct Key {
 // Ignores letter case, and takes other_shape for other.shape. Throws for an unknown key.
 Key parse_key(std::string_view text);
 bool is_key(std::string_view text);
-bool is_method_key(std::string_view name);
+
+// Whether a canonical key concerns the whole sweep, and not an argument.
+bool is_general_key(std::string_view name);
 
 enum class Field { kValue, kDtype, kShape, kLayout, kData };
 

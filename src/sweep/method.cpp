@@ -1,24 +1,59 @@
 #include "sweep/method.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 namespace opgauge {
 
-const std::vector<std::string>& method_keys() {
-  static const std::vector<std::string> keys = {"seed",   "tolerance", "mode",   "cache",
-                                                "rounds", "budget",    "timeout"};
-  return keys;
+const std::vector<std::string>& MethodRules::keys() {
+  static const std::vector<std::string> all = {"seed",   "tolerance", "mode",   "cache",
+                                               "rounds", "budget",    "timeout"};
+  return all;
 }
 
-void set_method_key(Method& method, std::string_view key, std::string_view text) {
+MethodRules::MethodRules(const Sweep& sweep) {
+  for (const std::string& key : keys()) {
+    const Axis* axis = sweep.find(key);
+    if (axis == nullptr) continue;
+    if (axis->items.size() > 1 && key != "tolerance") {
+      throw InputError(axis->place, quote(key) + " takes one value");
+    }
+    for (const Item& item : axis->items) parse_at(item.place, [&] { set(key, item.text); });
+  }
+  if (!unscoped_.empty()) method_.tolerances = unscoped_;
+}
+
+void MethodRules::set(const std::string& key, std::string_view text) {
   constexpr int kMostRounds = 10'000;
-  if (key == "seed") method.seed = parse_integer(text, 0);
-  if (key == "tolerance") method.tolerance = kToleranceNames.parse(text);
-  if (key == "mode") method.mode = kModeNames.parse(text);
-  if (key == "cache") method.cache = kCacheNames.parse(text);
-  if (key == "rounds") method.rounds = static_cast<int>(parse_integer(text, 1, kMostRounds));
-  if (key == "budget") method.budget = parse_seconds(text);
-  if (key == "timeout") method.timeout = parse_seconds(text);
+  if (key == "seed") method_.seed = parse_integer(text, 0);
+  if (key == "tolerance") add_tolerance(text);
+  if (key == "mode") method_.mode = kModeNames.parse(text);
+  if (key == "cache") method_.cache = kCacheNames.parse(text);
+  if (key == "rounds") method_.rounds = static_cast<int>(parse_integer(text, 1, kMostRounds));
+  if (key == "budget") method_.budget = parse_seconds(text);
+  if (key == "timeout") method_.timeout = parse_seconds(text);
+}
+
+void MethodRules::add_tolerance(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) return unscoped_.push_back(parse_tolerance(text));
+  const std::vector<std::string> scope = split(text.substr(0, equals), "/");
+  if (scope.size() > 2) throw ParseError(quote(text) + " must start OP=, DTYPE= or OP/DTYPE=");
+  ScopedTolerance scoped{.tolerance = parse_tolerance(trim(text.substr(equals + 1)))};
+  if (scope.size() == 2 || is_dtype(scope.back())) scoped.dtype = parse_dtype(scope.back());
+  if (scope.size() == 2 || !scoped.dtype) scoped.op = &parse_op(scope.front());
+  scoped_.push_back(scoped);
+}
+
+Method MethodRules::for_case(const Case& test) const {
+  Method method = method_;
+  for (const auto& [op, dtype, tolerance] : scoped_) {
+    if ((op == nullptr || op == test.op) && (!dtype || dtype == test.first_tensor().dtype)) {
+      method.tolerances.front() = tolerance;
+    }
+  }
+  if (!test.misuse.empty()) method.mode = Mode::kCheck;
+  return method;
 }
 
 }  // namespace opgauge

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/names.h"
 #include "check/tolerance.h"
+#include "ops/case.h"
+#include "sweep/sweep.h"
 #include "timing/cache_mode.h"
 
 namespace opgauge {
@@ -18,7 +19,7 @@ inline constexpr EnumNames<Mode, 3> kModeNames{"mode", {"check", "time", "both"}
 // How a case is run. None of this is part of its id.
 struct Method {
   uint64_t seed = 1;
-  Tolerance tolerance = Tolerance::kFormula;
+  std::vector<Tolerance> tolerances{Tolerance{}};  // the first decides
   Mode mode = Mode::kBoth;
   CacheMode cache = CacheMode::kCold;
   int rounds = 7;
@@ -28,9 +29,28 @@ struct Method {
   bool operator==(const Method&) const = default;
 };
 
-const std::vector<std::string>& method_keys();
+// The methods that a sweep gives its cases.
+class MethodRules {
+ public:
+  static const std::vector<std::string>& keys();
 
-// `key` is one of method_keys().
-void set_method_key(Method& method, std::string_view key, std::string_view text);
+  explicit MethodRules(const Sweep& sweep);
+
+  Method for_case(const Case& test) const;
+
+ private:
+  // OP=, DTYPE= or OP/DTYPE= before a tolerance. The last that fits a case decides it.
+  struct ScopedTolerance {
+    const Op* op = nullptr;
+    std::optional<DType> dtype{};
+    Tolerance tolerance{};
+  };
+  void set(const std::string& key, std::string_view text);
+  void add_tolerance(std::string_view text);
+
+  Method method_;
+  std::vector<Tolerance> unscoped_;
+  std::vector<ScopedTolerance> scoped_;
+};
 
 }  // namespace opgauge

@@ -1,11 +1,12 @@
 #include "sweep/plan.h"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/hash.h"
+#include "base/text.h"
 #include "sweep/config.h"
 #include "sweep/expand.h"
 
@@ -30,7 +31,7 @@ std::vector<Sweep> gather_sweeps(const Selection& selection) {
 
 bool is_selected(const std::string& id, const std::vector<std::string>& filters) {
   return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
-           return fnmatch(filter.c_str(), id.c_str(), FNM_CASEFOLD) == 0;
+           return matches_glob(filter, id);
          });
 }
 
@@ -43,10 +44,13 @@ Plan make_plan(const Selection& selection) {
   std::unordered_map<std::string, const Sweep*> origins;
   int64_t room = kMaxCombinations;
   for (const Sweep& sweep : sweeps) {
-    const Method method = method_of(sweep);
-    const auto add = [&](Case test) {
+    plan.requirements.add_from(sweep);
+    const MethodRules rules(sweep);
+    const auto add = [&](const Case& test) {
+      const Method method = rules.for_case(test);
       const auto [origin, is_new] = origins.emplace(test.id, &sweep);
-      if (!is_new && method_of(*origin->second) != method) {
+      if (!is_new && origin->second != &sweep &&
+          MethodRules(*origin->second).for_case(test) != method) {
         throw InputError(sweep.place(),
                          fmt::format("{} is also at {}, with another seed, tolerance or timing",
                                      test.id, origin->second->place().text()));
@@ -63,6 +67,18 @@ Plan make_plan(const Selection& selection) {
     room -= expansion.combinations;
   }
   return plan;
+}
+
+uint64_t fingerprint(const Plan& plan) {
+  uint64_t hash = 0;
+  for (const auto& [id, method, bytes] : plan.cases) {
+    hash =
+        hash_text(hash, fmt::format("{} {} {} {} {} {}", id, method.seed, kModeNames[method.mode],
+                                    kCacheNames[method.cache], method.rounds, method.budget));
+    for (const Tolerance& tolerance : method.tolerances)
+      hash = hash_text(hash, format_tolerance(tolerance));
+  }
+  return hash;
 }
 
 }  // namespace opgauge

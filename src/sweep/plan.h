@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sweep/method.h"
+#include "sweep/requirements.h"
 #include "sweep/sweep.h"
 
 namespace opgauge {
@@ -28,8 +29,12 @@ struct Plan {
   std::vector<PlannedCase> cases;  // each id once
   int64_t left_out = 0;            // combinations that the operator does not support
   int64_t filtered = 0;
+  Requirements requirements;
 };
 
 Plan make_plan(const Selection& selection);
+
+// Changes with the cases, their order, or anything in their methods but the timeout.
+uint64_t fingerprint(const Plan& plan);
 
 }  // namespace opgauge

@@ -25,15 +25,29 @@ constexpr std::array<Syntax, 6> kSyntax = {
 
 const Syntax& syntax_of(Form form) { return kSyntax[static_cast<size_t>(form)]; }
 
+std::vector<DataSpec> bit_chunks(const std::vector<std::string>& range) {
+  constexpr int64_t kLastChunk = 65535;
+  const int64_t first = parse_integer(range.front(), 0, kLastChunk);
+  const int64_t last = parse_integer(range.back(), first, kLastChunk);
+  std::vector<DataSpec> chunks;
+  for (int64_t chunk = first; chunk <= last; ++chunk)
+    chunks.push_back({Form::kBits, Number(chunk)});
+  return chunks;
+}
+
 }  // namespace
 
-DataSpec parse_data(std::string_view text) {
+std::vector<DataSpec> parse_data(std::string_view text) {
   const CallSyntax call = parse_call(text);
   const Form form = kForms.parse(call.name);
   const Syntax& syntax = syntax_of(form);
   DataSpec data{form, syntax.first, syntax.second};
   const std::vector<std::string> arguments =
       split_list(replace_all(replace_all(call.arguments, "..", ","), ":", ","));
+  if (form == Form::kBits && call.rest.empty() &&
+      (arguments.size() == 1 || arguments.size() == 2)) {
+    return bit_chunks(arguments);
+  }
   if (!call.rest.empty() || (!arguments.empty() && arguments.size() != syntax.arguments) ||
       call.arguments.find("...") != std::string::npos) {
     throw ParseError("malformed data " + quote(text) + "; it reads like " + format_data(data));
@@ -46,12 +60,12 @@ DataSpec parse_data(std::string_view text) {
   if (form == Form::kNormal && !(std::isfinite(data.first + data.second) && data.second >= 0)) {
     throw ParseError(quote(text) + " needs a finite mean and a finite deviation of 0 or more");
   }
-  return data;
+  return {data};
 }
 
 std::string format_data(const DataSpec& data) {
   const Syntax& syntax = syntax_of(data.form);
-  if (syntax.arguments == 0) return kForms[data.form];
+  if (syntax.arguments == 0 && data.first == 0) return kForms[data.form];
   return fmt::format("{}({}{}{})", kForms[data.form], format_number(data.first), syntax.separator,
                      syntax.arguments > 1 ? format_number(data.second) : "");
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tensor/dtype.h"
 
@@ -15,7 +16,7 @@ struct DataSpec {
     kNormal,    // mean `first`, deviation `second`
     kTies,      // around `first`: that value, its neighbours, and others within 5 of it
     kConstant,  // `first`
-    kBits,      // every bit pattern
+    kBits,      // every bit pattern; `first` numbers the tensor-sized chunk of that sequence
     kSpecial,   // zeros, infinities, NaN, the ends of the range and the like
   };
   Form form = Form::kUniform;
@@ -23,7 +24,8 @@ struct DataSpec {
   Number second = 5;
 };
 
-DataSpec parse_data(std::string_view text);
+// One, except that bits(0..255) gives each of those chunks.
+std::vector<DataSpec> parse_data(std::string_view text);
 std::string format_data(const DataSpec& data);
 
 // Why the type has no such values, if so.

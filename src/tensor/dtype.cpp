@@ -46,6 +46,14 @@ bool is_wide_unsigned(DType dtype) {
   return dtype == kUint16 || dtype == kUint32 || dtype == kUint64;
 }
 
+std::string bare_name(std::string_view text) {
+  std::string name = fold_name(text);
+  for (const std::string_view prefix : {"acl", "dt", "torch.", "numpy.", "np."}) {
+    if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  }
+  return name;
+}
+
 const std::map<std::string, DType>& spellings() {
   static const auto table = [] {
     std::map<std::string, DType> result;
@@ -123,12 +131,10 @@ bool holds(DType dtype, Number value) {
   return value == std::floor(value) && value >= lowest_of(dtype) && value <= highest_of(dtype);
 }
 
+bool is_dtype(std::string_view text) { return spellings().contains(bare_name(text)); }
+
 DType parse_dtype(std::string_view text) {
-  std::string name = fold_name(text);
-  for (const std::string_view prefix : {"acl", "dt", "torch.", "numpy.", "np."}) {
-    if (name.starts_with(prefix)) name.erase(0, prefix.size());
-  }
-  if (const auto found = spellings().find(name); found != spellings().end()) return found->second;
+  if (is_dtype(text)) return spellings().at(bare_name(text));
   std::vector<std::string> known = split(names_of(all_dtypes()), " ");
   for (const auto& spelling : spellings()) known.push_back(spelling.first);
   throw unknown_name("dtype", text, known);

@@ -47,6 +47,7 @@ bool holds(DType dtype, Number value);
 
 // Accepts our names, and those of CANN, PyTorch and NumPy, in any letter case.
 DType parse_dtype(std::string_view text);
+bool is_dtype(std::string_view text);
 
 // As torch.promote_types. uint16, uint32 and uint64 combine only with themselves.
 std::optional<DType> promote(DType a, DType b);

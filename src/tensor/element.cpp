@@ -4,7 +4,10 @@
 
 #include <bit>
 #include <cstring>
+#include <tuple>
 #include <type_traits>
+
+#include "base/vectorize.h"
 
 namespace opgauge {
 namespace {
@@ -15,24 +18,23 @@ static_assert(std::endian::native == std::endian::little, "encode() puts the bit
 struct Fp16 {
   uint16_t bits;
 
+  // Both without branches, and without subnormal arithmetic, which is slow.
   static Fp16 from(double value) {
     const double magnitude = std::abs(value);
-    const uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-    if (std::isnan(value)) return {0x7E00};
-    if (std::isinf(value)) return {uint16_t(sign | 0x7C00)};
-    if (magnitude < 0x1p-14) return {uint16_t(sign | static_cast<uint64_t>(magnitude * 0x1p24))};
-    return {uint16_t(sign | std::bit_cast<uint64_t>(magnitude * 0x1p-1008) >> 42)};
+    const uint64_t normal = (std::bit_cast<uint64_t>(magnitude) >> 42) - ((1023 - 15) << 10);
+    const uint64_t subnormal = std::bit_cast<uint64_t>(magnitude + 0x1p28) & 0x3FF;
+    const uint64_t special = magnitude == HUGE_VAL ? 0x7C00 : 0x7E00;
+    const uint64_t finite = magnitude < 0x1p-14 ? subnormal : normal;
+    const uint64_t sign = std::bit_cast<uint64_t>(value) >> 63 << 15;
+    return {static_cast<uint16_t>(sign | (magnitude < HUGE_VAL ? finite : special))};
   }
 
   explicit operator double() const {
-    const uint64_t rest = bits & 0x7FFFU;
-    double magnitude = rest == 0x7C00 ? HUGE_VAL : NAN;
-    if (rest < 0x400) {
-      magnitude = static_cast<double>(rest) * 0x1p-24;
-    } else if (rest < 0x7C00) {
-      magnitude = std::bit_cast<double>(rest << 42) * 0x1p1008;
-    }
-    return std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) | (bits ^ rest) << 48);
+    const uint32_t rest = bits & 0x7FFFU;
+    const uint32_t normal = (rest << 13) + ((rest >= 0x7C00 ? 255 - 31 : 127 - 15) << 23);
+    const auto subnormal =
+        std::bit_cast<uint32_t>(static_cast<float>(static_cast<int32_t>(rest)) * 0x1p-24F);
+    return std::bit_cast<float>((rest < 0x400 ? subnormal : normal) | (bits ^ rest) << 16);
   }
 };
 
@@ -91,16 +93,72 @@ void visit_size(size_t size, Visitor visit) {
   // clang-format on
 }
 
+template <class Real, class Part>
+OPGAUGE_VECTORIZE void decode_reals(const std::byte* bytes, std::span<Value<Real>> values) {
+  // The standard lets complex numbers be reached as an array of their parts.
+  Real* __restrict parts = reinterpret_cast<Real*>(values.data());
+  for (size_t i = 0; i < values.size(); ++i) {
+    parts[2 * i] = load<Real, Part>(bytes, i);
+    parts[2 * i + 1] = 0;
+  }
+}
+
+template <class Part>
+OPGAUGE_VECTORIZE void encode_as(FloatFormat format, std::span<const double> values,
+                                 std::span<uint64_t> bits) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    if constexpr (std::is_class_v<Part>) {
+      bits[i] = Part::from(format.round(values[i])).bits;
+    } else if constexpr (std::is_same_v<Part, float>) {
+      bits[i] = std::bit_cast<uint32_t>(static_cast<float>(values[i]));
+    } else {
+      bits[i] = std::bit_cast<uint64_t>(values[i]);
+    }
+  }
+}
+
+template <class Word>
+OPGAUGE_VECTORIZE void narrow(std::span<const uint64_t> words, std::byte* __restrict to,
+                              size_t pitch) {
+  const auto store = [&](size_t step) {
+    for (size_t i = 0; i < words.size(); ++i) {
+      const auto word = static_cast<Word>(words[i]);
+      std::memcpy(to + i * step, &word, sizeof word);
+    }
+  };
+  pitch == sizeof(Word) ? store(sizeof(Word)) : store(pitch);
+}
+
+template <class Word>
+OPGAUGE_VECTORIZE void widen(const std::byte* __restrict from, size_t pitch,
+                             std::span<uint64_t> words) {
+  const auto fetch = [&](size_t step) {
+    for (size_t i = 0; i < words.size(); ++i) {
+      Word word = 0;
+      std::memcpy(&word, from + i * step, sizeof word);
+      words[i] = word;
+    }
+  };
+  pitch == sizeof(Word) ? fetch(sizeof(Word)) : fetch(pitch);
+}
+
+template <size_t Size>
+using Unsigned = std::tuple_element_t<std::min<size_t>(std::bit_width(Size) - 1, 3),
+                                      std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
+
+// The offsets rise, so this shows that they have no gap.
+bool are_consecutive(std::span<const int64_t> offsets) {
+  return !offsets.empty() && offsets.back() - offsets.front() + 1 == std::ssize(offsets);
+}
+
 }  // namespace
 
 template <class Real>
 void decode(DType dtype, const std::byte* bytes, std::span<Value<Real>> values) {
-  const bool complex = kind_of(dtype) == Kind::kComplex;
   visit_part_type(dtype, [&]<class Part>(Part) {
+    if (kind_of(dtype) != Kind::kComplex) return decode_reals<Real, Part>(bytes, values);
     for (size_t i = 0; i < values.size(); ++i) {
-      values[i] =
-          complex ? Value<Real>(load<Real, Part>(bytes, 2 * i), load<Real, Part>(bytes, 2 * i + 1))
-                  : Value<Real>(load<Real, Part>(bytes, i));
+      values[i] = {load<Real, Part>(bytes, 2 * i), load<Real, Part>(bytes, 2 * i + 1)};
     }
   });
 }
@@ -108,37 +166,17 @@ template void decode<double>(DType, const std::byte*, std::span<Value<double>>);
 template void decode<long double>(DType, const std::byte*, std::span<Value<long double>>);
 
 void encode_floats(DType dtype, std::span<const double> values, std::span<uint64_t> bits) {
-  const FloatFormat format = format_of(dtype);
-  visit_part_type(dtype, [&]<class Part>(Part part) {
-    for (size_t i = 0; i < values.size(); ++i) {
-      if constexpr (std::is_class_v<Part>) {
-        part = Part::from(format.round(values[i]));
-      } else {
-        part = static_cast<Part>(values[i]);
-      }
-      uint64_t word = 0;
-      std::memcpy(&word, &part, sizeof part);
-      bits[i] = word;
-    }
+  visit_part_type(dtype, [&]<class Part>(Part) {
+    if constexpr (!std::is_integral_v<Part>) encode_as<Part>(format_of(dtype), values, bits);
   });
 }
 
 void store_low_bytes(std::span<const uint64_t> words, size_t size, std::byte* to, size_t pitch) {
-  visit_size(size, [&](auto fixed) {
-    for (size_t i = 0; i < words.size(); ++i) {
-      std::memcpy(to + i * pitch, &words[i], std::min(fixed(), sizeof(uint64_t)));
-    }
-  });
+  visit_size(size, [&](auto fixed) { narrow<Unsigned<fixed>>(words, to, pitch); });
 }
 
 void load_low_bytes(const std::byte* from, size_t pitch, size_t size, std::span<uint64_t> words) {
-  visit_size(size, [&](auto fixed) {
-    for (size_t i = 0; i < words.size(); ++i) {
-      uint64_t word = 0;
-      std::memcpy(&word, from + i * pitch, std::min(fixed(), sizeof word));
-      words[i] = word;
-    }
-  });
+  visit_size(size, [&](auto fixed) { widen<Unsigned<fixed>>(from, pitch, words); });
 }
 
 Number nearest_in(DType dtype, Number value) {
@@ -179,6 +217,10 @@ std::string format_value(DType dtype, Value<Number> value, int extra_digits) {
 
 void gather(const std::byte* from, std::span<const int64_t> offsets, size_t size,
             std::byte* packed) {
+  if (are_consecutive(offsets)) {
+    std::memcpy(packed, from + offsets.front() * size, offsets.size() * size);
+    return;
+  }
   visit_size(size, [&](auto fixed) {
     for (size_t i = 0; i < offsets.size(); ++i) {
       std::memcpy(packed + i * fixed, from + offsets[i] * fixed, fixed);
@@ -188,6 +230,10 @@ void gather(const std::byte* from, std::span<const int64_t> offsets, size_t size
 
 void scatter(const std::byte* packed, std::span<const int64_t> offsets, size_t size,
              std::byte* to) {
+  if (are_consecutive(offsets)) {
+    std::memcpy(to + offsets.front() * size, packed, offsets.size() * size);
+    return;
+  }
   visit_size(size, [&](auto fixed) {
     for (size_t i = 0; i < offsets.size(); ++i) {
       std::memcpy(to + offsets[i] * fixed, packed + i * fixed, fixed);

@@ -39,7 +39,7 @@ Number neighbour_in(DType dtype, Number value, int direction);
 // Enough digits to tell the type's values apart; `extra_digits` more for an unrounded value.
 std::string format_value(DType dtype, Value<Number> value, int extra_digits = 0);
 
-// Copies elements of `size` bytes between a packed array and the given element offsets.
+// Copies elements of `size` bytes between a packed array and the given rising offsets.
 void gather(const std::byte* from, std::span<const int64_t> offsets, size_t size,
             std::byte* packed);
 void scatter(const std::byte* packed, std::span<const int64_t> offsets, size_t size, std::byte* to);

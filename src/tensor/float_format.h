@@ -44,11 +44,11 @@ struct FloatFormat {
   template <class Real>
   Real round(Real x) const {
     constexpr Real kRealEpsilon = std::numeric_limits<Real>::epsilon();
-    if (epsilon <= kRealEpsilon || std::isnan(x)) return x;
-    if (std::abs(x) >= overflow_threshold<Real>()) return std::copysign(Real(HUGE_VAL), x);
+    if (epsilon <= kRealEpsilon) return x;
     // Real's own spacing at this sum is our ULP, so the addition does the rounding.
     const Real shift = ulp(x) / kRealEpsilon;
-    return std::copysign((std::abs(x) + shift) - shift, x);
+    const Real rounded = (std::abs(x) + shift) - shift;
+    return std::copysign(std::abs(x) >= overflow_threshold<Real>() ? Real(HUGE_VAL) : rounded, x);
   }
 };
 

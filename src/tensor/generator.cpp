@@ -1,9 +1,9 @@
 #include "tensor/generator.h"
 
-#include <array>
 #include <numbers>
 
 #include "base/hash.h"
+#include "base/vectorize.h"
 #include "tensor/element.h"
 #include "tensor/special_values.h"
 
@@ -11,9 +11,12 @@ namespace opgauge {
 namespace {
 
 using Form = DataSpec::Form;
-constexpr Number kTiesSpread = 5;
+using Keys = std::span<const int64_t>;
+using Words = std::span<uint64_t>;
 
-double unit_interval(uint64_t word) { return static_cast<double>(word >> 11) * 0x1p-53; }
+double unit_interval(uint64_t word) {
+  return static_cast<double>(static_cast<int64_t>(word >> 11)) * 0x1p-53;
+}
 
 // ln x by the series of atanh. The first term left out is below 2^-55 of the sum, at x = 0.5.
 double portable_log(double x) {
@@ -23,6 +26,72 @@ double portable_log(double x) {
   double sum = 0;
   for (int power = 31; power >= 1; power -= 2) sum = sum * z * z + 1.0 / power;
   return 2 * z * sum + exponent * std::numbers::ln2;
+}
+
+// Marsaglia's polar method. Its retries come from a stream of the element's own.
+double standard_normal(uint64_t stream) {
+  for (uint64_t attempt = 0;; attempt += 2) {
+    const double x = 2 * unit_interval(random_word(stream, attempt)) - 1;
+    const double y = 2 * unit_interval(random_word(stream, attempt + 1)) - 1;
+    const double square = x * x + y * y;
+    if (square > 0 && square < 1) return x * std::sqrt(std::abs(2 * portable_log(square)) / square);
+  }
+}
+
+// With P values, keys 0 to P - 1 give each once at ordinal 0, and keys 0 to P^2 - 1 give each pair
+// of values at ordinal 0 and another. The factor shares no divisor with P, so it permutes them.
+uint64_t cross(uint64_t quotient, uint64_t remainder, uint64_t ordinal) {
+  return ordinal == 0 ? remainder : quotient + remainder * (6 * ordinal + 1) + ordinal;
+}
+
+OPGAUGE_VECTORIZE void enumerate_bits(Keys keys, size_t width, uint64_t ordinal, Words words) {
+  const uint64_t mask = ~uint64_t{0} >> (64 - width);
+  const size_t shift = std::min<size_t>(width, 63);
+  // An odd factor permutes the patterns, and spreads a short tensor over all magnitudes.
+  for (size_t i = 0; i < keys.size(); ++i) {
+    words[i] = cross(keys[i] >> shift, keys[i], ordinal) * 0x9E3779B97F4A7C15 & mask;
+  }
+}
+
+void enumerate_table(Keys keys, const std::vector<uint64_t>& table, uint64_t ordinal, Words words) {
+  constexpr size_t kPeriod = kSpecialValueCount;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    words[i] = table[cross(keys[i] / kPeriod, keys[i] % kPeriod, ordinal) % kPeriod];
+  }
+}
+
+OPGAUGE_VECTORIZE void draw_words(Keys keys, uint64_t stream, Words words) {
+  for (size_t i = 0; i < keys.size(); ++i) words[i] = random_word(stream, keys[i]);
+}
+
+OPGAUGE_VECTORIZE void scale_to_floats(std::span<const uint64_t> random, double low, double high,
+                                       double* values) {
+  for (size_t i = 0; i < random.size(); ++i) {
+    const double share = unit_interval(random[i]);
+    values[i] = std::min(std::max(low * (1 - share) + high * share, low), high);
+  }
+}
+
+OPGAUGE_VECTORIZE void scale_to_integers(std::span<const uint64_t> random, uint64_t first,
+                                         uint64_t last, Words words) {
+  __extension__ using Uint128 = unsigned __int128;
+  const uint64_t width = last - first;
+  for (size_t i = 0; i < random.size(); ++i) {
+    // For a short range, the upper half of the word is enough, and vectorises.
+    words[i] =
+        first + (width < 0x10000 ? (random[i] >> 32) * (width + 1) >> 32
+                                 : static_cast<uint64_t>(random[i] * (Uint128{width} + 1) >> 64));
+  }
+}
+
+// By the lowest three bits, which the draws above hardly depend on.
+OPGAUGE_VECTORIZE void plant_ties(std::span<const uint64_t> random, uint64_t tie, uint64_t below,
+                                  uint64_t above, Words words) {
+  for (size_t i = 0; i < random.size(); ++i) {
+    const uint64_t neighbour = (random[i] & 1) != 0 ? below : above;
+    const uint64_t planted = (random[i] & 2) != 0 ? neighbour : tie;
+    words[i] = (random[i] & 4) != 0 ? planted : words[i];
+  }
 }
 
 }  // namespace
@@ -35,11 +104,12 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
       ordinal_(ordinal),
       low_(data.first),
       high_(data.second) {
+  constexpr Number kTiesSpread = 5;
   if (data.form == Form::kSpecial) table_ = special_values(part_);
   if (data.form == Form::kConstant) table_ = {encode(part_, data.first)};
   if (data.form == Form::kTies) {
     const Number tie = nearest_in(part_, data.first);
-    table_ = {encode(part_, tie), encode(part_, tie), encode(part_, neighbour_in(part_, tie, -1)),
+    table_ = {encode(part_, tie), encode(part_, neighbour_in(part_, tie, -1)),
               encode(part_, neighbour_in(part_, tie, 1))};
     low_ = (std::isfinite(tie) ? tie : 0) - kTiesSpread;
     high_ = (std::isfinite(tie) ? tie : 0) + kTiesSpread;
@@ -48,94 +118,43 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
   high_ = std::min(high_, highest_of(part_));
 }
 
-void Generator::fill(std::span<const int64_t> keys, std::byte* bytes) const {
+void Generator::fill(Keys keys, std::byte* bytes) const {
   std::array<uint64_t, kBlockElements> buffer;
   const Words words(buffer.data(), keys.size());
   const size_t size = size_of(part_);
   for (size_t part = 0; part < parts_; ++part) {
-    if (data_.form == Form::kBits || data_.form == Form::kSpecial) {
-      std::ranges::copy(keys, words.begin());
-      enumerate(words, static_cast<int>(ordinal_ * parts_ + part));
+    const uint64_t ordinal = ordinal_ * parts_ + part;
+    if (data_.form == Form::kConstant) {
+      std::ranges::fill(words, table_.front());
+    } else if (data_.form == Form::kBits) {
+      enumerate_bits(keys, part_ == DType::kBool ? 1 : 8 * size, ordinal, words);
+    } else if (data_.form == Form::kSpecial) {
+      enumerate_table(keys, table_, ordinal, words);
     } else {
-      for (size_t i = 0; i < keys.size(); ++i) words[i] = keys[i] * parts_ + part;
-      draw(words);
+      draw(keys, random_word(stream_, part), words);
     }
     store_low_bytes(words, size, bytes + part * size, parts_ * size);
   }
 }
 
-// With P values, keys 0 to P - 1 give each once at ordinal 0, and keys 0 to P^2 - 1 give each pair
-// of values at ordinal 0 and another.
-void Generator::enumerate(Words keys, int ordinal) const {
-  const size_t bits = part_ == DType::kBool ? 1 : std::min<size_t>(8 * size_of(part_), 63);
-  const uint64_t period = table_.empty() ? uint64_t{1} << bits : table_.size();
-  for (uint64_t& key : keys) {
-    // The factor shares no divisor with the period, so it permutes the values.
-    if (ordinal > 0) key = key / period + key % period * (6 * ordinal + 1) + ordinal;
-    if (!table_.empty()) {
-      key = table_[key % period];
-    } else if (part_ == DType::kBool) {
-      key %= 2;
-    } else {
-      // An odd factor permutes the patterns, and spreads a short tensor over all magnitudes.
-      key *= 0x9E3779B97F4A7C15;
+void Generator::draw(Keys keys, uint64_t stream, Words words) const {
+  std::array<uint64_t, kBlockElements> buffer;
+  const Words random(buffer.data(), keys.size());
+  draw_words(keys, stream, random);
+  if (data_.form == Form::kNormal) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      words[i] =
+          encode(part_, double(data_.first) + double(data_.second) * standard_normal(random[i]));
     }
-  }
-}
-
-void Generator::draw(Words counters) const {
-  if (data_.form == Form::kConstant) {
-    std::ranges::fill(counters, table_.front());
-    return;
-  }
-  std::array<uint64_t, kBlockElements> picks;
-  for (size_t i = 0; !table_.empty() && i < counters.size(); ++i) {
-    picks[i] = random_word(~stream_, counters[i]) % (2 * table_.size());
-  }
-  if (!is_integral(part_)) {
-    draw_floats(counters);
-  } else if (data_.form == Form::kNormal) {
-    for (uint64_t& word : counters) word = encode(part_, normal(word));
+  } else if (is_integral(part_)) {
+    scale_to_integers(random, encode(part_, std::ceil(low_)), encode(part_, std::floor(high_)),
+                      words);
   } else {
-    __extension__ using Uint128 = unsigned __int128;
-    const uint64_t first = encode(part_, std::ceil(low_));
-    const Uint128 count = Uint128{encode(part_, std::floor(high_)) - first} + 1;
-    for (uint64_t& word : counters) {
-      word = first + static_cast<uint64_t>(random_word(stream_, word) * count >> 64);
-    }
+    std::array<double, kBlockElements> values;
+    scale_to_floats(random, static_cast<double>(low_), static_cast<double>(high_), values.data());
+    encode_floats(part_, {values.data(), keys.size()}, words);
   }
-  for (size_t i = 0; !table_.empty() && i < counters.size(); ++i) {
-    if (picks[i] < table_.size()) counters[i] = table_[picks[i]];
-  }
-}
-
-void Generator::draw_floats(Words counters) const {
-  std::array<double, kBlockElements> values;
-  const auto low = static_cast<double>(low_);
-  const auto high = static_cast<double>(high_);
-  for (size_t i = 0; i < counters.size(); ++i) {
-    if (data_.form == Form::kNormal) {
-      values[i] = normal(counters[i]);
-    } else {
-      const double share = unit_interval(random_word(stream_, counters[i]));
-      values[i] = std::clamp(low * (1 - share) + high * share, low, high);
-    }
-  }
-  encode_floats(part_, {values.data(), counters.size()}, counters);
-}
-
-// Marsaglia's polar method. Its retries come from a stream of the element's own.
-double Generator::normal(uint64_t counter) const {
-  const uint64_t stream = random_word(stream_, counter);
-  for (uint64_t attempt = 0;; attempt += 2) {
-    const double x = 2 * unit_interval(random_word(stream, attempt)) - 1;
-    const double y = 2 * unit_interval(random_word(stream, attempt + 1)) - 1;
-    const double square = x * x + y * y;
-    if (square > 0 && square < 1) {
-      const double standard = x * std::sqrt(std::abs(2 * portable_log(square)) / square);
-      return static_cast<double>(data_.first) + static_cast<double>(data_.second) * standard;
-    }
-  }
+  if (data_.form == Form::kTies) plant_ties(random, table_[0], table_[1], table_[2], words);
 }
 
 }  // namespace opgauge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,6 +12,9 @@ namespace opgauge {
 
 // The most elements that are generated or judged at once: few enough to stay in the cache.
 inline constexpr size_t kBlockElements = 1024;
+
+// Room for that many elements of the widest type.
+using BlockBytes = std::array<std::byte, kBlockElements * 16>;
 
 // A counter-based source of input: an element's bits depend on the stream and on its key alone, so
 // any part of a tensor can be made again, on any thread. It uses only arithmetic that IEEE 754
@@ -25,11 +29,7 @@ class Generator {
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;
 
  private:
-  using Words = std::span<uint64_t>;
-  void enumerate(Words keys, int ordinal) const;
-  void draw(Words counters) const;
-  void draw_floats(Words counters) const;
-  double normal(uint64_t counter) const;
+  void draw(std::span<const int64_t> keys, uint64_t stream, std::span<uint64_t> words) const;
 
   DType part_;
   size_t parts_;

@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "base/vectorize.h"
+
 namespace opgauge {
+namespace {
+
+OPGAUGE_VECTORIZE void count_up(int64_t start, int64_t stride, std::span<int64_t> indexes) {
+  for (int64_t& index : indexes) {
+    index = start;
+    start += stride;
+  }
+}
+
+}  // namespace
 
 Indexer::Indexer(const View& walked, const View& indexed)
     : offset_(indexed.offset), count_(element_count(walked.shape)) {
@@ -26,24 +38,26 @@ Indexer::Indexer(const View& walked, const View& indexed)
 int64_t Indexer::at(int64_t position) const {
   int64_t index = offset_;
   for (const Axis& axis : axes_) {
+    if (position < axis.size) return index + position * axis.stride;
     index += position % axis.size * axis.stride;
     position /= axis.size;
   }
   return index;
 }
 
-void Indexer::fill(int64_t first_position, std::span<int64_t> indexes) const {
+void Indexer::fill(int64_t first_position, std::span<int64_t> indexes, int64_t shift) const {
   const Axis inner = axes_.front();
   for (int64_t done = 0; done < std::ssize(indexes);) {
     const int64_t position = first_position + done;
     const int64_t run = std::min(inner.size - position % inner.size, std::ssize(indexes) - done);
-    const int64_t start = at(position);
-    for (int64_t i = 0; i < run; ++i) indexes[done + i] = start + i * inner.stride;
+    count_up(at(position) + shift, inner.stride, indexes.subspan(done, run));
     done += run;
   }
 }
 
 int64_t Indexer::count_below(int64_t limit) const {
+  if (limit <= offset_) return 0;
+  if (count_ == 0 || at(count_ - 1) < limit) return count_;
   int64_t low = 0;
   int64_t high = count_;
   while (low < high) {

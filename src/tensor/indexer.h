@@ -13,7 +13,7 @@ class Indexer {
   Indexer(const View& walked, const View& indexed);
 
   int64_t at(int64_t position) const;
-  void fill(int64_t first_position, std::span<int64_t> indexes) const;
+  void fill(int64_t first_position, std::span<int64_t> indexes, int64_t shift = 0) const;
 
   // How many positions have an index below `limit`. The indexes must rise.
   int64_t count_below(int64_t limit) const;

@@ -14,7 +14,7 @@ class Collector final : public benchmark::BenchmarkReporter {
 
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
-    measurement_.host_cpu_us = runs.front().GetAdjustedCPUTime();
+    measurement_.mean_us = runs.front().GetAdjustedRealTime();
   }
 
  private:

@@ -9,7 +9,7 @@ namespace opgauge {
 
 struct Measurement {
   std::vector<double> samples_us;
-  double host_cpu_us = 0;  // for each sample
+  double mean_us = 0;
 };
 
 // One Google Benchmark run under manual time, with `sample_us` as its body. The count is fixed:

@@ -42,7 +42,7 @@ Round CaseTimer::run_round(double seconds) {
   Round round;
   Measurement kernel = measure(case_.id, sampler_, seconds * kKernelShare);
   round.kernel_us = std::move(kernel.samples_us);
-  round.host_cpu_us = kernel.host_cpu_us;
+  round.mean_us = kernel.mean_us;
   if (roof_sampler_) {
     round.roof_us = measure("roof", *roof_sampler_, seconds * (1 - kKernelShare)).samples_us;
   }

@@ -38,19 +38,19 @@ size_t roof_copy_bytes(double traffic_bytes) {
 Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
   Latency latency;
   std::vector<double> samples;
-  std::vector<double> medians;
+
   std::vector<double> roofs;
   std::vector<double> prepares;
   for (const Round& round : rounds) {
     samples.insert(samples.end(), round.kernel_us.begin(), round.kernel_us.end());
-    medians.push_back(median(round.kernel_us));
+    latency.rounds_us.push_back(median(round.kernel_us));
     if (!round.roof_us.empty()) roofs.push_back(median(round.roof_us));
     prepares.push_back(median(round.prepare_us));
-    latency.rounds.push_back({medians.back(), std::ssize(round.kernel_us), round.host_cpu_us});
+    latency.mean_us += round.mean_us / static_cast<double>(rounds.size());
     latency.asynchronous |= round.asynchronous;
     latency.launch_gaps |= round.launch_gaps;
   }
-  latency.median_us = median(medians);
+  latency.median_us = median(latency.rounds_us);
   latency.min_us = std::ranges::min(samples);
   latency.p95_us = quantile(samples, 0.95);
   if (samples.size() > 1 && latency.median_us > 0) {

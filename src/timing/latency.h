@@ -11,21 +11,16 @@ struct Round {
   std::vector<double> kernel_us;
   std::vector<double> roof_us;  // empty if nothing is moved, or the copy found no room
   std::vector<double> prepare_us;
-  double host_cpu_us = 0;  // for each sample, cache control included
+  double mean_us = 0;  // of the kernel
   bool asynchronous = false;
   bool launch_gaps = false;
-};
-
-struct RoundSummary {
-  double median_us;
-  int64_t samples;
-  double host_cpu_us;
 };
 
 struct Latency {
   double median_us = 0;  // the median of the rounds' medians
   double min_us = 0;
   double p95_us = 0;
+  double mean_us = 0;
   std::optional<double> noise_pct;  // a robust standard deviation, over the median
   int64_t samples = 0;
   double prepare_us = 0;
@@ -33,7 +28,7 @@ struct Latency {
   std::optional<double> roof_gbps;
   bool asynchronous = false;
   bool launch_gaps = false;
-  std::vector<RoundSummary> rounds;
+  std::vector<double> rounds_us;  // the median of each
 };
 
 // The copy that moves as many bytes, read plus written, as a case does.

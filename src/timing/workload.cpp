@@ -32,18 +32,18 @@ size_t checked_size(const Device& device, size_t bytes) {
 OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed,
                                    size_t slots)
     : output_(test.output()) {
-  rigs_.emplace_back(backend, test, seed).fill(std::byte{0});
+  rigs_.emplace_back(backend, test, seed).tensors().fill(std::byte{0});
   while (rigs_.size() < slots) {
-    rigs_.emplace_back(backend, test, seed).enqueue_copy_from(rigs_.front());
+    rigs_.emplace_back(backend, test, seed).tensors().enqueue_copy_from(rigs_.front().tensors());
   }
   if (test.is_in_place()) {
     pristine_.emplace(backend.device(), output_.dtype, output_.view(), std::nullopt);
-    pristine_->enqueue_copy_from(rigs_.front().tensor(output_));
+    pristine_->enqueue_copy_from(rigs_.front().tensors()[output_]);
   }
 }
 
 void OperatorWorkload::restore(size_t slot) {
-  if (pristine_) rigs_[slot].tensor(output_).enqueue_copy_from(*pristine_);
+  if (pristine_) rigs_[slot].tensors()[output_].enqueue_copy_from(*pristine_);
 }
 
 // A spare page between slots keeps the prefetcher from warming the next one.

@@ -1,0 +1,134 @@
+# Is this library right? Every entry point, type, rank, layout and form of broadcast.
+# Run contract.yaml beside it. For a verdict on hardware, also say what you expect to find:
+#
+#   require: {soc: Ascend910B*, devices: 8, memory: 60GiB, max_skips: 3000}
+seed: 1
+mode: check
+
+sweeps:
+  # Every pair of types, on ordinary values and on every pair of special ones
+  - op: [lerps, inplace_lerps]
+    dtype: all
+    shape: 48x48
+    weight: {value: [0, 0.1, 0.5, 1, 2], dtype: all}
+    out: {dtype: all}
+    data: [uniform(-5..5), special]
+  - op: [le_scalar, inplace_le_scalar]
+    dtype: all
+    shape: 200
+    other: {value: [0, 1, -0.5, 0.1, 256, 2^24+1], dtype: all}
+  - op: [le_scalar, inplace_le_scalar]
+    dtype: all
+    shape: 96
+    other: {value: [0, 1, 2049, 2^53], dtype: all}
+    data: special
+  - op: [lt_tensor, inplace_lt_tensor]
+    dtype: all
+    shape: 48x48
+    other: {dtype: all}
+    data: [ties(1), special, bits]
+  - op: [le_scalar, lt_tensor]
+    dtype: all
+    shape: 200
+    out: {dtype: all}
+  - op: [sinc, inplace_sinc]
+    dtype: all
+    shape: 48x48
+    out: {dtype: all}
+    data: [uniform(-5..5), special, bits]
+  - op: logspace
+    dtype: all
+    steps: [8, 100]
+    start: {value: [-3, 0.1], dtype: all}
+    end: {value: 4, dtype: all}
+
+  # Scalars at the edges, and data of every magnitude
+  - op: lerps
+    dtype: all
+    shape: 48x48
+    weight: [-0, 1e-3, 0.4999, 0.999, -1, 1000, inf, nan]
+    data: [normal(1, 2), special, bits]
+  - op: le_scalar
+    dtype: all
+    shape: 96
+    other: [-0, -1, 1e-40, 65504, 1e30, inf, -inf, nan]
+    data: special
+  - op: lt_tensor
+    dtype: all
+    shape: 1000
+    data: [ties(0), ties(2^24), ties(2^53), ties(-2^63), ties(inf)]
+  - op: sinc
+    dtype: [fp16, bf16, fp32, fp64, complex64, complex128]
+    shape: 2^16
+    data: [bits, normal(0, 1e-3), ties(3), uniform(-100..100), uniform(-1e6..1e6)]
+  - op: logspace
+    dtype: all
+    steps: [0, 1, 2, 9, 1000]
+    start: [-3, 2, -60]
+    end: [2, 5, 60]
+    base: [2, 10, 0.5, 2.718281828459045, 1, 0, -2]
+
+  # Lengths around every vector width
+  - op: all
+    dtype: all
+    shapes: [1..70:1, 127..129:1, 255..257:1]
+  - op: all
+    dtype: [int8, fp16, bf16, fp32, fp64]
+    shapes: [15..17:1, 31..33:1, 63..65:1, 2x127..129:1]
+    layout: [strided, offset]
+
+  # Rank 0 to 8 and empty tensors, with each tensor in each layout
+  - op: all
+    dtype: [fp16, fp32]
+    shapes: &ranks [scalar, 7, 5x3, 2x3x4, 3x1x2x5, 2x3x2x1x3, 2x2x3x2x1x2, 2x1x2x3x2x2x2,
+                    2x3x2x1x2x2x3x2]
+    layout: &layouts [contiguous, transposed, strided, offset]
+    other.layout: *layouts
+    out.layout: *layouts
+  - op: all
+    dtype: all
+    shapes: *ranks
+    layout: [contiguous, transposed]
+  - op: all
+    dtype: all
+    shapes: [0, 0x4, 4x0, 2x0x3, 1x1x1x1x1x1x1x0]
+    layout: [contiguous, strided]
+
+  # Padded rows, permuted axes, and inputs whose elements share memory
+  - op: all
+    dtype: all
+    shape: 4x5x6
+    layout: [strides(64, 8, 1)+3, strides(1, 4, 20), strides(7, 70, 1), strides(0, 6, 1),
+             strides(1, 1, 1)]
+
+  # Every way to broadcast three axes, from either side; then eight axes, and empty ones
+  - op: &binary [lerps, inplace_lerps, lt_tensor, inplace_lt_tensor]
+    dtype: [int8, int64, fp16, bf16, fp32]
+    shapes: &forms [3x5x17, 3x5x1, 3x1x17, 1x5x17, 3x1x1, 1x5x1, 1x1x17, 1x1x1, 5x17, 17, scalar]
+    other.shapes: *forms
+    layout: [contiguous, transposed]
+  - op: *binary
+    dtype: all
+    shapes: [2x3x2x3x2x3x2x3, 2x1x2x1x2x1x2x1]
+    other.shapes: [1x3x1x3x1x3x1x3, 3x2x1]
+  - op: *binary
+    shapes: [0x3, 1x3, 2x0]
+    other.shapes: [0x1, 1x1, 1]
+  - op: lt_tensor
+    dtype: all
+    shapes: [200, scalar]
+    other: {shapes: [200, scalar], dtype: all}
+
+  # Dimensions of 2^k and 2^k-1, up to where threads and tiles come in
+  - op: all
+    dtype: [fp16, bf16, fp32]
+    shapes: [2^7..2^20, 2^7-1, 2^8-1, 2^9-1, 2^10-1, 2^11-1, 2^12-1, 2^13-1, 2^14-1, 2^15-1,
+             2^16-1, 2^17-1, 2^18-1, 2^19-1, 2^20-1]
+  - op: all
+    dtype: [int8, fp16, fp32, fp64]
+    shapes: [512x511, 255x1024, 65535x3, 3x65536, 31x64x127]
+    layout: [transposed, strided]
+  - op: *binary
+    dtype: [fp16, fp32]
+    shape: 511x1024
+    other.shapes: [1x1024, 511x1]

@@ -1,0 +1,106 @@
+#include "check/dump.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "base/errors.h"
+#include "check/expectations.h"
+#include "check/npy_file.h"
+
+namespace opgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using Indexes = std::span<const int64_t>;
+
+// NumPy has no bf16, so that is widened to fp32, of which it is the upper half.
+class TensorFile {
+ public:
+  TensorFile(const fs::path& path, const Operand& operand)
+      : widens_(operand.dtype == DType::kBf16),
+        file_(path, type_letter(operand.dtype), widens_ ? 4 : size_of(operand.dtype),
+              operand.shape) {}
+
+  void write(Indexes indexes, const std::byte* elements) const {
+    if (!widens_) return file_.write(indexes, elements);
+    BlockBytes wide{};
+    for (size_t i = 0; i < indexes.size(); ++i) std::memcpy(&wide[4 * i + 2], elements + 2 * i, 2);
+    file_.write(indexes, wide.data());
+  }
+
+ private:
+  static char type_letter(DType dtype) {
+    if (kind_of(dtype) == Kind::kInteger) return lowest_of(dtype) < 0 ? 'i' : 'u';
+    if (kind_of(dtype) == Kind::kBool) return 'b';
+    return kind_of(dtype) == Kind::kFloating ? 'f' : 'c';
+  }
+
+  bool widens_;
+  NpyFile file_;
+};
+
+template <class Visitor>
+void for_each_block(const Shape& shape, Visitor visit) {
+  std::array<int64_t, kBlockElements> indexes;
+  const int64_t count = element_count(shape);
+  for (int64_t first = 0; first < count; first += kBlockElements) {
+    std::iota(indexes.begin(), indexes.end(), first);
+    visit(Indexes(indexes.data(), std::min<size_t>(kBlockElements, count - first)));
+  }
+}
+
+void dump_input(const fs::path& folder, const Case& test, const Operand& input, uint64_t seed) {
+  const TensorFile file(folder / (input.argument->name + ".npy"), input);
+  const InputData data(test, input, seed);
+  const Indexer indexer(make_view(input.shape, {}), data.keys);
+  for_each_block(input.shape, [&](Indexes indexes) {
+    std::array<int64_t, kBlockElements> keys;
+    indexer.fill(indexes.front(), {keys.data(), indexes.size()});
+    BlockBytes bytes;
+    data.generator.fill({keys.data(), indexes.size()}, bytes.data());
+    file.write(indexes, bytes.data());
+  });
+}
+
+void dump_result(const fs::path& folder, const Operand& output, const DeviceTensor& tensor) {
+  const TensorFile file(folder / "result.npy", output);
+  const Indexer indexer(output.view(), make_view(output.shape, {}));
+  tensor.read([&](const DeviceTensor::Block& block) {
+    std::array<int64_t, kBlockElements> indexes;
+    indexer.fill(block.position, {indexes.data(), block.count});
+    file.write({indexes.data(), block.count}, block.bytes);
+  });
+}
+
+// Unrounded, in the type that the golden model computes in.
+template <class Real>
+void dump_golden(const fs::path& folder, const Case& test, uint64_t seed, const Golden& golden) {
+  const Shape& shape = test.output().shape;
+  const size_t parts = kind_of(test.output().dtype) == Kind::kComplex ? 2 : 1;
+  const NpyFile file(folder / "golden.npy", parts == 2 ? 'c' : 'f', parts * sizeof(Real), shape);
+  const Expectations<Real> expectations(test, seed, golden, make_view(shape, {}));
+  std::vector<Real> values(2 * kBlockElements);
+  for_each_block(shape, [&](Indexes indexes) {
+    const auto& block = expectations.at(indexes.front(), indexes.size());
+    for (size_t i = 0; i < indexes.size(); ++i) {
+      values[parts * i] = block.expected[i].value.real();
+      if (parts == 2) values[2 * i + 1] = block.expected[i].value.imag();
+    }
+    file.write(indexes, std::as_bytes(std::span(values)).data());
+  });
+}
+
+}  // namespace
+
+void dump_case(const fs::path& folder, const Case& test, uint64_t seed, const Golden& golden,
+               const DeviceTensor& output) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw UnusableError("cannot create " + folder.string() + ": " + error.message());
+  for (const Operand* input : test.inputs()) dump_input(folder, test, *input, seed);
+  dump_result(folder, test.output(), output);
+  if (needs_long_double(test)) return dump_golden<long double>(folder, test, seed, golden);
+  dump_golden<double>(folder, test, seed, golden);
+}
+
+}  // namespace opgauge

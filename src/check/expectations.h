@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "check/input_data.h"
+#include "tensor/indexer.h"
+
+namespace opgauge {
+
+// Whether the golden model must compute in long double.
+inline bool needs_long_double(const Case& test) {
+  return std::ranges::any_of(test.operands, [](const Operand& operand) {
+    return operand.argument->is_tensor() && size_of(part_of(operand.dtype)) == 8;
+  });
+}
+
+// What the golden model expects along a walk through the output. The inputs are generated again,
+// not read back, so a library that damages them cannot move the expected values along.
+template <class Real>
+class Expectations {
+ public:
+  // It is the calling thread's, until that thread asks for the next.
+  struct Block {
+    std::array<Element<Real>, kBlockElements> elements;
+    std::array<Expected<Real>, kBlockElements> expected;
+    std::array<Value<Real>, kBlockElements> values;  // free for the caller
+  };
+
+  // `walked` has the output's shape.
+  Expectations(const Case& test, uint64_t seed, const Golden& golden, const View& walked)
+      : golden_(golden), indexes_(walked, make_view(walked.shape, {})) {
+    for (const Operand* operand : test.inputs()) {
+      InputData data(test, *operand, seed);
+      Indexer keys(walked, data.keys);
+      inputs_.emplace_back(std::move(data), std::move(keys));
+    }
+  }
+
+  Block& at(int64_t position, size_t count) const {
+    static thread_local const auto scratch = std::make_unique<Block>();
+    Block& block = *scratch;
+    std::array<int64_t, kBlockElements> buffer;
+    const std::span indexes(buffer.data(), count);
+    for (size_t input = 0; input < inputs_.size(); ++input) {
+      const auto& [data, keys] = inputs_[input];
+      keys.fill(position, indexes);
+      BlockBytes bytes;
+      data.generator.fill(indexes, bytes.data());
+      decode(data.dtype, bytes.data(), std::span(block.values.data(), count));
+      for (size_t i = 0; i < count; ++i) block.elements[i].inputs[input] = block.values[i];
+    }
+    indexes_.fill(position, indexes);
+    for (size_t i = 0; i < count; ++i) block.elements[i].index = indexes[i];
+    golden_.expect(std::span<const Element<Real>>(block.elements.data(), count),
+                   std::span(block.expected.data(), count));
+    return block;
+  }
+
+ private:
+  const Golden& golden_;
+  Indexer indexes_;
+  std::vector<std::pair<InputData, Indexer>> inputs_;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "check/judge.h"
+
+namespace opgauge {
+
+// What one pass over an output finds, whatever the values should be.
+struct Inspection {
+  uint64_t digest = 0;       // does not depend on the layout
+  int64_t still_filler = 0;  // elements that look unwritten
+  std::optional<std::string> stray_write;
+};
+
+// Also shows the elements to `judge`, if there is one.
+Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
+                   Judge* judge);
+
+}  // namespace opgauge

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/call.h"
+#include "check/case_tensors.h"
+#include "check/checker.h"
+#include "ops/misuse.h"
+
+namespace opgauge {
+namespace {
+
+constexpr std::byte kFiller{0xFF};
+
+struct Response {
+  aclnnStatus status;
+  bool wrote_results;
+};
+
+// A call that is wrongly accepted is never launched: its tensors do not describe their memory.
+Response make_bad_call(const Device& device, const EntryPoint& entry, const Misuse& misuse,
+                       const CaseTensors& tensors) {
+  if (misuse.launches_null) return {entry.launch(nullptr, 0, nullptr, device.stream()), false};
+  constexpr uint64_t kUntouched = 0x5A5A5A5A5A5A5A5A;
+  uint64_t size = kUntouched;
+  auto* const untouched = reinterpret_cast<aclOpExecutor*>(&size);
+  aclOpExecutor* executor = untouched;
+  const CallArguments arguments(device.api(), misuse.arguments, tensors.addresses());
+  const aclnnStatus status = arguments.pass_to(entry.prepare, misuse.null_size ? nullptr : &size,
+                                               misuse.null_executor ? nullptr : &executor);
+  const auto destroy = device.api().aclDestroyAclOpExecutor;
+  if (status == ACL_SUCCESS && executor != untouched && destroy != nullptr) destroy(executor);
+  return {status, size != kUntouched || executor != untouched};
+}
+
+}  // namespace
+
+Outcome check_misuse(const Backend& backend, const Case& test) {
+  const Misuse misuse = find_misuse(test);
+  const Product contract = backend.info().contract;
+  if (misuse.is_ours && is_ascend(contract)) {
+    return {Verdict::kSkipped, "only our own libraries promise to detect this"};
+  }
+  const Device& device = backend.device();
+  const EntryPoint& entry = backend.entry_point(*test.op);
+  CaseTensors tensors(device, test, 1);
+  tensors.fill(kFiller);
+  device.take_message();
+  const auto [status, wrote_results] = make_bad_call(device, entry, misuse, tensors);
+  const std::string message = device.take_message();
+
+  const std::string seen = fmt::format("returned {} where {} is documented", status, misuse.status);
+  if (status != misuse.status && !is_tolerated(test, contract, status)) {
+    if (const Objection excuse = exemption(test, contract); excuse && is_ascend(contract)) {
+      return {Verdict::kSkipped, *excuse + ": " + seen};
+    }
+    return {Verdict::kFail, "wrong status: " + seen};
+  }
+  if (status != ACL_SUCCESS && wrote_results) {
+    return {Verdict::kFail, "failed call wrote: workspaceSize or executor was changed"};
+  }
+  for (const Operand& operand : test.operands) {
+    if (!operand.argument->is_tensor()) continue;
+    if (const auto change = tensors[operand].find_change()) {
+      return {Verdict::kFail,
+              fmt::format("failed call wrote: {} was written {}", operand.argument->name, *change)};
+    }
+  }
+  if (contract == Product::kFull && message.empty()) {
+    return {Verdict::kFail, "no message: aclGetRecentErrMsg does not say what was wrong"};
+  }
+  return {Verdict::kPass, status == misuse.status ? "" : seen};
+}
+
+}  // namespace opgauge

@@ -1,0 +1,138 @@
+#include "ops/misuse.h"
+
+#include <aclnn/opdev/op_errno.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+constexpr int kNull = ACLNN_ERR_PARAM_NULLPTR;
+constexpr int kInvalid = ACLNN_ERR_PARAM_INVALID;
+
+void reshape(RawArgument& tensor, const Shape& shape) {
+  tensor.view = make_view(shape, {});
+  tensor.storage = shape;
+}
+
+Shape with_leading(Shape shape, size_t count, int64_t size) {
+  shape.insert(shape.begin(), count, size);
+  return shape;
+}
+
+class MisuseList {
+ public:
+  explicit MisuseList(const Case& test) : case_(test), valid_(raw_arguments(test)) {}
+
+  std::vector<Misuse> list() && {
+    add("null:workspace_size", kNull).null_size = true;
+    add("null:executor", kNull).null_executor = true;
+    add("launch:null_executor", kNull).launches_null = true;
+    for (size_t i = 0; i < valid_.size(); ++i) {
+      if (argument(i).has_dtype()) add_nulls_and_dtypes(i);
+      if (argument(i).role == Role::kCount) add_counts(i);
+    }
+    if (has_plain_shapes()) {
+      add_shapes();
+      for (size_t i = 0; i < valid_.size(); ++i) {
+        if (argument(i).is_tensor()) add_views(i);
+      }
+    }
+    return std::move(misuses_);
+  }
+
+ private:
+  const Argument& argument(size_t i) const { return case_.op->arguments[i]; }
+  const Shape& shape() const { return case_.output().shape; }
+
+  Misuse& add(const std::string& name, int status) {
+    return misuses_.emplace_back(Misuse{name, status, valid_});
+  }
+  RawArgument& spoil(const std::string& kind, size_t i, const std::string& detail = "") {
+    const std::string name = kind + ":" + argument(i).name + (detail.empty() ? "" : ":" + detail);
+    return add(name, kind == "null" ? kNull : kInvalid).arguments[i];
+  }
+
+  bool has_plain_shapes() const {
+    const auto is_plain = [&](const Operand* input) { return input->shape == shape(); };
+    return !shape().empty() && shape().size() < kMaxRank && shape().back() > 1 &&
+           element_count(shape()) > 0 && std::ranges::all_of(case_.inputs(), is_plain);
+  }
+
+  void add_nulls_and_dtypes(size_t i) {
+    spoil("null", i).is_null = true;
+    for (const DType dtype : all_dtypes()) {
+      Case changed = case_;
+      changed.operands[i].dtype = dtype;
+      if (contains(argument(i).dtypes, dtype)) {
+        if (case_.op->refusal && case_.op->refusal(changed)) {
+          spoil("mix", i, name_of(dtype)).dtype = dtype;
+        }
+        continue;
+      }
+      spoil("dtype", i, name_of(dtype)).dtype = dtype;
+      if (i != case_.op->first_tensor() || !argument(i).is_read()) continue;
+      // The rest follow, or the call could be refused merely for a mismatch.
+      for (RawArgument& other : misuses_.back().arguments) {
+        if (other.argument->has_dtype() && other.dtype == valid_[i].dtype) other.dtype = dtype;
+      }
+    }
+  }
+
+  void add_counts(size_t i) {
+    spoil("negative", i).value = -1;
+    ++spoil("mismatch", i).value;
+  }
+
+  void add_shapes() {
+    for (RawArgument& tensor : add("rank", kInvalid).arguments) {
+      reshape(tensor, with_leading(shape(), kMaxRank + 1 - shape().size(), 1));
+    }
+    Shape longer = shape();
+    ++longer.back();
+    for (size_t i = 0; i < valid_.size(); ++i) {
+      if (!argument(i).is_tensor() || i == case_.op->first_tensor()) continue;
+      reshape(spoil("shape", i), longer);
+      // An output is never broadcast, and nor is a tensor that is written in place.
+      if (argument(i).is_written() || case_.is_in_place()) {
+        reshape(spoil("broadcast", i), with_leading(shape(), 1, 2));
+      }
+    }
+  }
+
+  void add_views(size_t i) {
+    const size_t first = misuses_.size();
+    spoil("format", i).has_private_format = true;
+    spoil("data", i).has_null_data = true;
+    spoil("bounds", i).view.offset += 1;
+    View& reversed = spoil("stride", i).view;
+    reversed.offset += (shape().back() - 1) * reversed.strides.back();
+    reversed.strides.back() = -std::max<int64_t>(reversed.strides.back(), 1);
+    if (argument(i).is_written()) spoil("overlap", i).view.strides.back() = 0;
+    for (Misuse& misuse : std::span(misuses_).subspan(first)) misuse.is_ours = true;
+  }
+
+  const Case& case_;
+  std::vector<RawArgument> valid_;
+  std::vector<Misuse> misuses_;
+};
+
+}  // namespace
+
+std::vector<Misuse> misuses_of(const Case& test) { return MisuseList(test).list(); }
+
+Misuse find_misuse(const Case& test) {
+  const std::vector<Misuse> misuses = misuses_of(test);
+  return misuses.at(std::ranges::find(misuses, test.misuse, &Misuse::name) - misuses.begin());
+}
+
+bool is_tolerated(const Case& test, Product product, int status) {
+  return is_ascend(product) && std::ranges::any_of(test.op->leniencies, [&](const Leniency& rule) {
+           const bool fits = status == ACLNN_ERR_INNER_NULLPTR || (status == 0 && rule.may_accept);
+           return fits && matches_glob(rule.misuses, test.misuse);
+         });
+}
+
+}  // namespace opgauge

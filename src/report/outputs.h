@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "report/run_folder.h"
+#include "report/table.h"
+
+namespace opgauge {
+
+struct OutputOptions {
+  std::optional<std::string> out;  // a folder, or "none"; by default a new one
+  bool force = false;
+  bool resume = false;
+  Format format = Format::kTable;
+
+  bool has_folder() const { return out != "none"; }
+};
+
+// Everything that the rows of a run go to.
+class Outputs {
+ public:
+  Outputs(const OutputOptions& options, const Manifest& manifest);
+
+  Summary& summary() { return summary_; }
+  const std::optional<RunFolder>& folder() const { return folder_; }
+  bool prints_as_it_goes() const { return writer_.has_value(); }
+
+  // How many cases of the plan an earlier run has finished.
+  size_t resumed_cases() const { return resumed_cases_; }
+
+  void add_case(std::span<const Record> records);
+
+  void finish();
+
+  // After an error: what has been measured is kept and shown, as far as that can be done.
+  void salvage(const std::string& status, bool prints);
+
+ private:
+  void show_case(std::span<const Record> records);
+  void print(const std::string& status);
+
+  bool names_backends_;
+  std::optional<RunFolder> folder_;
+  std::optional<RecordWriter> writer_;
+  Table table_;
+  Summary summary_;
+  size_t resumed_cases_ = 0;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,28 @@
+#include "report/record.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/text.h"
+
+namespace opgauge {
+
+Record::Record(const Row& row) {
+  cells_.reserve(columns().size());
+  for (const Column& column : columns()) cells_.push_back(printable(column.text_of(row)));
+}
+
+Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
+  cells_.resize(columns().size());
+}
+
+const std::string& Record::operator[](std::string_view column) const {
+  return cells_.at(std::ranges::find(columns(), column, &Column::name) - columns().begin());
+}
+
+std::optional<double> Record::number(std::string_view column) const {
+  const std::string& text = (*this)[column];
+  return text.empty() ? std::nullopt : std::optional(std::strtod(text.c_str(), nullptr));
+}
+
+}  // namespace opgauge

@@ -1,0 +1,118 @@
+#include "run/shrink.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "sweep/case_builder.h"
+
+namespace opgauge {
+namespace {
+
+using Choices = std::vector<Choice>;
+
+// A count is left to follow the shape.
+Choices choices_of(const Case& test) {
+  Choices choices;
+  for (const Operand& operand : test.operands) {
+    Choice& choice = choices.emplace_back(
+        Choice{std::nullopt, operand.dtype, operand.shape, operand.layout, operand.data});
+    if (operand.argument->has_value()) choice.value = operand.value;
+  }
+  return choices;
+}
+
+// Simpler variants of a case, the boldest first.
+class Variants {
+ public:
+  explicit Variants(const Case& test) : case_(test), base_(choices_of(test)) {}
+
+  std::vector<Choices> list(const Outcome& failure) && {
+    add_worst_element(failure);
+    for (size_t i = 0; i < base_.size(); ++i) add_plainer_layouts(i);
+    for (Choice& choice : add()) choice.shape = shape();
+    if (shape().size() > 1) {
+      for (Choice& choice : add()) choice.shape = Shape{element_count(shape())};
+    }
+    for (size_t back = shape().size(); back > 0; --back) add_shorter_axis(back);
+    return std::move(variants_);
+  }
+
+ private:
+  const Shape& shape() const { return case_.output().shape; }
+  Choices& add() { return variants_.emplace_back(base_); }
+
+  // A fault that depends only on the values needs one element.
+  void add_worst_element(const Outcome& failure) {
+    if (!failure.accuracy || failure.accuracy->mismatches == 0 || case_.inputs().empty()) return;
+    const std::vector<std::string> inputs = split(failure.accuracy->worst->inputs, " ");
+    Choices choices = base_;
+    for (size_t i = 0, next = 0; i < choices.size(); ++i) {
+      choices[i].shape = Shape{1};
+      choices[i].layout = Layout{};
+      if (!case_.op->arguments[i].is_read()) continue;
+      if (kind_of(*choices[i].dtype) == Kind::kComplex) return;
+      const Number value = parse_number(split(inputs.at(next++), "=").back());
+      choices[i].data = DataSpec{DataSpec::Form::kConstant, value};
+    }
+    variants_.push_back(std::move(choices));
+  }
+
+  // Named layouts, unlike explicit strides, go along with a change of rank.
+  void add_plainer_layouts(size_t i) {
+    using enum Layout::Form;
+    add()[i].layout = Layout{};
+    if (base_[i].layout->form != kExplicit) return;
+    for (const Layout::Form form : {kOffset, kStrided, kTransposed}) add()[i].layout = Layout{form};
+  }
+
+  // The axis is counted from the right, as broadcasting aligns shapes.
+  void add_shorter_axis(size_t back) {
+    const int64_t size = *(shape().end() - static_cast<ptrdiff_t>(back));
+    const auto change = [&](auto edit) {
+      for (Choice& choice : add()) {
+        Shape& sizes = *choice.shape;
+        if (sizes.size() >= back) edit(sizes, sizes.end() - static_cast<ptrdiff_t>(back));
+      }
+    };
+    if (size == 1 && shape().size() > 1) change([](Shape& sizes, auto axis) { sizes.erase(axis); });
+    for (int64_t cut = size - 1; cut > 0; cut /= 2) {
+      change([&](Shape& /*sizes*/, auto axis) { *axis = std::min(*axis, size - cut); });
+    }
+  }
+
+  const Case& case_;
+  Choices base_;
+  std::vector<Choices> variants_;
+};
+
+std::string kind_of_reason(const Outcome& outcome) {
+  return outcome.reason.substr(0, outcome.reason.find(':'));
+}
+
+}  // namespace
+
+Case shrink(Case test, Outcome failure, const std::function<Outcome(const Case&)>& check) {
+  constexpr size_t kMostTrials = 400;
+  std::set<std::string> tried = {test.id};
+  for (bool improved = true; improved;) {
+    improved = false;
+    for (const Choices& choices : Variants(test).list(failure)) {
+      auto built = build_case(*test.op, choices);
+      Case* simpler = std::get_if<Case>(&built);
+      if (simpler == nullptr || tried.size() > kMostTrials || !tried.insert(simpler->id).second) {
+        continue;
+      }
+      Outcome outcome = check(*simpler);
+      improved =
+          outcome.verdict == failure.verdict && kind_of_reason(outcome) == kind_of_reason(failure);
+      if (!improved) continue;
+      test = std::move(*simpler);
+      failure = std::move(outcome);
+      break;
+    }
+  }
+  return test;
+}
+
+}  // namespace opgauge
