@@ -2,6 +2,7 @@
 include_guard(GLOBAL)
 
 option(OPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+option(OPGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,3 +20,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${OPGAUGE_WERROR}>>:-Werror>")
+
+if(OPGAUGE_SANITIZE)
+  # Instrumented code builds several times faster with light optimisation.
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -DNDEBUG")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()

@@ -25,7 +25,7 @@ files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 # A configuration of its own, since clang cannot read GCC's precompiled headers.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
-  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >&2
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
 files '\.cpp$' | while read -r file; do
   if grep -qF "\"file\": \"$root/$file\"" "$lint_dir/compile_commands.json"; then
     echo "$file"

@@ -1,8 +1,26 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. Arguments go to ctest, as in -R Sinc.
+# Installs what is missing, builds, and runs the tests.
+#
+#   scripts/test.sh [CTEST ARGS]    as in -R Sinc
+#   scripts/test.sh --sanitize      under ASan and UBSan, in a build of their own
+#   scripts/test.sh --slow          only those that take minutes and gigabytes
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-"$root/scripts/build.sh" tests
-ctest --test-dir "$build_dir" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+part=tests
+selection=(--parallel "$(nproc)" --exclude-regex '^Slow/')
+case ${1:-} in
+  --sanitize)
+    shift
+    part=sanitized-tests
+    build_dir+=/sanitize
+    ;;
+  --slow)
+    shift
+    selection=(--tests-regex '^Slow/')
+    ;;
+esac
+
+OPGAUGE_BUILD_DIR=$build_dir "$root/scripts/build.sh" "$part"
+ctest --test-dir "$build_dir" --output-on-failure --no-tests=error "${selection[@]}" "$@"
