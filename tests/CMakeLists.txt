@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_library(MPC_LIBRARY mpc REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 include(GoogleTest)
 
 # opgauge_add_test(NAME SOURCES file... [LIBRARIES target...])
@@ -11,7 +13,29 @@ function(opgauge_add_test name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 1800)
 endfunction()
 
 add_subdirectory(kernels)
+add_subdirectory(kernels/cuda)
+add_subdirectory(kernels/torch)
+add_subdirectory(libraries)
+
+opgauge_add_test(unit_test
+  SOURCES base/text_test.cpp check/judge_test.cpp ops/golden_test.cpp sweep/sweep_test.cpp
+          tensor/tensor_test.cpp timing/latency_test.cpp
+  LIBRARIES opgauge_core ${MPC_LIBRARY} ${MPFR_LIBRARY})
+
+opgauge_add_test(e2e_test
+  SOURCES e2e/ascend_test.cpp e2e/planted_test.cpp e2e/resilience_test.cpp e2e/run_test.cpp
+          e2e/tool.cpp
+  LIBRARIES opgauge_core)
+target_compile_definitions(e2e_test PRIVATE
+  BUILD_DIR="${CMAKE_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(e2e_test opgauge aclnn_cuda_emulated test_libraries)
+
+# These take far longer to optimise than to run.
+foreach(test unit_test e2e_test)
+  target_compile_options(${test} PRIVATE -O0)
+  target_precompile_headers(${test} PRIVATE <gmock/gmock.h> <rapidcheck.h> <filesystem>)
+endforeach()

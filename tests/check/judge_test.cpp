@@ -1,0 +1,132 @@
+#include "check/judge.h"
+
+#include <gmock/gmock.h>
+
+#include "check/element_error.h"
+#include "sweep/expand.h"
+
+namespace opgauge {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Optional;
+
+constexpr double kInf = HUGE_VAL;
+
+// Expects what it is told to, whatever the inputs.
+struct ScriptedModel {
+  std::vector<double> values;
+  double bound;
+
+  template <class Real>
+  Expected<Real> operator()(const Element<Real>& element) const {
+    return {values[element.index], bound / 2, bound};
+  }
+};
+
+Judgement judge(const std::vector<float>& results, const std::vector<double>& expected,
+                const char* tolerance = "formula", double bound = 1e-6,
+                const std::string& op = "sinc") {
+  const Case test =
+      case_from_id(op + "/fp32/" + std::to_string(results.size()) + "/out.dtype=fp32");
+  const Reading reading = make_reading(ScriptedModel{expected, bound});
+  const auto judge = make_judge(test, 1, *reading.golden, {parse_tolerance(tolerance)});
+  judge->add({0, results.size(), std::as_bytes(std::span(results)).data()});
+  return judge->judgement();
+}
+
+TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
+  const ErrorMeasure<double> error(DType::kFp16, false, false);
+  EXPECT_EQ(error(NAN, {NAN}), 0);
+  EXPECT_EQ(error(NAN, {1}), kInf);
+  EXPECT_EQ(error(kInf, {NAN}), kInf);
+  EXPECT_EQ(error(kInf, {kInf}), 0);
+  EXPECT_EQ(error(-kInf, {kInf}), kInf);
+  EXPECT_EQ(error(65504, {kInf}), kInf);
+  EXPECT_EQ(error(kInf, {1e6}), 0);
+  EXPECT_EQ(error(kInf, {65504}), 16);
+  EXPECT_EQ(error(-kInf, {.value = kInf, .any_non_finite = true}), 0);
+  EXPECT_EQ(error(0, {.value = kInf, .any_non_finite = true}), kInf);
+}
+
+TEST(ErrorMeasure, OnlyStrictMindsTheSignOfZero) {
+  const Expected<double> zero{.value = 0, .signed_zero = true};
+  EXPECT_EQ(ErrorMeasure<double>(DType::kFp32, false, false)(-0.0, zero), 0);
+  EXPECT_EQ(ErrorMeasure<double>(DType::kFp32, false, true)(-0.0, zero), kInf);
+}
+
+TEST(ErrorMeasure, SaturationExcusesOnlyOverflowAndNan) {
+  const ErrorMeasure<double> error(DType::kFp16, true, false);
+  EXPECT_EQ(error(65504, {1e6}), 0);
+  EXPECT_EQ(error(0, {NAN}), 0);
+  EXPECT_GT(error(-65504, {1e6}), 1e6);
+  EXPECT_EQ(error(65504, {65000}), 504);
+  EXPECT_EQ(error(1, {NAN}), kInf);
+}
+
+TEST(Judge, ANanInTheGoldenHidesNothing) {
+  const Judgement found = judge({NAN, 1, 3, NAN}, {NAN, 1, 2, 5});
+  EXPECT_EQ(found.accuracy.mismatches, 2);
+  EXPECT_EQ(found.accuracy.worst->index, "[3]");
+  EXPECT_THAT(found.objection, Optional(HasSubstr("gave nan for 5")));
+}
+
+TEST(Judge, ReportsErrorsAndTheirHistogram) {
+  const Accuracy found = judge({1, 2 + 0x1p-22F, 4 + 0x1.8p-20F, 9}, {1, 2, 4, 8}).accuracy;
+  EXPECT_EQ(found.max_ulp, 0x1p20);
+  EXPECT_EQ(found.max_abs_err, 1);
+  EXPECT_EQ(found.max_rel_err, 0.125);
+  EXPECT_NEAR(*found.mare, 0.125, 1e-8);
+  EXPECT_NEAR(*found.mere, 0.125 / 4, 1e-6);
+  EXPECT_THAT(*found.ulp_histogram, ElementsAre(1, 1, 0, 1, 0, 0, 1));
+}
+
+TEST(Judge, WithNoBoundNothingIsProved) {
+  EXPECT_EQ(judge({1, 7}, {1, 2}, "formula", kUnjudged).verdict(), Verdict::kUnchecked);
+  EXPECT_EQ(judge({1, 2}, {1, 2}, "formula", NAN).verdict(), Verdict::kFail);
+}
+
+TEST(Judge, ACaseThatAConstantWouldPassIsWeak) {
+  EXPECT_TRUE(judge({0, 0}, {1e-7, -1e-7}).accuracy.weak);
+  EXPECT_TRUE(judge({NAN, NAN}, {NAN, NAN}).accuracy.weak);
+  EXPECT_TRUE(judge({INFINITY, INFINITY}, {1e50, 1e60}).accuracy.weak);
+  EXPECT_FALSE(judge({0, 1}, {0, 1}).accuracy.weak);
+  EXPECT_FALSE(judge({NAN, 1}, {NAN, 1}).accuracy.weak);
+}
+
+// `count` of 200 elements are off by `error`, around an expected `value`.
+bool passes(const char* tolerance, double value, double error, size_t count = 200) {
+  std::vector<float> results(200, static_cast<float>(value));
+  std::fill_n(results.begin(), count, static_cast<float>(value + error));
+  return !judge(results, std::vector<double>(200, value), tolerance).objection;
+}
+
+TEST(Tolerance, EachProfileDrawsItsLineWhereItIsPublished) {
+  const std::vector<std::tuple<const char*, double, double, size_t>> lines = {
+      {"formula", 0, 1e-6, 1},
+      {"strict", 0, 0.5e-6, 1},
+      {"torch", 10, 1e-5 + 1.3e-5, 1},
+      {"ulp(100)", 1, 100 * 0x1p-23, 1},
+      {"rtol(0.1)+atol(1)", 10, 2, 1},
+      {"vendor-v1", 1, 10 * 0x1p-13, 1},       // MARE
+      {"vendor-v1", 1, 0x1p-13, 200},          // MERE
+      {"vendor-v2", 1, 0x1p-10 + 0x1p-16, 3},  // over 1% of the elements
+      {"vendor-v2", 1, 0.01, 2},               // the cap
+      {"vendor-v2", 0x1p20, 32 * 0x1p-3, 2},   // 32 ULP
+      {"vendor-v3", 1, 2 * 0x1p-13, 3}};
+  for (const auto& [tolerance, value, line, count] : lines) {
+    EXPECT_TRUE(passes(tolerance, value, 0.94 * line, count)) << tolerance << " " << line;
+    EXPECT_FALSE(passes(tolerance, value, 1.06 * line, count)) << tolerance << " " << line;
+  }
+}
+
+TEST(Tolerance, NoneExcusesANanOrAWrongComparison) {
+  for (const char* tolerance : {"torch", "vendor-v1", "vendor-v2", "vendor-v3", "rtol(1e308)"}) {
+    EXPECT_FALSE(passes(tolerance, 10, NAN, 1)) << tolerance;
+    EXPECT_TRUE(judge({1, 1}, {1, 0}, tolerance, 0, "lt_tensor").objection) << tolerance;
+  }
+}
+
+}  // namespace
+}  // namespace opgauge

@@ -1,0 +1,139 @@
+// The ascend backend, against staged installs of libraries/fake_cann.
+#include <nlohmann/json.hpp>
+
+#include "e2e/tool.h"
+
+namespace e2e {
+namespace {
+
+using nlohmann::json;
+using testing::EndsWith;
+
+class Ascend : public Tool {
+ protected:
+  // A script in which `put KIND PATH` installs one library.
+  void stage(const std::string& script) const {
+    const std::string put = R"(put() { install -D "$TEST_LIB/libfake_$1.so" "$2"; }; set -e; )";
+    ASSERT_EQ(shell(put + script).status, 0);
+  }
+  void stage_split() const {
+    stage(
+        "put runtime cann/lib64/libacl_rt.so; put nnopbase cann/lib64/libnnopbase.so;"
+        "put opapi cann/lib64/libopapi_math.so");
+  }
+
+  Result run(const std::string& soc, const std::string& arguments,
+             const std::string& environment = "") const {
+    return shell("unset ${!ASCEND_*}; ASCEND_HOME_PATH=cann PLANTED_SOC=" + soc + " " +
+                 environment + " opgauge run --backend ascend --format csv --out run --force " +
+                 arguments);
+  }
+  json backend() const { return json::parse(read("run/run.json"))["backends"][0]; }
+  std::string supplier(const char* symbol) const { return backend()["entry_points"][symbol]; }
+
+  const std::string small_ = "--op sinc --shape 8 --mode check";
+};
+
+TEST_F(Ascend, SplitLibrariesWinOverTheOldOneAndVersionsAreRecorded) {
+  stage_split();
+  stage(
+      "put opapi cann/lib64/libopapi.so; mkdir -p cann/share/info/ops_math;"
+      "printf 'Version=9.0.1\\r\\n' >cann/share/info/ops_math/version.info");
+  ASSERT_EQ(run("Ascend910B3", small_).status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), EndsWith("cann/lib64/libopapi_math.so"));
+  EXPECT_THAT(backend()["libraries"].dump(), Not(HasSubstr("libopapi.so")));
+  EXPECT_EQ(backend()["versions"]["ops_math"], "9.0.1");
+  EXPECT_EQ(backend()["device"]["name"], "Ascend910B3");
+  EXPECT_EQ(backend()["contract"], "a2");
+}
+
+TEST_F(Ascend, AnOldInstallIsFoundInTheHomeFolder) {
+  if (std::filesystem::exists("/usr/local/Ascend")) GTEST_SKIP() << "a real install comes first";
+  stage(
+      "lib=Ascend/ascend-toolkit/latest/lib64; put runtime $lib/libascendcl.so;"
+      "put nnopbase $lib/libnnopbase.so; put opapi $lib/libopapi.so");
+  ASSERT_EQ(run("Ascend910A", small_, "ASCEND_HOME_PATH= HOME=$PWD").status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), EndsWith("latest/lib64/libopapi.so"));
+}
+
+TEST_F(Ascend, CustomPackagesComeFirst) {
+  stage_split();
+  stage(
+      "for p in mine cann/opp/vendors/{a,b}; do put custom $p/op_api/lib/libcust_opapi.so; done;"
+      "echo load_priority=b,a >cann/opp/vendors/config.ini");
+  ASSERT_EQ(run("Ascend910B3", small_).status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), HasSubstr("/vendors/b/"));
+  EXPECT_THAT(supplier("aclnnLerps"), EndsWith("libopapi_math.so"));
+  ASSERT_EQ(run("Ascend910B3", small_, "ASCEND_CUSTOM_OPP_PATH=gone:mine:").status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), HasSubstr("/mine/"));
+}
+
+TEST_F(Ascend, WhatIsMissingGetsOneLine) {
+  const auto expect_error = [&](const char* message, const std::string& environment = "") {
+    const Result result = run("Ascend910B3", small_, environment);
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.err, AllOf(HasSubstr(message), HasSubstr("ASCEND_")));
+    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1);
+  };
+  expect_error("no lib64/libacl_rt.so or lib64/libascendcl.so in cann");
+  stage("put runtime cann/lib64/libacl_rt.so");
+  expect_error("no libopapi_math.so or libopapi.so in");
+  stage_split();
+  expect_error("aclrtSetDevice returned 207004", "FAKE_CANN_NO_CARD=1");
+}
+
+TEST_F(Ascend, AMissingEntryPointFailsOnlyWhereItIsPromised) {
+  stage_split();
+  stage("put custom cann/lib64/libopapi_math.so");
+  const std::string sweep = "--op sinc,lt_tensor --shape 8 --mode check";
+  EXPECT_THAT(run("Ascend910B3", sweep).table()["verdict"], ElementsAre("pass", "fail"));
+  EXPECT_THAT(run("Ascend310P3", sweep).table()["verdict"], ElementsAre("pass", "skipped"));
+}
+
+TEST_F(Ascend, RefusingBf16IsASkipOnlyOnAFirstGenerationChip) {
+  stage_split();
+  const std::string sweep = small_ + " --dtype fp16,bf16";
+  const Result old = run("Ascend910B", sweep, "PLANTED=refuses_bf16");
+  EXPECT_EQ(old.status, 0);
+  EXPECT_THAT(old.table()["reason"], ElementsAre("", StartsWith("this product has no bf16")));
+  EXPECT_EQ(run("Ascend910B1", sweep, "PLANTED=refuses_bf16").status, 1);
+  EXPECT_EQ(run("Ascend910B1", sweep + " --contract 910", "PLANTED=refuses_bf16").status, 0);
+}
+
+TEST_F(Ascend, ASaturatingChipIsJudgedAsSuch) {
+  stage_split();
+  const std::string sweep =
+      "--op lerps,sinc,logspace --dtype fp16,fp32 --shape 48x48 --data special "
+      "--set weight=2 --set base=10,1e9,-2 --mode check";
+  EXPECT_EQ(run("Ascend910A", sweep, "PLANTED=saturates").status, 0);
+  EXPECT_EQ(run("Ascend910B3", sweep, "PLANTED=saturates").status, 1);
+  EXPECT_EQ(run("Ascend910A", sweep, "PLANTED=sinc_all_zeros").status, 1);
+}
+
+// On the fake device's simulated clock a kernel takes 7 us, and its launch 200.
+TEST_F(Ascend, TimesHoldNoLaunchGapsWhetherOrNotExecutorsRepeat) {
+  stage_split();
+  for (const char* environment : {"", "FAKE_CANN_NOT_REPEATABLE=1"}) {
+    for (const std::string cache : {"cold", "warm"}) {
+      const Result result = run("Ascend910B3",
+                                "--op inplace_lerps,sinc --shapes 0,33 --device 1 "
+                                "--set rounds=2 --set budget=1ms --cache " +
+                                    cache,
+                                environment);
+      EXPECT_EQ(result.status, 0) << result.out << result.err;
+      EXPECT_THAT(result.table()["median_us"], ElementsAre("7", "7", "7", "7"));
+      EXPECT_THAT(result.table()["p95_us"], Each("7"));
+      EXPECT_THAT(result.table()["threads"], Each(""));
+    }
+  }
+}
+
+TEST_F(Ascend, ChecksThatOnlyWePromiseAreNotTried) {
+  stage_split();
+  const Result result =
+      run("Ascend910B3", "--op sinc --shape 2x3 --set 'misuse=null:self,data:self'");
+  EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "skipped"));
+}
+
+}  // namespace
+}  // namespace e2e

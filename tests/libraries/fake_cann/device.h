@@ -1,0 +1,27 @@
+// A stand-in for a CANN install, over the planted library. It is as awkward as the interface
+// allows: device addresses cannot be read, queued work is done only when the stream is waited
+// for, and each launch costs the host 200 us of a simulated clock on which kernels take 7 us.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace fake_cann {
+
+// The planted library's symbol.
+void* find_real(const char* name);
+
+// Between a device address and the host's; its own inverse.
+inline void* translate(const void* address) {
+  constexpr uintptr_t kUnmappedBit = uintptr_t{1} << 62;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): an unusable pointer is the point.
+  return address == nullptr
+             ? nullptr
+             : reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(address) ^ kUnmappedBit);
+}
+
+void enqueue_kernel(std::function<void()> work);
+
+}  // namespace fake_cann
+
+#define REAL(name) reinterpret_cast<decltype(&(name))>(fake_cann::find_real(#name))

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "libraries/planted/call.h"
+
+namespace planted {
+
+// What phase 1 is about to answer.
+struct Answer {
+  const Call* call;  // null if the CPU library refused
+  aclnnStatus status;
+  uint64_t* workspace_size;
+  aclOpExecutor** executor;
+};
+
+// One way of differing from the CPU library. PLANTED names the one in force.
+struct Behaviour {
+  std::string op;  // the only one concerned, or empty for all
+  std::function<void(const Call&)> launch{};
+  std::function<void(Answer&)> prepare{};
+};
+
+using Behaviours = std::map<std::string, Behaviour>;
+
+inline Behaviour rewriting(std::string op, const Call::Change& change) {
+  return {std::move(op), [change](const Call& call) { call.rewrite(change); }};
+}
+
+// Once set, every wait for the stream returns it.
+extern aclError device_status;
+
+Behaviours value_faults();
+Behaviours memory_faults();
+Behaviours process_faults();
+Behaviours honest_variants();
+
+// The type in which a comparison's two sides meet.
+aclDataType common_dtype(const Call& call);
+
+// The textbook formula, with each step rounded to the tensor's type.
+Number textbook(const Call& call, const Element& element);
+
+}  // namespace planted

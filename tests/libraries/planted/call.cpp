@@ -1,0 +1,125 @@
+#include "libraries/planted/call.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "api/dtype.h"
+
+namespace planted {
+namespace {
+
+using aclnn::convert;
+
+template <class T>
+T from_number(Number value) {
+  if constexpr (aclnn::ComplexType<T>) {
+    return convert<T>(aclnn::Complex<double>{double(value.real()), double(value.imag())});
+  } else if constexpr (std::is_integral_v<T>) {
+    return value.real() < 0 ? static_cast<T>(static_cast<int64_t>(value.real()))
+                            : static_cast<T>(static_cast<uint64_t>(value.real()));
+  } else {
+    return convert<T>(value.real());
+  }
+}
+
+void store(aclDataType dtype, void* to, Number value) {
+  aclnn::visit_dtype(dtype, [&]<class T>(T) {
+    const T element = from_number<T>(value);
+    std::memcpy(to, &element, sizeof element);
+  });
+}
+
+std::vector<int64_t> take(decltype(&aclGetViewShape) getter, const aclTensor* handle) {
+  int64_t* values = nullptr;
+  uint64_t count = 0;
+  getter(handle, &values, &count);
+  std::vector<int64_t> result(values, values + count);
+  delete[] values;
+  return result;
+}
+
+}  // namespace
+
+bool is_floating(aclDataType dtype) { return aclnn::kind_of(dtype) == aclnn::Kind::kFloating; }
+bool is_complex(aclDataType dtype) { return aclnn::kind_of(dtype) == aclnn::Kind::kComplex; }
+
+Number load(aclDataType dtype, const void* from) {
+  return aclnn::visit_dtype(dtype, [&]<class T>(T element) {
+    std::memcpy(&element, from, sizeof element);
+    if constexpr (aclnn::ComplexType<T>) {
+      return Number(element.real, element.imag);
+    } else {
+      return Number(convert<Real>(element));
+    }
+  });
+}
+
+Real as(aclDataType dtype, Real value) {
+  std::array<std::byte, 16> bytes{};
+  store(dtype, bytes.data(), value);
+  return load(dtype, bytes.data()).real();
+}
+
+Tensor::Tensor(const aclTensor* handle)
+    : shape(take(aclGetViewShape, handle)), strides(take(aclGetViewStrides, handle)) {
+  void* storage = nullptr;
+  aclGetDataType(handle, &dtype);
+  aclGetViewOffset(handle, &offset);
+  aclGetRawTensorAddr(handle, &storage);
+  data = static_cast<std::byte*>(storage) + offset * element_size();
+}
+
+int64_t Tensor::count() const {
+  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
+}
+
+int64_t Tensor::element_size() const { return aclnn::size_of(dtype); }
+
+bool Tensor::is_contiguous() const {
+  int64_t expected = 1;
+  for (size_t axis = shape.size(); axis-- > 0; expected *= shape[axis]) {
+    if (shape[axis] > 1 && strides[axis] != expected) return false;
+  }
+  return true;
+}
+
+std::byte* Tensor::at(int64_t index, const std::vector<int64_t>& over) const {
+  int64_t place = 0;
+  for (size_t back = 1; back <= shape.size(); ++back) {
+    const int64_t size = over[over.size() - back];
+    if (shape[shape.size() - back] > 1) place += index % size * strides[shape.size() - back];
+    index /= size;
+  }
+  return data + place * element_size();
+}
+
+void Tensor::set(int64_t index, Number value) const { store(dtype, at(index), value); }
+
+void Call::rewrite(const Change& change) const {
+  const size_t inputs = tensors.size() - (in_place ? 0 : 1);
+  std::vector<Element> elements(out().count());
+  for (int64_t i = 0; i < std::ssize(elements); ++i) {
+    const auto input = [&](size_t k) {
+      return k < inputs ? load(tensors[k].dtype, tensors[k].at(i, out().shape)) : Number();
+    };
+    elements[i] = {i, input(0), input(0).real(), input(1).real(), {}};
+  }
+  run();
+  for (Element& element : elements) {
+    element.right = out().get(element.index);
+    if (const auto value = change(*this, element)) out().set(element.index, *value);
+  }
+}
+
+void Call::run_only_below(int64_t first) const {
+  const int64_t size = out().element_size();
+  const int64_t count = out().count();
+  std::vector<std::byte> before(std::max<int64_t>(count - first, 0) * size);
+  for (int64_t i = first; i < count; ++i)
+    std::memcpy(&before[(i - first) * size], out().at(i), size);
+  run();
+  for (int64_t i = first; i < count; ++i)
+    std::memcpy(out().at(i), &before[(i - first) * size], size);
+}
+
+}  // namespace planted

@@ -1,0 +1,77 @@
+// A call to the CPU library, laid open so that a fault can be planted in it.
+#pragma once
+
+#include <aclnn/acl_meta.h>
+
+#include <complex>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace planted {
+
+using Real = long double;
+using Number = std::complex<Real>;
+
+// The value of the type that a C cast would give.
+Real as(aclDataType dtype, Real value);
+Number load(aclDataType dtype, const void* from);
+bool is_floating(aclDataType dtype);
+bool is_complex(aclDataType dtype);
+
+struct Scalar {
+  aclDataType dtype;
+  Real value;
+};
+
+struct Tensor {
+  explicit Tensor(const aclTensor* handle);
+
+  int64_t count() const;
+  int64_t element_size() const;
+  bool is_contiguous() const;
+
+  // Element number `index` of the tensor, broadcast to `over`.
+  std::byte* at(int64_t index, const std::vector<int64_t>& over) const;
+  std::byte* at(int64_t index) const { return at(index, shape); }
+  Number get(int64_t index) const { return load(dtype, at(index)); }
+  void set(int64_t index, Number value) const;
+
+  aclDataType dtype = ACL_DT_UNDEFINED;
+  std::vector<int64_t> shape;
+  std::vector<int64_t> strides;
+  int64_t offset = 0;
+  std::byte* data = nullptr;  // the first element
+};
+
+struct Element {
+  int64_t index;
+  Number self;
+  Real a;  // the real parts of the two inputs
+  Real b;
+  Number right;  // what the CPU library gave
+};
+
+struct Call {
+  std::string op;  // Lerps, whether in place or not
+  bool in_place = false;
+  std::vector<Tensor> tensors{};  // the last is the output, or the first if in place
+  std::vector<Scalar> scalars{};
+  double base = 0;
+  std::byte* workspace = nullptr;
+  std::function<void()> run{};  // the CPU library's phase 2
+
+  const Tensor& out() const { return in_place ? tensors.front() : tensors.back(); }
+  aclDataType dtype() const { return tensors.front().dtype; }
+  Real scalar() const { return scalars.front().value; }
+
+  // Runs, then replaces each element for which `change` gives a value.
+  using Change = std::function<std::optional<Number>(const Call&, const Element&)>;
+  void rewrite(const Change& change) const;
+
+  // Runs, but leaves the elements from `first` on as they were.
+  void run_only_below(int64_t first) const;
+};
+
+}  // namespace planted

@@ -1,0 +1,85 @@
+// Faults in the interface, and those that take the process with them.
+#include <acl/acl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "libraries/planted/behaviour.h"
+
+namespace planted {
+namespace {
+
+// Only fp16 sinc, so that the cases around it can be seen to go on.
+Behaviour on_fp16_sinc(void (*disaster)()) {
+  return {"Sinc", [disaster](const Call& call) {
+            if (call.dtype() == ACL_FLOAT16) disaster();
+            call.run();
+          }};
+}
+
+void hang() {
+  while (true) pause();
+}
+
+// The file that PLANTED_MARK names makes the death last, from one worker to the next.
+void die_for_good(const Call& call) {
+  const char* mark = std::getenv("PLANTED_MARK");
+  if (call.dtype() == ACL_FLOAT16) std::fclose(std::fopen(mark, "w"));
+  if (access(mark, F_OK) == 0) std::abort();
+  call.run();
+}
+
+// Not a fault: it aborts if the tool lets an in-place input change from launch to launch.
+void mind_drift(const Call& call) {
+  static const Number first = call.out().get(0);
+  if (call.out().get(0) != first) std::abort();
+  call.run();
+}
+
+void chatter(const Call& call) {
+  std::puts("CHATTER,\"on standard output");
+  std::fflush(stdout);
+  call.run();
+}
+
+void replace_status(Answer& answer, aclnnStatus from, aclnnStatus to) {
+  if (answer.status == from) answer.status = to;
+}
+
+Behaviour answering(const std::function<void(Answer&)>& change) {
+  return {.op = "", .prepare = change};
+}
+
+}  // namespace
+
+Behaviours process_faults() {
+  return {
+      {"segfault", on_fp16_sinc([] { std::signal(SIGSEGV, SIG_DFL), std::raise(SIGSEGV); })},
+      {"abort", on_fp16_sinc(std::abort)},
+      {"exit_0", on_fp16_sinc([] { _exit(0); })},
+      {"killed", on_fp16_sinc([] { std::raise(SIGKILL); })},
+      {"hang", on_fp16_sinc(hang)},
+      {"device_fault", on_fp16_sinc([] { device_status = ACL_ERROR_RT_AICORE_EXCEPTION; })},
+      {"device_dies", {"", die_for_good}},
+      {"minds_drift", {"", mind_drift}},
+      {"chatter", {"", chatter}},
+      {"null_is_invalid", answering([](Answer& a) { replace_status(a, 161001, 161002); })},
+      {"accepts_anything", answering([](Answer& a) { replace_status(a, 161002, 0); })},
+      {"refusal_has_no_message", answering([](Answer&) { aclGetRecentErrMsg(); })},
+      {"refusal_writes_size", answering([](Answer& a) {
+         if (a.call == nullptr && a.workspace_size != nullptr) *a.workspace_size = 0;
+       })},
+      {"garbage_workspace_size", answering([](Answer& a) {
+         if (a.call != nullptr) *a.workspace_size = uint64_t{1} << 47;
+       })},
+      {"refuses_empty_tensors", answering([](Answer& a) {
+         if (a.call == nullptr || a.call->out().count() > 0) return;
+         aclDestroyAclOpExecutor(*a.executor);
+         a.status = 161002;
+       })},
+  };
+}
+
+}  // namespace planted

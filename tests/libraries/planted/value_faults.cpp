@@ -1,0 +1,153 @@
+// Faults in the arithmetic.
+#include <bit>
+#include <numbers>
+
+#include "libraries/planted/behaviour.h"
+
+namespace planted {
+namespace {
+
+using Result = std::optional<Number>;
+
+Result only_if(bool condition, Number value) { return condition ? Result(value) : std::nullopt; }
+
+bool is_subnormal(aclDataType dtype, Real value) {
+  const Real least =
+      dtype == ACL_FLOAT16 ? 0x1p-14L : (dtype == ACL_DOUBLE ? 0x1p-1022L : 0x1p-126L);
+  return value != 0 && std::abs(value) < least;
+}
+
+Real lerp(const Element& e, Real weight) { return e.a + weight * (e.b - e.a); }
+
+Behaviours lerp_faults() {
+  const auto fault = [](const Call::Change& change) { return rewriting("Lerps", change); };
+  return {
+      {"lerp_misses_end", fault([](const Call& c, const Element& e) {
+         return only_if(c.scalar() == 1 && std::isfinite(as(c.dtype(), e.b - e.a)), textbook(c, e));
+       })},
+      {"lerp_overflows", fault([](const Call& c, const Element& e) {
+         return only_if(std::isinf(as(c.dtype(), e.b - e.a)), textbook(c, e));
+       })},
+      {"scalar_read_as_tensor_type", fault([](const Call& c, const Element& e) {
+         const auto weight = static_cast<float>(c.scalar());
+         return only_if(c.scalars[0].dtype == ACL_FLOAT, lerp(e, load(c.dtype(), &weight).real()));
+       })},
+      {"lerp_clamps_weight",
+       fault([](const Call& c, const Element& e) { return only_if(c.scalar() > 1, e.b); })},
+      {"lerp_drops_nan",
+       fault([](const Call& c, const Element& e) { return only_if(c.scalar() == 0, e.a); })},
+      {"lerp_loses_zero_sign",
+       fault([](const Call&, const Element& e) { return only_if(e.right == Real(0), 0); })},
+      {"truncates_to_bf16", fault([](const Call& c, const Element& e) {
+         const auto bits = std::bit_cast<uint32_t>(static_cast<float>(lerp(e, c.scalar())));
+         return only_if(c.out().dtype == ACL_BF16 && std::isfinite(e.right.real()),
+                        std::bit_cast<float>(bits & 0xFFFF0000));
+       })},
+  };
+}
+
+Behaviours comparison_faults() {
+  const auto le = [](const Call::Change& change) { return rewriting("LeScalar", change); };
+  const auto lt = [](const Call::Change& change) { return rewriting("LtTensor", change); };
+  return {
+      {"scalar_truncated", le([](const Call& c, const Element& e) {
+         return only_if(!is_floating(c.dtype()) && std::isfinite(c.scalar()),
+                        e.a <= std::trunc(c.scalar()));
+       })},
+      {"scalar_not_rounded", le([](const Call& c, const Element& e) {
+         return only_if(is_floating(c.dtype()), e.a <= c.scalar());
+       })},
+      {"le_is_not_greater",
+       le([](const Call&, const Element& e) { return only_if(std::isnan(e.a), 1); })},
+      {"le_is_less",
+       le([](const Call& c, const Element& e) { return only_if(e.a == c.scalar(), 0); })},
+      {"int64_through_double", lt([](const Call& c, const Element& e) {
+         return only_if(common_dtype(c) == ACL_INT64, double(e.a) < double(e.b));
+       })},
+      {"less_by_subtraction", lt([](const Call& c, const Element& e) {
+         return only_if(common_dtype(c) == ACL_INT32,
+                        common_dtype(c) == ACL_INT32 && as(ACL_INT32, e.a - e.b) < 0);
+       })},
+      {"unsigned_compared_as_signed", lt([](const Call& c, const Element& e) -> Result {
+         if (c.dtype() != ACL_UINT32) return std::nullopt;
+         return as(ACL_INT32, e.a) < as(ACL_INT32, e.b);
+       })},
+      {"broadcast_flips_ties", lt([](const Call& c, const Element& e) {
+         return only_if(c.tensors[0].shape != c.tensors[1].shape && e.a == e.b, 1);
+       })},
+      {"minus_zero_is_less", lt([](const Call&, const Element& e) {
+         return only_if(e.a == 0 && e.b == 0, std::signbit(e.a) && !std::signbit(e.b));
+       })},
+      {"subnormal_inputs_are_zero", lt([](const Call& c, const Element& e) {
+         return only_if(is_subnormal(common_dtype(c), e.a) && e.b == 0, 0);
+       })},
+      {"no_promotion", lt([](const Call& c, const Element& e) {
+         return only_if(is_floating(c.dtype()), e.a < as(c.dtype(), e.b));
+       })},
+  };
+}
+
+Behaviours sinc_faults() {
+  const auto fault = [](const Call::Change& change) { return rewriting("Sinc", change); };
+  return {
+      {"sinc_nan_at_zero", fault([](const Call& c, const Element& e) {
+         return only_if(c.dtype() == ACL_FLOAT16 && e.a == 0, NAN);
+       })},
+      {"sinc_zero_at_infinity",
+       fault([](const Call&, const Element& e) { return only_if(std::isinf(e.a), 0); })},
+      {"sinc_unreduced", fault([](const Call& c, const Element& e) {
+         return only_if(std::abs(e.a) < 100, textbook(c, e));
+       })},
+      {"sinc_in_half_precision", fault([](const Call& c, const Element& e) {
+         return only_if(c.dtype() == ACL_FLOAT, as(ACL_FLOAT16, e.right.real()));
+       })},
+      {"sinc_fp64_in_fp32", fault([](const Call& c, const Element& e) {
+         return only_if(c.dtype() == ACL_DOUBLE, as(ACL_FLOAT, e.right.real()));
+       })},
+      {"sinc_conjugates", fault([](const Call&, const Element& e) { return std::conj(e.right); })},
+      {"sinc_all_zeros", fault([](const Call&, const Element&) { return 0; })},
+      {"vector_tail_differs", fault([](const Call& c, const Element& e) {
+         return only_if(e.index >= c.out().count() / 16 * 16, e.right * 1.0001L);
+       })},
+      {"tail_done_twice", fault([](const Call& c, const Element& e) {
+         const Real t = std::numbers::pi_v<Real> * e.right.real();
+         const int64_t count = c.out().count();
+         const bool overlaps = count > 16 && e.index >= count - 16 && e.index < count / 16 * 16;
+         return only_if(c.in_place && overlaps, std::sin(t) / t);
+       })},
+      {"one_element_in_a_million", fault([](const Call&, const Element& e) {
+         return only_if(e.index == 999'999, e.right + 0.01L);
+       })},
+  };
+}
+
+Behaviours logspace_faults() {
+  const auto fault = [](const Call::Change& change) { return rewriting("LogSpace", change); };
+  return {
+      {"one_step_is_nan",
+       fault([](const Call& c, const Element&) { return only_if(c.out().count() == 1, NAN); })},
+      {"logspace_excludes_end", fault([](const Call& c, const Element& e) {
+         const Real range = c.scalars[1].value - c.scalar();
+         return std::pow(Real(c.base), c.scalar() + e.index * range / c.out().count());
+       })},
+      {"logspace_inexact_powers", fault([](const Call& c, const Element& e) {
+         return only_if(c.dtype() == ACL_FLOAT && e.right == Real(100),
+                        std::nextafter(100.0F, 0.0F));
+       })},
+      {"subnormal_results_are_zero", fault([](const Call& c, const Element& e) {
+         return only_if(is_subnormal(c.dtype(), e.right.real()), 0);
+       })},
+  };
+}
+
+}  // namespace
+
+Behaviours value_faults() {
+  Behaviours all;
+  for (const auto group : {lerp_faults, comparison_faults, sinc_faults, logspace_faults}) {
+    all.merge(group());
+  }
+  return all;
+}
+
+}  // namespace planted

@@ -1,0 +1,223 @@
+// The golden model against MPFR and MPC, which evaluate the plain formulas to 1,400 bits.
+#include <gtest/gtest.h>
+#include <mpc.h>
+
+#include "check/expectations.h"
+#include "sweep/expand.h"
+
+namespace opgauge {
+namespace {
+
+// Enough for pi * x to keep its fraction at the largest double.
+constexpr mpfr_prec_t kBits = 1400;
+
+class Big {
+ public:
+  explicit Big(Value<Number> value = 0) {
+    mpc_init2(value_, kBits);
+    mpc_set_ld_ld(value_, value.real(), value.imag(), MPC_RNDNN);
+  }
+  Big(const Big&) = delete;
+  Big& operator=(const Big&) = delete;
+  ~Big() { mpc_clear(value_); }
+
+  mpc_ptr complex() { return value_; }
+  mpfr_ptr real() { return mpc_realref(value_); }
+
+  // From the exact value, not one rounded to long double first.
+  Number distance_to(Value<Number> other) {
+    Big difference(other);
+    mpc_sub(difference.value_, difference.value_, value_, MPC_RNDNN);
+    return std::abs(difference.rounded());
+  }
+  Value<Number> rounded() {
+    return {mpfr_get_ld(real(), MPFR_RNDN), mpfr_get_ld(mpc_imagref(value_), MPFR_RNDN)};
+  }
+
+ private:
+  mpc_t value_;
+};
+
+template <class Real, class Visitor>
+void visit_elements(const Case& test, Visitor visit) {
+  const Reading reading = test.op->readings(test).front();
+  const Shape& shape = test.output().shape;
+  const Expectations<Real> expectations(test, 1, *reading.golden, make_view(shape, {}));
+  for (int64_t i = 0; i < element_count(shape); ++i) {
+    const auto& block = expectations.at(i, 1);
+    const Expected<Real>& expected = block.expected[0];
+    visit(Element<Number>{{block.elements[0].inputs[0], block.elements[0].inputs[1]}, i},
+          Expected<Number>{expected.value, expected.strict, expected.formula,
+                           expected.any_non_finite});
+  }
+}
+
+template <class Visitor>
+void for_each_element(const Case& test, Visitor visit) {
+  SCOPED_TRACE(test.id);
+  if (needs_long_double(test)) return visit_elements<long double>(test, visit);
+  visit_elements<double>(test, visit);
+}
+
+Expected<Number> only_element(const std::string& id) {
+  Expected<Number> result;
+  for_each_element(case_from_id(id), [&](const auto&, const auto& expected) { result = expected; });
+  return result;
+}
+
+// The model may use up a hundredth of an ULP of the output, and no more.
+void expect_close(const Case& test, Value<Number> golden, Big& exact, Number scale = 0) {
+  const FloatFormat& format = format_of(test.output().dtype);
+  const Value<Number> rounded = exact.rounded();
+  if (std::isnan(rounded.real())) {
+    EXPECT_TRUE(std::isnan(golden.real()));
+  } else if (std::abs(rounded) > 2.0L * format.max) {
+    EXPECT_GT(std::abs(golden), format.max);
+  } else {
+    EXPECT_LE(exact.distance_to(golden), format.ulp(std::max(std::abs(rounded), scale)) / 100)
+        << golden << " for " << rounded;
+  }
+}
+
+void check_sinc(const std::string& id) {
+  const Case test = case_from_id(id);
+  for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
+    const Value<Number> z = element.inputs[0];
+    if (!std::isfinite(std::abs(z))) {
+      EXPECT_TRUE(std::isnan(expected.value.real()));
+    } else if (z.imag() == 0 && z.real() == std::rint(z.real())) {
+      EXPECT_EQ(expected.value, Number(z.real() == 0));
+      EXPECT_EQ(expected.strict, 0);
+    } else if (std::abs(z.imag()) > 1000) {
+      EXPECT_GT(std::abs(expected.value), format_of(test.output().dtype).max);
+    } else {
+      Big angle(z);
+      Big value;
+      mpfr_const_pi(value.real(), MPFR_RNDN);
+      mpc_mul_fr(angle.complex(), angle.complex(), value.real(), MPC_RNDNN);
+      mpc_sin(value.complex(), angle.complex(), MPC_RNDNN);
+      mpc_div(value.complex(), value.complex(), angle.complex(), MPC_RNDNN);
+      expect_close(test, expected.value, value);
+    }
+  });
+}
+
+TEST(Golden, SincAgreesWithMpc) {
+  for (const char* dtype : {"fp16", "bf16", "fp32", "fp64", "complex64", "complex128"}) {
+    for (const char* data :
+         {"uniform(-5..5)", "uniform(-220..220)", "ties(3)", "bits", "special"}) {
+      check_sinc(std::string("sinc/") + dtype + "/400/data=" + data);
+    }
+  }
+}
+
+TEST(Golden, LerpAgreesWithMpfr) {
+  for (const char* id :
+       {"lerps/fp32/2304/weight=0.3/data=special", "lerps/fp16/999/weight=-7/data=bits",
+        "lerps/bf16/999/weight=0.999", "lerps/fp32/999/weight=2/out.dtype=fp64"}) {
+    const Case test = case_from_id(id);
+    for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
+      const Number self = element.inputs[0].real();
+      const Number end = element.inputs[1].real();
+      if (!std::isfinite(self + end)) {
+        EXPECT_EQ(expected.any_non_finite, !std::isnan(self) && !std::isnan(end));
+        return;
+      }
+      Big value(end);
+      mpfr_sub(value.real(), value.real(), Big(self).real(), MPFR_RNDN);
+      mpfr_fma(value.real(), value.real(), Big(test["weight"].passed_value()).real(),
+               Big(self).real(), MPFR_RNDN);
+      expect_close(test, expected.value, value, std::max(std::abs(self), std::abs(end)));
+    });
+  }
+}
+
+TEST(Golden, LogSpaceAgreesWithMpfr) {
+  for (const char* id :
+       {"logspace/fp32/1000", "logspace/fp32/777/start=-150/end=130/base=2",
+        "logspace/fp32/9/start=-1e30/end=1e30", "logspace/fp16/100/base=0.3",
+        "logspace/fp32/15/base=-2", "logspace/fp32/15/base=0",
+        "logspace/fp32/15/start=0/end=1e30/base=-1", "logspace/fp32/5/start=1e-30/end=4/base=-2",
+        "logspace/fp32/500/start=1e9/end=-3e9/base=1.00000001"}) {
+    const Case test = case_from_id(id);
+    for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
+      Big start(test["start"].passed_value());
+      Big value(test["end"].passed_value());
+      mpfr_sub(value.real(), value.real(), start.real(), MPFR_RNDN);
+      mpfr_mul_si(value.real(), value.real(), element.index, MPFR_RNDN);
+      mpfr_div_si(value.real(), value.real(), element_count(test.output().shape) - 1, MPFR_RNDN);
+      mpfr_add(value.real(), value.real(), start.real(), MPFR_RNDN);
+      mpfr_pow(value.real(), Big(test["base"].passed_value()).real(), value.real(), MPFR_RNDN);
+      expect_close(test, expected.value, value);
+    });
+  }
+}
+
+TEST(Golden, ComparesInTheSpecifiedType) {
+  const std::vector<std::pair<const char*, bool>> table = {
+      {"le_scalar/int32/1/other=-0.5/data=constant(0)", false},
+      {"le_scalar/uint8/1/other=256/data=constant(1)", true},
+      {"le_scalar/fp32/1/other=1/data=constant(nan)", false},
+      {"le_scalar/fp32/1/other=0.1/other.dtype=fp64/data=constant(0.1)", true},
+      {"le_scalar/int32/1/other=2^24/other.dtype=fp64/data=constant(2^24+1)", true},
+      // Straight to fp16 this scalar would round up; by way of fp32 it is a tie, and goes down.
+      {"le_scalar/fp16/1/other=2049.00001/other.dtype=fp64/data=constant(2050)", false},
+      {"lt_tensor/int64/1/data=constant(2^53)/other.data=constant(2^53+1)", true},
+      {"lt_tensor/int32/1/data=constant(2^31-1)/other.data=constant(-1)", false},
+      {"lt_tensor/fp16/1/data=constant(2048)/other.data=constant(2049)/other.dtype=int32", false},
+      {"lt_tensor/int8/1/data=constant(-1)/other.data=constant(255)/other.dtype=uint8", true}};
+  for (const auto& [id, result] : table) EXPECT_EQ(only_element(id).value, Number(result)) << id;
+}
+
+TEST(Golden, StrictBoundsAreTheSpecifiedOnes) {
+  const std::vector<std::pair<const char*, Number>> table = {
+      {"sinc/fp32/1/data=constant(0.5)", 4 * 0x1p-24},
+      {"sinc/fp32/1/data=constant(0.5)/out.dtype=fp16", 0x1p-11},
+      {"sinc/bf16/1/data=constant(0.5)/out.dtype=fp64", 0x1p-8},
+      {"lerps/fp32/1/weight=0.25/data=constant(1)/end.data=constant(-4)", 2 * 0x1p-21},
+      {"lerps/fp16/1/weight=8/data=constant(1)/end.data=constant(2)", 0x1p-7},
+      {"lerps/fp32/1/weight=1/data=constant(1e8)/end.data=constant(1)", 0},
+      {"logspace/fp32/1/start=2", 0},
+      {"logspace/fp32/1/start=-1", 0x1p-27}};
+  for (const auto& [id, bound] : table) EXPECT_EQ(only_element(id).strict, bound) << id;
+}
+
+TEST(Golden, FormulaIsTightInFp32AndSilentWhereTheTextbookOverflows) {
+  for (const char* id : {"sinc/fp32/1000", "lerps/fp32/1000"}) {
+    for_each_element(case_from_id(id), [](const auto&, const Expected<Number>& expected) {
+      EXPECT_GE(expected.formula, expected.strict);
+      EXPECT_LT(expected.formula, 2e-6);
+    });
+  }
+  EXPECT_EQ(only_element("sinc/fp16/1/data=constant(30000)").formula, kUnjudged);
+  EXPECT_EQ(only_element("lerps/fp16/1/data=constant(-6e4)/end.data=constant(6e4)").formula,
+            kUnjudged);
+}
+
+TEST(Contract, FollowsTheSocName) {
+  using enum Product;
+  const std::vector<std::pair<const char*, Product>> table = {
+      {"Ascend910B", k910},       {"Ascend910ProA", k910},       {"Ascend910B4-1", kA2},
+      {"Ascend910_9382", kA3},    {"Ascend310P3", k310P},        {"Ascend310B1", k310B},
+      {"Ascend950PR_9599", k950}, {"opgauge-cuda: H100", kFull}, {"Ascend1000", kUnknown}};
+  for (const auto& [name, product] : table) EXPECT_EQ(product_of(name), product) << name;
+}
+
+TEST(Contract, PromisesOnlyWhatThePagesList) {
+  using enum Product;
+  const auto promised = [](const char* id, Product product) {
+    return !exemption(case_from_id(id), product);
+  };
+  EXPECT_TRUE(promised("sinc/bf16/8", kA2));
+  EXPECT_FALSE(promised("sinc/bf16/8", k910));
+  EXPECT_FALSE(promised("sinc/complex64/8", kA2));
+  EXPECT_FALSE(promised("lt_tensor/fp32/8", k310P));
+  EXPECT_FALSE(promised("logspace/fp32/2x3", kA2));
+  EXPECT_TRUE(promised("lt_tensor/fp64/2x2x2x2x2/other.shape=1x2x1x2x1", kA2));
+  EXPECT_FALSE(promised("lt_tensor/fp64/2x2x2x2x2x2/other.shape=1x2x1x2x1x2", kA2));
+  EXPECT_FALSE(promised("lt_tensor/uint16/8", kTorch));
+  EXPECT_TRUE(promised("lt_tensor/uint16/8", kFull));
+}
+
+}  // namespace
+}  // namespace opgauge

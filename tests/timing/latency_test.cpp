@@ -1,0 +1,44 @@
+#include "timing/latency.h"
+
+#include <gtest/gtest.h>
+
+#include "timing/benchmark_driver.h"
+
+namespace opgauge {
+namespace {
+
+TEST(Latency, OneDisturbedRoundDoesNotMoveTheMedian) {
+  const Latency latency = summarize(
+      {{{9, 10, 11}, {4}, {1}}, {{10, 12, 14}, {5}, {2}}, {{90, 100, 110}, {50}, {3}}}, 24'000);
+  EXPECT_EQ(latency.median_us, 12);
+  EXPECT_EQ(latency.min_us, 9);
+  EXPECT_DOUBLE_EQ(latency.p95_us, 106);
+  EXPECT_DOUBLE_EQ(*latency.noise_pct, 100 * 1.4826 * 2 / 12);
+  EXPECT_EQ(latency.samples, 9);
+  EXPECT_EQ(latency.prepare_us, 2);
+  EXPECT_EQ(latency.gbps, 2);
+  EXPECT_DOUBLE_EQ(*latency.roof_gbps, 4.8);
+}
+
+TEST(Latency, WhatWasNotMeasuredIsAbsent) {
+  const Latency latency = summarize({{{3}, {}, {1}}}, 0);
+  EXPECT_FALSE(latency.noise_pct);
+  EXPECT_FALSE(latency.gbps);
+  EXPECT_FALSE(latency.roof_gbps);
+}
+
+TEST(BenchmarkDriver, TakesExactlyTheSamplesAskedFor) {
+  double next = 0;
+  const Measurement measurement = run_benchmark("a(b", 3, [&] { return next += 10; });
+  EXPECT_EQ(measurement.samples_us, (std::vector<double>{10, 20, 30}));
+  EXPECT_DOUBLE_EQ(measurement.mean_us, 20);
+}
+
+TEST(BenchmarkDriver, PassesAFailureOnAndStaysUsable) {
+  EXPECT_THROW(run_benchmark("a", 3, []() -> double { throw std::range_error("x"); }),
+               std::range_error);
+  EXPECT_EQ(run_benchmark("b", 2, [] { return 1.0; }).samples_us.size(), 2);
+}
+
+}  // namespace
+}  // namespace opgauge
