@@ -1,7 +1,8 @@
 # Is this library right? Every entry point, type, rank, layout and form of broadcast.
-# Run contract.yaml beside it. For a verdict on hardware, also say what you expect to find:
+# Run contract.yaml beside it. For a verdict on hardware, run it once for each --device, and say
+# what you expect to find:
 #
-#   require: {soc: Ascend910B*, devices: 8, memory: 60GiB, max_skips: 3000}
+#   require: {soc: Ascend910B?*, devices: 8, memory: 60GiB, max_skips: 3000}
 seed: 1
 mode: check
 
@@ -53,6 +54,10 @@ sweeps:
     shape: 96
     other: [-0, -1, 1e-40, 65504, 1e30, inf, -inf, nan]
     data: special
+  - op: [le_scalar, inplace_le_scalar]
+    dtype: [int32, int64, fp64]
+    shape: 200
+    other: {value: [2^53+1, -2^53-1, 2^63-1, -2^63], dtype: int64}
   - op: lt_tensor
     dtype: all
     shape: 1000
@@ -93,6 +98,14 @@ sweeps:
     dtype: all
     shapes: [0, 0x4, 4x0, 2x0x3, 1x1x1x1x1x1x1x0]
     layout: [contiguous, strided]
+
+  # Mixed types in views and under a broadcast, which libraries cast on a path of their own
+  - op: [lerps, le_scalar, lt_tensor, inplace_lt_tensor, sinc]
+    dtype: [int8, fp16, fp32]
+    shape: 5x37
+    layout: [transposed, strided]
+    other: {dtype: [int64, fp16, fp32], shapes: [5x37, 37], layout: [contiguous, transposed]}
+    out: {dtype: [bool, bf16, fp64], layout: [contiguous, strided]}
 
   # Padded rows, permuted axes, and inputs whose elements share memory
   - op: all

@@ -14,11 +14,7 @@ options=()
 for part in "$@"; do
   case $part in
     tool) ;;
-    cpu | cuda) targets+=("aclnn_$part") ;;
-    torch)
-      groups+=(torch)
-      targets+=(aclnn_torch)
-      ;;
+    cpu | cuda | torch) targets+=("aclnn_$part") ;;
     tests | sanitized-tests)
       groups+=(test)
       targets=(all)
@@ -36,19 +32,23 @@ done
 
 install_packages "${groups[@]}"
 
-if [[ " $* " == *" torch "* ]]; then
-  torch_root=$("$root/scripts/setup-torch.sh") || die "cannot set PyTorch up"
-  options+=("-DTORCH_ROOT=$torch_root")
-elif [[ ${targets[0]} == all ]] && torch_root=$("$root/scripts/setup-torch.sh" --find); then
+wants() { [[ " ${targets[*]} " == *" $1 "* ]]; }
+
+if wants aclnn_torch && ! "$root/scripts/setup-torch.sh" --find >/dev/null; then
+  install_packages torch
+  "$root/scripts/setup-torch.sh" >/dev/null || die "cannot set PyTorch up"
+fi
+if { wants aclnn_torch || wants all; } && torch_root=$("$root/scripts/setup-torch.sh" --find); then
   options+=("-DTORCH_ROOT=$torch_root")
 fi
-if [[ " $* " == *" cuda "* ]]; then
-  nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v /usr/local/cuda/bin/nvcc) ||
-    die "there is no nvcc on PATH or in /usr/local/cuda/bin; install CUDA 12 or later, or set CUDACXX"
-  # An earlier search that found nothing is remembered.
-  if grep -qs '^CMAKE_CUDA_COMPILER.*NOTFOUND' "$build_dir/CMakeCache.txt"; then
+
+if { wants aclnn_cuda || wants all; } && nvcc=$(find_nvcc); then
+  # Naming another compiler than the one that CMake knows would make it drop its other settings.
+  if ! grep -qs '^CMAKE_CUDA_COMPILER:[A-Z]*=/' "$build_dir/CMakeCache.txt"; then
     options+=("-DCMAKE_CUDA_COMPILER=$nvcc")
   fi
+elif wants aclnn_cuda; then
+  die "there is no nvcc 12 or later on PATH or in /usr/local/cuda/bin; install CUDA, or set CUDACXX"
 fi
 
 # Runs that start together, as the jobs of a cluster do, take turns.

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the other scripts share. All their chatter goes to standard error.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # used by the scripts that source this file
 build_dir=${OPGAUGE_BUILD_DIR:-$root/build}
 
@@ -55,4 +55,11 @@ install_packages() {
   as_root apt-get update -qq >&2 </dev/null || say "warning: apt-get update failed"
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     "${missing[@]}" >&2 </dev/null || die "cannot install ${missing[*]}"
+}
+
+# Prints the path of an nvcc that knows C++20. The toolkit's installer does not put it on PATH.
+find_nvcc() {
+  local nvcc
+  nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v /usr/local/cuda/bin/nvcc) || return
+  [[ $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)) && echo "$nvcc"
 }

@@ -9,7 +9,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$root"
 
 install_packages build test lint
-for tool in shellcheck clang-format-19 clang-tidy-19; do
+for tool in shellcheck clang-format-19 clang-tidy-22; do
   command -v "$tool" >/dev/null || { name_packages lint && die "$tool is missing"; }
 done
 
@@ -32,6 +32,6 @@ files '\.cpp$' | while read -r file; do
   else
     say "not built on this machine, so not analysed: $file"
   fi
-done | xargs -r -n 1 -P "$(nproc)" clang-tidy-19 -p "$lint_dir" --quiet \
+done | xargs -r -n 1 -P "$(nproc)" clang-tidy-22 -p "$lint_dir" --quiet \
   --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
 say "Lint is clean."

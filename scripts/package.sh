@@ -8,7 +8,7 @@ install_packages package
 command -v patchelf >/dev/null || { name_packages package && die "patchelf is missing"; }
 "$root/scripts/build.sh" cpu
 libraries=("$build_dir/lib/libaclnn_cpu.so")
-if grep -q '^build aclnn_cuda:' "$build_dir/build.ninja"; then
+if find_nvcc >/dev/null; then
   "$root/scripts/build.sh" cuda
   libraries+=("$build_dir/lib/libaclnn_cuda.so")
 fi

@@ -15,6 +15,8 @@ case ${1:-} in
     shift
     part=sanitized-tests
     build_dir+=/sanitize
+    # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
+    selection=(--parallel "$(nproc)" --exclude-regex '^Slow/|^Honest\.(Our|TheTextbook)')
     ;;
   --slow)
     shift

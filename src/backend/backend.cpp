@@ -26,7 +26,7 @@ Backend::Backend(const BackendFiles& files, int device, std::optional<Product> c
 const EntryPoint& Backend::entry_point(const Op& op) const {
   const auto found = entry_points_.find(op.symbol);
   if (found == entry_points_.end()) {
-    throw Refusal("the library lacks " + op.symbol + " or " + op.symbol + "GetWorkspaceSize");
+    throw Refusal("the library lacks " + op.symbol + " or " + op.symbol + "GetWorkspaceSize", true);
   }
   return found->second;
 }

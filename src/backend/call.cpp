@@ -1,5 +1,7 @@
 #include "backend/call.h"
 
+#include <aclnn/opdev/op_errno.h>
+
 #include <chrono>
 #include <utility>
 
@@ -23,6 +25,13 @@ aclnnStatus invoke(void* function, std::span<const CallArguments::Word> rest, ui
     return invoke(function, rest.subspan(1), size, executor, passed..., std::get<double>(rest[0]));
   }
   throw std::logic_error("an operator has more arguments than kMaxArguments");
+}
+
+// CANN reports a missing kernel, or a step of phase 1 that it cannot do, as an inner error.
+bool means_unsupported(aclnnStatus status) {
+  return status == ACLNN_ERR_PARAM_INVALID || status / 1000 == ACLNN_ERR_INNER / 1000 ||
+         status == ACL_ERROR_API_NOT_SUPPORT || status == ACL_ERROR_FEATURE_UNSUPPORTED ||
+         status == ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
 }
 
 aclDataType acl_type(DType dtype) { return static_cast<aclDataType>(acl_code_of(dtype)); }
@@ -110,6 +119,15 @@ void Call::launch(void* workspace) {
   require_success(entry_.launch(workspace, workspace_size_, executor, device_.stream()), "");
   // After a failure it may have been freed, repeatable or not.
   if (repeatable_) executor_ = executor;
+  has_run_ = true;
+}
+
+bool Call::stop_repeating() {
+  if (!repeatable_) return false;
+  device_.synchronize();
+  device_.api().aclDestroyAclOpExecutor(std::exchange(executor_, nullptr));
+  repeatable_ = false;
+  return true;
 }
 
 double Call::time_phase_one_us(void* workspace) const {
@@ -130,7 +148,8 @@ double Call::time_phase_one_us(void* workspace) const {
 
 void Call::require_success(aclnnStatus status, std::string_view suffix) const {
   if (status != ACL_SUCCESS) {
-    throw Refusal(device_.describe_failure(symbol_ + std::string(suffix), status));
+    throw Refusal(device_.describe_failure(symbol_ + std::string(suffix), status),
+                  !has_run_ && means_unsupported(status));
   }
 }
 

@@ -12,7 +12,14 @@ namespace opgauge {
 // The library does not have the entry point, or one of its phases returned an error.
 class Refusal : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Refusal(const std::string& what, bool means_unsupported = false)
+      : std::runtime_error(what), means_unsupported_(means_unsupported) {}
+
+  // As opposed to a malfunction, which no contract excuses.
+  bool means_unsupported() const { return means_unsupported_; }
+
+ private:
+  bool means_unsupported_;
 };
 
 // The arguments of a case, as the C interface takes them.
@@ -53,6 +60,9 @@ class Call {
   void arm();
   void launch(void* workspace);
 
+  // From now on, each launch gets an executor that runs once. False if that was so already.
+  bool stop_repeating();
+
   // Goes through phase 1 once more, and gives the host time that it took.
   double time_phase_one_us(void* workspace) const;
 
@@ -66,6 +76,7 @@ class Call {
   uint64_t workspace_size_ = 0;
   aclOpExecutor* executor_ = nullptr;
   bool repeatable_ = false;
+  bool has_run_ = false;
 };
 
 }  // namespace opgauge

@@ -102,7 +102,8 @@ std::string Device::take_message() const {
 }
 
 std::string Device::describe_failure(std::string_view call, int status) const {
-  const std::string message = take_message();
+  std::string message = take_message();
+  if (message.starts_with(std::string(call) + ": ")) message.erase(0, call.size() + 2);
   return fmt::format("{} returned {}{}{}", call, status, message.empty() ? "" : ": ", message);
 }
 
@@ -118,9 +119,12 @@ DeviceBuffer::DeviceBuffer(const Device& device, size_t bytes)
   const aclError status =
       device.api().aclrtMalloc(&memory, std::max<size_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST);
   if (status == ACL_ERROR_RT_MEMORY_ALLOCATION || status == ACL_ERROR_BAD_ALLOC) {
-    device.take_message();
+    // With room to spare, a refusal is the device's fault, and no reason to skip a case.
+    constexpr size_t kSurelyThere = 64 << 20;
     const auto now = device.memory();
-    throw OutOfMemory(double(bytes), now ? std::optional(now->free) : std::nullopt);
+    if (now ? now->free < 2 * bytes + kSurelyThere : bytes > kSurelyThere) {
+      throw OutOfMemory(double(bytes), now ? std::optional(now->free) : std::nullopt);
+    }
   }
   device.check("aclrtMalloc", status);
   memory_.reset(memory);

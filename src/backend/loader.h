@@ -11,19 +11,17 @@
 #include "backend/locate.h"
 
 // The calls that a backend must have, and those that are used when it has them.
-#define OPGAUGE_REQUIRED_CALLS(X)                                                            \
-  X(aclInit)                                                                                 \
-  X(aclrtSetDevice)                                                                          \
-  X(aclrtCreateStream) X(aclrtSynchronizeStream) X(aclrtMalloc) X(aclrtFree) X(aclrtMemcpy)  \
-      X(aclrtMemcpyAsync) X(aclrtCreateEvent) X(aclrtDestroyEvent) X(aclrtRecordEvent)       \
-          X(aclrtEventElapsedTime) X(aclCreateTensor) X(aclDestroyTensor) X(aclCreateScalar) \
-              X(aclDestroyScalar)
-#define OPGAUGE_OPTIONAL_CALLS(X)                                                    \
-  X(aclFinalize)                                                                     \
-  X(aclrtResetDevice)                                                                \
-  X(aclrtDestroyStream) X(aclrtGetDeviceCount) X(aclrtGetSocName) X(aclrtGetMemInfo) \
-      X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) X(aclGetRecentErrMsg)        \
-          X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
+// clang-format off
+#define OPGAUGE_REQUIRED_CALLS(X) \
+  X(aclInit) X(aclrtSetDevice) X(aclrtCreateStream) X(aclrtSynchronizeStream) X(aclrtMalloc) \
+  X(aclrtFree) X(aclrtMemcpy) X(aclrtMemcpyAsync) X(aclrtCreateEvent) X(aclrtDestroyEvent) \
+  X(aclrtRecordEvent) X(aclrtEventElapsedTime) X(aclCreateTensor) X(aclDestroyTensor) \
+  X(aclCreateScalar) X(aclDestroyScalar)
+#define OPGAUGE_OPTIONAL_CALLS(X) \
+  X(aclFinalize) X(aclrtResetDevice) X(aclrtDestroyStream) X(aclrtGetDeviceCount) \
+  X(aclrtGetSocName) X(aclrtGetMemInfo) X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) \
+  X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
+// clang-format on
 
 namespace opgauge {
 

@@ -21,10 +21,7 @@ struct Shipped {
 const std::map<std::string, Shipped>& shipped_libraries() {
   static const std::map<std::string, Shipped> libraries = {
       {"cpu", {"run scripts/build.sh", ""}},
-      {"cuda",
-       {"put nvcc on PATH (or set CUDACXX) and run scripts/build.sh cuda",
-        "it needs an NVIDIA driver (libcuda.so.1) and a card; see nvidia-smi and "
-        "CUDA_VISIBLE_DEVICES"}},
+      {"cuda", {"put nvcc on PATH (or set CUDACXX) and run scripts/build.sh cuda", ""}},
       {"torch",
        {"run scripts/build.sh torch",
         "it needs the libtorch that it was built with; add that folder to LD_LIBRARY_PATH"}}};

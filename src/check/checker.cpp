@@ -44,6 +44,7 @@ class Checker {
     // A stray write of the first filler's own bytes shows only now.
     if (faults_.empty()) check_guards(second);
     const int64_t unwritten = compare_runs(first, second);
+    if (faults_.empty()) check_single_use(first);
     if (!faults_.empty()) {
       std::ranges::fill(outcome.other_verdicts, Verdict::kFail);
       dump(outcome);
@@ -76,20 +77,22 @@ class Checker {
 
   // Where honest libraries differ, any one reading will do, but it must fit the whole output.
   Ruling judge(const Tolerance& tolerance) const {
-    const auto under = [&](const Reading& reading) -> Ruling {
+    const auto under = [&](const Reading& reading, bool saturates) -> Ruling {
       const std::unique_ptr<Judge> judge =
-          make_judge(case_, options_.seed, *reading.golden, {tolerance, backend_.info().saturates});
+          make_judge(case_, options_.seed, *reading.golden, {tolerance, saturates});
       Inspection inspection = inspect(output_, case_.output(), kFirstFiller, judge.get());
-      return {judge->judgement(), std::move(inspection), reading.name};
+      const std::string saturation = reading.name.empty() ? "saturates" : " and saturates";
+      return {judge->judgement(), std::move(inspection),
+              reading.name + (saturates ? saturation : "")};
     };
-    Ruling specified = under(readings_.front());
-    if (!specified.judgement.objection || backend_.info().contract == Product::kFull) {
-      return specified;
+    Ruling ruling = under(readings_.front(), false);
+    if (backend_.info().contract == Product::kFull) return ruling;
+    const bool saturates = backend_.info().saturates;
+    if (ruling.judgement.objection && saturates) ruling = under(readings_.front(), true);
+    for (size_t i = 1; ruling.judgement.objection && i < readings_.size(); ++i) {
+      if (Ruling other = under(readings_[i], saturates); !other.judgement.objection) return other;
     }
-    for (const Reading& reading : std::span(readings_).subspan(1)) {
-      if (Ruling other = under(reading); !other.judgement.objection) return other;
-    }
-    return specified;
+    return ruling;
   }
 
   void check_guards(const Inspection& inspection) {
@@ -118,6 +121,18 @@ class Checker {
                           : fmt::format("unwritten: {} of {} output elements were never written",
                                         unwritten, element_count(case_.output().shape)));
     return unwritten;
+  }
+
+  // Most callers use an executor once, which may be another path. Small cases are enough to try it.
+  void check_single_use(const Inspection& first) {
+    constexpr int64_t kMostElements = 4096;
+    if (element_count(case_.output().shape) > kMostElements || !rig_.stop_repeating()) return;
+    rig_.tensors().refill(kFirstFiller);
+    run(kFirstFiller);
+    const Inspection third = inspect(output_, case_.output(), kFirstFiller, nullptr);
+    check_guards(third);
+    if (third.digest != first.digest)
+      faults_.emplace_back("unrepeatable: an executor that runs once gave other bits");
   }
 
   // Only the first call counts, so the dump is of the run that first went wrong.

@@ -15,6 +15,10 @@
 namespace opgauge {
 namespace {
 
+bool is_finite_or_a_tensor(const Operand& operand) {
+  return operand.argument->is_tensor() || std::isfinite(operand.passed_value());
+}
+
 template <class Real>
 class JudgeIn final : public Judge {
  public:
@@ -24,7 +28,9 @@ class JudgeIn final : public Judge {
         format_(is_integral(output_) ? nullptr : &format_of(output_)),
         complex_(kind_of(output_) == Kind::kComplex),
         strict_(standard.tolerance.profile == Tolerance::Profile::kStrict),
-        saturating_inputs_(standard.saturates ? test.inputs().size() : 0),
+        saturates_(standard.saturates),
+        input_count_(test.inputs().size()),
+        scalars_are_finite_(std::ranges::all_of(test.operands, is_finite_or_a_tensor)),
         overflow_(format_ != nullptr ? format_->overflow_threshold<Real>() : Real(0x1p64)),
         error_of_(output_, standard.saturates, strict_),
         expectations_(test, seed, golden, test.output().view()) {
@@ -74,7 +80,8 @@ class JudgeIn final : public Judge {
   Real bound_for(const Element<Real>& element, const Expected<Real>& expected, Real size,
                  Real ulp) const {
     // A saturating device has no infinity or NaN to read.
-    for (size_t i = 0; i < saturating_inputs_; ++i) {
+    if (saturates_ && (!scalars_are_finite_ || expected.converts_to_infinity)) return kUnjudged;
+    for (size_t i = 0; saturates_ && i < input_count_; ++i) {
       if (!std::isfinite(element.inputs[i].real())) return kUnjudged;
     }
     if (!limits_) return strict_ ? expected.strict : expected.formula;
@@ -150,7 +157,9 @@ class JudgeIn final : public Judge {
   const FloatFormat* format_;
   bool complex_;
   bool strict_;
-  size_t saturating_inputs_;
+  bool saturates_;
+  size_t input_count_;
+  bool scalars_are_finite_;
   Real overflow_;
   std::optional<Limits> limits_;
   ErrorMeasure<Real> error_of_;

@@ -15,6 +15,7 @@ class Rig {
   CaseTensors& tensors() { return tensors_; }
   DeviceTensor& workspace() { return workspace_; }
 
+  bool stop_repeating() { return call_.stop_repeating(); }
   void arm() { call_.arm(); }
   void launch() { call_.launch(workspace_address()); }
   double time_phase_one_us() const { return call_.time_phase_one_us(workspace_address()); }

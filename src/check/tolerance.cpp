@@ -45,6 +45,9 @@ Published published_for(DType dtype) {
 }  // namespace
 
 Tolerance parse_tolerance(std::string_view text) {
+  if (text.find_first_of("0123456789.") == 0)
+    throw ParseError(quote(text) +
+                     " is not a tolerance; write it as in ulp(2) or rtol(1e-3)+atol(1e-5)");
   if (text.find('(') == std::string_view::npos) return {kProfiles.parse(text)};
   Tolerance tolerance{Profile::kCustom};
   for (const std::string& term : split(text, "+")) {

@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace opgauge {
@@ -7,23 +9,26 @@ namespace opgauge {
 Selection Arguments::selection() const {
   Selection result{.files = files, .case_ids = cases, .filters = filters};
   // A flag that is repeated adds to its axis.
+  std::vector<Axis> axes;
+  const auto add = [&](const std::string& key, const std::string& text, const Place& place) {
+    Sweep one(place);
+    one.add(key, text, place);
+    const Axis& axis = one.axes().front();
+    const auto earlier = std::ranges::find(axes, axis.key, &Axis::key);
+    if (earlier == axes.end()) return axes.push_back(axis);
+    earlier->items.insert(earlier->items.end(), axis.items.begin(), axis.items.end());
+  };
   for (const auto& [key, texts] : keys) {
-    const Place place{"--" + key};
-    std::vector<Item> items;
-    for (const std::string& text : texts) {
-      Sweep one(place);
-      one.add(key, text, place);
-      items.insert(items.end(), one.axes().front().items.begin(), one.axes().front().items.end());
-    }
-    if (!items.empty()) result.flags.add(key == "shape" ? "shapes" : key, items, place);
+    for (const std::string& text : texts) add(key, text, {"--" + key});
   }
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos)
       throw InputError({"--set"}, quote(setting) + " is not KEY=VALUE");
     const std::string key = setting.substr(0, equals);
-    result.flags.add(key, setting.substr(equals + 1), {"--set " + printable(key)});
+    add(key, setting.substr(equals + 1), {"--set " + printable(key)});
   }
+  for (Axis& axis : axes) result.flags.insert(std::move(axis));
   return result;
 }
 

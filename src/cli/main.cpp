@@ -7,6 +7,7 @@
 #include "report/listing.h"
 #include "run/survey.h"
 #include "run/worker.h"
+#include "sweep/keys.h"
 
 namespace opgauge {
 namespace {
@@ -45,6 +46,12 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   key("layout", "LIST", "contiguous, transposed, strided, offset, strides(8,1)+4");
   key("data", "LIST", "uniform(a..b), normal(mean,sigma), ties(x), constant(x), bits, special");
   key("seed", "N", "Seed of the inputs (default: 1)");
+  key("mode", "NAME", "check, time or both (default)");
+  key("tolerance", "LIST",
+      "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y); the first "
+      "decides");
+  key("cache", "NAME", "cold (default) or warm");
+  key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
   add_repeatable(command, "--set", arguments.settings, "KEY=VALUE",
                  "Any config key, such as weight=0.5 or other.shape=1x8; overrides the files");
   add_repeatable(command, "--case", arguments.cases, "ID", "The one case that an id describes");
@@ -62,15 +69,6 @@ void add_backend_flags(CLI::App& command, Arguments& arguments) {
 }
 
 void add_run_flags(CLI::App& command, Arguments& arguments) {
-  const auto key = [&](const std::string& name, const char* value_name, const char* help) {
-    add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
-  };
-  key("mode", "NAME", "check, time or both (default)");
-  key("tolerance", "LIST",
-      "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y); the first "
-      "decides");
-  key("cache", "NAME", "cold (default) or warm");
-  key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
   add_optional(command, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
   add_optional(command, "--out", arguments.out, "DIR",
                "The run folder, or none (default: a new one in reports/)");
@@ -93,6 +91,11 @@ void reject_unknown_words(const CLI::App& app) {
   for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
   for (const CLI::App* subcommand : command->get_subcommands({})) {
     known.push_back(subcommand->get_name());
+  }
+  const std::string key = words.front().substr(0, words.front().find('=')).erase(0, 2);
+  if (words.front().starts_with("--") && is_key(key)) {
+    throw InputError({"command line"},
+                     "there is no flag " + quote(words.front()) + "; use --set " + key + "=VALUE");
   }
   const char* what = words.front().starts_with('-') ? "flag" : "word";
   throw InputError({"command line"}, unknown_name(what, words.front(), known).what());

@@ -53,7 +53,9 @@ class ComparisonModel {
     const Real self = convert_self_(element.inputs[0].real());
     const Real other =
         scalar_ ? static_cast<Real>(*scalar_) : convert_other_(element.inputs[1].real());
-    return {.value = static_cast<Real>(Relation{}(self, other)), .signed_zero = true};
+    return {.value = static_cast<Real>(Relation{}(self, other)),
+            .converts_to_infinity = std::isinf(self) || std::isinf(other),
+            .signed_zero = true};
   }
 
  private:

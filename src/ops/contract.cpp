@@ -56,10 +56,6 @@ Objection ascend_exemption(const Case& test, Product product) {
   const auto listing = std::ranges::find(test.op->listings, product, &Listing::product);
   if (listing == test.op->listings.end()) return "the operator is not listed for this product";
   if (!listing->bf16 && uses_any(test, {kBf16})) return "this product has no bf16";
-  if (uses_any(test, {kFp64, kInt16, kUint16, kUint64, kComplex64, kComplex128}) &&
-      merged_rank(test) >= 6) {
-    return "this type cannot broadcast over six groups of axes";
-  }
   return std::nullopt;
 }
 
@@ -75,6 +71,16 @@ Product product_of(std::string_view soc_name) {
 
 bool always_saturates(Product product) {
   return product == k910 || product == k310P || product == k310B;
+}
+
+Objection hazard(const Case& test, Product product) {
+  using enum DType;
+  if (!is_ascend(product) || product == kUnknown) return std::nullopt;
+  if (uses_any(test, {kFp64, kInt16, kUint16, kUint64, kComplex64, kComplex128}) &&
+      merged_rank(test) >= 6) {
+    return "this type cannot broadcast over six groups of axes";
+  }
+  return test.op->ascend_hazard ? test.op->ascend_hazard(test) : std::nullopt;
 }
 
 Objection exemption(const Case& test, Product product) {

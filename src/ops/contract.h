@@ -30,6 +30,9 @@ Product product_of(std::string_view soc_name);
 // Whether the product's only overflow mode is saturation.
 bool always_saturates(Product product);
 
+// Why the case must not be tried: the product is known to accept it, and then to fault.
+std::optional<std::string> hazard(const Case& test, Product product);
+
 // Why the product may refuse this case, or nothing if it must run it.
 std::optional<std::string> exemption(const Case& test, Product product);
 

@@ -29,8 +29,9 @@ struct Expected {
   Value<Real> value;  // exact, not rounded to the output's type
   Real strict = 0;    // the largest absolute error that each profile allows
   Real formula = 0;
-  bool any_non_finite = false;  // an infinity and NaN are both right, whatever `value` is
-  bool signed_zero = false;     // `strict` tells 0 from -0 here
+  bool any_non_finite = false;        // an infinity and NaN are both right, whatever `value` is
+  bool converts_to_infinity = false;  // an operand overflows the type that it is converted to
+  bool signed_zero = false;           // `strict` tells 0 from -0 here
 };
 
 // Computes in double, or in long double when a tensor has 64-bit parts.

@@ -72,10 +72,9 @@ Objection refusal(const Case& test) {
   return std::nullopt;
 }
 
-Objection lerp_exemption(const Case& test, Product product) {
-  if (is_ascend(product) && element_count(test["end"].shape) == 0 &&
-      element_count(test["self"].shape) > 0) {
-    return "an empty end with a self that is not empty is not provided for";
+Objection ascend_hazard(const Case& test) {
+  if (element_count(test["end"].shape) == 0 && element_count(test["self"].shape) > 0) {
+    return "an empty end reaches the kernel when self is not empty";
   }
   return std::nullopt;
 }
@@ -93,7 +92,7 @@ std::vector<Op> lerp_ops() {
                     {"out", Role::kOutput, floats + DTypes{kFp64}}},
       .refusal = refusal,
       .listings = {{Product::kA2}, {.product = Product::k310B, .bf16 = false}},
-      .exemption = lerp_exemption,
+      .ascend_hazard = ascend_hazard,
       .leniencies = {{"*:weight:*"}, {"rank"}},
       .readings = [](const Case& test) { return std::vector{make_reading(LerpModel(test))}; }};
   return {lerps, in_place(lerps)};

@@ -23,7 +23,7 @@ class LogSpaceModel {
             std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_)))),
         range_(static_cast<double>(std::abs(end_ - start_))),
         whole_steps_(ends_error_ == 0 && range_ <= 1 / out_.epsilon && is_whole(start_) &&
-                     is_whole((end_ - start_) / intervals_) &&
+                     (intervals_ == 0 || is_whole((end_ - start_) / intervals_)) &&
                      std::abs(start_) <= 1 / out_.epsilon) {}
 
   // The exponent is good to 2^-52 of itself, so the value is good to 2^-45 while fp32 holds it.

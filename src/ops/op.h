@@ -61,6 +61,7 @@ struct Op {
   // The Ascend products that the vendor's page names, and what else a product need not run.
   std::vector<Listing> listings{};
   std::function<Objection(const Case&, Product)> exemption{};
+  std::function<Objection(const Case&)> ascend_hazard{};
   std::vector<Leniency> leniencies{};
 
   // The golden model; then any other reading that honest libraries are known to take.

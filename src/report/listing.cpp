@@ -29,13 +29,15 @@ bool report_plan(const Plan& plan) {
     return false;
   }
   if (plan.left_out > 0) {
-    log_info(fmt::format("{} cases; unsupported combinations left out: {}", plan.cases.size(),
-                         plan.left_out));
+    log_info(fmt::format(
+        "{} cases; unsupported combinations left out: {} ('opgauge list' gives the reasons)",
+        plan.cases.size(), plan.left_out));
   }
   return true;
 }
 
 ExitCode list_cases(const Plan& plan, Format format) {
+  for (const std::string& note : plan.left_out_notes) log_info(note);
   if (!report_plan(plan)) return ExitCode::kFailed;
   if (format == Format::kTable) {
     std::string text;

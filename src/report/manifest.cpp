@@ -71,6 +71,7 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                      {"started", manifest.started},
                      {"finished", manifest.finished},
                      {"seed", manifest.seed},
+                     {"soak_seconds", manifest.soak_seconds},
                      {"passed", summary.has_passed() && manifest.status == "complete"},
                      {"unmet_requirements", summary.unmet_requirements()},
                      {"cases", manifest.case_ids.size()},
@@ -98,6 +99,7 @@ void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
   };
   require_same("/format_version", "this is not a run.json that this version writes");
   require_same("/tool_version", "the run was made by another version of opgauge");
+  require_same("/soak_seconds", "the run was a soak");
   require_same("/plan_hash", "the cases or their settings have changed");
   // One past the last, which the earlier run must lack too.
   for (size_t i = 0; i <= manifest.backends.size(); ++i) {

@@ -32,6 +32,7 @@ struct Manifest {
   std::vector<std::string_view> case_ids{};
   int64_t left_out = 0;
   uint64_t fingerprint = 0;  // of the cases and their methods
+  std::optional<double> soak_seconds{};
   std::vector<BackendRecord> backends{};
   std::string started{};
   std::string status = "running";

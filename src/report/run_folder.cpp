@@ -74,11 +74,13 @@ RunFolder::RunFolder(const std::optional<fs::path>& path, Manifest manifest, boo
       results_(OutputFile::draft(path_ / kResults), Format::kCsv),
       benchmarks_(OutputFile::draft(path_ / kBenchmarks), manifest_.backends.size() > 1) {
   if (manifest_.started.empty()) manifest_.started = utc_now();
+  const bool replaces_a_run = !resume && is_present(path_ / kManifest);
   add_case(earlier_);
   write_manifest({});
   results_.file().publish();
   std::error_code ignored;
   fs::remove(path_ / kBenchmarks, ignored);
+  if (replaces_a_run) fs::remove_all(dump_path(), ignored);
 }
 
 std::vector<Record> RunFolder::read_earlier_run() {

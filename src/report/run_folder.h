@@ -21,6 +21,8 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
+  std::filesystem::path dump_path() const { return path_ / "dumps"; }
+
   // The rows that were kept, one for each backend and finished case. Only the first call has them.
   std::vector<Record> take_earlier_records() { return std::move(earlier_); }
 

@@ -15,7 +15,7 @@ using enum Verdict;
 using Totals = Summary::BackendTotals;
 
 bool is_clean(const Totals& backend) {
-  return backend.count(kPass) + backend.count(kUnchecked) > 0 &&
+  return backend.count(kPass) + backend.only_timed > 0 &&
          backend.count(kFail) + backend.count(kCrash) + backend.count(kTimeout) == 0;
 }
 
@@ -67,6 +67,7 @@ void Summary::add(const Record& record) {
   for (const std::string& pair : split(record["other_verdicts"], " ")) {
     if (!pair.empty()) ++backend->other_verdicts[pair];
   }
+  if (record.verdict() == kUnchecked && record["tolerance"].empty()) ++backend->only_timed;
   if (record.is_weak_pass()) ++backend->weak;
   if (record.verdict() != kSkipped) backend->exercised.insert(record["op"]);
   if (const auto ratio = record.number("time_ratio")) {

@@ -19,6 +19,7 @@ class Summary {
     std::array<int64_t, kVerdictNames.names.size()> verdicts{};
     std::map<std::string, int64_t> other_verdicts{};  // by "strict=fail" and the like
     int64_t weak = 0;
+    int64_t only_timed = 0;
     double log_ratio_sum = 0;
     int64_t ratios = 0;
     std::set<std::string> exercised{};

@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, soc, contract, saturates, device
                                    memory_bytes, versions, entry_points, libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous,
                                    launch_gaps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outcome, info, round, unusable, is_last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outcome, info, round, unusable, out_of_memory, is_last)
 
 namespace {
 

@@ -36,7 +36,8 @@ struct Reply {
   std::optional<BackendInfo> info{};
   std::optional<Round> round{};
   std::optional<std::string> unusable{};  // why the run cannot go on
-  bool is_last = false;                   // the worker is in no state to go on
+  bool out_of_memory = false;
+  bool is_last = false;  // the worker is in no state to go on
 };
 
 // CBOR, which unlike JSON text keeps infinities, NaN and any bytes.

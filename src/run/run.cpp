@@ -1,13 +1,11 @@
 #include "run/run.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <chrono>
+
 #include <csignal>
 
 #include "base/interrupt.h"
-#include "base/log.h"
+
 #include "report/listing.h"
 #include "report/progress.h"
 #include "run/supervisor.h"
@@ -31,21 +29,20 @@ std::vector<RemoteBackend> open_backends(const RunOptions& options) {
   return backends;
 }
 
-bool meet_requirements(const Plan& plan, const std::vector<RemoteBackend>& backends) {
-  bool all_met = true;
+void check_requirements(const Plan& plan, const std::vector<RemoteBackend>& backends,
+                        Summary& summary) {
   for (const RemoteBackend& backend : backends) {
     for (const std::string& message : plan.requirements.unmet_by(backend.info())) {
-      log_error(fmt::format("unmet requirement: {} on backend {}", message, backend.spec().label));
-      all_met = false;
+      summary.add_unmet_requirement(message + " on backend " + backend.spec().label);
     }
   }
-  return all_met;
 }
 
 Manifest make_manifest(const RunOptions& options, const Plan& plan,
                        const std::vector<RemoteBackend>& backends) {
   Manifest manifest{
-      options.command, plan.cases.front().method.seed, {}, plan.left_out, fingerprint(plan)};
+      options.command,     plan.cases.front().method.seed, {}, plan.left_out, fingerprint(plan),
+      options.soak_seconds};
   for (const PlannedCase& planned : plan.cases) {
     manifest.case_ids.emplace_back(planned.id);
     if (planned.method.seed != manifest.seed) manifest.seed.reset();
@@ -90,7 +87,7 @@ class Runner {
         planned.method.seed = (planned.method.seed + pass) & INT64_MAX;
         planned.method.mode = Mode::kCheck;
         progress_.start_soak_case(planned, pass + 1, left);
-        std::vector<Record> records = supervisor_.run_case(planned);
+        std::vector<Record> records = supervisor_.run_case(planned, true);
         std::erase_if(records, [&](const Record& record) {
           if (record.verdict() == Verdict::kPass) outputs_.summary().add(record);
           return !is_failure(record.verdict());
@@ -127,11 +124,16 @@ ExitCode run(const RunOptions& options) {
 
   defer_interrupts();
   std::vector<RemoteBackend> backends = open_backends(options);
-  if (!meet_requirements(plan, backends)) return ExitCode::kFailed;
+
   Outputs outputs(output, make_manifest(options, plan, backends));
+  check_requirements(plan, backends, outputs.summary());
+  if (!outputs.summary().unmet_requirements().empty()) {
+    outputs.salvage("aborted", true);
+    return ExitCode::kFailed;
+  }
   DumpOptions dump{.folder = std::nullopt,
                    .passes_too = plan.cases.size() == 1 && !options.soak_seconds};
-  if (options.dump) dump.folder = outputs.folder()->path() / "dumps";
+  if (options.dump) dump.folder = outputs.folder()->dump_path();
   try {
     Runner runner(plan, Supervisor(backends, dump, options.shrink), outputs);
     runner.run_plan();

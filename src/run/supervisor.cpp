@@ -37,7 +37,7 @@ std::optional<double> time_ratio(const Row& row, const Row& first) {
 Supervisor::Supervisor(std::vector<RemoteBackend>& backends, DumpOptions dump, bool shrinks)
     : backends_(backends), health_(backends.size()), dump_(std::move(dump)), shrinks_(shrinks) {}
 
-std::vector<Record> Supervisor::run_case(const PlannedCase& planned) {
+std::vector<Record> Supervisor::run_case(const PlannedCase& planned, bool is_repeat) {
   const Case test = case_from_id(planned.id);
   std::vector<Trial> trials;
   trials.reserve(backends_.size());
@@ -63,6 +63,10 @@ std::vector<Record> Supervisor::run_case(const PlannedCase& planned) {
       row.shrunk_case = shrink(test, row.outcome, check).id;
     }
     Health& health = health_[i];
+    if (row.outcome.verdict == Verdict::kSkipped && !is_repeat) health.skipped.insert(planned.id);
+    if (row.outcome.verdict == Verdict::kSkipped && !health.skipped.contains(planned.id)) {
+      row.outcome = {Verdict::kFail, "refused: it ran before, but now " + row.outcome.reason};
+    }
     health.losses_in_a_row = is_lost(row.outcome.verdict) ? health.losses_in_a_row + 1 : 0;
     health.timeout = planned.method.timeout;
     const bool computed = row.outcome.verdict == Verdict::kPass && row.outcome.accuracy &&

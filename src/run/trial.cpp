@@ -71,17 +71,23 @@ Trial::Trial(const Case& test, const Method& method, RemoteBackend& backend)
                .round_seconds = method.budget / method.rounds} {}
 
 const Outcome& Trial::check(const DumpOptions& dump) {
+  if (const Objection reason = hazard(row_.test, backend_.info().contract)) {
+    return row_.outcome = {Verdict::kSkipped, "not tried: " + *reason};
+  }
   if (row_.method.mode == Mode::kTime) return row_.outcome;
   request_.kind = Request::Kind::kCheck;
   if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
   request_.check.dump_a_pass = dump.passes_too;
-  return row_.outcome = backend_.ask(request_, timeout_).outcome.value();
+  Reply reply = backend_.ask(request_, timeout_);
+  if (reply.out_of_memory) reply = backend_.ask(request_, timeout_);  // of a fresh worker
+  return row_.outcome = std::move(reply.outcome).value();
 }
 
 // A wrong result is still worth timing; a case that did not run is not.
 void Trial::start_timing() {
   const Mode mode = row_.method.mode;
-  timing_ = mode == Mode::kTime || (mode == Mode::kBoth && row_.outcome.accuracy);
+  timing_ = mode == Mode::kTime ? row_.outcome.verdict != Verdict::kSkipped
+                                : mode == Mode::kBoth && row_.outcome.accuracy;
   continue_timing(Request::Kind::kStartTiming);
 }
 
@@ -101,10 +107,13 @@ void Trial::continue_timing(Request::Kind kind) {
   if (reply.round) rounds_.push_back(std::move(*reply.round));
   if (!reply.outcome) return;
   timing_ = false;
-  // A lack of memory for timing does not undo a check.
+  // A lack of memory for timing does not undo a check. Refusing what has just run is a failure.
   const bool checked = row_.outcome.accuracy.has_value();
-  if (!checked || is_failure(reply.outcome->verdict)) {
-    row_.outcome.verdict = std::min(row_.outcome.verdict, reply.outcome->verdict);
+  if (!checked || !reply.out_of_memory) {
+    const Verdict verdict = reply.outcome->verdict;
+    const bool had_run = checked || !rounds_.empty();
+    row_.outcome.verdict =
+        std::min(row_.outcome.verdict, had_run && !is_failure(verdict) ? Verdict::kFail : verdict);
   }
   add_note(row_.outcome, (checked ? "not timed: " : "") + reply.outcome->reason);
 }

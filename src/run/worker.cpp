@@ -22,10 +22,13 @@ class Worker {
     try {
       return carry_out(request);
     } catch (const OutOfMemory& error) {
-      return give_up(Verdict::kSkipped, error.what(), false);
+      // What this worker holds, or its backend has leaked, may be what is lacking.
+      Reply reply = give_up(Verdict::kSkipped, error.what(), true);
+      reply.out_of_memory = true;
+      return reply;
     } catch (const Refusal& error) {
-      const Product contract = backend_->info().contract;
-      if (const Objection excuse = exemption(case_from_id(request.case_id), contract)) {
+      const Objection excuse = exemption(case_from_id(request.case_id), backend_->info().contract);
+      if (excuse && error.means_unsupported()) {
         return give_up(Verdict::kSkipped, *excuse + ": " + error.what(), false);
       }
       return give_up(Verdict::kFail, std::string("refused: ") + error.what(), false);

@@ -2,11 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
 #include <optional>
 
 #include "base/csv.h"
 #include "base/text.h"
+#include "sweep/commas.h"
 #include "sweep/config.h"
 #include "sweep/keys.h"
 
@@ -42,42 +43,14 @@ std::optional<Header> find_header(std::string_view text, bool needs_op) {
   return std::nullopt;
 }
 
-bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
-
-// "65,536" may be one size or two; "128,3" and "(65,536)" may not.
-bool looks_grouped(const std::string& cell) {
-  const std::vector<std::string> groups = split(cell, ",");
-  const auto is_group = [&](const std::string& group) {
-    const bool sized = &group == groups.data() ? group.size() <= 3 : group.size() == 3;
-    return sized && std::ranges::all_of(group, is_digit);
-  };
-  return groups.size() > 1 && cell.find(' ') == std::string::npos &&
-         std::ranges::all_of(groups, is_group);
-}
-
-// Spreadsheets in many locales write 0,3 for 0.3, and then separate cells with semicolons.
-std::string settle_commas(const std::string& key, std::string cell, char delimiter) {
-  const bool is_sizes = parse_key(key).name.ends_with("shape") || parse_key(key).name == "steps";
-  const size_t comma = cell.find(',');
-  const bool between_digits = comma != std::string::npos && comma > 0 &&
-                              is_digit(cell[comma - 1]) && is_digit(cell[comma + 1]);
-  const bool is_number = cell.find_first_not_of("0123456789+-eE,.") == std::string::npos;
-  if (!between_digits || !is_number || (is_sizes && !looks_grouped(cell))) return cell;
-  if (!is_sizes && delimiter == ';' && cell.find_first_of(",.", comma + 1) == std::string::npos &&
-      cell.find('.') == std::string::npos) {
-    cell[comma] = '.';
-    return cell;
-  }
-  throw ParseError(fmt::format(
-      "{} under {} may be one number or several; write one without a comma, or several as [{}]",
-      quote(cell), quote(key), replace_all(cell, ",", ", ")));
-}
-
 Sweep read_row(const CsvRow& keys, const CsvRow& row, char delimiter, const Place& place) {
   Sweep sweep(place);
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const std::string& cell = row.cells[i];
-    if (cell.empty()) continue;
+    // pandas writes its index as a first column with no header.
+    if (cell.empty() || (i == 0 && keys.cells[0].empty() &&
+                         cell.find_first_not_of("0123456789") == std::string::npos))
+      continue;
     if (i >= keys.cells.size() || keys.cells[i].empty()) {
       throw InputError(place,
                        fmt::format("{} stands in column {}, which has no header; a cell that "
@@ -85,7 +58,10 @@ Sweep read_row(const CsvRow& keys, const CsvRow& row, char delimiter, const Plac
                                    quote(cell), i + 1));
     }
     const std::string& key = keys.cells[i];
-    sweep.add(key, parse_at(place, [&] { return settle_commas(key, cell, delimiter); }), place);
+    if (is_remark(key)) continue;
+    // Spreadsheets that write 0,3 for 0.3 separate cells with semicolons.
+    const auto settle = [&] { return settle_commas(parse_key(key), cell, delimiter == ';'); };
+    sweep.add(key, parse_at(place, settle), place);
   }
   return sweep;
 }
@@ -106,7 +82,7 @@ std::vector<Sweep> read_csv_config(const std::string& text, const std::string& s
   if (rows.empty()) return {};
   Sweep columns({source, header->line});
   for (const std::string& key : rows.front().cells) {
-    if (!key.empty()) columns.add(key, key, columns.place());
+    if (!key.empty() && !is_remark(key)) columns.add(key, key, columns.place());
   }
   std::vector<Sweep> sweeps;
   for (const CsvRow& row : rows) {

@@ -48,16 +48,15 @@ void add_options(BoundAxis& axis, const Argument& argument, std::string_view tex
   }
 }
 
-void require_size(const Op& op, const Sweep& sweep, const std::vector<BoundAxis>& axes) {
+Objection lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
   const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
   const bool sized = std::ranges::any_of(axes, [&](const BoundAxis& axis) {
     return axis.target == Target{op.first_tensor(), Field::kShape} ||
            op.arguments[axis.target.argument].role == Role::kCount;
   });
-  if (sized) return;
-  throw InputError(sweep.place(),
-                   op.name + " needs a 'shape'" +
-                       (counter == op.arguments.end() ? "" : " or " + quote(counter->name)));
+  if (sized) return std::nullopt;
+  return op.name + " needs a 'shape'" +
+         (counter == op.arguments.end() ? "" : " or " + quote(counter->name));
 }
 
 // In an order that does not depend on the order of the keys: the last axis changes fastest.
@@ -79,7 +78,7 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
       parse_at(item.place, [&] { add_options(bound, op.arguments[target->argument], item.text); });
     }
   }
-  require_size(op, sweep, axes);
+
   std::ranges::sort(axes, {}, [&](const BoundAxis& axis) {
     const auto [argument, field] = axis.target;
     return std::tuple(argument != op.first_tensor(), argument, field);
@@ -130,7 +129,7 @@ int64_t visit_forms(Case test, const Axis* misuse_axis, const std::function<void
 
 }  // namespace
 
-void reject_idle_keys(const std::vector<Sweep>& sweeps) {
+void reject_idle_keys(const std::vector<Sweep>& sweeps, bool only_flags) {
   // A key that several sweeps inherit has one place, and need concern only one of them.
   std::set<std::pair<std::string, std::string>> used;
   for (const Sweep& sweep : sweeps) {
@@ -144,7 +143,8 @@ void reject_idle_keys(const std::vector<Sweep>& sweeps) {
   }
   for (const Sweep& sweep : sweeps) {
     for (const Axis& axis : sweep.axes()) {
-      if (used.contains({axis.place.text(), axis.key})) continue;
+      if (used.contains({axis.place.text(), axis.key}) || (only_flags && axis.place.line > 0))
+        continue;
       throw InputError(axis.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
                                                quote(axis.key), ops_of(sweep).front()->name));
     }
@@ -154,10 +154,12 @@ void reject_idle_keys(const std::vector<Sweep>& sweeps) {
 Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int64_t most) {
   const std::vector<const Op*> ops = ops_of(sweep);
   Expansion expansion;
-  int64_t cases = 0;
-  std::string first_objection = "no misuse has such a name; 'misuse: all' lists them";
   for (const Op* op : ops) {
     const std::vector<BoundAxis> axes = bind_axes(*op, sweep, ops.size() == 1);
+    if (const Objection lack = lack_of_size(*op, axes)) {
+      ++expansion.left_out[*lack];
+      continue;
+    }
     if (combination_count(axes) > static_cast<double>(most - expansion.combinations)) {
       throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
                                                   kMaxCombinations));
@@ -172,14 +174,11 @@ Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int
       auto built = build_case(*op, choices);
       ++expansion.combinations;
       if (Case* test = std::get_if<Case>(&built)) {
-        cases += visit_forms(std::move(*test), sweep.find("misuse"), visit);
-      } else if (expansion.left_out++ == 0) {
-        first_objection = op->name + ": " + std::get<std::string>(built);
+        expansion.cases += visit_forms(std::move(*test), sweep.find("misuse"), visit);
+      } else {
+        ++expansion.left_out[op->name + ": " + std::get<std::string>(built)];
       }
     }
-  }
-  if (cases == 0) {
-    throw InputError(sweep.place(), "this sweep yields no case; " + first_objection);
   }
   return expansion;
 }
@@ -204,9 +203,9 @@ Sweep sweep_from_id(std::string_view id, const Place& place) {
 }
 
 Case case_from_id(std::string_view id) {
-  Case result;
+  std::optional<Case> result;
   expand(sweep_from_id(id, {"case id"}), [&](Case test) { result = std::move(test); }, 1);
-  return result;
+  return std::move(result).value();
 }
 
 }  // namespace opgauge

@@ -92,10 +92,23 @@ const Vocabulary& vocabulary() {
 
 bool is_key(std::string_view text) { return vocabulary().by_folded_name.contains(fold_key(text)); }
 
+bool is_remark(std::string_view text) {
+  const std::string key = fold_key(text);
+  const auto names_it = [&](const std::string& name) { return key == name || key == name + "s"; };
+  return text.starts_with("x-") ||
+         std::ranges::any_of(std::array{"name", "comment", "note", "remark"}, names_it);
+}
+
 Key parse_key(std::string_view text) {
   if (is_key(text)) return vocabulary().by_folded_name.at(fold_key(text));
   if (fold_key(text).ends_with("strides") || fold_key(text).ends_with("offset")) {
     throw ParseError("unknown key " + quote(text) + "; did you mean 'layout: strides(8, 1)+4'?");
+  }
+  if (fold_key(text).ends_with("tol"))
+    throw ParseError("unknown key " + quote(text) + "; did you mean 'tolerance: rtol(X)+atol(Y)'?");
+  for (const char* flag : {"backend", "device", "threads", "contract", "format", "filter"}) {
+    if (fold_key(text) == flag)
+      throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
   }
   throw unknown_name("key", text, vocabulary().spellings);
 }

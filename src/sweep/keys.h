@@ -19,6 +19,9 @@ struct Key {
 Key parse_key(std::string_view text);
 bool is_key(std::string_view text);
 
+// name, comment, note, remark, or anything that starts with x-: these are for the reader.
+bool is_remark(std::string_view text);
+
 // Whether a canonical key concerns the whole sweep, and not an argument.
 bool is_general_key(std::string_view name);
 

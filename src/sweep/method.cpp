@@ -1,5 +1,7 @@
 #include "sweep/method.h"
 
+#include <algorithm>
+
 #include "base/numbers.h"
 #include "base/text.h"
 
@@ -19,6 +21,16 @@ MethodRules::MethodRules(const Sweep& sweep) {
       throw InputError(axis->place, quote(key) + " takes one value");
     }
     for (const Item& item : axis->items) parse_at(item.place, [&] { set(key, item.text); });
+  }
+  const auto has_only = [&](double Tolerance::* term) {
+    return std::ranges::any_of(unscoped_, [&](const Tolerance& t) {
+      return t.*term > 0 && t.*term == t.ulp + t.rtol + t.atol;
+    });
+  };
+  if (has_only(&Tolerance::rtol) && has_only(&Tolerance::atol)) {
+    throw InputError(
+        sweep.find("tolerance")->place,
+        "a comma makes two tolerances of rtol and atol; for one, write rtol(X)+atol(Y)");
   }
   if (!unscoped_.empty()) method_.tolerances = unscoped_;
 }

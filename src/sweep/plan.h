@@ -26,8 +26,9 @@ struct PlannedCase {
 };
 
 struct Plan {
-  std::vector<PlannedCase> cases;  // each id once
-  int64_t left_out = 0;            // combinations that the operator does not support
+  std::vector<PlannedCase> cases;           // each id once
+  int64_t left_out = 0;                     // combinations that the operator does not support
+  std::vector<std::string> left_out_notes;  // where and why
   int64_t filtered = 0;
   Requirements requirements;
 };

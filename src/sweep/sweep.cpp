@@ -8,12 +8,12 @@
 namespace opgauge {
 namespace {
 
-// Punctuation as Chinese input methods and word processors type it.
+// Punctuation as Chinese input methods, word processors and Python write it.
 std::string to_ascii_punctuation(std::string_view text) {
   static const std::vector<std::pair<std::string_view, std::string_view>> kLookalikes = {
-      {"，", ","}, {"、", ","},     {"（", "("},    {"）", ")"}, {"［", "["},
-      {"］", "]"}, {"【", "["},     {"】", "]"},    {"：", ":"}, {"−", "-"},
-      {"…", ".."}, {"\u3000", " "}, {"\u00A0", " "}};
+      {"，", ","}, {"、", ","}, {"（", "("}, {"）", ")"},     {"［", "["},
+      {"］", "]"}, {"【", "["}, {"】", "]"}, {"：", ":"},     {"−", "-"},
+      {"…", ".."}, {"**", "^"}, {"'", ""},   {"\u3000", " "}, {"\u00A0", " "}};
   std::string result(text);
   for (const auto& [wide, plain] : kLookalikes)
     result = replace_all(std::move(result), wide, plain);

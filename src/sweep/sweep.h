@@ -32,6 +32,8 @@ class Sweep {
   // For a list whose items have places of their own.
   void add(std::string_view key, std::vector<Item> items, const Place& place);
 
+  void insert(Axis axis);
+
   // Takes the axes of `other` whose keys this sweep lacks.
   void inherit(const Sweep& other);
 
@@ -43,8 +45,6 @@ class Sweep {
   const Place& place() const { return place_; }
 
  private:
-  void insert(Axis axis);
-
   Place place_;
   std::vector<Axis> axes_;
 };

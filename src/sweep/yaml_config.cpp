@@ -1,4 +1,5 @@
 // A YAML or JSON config: `sweeps` is a list, and any key beside it is a default for every sweep.
+#include <fmt/core.h>
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
@@ -6,6 +7,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "sweep/commas.h"
 #include "sweep/config.h"
 #include "sweep/keys.h"
 
@@ -28,8 +30,9 @@ class YamlReader {
     std::optional<Entry> list;
     for (const Entry& entry : entries_of(root, 0)) {
       if (fold_name(entry.key) == "sweeps") {
+        if (list) throw InputError(entry.place, "'sweeps' is given twice");
         list.emplace(entry);
-      } else if (!entry.key.starts_with("x-")) {  // a place to define anchors
+      } else if (!is_remark(entry.key)) {
         reject_near_miss(entry);
         add(defaults, entry, "", 0);
       }
@@ -108,14 +111,35 @@ class YamlReader {
 
   void add(Sweep& sweep, const Entry& entry, const std::string& prefix, int depth) {
     const std::string key = prefix + entry.key;
+    if (is_remark(key)) return;
+    const auto reject_ambiguous_commas = [&](const std::string& text) {
+      parse_at(entry.place, [&] { settle_commas(parse_key(key), text, false); });
+    };
     if (entry.value.IsMap()) {
       for (const Entry& inner : entries_of(entry.value, depth))
         add(sweep, inner, key + ".", depth + 1);
     } else if (entry.value.IsSequence()) {
-      sweep.add(key, items_of(entry.value, depth), entry.place);
+      std::vector<Item> items = items_of(entry.value, depth);
+      reject_ambiguous_commas(as_typed(entry.value));
+      sweep.add(key, std::move(items), entry.place);
     } else {
-      sweep.add(key, entry.value.IsNull() ? "" : text_of(entry.value, depth), entry.place);
+      const std::string text = entry.value.IsNull() ? "" : text_of(entry.value, depth);
+      reject_ambiguous_commas(text);
+      sweep.add(key, text, entry.place);
     }
+  }
+
+  // A flat list with its own spacing, which the parser keeps only in the items' positions.
+  static std::string as_typed(const YAML::Node& list) {
+    std::string text;
+    int next_position = -1;
+    for (const YAML::Node& item : list) {
+      if (!item.IsScalar()) return "";
+      if (!text.empty()) text += item.Mark().pos == next_position ? "," : ", ";
+      text += item.Scalar();
+      next_position = item.Mark().pos + static_cast<int>(item.Scalar().size()) + 1;
+    }
+    return fmt::format("[{}]", text);
   }
 
   // Inside [...] too, YAML splits `uniform(-5, 5)` at the comma.
@@ -159,7 +183,10 @@ std::vector<Sweep> read_yaml_config(const std::string& text, const std::string& 
   } catch (const YAML::DeepRecursion& error) {
     throw InputError({source, error.mark.line + 1}, "this is nested too deeply");
   } catch (const YAML::Exception& error) {
-    throw InputError({source, error.mark.line + 1}, "not valid YAML: " + printable(error.msg));
+    const char* hint =
+        text.find("\n\t") != std::string::npos ? "; indent with spaces, not tabs" : "";
+    throw InputError({source, error.mark.line + 1},
+                     "not valid YAML: " + printable(error.msg) + hint);
   }
 }
 

@@ -21,12 +21,15 @@ std::string join_sizes(const Shape& sizes, std::string_view separator) {
   return join(parts, separator);
 }
 
-// Only digits and powers of two: "1.024" and "1,024" are how some locales write 1024.
+// No plain fractions: "1.024" and "1,024" are how some locales write 1024.
 int64_t parse_size(std::string_view text) {
   text = trim(text);
   if (text.empty()) throw ParseError("a size is missing");
+  if (text.ends_with(".0")) text.remove_suffix(2);  // as pandas writes a column with blanks
   const bool digits = text.find_first_not_of("0123456789") == std::string_view::npos;
-  if (!(digits || text.starts_with("2^")) || (text.size() > 1 && text.front() == '0')) {
+  const bool scientific = text.find_first_of("eE") != std::string_view::npos;
+  if (!(digits || scientific || text.starts_with("2^")) ||
+      (text.size() > 1 && text.front() == '0')) {
     throw ParseError(quote(text) + " is not a size, such as 1000, 2^10 or 2^10-1");
   }
   return parse_integer(text, 0, kMaxElements);

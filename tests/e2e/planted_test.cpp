@@ -31,6 +31,7 @@ const std::vector<Fault> kFaults = {
     {"scalar_truncated", "le_scalar/int32/200/*", "self=0 gave 1 for 0"},
     {"scalar_wraps", "le_scalar/uint8/200/*", "gave 0 for 1"},
     {"scalar_not_rounded", "le_scalar/fp32/200/*", kValues},
+    {"int64_scalar_through_double", "le_scalar/int64/200/*", kValues},
     {"le_is_not_greater", "le_scalar/fp32/96/*", "self=nan gave 1 for 0"},
     {"le_is_less", "le_scalar/fp32/200/*", "gave 0 for 1"},
     {"int64_through_double", "lt_tensor/int64/48x48*", "gave 0 for 1"},
@@ -68,14 +69,17 @@ const std::vector<Fault> kFaults = {
     {"reads_past_the_tail", "sinc/fp32/7", "gave nan for"},
     {"race", "sinc/fp32/48x48/data=special", "unrepeatable:"},
     {"in_place_view_as_contiguous", "inplace_lerps/fp32/5x3/layout=transposed*", kValues},
+    {"cast_ignores_strides", "lt_tensor/fp32/5x37/*", kValues},
+    {"single_use_differs", "sinc/fp32/48x48/data=special", "an executor that runs once"},
     {"offset_ignored", "sinc/fp32/7/layout=offset*", kValues},
     {"rank_8_drops_an_axis", "sinc/fp32/2x3x2x1x2x2x3x2", kValues},
 
     {"segfault", "sinc/fp16/7", "signal 11"},
+    {"allocator_dies", "sinc/fp16/?", "aclrtMalloc returned 207001"},
     {"refuses_bf16", "sinc/bf16/7", "refused: aclnnSincGetWorkspaceSize returned 161002"},
     {"refuses_empty_tensors", "sinc/fp32/0*", "refused:"},
     {"garbage_workspace_size", "sinc/fp32/7", "asks for a workspace of 128.0 TiB"},
-    {"saturates", "lerps/fp16/48x48/*", "gave 65504 for"},
+    {"saturates", "lerps/fp16/48x48/*", "wrong values:"},
     {"null_is_invalid", "*", "wrong status: returned 161002 where 161001", "formula", "contract"},
     {"accepts_anything", "*", "wrong status: returned 0 where 161002", "formula", "contract"},
     {"refusal_writes_size", "sinc/*", "failed call wrote:", "formula", "contract"},
@@ -130,6 +134,37 @@ TEST_F(Honest, TheTextbookFormulasPass) {
 TEST_F(Honest, PyTorchPasses) {
   if (shell("test -f \"$LIB/libaclnn_torch.so\"").status != 0) GTEST_SKIP() << "no libtorch";
   expect_pass(sweeps_ + "--backend torch");
+}
+
+TEST_F(Honest, AChipThatSaturatesAtEveryStepPasses) {
+  const Result result =
+      check_planted("saturates",
+                    "\"$CONFIGS/acceptance.yaml\" --contract 910 --filter '*/48x48*' --filter "
+                    "'*/96/*' --filter 'logspace/*/9/*' --filter '*ties*'");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.table()["reason"], testing::Contains("saturates"));
+}
+
+using Excuses = Tool;
+
+TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
+  const std::string sweep = "--contract 950 --op sinc --shape 8 --dtype bf16";
+  EXPECT_THAT(check_planted("refuses_bf16", sweep).table()["verdict"], ElementsAre("skipped"));
+  for (const char* fault : {"runtime_error", "refuses_second_call", "garbage_workspace_size"}) {
+    EXPECT_THAT(check_planted(fault, sweep).table()["verdict"], ElementsAre("fail")) << fault;
+  }
+  EXPECT_THAT(check_planted("refuses_third_call", sweep + " --soak 2s").table()["reason"],
+              testing::Contains(StartsWith("refused: it ran before")));
+}
+
+TEST_F(Excuses, EveryListedOperatorIsHeldToItsStatusCodesOnAscend) {
+  for (const std::string op : {"lerps", "le_scalar", "lt_tensor", "sinc", "logspace"}) {
+    EXPECT_EQ(check_planted("accepts_anything", "\"$CONFIGS/contract.yaml\" --contract a2 --op " +
+                                                    op + " --set misuse=all")
+                  .status,
+              1)
+        << op;
+  }
 }
 
 TEST_F(Honest, WhereLibrariesDifferEitherAnswerPassesAndIsReported) {

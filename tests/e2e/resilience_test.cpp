@@ -98,6 +98,12 @@ TEST_F(Losing, AResumedRunRemembersItsFailures) {
   EXPECT_EQ(shell(run).status, 1);
 }
 
+TEST_F(Losing, ASoakCannotBeResumedIntoAPass) {
+  const std::string run = "opgauge run --out run --op sinc --shape 8 --mode check ";
+  ASSERT_EQ(shell(run + "--soak 10ms").status, 0);
+  EXPECT_THAT(shell(run + "--resume").err, HasSubstr("the run was a soak"));
+}
+
 using Acting = Tool;
 
 TEST_F(Acting, TheReplayCommandGivesTheSameFailure) {
@@ -153,7 +159,7 @@ TEST_F(Acting, DumpWritesInputsResultAndGoldenOfFailures) {
 }
 
 TEST_F(Acting, SoakFindsARareFaultOnAFreshSeed) {
-  const std::string environment = "PLANTED_AFTER=21";
+  const std::string environment = "PLANTED_AFTER=31";
   EXPECT_EQ(check_planted("rare_bit_flip", "--op sinc --shape 8", environment).status, 0);
   const Result result =
       check_planted("rare_bit_flip", "--op sinc --shape 8 --soak 3s", environment);

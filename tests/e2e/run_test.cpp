@@ -44,6 +44,9 @@ TEST_F(Running, TheSmokeSweepChecksAndTimesEveryEntryPoint) {
 
 TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
   EXPECT_EQ(shell("for f in \"$CONFIGS\"/*; do opgauge list \"$f\" || exit; done").status, 0);
+  EXPECT_EQ(
+      shell("opgauge list \"$CONFIGS\"/{smoke,perf,acceptance}.yaml --op sinc --dtype fp16").status,
+      0);
   EXPECT_EQ(check("\"$CONFIGS/example.yaml\"").status, 0);
   EXPECT_EQ(shell("opgauge run - --mode check --out none <\"$CONFIGS/example.csv\"").status, 0);
 }
@@ -143,6 +146,7 @@ TEST_F(Running, ACaseTooBigForMemoryIsSkippedWithBothSizes) {
 
 TEST_F(Running, ARunInWhichNothingRanFails) {
   EXPECT_EQ(check("--op sinc --shape 2^44").status, 1);
+  EXPECT_EQ(check("--case 'sinc/fp16/8/data=constant(60000)'").status, 1);
   EXPECT_EQ(check("--op sinc --shape 8 --filter 'lerps*'").status, 1);
 }
 

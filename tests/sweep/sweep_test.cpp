@@ -70,6 +70,14 @@ TEST(Sweep, LeavesOutAndCountsWhatAnOpLacks) {
   const Plan plan = plan_of("{op: [lerps, sinc], dtype: [fp32, int8], shape: 8, weight: 1}");
   EXPECT_EQ(plan.cases.size(), 3);
   EXPECT_EQ(plan.left_out, 1);
+  EXPECT_THAT(plan.left_out_notes,
+              ElementsAre(HasSubstr(":1: 1 left out: lerps: self cannot be int8")));
+}
+
+TEST(Sweep, CommasThatCanMeanOnlyOneThingAreRead) {
+  EXPECT_THAT(ids_of("{op: sinc, shape: [128,256]}"), ElementsAre("sinc/fp32/128x256"));
+  EXPECT_THAT(ids_of("op;shape;weight\nlerps;8;0,25, 0,5", "sweep.csv"),
+              ElementsAre("lerps/fp32/8/weight=0.25", "lerps/fp32/8/weight=0.5"));
 }
 
 TEST(Sweep, AScalarGetsATypeThatHoldsIt) {
@@ -106,12 +114,19 @@ TEST(Sweep, ErrorsNameThePlaceAndTheCause) {
       {"op: sinc\nshape: 8\nseed: [1, 2]", ":3: 'seed' takes one value"},
       {"op: sinc\nshape: 8\nrequire: {memory: 5}", ":3: '5' is not a size with its unit"},
       {"op: sinc\nshape: 8\nmisuse: nul:self", "no misuse has such a name"},
-      {"op: sinc", ":1: sinc needs a 'shape'"},
+      {"op: sinc", ":1: this sweep yields no case; sinc needs a 'shape'"},
       {"op: lerps\nshape: 8\ndtype: int8",
        ":1: this sweep yields no case; lerps: self cannot be int8"},
       {"op: lerps\nshape: 8\nend.shape: 3", "8 and 3 do not broadcast"},
       {"op: inplace_sinc\nshape: 8\nlayout: strides(0)", "must not overlap"},
-      {"- {op: sinc, shape: 8}\n- {op: sinc, shape: 8, seed: 2}", ":2: sinc/fp32/8 is also at"},
+      {"- {op: sinc, shape: 8}\n- {op: sinc, shape: 8, seed: 2}",
+       ":2: sinc/fp32/8 is also in an earlier sweep, with another seed"},
+      {"op: sinc\nshape: 65,536", ":2: '65,536' under 'shape' may be one number or several"},
+      {"op: sinc\nshapes: [65,536, 262,144]", "may be one number or several"},
+      {"op: lerps\nshape: 8\nweight: 0,3", ":3: '0,3' under 'weight' may be one number or several"},
+      {"sweeps: []\nSweeps: []", ":2: 'sweeps' is given twice"},
+      {"op: sinc\nshape: 8\ntolerance: [rtol(1e-3), atol(1e-5)]", "write rtol(X)+atol(Y)"},
+      {"op: sinc\nshape: 8\nbackend: cuda", "use the flag --backend"},
       {"op: all\nshapes: 1..99999:1\ndtype: all\nout.dtype: all\ndata: bits(0..99)",
        "past 10000000"},
       {"op: [sinc", "not valid YAML"},
@@ -132,13 +147,13 @@ TEST(Sweep, AliasesCannotBlowUp) {
 TEST(CsvConfig, ReadsTheSameHoweverItWasSaved) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("op\tshape\tweight\r\nlerps\t4x2\t0.5\r\n")) utf16 += {c, '\0'};
-  for (const std::string& text :
-       std::vector<std::string>{"op,shape,weight\nlerps,4x2,0.5\n",
-                                "\xEF\xBB\xBF Weight ;SHAPE;Op;;\r\n;;;;\r\n0,5;[4, 2];Lerps;;",
-                                "My \"cases\n\nop,shape,weight\nlerps,\"（4，2）\",5.00E-01\n",
-                                "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\xA1\xC1"
-                                "2,0.5\n",
-                                utf16}) {
+  for (const std::string& text : std::vector<std::string>{
+           "op,shape,weight\nlerps,4x2,0.5\n",
+           "\xEF\xBB\xBF Weight ;SHAPE;Op;;\r\n;;;;\r\n0,5;[4, 2];Lerps;;",
+           "My \"cases\n\nop,shape,weight\nlerps,\"（4，2）\",5.00E-01\n",
+           "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\xA1\xC1"
+           "2,0.5\n",
+           ",op,shape,weight,Remarks\n0,['lerps'],2**2x2.0,0.5,\"any, text\"\n", utf16}) {
     EXPECT_THAT(ids_of(text, "sweep.csv"), ElementsAre("lerps/fp32/4x2/weight=0.5")) << text;
   }
 }
@@ -151,6 +166,7 @@ TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
       {"op,shape\n\nsinc,4,2", ":3: '2' stands in column 3, which has no header"},
       {"op,shape,weight\nlerps,8,\"0,5\"", ":2: '0,5' under 'weight' may be one number or several"},
       {"op,shape\nsinc,\"65,536\"", ":2: '65,536' under 'shape' may be one number or several"},
+      {"op,shapes\nsinc,\"2x65,536\"", "may be one number or several"},
       {"op,shape\nsinc,\"8", ":2: a quoted cell is never closed"},
       {"op,shape\n", "the file holds no sweep"}};
   for (const auto& [text, message] : table) {

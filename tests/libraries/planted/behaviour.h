@@ -29,6 +29,7 @@ inline Behaviour rewriting(std::string op, const Call::Change& change) {
 
 // Once set, every wait for the stream returns it.
 extern aclError device_status;
+extern bool allocator_is_dead;
 
 Behaviours value_faults();
 Behaviours memory_faults();

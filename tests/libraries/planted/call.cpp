@@ -54,10 +54,15 @@ Number load(aclDataType dtype, const void* from) {
   });
 }
 
+bool saturating = false;
+
 Real as(aclDataType dtype, Real value) {
-  std::array<std::byte, 16> bytes{};
-  store(dtype, bytes.data(), value);
-  return load(dtype, bytes.data()).real();
+  const Real cast =
+      aclnn::visit_dtype(dtype, [&]<class T>(T) { return convert<Real>(from_number<T>(value)); });
+  if (!saturating || std::isfinite(cast)) return cast;
+  if (std::isnan(cast)) return 0;
+  return std::copysign(
+      dtype == ACL_FLOAT16 ? 65504 : (dtype == ACL_DOUBLE ? 0x1.FFp1023L : 0x1.FEp127L), cast);
 }
 
 Tensor::Tensor(const aclTensor* handle)
@@ -85,10 +90,12 @@ bool Tensor::is_contiguous() const {
 
 std::byte* Tensor::at(int64_t index, const std::vector<int64_t>& over) const {
   int64_t place = 0;
-  for (size_t back = 1; back <= shape.size(); ++back) {
+  for (size_t back = 1; back <= shape.size() && index > 0; ++back) {
     const int64_t size = over[over.size() - back];
-    if (shape[shape.size() - back] > 1) place += index % size * strides[shape.size() - back];
-    index /= size;
+    const int64_t rest = index < size ? 0 : index / size;
+    if (shape[shape.size() - back] > 1)
+      place += (index - rest * size) * strides[shape.size() - back];
+    index = rest;
   }
   return data + place * element_size();
 }

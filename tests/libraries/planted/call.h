@@ -14,6 +14,9 @@ namespace planted {
 using Real = long double;
 using Number = std::complex<Real>;
 
+// While set, `as` gives the largest finite value for infinity, and 0 for NaN.
+extern bool saturating;
+
 // The value of the type that a C cast would give.
 Real as(aclDataType dtype, Real value);
 Number load(aclDataType dtype, const void* from);
@@ -59,6 +62,7 @@ struct Call {
   std::vector<Tensor> tensors{};  // the last is the output, or the first if in place
   std::vector<Scalar> scalars{};
   double base = 0;
+  bool repeatable = false;
   std::byte* workspace = nullptr;
   std::function<void()> run{};  // the CPU library's phase 2
 

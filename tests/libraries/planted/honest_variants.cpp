@@ -26,7 +26,7 @@ Number textbook_sinc(aclDataType type, Number z) {
   if (type == ACL_COMPLEX128) return textbook_complex_sinc<double>(z);
   if (!is_floating(type)) type = ACL_FLOAT;
   const Real t = as(type, as(type, kPi) * as(type, z.real()));
-  return as(type, as(type, std::sin(t)) / t);
+  return as(type, as(type, std::sin(static_cast<double>(t))) / t);
 }
 
 Real textbook_logspace(const Call& call, int64_t index) {
@@ -35,14 +35,15 @@ Real textbook_logspace(const Call& call, int64_t index) {
   const Real end = as(type, call.scalars[1].value);
   const int64_t intervals = call.out().count() - 1;
   const Real step = intervals == 0 ? 0 : as(type, as(type, end - start) / intervals);
-  return as(type, std::pow(as(type, call.base), as(type, start + as(type, index * step))));
+  return as(type, std::pow(double(as(type, call.base)),
+                           double(as(type, start + as(type, index * step)))));
 }
 
+// At every step, as such a chip does.
 Result saturate(const Call& call, const Element& element) {
-  const Real value = element.right.real();
-  if (std::isfinite(value)) return std::nullopt;
-  if (std::isnan(value)) return 0;
-  return std::copysign(call.out().dtype == ACL_FLOAT16 ? 65504 : 0x1.FEp127L, value);
+  saturating = true;
+  const Number value = textbook(call, element);
+  return is_floating(call.out().dtype) ? as(call.out().dtype, value.real()) : value;
 }
 
 // An integer scalar is cast to an integer tensor's type, as PyTorch and the 950 do.

@@ -71,6 +71,7 @@ aclnnStatus launch(decltype(&aclnnSinc) real_launch, void* workspace, uint64_t s
 }  // namespace
 
 aclError device_status = ACL_SUCCESS;
+bool allocator_is_dead = false;
 
 }  // namespace planted
 
@@ -80,6 +81,16 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
   aclScalar* scalar = real(aclCreateScalar, "aclCreateScalar")(value, dataType);
   planted::scalars[scalar] = {dataType, planted::load(dataType, value).real()};
   return scalar;
+}
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
+  planted::calls.at(executor).repeatable = true;
+  return real(aclSetAclOpExecutorRepeatable, "aclSetAclOpExecutorRepeatable")(executor);
+}
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  if (planted::allocator_is_dead) return ACL_ERROR_RT_MEMORY_ALLOCATION;
+  return real(aclrtMalloc, "aclrtMalloc")(devPtr, size, policy);
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {

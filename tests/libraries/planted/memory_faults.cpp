@@ -112,6 +112,12 @@ Behaviours memory_faults() {
       {"in_place_view_as_contiguous", misreading([](Call& c) {
          if (c.in_place) make_contiguous(c.tensors.front());
        })},
+      {"cast_ignores_strides", misreading([](Call& c) {
+         if (c.tensors[0].dtype != c.tensors[1].dtype) make_contiguous(c.tensors[0]);
+       })},
+      {"single_use_differs", afterwards([](const Call& c) {
+         if (!c.repeatable) flip_a_zero(c);
+       })},
       {"offset_ignored", misreading([](Call& c) {
          Tensor& self = c.tensors.front();
          self.data -= self.offset * self.element_size();

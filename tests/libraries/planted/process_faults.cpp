@@ -48,6 +48,13 @@ void replace_status(Answer& answer, aclnnStatus from, aclnnStatus to) {
   if (answer.status == from) answer.status = to;
 }
 
+void refuse_from(Answer& answer, int first_call, aclnnStatus status) {
+  static int calls = 0;
+  if (answer.call == nullptr || calls++ < first_call) return;
+  aclDestroyAclOpExecutor(*answer.executor);
+  answer.status = status;
+}
+
 Behaviour answering(const std::function<void(Answer&)>& change) {
   return {.op = "", .prepare = change};
 }
@@ -62,6 +69,11 @@ Behaviours process_faults() {
       {"killed", on_fp16_sinc([] { std::raise(SIGKILL); })},
       {"hang", on_fp16_sinc(hang)},
       {"device_fault", on_fp16_sinc([] { device_status = ACL_ERROR_RT_AICORE_EXCEPTION; })},
+      {"allocator_dies", on_fp16_sinc([] { allocator_is_dead = true; })},
+      {"runtime_error",
+       answering([](Answer& a) { refuse_from(a, 0, ACL_ERROR_RT_AICORE_EXCEPTION); })},
+      {"refuses_second_call", answering([](Answer& a) { refuse_from(a, 1, 161002); })},
+      {"refuses_third_call", answering([](Answer& a) { refuse_from(a, 2, 161002); })},
       {"device_dies", {"", die_for_good}},
       {"minds_drift", {"", mind_drift}},
       {"chatter", {"", chatter}},

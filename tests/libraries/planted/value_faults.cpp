@@ -57,6 +57,9 @@ Behaviours comparison_faults() {
       {"scalar_not_rounded", le([](const Call& c, const Element& e) {
          return only_if(is_floating(c.dtype()), e.a <= c.scalar());
        })},
+      {"int64_scalar_through_double", le([](const Call& c, const Element& e) {
+         return only_if(common_dtype(c) == ACL_INT64, e.a <= double(c.scalar()));
+       })},
       {"le_is_not_greater",
        le([](const Call&, const Element& e) { return only_if(std::isnan(e.a), 1); })},
       {"le_is_less",
