@@ -22,7 +22,8 @@ files() {
 files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 
-# A configuration of its own, since clang cannot read GCC's precompiled headers.
+# Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.
+# It gets a configuration of its own, since it cannot read GCC's precompiled headers.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2

@@ -37,7 +37,7 @@ c10::DeviceType choose_device_type() {
 // Left alone, PyTorch takes MKL's count, which follows MKL_NUM_THREADS and leaves out hyperthreads.
 void follow_omp_num_threads() {
   const char* setting = std::getenv("OMP_NUM_THREADS");
-  const int threads = setting != nullptr ? std::atoi(setting) : 0;
+  const int threads = setting != nullptr ? static_cast<int>(std::strtol(setting, nullptr, 10)) : 0;
   if (threads > 0) at::set_num_threads(threads);
 }
 

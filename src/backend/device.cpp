@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/errors.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -19,7 +21,8 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
   };
   const aclError status = api.aclInit(nullptr);
   if (status != ACL_ERROR_REPEAT_INITIALIZE) require("aclInit", status);
-  if (const auto count = device_count(); count && *count > 0 && uint32_t(index) >= *count) {
+  if (const auto count = device_count();
+      count && *count > 0 && std::cmp_greater_equal(index, *count)) {
     throw UnusableError(
         fmt::format("there is no device {}; --device takes 0 to {} here", index, *count - 1));
   }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 
 #include "base/errors.h"
@@ -17,9 +18,9 @@ namespace {
 template <class Integer>
 std::optional<Integer> read_digits(std::string_view text) {
   Integer value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && stop == std::to_address(text.end()) ? std::optional(value)
+                                                                     : std::nullopt;
 }
 
 // "k", "k+n" or "k-n", after "2^".

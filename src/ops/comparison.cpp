@@ -139,16 +139,16 @@ DType scalar_dtype(DType self, Number value) {
 }
 
 template <class Relation>
-Op comparison(std::string name, std::string symbol, const Argument& other, const DTypes& outputs,
-              std::vector<Listing> listings) {
+Op comparison(const std::string& name, const std::string& symbol, const Argument& other,
+              const DTypes& outputs, const std::vector<Listing>& listings) {
   const std::vector<Leniency> scalar_leniencies = {{"mix:*"}, {"dtype:out:*"}, {"dtype:*:uint64"}};
-  return {.name = std::move(name),
-          .symbol = std::move(symbol),
+  return {.name = name,
+          .symbol = symbol,
           .arguments = {{"self", Role::kInput, other.dtypes},
                         other,
                         {"out", Role::kOutput, outputs, 0, [](DType, Number) { return kBool; }}},
           .refusal = refusal,
-          .listings = std::move(listings),
+          .listings = listings,
           .exemption = comparison_exemption,
           .leniencies = other.role == Role::kScalar ? scalar_leniencies : std::vector<Leniency>{},
           .readings = readings<Relation>,

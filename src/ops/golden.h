@@ -50,7 +50,8 @@ struct Reading {
 };
 
 template <class Model>
-OPGAUGE_VECTORIZE void evaluate(const Model model, std::span<const Element<double>> elements,
+OPGAUGE_VECTORIZE void evaluate(const Model& __restrict model,
+                                std::span<const Element<double>> elements,
                                 std::span<Expected<double>> expected) {
   for (size_t i = 0; i < elements.size(); ++i) expected[i] = model(elements[i]);
 }

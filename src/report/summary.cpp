@@ -21,6 +21,7 @@ bool is_clean(const Totals& backend) {
 
 std::string count_verdicts(const Totals& backend) {
   std::vector<std::string> counts;
+  counts.reserve(backend.verdicts.size());
   for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
     counts.push_back(fmt::format("{} {}", backend.count(verdict), kVerdictNames[verdict]));
   }

@@ -109,7 +109,7 @@ std::string Table::text(bool coloured) const {
   const auto plain_passes =
       static_cast<size_t>(std::ranges::count_if(lines_, &Line::is_plain_pass));
   const bool hides = plain_passes > kMostPlainPasses;
-  const std::string footnote =
+  std::string footnote =
       hides ? fmt::format(
                   "({} untimed passes are not listed; results.csv and --format csv have them)\n",
                   plain_passes)
@@ -119,7 +119,8 @@ std::string Table::text(bool coloured) const {
   for (const Line& line : lines_) {
     if (!hides || !line.is_plain_pass) sorted.push_back(&line);
   }
-  std::ranges::stable_sort(sorted, {}, &Line::worst_of_case);
+  std::ranges::sort(sorted, {},
+                    [](const Line* line) { return std::pair(line->worst_of_case, line); });
   std::vector<std::vector<std::string>> cells = {headings()};
   for (const Line* line : sorted) cells.push_back(line->cells);
   std::vector<bool> right(cells.front().size(), true);

@@ -103,12 +103,12 @@ Case shrink(Case test, Outcome failure, const std::function<Outcome(const Case&)
       if (simpler == nullptr || tried.size() > kMostTrials || !tried.insert(simpler->id).second) {
         continue;
       }
-      Outcome outcome = check(*simpler);
+      const Outcome outcome = check(*simpler);
       improved =
           outcome.verdict == failure.verdict && kind_of_reason(outcome) == kind_of_reason(failure);
       if (!improved) continue;
       test = std::move(*simpler);
-      failure = std::move(outcome);
+      failure = outcome;
       break;
     }
   }

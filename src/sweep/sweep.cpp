@@ -38,6 +38,7 @@ void Sweep::add(std::string_view key, std::string_view text, const Place& place)
 void Sweep::add(std::string_view key, std::vector<Item> items, const Place& place) {
   const Key parsed = parse_at(place, [&] { return parse_key(key); });
   std::vector<std::string> texts;
+  texts.reserve(items.size());
   for (Item& item : items) texts.push_back(item.text = to_ascii_punctuation(item.text));
   if (parsed.is_one_shape) items = {{"[" + join(texts, ", ") + "]", place}};
   insert({parsed.name, std::move(items), place});

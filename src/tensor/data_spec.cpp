@@ -57,7 +57,7 @@ std::vector<DataSpec> parse_data(std::string_view text) {
   if (form == Form::kUniform && !(data.first <= data.second)) {
     throw ParseError(quote(text) + " must run from a low number to a high one");
   }
-  if (form == Form::kNormal && !(std::isfinite(data.first + data.second) && data.second >= 0)) {
+  if (form == Form::kNormal && (!std::isfinite(data.first + data.second) || data.second < 0)) {
     throw ParseError(quote(text) + " needs a finite mean and a finite deviation of 0 or more");
   }
   return {data};

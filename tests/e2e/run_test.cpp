@@ -1,5 +1,5 @@
 // The main job, and what it leaves behind.
-#include <rapidcheck/gtest.h>
+#include <rapidcheck.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

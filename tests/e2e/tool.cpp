@@ -38,6 +38,7 @@ Result Tool::shell(const std::string& script) const {
       export FAULTY=$TEST_LIB/libplanted.so OMP_WAIT_POLICY=passive
       exec </dev/null >.out 2>.err
   )";
+  // NOLINTNEXTLINE(bugprone-command-processor): these tests are about use from a shell.
   const int status = std::system(opgauge::shell_command({"bash", "-c", preamble + script + "\nexit",
                                                          "test", folder_, BUILD_DIR, SOURCE_DIR})
                                      .c_str());

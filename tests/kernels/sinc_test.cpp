@@ -48,7 +48,8 @@ Numbers hard_inputs(aclDataType dtype, size_t count) {
   }
   std::ranges::copy(random_patterns(dtype, count, random), std::back_inserter(values));
   // Each side of the integers and halves, where the reduction changes, up to the last fractions.
-  for (Number power = 0.5; ulp(dtype, power) <= 4; power *= 2) {
+  for (int exponent = -1; ulp(dtype, std::ldexp(1.0L, exponent)) <= 4; ++exponent) {
+    const Number power = std::ldexp(1.0L, exponent);
     for (const Number point : {power, power + 0.5L, power + 1, 2 * power - 1}) {
       for (const Number ulps : {-1.0L, -0.5L, 0.0L, 1.0L}) {
         values.push_back(round_to(dtype, point + ulps * ulp(dtype, point)));

@@ -151,8 +151,7 @@ TEST(CsvConfig, ReadsTheSameHoweverItWasSaved) {
            "op,shape,weight\nlerps,4x2,0.5\n",
            "\xEF\xBB\xBF Weight ;SHAPE;Op;;\r\n;;;;\r\n0,5;[4, 2];Lerps;;",
            "My \"cases\n\nop,shape,weight\nlerps,\"（4，2）\",5.00E-01\n",
-           "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\xA1\xC1"
-           "2,0.5\n",
+           "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\241\3012,0.5\n",
            ",op,shape,weight,Remarks\n0,['lerps'],2**2x2.0,0.5,\"any, text\"\n", utf16}) {
     EXPECT_THAT(ids_of(text, "sweep.csv"), ElementsAre("lerps/fp32/4x2/weight=0.5")) << text;
   }

@@ -14,10 +14,9 @@ void* find_real(const char* name);
 // Between a device address and the host's; its own inverse.
 inline void* translate(const void* address) {
   constexpr uintptr_t kUnmappedBit = uintptr_t{1} << 62;
+  if (address == nullptr) return nullptr;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): an unusable pointer is the point.
-  return address == nullptr
-             ? nullptr
-             : reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(address) ^ kUnmappedBit);
+  return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(address) ^ kUnmappedBit);
 }
 
 void enqueue_kernel(std::function<void()> work);

@@ -53,7 +53,7 @@ void flip_a_zero(const Call& call) {
 // The call whose number PLANTED_AFTER gives goes wrong, and no other.
 void rare_bit_flip(const Call& call) {
   static int64_t calls = 0;
-  if (++calls == std::atoll(std::getenv("PLANTED_AFTER"))) *call.out().at(0) ^= std::byte{1};
+  if (++calls == std::stoll(std::getenv("PLANTED_AFTER"))) *call.out().at(0) ^= std::byte{1};
 }
 
 void skip_nan_results(const Call& call) {
