@@ -2,7 +2,7 @@
 # Run contract.yaml beside it. For a verdict on hardware, run it once for each --device, and say
 # what you expect to find:
 #
-#   require: {soc: Ascend910B?*, devices: 8, memory: 60GiB, max_skips: 3000}
+#   require: {soc: 'Ascend910B?*', devices: 8, memory: 60GiB, max_skips: 3000}
 seed: 1
 mode: check
 

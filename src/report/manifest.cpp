@@ -87,10 +87,12 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
 }
 
 void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
-  const Json earlier = Json::parse(earlier_json, nullptr, false);
-  const Json now = Json::parse(format_manifest(manifest, {}));
+  // Unordered, since a formatter may have sorted the keys.
+  using nlohmann::json;
+  const json earlier = json::parse(earlier_json, nullptr, false);
+  const json now = json::parse(format_manifest(manifest, {}));
   const auto require_same = [&](const std::string& path, const std::string& what) {
-    const Json::json_pointer pointer(path);
+    const json::json_pointer pointer(path);
     if (earlier.contains(pointer) == now.contains(pointer) &&
         (!now.contains(pointer) || earlier.at(pointer) == now.at(pointer))) {
       return;
@@ -110,7 +112,7 @@ void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
       require_same(field(name), fmt::format("the {} has changed", replace_all(name, "/", " ")));
     }
   }
-  if (const Json started = earlier.value("started", Json()); started.is_string())
+  if (const json started = earlier.value("started", json()); started.is_string())
     manifest.started = started;
 }
 

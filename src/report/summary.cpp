@@ -21,7 +21,6 @@ bool is_clean(const Totals& backend) {
 
 std::string count_verdicts(const Totals& backend) {
   std::vector<std::string> counts;
-  counts.reserve(backend.verdicts.size());
   for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
     counts.push_back(fmt::format("{} {}", backend.count(verdict), kVerdictNames[verdict]));
   }
@@ -35,6 +34,7 @@ std::vector<std::string> remarks_on(const Totals& backend, const Totals& first) 
     const std::vector<std::string> parts = split(pair, "=");
     others[parts.front()].push_back(fmt::format("{} {}", count, parts.back()));
   }
+  remarks.reserve(others.size());
   for (const auto& [tolerance, counts] : others) {
     remarks.push_back(fmt::format("under {}, for information: {}", tolerance, join(counts, ", ")));
   }

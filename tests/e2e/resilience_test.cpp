@@ -181,7 +181,7 @@ TEST_F(Acting, AnUnmetRequirementCannotEndInExit0) {
     write("sweep.yaml", "require: {" + requirement + "}\nsweeps:\n- {op: sinc, shapes: [8, 2^44]}");
     return check("sweep.yaml");
   };
-  for (const char* unmet : {"soc: Ascend910B*", "devices: 8", "memory: 99TiB", "max_skips: 0"}) {
+  for (const char* unmet : {"soc: 'Ascend910B?*'", "devices: 8", "memory: 99TiB", "max_skips: 0"}) {
     const Result result = run(unmet);
     EXPECT_EQ(result.status, 1) << unmet;
     EXPECT_THAT(result.err, HasSubstr("unmet requirement: sweep.yaml:1"));

@@ -51,6 +51,13 @@ TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
   EXPECT_EQ(shell("opgauge run - --mode check --out none <\"$CONFIGS/example.csv\"").status, 0);
 }
 
+TEST_F(Running, TheConfigsInTheManualPass) {
+  const Result result = shell(R"sh(
+      awk '/^```/ { name = /yaml/ ? "doc" ++count ".yaml" : ""; next } name { print >name }' "$SOURCE"/docs/*.md
+      for file in doc*.yaml; do opgauge run "$file" --mode check --out none || exit; done)sh");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
 TEST_F(Running, BandwidthCountsBytesReadAndWritten) {
   Table table = shell(std::string("opgauge run --out none --format csv --cache warm") + kQuick +
                       "--case lt_tensor/fp32/100x10/other.shape=10 --case inplace_sinc/fp16/1000")
