@@ -15,6 +15,8 @@ case ${1:-} in
     shift
     part=sanitized-tests
     build_dir+=/sanitize
+    # A test asks for more memory than exists, and expects a refusal.
+    export ASAN_OPTIONS=allocator_may_return_null=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
     # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
     selection=(--parallel "$(nproc)" --exclude-regex '^Slow/|^Honest\.(Our|TheTextbook)')
     ;;
