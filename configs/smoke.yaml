@@ -1,4 +1,4 @@
-# A quick look at all nine entry points: each is checked and timed. Takes about ten seconds.
+# A quick look at all nine entry points: each is checked and timed. Takes seconds.
 seed: 1
 rounds: 3
 budget: 30ms
