@@ -21,15 +21,14 @@ add_subdirectory(kernels/cuda)
 add_subdirectory(kernels/torch)
 add_subdirectory(libraries)
 
-opgauge_add_test(unit_test
-  SOURCES base/text_test.cpp check/judge_test.cpp ops/golden_test.cpp sweep/sweep_test.cpp
-          tensor/tensor_test.cpp timing/latency_test.cpp
+# The folders that mirror src/ make one program.
+file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp)
+list(FILTER unit_sources EXCLUDE REGEX "/(e2e|kernels)/[^/]*$")
+opgauge_add_test(unit_test SOURCES ${unit_sources}
   LIBRARIES opgauge_core ${MPC_LIBRARY} ${MPFR_LIBRARY})
 
-opgauge_add_test(e2e_test
-  SOURCES e2e/ascend_test.cpp e2e/planted_test.cpp e2e/resilience_test.cpp e2e/run_test.cpp
-          e2e/tool.cpp
-  LIBRARIES opgauge_core)
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
+opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)
 target_compile_definitions(e2e_test PRIVATE
   BUILD_DIR="${CMAKE_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(e2e_test opgauge aclnn_cuda_emulated test_libraries)
