@@ -31,7 +31,6 @@ file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)
 target_compile_definitions(e2e_test PRIVATE
   BUILD_DIR="${CMAKE_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(e2e_test opgauge aclnn_cuda_emulated test_libraries)
 
 # These take far longer to optimise than to run.
 foreach(test unit_test e2e_test)
