@@ -42,6 +42,34 @@ sweeps:
     steps: [8, 100]
     start: {value: [-3, 0.1], dtype: all}
     end: {value: 4, dtype: all}
+  - op: [lerp, inplace_lerp]
+    dtype: all
+    shape: 48x48
+    data: [uniform(-5..5), special, bits]
+    weight.data: [uniform(-0.25..1.25), uniform(-5..5), constant(0), constant(1), ties(0.5), special]
+  - op: &scalars [lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar]
+    dtype: all
+    shape: 200
+    other: {value: [1, -0.5, 2^24+1], dtype: all}
+  - op: &tensors [le_tensor, gt_tensor, ge_tensor, eq_tensor, ne_tensor]
+    dtype: all
+    shape: 48x48
+    other: {dtype: all}
+    data: [ties(1), special]
+  - op: &in_place [inplace_lt_scalar, inplace_gt_scalar, inplace_ge_scalar, inplace_eq_scalar,
+                   inplace_ne_scalar, inplace_le_tensor, inplace_gt_tensor, inplace_ge_tensor,
+                   inplace_eq_tensor, inplace_ne_tensor]
+    dtype: all
+    shape: 200
+    other: {dtype: all}
+  - {op: *in_place, dtype: all, shape: 48x48, data: special}
+  - {op: *scalars, dtype: [int8, fp32], shape: 200, out: {dtype: all}}
+  - {op: *tensors, dtype: [int8, fp32], shape: 200, out: {dtype: all}}
+  - op: linspace
+    dtype: all
+    steps: 100
+    start: {value: [1, 2.5], dtype: all}
+    end: {value: 77, dtype: [int8, int64, bf16, fp64]}
 
   # Scalars at the edges, and data of every magnitude
   - op: lerps
@@ -49,16 +77,16 @@ sweeps:
     shape: 48x48
     weight: [-0, 1e-3, 0.4999, 0.999, -1, 1000, inf, nan]
     data: [normal(1, 2), special, bits]
-  - op: le_scalar
+  - op: [le_scalar, lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar]
     dtype: all
     shape: 96
     other: [-0, -1, 1e-40, 65504, 1e30, inf, -inf, nan]
     data: special
-  - op: [le_scalar, inplace_le_scalar]
+  - op: [le_scalar, inplace_le_scalar, lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar]
     dtype: [int32, int64, fp64]
     shape: 200
     other: {value: [2^53+1, -2^53-1, 2^63-1, -2^63], dtype: int64}
-  - op: lt_tensor
+  - op: [lt_tensor, le_tensor, gt_tensor, ge_tensor, eq_tensor, ne_tensor]
     dtype: all
     shape: 1000
     data: [ties(0), ties(2^24), ties(2^53), ties(-2^63), ties(inf)]
@@ -72,35 +100,58 @@ sweeps:
     start: [-3, 2, -60]
     end: [2, 5, 60]
     base: [2, 10, 0.5, 2.718281828459045, 1, 0, -2]
+  - op: linspace
+    dtype: all
+    steps: [0, 1, 2, 9, 1000]
+    start: [0, -100, 0.1, 127]
+    end: [0, 100, -7.5, 1e-6, 30000]
+  - op: linspace
+    dtype: [int32, int64, bf16, fp32, fp64]
+    steps: [7, 1000]
+    start: [-2^31, 2^24+1]
+    end: [2^31-1, 2^53+1, 1e30]
 
-  # Lengths around every vector width
-  - op: all
+  # Lengths around every vector width. Libraries share their loops within a family, so the long
+  # sweeps from here on take a few members of each, and all the others get a shorter one.
+  - op: &members [lerps, inplace_lerps, lerp, le_scalar, inplace_le_scalar, lt_tensor,
+                  inplace_lt_tensor, eq_tensor, sinc, inplace_sinc, logspace, linspace]
     dtype: all
     shapes: [1..70:1, 127..129:1, 255..257:1]
   - op: all
+    dtype: all
+    shapes: [1, 15, 64, 65, 257]
+  - op: *members
     dtype: [int8, fp16, bf16, fp32, fp64]
     shapes: [15..17:1, 31..33:1, 63..65:1, 2x127..129:1]
     layout: [strided, offset]
 
   # Rank 0 to 8 and empty tensors, with each tensor in each layout
-  - op: all
+  - op: *members
     dtype: [fp16, fp32]
     shapes: &ranks [scalar, 7, 5x3, 2x3x4, 3x1x2x5, 2x3x2x1x3, 2x2x3x2x1x2, 2x1x2x3x2x2x2,
                     2x3x2x1x2x2x3x2]
     layout: &layouts [contiguous, transposed, strided, offset]
     other.layout: *layouts
     out.layout: *layouts
-  - op: all
+  - op: *members
     dtype: all
     shapes: *ranks
     layout: [contiguous, transposed]
   - op: all
+    dtype: [int8, fp16, fp32]
+    shapes: [scalar, 0, 2x0x3, 5x3, 2x3x2x1x2x2x3x2]
+    layout: *layouts
+  - op: [lerp, inplace_lerp]
+    dtype: all
+    shapes: *ranks
+    weight.layout: *layouts
+  - op: *members
     dtype: all
     shapes: [0, 0x4, 4x0, 2x0x3, 1x1x1x1x1x1x1x0]
     layout: [contiguous, strided]
 
   # Mixed types in views and under a broadcast, which libraries cast on a path of their own
-  - op: [lerps, le_scalar, lt_tensor, inplace_lt_tensor, sinc]
+  - op: [lerps, le_scalar, lt_tensor, inplace_lt_tensor, sinc, ne_tensor]
     dtype: [int8, fp16, fp32]
     shape: 5x37
     layout: [transposed, strided]
@@ -108,7 +159,7 @@ sweeps:
     out: {dtype: [bool, bf16, fp64], layout: [contiguous, strided]}
 
   # Padded rows, permuted axes, and inputs whose elements share memory
-  - op: all
+  - op: *members
     dtype: all
     shape: 4x5x6
     layout: [strides(64, 8, 1)+3, strides(1, 4, 20), strides(7, 70, 1), strides(0, 6, 1),
@@ -127,17 +178,29 @@ sweeps:
   - op: *binary
     shapes: [0x3, 1x3, 2x0]
     other.shapes: [0x1, 1x1, 1]
-  - op: lt_tensor
+  - op: [lerp, inplace_lerp]
+    dtype: [bf16, fp32]
+    shapes: [3x5x17, 3x1x17, 5x1, scalar]
+    end.shapes: [3x5x17, 1x5x17, 3x1x1, scalar]
+    weight.shapes: *forms
+  - op: [lerp, inplace_lerp, le_tensor, gt_tensor, ge_tensor, eq_tensor, ne_tensor,
+         inplace_le_tensor, inplace_gt_tensor, inplace_ge_tensor, inplace_eq_tensor,
+         inplace_ne_tensor]
+    dtype: [int8, fp32]
+    shapes: [3x5x17, 3x1x17, scalar]
+    other.shapes: *forms
+  - op: [lt_tensor, eq_tensor]
     dtype: all
     shapes: [200, scalar]
     other: {shapes: [200, scalar], dtype: all}
 
   # Dimensions of 2^k and 2^k-1, up to where threads and tiles come in
-  - op: all
+  - op: *members
     dtype: [fp16, bf16, fp32]
     shapes: [2^7..2^20, 2^7-1, 2^8-1, 2^9-1, 2^10-1, 2^11-1, 2^12-1, 2^13-1, 2^14-1, 2^15-1,
              2^16-1, 2^17-1, 2^18-1, 2^19-1, 2^20-1]
-  - op: all
+  - {op: all, dtype: [fp16, fp32], shape: 2^18+1}
+  - op: *members
     dtype: [int8, fp16, fp32, fp64]
     shapes: [512x511, 255x1024, 65535x3, 3x65536, 31x64x127]
     layout: [transposed, strided]
@@ -145,3 +208,4 @@ sweeps:
     dtype: [fp16, fp32]
     shape: 511x1024
     other.shapes: [1x1024, 511x1]
+  - {op: lerp, dtype: [fp16, fp32], shape: 511x1024, weight.shapes: [1x1024, 511x1, scalar]}

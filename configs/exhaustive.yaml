@@ -7,7 +7,9 @@ sweeps:
     dtype: [fp16, bf16, int16]
     shape: 2^16
     data: bits
-  - op: [le_scalar, inplace_le_scalar]
+  - op: [lt_scalar, le_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar, inplace_lt_scalar,
+         inplace_le_scalar, inplace_gt_scalar, inplace_ge_scalar, inplace_eq_scalar,
+         inplace_ne_scalar]
     dtype: [fp16, bf16, int16, uint16]
     shape: 2^16
     other: [0, -0, 1, -1, 0.1, 6e-8, 32767, 65504, inf, -inf, nan]

@@ -1,4 +1,4 @@
-# Speed, out of the cache, against the copy bandwidth measured in the same run.
+# Speed, mostly out of the cache, against the copy bandwidth measured in the same run.
 seed: 1
 rounds: 9
 budget: 0.6
@@ -8,6 +8,14 @@ sweeps:
   - op: [lerps, le_scalar, lt_tensor, sinc, logspace]
     dtype: [fp32, fp16, bf16]
     shape: 2^24
+
+  # The rest of their families
+  - op: [lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar, le_tensor, gt_tensor, ge_tensor,
+         eq_tensor, ne_tensor, lerp, linspace, inplace_lt_scalar, inplace_gt_scalar,
+         inplace_ge_scalar, inplace_eq_scalar, inplace_ne_scalar, inplace_le_tensor,
+         inplace_gt_tensor, inplace_ge_tensor, inplace_eq_tensor, inplace_ne_tensor, inplace_lerp]
+    shape: 2^24
+    weight.data: uniform(0..1)
 
   # One row against a matrix, and one input transposed
   - op: lt_tensor
@@ -23,13 +31,18 @@ sweeps:
   - op: [lerps, le_scalar, lt_tensor, sinc, logspace]
     shapes: [8, 2^12, 2^16, 2^20]
 
+  # The same in the cache
+  - op: [lerps, le_scalar, lt_tensor, sinc, logspace]
+    shapes: [2^14, 2^17]
+    cache: warm
+
   # In place
   - op: [inplace_lerps, inplace_le_scalar, inplace_lt_tensor, inplace_sinc]
     dtype: [fp32, fp16]
     shape: 2^24
 
   # Other types, and mixed ones
-  - op: [le_scalar, lt_tensor, sinc]
+  - op: [le_scalar, lt_tensor, sinc, eq_tensor, linspace]
     dtype: [int8, int32, int64, fp64, complex64]
     shape: 2^22
   - op: lt_tensor

@@ -1,4 +1,4 @@
-# A quick look at all nine entry points: each is checked and timed. Takes seconds.
+# A quick look at all 31 entry points: each is checked and timed. Takes seconds.
 seed: 1
 rounds: 3
 budget: 30ms
@@ -12,6 +12,8 @@ sweeps:
     dtype: [fp32, fp16]
     shape: 127x65
     layout: [contiguous, transposed]
+
+  - {op: all, dtype: fp32, shape: 4099}
 
   - op: [lerps, lt_tensor]                # one row, and one column, against a matrix
     shape: 256x256

@@ -52,10 +52,11 @@ size_t merged_rank(const Case& test) {
 }
 
 Objection ascend_exemption(const Case& test, Product product) {
-  using enum DType;
   const auto listing = std::ranges::find(test.op->listings, product, &Listing::product);
   if (listing == test.op->listings.end()) return "the operator is not listed for this product";
-  if (!listing->bf16 && uses_any(test, {kBf16})) return "this product has no bf16";
+  for (const DType dtype : listing->lacks) {
+    if (uses_any(test, {dtype})) return "this product has no " + name_of(dtype);
+  }
   return std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/names.h"
+#include "tensor/dtype.h"
 
 namespace opgauge {
 
@@ -16,10 +17,10 @@ enum class Product { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown
 inline constexpr EnumNames<Product, 9> kContractNames{
     "contract", {"full", "torch", "910", "a2", "a3", "310p", "310b", "950", "loosest"}};
 
-// An Ascend product on an operator's page.
+// An Ascend product that is documented to have an operator.
 struct Listing {
   Product product;
-  bool bf16 = true;
+  DTypes lacks{};  // of the types that the operator takes
 };
 
 inline bool is_ascend(Product product) { return product > Product::kTorch; }

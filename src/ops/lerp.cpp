@@ -1,4 +1,4 @@
-// Lerps: self + weight * (end - self).
+// Lerps and Lerp: self + weight * (end - self), with a scalar or a tensor of weights.
 #include "ops/case.h"
 
 namespace opgauge {
@@ -6,19 +6,22 @@ namespace {
 
 using enum DType;
 
+bool has_scalar(const Case& test) { return test["weight"].argument->role == Role::kScalar; }
+
 class LerpModel {
  public:
   explicit LerpModel(const Case& test)
       : in_(format_of(test["self"].dtype)),
         out_(format_of(test.output().dtype)),
         strict_(test["self"].dtype, test.output().dtype, 2, 1),
+        has_scalar_(has_scalar(test)),
         weight_(static_cast<double>(test["weight"].passed_value())) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
     const Real self = element.inputs[0].real();
     const Real end = element.inputs[1].real();
-    const Real weight = weight_;
+    const Real weight = has_scalar_ ? weight_ : element.inputs[2].real();
     const Real step = weight * (end - self);
     const Real value = self + step;
     if (std::isnan(self) || std::isnan(end) || std::isnan(weight)) return {.value = NAN};
@@ -60,21 +63,24 @@ class LerpModel {
   FloatFormat in_;
   FloatFormat out_;
   UlpBound strict_;
+  bool has_scalar_;
   double weight_;
 };
 
 Objection refusal(const Case& test) {
   const DType dtype = test["self"].dtype;
   if (test["end"].dtype != dtype) return "self and end must have the same dtype";
-  if (!test.is_in_place() && test["weight"].dtype != dtype) {
-    return "self and weight must have the same dtype";
+  if (test.is_in_place() && has_scalar(test)) return std::nullopt;
+  if (test["weight"].dtype != dtype) return "self and weight must have the same dtype";
+  if (!has_scalar(test) && test.output().dtype != dtype) {
+    return "self and out must have the same dtype";
   }
   return std::nullopt;
 }
 
 Objection ascend_hazard(const Case& test) {
-  if (element_count(test["end"].shape) == 0 && element_count(test["self"].shape) > 0) {
-    return "an empty end reaches the kernel when self is not empty";
+  if (element_count(test.output().shape) == 0 && element_count(test["self"].shape) > 0) {
+    return "an empty input reaches the kernel when self is not empty";
   }
   return std::nullopt;
 }
@@ -91,11 +97,23 @@ std::vector<Op> lerp_ops() {
                     {"weight", Role::kScalar, floats, 0.3},
                     {"out", Role::kOutput, floats + DTypes{kFp64}}},
       .refusal = refusal,
-      .listings = {{Product::kA2}, {.product = Product::k310B, .bf16 = false}},
+      .listings = {{Product::kA2}, {Product::k310B, {kBf16}}},
       .ascend_hazard = ascend_hazard,
       .leniencies = {{"*:weight:*"}, {"rank"}},
       .readings = [](const Case& test) { return std::vector{make_reading(LerpModel(test))}; }};
-  return {lerps, in_place(lerps)};
+  const Op lerp{.name = "lerp",
+                .symbol = "aclnnLerp",
+                .kernel_name = "lerp",
+                .arguments = {{"self", Role::kInput, floats},
+                              {"end", Role::kInput, floats},
+                              {"weight", Role::kInput, floats},
+                              {"out", Role::kOutput, floats}},
+                .refusal = refusal,
+                .listings = {{Product::kA2}, {Product::kA3}},
+                .ascend_hazard = ascend_hazard,
+                .leniencies = {{"rank"}},
+                .readings = lerps.readings};
+  return {lerps, in_place(lerps), lerp, in_place(lerp)};
 }
 
 }  // namespace opgauge

@@ -1,5 +1,6 @@
 // LogSpace: base ^ (start + i * (end - start) / (steps - 1)).
 #include "ops/case.h"
+#include "ops/ramp_rounding.h"
 
 namespace opgauge {
 namespace {
@@ -22,6 +23,7 @@ class LogSpaceModel {
         ends_error_(static_cast<double>(
             std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_)))),
         range_(static_cast<double>(std::abs(end_ - start_))),
+        rounding_(out_, ends_error_, range_, static_cast<double>(intervals_), 3),
         whole_steps_(ends_error_ == 0 && range_ <= 1 / out_.epsilon && is_whole(start_) &&
                      (intervals_ == 0 || is_whole((end_ - start_) / intervals_)) &&
                      std::abs(start_) <= 1 / out_.epsilon) {}
@@ -40,9 +42,9 @@ class LogSpaceModel {
     const bool representable = out_.round(value) == value && value != 0 && is_whole(exact);
     const double size = std::isfinite(value) ? std::abs(value) : 0;
     const double strict = std::max(strict_[0].at(size), strict_[1].at(size));
-    const double share = intervals_ > 0 ? double(element.index) / double(intervals_) : 0;
-    return {value, representable ? 0 : strict,
-            std::max(strict, formula_bound(static_cast<double>(exact), share, value))};
+    return {
+        value, representable ? 0 : strict,
+        std::max(strict, formula_bound(static_cast<double>(exact), double(element.index), value))};
   }
 
  private:
@@ -71,17 +73,12 @@ class LogSpaceModel {
 
   // The ends, their difference, the step, its multiple and the sum are each rounded, and so is
   // base.
-  double formula_bound(double exponent, double share, double value) const {
+  double formula_bound(double exponent, double index, double value) const {
     if (std::isnan(exponent) || std::isnan(base_)) return 0;
     if (!std::isfinite(ends_error_ + exponent) || (intervals_ > 0 && range_ >= out_.max)) {
       return kUnjudged;
     }
-    const double travel = intervals_ > 0 ? share * (range_ + 2 * ends_error_) : 0;
-    // A step too small to be normal is rounded by a fixed amount, which every multiple repeats.
-    const double underflow = share * static_cast<double>(intervals_) * out_.rounding_error(0.0);
-    const double rounded = ends_error_ + 3.1 * out_.rounding_error(travel) + underflow;
-    const double moved =
-        whole_steps_ ? 0 : rounded + out_.rounding_error(std::abs(exponent) + rounded);
+    const double moved = whole_steps_ ? 0 : rounding_.at(index, exponent);
     // For these bases the result jumps where the exponent is 0, or is any whole number.
     if (base_ == 0 || std::isinf(base_)) {
       const double gap = std::abs(std::signbit(base_) ? exponent - std::rint(exponent) : exponent);
@@ -112,6 +109,7 @@ class LogSpaceModel {
   double log_max_;
   double ends_error_;
   double range_;
+  RampRounding rounding_;
   bool whole_steps_;  // every exponent, and every step towards it, is a small whole number
 };
 

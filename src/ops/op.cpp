@@ -9,7 +9,7 @@ namespace opgauge {
 const std::vector<Op>& all_ops() {
   static const std::vector<Op> ops = [] {
     std::vector<Op> result;
-    for (const auto family : {lerp_ops, comparison_ops, sinc_ops, logspace_ops}) {
+    for (const auto family : {lerp_ops, comparison_ops, sinc_ops, logspace_ops, linspace_ops}) {
       std::ranges::move(family(), std::back_inserter(result));
     }
     return result;
@@ -24,6 +24,7 @@ size_t Op::first_tensor() const {
 Op in_place(Op op) {
   op.name = "inplace_" + op.name;
   op.symbol.insert(std::string_view("aclnn").size(), "Inplace");
+  op.kernel_name.clear();
   std::erase_if(op.arguments, [](const Argument& argument) { return argument.is_written(); });
   op.arguments.front().role = Role::kInPlace;
   return op;

@@ -51,8 +51,9 @@ struct Leniency {
 
 // All that the tool knows about one entry point.
 struct Op {
-  std::string name;    // inplace_lerps
-  std::string symbol;  // aclnnInplaceLerps
+  std::string name;           // inplace_lerps
+  std::string symbol;         // aclnnInplaceLerps
+  std::string kernel_name{};  // less_equal: as TTK's kernel mode calls it, if it does
   std::vector<Argument> arguments;
 
   // Rules on types, beyond each argument's own list.
@@ -93,5 +94,6 @@ std::vector<Op> lerp_ops();
 std::vector<Op> comparison_ops();
 std::vector<Op> sinc_ops();
 std::vector<Op> logspace_ops();
+std::vector<Op> linspace_ops();
 
 }  // namespace opgauge

@@ -167,11 +167,12 @@ std::vector<Op> sinc_ops() {
   const DTypes complex = {kComplex64, kComplex128};
   const Op op{.name = "sinc",
               .symbol = "aclnnSinc",
+              .kernel_name = "sinc",
               .arguments = {{"self", Role::kInput, real_dtypes() + complex},
                             {"out", Role::kOutput, DTypes{kFp16, kBf16, kFp32, kFp64} + complex, 0,
                              compute_dtype}},
               .refusal = refusal,
-              .listings = {{.product = Product::k910, .bf16 = false}, {Product::kA2}},
+              .listings = {{Product::k910, {kBf16}}, {Product::kA2}},
               .exemption = sinc_exemption,
               .leniencies = {{"null:self", false}, {"null:out", false}},
               .readings = readings};

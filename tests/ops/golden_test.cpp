@@ -46,7 +46,8 @@ void visit_elements(const Case& test, Visitor visit) {
   for (int64_t i = 0; i < element_count(shape); ++i) {
     const auto& block = expectations.at(i, 1);
     const Expected<Real>& expected = block.expected[0];
-    visit(Element<Number>{{block.elements[0].inputs[0], block.elements[0].inputs[1]}, i},
+    const auto& inputs = block.elements[0].inputs;
+    visit(Element<Number>{{inputs[0], inputs[1], inputs[2]}, i},
           Expected<Number>{expected.value, expected.strict, expected.formula,
                            expected.any_non_finite});
   }
@@ -114,22 +115,64 @@ TEST(Golden, SincAgreesWithMpc) {
 TEST(Golden, LerpAgreesWithMpfr) {
   for (const char* id :
        {"lerps/fp32/2304/weight=0.3/data=special", "lerps/fp16/999/weight=-7/data=bits",
-        "lerps/bf16/999/weight=0.999", "lerps/fp32/999/weight=2/out.dtype=fp64"}) {
+        "lerps/bf16/999/weight=0.999", "lerps/fp32/999/weight=2/out.dtype=fp64", "lerp/fp32/999",
+        "lerp/fp16/9x37/data=bits/weight.shape=37/weight.data=uniform(0..1)"}) {
     const Case test = case_from_id(id);
     for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
       const Number self = element.inputs[0].real();
       const Number end = element.inputs[1].real();
+      const Number weight =
+          test.inputs().size() == 3 ? element.inputs[2].real() : test["weight"].passed_value();
       if (!std::isfinite(self + end)) {
         EXPECT_EQ(expected.any_non_finite, !std::isnan(self) && !std::isnan(end));
         return;
       }
       Big value(end);
       mpfr_sub(value.real(), value.real(), Big(self).real(), MPFR_RNDN);
-      mpfr_fma(value.real(), value.real(), Big(test["weight"].passed_value()).real(),
-               Big(self).real(), MPFR_RNDN);
+      mpfr_fma(value.real(), value.real(), Big(weight).real(), Big(self).real(), MPFR_RNDN);
       expect_close(test, expected.value, value, std::max(std::abs(self), std::abs(end)));
     });
   }
+}
+
+// start + i * (end - start) / (steps - 1)
+void set_to_term(Big& value, const Case& test, int64_t i) {
+  Big start(test["start"].passed_value());
+  mpfr_sub(value.real(), Big(test["end"].passed_value()).real(), start.real(), MPFR_RNDN);
+  mpfr_mul_si(value.real(), value.real(), i, MPFR_RNDN);
+  mpfr_div_si(value.real(), value.real(), element_count(test.output().shape) - 1, MPFR_RNDN);
+  mpfr_add(value.real(), value.real(), start.real(), MPFR_RNDN);
+}
+
+TEST(Golden, LinspaceAgreesWithMpfr) {
+  for (const char* id :
+       {"linspace/fp32/1000", "linspace/fp16/999/start=-0.3/end=0.3",
+        "linspace/fp64/1001/start=-0.1/end=0.9", "linspace/fp64/99/start=-1e308/end=1.7e308",
+        "linspace/fp32/3/start=-2^60-1/start.dtype=int64/end=2^60/end.dtype=int64",
+        "linspace/int8/301/start=-100/end=100", "linspace/int32/31/start=-0.3/end=2.7",
+        "linspace/int32/9/start=-1e-300/end=8", "linspace/int32/9/start=1e-300/end=-8",
+        "linspace/int64/1000/start=-2^63/end=2^63-1", "linspace/int64/7/start=2^63-8/end=2^63-1"}) {
+    const Case test = case_from_id(id);
+    for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
+      Big value;
+      set_to_term(value, test, element.index);
+      if (!is_integral(test.output().dtype)) return expect_close(test, expected.value, value);
+      mpfr_trunc(value.real(), value.real());
+      EXPECT_EQ(expected.value, value.rounded()) << element.index;
+      EXPECT_EQ(expected.strict, 0);
+    });
+  }
+}
+
+TEST(Golden, LinspaceAllowsAnotherIntegerOnlyWithinReachOfRounding) {
+  std::vector<Number> bounds;
+  for_each_element(case_from_id("linspace/int8/5/start=126/end=128"),
+                   [&](const auto&, const auto& expected) { bounds.push_back(expected.strict); });
+  EXPECT_EQ(bounds, (std::vector<Number>{0, 0, 0, 0, kUnjudged}));
+  bounds.clear();
+  for_each_element(case_from_id("linspace/int32/5/start=1/end=3"),
+                   [&](const auto&, const auto& expected) { bounds.push_back(expected.formula); });
+  EXPECT_EQ(bounds, (std::vector<Number>{1, 0, 1, 0, 1}));
 }
 
 TEST(Golden, LogSpaceAgreesWithMpfr) {
@@ -141,12 +184,8 @@ TEST(Golden, LogSpaceAgreesWithMpfr) {
         "logspace/fp32/500/start=1e9/end=-3e9/base=1.00000001"}) {
     const Case test = case_from_id(id);
     for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
-      Big start(test["start"].passed_value());
-      Big value(test["end"].passed_value());
-      mpfr_sub(value.real(), value.real(), start.real(), MPFR_RNDN);
-      mpfr_mul_si(value.real(), value.real(), element.index, MPFR_RNDN);
-      mpfr_div_si(value.real(), value.real(), element_count(test.output().shape) - 1, MPFR_RNDN);
-      mpfr_add(value.real(), value.real(), start.real(), MPFR_RNDN);
+      Big value;
+      set_to_term(value, test, element.index);
       mpfr_pow(value.real(), Big(test["base"].passed_value()).real(), value.real(), MPFR_RNDN);
       expect_close(test, expected.value, value);
     });
@@ -169,6 +208,38 @@ TEST(Golden, ComparesInTheSpecifiedType) {
   for (const auto& [id, result] : table) EXPECT_EQ(only_element(id).value, Number(result)) << id;
 }
 
+TEST(Golden, EachRelationAgreesWithMpfr) {
+  const std::vector<std::pair<std::string, int (*)(mpfr_srcptr, mpfr_srcptr)>> relations = {
+      {"lt", mpfr_less_p},
+      {"le", mpfr_lessequal_p},
+      {"gt", mpfr_greater_p},
+      {"ge", mpfr_greaterequal_p},
+      {"eq", mpfr_equal_p},
+      {"ne", [](mpfr_srcptr a, mpfr_srcptr b) { return mpfr_equal_p(a, b) == 0 ? 1 : 0; }}};
+  for (const auto& relation : relations) {
+    for (const char* rest :
+         {"_tensor/fp16/2304", "_tensor/int64/2304", "_scalar/fp32/48/other=1"}) {
+      const Case test = case_from_id(relation.first + rest + "/data=special");
+      for_each_element(test, [&](const Element<Number>& element, const Expected<Number>& expected) {
+        Big other(test.inputs().size() == 2 ? element.inputs[1] : Number(1));
+        EXPECT_EQ(expected.value,
+                  Number(relation.second(Big(element.inputs[0]).real(), other.real()) != 0));
+      });
+    }
+  }
+}
+
+TEST(Golden, ComplexNumbersAreEqualInBothParts) {
+  for (const std::string op : {"eq_tensor", "ne_tensor"}) {
+    for (const char* rest : {"/complex64/2304", "/complex128/999/other.dtype=fp16"}) {
+      for_each_element(case_from_id(op + rest), [&](const auto& element, const auto& expected) {
+        const bool equal = element.inputs[0] == element.inputs[1];
+        EXPECT_EQ(expected.value, Number(equal == (op == "eq_tensor")));
+      });
+    }
+  }
+}
+
 TEST(Golden, StrictBoundsAreTheSpecifiedOnes) {
   const std::vector<std::pair<const char*, Number>> table = {
       {"sinc/fp32/1/data=constant(0.5)", 4 * 0x1p-24},
@@ -177,6 +248,9 @@ TEST(Golden, StrictBoundsAreTheSpecifiedOnes) {
       {"lerps/fp32/1/weight=0.25/data=constant(1)/end.data=constant(-4)", 2 * 0x1p-21},
       {"lerps/fp16/1/weight=8/data=constant(1)/end.data=constant(2)", 0x1p-7},
       {"lerps/fp32/1/weight=1/data=constant(1e8)/end.data=constant(1)", 0},
+      {"lerp/fp32/1/data=constant(1e8)/end.data=constant(3)/weight.data=constant(1)", 0},
+      {"linspace/fp32/1/start=0.1", 0},
+      {"linspace/fp16/1/start=0.1", 0x1p-14},
       {"logspace/fp32/1/start=2", 0},
       {"logspace/fp32/1/start=-1", 0x1p-27}};
   for (const auto& [id, bound] : table) EXPECT_EQ(only_element(id).strict, bound) << id;
@@ -215,6 +289,12 @@ TEST(Contract, PromisesOnlyWhatThePagesList) {
   EXPECT_FALSE(promised("logspace/fp32/2x3", kA2));
   EXPECT_TRUE(promised("lt_tensor/fp64/2x2x2x2x2/other.shape=1x2x1x2x1", kA2));
   EXPECT_FALSE(promised("lt_tensor/fp64/2x2x2x2x2x2/other.shape=1x2x1x2x1x2", kA2));
+  EXPECT_TRUE(promised("gt_tensor/uint32/8", kA3));
+  EXPECT_FALSE(promised("le_tensor/uint32/8", kA3));
+  EXPECT_FALSE(promised("eq_scalar/uint16/8", kA2));
+  EXPECT_TRUE(promised("linspace/int32/8", k310P));
+  EXPECT_FALSE(promised("linspace/int64/8", k310P));
+  EXPECT_FALSE(promised("linspace/fp32/8", k310B));
   EXPECT_FALSE(promised("lt_tensor/uint16/8", kTorch));
   EXPECT_TRUE(promised("lt_tensor/uint16/8", kFull));
 }

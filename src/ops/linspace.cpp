@@ -1,0 +1,214 @@
+// Linspace: start + i * (end - start) / (steps - 1), truncated in an integer output.
+#include "ops/case.h"
+#include "ops/ramp_rounding.h"
+
+namespace opgauge {
+namespace {
+
+using enum DType;
+
+// A number as a rounded part and the exact rest.
+struct Exact {
+  Number rounded;
+  Number rest;
+};
+
+// Knuth's.
+Exact exact_sum(Number a, Number b) {
+  const Number sum = a + b;
+  const Number from_b = sum - a;
+  return {sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+// Dekker's.
+Exact exact_product(Number a, Number b) {
+  const auto split = [](Number x) {
+    constexpr int kHalfDigits = (std::numeric_limits<Number>::digits + 1) / 2;
+    const Number scaled = x * Number((uint64_t{1} << kHalfDigits) + 1);
+    const Number high = scaled - (scaled - x);
+    return Exact{high, x - high};
+  };
+  const auto [a_high, a_low] = split(a);
+  const auto [b_high, b_low] = split(b);
+  const Number product = a * b;
+  return {product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low};
+}
+
+// With the right sign however much cancels: the terms are first made not to overlap.
+Number sum_of(std::array<Number, 6> terms) {
+  for (size_t next = 1; next < terms.size(); ++next) {
+    for (size_t i = 0; i < next; ++i) {
+      const Exact sum = exact_sum(terms[next], terms[i]);
+      terms[next] = sum.rounded;
+      terms[i] = sum.rest;
+    }
+  }
+  return terms[0] + terms[1] + terms[2] + terms[3] + terms[4] + terms[5];
+}
+
+// The exact points between two finite ends.
+struct Line {
+  Number start;
+  Number end;
+  Number intervals;
+
+  // Good to 2^-62 of itself, plus 2^-126 of the larger end.
+  Number at(Number i) const {
+    if (i == 0 || i == intervals) return i == 0 ? start : end;
+    const Exact a = exact_product(start, intervals - i);
+    const Exact b = exact_product(end, i);
+    return ((a.rounded + b.rounded) + (a.rest + b.rest)) / intervals;
+  }
+
+  // `near` is at(i), and below 2^64.
+  Number truncated(Number i, Number near) const {
+    Number whole = std::rint(near);
+    Number excess = near - whole;
+    if (i > 0 && std::abs(excess) <= (std::abs(start) + std::abs(end)) * 0x1p-60L) {
+      whole += std::rint(excess_over(whole, i));
+      excess = excess_over(whole, i);
+    }
+    return whole + (whole < 0 && excess > 0 ? 1 : 0) - (whole > 0 && excess < 0 ? 1 : 0);
+  }
+
+  Number excess_over(Number whole, Number i) const {
+    const Exact a = exact_product(start, intervals - i);
+    const Exact b = exact_product(end, i);
+    const Exact c = exact_product(-whole, intervals);
+    return sum_of({a.rounded, a.rest, b.rounded, b.rest, c.rounded, c.rest}) / intervals;
+  }
+};
+
+// Whether converting an end to the output's type is defined, and gives a finite value.
+bool fits(DType out, Number end) {
+  if (!is_integral(out)) return std::isfinite(nearest_in(out, end));
+  return holds(out, std::trunc(end));
+}
+
+class LinspaceModel {
+ public:
+  // `working` is the type in which the textbook computes.
+  LinspaceModel(const Case& test, DType working)
+      : line_{test["start"].passed_value(),
+              test[test["steps"].value > 1 ? "end" : "start"].passed_value(),
+              test["steps"].value - 1},
+        out_(test.output().dtype),
+        integer_out_(is_integral(out_)),
+        lowest_(lowest_of(out_)),
+        highest_(highest_of(out_)),
+        working_(format_of(working)),
+        range_(static_cast<double>(std::abs(line_.end - line_.start))),
+        ends_error_(std::max(error_of_end(line_.start), error_of_end(line_.end))),
+        textbook_overflows_(!fits(out_, line_.start) || !fits(out_, line_.end) ||
+                            !(1.05 * (range_ + 2 * ends_error_) < working_.max)),
+        // The count of steps and the index may be rounded too.
+        rounding_(working_, ends_error_, range_, static_cast<double>(line_.intervals), 5) {}
+
+  template <class Real>
+  Expected<Real> operator()(const Element<Real>& element) const {
+    const auto i = static_cast<Number>(element.index);
+    if (!std::isfinite(line_.start + line_.end)) return between_non_finite_ends<Real>(i);
+    const Number exact = line_.at(i);
+    const double moved =
+        textbook_overflows_ ? kUnjudged : rounding_.at(double(element.index), double(exact));
+    if (integer_out_) return truncate<Real>(i, exact, moved);
+
+    const auto value = static_cast<Real>(exact);
+    const bool is_held_end = (i == 0 || i == line_.intervals) && working_.round(exact) == exact;
+    const Real ulp = working_.ulp(value);
+    return {value, is_held_end ? 0 : ulp, std::max<Real>(ulp, moved)};
+  }
+
+ private:
+  // An integer library may truncate the ends before it rounds them.
+  double error_of_end(Number end) const {
+    const Number cut = integer_out_ ? std::trunc(end) : end;
+    return static_cast<double>(
+        std::max(std::abs(working_.round(end) - end), std::abs(working_.round(cut) - end)));
+  }
+
+  // `formula` allows another integer only where rounding can carry the value across to it.
+  template <class Real>
+  Expected<Real> truncate(Number i, Number exact, double moved) const {
+    const Number whole = std::abs(exact) < 0x1p64L ? line_.truncated(i, exact) : exact;
+    if (whole < lowest_ || whole > highest_) return {0, kUnjudged, kUnjudged};
+    const Number low = std::trunc(exact - moved);
+    const Number high = std::trunc(exact + moved);
+    const Number formula =
+        low < lowest_ || high > highest_ ? kUnjudged : std::max(whole - low, high - whole);
+    return {static_cast<Real>(whole), 0, static_cast<Real>(formula)};
+  }
+
+  // The formula gives NaN or an infinity, while "both ends included" may give the ends themselves.
+  template <class Real>
+  Expected<Real> between_non_finite_ends(Number i) const {
+    const bool has_nan = std::isnan(line_.start) || std::isnan(line_.end);
+    const double bound = !integer_out_ && has_nan && i > 0 && i < line_.intervals ? 0 : kUnjudged;
+    return {NAN, bound, bound};
+  }
+
+  Line line_;
+  DType out_;
+  bool integer_out_;
+  Number lowest_;
+  Number highest_;
+  FloatFormat working_;
+  double range_;
+  double ends_error_;
+  bool textbook_overflows_;
+  RampRounding rounding_;
+};
+
+std::vector<Reading> readings(const Case& test) {
+  const DType out = test.output().dtype;
+  std::vector<Reading> result = {make_reading(LinspaceModel(test, is_integral(out) ? kFp32 : out))};
+  // As CANN does before the 950.
+  if (is_integral(out) && size_of(out) <= 2) {
+    result.push_back(make_reading(LinspaceModel(test, kFp16), "computes in fp16"));
+  }
+  return result;
+}
+
+Objection linspace_exemption(const Case& test, Product product) {
+  for (const char* end : {"start", "end"}) {
+    if (!fits(test.output().dtype, test[end].passed_value())) return "out cannot hold an end";
+  }
+  if (!is_ascend(product)) return std::nullopt;
+  if (test["steps"].value > INT32_MAX) return "steps is narrowed to 32 bits";
+  if (test.output().shape.size() != 1) return "only a result of rank 1 is promised";
+  return std::nullopt;
+}
+
+// One that loses nothing that the output could hold.
+DType end_dtype(DType out, Number value) {
+  if (!is_integral(out)) return out == kFp64 ? kFp64 : kFp32;
+  if (holds(kInt32, value)) return kInt32;
+  return holds(kInt64, value) ? kInt64 : kFp64;
+}
+
+}  // namespace
+
+std::vector<Op> linspace_ops() {
+  using enum Product;
+  DTypes outputs = real_dtypes();
+  std::erase(outputs, kBool);
+  const DTypes from_a2 = {kBf16, kInt16, kInt64};
+  return {{.name = "linspace",
+           .symbol = "aclnnLinspace",
+           .kernel_name = "lin_space",
+           .arguments = {{"start", Role::kScalar, real_dtypes(), 1, end_dtype},
+                         {"end", Role::kScalar, real_dtypes(), 100, end_dtype},
+                         {"steps", Role::kCount},
+                         {"out", Role::kOutput, outputs}},
+           .listings = {{k910, from_a2}, {k310P, from_a2}, {kA2}, {kA3}},
+           .exemption = linspace_exemption,
+           .leniencies = {{"null:start", false},
+                          {"null:end", false},
+                          {"null:out", false},
+                          {"dtype:start:uint*"},
+                          {"dtype:end:uint*"},
+                          {"rank"}},
+           .readings = readings}};
+}
+
+}  // namespace opgauge
