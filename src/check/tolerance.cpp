@@ -14,9 +14,10 @@ using Profile = Tolerance::Profile;
 constexpr EnumNames<Profile, 6> kProfiles{
     "tolerance", {"formula", "strict", "torch", "vendor-v1", "vendor-v2", "vendor-v3"}};
 
-enum class Term { kUlp, kRtol, kAtol };
-constexpr EnumNames<Term, 3> kTerms{"tolerance term", {"ulp", "rtol", "atol"}};
-constexpr std::array kTermFields = {&Tolerance::ulp, &Tolerance::rtol, &Tolerance::atol};
+enum class Term { kUlp, kRtol, kAtol, kPtol };
+constexpr EnumNames<Term, 4> kTerms{"tolerance term", {"ulp", "rtol", "atol", "ptol"}};
+constexpr std::array kTermFields = {&Tolerance::ulp, &Tolerance::rtol, &Tolerance::atol,
+                                    &Tolerance::ptol};
 
 // The published numbers. The vendor has none for fp64, and its tools use those of fp32.
 struct Published {
@@ -55,11 +56,15 @@ Tolerance parse_tolerance(std::string_view text) {
     double& field = tolerance.*kTermFields.at(static_cast<size_t>(kTerms.parse(call.name)));
     const Number value = parse_number(call.arguments);
     if (!call.rest.empty() || field != 0 || !std::isfinite(value) || value < 0) {
-      throw ParseError("malformed tolerance " + quote(text) +
-                       "; it is a sum of ulp(N), rtol(X) and atol(X), each once, finite and not "
-                       "negative");
+      throw ParseError(
+          "malformed tolerance " + quote(text) +
+          "; it is a sum of ulp(N), rtol(X), atol(X) and ptol(X), each once, finite and not "
+          "negative");
     }
     field = static_cast<double>(value);
+  }
+  if (tolerance.ptol >= 1) {
+    throw ParseError(quote(text) + " would pass anything: ptol is a share, and must be below 1");
   }
   return tolerance;
 }
@@ -92,7 +97,7 @@ std::optional<Limits> limits_of(const Tolerance& tolerance, DType output) {
     case Profile::kVendor3:
       return Limits{0, row.threshold, row.threshold, 0.01, row.v3_cap};
     case Profile::kCustom:
-      return Limits{tolerance.ulp, tolerance.rtol, tolerance.atol};
+      return Limits{tolerance.ulp, tolerance.rtol, tolerance.atol, tolerance.ptol};
   }
   return std::nullopt;
 }

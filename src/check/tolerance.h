@@ -12,14 +12,15 @@ namespace opgauge {
 struct Tolerance {
   enum class Profile { kFormula, kStrict, kTorch, kVendor1, kVendor2, kVendor3, kCustom };
   Profile profile = Profile::kFormula;
-  double ulp = 0;  // these three for kCustom only
+  double ulp = 0;  // these four for kCustom only
   double rtol = 0;
   double atol = 0;
+  double ptol = 0;  // the share of the elements that need not match
 
   bool operator==(const Tolerance&) const = default;
 };
 
-// A profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5).
+// A profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5)+ptol(0.001).
 Tolerance parse_tolerance(std::string_view text);
 std::string format_tolerance(const Tolerance& tolerance);
 

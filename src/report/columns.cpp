@@ -65,7 +65,7 @@ const Operand* other_tensor_or_scalar(const Case& test) {
 
 template <auto Pick, auto Field, auto Format>
 std::string of_operand(const Row& row) {
-  const Operand* operand = Pick(row.test);
+  const Operand* operand = row.test.op != nullptr ? Pick(row.test) : nullptr;
   return operand != nullptr ? Format(operand->*Field) : "";
 }
 template <auto Pick>
@@ -95,7 +95,8 @@ std::string data(const Row& row) {
 }
 
 std::string tolerance(const Row& row) {
-  const bool judges = row.method.mode != Mode::kTime && row.test.misuse.empty();
+  const bool judges =
+      row.test.op != nullptr && row.method.mode != Mode::kTime && row.test.misuse.empty();
   return judges ? format_tolerance(row.method.tolerances.front()) : "";
 }
 
@@ -133,7 +134,7 @@ const std::vector<Column>& columns() {
       {"backend", kText, false, of_row<&Row::backend>},
       {"host", kText, false, of_row<&Row::host>},
       {"device", kNumber, false, of_row<&Row::device>},
-      {"op", kText, true, [](const Row& row) { return row.test.op->symbol; }},
+      {"op", kText, true, [](const Row& row) { return row.test.op != nullptr ? row.test.op->symbol : ""; }},
       {"shape", kText, true, kShapeOf<first>},
       {"dtype", kText, true, kDtypeOf<first>},
       {"layout", kText, true, kLayoutOf<first>},
@@ -183,6 +184,8 @@ const std::vector<Column>& columns() {
       {"worst_expected", kText, false, of_worst<&WorstElement::expected>},
       {"shrunk_case", kText, false, of_row<&Row::shrunk_case>},
       {"device_name", kText, false, of_row<&Row::device_name>},
+      {"case_name", kText, true, [](const Row& row) { return row.origin ? row.origin->name : ""; }},
+      {"source", kText, true, [](const Row& row) { return row.origin ? row.origin->place.text() : ""; }},
       {"dump", kText, false, [](const Row& row) { return row.outcome.dump_folder; }},
       {"reason", kText, false, [](const Row& row) { return row.outcome.reason; }},
       {"replay", kText, false, of_row<&Row::replay>}};

@@ -47,7 +47,8 @@ ExitCode list_cases(const Plan& plan, Format format) {
   }
   RecordWriter writer(OutputFile::standard_output(), format, RecordWriter::Columns::kCaseOnly);
   for (const PlannedCase& planned : plan.cases) {
-    writer.write(std::array{Record(Row{case_from_id(planned.id), planned.method})});
+    writer.write(std::array{Record(
+        Row{.test = planned.to_case(), .method = planned.method, .origin = planned.origin})});
   }
   writer.finish();
   return ExitCode::kPassed;

@@ -11,7 +11,8 @@ namespace {
 
 // Roughly seconds. Only the proportions matter: the clock supplies the scale.
 double cost_of(const PlannedCase& planned) {
-  const double timing = planned.method.mode == Mode::kCheck ? 0 : planned.method.budget;
+  const bool is_timed = planned.is_runnable() && planned.method.mode != Mode::kCheck;
+  const double timing = is_timed ? planned.method.budget : 0;
   return 3e-4 + timing + planned.bytes / 3e8;
 }
 

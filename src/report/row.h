@@ -1,18 +1,20 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "check/outcome.h"
 #include "ops/case.h"
 #include "sweep/method.h"
+#include "sweep/origin.h"
 #include "timing/latency.h"
 
 namespace opgauge {
 
 // What became of one case on one backend.
 struct Row {
-  Case test;
+  Case test;  // has no operator if the row of the file describes no case
   Method method;
   std::string backend{};
   std::string host{};
@@ -24,6 +26,7 @@ struct Row {
   std::optional<double> time_ratio{};  // its median over that of the run's first backend
   std::string replay{};
   std::string shrunk_case{};
+  std::shared_ptr<const Origin> origin{};
 };
 
 }  // namespace opgauge

@@ -7,7 +7,7 @@
 namespace opgauge {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendFiles, runtime, operators, versions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, profile, ulp, rtol, atol)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, profile, ulp, rtol, atol, ptol)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, seed, tolerances, dump_folder, dump_a_pass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kind, files, device, contract, case_id, check, cache,
                                    round_seconds)

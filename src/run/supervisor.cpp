@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/host.h"
 #include "run/shrink.h"
 #include "sweep/expand.h"
 
@@ -32,17 +33,29 @@ std::optional<double> time_ratio(const Row& row, const Row& first) {
   return std::isnormal(ratio) ? std::optional(ratio) : std::nullopt;
 }
 
-}  // namespace
+// Without a word to the backend.
+Row skipped_row(const Case& test, const Method& method, const RemoteBackend& backend,
+                std::string reason) {
+  return {.test = test,
+          .method = method,
+          .backend = backend.spec().label,
+          .host = host_name(),
+          .device = backend.options().device,
+          .device_name = backend.info().soc,
+          .outcome = {Verdict::kSkipped, std::move(reason)}};
+}
 
-Supervisor::Supervisor(std::vector<RemoteBackend>& backends, DumpOptions dump, bool shrinks)
-    : backends_(backends), health_(backends.size()), dump_(std::move(dump)), shrinks_(shrinks) {}
-
-std::vector<Record> Supervisor::run_case(const PlannedCase& planned, bool is_repeat) {
-  const Case test = case_from_id(planned.id);
+// One row for each backend.
+std::vector<Row> try_in_turns(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
+                              const DumpOptions& dump) {
+  const Case test = planned.to_case();
+  const auto skip_reason = [&](const RemoteBackend& backend) {
+    return planned.origin ? planned.origin->skip_reason(backend.info()) : std::nullopt;
+  };
   std::vector<Trial> trials;
-  trials.reserve(backends_.size());
-  for (RemoteBackend& backend : backends_) {
-    trials.emplace_back(test, planned.method, backend).check(dump_);
+  trials.reserve(backends.size());
+  for (RemoteBackend& backend : backends) {
+    if (!skip_reason(backend)) trials.emplace_back(test, planned.method, backend).check(dump);
   }
   for (Trial& trial : trials) trial.start_timing();
   for (int round = 0; round < planned.method.rounds; ++round) {
@@ -51,23 +64,39 @@ std::vector<Record> Supervisor::run_case(const PlannedCase& planned, bool is_rep
     }
   }
   std::vector<Row> rows;
-  rows.reserve(trials.size());
-  for (Trial& trial : trials) rows.push_back(std::move(trial).finish());
+  rows.reserve(backends.size());
+  auto trial = trials.begin();
+  for (const RemoteBackend& backend : backends) {
+    const std::optional<std::string> reason = skip_reason(backend);
+    rows.push_back(reason ? skipped_row(test, planned.method, backend, *reason)
+                          : std::move(*trial++).finish());
+    rows.back().origin = planned.origin;
+  }
+  return rows;
+}
 
+}  // namespace
+
+Supervisor::Supervisor(std::vector<RemoteBackend>& backends, DumpOptions dump, bool shrinks)
+    : backends_(backends), health_(backends.size()), dump_(std::move(dump)), shrinks_(shrinks) {}
+
+std::vector<Record> Supervisor::run_case(const PlannedCase& planned, bool is_repeat) {
+  std::vector<Row> rows = try_in_turns(planned, backends_, dump_);
   std::vector<Record> records;
   for (size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
     if (i > 0) row.time_ratio = time_ratio(row, rows.front());
     if (shrinks_ && can_shrink(row)) {
       const auto check = [&](const Case& c) { return check_only(c, planned.method, backends_[i]); };
-      row.shrunk_case = shrink(test, row.outcome, check).id;
+      row.shrunk_case = shrink(row.test, row.outcome, check).id;
     }
     Health& health = health_[i];
     if (row.outcome.verdict == Verdict::kSkipped && !is_repeat) health.skipped.insert(planned.id);
     if (row.outcome.verdict == Verdict::kSkipped && !health.skipped.contains(planned.id)) {
       row.outcome = {Verdict::kFail, "refused: it ran before, but now " + row.outcome.reason};
     }
-    health.losses_in_a_row = is_lost(row.outcome.verdict) ? health.losses_in_a_row + 1 : 0;
+    if (row.test.op != nullptr)
+      health.losses_in_a_row = is_lost(row.outcome.verdict) ? health.losses_in_a_row + 1 : 0;
     health.timeout = planned.method.timeout;
     const bool computed = row.outcome.verdict == Verdict::kPass && row.outcome.accuracy &&
                           row.outcome.accuracy->elements > 0;

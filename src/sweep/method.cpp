@@ -57,8 +57,9 @@ void MethodRules::add_tolerance(std::string_view text) {
   scoped_.push_back(scoped);
 }
 
-Method MethodRules::for_case(const Case& test) const {
+Method MethodRules::for_case(const Case& test, const std::optional<Tolerance>& stated) const {
   Method method = method_;
+  if (stated && unscoped_.empty()) method.tolerances = {*stated};
   for (const auto& [op, dtype, tolerance] : scoped_) {
     if ((op == nullptr || op == test.op) && (!dtype || dtype == test.first_tensor().dtype)) {
       method.tolerances.front() = tolerance;

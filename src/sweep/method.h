@@ -36,7 +36,11 @@ class MethodRules {
 
   explicit MethodRules(const Sweep& sweep);
 
-  Method for_case(const Case& test) const;
+  // `stated` is the tolerance that the case brings with it, which any that fits it here replaces.
+  Method for_case(const Case& test, const std::optional<Tolerance>& stated = {}) const;
+
+  // Before anything that depends on the case.
+  const Method& general() const { return method_; }
 
  private:
   // OP=, DTYPE= or OP/DTYPE= before a tolerance. The last that fits a case decides it.

@@ -63,6 +63,13 @@ InputError yields_no_case(const Sweep& sweep, const Expansion& expansion) {
 
 }  // namespace
 
+Case PlannedCase::to_case() const {
+  if (is_runnable()) return case_from_id(id);
+  Case test;
+  test.id = id;
+  return test;
+}
+
 Plan make_plan(const Selection& selection) {
   const std::vector<Sweep> sweeps = gather_sweeps(selection);
   reject_idle_keys(sweeps, selection.flags.find("op") != nullptr);
@@ -103,12 +110,13 @@ Plan make_plan(const Selection& selection) {
 
 uint64_t fingerprint(const Plan& plan) {
   uint64_t hash = 0;
-  for (const auto& [id, method, bytes] : plan.cases) {
+  for (const auto& [id, method, bytes, origin] : plan.cases) {
     hash =
         hash_text(hash, fmt::format("{} {} {} {} {} {}", id, method.seed, kModeNames[method.mode],
                                     kCacheNames[method.cache], method.rounds, method.budget));
     for (const Tolerance& tolerance : method.tolerances)
       hash = hash_text(hash, format_tolerance(tolerance));
+    if (origin) hash = hash_text(hash, join(origin->soc_series, " "));
   }
   return hash;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "sweep/method.h"
+#include "sweep/origin.h"
 #include "sweep/requirements.h"
 #include "sweep/sweep.h"
 
@@ -22,7 +24,14 @@ struct Selection {
 struct PlannedCase {
   std::string id;
   Method method;
-  double bytes;  // of its tensors
+  double bytes;                            // of its tensors
+  std::shared_ptr<const Origin> origin{};  // null unless it is a row of a TTK or ATK file
+
+  // If not, the id only names the row, and describes no case.
+  bool is_runnable() const { return !origin || !origin->obstacle; }
+
+  // For a row that cannot be run, one with the id and no operator.
+  Case to_case() const;
 };
 
 struct Plan {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/names.h"
 #include "base/text.h"
@@ -11,8 +13,8 @@ namespace opgauge {
 namespace {
 
 using Form = DataSpec::Form;
-constexpr EnumNames<Form, 6> kForms{"data",
-                                    {"uniform", "normal", "ties", "constant", "bits", "special"}};
+constexpr EnumNames<Form, 8> kForms{
+    "data", {"uniform", "normal", "ties", "constant", "bits", "special", "truncated", "decades"}};
 
 struct Syntax {
   size_t arguments;
@@ -20,8 +22,14 @@ struct Syntax {
   Number first;
   Number second;
 };
-constexpr std::array<Syntax, 6> kSyntax = {
-    {{2, "..", -5, 5}, {2, ":", 0, 1}, {1, "", 1, 0}, {1, "", 0, 0}, {0, "", 0, 0}, {0, "", 0, 0}}};
+constexpr std::array<Syntax, 8> kSyntax = {{{2, "..", -5, 5},
+                                            {2, ":", 0, 1},
+                                            {1, "", 1, 0},
+                                            {1, "", 0, 0},
+                                            {0, "", 0, 0},
+                                            {0, "", 0, 0},
+                                            {2, "..", -5, 5},
+                                            {2, "..", -HUGE_VALL, HUGE_VALL}}};
 
 const Syntax& syntax_of(Form form) { return kSyntax[static_cast<size_t>(form)]; }
 
@@ -35,9 +43,7 @@ std::vector<DataSpec> bit_chunks(const std::vector<std::string>& range) {
   return chunks;
 }
 
-}  // namespace
-
-std::vector<DataSpec> parse_data(std::string_view text) {
+std::vector<DataSpec> parse_form(std::string_view text) {
   const CallSyntax call = parse_call(text);
   const Form form = kForms.parse(call.name);
   const Syntax& syntax = syntax_of(form);
@@ -54,7 +60,7 @@ std::vector<DataSpec> parse_data(std::string_view text) {
   }
   if (!arguments.empty()) data.first = parse_number(arguments[0]);
   if (arguments.size() > 1) data.second = parse_number(arguments[1]);
-  if (form == Form::kUniform && !(data.first <= data.second)) {
+  if (data.is_range() && !(data.first <= data.second)) {
     throw ParseError(quote(text) + " must run from a low number to a high one");
   }
   if (form == Form::kNormal && (!std::isfinite(data.first + data.second) || data.second < 0)) {
@@ -63,19 +69,59 @@ std::vector<DataSpec> parse_data(std::string_view text) {
   return {data};
 }
 
-std::string format_data(const DataSpec& data) {
+std::vector<Number> parse_planted(std::string_view text) {
+  constexpr size_t kMostPlanted = 1000;
+  const CallSyntax call = parse_call(text);
+  const std::vector<std::string> items = split_list(replace_all(call.arguments, ":", ","));
+  if (call.name != "plant" || !call.rest.empty() || items.empty()) {
+    throw ParseError(fmt::format("malformed data {}; it reads like plant(0, nan)", quote(text)));
+  }
+  if (items.size() > kMostPlanted) {
+    throw ParseError(fmt::format("at most {} values can be planted", kMostPlanted));
+  }
+  std::vector<Number> values(items.size());
+  std::ranges::transform(items, values.begin(), parse_number);
+  return values;
+}
+
+std::string format_form(const DataSpec& data) {
   const Syntax& syntax = syntax_of(data.form);
   if (syntax.arguments == 0 && data.first == 0) return kForms[data.form];
   return fmt::format("{}({}{}{})", kForms[data.form], format_number(data.first), syntax.separator,
                      syntax.arguments > 1 ? format_number(data.second) : "");
 }
 
+}  // namespace
+
+std::vector<DataSpec> parse_data(std::string_view text) {
+  const std::vector<std::string> terms = split(text, "+");
+  if (terms.size() > 2) throw ParseError(fmt::format("malformed data {}", quote(text)));
+  std::vector<DataSpec> all = parse_form(terms.front());
+  if (terms.size() == 1) return all;
+  if (all.size() > 1) throw ParseError("values cannot be planted in a range of chunks");
+  all.front().planted = parse_planted(terms.back());
+  return all;
+}
+
+std::string format_data(const DataSpec& data) {
+  if (data.planted.empty()) return format_form(data);
+  std::vector<std::string> values(data.planted.size());
+  std::ranges::transform(data.planted, values.begin(), format_number);
+  return fmt::format("{}+plant({})", format_form(data), join(values, ":"));
+}
+
 std::optional<std::string> misfit(const DataSpec& data, DType dtype) {
+  for (const Number value : data.planted) {
+    if (is_integral(dtype) && !holds(dtype, value)) {
+      return fmt::format("{} cannot hold {}", name_of(dtype), format_number(value));
+    }
+  }
   bool fits = true;
-  if (data.form == Form::kUniform) {
+  if (data.is_range()) {
     const Number low = std::max(data.first, lowest_of(dtype));
     const Number high = std::min(data.second, highest_of(dtype));
-    fits = is_integral(dtype) ? std::ceil(low) <= high : low <= high;
+    fits =
+        is_integral(dtype) && data.form != Form::kTruncated ? std::ceil(low) <= high : low <= high;
   } else if (data.form == Form::kConstant) {
     fits = !is_integral(dtype) || holds(dtype, data.first);
   }

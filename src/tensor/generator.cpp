@@ -94,6 +94,43 @@ OPGAUGE_VECTORIZE void plant_ties(std::span<const uint64_t> random, uint64_t tie
   }
 }
 
+// Each of the P values once in the first P keys, so that a tiny tensor has them all; then, from key
+// 4P on, a quarter of the elements.
+void plant_values(Keys keys, uint64_t stream, const std::vector<uint64_t>& values, Words words) {
+  const uint64_t count = values.size();
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const auto key = static_cast<uint64_t>(keys[i]);
+    const uint64_t random = random_word(stream, key);
+    const uint64_t value = values[(random >> 32) * count >> 32];
+    words[i] = key >= 4 * count && (random & 3) == 0 ? value : words[i];
+    if (key < count) words[i] = values[(key + stream % count) % count];
+  }
+}
+
+// Turns the bits of a float into its rank among all values of the type, or the reverse.
+uint64_t rank_of(uint64_t bits, uint64_t sign) {
+  return (bits & sign) != 0 ? bits ^ (sign | (sign - 1)) : bits | sign;
+}
+uint64_t bits_of(uint64_t rank, uint64_t sign) {
+  return (rank & sign) != 0 ? rank ^ sign : rank ^ (sign | (sign - 1));
+}
+
+void spread_over_decades(std::span<const uint64_t> random, DType dtype, Number low, Number high,
+                         Words words) {
+  const uint64_t sign = uint64_t{1} << (8 * size_of(dtype) - 1);
+  const uint64_t first = rank_of(encode(dtype, low), sign);
+  const uint64_t last = rank_of(encode(dtype, high), sign);
+  // 0..-0 is a range, though its ranks fall.
+  scale_to_integers(random, std::min(first, last), std::max(first, last), words);
+  for (uint64_t& word : words) word = bits_of(word, sign);
+}
+
+void truncate_reals(std::span<const uint64_t> random, double low, double high, Words words) {
+  std::array<double, kBlockElements> values;
+  scale_to_floats(random, low, high, values.data());
+  for (size_t i = 0; i < random.size(); ++i) words[i] = static_cast<int64_t>(values[i]);
+}
+
 }  // namespace
 
 Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ordinal)
@@ -114,6 +151,7 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
     low_ = (std::isfinite(tie) ? tie : 0) - kTiesSpread;
     high_ = (std::isfinite(tie) ? tie : 0) + kTiesSpread;
   }
+  for (const Number value : data.planted) planted_.push_back(encode(part_, value));
   low_ = std::max(low_, lowest_of(part_));
   high_ = std::min(high_, highest_of(part_));
 }
@@ -133,6 +171,7 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
     } else {
       draw(keys, random_word(stream_, part), words);
     }
+    if (!planted_.empty()) plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
     store_low_bytes(words, size, bytes + part * size, parts_ * size);
   }
 }
@@ -146,6 +185,12 @@ void Generator::draw(Keys keys, uint64_t stream, Words words) const {
       words[i] =
           encode(part_, double(data_.first) + double(data_.second) * standard_normal(random[i]));
     }
+  } else if (data_.form == Form::kDecades && !is_integral(part_)) {
+    spread_over_decades(random, part_, low_, high_, words);
+  } else if (data_.form == Form::kTruncated && is_integral(part_) &&
+             std::max(-low_, high_) < 0x1p53L) {
+    // Past that, doubles skip integers, so those are drawn directly.
+    truncate_reals(random, static_cast<double>(low_), static_cast<double>(high_), words);
   } else if (is_integral(part_)) {
     scale_to_integers(random, encode(part_, std::ceil(low_)), encode(part_, std::floor(high_)),
                       words);

@@ -38,6 +38,7 @@ class Generator {
   int ordinal_;
   Number low_ = 0;  // the range of uniform draws
   Number high_ = 0;
+  std::vector<uint64_t> planted_;
   std::vector<uint64_t> table_;  // chosen bit patterns
 };
 

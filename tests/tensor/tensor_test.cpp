@@ -134,7 +134,8 @@ RC_GTEST_PROP(Indexer, VisitsEachElementOnceAndFindsItInTheOtherView, ()) {
 
 RC_GTEST_PROP(Generator, AnElementDependsOnlyOnItsKey, (uint64_t stream)) {
   const DType dtype = *rc::gen::elementOf(all_dtypes());
-  const char* data = *rc::gen::element<const char*>("uniform", "normal", "ties", "bits", "special");
+  const char* data = *rc::gen::element<const char*>("uniform", "normal", "ties", "bits", "special",
+                                                    "truncated+plant(0, 1)", "decades");
   const Generator generator(dtype, parse_data(data).at(0), stream, 1);
   const auto keys = *rc::gen::container<std::vector<int64_t>>(rc::gen::nonNegative<int64_t>());
   BlockBytes together{};
@@ -162,6 +163,42 @@ TEST(Generator, DistributionsHaveTheirMoments) {
   EXPECT_THAT(moments(kFp64, "normal(1, 3)"), near(1, 9));
   EXPECT_THAT(moments(kUint8, "uniform(-5..5)"), near(2.5, 35.0 / 12));
   EXPECT_THAT(moments(kInt64, "uniform(-1.5..1.5)"), near(0, 2.0 / 3));
+}
+
+TEST(Generator, PlantsAQuarterAndEachValueInATinyTensor) {
+  const char* data = "uniform(1..2)+plant(nan, -0, inf)";
+  EXPECT_THAT(generate(kFp16, data, 3), testing::UnorderedElementsAre(0x7E00, 0x8000, 0x7C00));
+  const std::vector<uint64_t> words = generate(kFp16, data, 60'000);
+  for (const uint64_t bits : {0x7E00, 0x8000, 0x7C00}) {
+    EXPECT_NEAR(std::ranges::count(words, bits), 5000, 250);
+  }
+}
+
+TEST(Generator, TruncationGivesZeroADoubleShare) {
+  const std::vector<uint64_t> words = generate(kInt8, "truncated(-2..2)", 40'000);
+  EXPECT_NEAR(std::ranges::count(words, 0), 20'000, 400);
+  EXPECT_NEAR(std::ranges::count(words, 0xFF), 10'000, 400);
+  EXPECT_NEAR(std::ranges::count(words, 1), 10'000, 400);
+}
+
+TEST(Generator, DecadesReachEveryMagnitudeWithinTheRange) {
+  std::set<int> exponents;
+  for (const uint64_t bits : generate(kFp32, "decades(-1..inf)", 20'000)) {
+    const Number value = decode_bits(kFp32, bits);
+    ASSERT_TRUE(value >= -1 && std::isfinite(value)) << value;
+    if (value >= 0x1p-126) exponents.insert(std::ilogb(value));
+  }
+  EXPECT_EQ(exponents.size(), 254);
+}
+
+TEST(DataSpec, ReadsBackWhatItWrites) {
+  for (const char* text : {"truncated(-2..2)+plant(-2:2)", "decades(-inf..1e+30)+plant(nan:-0)",
+                           "special+plant(18446744073709551615)"}) {
+    EXPECT_EQ(format_data(parse_data(text).at(0)), text);
+  }
+  for (const char* text : {"uniform+plant()", "uniform+normal", "plant(1)", "decades(2..1)"}) {
+    EXPECT_THROW(parse_data(text), ParseError) << text;
+  }
 }
 
 TEST(Generator, BitsAndSpecialsCoverEveryValueAndPair) {
