@@ -12,6 +12,18 @@ find_library(CSV_LIBRARY csv REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX /cli/main.cpp$)
 
+# The pages' styles and scripts become string literals.
+file(GLOB asset_files CONFIGURE_DEPENDS html/assets/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
+set(assets "")
+foreach(path ${asset_files})
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} text)
+  string(APPEND assets "{\"${name}\", R\"asset(${text})asset\"},\n")
+endforeach()
+configure_file(html/assets.cpp.in assets.cpp @ONLY)
+list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+
 # Everything but main(), so that the tests can link it. Of kernels/, it sees only the headers.
 add_library(opgauge_core STATIC ${sources})
 target_include_directories(opgauge_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -38,7 +50,8 @@ set(common_headers <algorithm> <complex> <filesystem> <functional> <map> <memory
 target_precompile_headers(opgauge_core PRIVATE ${common_headers})
 
 # Only generating and judging gain from full optimisation; the rest builds much faster without it.
-file(GLOB glue backend/*.cpp base/*.cpp cli/*.cpp report/*.cpp run/*.cpp sweep/*.cpp timing/*.cpp)
+file(GLOB glue backend/*.cpp base/*.cpp cli/*.cpp html/*.cpp report/*.cpp run/*.cpp sweep/*.cpp
+               timing/*.cpp)
 list(FILTER glue EXCLUDE REGEX /base/hash.cpp$)
 if(NOT OPGAUGE_SANITIZE)
   set_source_files_properties(${glue} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "report/listing.h"
+#include "report/run_folder.h"
 #include "run/survey.h"
 #include "run/worker.h"
 #include "sweep/keys.h"
@@ -116,6 +117,10 @@ ExitCode dispatch(int argc, char** argv) {
   CLI::App& backends =
       *app.add_subcommand("backends", "Show which backends work here, and why not");
   add_backend_flags(backends, arguments);
+  CLI::App& report =
+      *app.add_subcommand("report", "Make a run's report.html, junit.xml and benchmark.json again");
+  std::string folder;
+  report.add_option("run", folder, "A run folder")->required();
 
   try {
     app.parse(argc, argv);
@@ -129,7 +134,12 @@ ExitCode dispatch(int argc, char** argv) {
   if (run_command) return run(arguments.run_options({argv, argv + argc}));
   if (list) return list_cases(make_plan(arguments.selection()), arguments.output_format());
   if (backends) return survey_backends(arguments.backend_specs(), arguments.backend_options());
-  if (!ops) throw InputError({"command line"}, "say run, list, ops or backends; see --help");
+  if (report) {
+    rebuild_reports(folder);
+    return ExitCode::kPassed;
+  }
+  if (!ops)
+    throw InputError({"command line"}, "say run, list, report, ops or backends; see --help");
   list_ops();
   return ExitCode::kPassed;
 }

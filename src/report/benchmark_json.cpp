@@ -6,14 +6,14 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "report/host.h"
+#include "report/run_facts.h"
 
 namespace opgauge {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json context() {
+Json describe_this_machine() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
   Json caches = Json::array();
   for (const benchmark::CPUInfo::CacheInfo& cache : cpu.caches) {
@@ -22,10 +22,7 @@ Json context() {
                       {"size", cache.size},
                       {"num_sharing", cache.num_sharing}});
   }
-  return {{"date", utc_now()},
-          {"host_name", host_name()},
-          {"executable", "opgauge"},
-          {"num_cpus", cpu.num_cpus},
+  return {{"num_cpus", cpu.num_cpus},
           {"mhz_per_cpu", static_cast<int64_t>(cpu.cycles_per_second / 1e6)},
           {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::ENABLED},
           {"caches", caches},
@@ -36,7 +33,7 @@ Json context() {
 
 BenchmarkJson::BenchmarkJson(OutputFile file, bool names_backends)
     : file_(std::move(file)), names_backends_(names_backends) {
-  file_.write("{\"context\": " + context().dump() + ",\n\"benchmarks\": [");
+  file_.write(R"({"benchmarks": [)");
 }
 
 void BenchmarkJson::add(const Record& record) {
@@ -67,6 +64,15 @@ void BenchmarkJson::add(const Record& record) {
   }
   file_.write(text);
   ++families_;
+}
+
+void BenchmarkJson::finish(const Json& manifest, bool measured_here) {
+  Json context = {{"date", text_at(manifest, "/started")},
+                  {"host_name", text_at(manifest, "/host/name")},
+                  {"executable", "opgauge"}};
+  if (measured_here) context.update(describe_this_machine());
+  file_.write("\n],\n\"context\": " + context.dump() + "}\n");
+  file_.publish();
 }
 
 }  // namespace opgauge

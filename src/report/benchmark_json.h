@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "base/output_file.h"
 #include "report/record.h"
 
@@ -12,10 +14,9 @@ class BenchmarkJson {
   BenchmarkJson(OutputFile file, bool names_backends);
 
   void add(const Record& record);
-  void finish() {
-    file_.write("\n]}\n");
-    file_.publish();
-  }
+
+  // This machine is described only if it is the one that measured.
+  void finish(const nlohmann::ordered_json& manifest, bool measured_here);
 
  private:
   OutputFile file_;

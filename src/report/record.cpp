@@ -14,6 +14,10 @@ Record::Record(const Row& row) {
 
 Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
   cells_.resize(columns().size());
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  for (std::string& cell : cells_) {
+    if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
+  }
 }
 
 const std::string& Record::operator[](std::string_view column) const {

@@ -8,17 +8,13 @@
 #include "base/text.h"
 
 namespace opgauge {
-namespace {
 
-// A spreadsheet takes a cell that starts with one of these for a formula, unless it is a number.
 bool looks_like_formula(const std::string& text) {
   if (trim(text).substr(0, 1).find_first_of("=+-@") == std::string_view::npos) return false;
   char* stop = nullptr;
   std::strtod(text.c_str(), &stop);
   return *stop != '\0';
 }
-
-}  // namespace
 
 RecordWriter::RecordWriter(OutputFile file, Format format, Columns which)
     : file_(std::move(file)), format_(format) {
@@ -68,24 +64,6 @@ std::string RecordWriter::json_object(const Record& record) const {
     members.push_back(nlohmann::json(column.name).dump() + ": " + value);
   }
   return "{" + join(members, ", ") + "}";
-}
-
-std::vector<Record> parse_records(std::string_view csv, const std::string& source) {
-  std::vector<CsvRow> rows = parse_csv(csv.substr(0, csv.rfind('\n') + 1), ',', source);
-  std::vector<Record> records;
-  for (CsvRow& row : rows) {
-    if (&row == rows.data()) {
-      if (std::ranges::equal(row.cells, columns(), {}, {}, &Column::name)) continue;
-      throw InputError({source, row.line}, "these are not the columns that this version writes");
-    }
-    for (std::string& cell : row.cells) {
-      if (cell.starts_with('\'') && looks_like_formula(cell.substr(1))) cell.erase(0, 1);
-      cell = printable(cell);
-    }
-    const Record& record = records.emplace_back(std::move(row.cells));
-    parse_at({source, row.line}, [&] { return record.verdict(); });
-  }
-  return records;
 }
 
 }  // namespace opgauge

@@ -33,7 +33,7 @@ class RecordWriter {
   bool is_empty_ = true;
 };
 
-// The records in CSV that a RecordWriter wrote. A last line that was cut short is left out.
-std::vector<Record> parse_records(std::string_view csv, const std::string& source);
+// A spreadsheet takes a cell that starts with one of =+-@ for a formula, unless it is a number.
+bool looks_like_formula(const std::string& text);
 
 }  // namespace opgauge

@@ -1,23 +1,24 @@
 #include "report/run_folder.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 
+#include "base/files.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "report/host.h"
+#include "report/record_reader.h"
 
 namespace opgauge {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kResults = "results.csv";
-constexpr const char* kManifest = "run.json";
-constexpr const char* kBenchmarks = "benchmark.json";
+using Json = nlohmann::ordered_json;
 
 // Whether the folder is new.
 bool make_folder(const fs::path& path) {
@@ -48,21 +49,67 @@ FileDescriptor lock_folder(const fs::path& path) {
   return folder;
 }
 
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
+void refuse_a_run_in(const fs::path& folder, const std::string& remedy) {
+  for (const char* name : {kResultsFile, kManifestFile, kBenchmarkFile, kJunitFile, kPageFile}) {
+    if (!is_present(folder / name)) continue;
+    throw InputError({"--out"},
+                     fmt::format("{} already holds a run ({}); name another folder, or add {}",
+                                 printable(folder.string()), name, remedy));
+  }
+}
+
+void write_manifest(const fs::path& folder, const std::string& text) {
+  OutputFile file = OutputFile::draft(folder / kManifestFile);
+  file.write(text);
+  file.publish();
+}
+
+void write_derived_files(const StoredRun& run) {
+  const auto is_of_another_backend = [&](const Record& record) {
+    return record["backend"] != run.records.front()["backend"];
+  };
+  DerivedFiles derived(run.path, std::ranges::any_of(run.records, is_of_another_backend));
+  Summary summary;
+  for (const Record& record : run.records) {
+    derived.add(record);
+    summary.add(record);
+  }
+  derived.finish(run.manifest, summary, DerivedFiles::Origin::kStored);
 }
 
 }  // namespace
 
 void require_no_run_in(const fs::path& folder) {
-  for (const char* name : {kResults, kManifest, kBenchmarks}) {
-    if (!is_present(folder / name)) continue;
-    throw InputError(
-        {"--out"},
-        printable(folder.string()) + " already holds a run (" + name +
-            "); name another folder, or add --resume to finish it or --force to overwrite it");
+  refuse_a_run_in(folder, "--resume to finish it or --force to overwrite it");
+}
+
+void write_run(const StoredRun& run, bool force) {
+  make_folder(run.path);
+  const FileDescriptor lock = lock_folder(run.path);
+  if (!force) refuse_a_run_in(run.path, "--force to overwrite it");
+  RecordWriter results(OutputFile::draft(run.path / kResultsFile), Format::kCsv);
+  for (const Record& record : run.records) results.write({&record, 1});
+  if (run.manifest.is_null()) {
+    std::error_code ignored;
+    fs::remove(run.path / kManifestFile, ignored);
+  } else {
+    write_manifest(run.path,
+                   run.manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   }
+  results.file().publish();
+  remove_derived_files(run.path);
+  write_derived_files(run);
+}
+
+void rebuild_reports(const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::is_directory(folder, ignored)) {
+    throw InputError({source_name(folder)},
+                     "this is not a folder; name one that holds results.csv");
+  }
+  const FileDescriptor lock = lock_folder(folder);
+  write_derived_files(read_run(folder));
+  log_info("reports: " + printable(folder.string()));
 }
 
 // Nothing of an old run is replaced until the new files have been written beside it.
@@ -71,29 +118,30 @@ RunFolder::RunFolder(const std::optional<fs::path>& path, Manifest manifest, boo
       lock_(lock_folder(path_)),
       manifest_(std::move(manifest)),
       earlier_(resume ? read_earlier_run() : std::vector<Record>{}),
-      results_(OutputFile::draft(path_ / kResults), Format::kCsv),
-      benchmarks_(OutputFile::draft(path_ / kBenchmarks), manifest_.backends.size() > 1) {
+      results_(OutputFile::draft(path_ / kResultsFile), Format::kCsv),
+      derived_(path_, manifest_.backends.size() > 1) {
   if (manifest_.started.empty()) manifest_.started = utc_now();
-  const bool replaces_a_run = !resume && is_present(path_ / kManifest);
+  const bool replaces_a_run = !resume && is_present(path_ / kManifestFile);
   add_case(earlier_);
-  write_manifest({});
+  write_manifest(path_, format_manifest(manifest_, {}));
   results_.file().publish();
+  remove_derived_files(path_);
   std::error_code ignored;
-  fs::remove(path_ / kBenchmarks, ignored);
   if (replaces_a_run) fs::remove_all(dump_path(), ignored);
 }
 
 std::vector<Record> RunFolder::read_earlier_run() {
-  if (!is_present(path_ / kManifest)) {
+  if (!is_present(path_ / kManifestFile)) {
     require_no_run_in(path_);
     return {};
   }
-  const std::string manifest = path_ / kManifest;
+  const std::string manifest = path_ / kManifestFile;
   parse_at({source_name(manifest)},
            [&] { continue_manifest(manifest_, read_bytes(manifest, SIZE_MAX)); });
-  const std::string results = path_ / kResults;
+  const std::string results = path_ / kResultsFile;
   if (!is_present(results)) return {};
-  std::vector<Record> records = parse_records(read_bytes(results, SIZE_MAX), source_name(results));
+  std::vector<Record> records =
+      parse_records(read_bytes(results, SIZE_MAX), source_name(results), CutRow::kDrop);
   const size_t rows_per_case = manifest_.backends.size();
   records.erase(records.end() - static_cast<ptrdiff_t>(records.size() % rows_per_case),
                 records.end());
@@ -109,20 +157,15 @@ std::vector<Record> RunFolder::read_earlier_run() {
 
 void RunFolder::add_case(std::span<const Record> records) {
   results_.write(records);
-  for (const Record& record : records) benchmarks_.add(record);
+  for (const Record& record : records) derived_.add(record);
 }
 
 void RunFolder::finish(const std::string& status, const Summary& summary) {
-  benchmarks_.finish();
   manifest_.status = status;
   manifest_.finished = utc_now();
-  write_manifest(summary);
-}
-
-void RunFolder::write_manifest(const Summary& summary) const {
-  OutputFile file = OutputFile::draft(path_ / kManifest);
-  file.write(format_manifest(manifest_, summary));
-  file.publish();
+  const std::string manifest = format_manifest(manifest_, summary);
+  write_manifest(path_, manifest);
+  derived_.finish(Json::parse(manifest), summary, DerivedFiles::Origin::kMeasuredHere);
 }
 
 }  // namespace opgauge

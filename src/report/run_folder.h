@@ -3,14 +3,21 @@
 #include <filesystem>
 #include <optional>
 
-#include "report/benchmark_json.h"
+#include "report/derived_files.h"
 #include "report/manifest.h"
 #include "report/record_writer.h"
+#include "report/stored_run.h"
 
 namespace opgauge {
 
 // Throws InputError if the folder holds a run.
 void require_no_run_in(const std::filesystem::path& folder);
+
+// Writes a whole run folder at run.path. Throws InputError if it holds a run, unless `force`.
+void write_run(const StoredRun& run, bool force);
+
+// Makes benchmark.json, junit.xml and report.html again, from results.csv and run.json.
+void rebuild_reports(const std::filesystem::path& folder);
 
 // The files that a run leaves. Each case's rows are on disk before the next case starts.
 class RunFolder {
@@ -31,14 +38,13 @@ class RunFolder {
 
  private:
   std::vector<Record> read_earlier_run();
-  void write_manifest(const Summary& summary) const;
 
   std::filesystem::path path_;
   FileDescriptor lock_;
   Manifest manifest_;
   std::vector<Record> earlier_;
   RecordWriter results_;
-  BenchmarkJson benchmarks_;
+  DerivedFiles derived_;
 };
 
 }  // namespace opgauge

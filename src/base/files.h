@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+namespace opgauge {
+
+// False, too, where the path cannot be looked at.
+inline bool is_present(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+}  // namespace opgauge

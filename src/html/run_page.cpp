@@ -1,0 +1,60 @@
+#include "html/run_page.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "report/run_facts.h"
+
+namespace opgauge {
+
+RunPage::RunPage(OutputFile file) : file_(std::move(file)) {
+  std::vector<Sheet::Column> shown;
+  for (const Column& column : columns()) {
+    shown.push_back({std::string(column.name), column.type == Column::Type::kNumber});
+  }
+  unwritten_ = page_opening("opgauge run", shown);
+}
+
+void RunPage::add(const Record& record) {
+  constexpr size_t kBlockBytes = 1 << 16;
+  std::vector<std::string> cells = record.cells();
+  // With a tab, which no cell holds, in place of its case id, a command repeats the one above.
+  std::string& replay = cells.at(&record["replay"] - record.cells().data());
+  if (const std::string& id = record["case_id"]; !id.empty())
+    replay = replace_all(std::move(replay), id, "\t");
+  unwritten_ += rows_.encode(std::move(cells));
+  if (unwritten_.size() < kBlockBytes) return;
+  file_.write(unwritten_);
+  unwritten_.clear();
+}
+
+void RunPage::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {
+  PageTop top{"opgauge run", false, {}, {}, {}, describe_environment(manifest, summary)};
+  for (const RunCheck& check : check_run(manifest, summary)) {
+    top.objections.insert(top.objections.end(), check.objections.begin(), check.objections.end());
+  }
+  if (const int64_t failures = count_failures(summary); failures > 0) {
+    top.objections.push_back(
+        fmt::format("{} {} failed", failures, failures == 1 ? "case" : "cases"));
+  }
+  top.passed = top.objections.empty();
+  for (const Summary::BackendTotals& backend : summary.backends()) {
+    std::vector<std::string> counts;
+    for (size_t i = 0; i < backend.verdicts.size(); ++i) {
+      if (backend.verdicts[i] == 0) continue;
+      counts.push_back(fmt::format("{} {}", backend.verdicts[i], kVerdictNames.names[i]));
+    }
+    std::string line = fmt::format("{}: {}", backend.label, join(counts, ", "));
+    if (backend.weak > 0) line += fmt::format(" ({} of the passes are weak)", backend.weak);
+    top.summary.push_back(line);
+  }
+  if (manifest.is_null()) {
+    top.warnings.emplace_back("there is no run.json, so the verdict rests on these rows alone");
+  }
+  file_.write(unwritten_ + page_closing(top, {"plain.js"}));
+  file_.publish();
+}
+
+}  // namespace opgauge

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "report/summary.h"
+
+// What run.json says, in words. The manifest may be null, and may lack any key.
+namespace opgauge {
+
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+// The value at a JSON pointer as printable text; empty if there is none.
+std::string text_at(const nlohmann::ordered_json& json, const std::string& pointer);
+
+// The command, the time, the host and each backend.
+Facts describe_environment(const nlohmann::ordered_json& manifest, const Summary& summary);
+
+// A condition on the run as a whole, which fails it however its cases went.
+struct RunCheck {
+  std::string name;
+  std::vector<std::string> objections;  // none if it holds
+};
+std::vector<RunCheck> check_run(const nlohmann::ordered_json& manifest, const Summary& summary);
+
+// Rows that are a fail, a crash or a timeout.
+int64_t count_failures(const Summary& summary);
+
+}  // namespace opgauge
