@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -31,8 +32,9 @@ target_include_directories(opgauge_core SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC aclnn_headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE benchmark::benchmark OpenSSL::Crypto spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
-          ${CSV_LIBRARY} $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  PRIVATE benchmark::benchmark Boost::headers OpenSSL::Crypto spdlog::spdlog Threads::Threads
+          ${CMAKE_DL_LIBS} ${CSV_LIBRARY}
+          $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # Neither changes a result, and both let loops with comparisons in them vectorise.
 target_compile_options(opgauge_core PRIVATE -fno-trapping-math -fno-math-errno)
@@ -50,8 +52,8 @@ set(common_headers <algorithm> <complex> <filesystem> <functional> <map> <memory
 target_precompile_headers(opgauge_core PRIVATE ${common_headers})
 
 # Only generating and judging gain from full optimisation; the rest builds much faster without it.
-file(GLOB glue backend/*.cpp base/*.cpp cli/*.cpp html/*.cpp report/*.cpp run/*.cpp sweep/*.cpp
-               timing/*.cpp)
+file(GLOB glue backend/*.cpp base/*.cpp cli/*.cpp compare/*.cpp fleet/*.cpp html/*.cpp report/*.cpp
+               run/*.cpp sweep/*.cpp timing/*.cpp)
 list(FILTER glue EXCLUDE REGEX /base/hash.cpp$)
 if(NOT OPGAUGE_SANITIZE)
   set_source_files_properties(${glue} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -125,7 +125,7 @@ Record make_record(std::vector<std::string> found, const std::vector<size_t>& pl
     if (places[i] >= found.size()) continue;
     const Column& column = columns()[i];
     std::string& cell = cells[i] = std::move(found[places[i]]);
-    if (cell.starts_with('\'') && looks_like_formula(cell.substr(1))) cell.erase(0, 1);
+    if (cell.starts_with('\'') && spreadsheet_safe(cell.substr(1)) == cell) cell.erase(0, 1);
     if (!cell.empty() && holds_numbers(column)) cell = normalise_numbers(column, cell, mark);
     if (column.name == "verdict" && !cell.empty()) cell = kVerdictNames[kVerdictNames.parse(cell)];
   }

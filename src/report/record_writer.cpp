@@ -8,12 +8,19 @@
 #include "base/text.h"
 
 namespace opgauge {
+namespace {
 
 bool looks_like_formula(const std::string& text) {
   if (trim(text).substr(0, 1).find_first_of("=+-@") == std::string_view::npos) return false;
   char* stop = nullptr;
   std::strtod(text.c_str(), &stop);
   return *stop != '\0';
+}
+
+}  // namespace
+
+std::string spreadsheet_safe(const std::string& cell) {
+  return looks_like_formula(cell) ? "'" + cell : cell;
 }
 
 RecordWriter::RecordWriter(OutputFile file, Format format, Columns which)
@@ -43,10 +50,8 @@ void RecordWriter::finish() {
 
 std::string RecordWriter::csv_line(const Record& record) const {
   std::vector<std::string> cells;
-  for (const size_t i : shown_) {
-    const std::string& cell = record.cells()[i];
-    cells.push_back(looks_like_formula(cell) ? "'" + cell : cell);
-  }
+  cells.reserve(shown_.size());
+  for (const size_t i : shown_) cells.push_back(spreadsheet_safe(record.cells()[i]));
   return format_csv(cells);
 }
 

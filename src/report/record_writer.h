@@ -34,6 +34,7 @@ class RecordWriter {
 };
 
 // A spreadsheet takes a cell that starts with one of =+-@ for a formula, unless it is a number.
-bool looks_like_formula(const std::string& text);
+// Such a cell gets a leading ', and no other is changed.
+std::string spreadsheet_safe(const std::string& cell);
 
 }  // namespace opgauge
