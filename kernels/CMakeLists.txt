@@ -28,7 +28,8 @@ add_library(aclnn_api OBJECT
   api/ops/compare.cpp
   api/ops/lerp.cpp
   api/ops/sequence.cpp
-  api/ops/sinc.cpp)
+  api/ops/sinc.cpp
+  common/line.cpp)
 target_include_directories(aclnn_api PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aclnn_api PUBLIC aclnn_headers)
 

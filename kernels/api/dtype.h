@@ -88,8 +88,8 @@ class DTypeSet {
 
 constexpr DTypeSet kFloatsUpTo32 = {ACL_FLOAT16, ACL_BF16, ACL_FLOAT};
 constexpr DTypeSet kFloats = kFloatsUpTo32 | DTypeSet{ACL_DOUBLE};
-constexpr DTypeSet kReals =
-    kFloats | DTypeSet{ACL_BOOL, ACL_INT8, ACL_UINT8, ACL_INT16, ACL_INT32, ACL_INT64};
+constexpr DTypeSet kIntegers = {ACL_INT8, ACL_UINT8, ACL_INT16, ACL_INT32, ACL_INT64};
+constexpr DTypeSet kReals = kFloats | kIntegers | DTypeSet{ACL_BOOL};
 constexpr DTypeSet kWideUnsigned = {ACL_UINT16, ACL_UINT32, ACL_UINT64};
 constexpr DTypeSet kComplexes = {ACL_COMPLEX64, ACL_COMPLEX128};
 

@@ -121,8 +121,8 @@ void publish(std::unique_ptr<aclOpExecutor> created, uint64_t* workspace_size,
   *executor = created.release();
 }
 
-aclnnStatus phase_2(const char* entry_point, Op op, void* workspace, uint64_t workspace_size,
-                    aclOpExecutor* executor, aclrtStream stream) {
+aclnnStatus phase_2(const char* entry_point, std::string_view name, void* workspace,
+                    uint64_t workspace_size, aclOpExecutor* executor, aclrtStream stream) {
   return aclnn_call(entry_point, [&] {
     require_pointer(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
     const bool workspace_missing = workspace_size > 0 && workspace == nullptr;
@@ -130,7 +130,7 @@ aclnnStatus phase_2(const char* entry_point, Op op, void* workspace, uint64_t wo
         executor, "executor", [&] { return workspace_missing || !executor->repeatable; });
     const std::unique_ptr<aclOpExecutor> owner(spent ? executor : nullptr);
     if (workspace_missing) fail(ACLNN_ERR_PARAM_NULLPTR, "workspace is null");
-    if (executor->job.plan.op != op) refuse("executor was made for another operator");
+    if (executor->name != name) refuse("executor was made for another operator, ", executor->name);
     run(*executor, workspace, workspace_size, require_stream(stream));
   });
 }

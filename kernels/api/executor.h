@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 #include "aclnn/acl_meta.h"
 #include "api/job.h"
 
 struct aclOpExecutor {
   aclnn::Job job;
+  std::string_view name;  // of the operator, which its in-place form shares
   uint64_t workspace_size = 0;
   bool repeatable = false;
 };
@@ -20,23 +22,24 @@ void publish(std::unique_ptr<aclOpExecutor> created, uint64_t* workspace_size,
              aclOpExecutor** executor);
 
 // `plan` checks the operator's own arguments and returns its Job.
-aclnnStatus phase_1(const char* entry_point, uint64_t* workspace_size, aclOpExecutor** executor,
-                    auto plan) {
+aclnnStatus phase_1(const char* entry_point, std::string_view name, uint64_t* workspace_size,
+                    aclOpExecutor** executor, auto plan) {
   return aclnn_call(entry_point, [&] {
     require_pointer(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
     require_pointer(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
     // NOLINTNEXTLINE(modernize-make-unique): it would copy the job, which is large.
-    publish(std::unique_ptr<aclOpExecutor>(new aclOpExecutor{plan()}), workspace_size, executor);
+    publish(std::unique_ptr<aclOpExecutor>(new aclOpExecutor{plan(), name}), workspace_size,
+            executor);
   });
 }
 
-aclnnStatus phase_2(const char* entry_point, Op op, void* workspace, uint64_t workspace_size,
-                    aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus phase_2(const char* entry_point, std::string_view name, void* workspace,
+                    uint64_t workspace_size, aclOpExecutor* executor, aclrtStream stream);
 
 }  // namespace aclnn
 
-#define ACLNN_DEFINE_PHASE_2(name, op)                                               \
-  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
-                   aclrtStream stream) {                                             \
-    return aclnn::phase_2(#name, op, workspace, workspaceSize, executor, stream);    \
+#define ACLNN_DEFINE_PHASE_2(function, name)                                             \
+  aclnnStatus function(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
+                       aclrtStream stream) {                                             \
+    return aclnn::phase_2(#function, name, workspace, workspaceSize, executor, stream);  \
   }

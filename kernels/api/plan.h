@@ -1,4 +1,4 @@
-// What phase 1 hands to a device: plain data that can be passed to a GPU kernel by value.
+// What phase 1 hands to a device: plain data.
 #pragma once
 
 #include <array>
@@ -15,12 +15,17 @@ constexpr int kMaxInputs = 3;
 using Dims = std::array<int64_t, kMaxRank>;
 
 enum class Op {
-  kLerp,       // two inputs; `scalar` is the weight, in fp32
-  kLess,       // two inputs, or one and `scalar`, which has the type `common`
-  kLessEqual,  // as kLess
-  kSinc,       // one input
-  kLogSpace,   // no input; `sequence`, over the plan's shape in row-major order
+  kCompare,   // by `relation`: two inputs, or one and `scalar`, which has the type `common`
+  kLerp,      // three inputs, or two and `scalar`, the weight in fp32
+  kLinspace,  // no input; `interval`, over the plan's shape in row-major order
+  kLogSpace,  // no input; `sequence`, likewise
+  kSinc,      // one input
 };
+
+enum class Relation { kLess, kLessEqual, kGreater, kGreaterEqual, kEqual, kNotEqual };
+
+// Of a sequence. Up to here, an index times an end is exact in the libraries' wide arithmetic.
+constexpr int64_t kMaxSteps = int64_t{1} << 40;
 
 struct Scalar {
   aclDataType dtype = ACL_DT_UNDEFINED;
@@ -31,6 +36,12 @@ struct Sequence {
   double start = 0;
   double end = 0;
   double base = 0;
+};
+
+// Wide enough for any real scalar, int64 included. For the host only.
+struct Interval {
+  long double start = 0;
+  long double end = 0;
 };
 
 struct Operand {
@@ -44,6 +55,7 @@ struct Operand {
 // lies on it element for element.
 struct Plan {
   Op op{};
+  Relation relation{};
   aclDataType common = ACL_DT_UNDEFINED;  // the promoted type of the inputs
   int rank = 0;
   int input_count = 0;
@@ -53,6 +65,7 @@ struct Plan {
   std::array<Operand, kMaxInputs> inputs{};
   Scalar scalar{};
   Sequence sequence{};
+  Interval interval{};
 };
 
 }  // namespace aclnn

@@ -2,6 +2,7 @@ find_package(hwy REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 aclnn_add_library(aclnn_cpu
+  ../common/synchronous_streams.cpp
   bytes.cpp
   convert.cpp
   device.cpp
@@ -14,6 +15,7 @@ aclnn_add_library(aclnn_cpu
   ops/compare.cpp
   ops/complex_sinc.cpp
   ops/lerp.cpp
+  ops/linspace.cpp
   ops/logspace.cpp
   ops/powers.cpp
   ops/sinc.cpp)

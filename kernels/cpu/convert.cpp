@@ -45,7 +45,7 @@ constexpr bool is_needed() {
   if (std::is_same_v<From, To> || kKindOf<From> > kKindOf<To>) return false;
   if (!std::is_integral_v<From>) return true;
   if (std::is_unsigned_v<From> && sizeof(From) > 1) return false;
-  return kKindOf<To> == Kind::kFloating || (std::is_signed_v<To> && sizeof(To) > sizeof(From));
+  return kKindOf<To> >= Kind::kFloating || (std::is_signed_v<To> && sizeof(To) > sizeof(From));
 }
 
 KernelFunction find_conversion(aclDataType from, aclDataType to) {

@@ -61,13 +61,18 @@ HWY_INLINE Floats load(const BFloat16* from) {
                      hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<FloatTag>(), bits)));
 }
 
-// Highway's own demotion to bf16 truncates.
+// To nearest even, where Highway's own demotion to bf16 truncates.
+template <class Words>
+HWY_INLINE Words rounded_to_upper_half(Words bits) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
+  return hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd);
+}
+
 HWY_INLINE void store(Floats values, BFloat16* to) {
   const hn::RebindToUnsigned<FloatTag> words;
   const hn::Rebind<uint16_t, FloatTag> halves;
-  const auto bits = hn::BitCast(words, values);
-  const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
-  const auto rounded = hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), odd);
+  const auto rounded = rounded_to_upper_half(hn::BitCast(words, values));
   const auto is_nan = hn::RebindMask(words, hn::IsNaN(values));
   const auto result = hn::IfThenElse(is_nan, hn::Set(words, 0x7fc00000), rounded);
   hn::StoreU(hn::TruncateTo(halves, hn::ShiftRight<16>(result)), halves, &to->bits);
@@ -101,6 +106,40 @@ HWY_INLINE void store(Floats values, Float16* to) {
 }
 
 #endif
+
+// Twice as many elements as a vector holds, in an order that only store_two() knows.
+struct TwoVectors {
+  Floats first;
+  Floats second;
+};
+
+template <class T>
+HWY_INLINE TwoVectors load_two(const T* from) {
+  return {.first = load(from), .second = load(from + lanes(FloatTag()))};
+}
+
+template <class T>
+HWY_INLINE void store_two(TwoVectors values, T* to) {
+  store(values.first, to);
+  store(values.second, to + lanes(FloatTag()));
+}
+
+// Taking bf16 two to a word saves widening and packing it.
+HWY_INLINE TwoVectors load_two(const BFloat16* from) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  const auto pairs = hn::LoadU(words, reinterpret_cast<const uint32_t*>(from));
+  return {.first = hn::BitCast(FloatTag(), hn::ShiftLeft<16>(pairs)),
+          .second = hn::BitCast(FloatTag(), hn::And(pairs, hn::Set(words, 0xffff0000)))};
+}
+
+// Not for a NaN, which rounding could carry into another value.
+HWY_INLINE void store_two(TwoVectors values, BFloat16* to) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  const auto first = rounded_to_upper_half(hn::BitCast(words, values.first));
+  const auto second = rounded_to_upper_half(hn::BitCast(words, values.second));
+  const auto pairs = hn::OrAnd(hn::ShiftRight<16>(first), second, hn::Set(words, 0xffff0000));
+  hn::StoreU(pairs, words, reinterpret_cast<uint32_t*>(to));
+}
 
 // Between any two of fp16, bf16 and fp32.
 template <class From, class To>

@@ -1,27 +1,11 @@
-// Lets one text compile for the GPU and for the host. Every instruction that differs between the
-// two is in this file.
+// Every instruction that differs between the GPU and the host.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
 #include "api/element.h"
-
-#ifdef __CUDACC__
-#define ACLNN_INLINE __host__ __device__ __forceinline__
-#define ACLNN_OUTLINE __host__ __device__ inline __noinline__
-#else
-#define ACLNN_INLINE inline
-#define ACLNN_OUTLINE [[gnu::noinline]] inline
-#endif
-
-#ifdef __CUDA_ARCH__
-#define ACLNN_UNROLL _Pragma("unroll")
-#define ACLNN_NO_UNROLL _Pragma("unroll 1")
-#else
-#define ACLNN_UNROLL
-#define ACLNN_NO_UNROLL
-#endif
+#include "common/inline.h"
 
 namespace aclnn::cuda {
 

@@ -1,8 +1,13 @@
 // A plan as one call of an ATen operator. ATen promotes the inputs and casts the result itself.
+#include <ATen/ops/eq.h>
+#include <ATen/ops/ge.h>
+#include <ATen/ops/gt.h>
 #include <ATen/ops/le.h>
 #include <ATen/ops/lerp.h>
+#include <ATen/ops/linspace.h>
 #include <ATen/ops/logspace.h>
 #include <ATen/ops/lt.h>
+#include <ATen/ops/ne.h>
 #include <ATen/ops/sinc.h>
 
 #include <algorithm>
@@ -90,13 +95,18 @@ class Tensors {
   at::Tensor& out_;
 };
 
-// `compare` calls the ATen overload that fits its second operand.
-void run_comparison(const Plan& plan, const Tensors& tensors, auto compare) {
-  if (plan.input_count == 2) {
-    compare(tensors.out(), tensors.input(0), tensors.input(1));
-  } else {
-    compare(tensors.out(), tensors.input(0), torch_scalar(plan.scalar));
+// `other` is a tensor or a scalar.
+void compare(Relation relation, at::Tensor& out, const at::Tensor& self, const auto& other) {
+  // clang-format off
+  switch (relation) {
+    case Relation::kLess: at::lt_out(out, self, other); return;
+    case Relation::kLessEqual: at::le_out(out, self, other); return;
+    case Relation::kGreater: at::gt_out(out, self, other); return;
+    case Relation::kGreaterEqual: at::ge_out(out, self, other); return;
+    case Relation::kEqual: at::eq_out(out, self, other); return;
+    case Relation::kNotEqual: at::ne_out(out, self, other); return;
   }
+  // clang-format on
 }
 
 bool overflows(double value, aclDataType dtype) {
@@ -123,15 +133,59 @@ void run_logspace(const Plan& plan, at::Tensor& out) {
   }
 }
 
+// A float, unless it is an int64 that no double holds.
+at::Scalar linspace_end(long double value) {
+  const auto narrow = static_cast<double>(value);
+  return narrow == value || std::isnan(narrow) ? at::Scalar(narrow)
+                                               : at::Scalar(static_cast<int64_t>(value));
+}
+
+// ATen raises an error if the result's type cannot hold an end.
+bool linspace_needs_fp64(const Plan& plan) {
+  return visit_dtype(plan.out.dtype, [&]<class T>(T) {
+    const auto is_beyond = [&](long double value) {
+      if constexpr (std::is_integral_v<T>) {
+        return !(value >= std::numeric_limits<T>::min() && value <= std::numeric_limits<T>::max());
+      } else {
+        return !std::is_same_v<T, double> && overflows(static_cast<double>(value), plan.out.dtype);
+      }
+    };
+    return is_beyond(plan.interval.start) || is_beyond(plan.interval.end);
+  });
+}
+
+void run_linspace(const Plan& plan, at::Tensor& out) {
+  const at::Scalar start = linspace_end(plan.interval.start);
+  const at::Scalar end = linspace_end(plan.interval.end);
+  if (linspace_needs_fp64(plan)) {
+    const at::TensorOptions fp64 = out.options().dtype(at::kDouble);
+    out.copy_(at::linspace(start, end, plan.elements, fp64).view(out.sizes()));
+  } else {
+    at::linspace_out(out, start, end, plan.elements);
+  }
+}
+
+// Calls `action` with the last operand: input `index`, or the scalar if the plan has no such input.
+void with_last_operand(const Plan& plan, const Tensors& tensors, int index, auto action) {
+  if (index < plan.input_count) {
+    action(tensors.input(index));
+  } else {
+    action(torch_scalar(plan.scalar));
+  }
+}
+
 void run(const Plan& plan, const Tensors& tensors) {
   switch (plan.op) {
+    case Op::kCompare:
+      return with_last_operand(plan, tensors, 1, [&](const auto& other) {
+        compare(plan.relation, tensors.out(), tensors.input(0), other);
+      });
     case Op::kLerp:
-      at::lerp_out(tensors.out(), tensors.input(0), tensors.input(1), torch_scalar(plan.scalar));
-      return;
-    case Op::kLess:
-      return run_comparison(plan, tensors, [](auto&&... operands) { at::lt_out(operands...); });
-    case Op::kLessEqual:
-      return run_comparison(plan, tensors, [](auto&&... operands) { at::le_out(operands...); });
+      return with_last_operand(plan, tensors, 2, [&](const auto& weight) {
+        at::lerp_out(tensors.out(), tensors.input(0), tensors.input(1), weight);
+      });
+    case Op::kLinspace:
+      return run_linspace(plan, tensors.out());
     case Op::kSinc:
       at::sinc_out(tensors.out(), tensors.input(0));
       return;

@@ -1,6 +1,4 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(MPC_LIBRARY mpc REQUIRED)
 
 opgauge_add_test(kernels_test
   SOURCES
@@ -11,6 +9,7 @@ opgauge_add_test(kernels_test
     executor_test.cpp
     layout_test.cpp
     lerp_test.cpp
+    linspace_test.cpp
     logspace_test.cpp
     runtime_test.cpp
     sinc_test.cpp

@@ -1,25 +1,31 @@
+#include "aclnnop/aclnn_linspace.h"
 #include "aclnnop/aclnn_logspace.h"
 #include "api/executor.h"
+#include "api/float_environment.h"
 
 namespace aclnn {
 namespace {
 
-double to_double(ScalarArgument scalar) {
-  return value_of<double>(cast(*scalar.value, ACL_DOUBLE));
+double to_double(const Scalar& scalar) { return value_of<double>(cast(scalar, ACL_DOUBLE)); }
+
+long double to_long_double(const Scalar& scalar) {
+  const DefaultFloatEnvironment environment;
+  if (scalar.dtype == ACL_INT64) return value_of<int64_t>(scalar);
+  return to_double(scalar);
 }
 
-Job plan_sequence(Op op, ScalarArgument start, ScalarArgument end, int64_t steps,
-                  TensorArgument result, DTypeSet result_types) {
-  require_present(start, end, result);
-  require_dtype(start, kFloatsUpTo32);
-  require_dtype(end, kFloatsUpTo32);
-  require_dtype(result, result_types);
+Job plan_sequence(Op op, ScalarArgument start, ScalarArgument end, DTypeSet end_types,
+                  int64_t steps, TensorArgument out, DTypeSet out_types) {
+  require_present(start, end, out);
+  require_dtype(start, end_types);
+  require_dtype(end, end_types);
+  require_dtype(out, out_types);
   if (steps < 0) refuse("steps is ", steps, ", but must not be negative");
-  Job job = make_job(op, result->dtype, {}, result);
+  Job job = make_job(op, out->dtype, {}, out);
   if (job.plan.elements != steps) {
-    refuse(result.name, " holds ", job.plan.elements, " elements, but steps is ", steps);
+    refuse(out.name, " holds ", job.plan.elements, " elements, but steps is ", steps);
   }
-  job.plan.sequence = {.start = to_double(start), .end = to_double(end)};
+  if (steps > kMaxSteps) refuse("steps is ", steps, "; the most is ", kMaxSteps);
   return job;
 }
 
@@ -31,12 +37,24 @@ using namespace aclnn;
 aclnnStatus aclnnLogSpaceGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
                                           int64_t steps, double base, const aclTensor* result,
                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return phase_1(__func__, workspaceSize, executor, [&] {
-    Job job = plan_sequence(Op::kLogSpace, {"start", start}, {"end", end}, steps,
+  return phase_1(__func__, "LogSpace", workspaceSize, executor, [&] {
+    Job job = plan_sequence(Op::kLogSpace, {"start", start}, {"end", end}, kFloatsUpTo32, steps,
                             {"result", result}, kFloatsUpTo32);
-    job.plan.sequence.base = base;
+    job.plan.sequence = {.start = to_double(*start), .end = to_double(*end), .base = base};
     return job;
   });
 }
 
-ACLNN_DEFINE_PHASE_2(aclnnLogSpace, Op::kLogSpace)
+aclnnStatus aclnnLinspaceGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
+                                          int64_t steps, aclTensor* out, uint64_t* workspaceSize,
+                                          aclOpExecutor** executor) {
+  return phase_1(__func__, "Linspace", workspaceSize, executor, [&] {
+    Job job = plan_sequence(Op::kLinspace, {"start", start}, {"end", end}, kReals, steps,
+                            {"out", out}, kFloats | kIntegers);
+    job.plan.interval = {.start = to_long_double(*start), .end = to_long_double(*end)};
+    return job;
+  });
+}
+
+ACLNN_DEFINE_PHASE_2(aclnnLogSpace, "LogSpace")
+ACLNN_DEFINE_PHASE_2(aclnnLinspace, "Linspace")

@@ -5,7 +5,7 @@ using namespace aclnn;
 
 aclnnStatus aclnnSincGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                       uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return phase_1(__func__, workspaceSize, executor, [&] {
+  return phase_1(__func__, "Sinc", workspaceSize, executor, [&] {
     const TensorArgument input{"self", self};
     const TensorArgument output{"out", out};
     require_present(input, output);
@@ -18,7 +18,7 @@ aclnnStatus aclnnSincGetWorkspaceSize(const aclTensor* self, aclTensor* out,
 
 aclnnStatus aclnnInplaceSincGetWorkspaceSize(const aclTensor* selfRef, uint64_t* workspaceSize,
                                              aclOpExecutor** executor) {
-  return phase_1(__func__, workspaceSize, executor, [&] {
+  return phase_1(__func__, "Sinc", workspaceSize, executor, [&] {
     const TensorArgument self{"selfRef", selfRef};
     require_present(self);
     require_dtype(self, kReals);
@@ -26,5 +26,5 @@ aclnnStatus aclnnInplaceSincGetWorkspaceSize(const aclTensor* selfRef, uint64_t*
   });
 }
 
-ACLNN_DEFINE_PHASE_2(aclnnSinc, Op::kSinc)
-ACLNN_DEFINE_PHASE_2(aclnnInplaceSinc, Op::kSinc)
+ACLNN_DEFINE_PHASE_2(aclnnSinc, "Sinc")
+ACLNN_DEFINE_PHASE_2(aclnnInplaceSinc, "Sinc")

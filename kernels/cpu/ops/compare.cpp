@@ -1,7 +1,9 @@
+#include <bit>
 #include <functional>
-#include <limits>
+#include <utility>
 
 #include "api/scalar.h"
+#include "cpu/ops/comparison.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -22,54 +24,71 @@ HWY_INLINE int16_t rank_of(T value) {
   return static_cast<int16_t>(static_cast<int16_t>(value.bits) < 0 ? -magnitude : magnitude);
 }
 
-template <class Relation, class T>
-HWY_INLINE bool holds(T a, T b) {
+// Test is <, <= or ==, all of which are false with a NaN.
+template <class Test, class T>
+HWY_INLINE bool passes(T a, T b) {
   if constexpr (std::is_same_v<T, Bool>) {
-    return Relation()(uint8_t{a.byte != 0}, uint8_t{b.byte != 0});
+    return Test()(uint8_t{a.byte != 0}, uint8_t{b.byte != 0});
   } else if constexpr (HalfType<T>) {
     // Staying in 16-bit integers takes half the instructions of widening to fp32.
-    constexpr bool kWithNan = Relation()(std::numeric_limits<float>::quiet_NaN(), 0.0F);
     const auto larger = std::max<int16_t>(a.bits & 0x7fff, b.bits & 0x7fff);
-    const bool ordered = Relation()(rank_of(a), rank_of(b));
-    return larger > int16_t{T::kInfinity} ? kWithNan : ordered;
+    const bool ordered = Test()(rank_of(a), rank_of(b));
+    return larger > int16_t{T::kInfinity} ? false : ordered;
+  } else if constexpr (ComplexType<T>) {
+    const bool real = a.real == b.real;
+    const bool imag = a.imag == b.imag;
+    return real && imag;
   } else {
-    return Relation()(a, b);
+    return Test()(a, b);
   }
 }
 
-// In the scalar form there is no second input, and the parameter is one strip of the scalar.
-template <class Relation, class T>
+// Word is an unsigned integer of the output's size.
+template <class Test, class T, class Word>
 void compare(const Span& span) {
-  const bool scalar_form = span.parameters != nullptr;
-  const int64_t other_step = scalar_form ? 0 : kStrip;
-  const auto* self = span.input<T>(0);
-  const auto* other = scalar_form ? &span.parameter<T>() : span.input<T>(1);
-  auto* out = span.output<uint8_t>();
-  for (const auto* end = out + span.count; out < end;
-       self += kStrip, other += other_step, out += kStrip) {
-    prefetch_ahead(self, other, out);
+  const auto& comparison = span.parameter<Comparison>();
+  const auto if_passed = static_cast<Word>(comparison.if_passed);
+  const auto if_failed = static_cast<Word>(comparison.if_failed);
+  const bool scalar_form = comparison.scalar != nullptr;
+  const auto* a = span.input<T>(0);
+  const auto* b = scalar_form ? static_cast<const T*>(comparison.scalar) : span.input<T>(1);
+  int64_t a_step = kStrip;
+  int64_t b_step = scalar_form ? 0 : kStrip;
+  if (comparison.swapped) {
+    std::swap(a, b);
+    std::swap(a_step, b_step);
+  }
+  auto* out = span.output<Word>();
+  for (const Word* end = out + span.count; out < end; a += a_step, b += b_step, out += kStrip) {
+    prefetch_ahead(a, b, out);
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i) out[i] = holds<Relation>(self[i], other[i]);
+    for (int64_t i = 0; i < kStrip; ++i) out[i] = passes<Test>(a[i], b[i]) ? if_passed : if_failed;
   }
 }
 
-template <class Relation>
-KernelFunction find_for_relation(aclDataType dtype) {
-  return visit_dtype(dtype, []<class T>(T) -> KernelFunction {
-    if constexpr (!ComplexType<T>) return compare<Relation, T>;
-    return nullptr;
+// The kernel writes words of a real T's own size if `wide`, and otherwise bytes.
+template <class Test, class T>
+KernelFunction find_for_width(bool wide) {
+  if constexpr (!ComplexType<T>) {
+    if (wide) return compare<Test, T, hwy::UnsignedFromSize<sizeof(T)>>;
+  }
+  return compare<Test, T, uint8_t>;
+}
+
+KernelFunction find_compare(Relation test, aclDataType dtype, bool wide) {
+  return visit_dtype(dtype, [test, wide]<class T>(T) {
+    if constexpr (kKindOf<T> == Kind::kFloating) {
+      if (test == Relation::kLessEqual) return find_for_width<std::less_equal<>, T>(wide);
+    }
+    if constexpr (!ComplexType<T>) {
+      if (test == Relation::kLess) return find_for_width<std::less<>, T>(wide);
+    }
+    if constexpr (std::is_integral_v<T>) {
+      return find_for_width<std::equal_to<>, std::make_unsigned_t<T>>(wide);
+    } else {
+      return find_for_width<std::equal_to<>, T>(wide);
+    }
   });
-}
-
-KernelFunction find_compare(Op op, aclDataType dtype) {
-  switch (op) {
-    case Op::kLess:
-      return find_for_relation<std::less<>>(dtype);
-    case Op::kLessEqual:
-      return find_for_relation<std::less_equal<>>(dtype);
-    default:
-      return nullptr;
-  }
 }
 
 }  // namespace
@@ -81,19 +100,61 @@ namespace aclnn::cpu {
 
 HWY_EXPORT(find_compare);
 
-void run_compare(const Plan& plan) {
-  Kernel kernel{.function = ACLNN_DISPATCH(find_compare)(plan.op, plan.common),
-                .input_type = plan.common,
-                .output_type = ACL_BOOL};
-  if (plan.input_count == 2) {
-    run(plan, kernel);
-    return;
+namespace {
+
+// A relation in terms of the few tests that have kernels.
+struct Reduced {
+  Relation test;
+  bool swapped = false;
+  bool negated = false;
+};
+
+Reduced reduce(Relation relation, bool has_nan) {
+  using enum Relation;
+  switch (relation) {
+    case kLessEqual:
+      return has_nan ? Reduced{kLessEqual}
+                     : Reduced{.test = kLess, .swapped = true, .negated = true};
+    case kGreater:
+      return {.test = kLess, .swapped = true};
+    case kGreaterEqual:
+      return has_nan ? Reduced{.test = kLessEqual, .swapped = true}
+                     : Reduced{.test = kLess, .negated = true};
+    case kNotEqual:
+      return {.test = kEqual, .negated = true};
+    default:
+      return {relation};
   }
+}
+
+template <class T>
+uint64_t bits_of_one() {
+  if constexpr (ComplexType<T>) {
+    return 1;
+  } else {
+    return std::bit_cast<hwy::UnsignedFromSize<sizeof(T)>>(convert<T>(Bool{1}));
+  }
+}
+
+}  // namespace
+
+void run_compare(const Plan& plan) {
   visit_dtype(plan.common, [&]<class T>(T) {
+    const auto [test, swapped, negated] = reduce(plan.relation, kKindOf<T> >= Kind::kFloating);
+    // As in place. Any other output is cast from bool.
+    const bool wide = !ComplexType<T> && plan.out.dtype == plan.common;
+    const uint64_t one = wide ? bits_of_one<T>() : 1;
+    Comparison comparison{
+        .swapped = swapped, .if_passed = negated ? 0 : one, .if_failed = negated ? one : 0};
     alignas(64) std::array<T, kStrip> strip;
-    strip.fill(value_of<T>(plan.scalar));
-    kernel.parameters = strip.data();
-    run(plan, kernel);
+    if (plan.input_count == 1) {
+      strip.fill(value_of<T>(plan.scalar));
+      comparison.scalar = strip.data();
+    }
+    run(plan, {.function = ACLNN_DISPATCH(find_compare)(test, plan.common, wide),
+               .input_type = plan.common,
+               .output_type = wide ? plan.common : ACL_BOOL,
+               .parameters = &comparison});
   });
 }
 

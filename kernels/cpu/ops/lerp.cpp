@@ -25,65 +25,109 @@ HWY_INLINE double wide_lerp(double self, double end, double weight) {
   const double gain_part = change + loss;
   const double error = (gain - gain_part) + ((gain_part - change) - loss);
   const bool finite = std::abs(change) <= std::numeric_limits<double>::max();
-  const double result = finite ? (self + change) + error : self + weight * (end - self);
-  return result == self ? self : result;  // keeps the sign of a zero
+  const double usual = weight == 1 ? end : (self + change) + error;
+  const double result = finite ? usual : self + weight * (end - self);
+  return result == self && weight != 1 ? self : result;  // keeps the sign of a zero
 }
 
+// Without a tensor of weights, the parameter is the weight.
+template <bool kWeights>
 void lerp_in_fp64(const Span& span) {
-  const double weight = span.parameter<float>();
+  const double scalar = span.parameter<float>();
   const auto* self = span.input<double>(0);
   const auto* end = span.input<double>(1);
+  const auto* weights = span.input<double>(2);
   auto* out = span.output<double>();
   const int64_t count = span.count;
 #pragma omp simd
-  for (int64_t i = 0; i < count; ++i) out[i] = wide_lerp(self[i], end[i], weight);
+  for (int64_t i = 0; i < count; ++i) {
+    out[i] = wide_lerp(self[i], end[i], kWeights ? weights[i] : scalar);
+  }
+}
+
+// With a fused multiply-add, the subtraction costs under 1 ULP of weight * (end - self) and the
+// last rounding half an ULP of the result. A scalar weight is never 1.
+template <bool kWeights>
+HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
+  const Floats difference = hn::Sub(end, self);
+  if constexpr (kWeights) {
+    const auto at_end = hn::Eq(weight, hn::Set(FloatTag(), 1));
+    self = hn::IfThenElse(at_end, end, self);
+    weight = hn::IfThenZeroElse(at_end, weight);
+  }
+  const Floats result = hn::MulAdd(weight, difference, self);
+  return hn::IfThenElse(hn::Eq(result, self), self, result);  // keeps the sign of a zero
 }
 
 // From here up, fp32 cannot tell whether a result overflows.
 constexpr float kNearOverflow = 0x1.fp127F;
 
-template <class T>
-HWY_NOINLINE Floats redo_large_lanes(Floats results, const T* self, const T* end, float weight) {
-  std::array<float, kMaxLanes> values;
-  store(results, values.data());
-  for (int64_t i = 0; i < lanes(FloatTag()); ++i) {
-    if (std::abs(values[i]) < kNearOverflow) continue;
-    values[i] =
-        static_cast<float>(wide_lerp(convert<double>(self[i]), convert<double>(end[i]), weight));
-  }
-  return load(values.data());
+HWY_INLINE auto is_moderate(Floats values) {
+  return hn::Lt(hn::Abs(values), hn::Set(FloatTag(), kNearOverflow));
 }
 
-// With a fused multiply-add, the subtraction costs under 1 ULP of weight * (end - self) and the
-// last rounding half an ULP of the result.
-template <class T>
+// For a few elements of which some have results that are not moderate.
+template <class T, bool kWeights>
+HWY_NOINLINE void lerp_with_care(const Span& span, int64_t first, int64_t count) {
+  for (int64_t i = first; i < first + count; ++i) {
+    const auto input = [&](int index) { return convert<float>(span.input<T>(index)[i]); };
+    const float weight = kWeights ? input(2) : span.parameter<float>();
+    const FloatTag tag;
+    float result = hn::GetLane(
+        lerp<kWeights>(hn::Set(tag, input(0)), hn::Set(tag, input(1)), hn::Set(tag, weight)));
+    if (!(std::abs(result) < kNearOverflow)) {
+      result = static_cast<float>(wide_lerp(input(0), input(1), weight));
+    }
+    span.output<T>()[i] = convert<T>(result);
+  }
+}
+
+template <class T, bool kWeights>
 void lerp_in_fp32(const Span& span) {
   const FloatTag tag;
-  const float weight = span.parameter<float>();
+  const Floats scalar = hn::Set(tag, span.parameter<float>());
   const auto* self = span.input<T>(0);
   const auto* end = span.input<T>(1);
+  const auto* weights = span.input<T>(2);
   auto* out = span.output<T>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
     prefetch_ahead(self + strip, end + strip, out + strip);
-    for (int64_t i = strip; i < strip + kStrip; i += lanes(tag)) {
-      const Floats start = load(self + i);
-      Floats result = hn::MulAdd(hn::Set(tag, weight), hn::Sub(load(end + i), start), start);
-      result = hn::IfThenElse(hn::Eq(result, start), start, result);  // keeps the sign of a zero
-      if (!hn::AllTrue(tag, hn::Lt(hn::Abs(result), hn::Set(tag, kNearOverflow)))) [[unlikely]] {
-        result = redo_large_lanes(result, self + i, end + i, weight);
+    if constexpr (kWeights) prefetch_ahead(weights + strip);
+#pragma GCC unroll 2
+    for (int64_t step = 0; step < kStrip; step += 2 * lanes(tag)) {
+      const int64_t i = strip + step;
+      const TwoVectors starts = load_two(self + i);
+      const TwoVectors ends = load_two(end + i);
+      const TwoVectors weight = kWeights ? load_two(weights + i) : TwoVectors{scalar, scalar};
+      const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
+      const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
+      // fp16 overflows long before fp32 does.
+      if (std::is_same_v<T, Float16> ||
+          hn::AllTrue(tag, hn::And(is_moderate(first), is_moderate(second)))) [[likely]] {
+        store_two({first, second}, out + i);
+      } else {
+        lerp_with_care<T, kWeights>(span, i, 2 * lanes(tag));
       }
-      store(result, out + i);
     }
   }
 }
 
-Kernel find_lerp(aclDataType input, aclDataType output) {
+template <bool kWeights>
+Kernel find_for_types(aclDataType input, aclDataType output) {
   if (input == output) {
-    if (input == ACL_FLOAT16) return {lerp_in_fp32<Float16>, input, output};
-    if (input == ACL_BF16) return {lerp_in_fp32<BFloat16>, input, output};
-    if (HWY_NATIVE_FMA != 0) return {lerp_in_fp32<float>, input, output};
+    if (input == ACL_FLOAT16) return {lerp_in_fp32<Float16, kWeights>, input, output};
+    if (input == ACL_BF16) return {lerp_in_fp32<BFloat16, kWeights>, input, output};
+    if (HWY_NATIVE_FMA != 0) return {lerp_in_fp32<float, kWeights>, input, output};
   }
-  return {.function = lerp_in_fp64, .input_type = ACL_DOUBLE, .output_type = ACL_DOUBLE, .cost = 4};
+  return {.function = lerp_in_fp64<kWeights>,
+          .input_type = ACL_DOUBLE,
+          .output_type = ACL_DOUBLE,
+          .cost = 4};
+}
+
+Kernel find_lerp(const Plan& plan) {
+  if (plan.input_count == 3) return find_for_types<true>(plan.common, plan.out.dtype);
+  return find_for_types<false>(plan.common, plan.out.dtype);
 }
 
 }  // namespace
@@ -96,8 +140,8 @@ namespace aclnn::cpu {
 HWY_EXPORT(find_lerp);
 
 void run_lerp(const Plan& plan) {
-  auto weight = value_of<float>(plan.scalar);
-  Kernel kernel = ACLNN_DISPATCH(find_lerp)(plan.common, plan.out.dtype);
+  auto weight = value_of<float>(plan.scalar);  // 0 if there is none
+  Kernel kernel = ACLNN_DISPATCH(find_lerp)(plan);
   kernel.parameters = &weight;
   if (weight != 1) {
     run(plan, kernel);

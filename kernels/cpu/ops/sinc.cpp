@@ -91,8 +91,8 @@ void floating_sinc(const Span& span) {
   }
 }
 
-// Takes the elements two to a word, which saves widening and packing them. Sinc is never exactly
-// halfway between two values, and its NaNs have clear low bits, so adding a half rounds it.
+// Sinc is never exactly halfway between two values, and its NaNs have clear low bits, so adding a
+// half rounds it.
 template <>
 void floating_sinc<BFloat16>(const Span& span) {
   const FloatTag tag;
@@ -105,9 +105,9 @@ void floating_sinc<BFloat16>(const Span& span) {
     prefetch_ahead(self + strip, out + strip);
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * lanes(tag)) {
-      const auto pairs = hn::LoadU(words, reinterpret_cast<const uint32_t*>(self + strip + i));
-      const Floats low = sinc<BFloat16>(hn::BitCast(tag, hn::ShiftLeft<16>(pairs)));
-      const Floats high = sinc<BFloat16>(hn::BitCast(tag, hn::And(pairs, upper)));
+      const TwoVectors pairs = load_two(self + strip + i);
+      const Floats low = sinc<BFloat16>(pairs.first);
+      const Floats high = sinc<BFloat16>(pairs.second);
       const auto results = hn::OrAnd(hn::ShiftRight<16>(hn::Add(hn::BitCast(words, low), half)),
                                      hn::Add(hn::BitCast(words, high), half), upper);
       hn::StoreU(results, words, reinterpret_cast<uint32_t*>(out + strip + i));

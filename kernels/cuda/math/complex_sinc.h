@@ -8,7 +8,7 @@
 #include <limits>
 #include <numbers>
 
-#include "cuda/math/pair.h"
+#include "common/pair.h"
 #include "cuda/math/sinc.h"
 
 namespace aclnn::cuda {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "cuda/math/pair.h"
+#include "common/pair.h"
 
 namespace aclnn::cuda {
 

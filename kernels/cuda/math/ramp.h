@@ -5,27 +5,28 @@
 #include <cstdint>
 
 #include "api/plan.h"
-#include "cuda/math/pair.h"
+#include "common/line.h"
+#include "common/pair.h"
 
 namespace aclnn::cuda {
 
-// A 24-bit end times a 40-bit index is exact in the host's long double.
-constexpr int64_t kMaxSteps = int64_t{1} << 40;
-
 enum class Parity { kEven, kOdd, kFraction };
 
-// Terms are counted from the one nearest zero, so nothing cancels: each has a relative error under
-// 2^-50, and a term that is 0 comes out as 0.
+// Each term has a relative error under 2^-50, and one that is 0 comes out as 0.
 class Ramp {
  public:
-  Ramp(const Sequence& sequence, int64_t steps);
+  Ramp(const Sequence& sequence, int64_t steps)
+      : line_({.start = sequence.start, .end = sequence.end}, steps),
+        start_(sequence.start),
+        end_(sequence.end),
+        intervals_(steps - 1),
+        wrapped_start_(std::fmod(start_, static_cast<double>(2 * intervals_))),
+        wrapped_end_(std::fmod(end_, static_cast<double>(2 * intervals_))) {}
 
-  double step() const { return step_; }
+  double step() const { return line_.step(); }
 
   // For finite ends.
-  ACLNN_INLINE double along(int64_t index) const {
-    return std::fma(static_cast<double>(index - origin_index_), step_, origin_);
-  }
+  ACLNN_INLINE double along(int64_t index) const { return line_.rough(line_.offset_of(index)); }
 
   ACLNN_INLINE double at(int64_t index) const {
     if (index == 0) return start_;
@@ -47,15 +48,13 @@ class Ramp {
   }
 
  private:
+  Line line_;
   double start_;
   double end_;
   int64_t intervals_;
-  int64_t origin_index_ = 0;
-  double origin_;
-  double step_ = 0;
   // The ends modulo 2 * intervals_, which changes every term by an even number.
-  double wrapped_start_ = 0;
-  double wrapped_end_ = 0;
+  double wrapped_start_;
+  double wrapped_end_;
 };
 
 }  // namespace aclnn::cuda

@@ -1,4 +1,5 @@
-#include "api/error.h"
+#include <limits>
+
 #include "api/scalar.h"
 #include "cuda/ops/ops.h"
 #include "cuda/run.h"
@@ -17,7 +18,22 @@ ACLNN_INLINE auto comparable(T value) {
   }
 }
 
-// With one input, the other side is the plan's scalar.
+bool holds(Relation relation, float a, float b) {
+  // clang-format off
+  switch (relation) {
+    case Relation::kLess: return a < b;
+    case Relation::kLessEqual: return a <= b;
+    case Relation::kGreater: return a > b;
+    case Relation::kGreaterEqual: return a >= b;
+    case Relation::kEqual: return a == b;
+    case Relation::kNotEqual: return a != b;
+  }
+  // clang-format on
+  return false;
+}
+
+// The relation is data, an answer for each outcome, so that all comparisons share kernels. With one
+// input, the other side is the plan's scalar.
 template <class T, class Result, int kTensors>
 class Compare {
  public:
@@ -25,25 +41,31 @@ class Compare {
   using Out = Result;
   static constexpr int kInputs = kTensors;
 
-  Compare(const Plan& plan, Relation relation)
+  explicit Compare(const Plan& plan)
       : scalar_(kInputs == 1 ? value_of<T>(cast(plan.scalar, kDTypeOf<T>)) : T{}),
-        if_less_(answer(relation.less)),
-        if_equal_(answer(relation.equal)),
-        if_greater_(answer(relation.greater)),
-        if_unordered_(answer(relation.unordered)) {}
+        if_less_(answer(plan.relation, 0, 1)),
+        if_equal_(answer(plan.relation, 0, 0)),
+        if_greater_(answer(plan.relation, 1, 0)),
+        if_unordered_(answer(plan.relation, std::numeric_limits<float>::quiet_NaN(), 0)) {}
 
   ACLNN_INLINE Out operator()(std::array<T, kInputs> inputs) const {
     const auto self = comparable(inputs.front());
     const auto other = comparable(kInputs == 1 ? scalar_ : inputs.back());
-    Out result = if_unordered_;
-    if (kKindOf<T> != Kind::kFloating || self > other) result = if_greater_;
-    if (self == other) result = if_equal_;
-    if (self < other) result = if_less_;
-    return result;
+    if constexpr (ComplexType<T>) {
+      return self.real == other.real && self.imag == other.imag ? if_equal_ : if_unordered_;
+    } else {
+      Out result = if_unordered_;
+      if (kKindOf<T> != Kind::kFloating || self > other) result = if_greater_;
+      if (self == other) result = if_equal_;
+      if (self < other) result = if_less_;
+      return result;
+    }
   }
 
  private:
-  static Out answer(bool truth) { return convert<Out>(Bool{truth}); }
+  static Out answer(Relation relation, float a, float b) {
+    return convert<Out>(Bool{holds(relation, a, b)});
+  }
 
   T scalar_;
   Out if_less_;
@@ -57,28 +79,28 @@ template <class T>
 using StridedType = std::conditional_t<kKindOf<T> <= Kind::kInteger && sizeof(T) < 8, int64_t, T>;
 
 template <class T, int kTensors>
-void compare_as(const Plan& plan, Relation relation, device::Stream* stream) {
-  const Compare<T, Bool, kTensors> to_bool(plan, relation);
+void compare_as(const Plan& plan, device::Stream* stream) {
+  const Compare<T, Bool, kTensors> to_bool(plan);
   if (try_packed(plan, to_bool, stream) || try_tiled(plan, to_bool, stream)) return;
 
-  const Compare<T, T, kTensors> in_place(plan, relation);
+  const Compare<T, T, kTensors> in_place(plan);
   if (try_packed(plan, in_place, stream)) return;
   if constexpr (kTensors == 2 && kKindOf<T> == Kind::kFloating) {
     if (try_tiled(plan, in_place, stream)) return;
   }
-  run_strided(plan, Compare<StridedType<T>, Bool, kTensors>(plan, relation), stream);
+  run_strided(plan, Compare<StridedType<T>, Bool, kTensors>(plan), stream);
 }
 
 }  // namespace
 
-void run_compare(const Plan& plan, Relation relation, device::Stream* stream) {
+void run_compare(const Plan& plan, device::Stream* stream) {
   visit_dtype(plan.common, [&]<class T>(T) {
     if constexpr (ComplexType<T>) {
-      fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "complex numbers have no order");
+      run_strided(plan, Compare<T, Bool, 2>(plan), stream);
     } else if (plan.input_count == 1) {
-      compare_as<T, 1>(plan, relation, stream);
+      compare_as<T, 1>(plan, stream);
     } else {
-      compare_as<T, 2>(plan, relation, stream);
+      compare_as<T, 2>(plan, stream);
     }
   });
 }

@@ -7,14 +7,13 @@ target_include_directories(aclnn_cuda_on_host INTERFACE . ${PROJECT_SOURCE_DIR}/
 target_compile_options(aclnn_cuda_on_host INTERFACE -fno-strict-aliasing)
 
 aclnn_add_library(aclnn_cuda_emulated
-  emulated_runtime.cpp ${ACLNN_CUDA_HOST_SOURCES} ${ACLNN_CUDA_KERNEL_SOURCES})
+  emulated_runtime.cpp ${PROJECT_SOURCE_DIR}/kernels/common/synchronous_streams.cpp
+  ${ACLNN_CUDA_HOST_SOURCES} ${ACLNN_CUDA_KERNEL_SOURCES})
 target_link_libraries(aclnn_cuda_emulated PRIVATE aclnn_cuda_on_host)
 # Here and below, compiling takes longer than running, so little is optimized.
 target_compile_options(aclnn_cuda_emulated PRIVATE -O1)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(MPC_LIBRARY mpc REQUIRED)
 
 add_library(cuda_test_numbers OBJECT ../numbers.cpp)
 target_include_directories(cuda_test_numbers PUBLIC ..)
@@ -25,8 +24,8 @@ opgauge_add_test(cuda_internals_test
   SOURCES
     indexing_test.cpp
     math_test.cpp
+    ${PROJECT_SOURCE_DIR}/kernels/common/line.cpp
     ${PROJECT_SOURCE_DIR}/kernels/cuda/layout.cpp
-    ${PROJECT_SOURCE_DIR}/kernels/cuda/math/ramp.cpp
   LIBRARIES aclnn_cuda_on_host aclnn_cuda_emulated cuda_test_numbers)
 target_compile_options(cuda_internals_test PRIVATE -O0)
 
@@ -39,6 +38,7 @@ add_library(cuda_operator_suites OBJECT
   ../compare_test.cpp
   ../layout_test.cpp
   ../lerp_test.cpp
+  ../linspace_test.cpp
   ../logspace_test.cpp
   ../sinc_test.cpp)
 set_source_files_properties(../harness.cpp PROPERTIES

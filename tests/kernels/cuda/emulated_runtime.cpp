@@ -1,7 +1,6 @@
-// Stands in for cuda/runtime.cpp. Work is done by the time the call that queues it returns.
+// Stands in for cuda/runtime.cpp. Its streams are those of common/synchronous_streams.cpp.
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
@@ -9,17 +8,10 @@
 
 namespace aclnn::device {
 
-struct Stream {};
-
-struct Event {
-  std::chrono::steady_clock::time_point time;
-};
-
 void initialize() {}
 int32_t count() { return 1; }
 void select(int32_t /*id*/) {}
 std::string name() { return "opgauge-cuda-emulated"; }
-void synchronize() {}
 
 void* allocate(size_t bytes, Memory /*memory*/) {
   constexpr size_t kCudaAlignment = 256;
@@ -40,31 +32,6 @@ void copy(void* to, const void* from, size_t bytes, aclrtMemcpyKind /*kind*/) {
   std::memmove(to, from, bytes);
 }
 
-void copy_async(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind,
-                Stream* /*stream*/) {
-  copy(to, from, bytes, kind);
-}
-
 void fill(void* to, uint8_t value, size_t bytes) { std::memset(to, value, bytes); }
-
-void fill_async(void* to, uint8_t value, size_t bytes, Stream* /*stream*/) {
-  fill(to, value, bytes);
-}
-
-Stream* create_stream() { return new Stream; }
-void destroy(Stream* stream) { delete stream; }
-bool is_done(Stream* /*stream*/) { return true; }
-void synchronize(Stream* /*stream*/) {}
-void wait(Stream* /*stream*/, Event* /*event*/) {}
-
-Event* create_event() { return new Event; }
-void destroy(Event* event) { delete event; }
-void record(Event* event, Stream* /*stream*/) { event->time = std::chrono::steady_clock::now(); }
-bool is_done(Event* /*event*/) { return true; }
-void synchronize(Event* /*event*/) {}
-
-float elapsed_ms(Event* start, Event* end) {
-  return std::chrono::duration<float, std::milli>(end->time - start->time).count();
-}
 
 }  // namespace aclnn::device

@@ -2,8 +2,6 @@ if(NOT TARGET aclnn_torch)
   return()
 endif()
 
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-
 opgauge_add_test(torch_test
   SOURCES ../harness.cpp ../numbers.cpp torch_test.cpp
   LIBRARIES aclnn_torch ${MPFR_LIBRARY})

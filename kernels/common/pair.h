@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "cuda/portable.h"
+#include "common/inline.h"
 
-namespace aclnn::cuda {
+namespace aclnn {
 
 struct Pair {
   double high;
@@ -63,4 +63,4 @@ ACLNN_INLINE bool sums_to_zero(Pair a, Pair b, Pair c) {
   return zero;
 }
 
-}  // namespace aclnn::cuda
+}  // namespace aclnn

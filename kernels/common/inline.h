@@ -1,0 +1,18 @@
+// Lets one text compile for a GPU and for the host.
+#pragma once
+
+#ifdef __CUDACC__
+#define ACLNN_INLINE __host__ __device__ __forceinline__
+#define ACLNN_OUTLINE __host__ __device__ inline __noinline__
+#else
+#define ACLNN_INLINE inline
+#define ACLNN_OUTLINE [[gnu::noinline]] inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define ACLNN_UNROLL _Pragma("unroll")
+#define ACLNN_NO_UNROLL _Pragma("unroll 1")
+#else
+#define ACLNN_UNROLL
+#define ACLNN_NO_UNROLL
+#endif
