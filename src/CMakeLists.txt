@@ -32,8 +32,8 @@ target_include_directories(opgauge_core SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC aclnn_headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE benchmark::benchmark Boost::headers OpenSSL::Crypto spdlog::spdlog Threads::Threads
-          ${CMAKE_DL_LIBS} ${CSV_LIBRARY}
+  PRIVATE benchmark::benchmark Boost::headers CLI11::CLI11 OpenSSL::Crypto spdlog::spdlog
+          Threads::Threads ${CMAKE_DL_LIBS} ${CSV_LIBRARY}
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # Neither changes a result, and both let loops with comparisons in them vectorise.

@@ -10,4 +10,7 @@ inline bool is_present(const std::filesystem::path& path) {
   return std::filesystem::exists(path, ignored);
 }
 
+// With its parents. Returns whether it is new; throws UnusableError.
+bool make_folder(const std::filesystem::path& path);
+
 }  // namespace opgauge

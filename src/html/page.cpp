@@ -50,13 +50,19 @@ std::string PageRows::encode(std::vector<std::string> cells) {
   return json + "]\n";
 }
 
-std::string page_closing(const PageTop& top, std::initializer_list<std::string_view> scripts) {
+std::string page_scripts(std::initializer_list<std::string_view> names) {
+  std::string code;
+  for (const char* name : {"dom.js", "rows.js", "query.js", "table.js", "plot.js"})
+    code += asset(name);
+  for (const std::string_view name : names) code += asset(name);
+  return code;
+}
+
+std::string page_closing(const PageTop& top, const std::string& code) {
   std::string facts;
   for (const auto& [name, value] : top.facts) {
     facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
   }
-  std::string code;
-  for (const std::string_view name : scripts) code += asset(name);
   return fmt::format(
       fmt::runtime(asset("closing.html")), fmt::arg("tone", top.passed ? "good" : "bad"),
       fmt::arg("verdict", top.passed ? "Passed" : "Failed"),

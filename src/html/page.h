@@ -32,7 +32,9 @@ struct PageTop {
   std::vector<std::pair<std::string, std::string>> facts;
 };
 
-// `scripts` are names in html/assets.
-std::string page_closing(const PageTop& top, std::initializer_list<std::string_view> scripts);
+// The scripts that every page needs, and then these files of html/assets.
+std::string page_scripts(std::initializer_list<std::string_view> names);
+
+std::string page_closing(const PageTop& top, const std::string& code);
 
 }  // namespace opgauge

@@ -1,6 +1,6 @@
 #include "html/run_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -53,7 +53,11 @@ void RunPage::finish(const nlohmann::ordered_json& manifest, const Summary& summ
   if (manifest.is_null()) {
     top.warnings.emplace_back("there is no run.json, so the verdict rests on these rows alone");
   }
-  file_.write(unwritten_ + page_closing(top, {"plain.js"}));
+  const std::string code =
+      fmt::format("const ULP_LIMITS = [{}];\n{}", fmt::join(kUlpBucketLimits, ", "),
+                  page_scripts({"run_failures.js", "run_matrix.js", "run_bandwidth.js",
+                                "run_errors.js", "run_backends.js", "run.js"}));
+  file_.write(unwritten_ + page_closing(top, code));
   file_.publish();
 }
 

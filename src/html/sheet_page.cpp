@@ -22,7 +22,7 @@ std::string sheet_page(const Sheet& sheet) {
     html += rows.encode(std::move(cells));
   }
   html += page_closing({sheet.title, sheet.passed, {}, sheet.summary, sheet.warnings, sheet.facts},
-                       {"plain.js"});
+                       page_scripts({"sheet.js"}));
   return html;
 }
 

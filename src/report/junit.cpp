@@ -68,7 +68,8 @@ void Junit::add(const Record& record) {
   const int use = ++uses_[std::hash<std::string>()(fmt::format("{}\n{}", suite->name, name))];
   if (use > 1) name += fmt::format(" #{}", use);
   const double seconds = record.number("median_us").value_or(0) / 1e6;
-  suite->append(test_case(fmt::format("{}.{}", suite->name, record["op"]), name, seconds, inside));
+  const std::string op = record["op"].empty() ? "other" : record["op"];
+  suite->append(test_case(fmt::format("{}.{}", suite->name, op), name, seconds, inside));
 }
 
 void Junit::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {

@@ -78,6 +78,8 @@ bool ends_inside_a_row(std::string_view table, const Header& header) {
   if (table.ends_with('\n')) return false;
   if (std::ranges::count(line, '"') % 2 != 0) return true;
   if (header.names.back() != "replay") return false;
+  // A case that could not even be built has no command.
+  if (line.back() == header.delimiter) return line.find("skipped") == kNone;
   const size_t flag = line.rfind(" --");
   if (flag == kNone) return true;
   const bool is_only_row = text.find('\n') == last_break;

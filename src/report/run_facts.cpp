@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/text.h"
 
@@ -44,6 +45,14 @@ std::string phrases(const Json& json,
 std::string describe_host(const Json& host) {
   return phrases(
       host, {{"{}", "/name"}, {"{}", "/processor"}, {"{} cores", "/cores"}, {"{}", "/system"}});
+}
+
+// A merged run has one for each shard.
+std::string describe_hosts(const Json& manifest) {
+  std::set<std::string> hosts = {describe_host(member(manifest, "host"))};
+  for (const Json& shard : member(manifest, "merged_from"))
+    hosts.insert(describe_host(member(shard, "host")));
+  return join({hosts.begin(), hosts.end()}, "\n");
 }
 
 // A line for the device, and one for each library that supplies an operator.
@@ -101,7 +110,7 @@ Facts describe_environment(const Json& manifest, const Summary& summary) {
                     ? fmt::format("{}/{}", text_at(manifest, "/shard/index"),
                                   text_at(manifest, "/shard/count"))
                     : text_at(manifest, "/shard")},
-      {"Host", describe_host(member(manifest, "host"))}};
+      {"Host", describe_hosts(manifest)}};
   for (const Json& backend : member(manifest, "backends")) {
     facts.emplace_back("Backend " + text_at(backend, "/name"), describe_backend(backend));
   }

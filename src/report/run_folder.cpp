@@ -20,15 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-// Whether the folder is new.
-bool make_folder(const fs::path& path) {
-  std::error_code error;
-  const bool made = fs::create_directories(path, error);
-  if (error)
-    throw UnusableError("cannot create " + printable(path.string()) + ": " + error.message());
-  return made;
-}
-
 fs::path prepare_folder(const std::optional<fs::path>& chosen) {
   if (chosen) {
     make_folder(*chosen);

@@ -1,0 +1,40 @@
+// The table's filter. Every term must hold: a word, column=value, column>number or column<number,
+// each negated by a leading minus. A value with spaces is written as a JSON string.
+
+const quoteValue = (value) => (/^[^\s"]+$/.test(value) ? value : JSON.stringify(value));
+
+// The query for rows whose cells equal these.
+const queryFor = (cells) =>
+  Object.entries(cells).map(([name, value]) => `${name}=${quoteValue(value)}`).join(" ");
+
+function unquoteValue(text) {
+  try {
+    return text.startsWith('"') ? JSON.parse(text) : text;
+  } catch {
+    return text.replaceAll('"', ""); // still being typed
+  }
+}
+
+function parseTerm(term, searched) {
+  if (/^-./.test(term)) {
+    const holds = parseTerm(term.slice(1), searched);
+    return (row) => !holds(row);
+  }
+  const [, name, relation, rest] = term.match(/^(\w+)([=<>])(.*)$/) ?? [];
+  if (!COLUMN_INDEX.has(name)) {
+    const word = unquoteValue(term).toLowerCase();
+    return (row) => searched.some((column) => row.text(column).toLowerCase().includes(word));
+  }
+  const value = unquoteValue(rest);
+  const number = toNumber(value);
+  if (relation === "=") return (row) => row.text(name) === value;
+  return relation === ">" ? (row) => row.number(name) > number : (row) => row.number(name) < number;
+}
+
+// `searched` names the columns in which words are looked for.
+function parseQuery(query, searched) {
+  const terms = query.match(/(?:"(?:\\.|[^"\\])*"?|[^\s"])+/g) ?? [];
+  const tests = terms.map((term) => parseTerm(term, searched));
+  return (row) => tests.every((holds) => holds(row));
+}
+

@@ -1,0 +1,55 @@
+// The failures, with the commands that replay them.
+
+function commandLine(command) {
+  const code = html("code", {}, command);
+  const copy = async ({ target }) => {
+    getSelection().selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(command);
+      target.textContent = "Copied";
+    } catch {
+      target.textContent = "Selected"; // a page from a plain HTTP server has no clipboard
+    }
+  };
+  return html("div", { class: "command" }, code, html("button", { click: copy }, "Copy"));
+}
+
+// Shows the smallest of some like failures.
+function failureCard(like, table) {
+  const row = like.reduce((a, b) => (b.number("elements") < a.number("elements") ? b : a));
+  const [backend, op, verdict] = ["backend", "op", "verdict"].map((name) => row.text(name));
+  const detail = (label, name) =>
+    row.text(name) && html("p", {}, `${label} `, html("code", {}, row.text(name)));
+  const others = { class: "link", click: () => table.show({ backend, op, verdict }) };
+  return html("div", { class: "failure" },
+    html("p", {}, badge("bad", verdict), " ", html("strong", {}, row.text("case_id")),
+      ` on ${backend} `,
+      like.length > 1 && html("button", others, `and ${formatCount(like.length - 1)} like it`)),
+    html("p", {}, row.text("reason")),
+    detail("Shrinks to", "shrunk_case"), detail("Dumped in", "dump"),
+    row.text("replay") && commandLine(row.text("replay")));
+}
+
+function failuresSection({ rows, table }) {
+  const batch = 8;
+  const failures = rows.filter(hasFailed);
+  if (failures.length === 0) return null;
+  // A reason starts with what broke, and a colon.
+  const kindOf = (row) => [row.text("backend"), row.text("op"), row.text("verdict"),
+    row.text("reason").split(":")[0].replace(/\d+/g, "")].join("\n");
+  const isGrouped = failures.length > batch;
+  const groups = isGrouped ? [...groupBy(failures, kindOf).values()] : failures.map((row) => [row]);
+  const cards = html("div");
+  const addCards = () => {
+    const next = groups.slice(cards.children.length, cards.children.length + batch);
+    fill(cards, {}, next.map((like) => failureCard(like, table)));
+    more.hidden = cards.children.length === groups.length;
+  };
+  const more = html("button", { click: addCards }, "Show more");
+  addCards();
+  const note = isGrouped
+    ? `${countOf(failures.length, "failure")} of ${countOf(groups.length, "kind")}, each shown by its smallest case.`
+    : "Each command repeats its case on the same bits.";
+  return section("failures", "Failures", note, cards, more);
+}
+

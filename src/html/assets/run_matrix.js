@@ -1,0 +1,52 @@
+// Operators against dtypes, for each backend.
+
+function summarise(rows, column, reduce, unit = "") {
+  const values = rows.map((row) => row.number(column)).filter((value) => !Number.isNaN(value));
+  return values.length > 0 ? formatFigure(reduce(values)) + unit : "\u2013";
+}
+
+const MATRIX_FIGURES = {
+  "cases": (rows) => {
+    const failures = rows.filter(hasFailed).length;
+    if (failures > 0) return `\u2717 ${failures}/${rows.length}`;
+    const passes = rows.filter((row) => row.text("verdict") === "pass").length;
+    return passes === rows.length ? String(passes) : `${passes}/${rows.length}`;
+  },
+  "largest error in ULP": (rows) => summarise(rows, "max_ulp", most),
+  "median share of the roof": (rows) => summarise(rows, "roof_pct", median, "%"),
+};
+
+function matrixCell(rows, figureOf, click) {
+  const verdicts = groupBy(rows, "verdict");
+  const passes = verdicts.get("pass")?.length ?? 0;
+  let tone = passes === rows.length ? "good" : "doubtful";
+  if (passes === 0) tone = "plain";
+  if (rows.some(hasFailed)) tone = "bad";
+  const title = [...verdicts].map(([verdict, some]) => `${some.length} ${verdict}`).join(", ");
+  return html("td", { class: tone, title }, html("button", { click }, figureOf(rows)));
+}
+
+function matrixSection({ rows, backends, table }) {
+  const named = rows.filter((row) => row.text("op") !== "");
+  if (named.length === 0) return null;
+  const [ops, dtypes] = [distinct(named, "op"), distinct(named, "dtype")];
+  const matrix = (backend, own, figureOf) => {
+    const byOp = groupBy(own, "op");
+    const line = (op) => {
+      const byDtype = groupBy(byOp.get(op) ?? [], "dtype");
+      return html("tr", {}, html("th", {}, op), dtypes.map((dtype) => (byDtype.has(dtype)
+        ? matrixCell(byDtype.get(dtype), figureOf, () => table.show({ backend, op, dtype }))
+        : html("td"))));
+    };
+    const head = html("tr", {}, ["", ...dtypes].map((dtype) => html("th", {}, dtype)));
+    return figure(backend,
+      html("table", { class: "matrix" }, html("thead", {}, head), html("tbody", {}, ops.map(line))));
+  };
+  const draw = (choice) =>
+    [...backends].map(([backend, own]) => matrix(backend, own, MATRIX_FIGURES[choice]));
+  return section("matrix", "Operators and dtypes", "Click a cell for its rows.",
+    chooser("Show", Object.keys(MATRIX_FIGURES), draw, badge("good", "all passed"),
+      badge("doubtful", "some passed, of all"), badge("plain", "skipped or unchecked"),
+      badge("bad", "\u2717 failed, of all")));
+}
+
