@@ -1,10 +1,32 @@
 #include "cli/arguments.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 namespace opgauge {
+
+namespace {
+
+// As a share of 1.
+double parse_percent(std::string_view text, double most) {
+  const bool has_sign = trim(text).ends_with('%');
+  const Number percent = parse_number(text.substr(0, text.rfind('%')));
+  if (!(percent >= 0 && percent <= most) ||
+      (!has_sign && text.find('%') != std::string_view::npos)) {
+    throw ParseError(fmt::format("{} is not a percentage from 0 to {}", quote(text), most));
+  }
+  if (!has_sign && percent > 0 && percent < 1) {
+    throw ParseError(fmt::format("{} may mean {:g}% or {:g}%; write it with the % sign",
+                                 quote(text), double(percent), double(100 * percent)));
+  }
+  return static_cast<double>(percent) / 100;
+}
+
+}  // namespace
 
 Selection Arguments::selection() const {
   Selection result{.files = files, .case_ids = cases, .filters = filters};
@@ -32,6 +54,18 @@ Selection Arguments::selection() const {
   return result;
 }
 
+std::optional<Shard> Arguments::chosen_shard() const {
+  if (!shard) return std::nullopt;
+  return parse_at({"--shard"}, [&] { return parse_shard(*shard); });
+}
+
+Plan Arguments::plan() const {
+  const std::optional<Shard> part = chosen_shard();
+  Plan result = make_plan(selection());
+  if (part) keep_shard(result, *part);
+  return result;
+}
+
 std::vector<BackendSpec> Arguments::backend_specs() const {
   std::vector<BackendSpec> specs;
   specs.reserve(backends.size());
@@ -47,7 +81,8 @@ BackendOptions Arguments::backend_options() const {
     return parse_at({flag}, [&] { return static_cast<int>(parse_integer(text, least, kMost)); });
   };
   BackendOptions options;
-  options.device = integer("--device", device, 0);
+  if (command != Command::kRun || lower(device) != "all")
+    options.device = integer("--device", device, 0);
   if (threads) options.threads = integer("--threads", *threads, 1);
   if (contract) {
     options.contract = parse_at({"--contract"}, [&] { return kContractNames.parse(*contract); });
@@ -59,9 +94,13 @@ Format Arguments::output_format() const {
   return parse_at({"--format"}, [&] { return kFormatNames.parse(format); });
 }
 
-RunOptions Arguments::run_options(std::vector<std::string> command) const {
-  const OutputOptions output{out, force, resume, output_format()};
+std::optional<std::string> Arguments::folder() const {
   if (out && out->empty()) throw InputError({"--out"}, "the folder's name is empty");
+  return out;
+}
+
+RunOptions Arguments::run_options() const {
+  const OutputOptions output{folder(), force, resume, output_format()};
   if (resume && !(out && output.has_folder()))
     throw InputError({"--resume"}, "name the run's folder with --out");
   if (resume && (force || soak))
@@ -71,13 +110,50 @@ RunOptions Arguments::run_options(std::vector<std::string> command) const {
   std::optional<double> soak_seconds;
   if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
   return {.selection = selection(),
+          .shard = chosen_shard(),
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),
+          .all_devices = lower(device) == "all",
+          .gating = parse_at({"--gate"}, [&] { return kGatingNames.parse(gate); }),
+          .rules = gate_rules(),
           .output = output,
           .soak_seconds = soak_seconds,
           .shrink = shrink,
           .dump = dump,
-          .command = std::move(command)};
+          .command = words};
+}
+
+GateRules Arguments::gate_rules(GateRules defaults) const {
+  GateRules rules = defaults;
+  if (threshold)
+    rules.threshold = parse_at({"--threshold"}, [&] { return parse_percent(*threshold, 10000); });
+  if (max_inconclusive) {
+    rules.max_inconclusive =
+        parse_at({"--max-inconclusive"}, [&] { return parse_percent(*max_inconclusive, 100); });
+  }
+  return rules;
+}
+
+CompareOptions Arguments::compare_options() const {
+  if (files.size() > 2)
+    throw InputError({"command line"}, "compare takes BASE and NEW, or one run of two builds");
+  return {.base = files.front(),
+          .now = files.size() > 1 ? std::optional(files.back()) : std::nullopt,
+          .base_backend = base_backend,
+          .new_backend = new_backend,
+          .rules = gate_rules()};
+}
+
+SheetOptions Arguments::sheet_options() const {
+  const auto parse = [&] {
+    return kSheetFormatNames.parse(lower(format) == "md" ? "markdown" : format);
+  };
+  return {parse_at({"--format"}, parse), out == "none" ? std::nullopt : folder(), force};
+}
+
+MergeOptions Arguments::merge_options() const {
+  if (!out || out == "none") throw InputError({"--out"}, "name a folder for the merged run");
+  return {files, *folder(), force, output_format(), words};
 }
 
 }  // namespace opgauge

@@ -5,21 +5,37 @@
 #include <string>
 #include <vector>
 
+#include "compare/compare.h"
+#include "fleet/merge.h"
+#include "report/sheet_output.h"
 #include "run/run.h"
 
 namespace opgauge {
 
 // The command line as text, and what it means. A bad value throws InputError, naming its flag.
 struct Arguments {
-  std::vector<std::string> files;
+  enum class Command { kRun, kList, kOps, kBackends, kCompare, kMerge, kFleet, kReport };
+  Command command = Command::kRun;
+  std::vector<std::string> words;  // all of them, as typed
+
+  std::vector<std::string> files;  // configs, or runs
   std::vector<std::string> cases;
   std::vector<std::string> filters;
   std::vector<std::string> settings;                     // --set KEY=VALUE
   std::map<std::string, std::vector<std::string>> keys;  // flags that are config keys
+  std::optional<std::string> shard;
+
   std::vector<std::string> backends;
   std::string device = "0";
   std::optional<std::string> threads;
   std::optional<std::string> contract;
+
+  std::string gate = "auto";
+  std::optional<std::string> threshold;
+  std::optional<std::string> max_inconclusive;
+  std::optional<std::string> base_backend;
+  std::optional<std::string> new_backend;
+
   std::optional<std::string> out;
   std::string format = "table";
   std::optional<std::string> soak;
@@ -29,10 +45,19 @@ struct Arguments {
   bool dump = false;
 
   Selection selection() const;
+  Plan plan() const;
   std::vector<BackendSpec> backend_specs() const;
   BackendOptions backend_options() const;
   Format output_format() const;
-  RunOptions run_options(std::vector<std::string> command) const;
+  RunOptions run_options() const;
+  GateRules gate_rules(GateRules defaults = {}) const;
+  CompareOptions compare_options() const;
+  SheetOptions sheet_options() const;
+  MergeOptions merge_options() const;
+
+ private:
+  std::optional<Shard> chosen_shard() const;
+  std::optional<std::string> folder() const;
 };
 
 }  // namespace opgauge

@@ -64,25 +64,33 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
   Json backends = Json::array();
   for (const BackendRecord& backend : manifest.backends)
     backends.push_back(describe(backend, summary));
-  const Json json = {{"format_version", kFormatVersion},
-                     {"tool_version", OPGAUGE_VERSION},
-                     {"command", manifest.command},
-                     {"status", manifest.status},
-                     {"started", manifest.started},
-                     {"finished", manifest.finished},
-                     {"seed", manifest.seed},
-                     {"soak_seconds", manifest.soak_seconds},
-                     {"passed", summary.has_passed() && manifest.status == "complete"},
-                     {"unmet_requirements", summary.unmet_requirements()},
-                     {"cases", manifest.case_ids.size()},
-                     {"plan_hash", fmt::format("{:016x}", manifest.fingerprint)},
-                     {"left_out", manifest.left_out},
-                     {"host",
-                      {{"name", host_name()},
-                       {"system", operating_system()},
-                       {"processor", processor_name()},
-                       {"cores", available_cores()}}},
-                     {"backends", backends}};
+  Json json = {{"format_version", kFormatVersion},
+               {"tool_version", OPGAUGE_VERSION},
+               {"command", manifest.command},
+               {"status", manifest.status},
+               {"started", manifest.started},
+               {"finished", manifest.finished},
+               {"seed", manifest.seed},
+               {"soak_seconds", manifest.soak_seconds},
+               {"passed", summary.has_passed() && manifest.status == "complete"},
+               {"unmet_requirements", summary.unmet_requirements()},
+               {"cases", manifest.case_ids.size()},
+               {"plan_hash", fmt::format("{:016x}", manifest.fingerprint)},
+               {"left_out", manifest.left_out},
+               {"host",
+                {{"name", host_name()},
+                 {"system", operating_system()},
+                 {"processor", processor_name()},
+                 {"cores", available_cores()}}},
+               {"backends", backends}};
+  if (manifest.is_gated) json["regressions"] = summary.regressions();
+  if (const std::optional<ShardRecord>& part = manifest.shard) {
+    json["shard"] = {{"index", part->shard.index},
+                     {"count", part->shard.count},
+                     {"sweep_hash", fmt::format("{:016x}", part->sweep_hash)},
+                     {"sweep_cases", part->sweep_cases},
+                     {"max_skips", part->max_skips}};
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -102,6 +110,7 @@ void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
   require_same("/format_version", "this is not a run.json that this version writes");
   require_same("/tool_version", "the run was made by another version of opgauge");
   require_same("/soak_seconds", "the run was a soak");
+  require_same("/shard", "the shard, or the sweep that it is part of, has changed");
   require_same("/plan_hash", "the cases or their settings have changed");
   // One past the last, which the earlier run must lack too.
   for (size_t i = 0; i <= manifest.backends.size(); ++i) {

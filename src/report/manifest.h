@@ -6,6 +6,7 @@
 
 #include "backend/backend_info.h"
 #include "report/summary.h"
+#include "sweep/shard.h"
 
 namespace opgauge {
 
@@ -25,6 +26,14 @@ struct BackendRecord {
   std::vector<LibraryRecord> libraries{};
 };
 
+// What merging needs to know of the whole that a shard is part of.
+struct ShardRecord {
+  Shard shard;
+  uint64_t sweep_hash;
+  size_t sweep_cases;
+  std::optional<int64_t> max_skips;
+};
+
 // What run.json says.
 struct Manifest {
   std::vector<std::string> command;
@@ -33,7 +42,9 @@ struct Manifest {
   int64_t left_out = 0;
   uint64_t fingerprint = 0;  // of the cases and their methods
   std::optional<double> soak_seconds{};
+  std::optional<ShardRecord> shard{};
   std::vector<BackendRecord> backends{};
+  bool is_gated = false;
   std::string started{};
   std::string status = "running";
   std::optional<std::string> finished{};

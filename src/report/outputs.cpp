@@ -7,37 +7,41 @@
 
 namespace opgauge {
 
-Outputs::Outputs(const OutputOptions& options, const Manifest& manifest)
-    : names_backends_(manifest.backends.size() > 1) {
-  if (options.has_folder()) folder_.emplace(options.out, manifest, options.resume);
-  if (options.format != Format::kTable) {
-    writer_.emplace(OutputFile::standard_output(), options.format);
-  }
+Outputs::Outputs(const OutputOptions& options, const Manifest& manifest, BuildGate& gate)
+    : gate_(gate),
+      folder_(options.has_folder()
+                  ? std::make_optional<RunFolder>(options.out, manifest, options.resume)
+                  : std::nullopt),
+      printer_(options.format, manifest.backends.size() > 1) {
   if (!folder_) return;
   const std::vector<Record> earlier = folder_->take_earlier_records();
   const size_t rows_per_case = manifest.backends.size();
   for (; resumed_cases_ * rows_per_case < earlier.size(); ++resumed_cases_) {
-    show_case(std::span(earlier).subspan(resumed_cases_ * rows_per_case, rows_per_case));
+    const auto records = std::span(earlier).subspan(resumed_cases_ * rows_per_case, rows_per_case);
+    gate_.add_case(records);
+    show_case(records);
   }
 }
 
 void Outputs::add_case(std::span<const Record> records) {
+  gate_.add_case(records);
+  add_rows(records);
+}
+
+void Outputs::add_rows(std::span<const Record> records) {
   if (folder_) folder_->add_case(records);
   show_case(records);
 }
 
 void Outputs::show_case(std::span<const Record> records) {
   for (const Record& record : records) summary_.add(record);
-  if (writer_) {
-    writer_->write(records);
-  } else {
-    table_.add_case(records, names_backends_);
-  }
+  printer_.add_case(records);
 }
 
 void Outputs::finish() {
+  const std::string gate_text = gate_.conclude(summary_);
   if (folder_) folder_->finish("complete", summary_);
-  print("");
+  print("", gate_text);
 }
 
 void Outputs::salvage(const std::string& status, bool prints) {
@@ -53,17 +57,11 @@ void Outputs::salvage(const std::string& status, bool prints) {
   }
 }
 
-void Outputs::print(const std::string& status) {
-  std::string closing = summary_.text();
+void Outputs::print(const std::string& status, const std::string& gate_text) {
+  std::string closing = gate_text + summary_.text();
   if (!status.empty()) closing += "the run was " + status + " before its end\n";
   if (folder_) closing += "reports: " + printable(folder_->path().string()) + "\n";
-  if (writer_) {
-    writer_->finish();
-    return log_info(trim(closing));
-  }
-  OutputFile output = OutputFile::standard_output();
-  const bool coloured = output.is_terminal() && std::getenv("NO_COLOR") == nullptr;
-  output.write(table_.text(coloured) + "\n" + closing);
+  printer_.finish(closing);
 }
 
 }  // namespace opgauge

@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "compare/build_gate.h"
+#include "report/printer.h"
 #include "report/run_folder.h"
-#include "report/table.h"
 
 namespace opgauge {
 
@@ -19,16 +20,19 @@ struct OutputOptions {
 // Everything that the rows of a run go to.
 class Outputs {
  public:
-  Outputs(const OutputOptions& options, const Manifest& manifest);
+  Outputs(const OutputOptions& options, const Manifest& manifest, BuildGate& gate);
 
   Summary& summary() { return summary_; }
   const std::optional<RunFolder>& folder() const { return folder_; }
-  bool prints_as_it_goes() const { return writer_.has_value(); }
+  bool prints_as_it_goes() const { return printer_.prints_as_it_goes(); }
 
   // How many cases of the plan an earlier run has finished.
   size_t resumed_cases() const { return resumed_cases_; }
 
+  // One record for each backend.
   void add_case(std::span<const Record> records);
+  // Rows that the gate does not see: the failures of a soak.
+  void add_rows(std::span<const Record> records);
 
   void finish();
 
@@ -37,12 +41,11 @@ class Outputs {
 
  private:
   void show_case(std::span<const Record> records);
-  void print(const std::string& status);
+  void print(const std::string& status, const std::string& gate_text = "");
 
-  bool names_backends_;
+  BuildGate& gate_;
   std::optional<RunFolder> folder_;
-  std::optional<RecordWriter> writer_;
-  Table table_;
+  Printer printer_;
   Summary summary_;
   size_t resumed_cases_ = 0;
 };

@@ -36,10 +36,11 @@ double Progress::elapsed_seconds() const {
 
 void Progress::start_case(const PlannedCase& planned) {
   std::optional<double> left;
-  if (started_++ > 0) left = elapsed_seconds() * (total_cost_ - done_cost_) / done_cost_;
-  draw(fmt::format("{}/{}", started_, cases_), left, planned);
-  done_cost_ += cost_of(planned);
+  if (done_cost_ > 0) left = elapsed_seconds() * (total_cost_ - done_cost_) / done_cost_;
+  draw(fmt::format("{}/{}", ++started_, cases_), left, planned);
 }
+
+void Progress::end_case(const PlannedCase& planned) { done_cost_ += cost_of(planned); }
 
 void Progress::start_soak_case(const PlannedCase& planned, uint64_t pass, double seconds_left) {
   draw(fmt::format("pass {}", pass), seconds_left, planned);

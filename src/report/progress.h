@@ -17,6 +17,7 @@ class Progress {
 
   void expect(std::span<const PlannedCase> cases);
   void start_case(const PlannedCase& planned);
+  void end_case(const PlannedCase& planned);
   void start_soak_case(const PlannedCase& planned, uint64_t pass, double seconds_left);
   void count_failure() { ++failed_; }
   double elapsed_seconds() const;

@@ -78,7 +78,8 @@ void Summary::add(const Record& record) {
 }
 
 bool Summary::has_passed() const {
-  return unmet_.empty() && !backends_.empty() && std::ranges::all_of(backends_, is_clean);
+  return unmet_.empty() && regressions_.empty() && !backends_.empty() &&
+         std::ranges::all_of(backends_, is_clean);
 }
 
 std::string Summary::text() const {
@@ -90,6 +91,7 @@ std::string Summary::text() const {
     }
   }
   for (const std::string& message : unmet_) text += fmt::format("unmet requirement: {}\n", message);
+  for (const std::string& message : regressions_) text += fmt::format("regression: {}\n", message);
   return text;
 }
 

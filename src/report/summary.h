@@ -30,10 +30,14 @@ class Summary {
   void add(const Record& record);
   void add_unmet_requirement(std::string message) { unmet_.push_back(std::move(message)); }
 
+  void add_regression(std::string message) { regressions_.push_back(std::move(message)); }
+
   const std::vector<BackendTotals>& backends() const { return backends_; }
   const std::vector<std::string>& unmet_requirements() const { return unmet_; }
 
-  // Only if each backend ran something, nothing failed, and every requirement is met.
+  const std::vector<std::string>& regressions() const { return regressions_; }
+
+  // Only if each backend ran something, nothing failed or regressed, and every requirement is met.
   bool has_passed() const;
 
   // A few lines for each backend.
@@ -42,6 +46,7 @@ class Summary {
  private:
   std::vector<BackendTotals> backends_;
   std::vector<std::string> unmet_;
+  std::vector<std::string> regressions_;
 };
 
 }  // namespace opgauge

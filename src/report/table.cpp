@@ -8,15 +8,6 @@
 namespace opgauge {
 namespace {
 
-// Three significant digits or more, and no exponent at ordinary sizes.
-std::string figure(std::optional<double> value, std::string_view unit = "") {
-  if (!value) return "";
-  const double size = std::abs(*value);
-  if (size >= 1e7 || !std::isfinite(size)) return fmt::format("{:.2g}{}", *value, unit);
-  const int decimals = size >= 100 ? 0 : (size >= 10 ? 1 : 2);
-  return fmt::format("{:.{}f}{}", *value, decimals, unit);
-}
-
 std::string percentage(std::optional<double> value) {
   return value ? fmt::format("{:.0f}%", *value) : "";
 }
@@ -64,6 +55,14 @@ size_t width_of(std::string_view text) {
 }
 
 }  // namespace
+
+std::string figure(std::optional<double> value, std::string_view unit) {
+  if (!value) return "";
+  const double size = std::abs(*value);
+  if (size >= 1e7 || !std::isfinite(size)) return fmt::format("{:.2g}{}", *value, unit);
+  const int decimals = size >= 100 ? 0 : (size >= 10 ? 1 : 2);
+  return fmt::format("{:.{}f}{}", *value, decimals, unit);
+}
 
 std::vector<std::string> align_columns(const std::vector<std::vector<std::string>>& lines,
                                        const std::vector<bool>& right) {

@@ -17,7 +17,7 @@ namespace opgauge {
 inline constexpr int kWorkerChannel = 3;
 
 struct Request {
-  enum class Kind { kOpen, kCheck, kStartTiming, kTimeRound, kStopTiming };
+  enum class Kind { kOpen, kCheck, kTimeRound };
   Kind kind = Kind::kOpen;
 
   BackendFiles files{};  // for kOpen

@@ -47,6 +47,12 @@ void RemoteBackend::start_worker() {
 }
 
 Reply RemoteBackend::ask(const Request& request, double timeout_seconds) {
+  Reply reply = ask_once(request, timeout_seconds);
+  // The worker is gone now, and so is whatever it held or its backend had leaked.
+  return reply.out_of_memory ? ask_once(request, timeout_seconds) : std::move(reply);
+}
+
+Reply RemoteBackend::ask_once(const Request& request, double timeout_seconds) {
   if (!worker_) start_worker();
   Reply reply = worker_->ask(request, timeout_seconds);
   if (reply.is_last) worker_.reset();

@@ -26,10 +26,12 @@ class RemoteBackend {
   // The threads that a backend on the host is given.
   int threads() const { return threads_; }
 
+  // A request that runs out of memory is tried once more, in a fresh worker.
   Reply ask(const Request& request, double timeout_seconds);
 
  private:
   void start_worker();
+  Reply ask_once(const Request& request, double timeout_seconds);
 
   BackendSpec spec_;
   BackendOptions options_;

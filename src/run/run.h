@@ -12,8 +12,12 @@ namespace opgauge {
 
 struct RunOptions {
   Selection selection;
+  std::optional<Shard> shard;
   std::vector<BackendSpec> backends;  // at least one
   BackendOptions backend_options;
+  bool all_devices = false;
+  Gating gating = Gating::kAuto;
+  GateRules rules;
   OutputOptions output;
   std::optional<double> soak_seconds;
   bool shrink = false;

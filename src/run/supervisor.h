@@ -1,40 +1,41 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <unordered_set>
 #include <vector>
 
 #include "report/record.h"
-#include "run/trial.h"
-#include "sweep/plan.h"
+#include "run/health.h"
+#include "run/heat.h"
 
 namespace opgauge {
 
 // Takes cases through every backend, and watches that their devices stay alive.
 class Supervisor {
  public:
-  Supervisor(std::vector<RemoteBackend>& backends, DumpOptions dump, bool shrinks);
+  struct Listener {
+    std::function<void(const PlannedCase&)> on_start;
+    std::function<void(std::vector<Record>)> on_end;  // one for each backend
+  };
 
-  // Checks the case on each backend, then times them in alternating rounds, so that drift cancels.
-  // Gives one record for each backend. In a repeat, skipping a case that ran before is a failure.
-  std::vector<Record> run_case(const PlannedCase& planned, bool is_repeat = false);
+  Supervisor(std::vector<RemoteBackend>& backends, const BuildGate& gate, size_t cases_in_run,
+             DumpOptions dump, bool shrinks);
 
-  // After five cases in a row have been lost on a backend, tries one that should work, and throws
-  // UnusableError if that is lost too.
-  void require_live_devices();
+  // The cases end in their order. In a repeat, skipping a case that ran before is a failure.
+  // Throws UnusableError if a device dies.
+  void run(std::span<const PlannedCase> cases, const Listener& listener, bool is_repeat = false);
 
  private:
-  struct Health {
-    int losses_in_a_row = 0;
-    std::optional<PlannedCase> known_good;  // the smallest that has passed
-    std::optional<double> timeout;
-    std::unordered_set<std::string> skipped;
-  };
-  static bool still_works(RemoteBackend& backend, const Health& health);
+  std::vector<Record> conclude(Heat heat, bool is_repeat);
 
   std::vector<RemoteBackend>& backends_;
-  std::vector<Health> health_;
+  const BuildGate& gate_;
+  size_t cases_in_run_;
   DumpOptions dump_;
   bool shrinks_;
+  std::vector<Health> health_;
+  std::vector<std::unordered_set<std::string>> skipped_;
 };
 
 }  // namespace opgauge

@@ -2,11 +2,16 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "report/row.h"
 #include "run/remote_backend.h"
 
 namespace opgauge {
+
+inline bool is_lost(Verdict verdict) {
+  return verdict == Verdict::kCrash || verdict == Verdict::kTimeout;
+}
 
 struct DumpOptions {
   std::optional<std::filesystem::path> folder;  // each case gets one inside it
@@ -16,23 +21,33 @@ struct DumpOptions {
 // One case on one backend, a step at a time, so that several can take turns.
 class Trial {
  public:
-  Trial(const Case& test, const Method& method, RemoteBackend& backend);
+  Trial(const Case& test, const Method& method, RemoteBackend& backend,
+        std::shared_ptr<const Origin> origin = {});
 
   // Each step does nothing if the mode, or what has happened so far, rules it out.
   const Outcome& check(const DumpOptions& dump = {});
-  void start_timing();
-  void time_round() { continue_timing(Request::Kind::kTimeRound); }
+  void time_round();
   Row finish() &&;
 
+  bool is_timing() const { return timing_; }
+  Verdict verdict() const { return row_.outcome.verdict; }
+
+  // The median of each round so far.
+  std::vector<double> rounds_us() const;
+
  private:
-  void continue_timing(Request::Kind kind);
+  Objection reason_not_to_try() const;
+  void stop_timing(const Reply& reply);
+  void hold_to_floors();
 
   RemoteBackend& backend_;
-  double timeout_;
   Row row_;
   Request request_;
   bool timing_ = false;
   std::vector<Round> rounds_;
 };
+
+// Under its first tolerance, with no timing.
+Outcome check_only(const Case& test, Method method, RemoteBackend& backend);
 
 }  // namespace opgauge

@@ -9,7 +9,7 @@
 #include "run/channel.h"
 #include "run/protocol.h"
 #include "sweep/expand.h"
-#include "timing/case_timer.h"
+#include "timing/round.h"
 
 namespace opgauge {
 namespace {
@@ -52,28 +52,20 @@ class Worker {
         return {test.misuse.empty() ? check_case(*backend_, test, request.check)
                                     : check_misuse(*backend_, test)};
       }
-      case Request::Kind::kStartTiming:
-        if (!flusher_) flusher_.emplace(backend_->device());
-        timer_.emplace(*backend_, *flusher_, case_from_id(request.case_id), request.check.seed,
-                       request.cache);
-        return {};
       case Request::Kind::kTimeRound:
-        return {.round = timer_.value().run_round(request.round_seconds)};
-      case Request::Kind::kStopTiming:
-        timer_.reset();
-        return {};
+        if (!flusher_) flusher_.emplace(backend_->device());
+        return {.round = time_round(*backend_, *flusher_, case_from_id(request.case_id),
+                                    {request.check.seed, request.cache, request.round_seconds})};
     }
     return {};
   }
 
-  Reply give_up(Verdict verdict, std::string reason, bool is_last) {
-    if (!is_last) timer_.reset();
+  static Reply give_up(Verdict verdict, std::string reason, bool is_last) {
     return {.outcome = Outcome{verdict, std::move(reason)}, .is_last = is_last};
   }
 
   std::optional<Backend> backend_;
   std::optional<CacheFlusher> flusher_;
-  std::optional<CaseTimer> timer_;
 };
 
 }  // namespace

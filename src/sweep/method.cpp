@@ -1,15 +1,47 @@
 #include "sweep/method.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "base/text.h"
 
 namespace opgauge {
 
+void merge_method(Method& kept, const Method& other) {
+  const auto require_same = [&](auto field, const char* key) {
+    if (kept.*field == other.*field) return;
+    throw ParseError(fmt::format("with another {}; change one, or give --{}", key, key));
+  };
+  require_same(&Method::seed, "seed");
+  require_same(&Method::tolerances, "tolerance");
+  require_same(&Method::cache, "cache");
+  if (kept.mode != other.mode) kept.mode = Mode::kBoth;
+  kept.rounds = std::max(kept.rounds, other.rounds);
+  kept.interleave = std::max(kept.interleave, other.interleave);
+  kept.budget = std::max(kept.budget, other.budget);
+  kept.timeout = std::max(kept.timeout, other.timeout);
+  kept.floors.tighten(other.floors);
+}
+
+uint64_t hash_method(uint64_t hash, const std::string& id, const Method& method) {
+  hash = hash_text(hash, fmt::format("{} {} {} {} {} {}", id, method.seed, kModeNames[method.mode],
+                                     kCacheNames[method.cache], method.rounds, method.budget));
+  for (const Tolerance& tolerance : method.tolerances)
+    hash = hash_text(hash, format_tolerance(tolerance));
+  for (const std::string& floor : method.floors.settings()) hash = hash_text(hash, floor);
+  return hash;
+}
+
 const std::vector<std::string>& MethodRules::keys() {
-  static const std::vector<std::string> all = {"seed",   "tolerance", "mode",   "cache",
-                                               "rounds", "budget",    "timeout"};
+  static const std::vector<std::string> all = [] {
+    std::vector<std::string> keys = {"seed",   "tolerance",  "mode",   "cache",
+                                     "rounds", "interleave", "budget", "timeout"};
+    keys.insert(keys.end(), Floors::keys().begin(), Floors::keys().end());
+    return keys;
+  }();
   return all;
 }
 
@@ -42,8 +74,11 @@ void MethodRules::set(const std::string& key, std::string_view text) {
   if (key == "mode") method_.mode = kModeNames.parse(text);
   if (key == "cache") method_.cache = kCacheNames.parse(text);
   if (key == "rounds") method_.rounds = static_cast<int>(parse_integer(text, 1, kMostRounds));
+  if (key == "interleave")
+    method_.interleave = static_cast<int>(parse_integer(text, 1, kMostRounds));
   if (key == "budget") method_.budget = parse_seconds(text);
   if (key == "timeout") method_.timeout = parse_seconds(text);
+  method_.floors.set(key, text);
 }
 
 void MethodRules::add_tolerance(std::string_view text) {

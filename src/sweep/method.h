@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "check/tolerance.h"
 #include "ops/case.h"
+#include "sweep/floors.h"
 #include "sweep/sweep.h"
 #include "timing/cache_mode.h"
 
@@ -23,11 +24,21 @@ struct Method {
   Mode mode = Mode::kBoth;
   CacheMode cache = CacheMode::kCold;
   int rounds = 7;
+  int interleave = 10;              // cases that take turns at their rounds
   double budget = 0.2;              // seconds of timing, over all rounds
   std::optional<double> timeout{};  // seconds; by default it grows with the case
 
+  Floors floors{};
+
   bool operator==(const Method&) const = default;
 };
+
+// For a case that two sweeps yield: it runs once, as thoroughly as either asks. Throws ParseError
+// where they contradict each other.
+void merge_method(Method& kept, const Method& other);
+
+// Adds a case to the hash of a plan. The timeout and the interleaving do not count.
+uint64_t hash_method(uint64_t hash, const std::string& id, const Method& method);
 
 // The methods that a sweep gives its cases.
 class MethodRules {

@@ -69,6 +69,15 @@ std::vector<std::string> Requirements::unmet_by(const BackendInfo& backend) cons
   return messages;
 }
 
+std::optional<int64_t> Requirements::max_skips() const {
+  std::optional<int64_t> least;
+  for (const Axis& axis : axes_) {
+    if (axis.key == kMaxSkips)
+      least = std::min(least.value_or(INT64_MAX), parse_integer(axis.items.front().text, 0));
+  }
+  return least;
+}
+
 std::vector<std::string> Requirements::unmet_by_skips(int64_t skipped) const {
   std::vector<std::string> messages;
   for (const Axis& axis : axes_) {

@@ -22,6 +22,9 @@ class Requirements {
   std::vector<std::string> unmet_by(const BackendInfo& backend) const;
   std::vector<std::string> unmet_by_skips(int64_t skipped) const;
 
+  // The least of those that are stated.
+  std::optional<int64_t> max_skips() const;
+
  private:
   std::vector<Axis> axes_;
 };

@@ -15,7 +15,6 @@ Sampler::Sampler(const Device& device, CacheFlusher& flusher, Workload& workload
       flushes_(cache == CacheMode::kCold || flusher.is_asynchronous() ? 1 : 0) {
   while (events_.size() < batch_size) events_.emplace_back(device, device);
   run_batch();
-  unread_us_.clear();
 }
 
 int64_t Sampler::samples_within(double seconds) const {

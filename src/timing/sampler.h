@@ -11,7 +11,7 @@ namespace opgauge {
 class Sampler {
  public:
   // A cold batch launches each of `batch_size` slots once; a warm one launches slot 0 as often.
-  // Runs one batch at once, to warm up and to learn what a batch costs.
+  // Runs the first batch at once, to learn what a batch costs.
   Sampler(const Device& device, CacheFlusher& flusher, Workload& workload, CacheMode cache,
           size_t batch_size);
 

@@ -8,7 +8,7 @@
 namespace opgauge {
 
 // Work that can be timed. It exists in several slots, each with memory of its own, so that one
-// flush of the cache is good for as many cold samples.
+// flush of the cache is good for as many cold samples. Each slot has been launched once.
 class Workload {
  public:
   virtual ~Workload() = default;

@@ -1,0 +1,216 @@
+#include "cli/flags.h"
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.h"
+#include "sweep/keys.h"
+
+namespace opgauge {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  opgauge run configs/smoke.yaml
+  opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
+  opgauge compare last-night tonight
+  opgauge run --help
+
+Exit codes: 0 passed; 1 a failure, a regression, or no case ran; 2 bad command line or input;
+3 the backend or the output cannot be used.)";
+
+constexpr const char* kRunExamples = R"(
+  opgauge run configs/acceptance.yaml configs/contract.yaml --backend ascend --device all
+  opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
+  opgauge run --op lerps --shapes 2^10..2^24 --dtype all --set weight=0,0.3,1
+  opgauge run configs/perf.yaml --backend cpu --backend torch --filter 'sinc/*'
+  opgauge run configs/gate.yaml --backend old.so --backend new.so)";
+
+constexpr const char* kCompareExamples = R"(
+  opgauge compare last-night tonight --threshold 10% --out tonight
+  opgauge compare baseline.csv tonight --format markdown
+  opgauge compare run-of-two-builds --format csv)";
+
+// One value each time, so that a file name after it is not swallowed.
+void add_repeatable(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                    const std::string& value_name, const std::string& help) {
+  command.add_option(flag, values, help)->allow_extra_args(false)->type_name(value_name);
+}
+
+void add_optional(CLI::App& command, const std::string& flag, std::optional<std::string>& value,
+                  const std::string& value_name, const std::string& help) {
+  const auto store = [&value](const std::string& text) { value = text; };
+  command.add_option_function<std::string>(flag, store, help)->type_name(value_name);
+}
+
+void add_format_flag(CLI::App& command, Arguments& arguments,
+                     const char* help = "table (default), csv or json") {
+  command.add_option("--format", arguments.format, help)->type_name("NAME");
+}
+
+void add_selection_flags(CLI::App& command, Arguments& arguments) {
+  const auto key = [&](const std::string& name, const char* value_name, const char* help) {
+    add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
+  };
+  command.add_option("files", arguments.files,
+                     "YAML, JSON or CSV configs, or TTK or ATK case files; - is standard input");
+  key("op", "LIST", "Operators, or all; see 'opgauge ops'");
+  key("shape", "SHAPE", "One shape, such as 1024x1024; may be repeated");
+  key("shapes", "LIST", "Several shapes, such as 4x2,2^10..2^24");
+  key("dtype", "LIST", "Types of the first tensor, or all (default: fp32)");
+  key("layout", "LIST", "contiguous, transposed, strided, offset, strides(8,1)+4");
+  key("data", "LIST", "uniform(a..b), normal(mean,sigma), ties(x), constant(x), bits, special");
+  key("seed", "N", "Seed of the inputs (default: 1)");
+  key("mode", "NAME", "check, time or both (default)");
+  key("tolerance", "LIST",
+      "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y)+ptol(P); the "
+      "first "
+      "decides");
+  key("cache", "NAME", "cold (default) or warm");
+  key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
+  add_repeatable(command, "--set", arguments.settings, "KEY=VALUE",
+                 "Any config key, such as weight=0.5 or other.shape=1x8; overrides the files");
+  add_repeatable(command, "--case", arguments.cases, "ID", "The one case that an id describes");
+  add_repeatable(command, "--filter", arguments.filters, "GLOB",
+                 "Keep the cases whose id or name matches");
+  add_optional(command, "--shard", arguments.shard, "I/N",
+               "Keep part I of N even parts; I counts from 1");
+  add_format_flag(command, arguments);
+}
+
+void add_backend_flags(CLI::App& command, Arguments& arguments) {
+  add_repeatable(command, "--backend", arguments.backends, "[LABEL=]NAME",
+                 "cpu, cuda, ascend, torch or PATH.so; may be repeated");
+  command.add_option("--device", arguments.device, "Device index (default: 0); run also takes all")
+      ->type_name("N");
+  add_optional(command, "--contract", arguments.contract, "NAME",
+               "What the backend may not refuse (default: by its SoC name)");
+}
+
+void add_run_flags(CLI::App& command, Arguments& arguments) {
+  add_optional(command, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
+  add_optional(command, "--out", arguments.out, "DIR",
+               "The run folder, or none (default: a new one in reports/)");
+  command.add_flag("--force", arguments.force, "Overwrite a run in the folder");
+  command.add_flag("--resume", arguments.resume, "Finish the run in the folder");
+  add_optional(command, "--soak", arguments.soak, "DURATION",
+               "Check again on fresh seeds until the time is up, as in 90s or 8h");
+  command.add_flag("--shrink", arguments.shrink,
+                   "Find the smallest case that fails as each failure does");
+  command.add_flag("--dump", arguments.dump,
+                   "Write the inputs, result and golden values of each failure as .npy");
+  command
+      .add_option(
+          "--gate", arguments.gate,
+          "Gate later backends against the first: auto (those with its SoC name), on or off")
+      ->type_name("WHEN");
+}
+
+void add_gate_flags(CLI::App& command, Arguments& arguments, const std::string& threshold) {
+  add_optional(command, "--threshold", arguments.threshold, "PERCENT",
+               "The least change in time that counts (default: " + threshold + ")");
+  add_optional(command, "--max-inconclusive", arguments.max_inconclusive, "PERCENT",
+               "Fail if more of the timed cases are inconclusive (default: 50%)");
+}
+
+void add_sheet_flags(CLI::App& command, Arguments& arguments) {
+  add_format_flag(command, arguments, "table (default), csv, json, markdown or html");
+  add_optional(command, "--out", arguments.out, "DIR",
+               "Also write the page, the CSV and the Markdown there");
+  command.add_flag("--force", arguments.force, "Overwrite those files");
+}
+
+// CLI11 only says that a word was not expected.
+void reject_unknown_words(const CLI::App& app) {
+  const std::vector<std::string> words = app.remaining(true);
+  if (words.empty()) return;
+  const CLI::App* command = app.get_subcommands().empty() ? &app : app.get_subcommands().front();
+  std::vector<std::string> known;
+  for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
+  for (const CLI::App* subcommand : command->get_subcommands({})) {
+    known.push_back(subcommand->get_name());
+  }
+  const std::string key = words.front().substr(0, words.front().find('=')).erase(0, 2);
+  if (words.front().starts_with("--") && is_key(key)) {
+    throw InputError({"command line"},
+                     "there is no flag " + quote(words.front()) + "; use --set " + key + "=VALUE");
+  }
+  const char* what = words.front().starts_with('-') ? "flag" : "word";
+  throw InputError({"command line"}, unknown_name(what, words.front(), known).what());
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  using enum Arguments::Command;
+  const auto add = [&](Arguments::Command command, const char* name, const char* help,
+                       const char* examples) -> CLI::App& {
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    subcommand.footer(std::string("Examples:") + examples);
+    return *subcommand.callback([&arguments, command] { arguments.command = command; });
+  };
+  const auto add_runs = [&](CLI::App& command, const char* help) {
+    return command.add_option("runs", arguments.files, help)->required();
+  };
+
+  CLI::App& run = add(kRun, "run", "Check and time the cases of a sweep", kRunExamples);
+  add_selection_flags(run, arguments);
+  add_backend_flags(run, arguments);
+  add_run_flags(run, arguments);
+  add_gate_flags(run, arguments, "5%");
+  add_selection_flags(add(kList, "list", "Show the cases of a sweep, and run nothing",
+                          "\n  opgauge list configs/perf.yaml --filter 'sinc/*' --format csv"),
+                      arguments);
+  add(kOps, "ops", "Show the operators and their arguments", "\n  opgauge ops | grep -A3 '^lerps'");
+  add_backend_flags(add(kBackends, "backends", "Show which backends work here, and why not",
+                        "\n  opgauge backends --backend ascend --device 1"),
+                    arguments);
+
+  CLI::App& compare = add(kCompare, "compare", "Gate a run against a baseline", kCompareExamples);
+  add_runs(compare, "BASE and NEW, each a run folder or its CSV; or one run of two builds");
+  add_gate_flags(compare, arguments, "5%");
+  add_optional(compare, "--base-backend", arguments.base_backend, "LABEL",
+               "Take only this backend of BASE");
+  add_optional(compare, "--new-backend", arguments.new_backend, "LABEL",
+               "Take only this backend of NEW");
+  add_sheet_flags(compare, arguments);
+
+  CLI::App& merge =
+      add(kMerge, "merge", "Join the shards of a run", "\n  opgauge merge shards/* --out whole");
+  add_runs(merge, "The folders of all the shards");
+  add_optional(merge, "--out", arguments.out, "DIR", "The folder for the whole run");
+  merge.add_flag("--force", arguments.force, "Overwrite a run in the folder");
+  add_format_flag(merge, arguments);
+
+  CLI::App& fleet = add(kFleet, "fleet", "Name the odd devices among many that ran one sweep",
+                        "\n  opgauge fleet rack/* --out rack-report");
+  add_runs(fleet, "Run folders or their CSVs; each backend in them is a device");
+  add_gate_flags(fleet, arguments, "10%");
+  add_sheet_flags(fleet, arguments);
+
+  add_runs(add(kReport, "report", "Make a run's report.html, junit.xml and benchmark.json again",
+               "\n  opgauge report reports/*"),
+           "Run folders");
+}
+
+}  // namespace
+
+std::optional<Arguments> read_command_line(int argc, char** argv) {
+  CLI::App app("Checks and times operators behind the aclnn C interface.", "opgauge");
+  app.set_version_flag("--version", "opgauge " OPGAUGE_VERSION);
+  app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
+  Arguments arguments;
+  arguments.words = {argv, argv + argc};
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError({"command line"}, printable(error.what()) + "; see --help");
+  }
+  reject_unknown_words(app);
+  if (app.get_subcommands().empty()) {
+    throw InputError({"command line"}, "say run, list, compare or another command; see --help");
+  }
+  return arguments;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,160 @@
+#include "compare/compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "compare/comparison.h"
+#include "compare/run_side.h"
+#include "report/run_facts.h"
+#include "report/sheet_text.h"
+
+namespace opgauge {
+namespace {
+
+using Sides = std::vector<RunSide>;
+using Pairs = std::vector<std::pair<const RunSide*, const RunSide*>>;
+
+std::vector<std::string> labels_of(const Sides& sides) {
+  std::vector<std::string> labels(sides.size());
+  std::ranges::transform(sides, labels.begin(), &RunSide::label);
+  return labels;
+}
+
+Sides choose_sides(const StoredRun& run, const std::optional<std::string>& label,
+                   const char* flag) {
+  Sides sides = RunSide::all_of(run);
+  if (sides.empty()) throw InputError({name_of(run)}, "the run has no rows");
+  if (!label) return sides;
+  const auto chosen = std::ranges::find(sides, *label, &RunSide::label);
+  if (chosen != sides.end()) return {*chosen};
+  throw InputError({flag}, unknown_name("backend", *label, labels_of(sides)).what());
+}
+
+// By label where the labels agree. A library's path is its label, and moves, so else by place.
+Pairs pair_across_runs(const Sides& base, const Sides& now) {
+  if (base.size() != now.size()) {
+    throw InputError({name_of(now.front().run())},
+                     fmt::format("its backends are {}, and the base's are {}; choose with "
+                                 "--base-backend and --new-backend",
+                                 join(labels_of(now), ", "), join(labels_of(base), ", ")));
+  }
+  std::vector<const RunSide*> unmatched;
+  for (const RunSide& side : now) {
+    if (std::ranges::count(base, side.label(), &RunSide::label) == 0) unmatched.push_back(&side);
+  }
+  Pairs pairs;
+  auto next = unmatched.begin();
+  for (const RunSide& side : base) {
+    const auto twin = std::ranges::find(now, side.label(), &RunSide::label);
+    pairs.emplace_back(&side, twin != now.end() ? &*twin : *next++);
+  }
+  return pairs;
+}
+
+// Each against the first on its card.
+Pairs pair_within_run(const Sides& base, const Sides& now) {
+  const auto device_of = [](const RunSide& side) { return (*side.rows().front())["device"]; };
+  Pairs pairs;
+  for (const RunSide& side : now) {
+    auto first = std::ranges::find(base, device_of(side), device_of);
+    if (base.size() == 1) first = base.begin();
+    if (first != base.end() && first->label() != side.label()) pairs.emplace_back(&*first, &side);
+  }
+  if (!pairs.empty()) return pairs;
+  throw InputError(
+      {name_of(base.front().run())},
+      "the run has no two backends on one device; name a second run to compare it with");
+}
+
+Sheet::Line line_for(const CaseChange& test, bool names_backend) {
+  using enum Sheet::Line::Tone;
+  Sheet::Line::Tone tone = test.finding <= Finding::kInconclusive ? kDoubtful : kPlain;
+  if (test.finding == Finding::kFaster || test.finding == Finding::kFixed) tone = kGood;
+  const std::optional<SpeedChange>& change = test.change;
+  return {is_regression(test.finding) ? kBad : tone,
+          {kFindingNames[test.finding], test.case_id, names_backend ? test.backend : "",
+           test.ruling ? kSpeedNames[test.ruling->speed] : "", number_cell(test.base_us),
+           number_cell(test.new_us), change ? number_cell(change->ratio) : "",
+           change ? number_cell(change->low) : "", change ? number_cell(change->high) : "",
+           change && change->low ? fmt::format("{:.0e}", test.ruling->p_value) : "", test.detail}};
+}
+
+void add_facts(Sheet& sheet, const std::string& side, const StoredRun& run) {
+  Summary summary;
+  for (const Record& record : run.records) summary.add(record);
+  for (const auto& [name, value] : describe_environment(run.manifest, summary)) {
+    sheet.facts.emplace_back(side + name, value);
+  }
+  if (const auto warning = unfinished(run)) sheet.warnings.push_back(*warning);
+}
+
+Sheet make_sheet(const Pairs& pairs, Comparer::Rounds rounds, const GateRules& rules) {
+  Comparer comparer(rules, rounds);
+  for (const auto& [base, now] : pairs) {
+    for (const Record* row : now->rows()) comparer.add(base->find((*row)["case_id"]), row);
+    for (const Record* row : base->rows()) {
+      if (now->find((*row)["case_id"]) == nullptr) comparer.add(row, nullptr);
+    }
+  }
+  const Comparison comparison = comparer.finish();
+  Sheet sheet{.title = "",
+              .passed = comparison.objections.empty(),
+              .summary = comparison.summary,
+              .warnings = comparison.warnings,
+              .facts = {{"Threshold", fmt::format("{:g}%", 100 * rules.threshold)}},
+              .columns = {{"finding", false},
+                          {"case_id", false},
+                          {"backend", false},
+                          {"speed", false},
+                          {"base_us", true},
+                          {"new_us", true},
+                          {"ratio", true},
+                          {"ratio_low", true},
+                          {"ratio_high", true},
+                          {"p_value", true},
+                          {"detail", false}},
+              .lines = {}};
+  sheet.summary.insert(sheet.summary.end(), comparison.objections.begin(),
+                       comparison.objections.end());
+  for (const CaseChange& test : comparison.cases)
+    sheet.lines.push_back(line_for(test, pairs.size() > 1));
+  return sheet;
+}
+
+}  // namespace
+
+Sheet compare_runs(const CompareOptions& options) {
+  const StoredRun base = read_run(options.base);
+  const Sides base_sides = choose_sides(base, options.base_backend, "--base-backend");
+  if (!options.now) {
+    const Sides new_sides = choose_sides(base, options.new_backend, "--new-backend");
+    const Pairs pairs = pair_within_run(base_sides, new_sides);
+    Sheet sheet = make_sheet(pairs, Comparer::Rounds::kPaired, options.rules);
+    sheet.title = fmt::format("{} against {} in {}",
+                              pairs.size() > 1 ? "the other backends" : pairs[0].second->label(),
+                              pairs[0].first->label(), name_of(base));
+    add_facts(sheet, "", base);
+    // Both sides lack the same cases, so none of them counts as vanished.
+    if (unfinished(base)) sheet.passed = false;
+    return sheet;
+  }
+  const StoredRun now = read_run(*options.now);
+  const Sides new_sides = choose_sides(now, options.new_backend, "--new-backend");
+  Sheet sheet = make_sheet(pair_across_runs(base_sides, new_sides), Comparer::Rounds::kUnpaired,
+                           options.rules);
+  sheet.title = fmt::format("{} against {}", name_of(now), name_of(base));
+  const std::string before = text_at(base.manifest, "/host/processor");
+  const std::string after = text_at(now.manifest, "/host/processor");
+  if (!before.empty() && !after.empty() && before != after) {
+    sheet.warnings.push_back(
+        fmt::format("the host's processor differs: {} against {}", before, after));
+  }
+  add_facts(sheet, "Base: ", base);
+  add_facts(sheet, "New: ", now);
+  if (unfinished(now)) sheet.passed = false;
+  return sheet;
+}
+
+}  // namespace opgauge

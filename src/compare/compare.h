@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compare/speed.h"
+#include "report/sheet.h"
+
+namespace opgauge {
+
+struct CompareOptions {
+  std::string base;
+  std::optional<std::string> now;  // without it, the builds within `base` are compared
+  std::optional<std::string> base_backend;
+  std::optional<std::string> new_backend;
+  GateRules rules;
+};
+
+// `opgauge compare`. Throws InputError.
+Sheet compare_runs(const CompareOptions& options);
+
+}  // namespace opgauge

@@ -1,0 +1,152 @@
+#include "compare/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/plural.h"
+#include "base/text.h"
+#include "compare/figures.h"
+#include "compare/statistics.h"
+
+namespace opgauge {
+namespace {
+
+using enum Finding;
+
+// All but speed.
+std::pair<Finding, std::string> change_in_outcome(const Record* base, const Record* now) {
+  const bool ran = base != nullptr && has_run(*base);
+  if (now == nullptr || !has_run(*now)) {
+    if (!ran) return {kSkipped, ""};
+    return {kVanished, now == nullptr ? "it has no row" : "skipped: " + (*now)["reason"]};
+  }
+  const bool failed = ran && is_failure(base->verdict());
+  const bool fails = is_failure(now->verdict());
+  if (fails && !failed) return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
+  if (!ran) return {kAdded, ""};
+  if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
+  if (fails) return {kStillFailing, (*now)["reason"]};
+  return {failed && now->verdict() == Verdict::kPass ? kFixed : kSame, ""};
+}
+
+Finding finding_for(Speed speed) {
+  constexpr std::array kFindings = {kSlower, kInconclusive, kFaster, kSame};
+  return kFindings.at(static_cast<size_t>(speed));
+}
+
+void rule_on_speeds(std::vector<CaseChange>& cases, const GateRules& rules) {
+  std::vector<SpeedChange> changes;
+  for (const CaseChange& test : cases) {
+    if (test.change) changes.push_back(*test.change);
+  }
+  const std::vector<SpeedRuling> rulings = rule_on(changes, rules);
+  auto ruling = rulings.begin();
+  for (CaseChange& test : cases) {
+    if (test.change) test.ruling = *ruling++;
+    if (test.ruling) test.finding = std::min(test.finding, finding_for(test.ruling->speed));
+  }
+}
+
+std::string count_findings(const std::vector<CaseChange>& cases, Finding first, Finding last) {
+  std::vector<std::string> counts;
+  for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
+    const auto count = std::ranges::count(cases, Finding(i), &CaseChange::finding);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, kFindingNames[Finding(i)]));
+  }
+  return join(counts, ", ");
+}
+
+std::optional<std::string> geometric_mean(const std::vector<CaseChange>& cases) {
+  double sum = 0;
+  int64_t count = 0;
+  for (const CaseChange& test : cases) {
+    sum += test.change ? std::log(test.change->ratio) : 0;
+    count += test.change ? 1 : 0;
+  }
+  if (count == 0) return std::nullopt;
+  return fmt::format("{:.3f}x the time of the base (geometric mean of {})",
+                     std::exp(sum / double(count)), counted(count, "case"));
+}
+
+std::optional<std::string> blindness_of(const std::vector<CaseChange>& cases,
+                                        const GateRules& rules) {
+  std::vector<Speed> speeds;
+  for (const CaseChange& test : cases) {
+    if (test.ruling) speeds.push_back(test.ruling->speed);
+  }
+  return blindness(speeds, rules);
+}
+
+}  // namespace
+
+void Comparer::add(const Record* base, const Record* now) {
+  const Record& either = now != nullptr ? *now : *base;
+  auto [finding, detail] = change_in_outcome(base, now);
+  CaseChange& change = cases_.emplace_back(
+      CaseChange{either["case_id"], either["backend"], finding, std::move(detail)});
+  if (base != nullptr) change.base_us = base->number("median_us");
+  if (now != nullptr) change.new_us = now->number("median_us");
+  if (base == nullptr || now == nullptr || !has_run(*base) || !has_run(*now)) return;
+  ++run_by_both_;
+  if (base->verdict() != Verdict::kUnchecked && now->verdict() == Verdict::kUnchecked) {
+    ++no_longer_checked_;
+  }
+  differences_.add(*base, *now);
+  compare_speed(*base, *now, change);
+}
+
+void Comparer::compare_speed(const Record& base, const Record& now, CaseChange& change) {
+  const double drift =
+      base.number("roof_gbps").value_or(NAN) / now.number("roof_gbps").value_or(NAN);
+  const bool has_drift = std::isnormal(drift) && drift > 0;
+  if (has_drift) log_drifts_.push_back(std::log(drift));
+  change.change = rounds_ == Rounds::kPaired
+                      ? paired_change(rounds_of(base), rounds_of(now), rules_.threshold)
+                      : unpaired_change(rounds_of(base), rounds_of(now), rules_.threshold,
+                                        has_drift ? drift : 1);
+  const bool is_unmeasured = change.base_us > 0 && !change.change;
+  if (is_unmeasured) change.ruling = SpeedRuling{Speed::kInconclusive, 1};
+  if (!change.detail.empty()) return;
+  if (is_unmeasured) change.detail = "it is no longer timed";
+  if (change.change && !change.change->low) change.detail = "one round gives no interval";
+}
+
+std::vector<std::string> Comparer::warnings() const {
+  std::vector<std::string> lines = differences_.warnings();
+  if (!log_drifts_.empty()) {
+    const std::optional<Estimate> typical = trimmed_mean(log_drifts_);
+    const double log_drift = typical ? typical->value : log_drifts_.front();
+    if (std::abs(log_drift) > std::log1p(rules_.threshold)) {
+      lines.push_back(fmt::format("the measured roof differs: it is {:.0f}% of the base's",
+                                  100 * std::exp(-log_drift)));
+    }
+  }
+  if (no_longer_checked_ > 0) {
+    lines.push_back(fmt::format("the base checked {} whose results are now unchecked",
+                                counted(no_longer_checked_, "case")));
+  }
+  return lines;
+}
+
+Comparison Comparer::finish() const {
+  Comparison result{.cases = cases_, .summary = {}, .warnings = warnings(), .objections = {}};
+  std::vector<CaseChange>& cases = result.cases;
+  rule_on_speeds(cases, rules_);
+  std::ranges::stable_sort(cases, {}, [](const CaseChange& test) {
+    return std::pair(test.finding, test.finding == kSlower ? -test.change->ratio : 0);
+  });
+
+  result.summary.push_back(count_findings(cases, kNewFailure, kSkipped));
+  if (const auto mean = geometric_mean(cases)) result.summary.push_back(*mean);
+  if (!cases.empty() && is_regression(cases.front().finding)) {
+    result.objections.push_back(fmt::format(
+        "{}; the first is {}", count_findings(cases, kNewFailure, kSlower), cases.front().case_id));
+  }
+  if (const auto blind = blindness_of(cases, rules_)) result.objections.push_back(*blind);
+  if (run_by_both_ == 0) result.objections.emplace_back("no case ran on both sides");
+  return result;
+}
+
+}  // namespace opgauge

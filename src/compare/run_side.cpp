@@ -1,0 +1,60 @@
+#include "compare/run_side.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/text_file.h"
+#include "report/run_facts.h"
+
+namespace opgauge {
+
+std::vector<RunSide> RunSide::all_of(const StoredRun& run) {
+  std::vector<RunSide> sides;
+  for (const Record& record : run.records) {
+    auto side = std::ranges::find(sides, record["backend"], &RunSide::label);
+    if (side == sides.end()) side = sides.insert(side, RunSide(run));
+    const auto [place, is_new] = side->places_.emplace(record["case_id"], side->rows_.size());
+    if (is_new) side->rows_.push_back(&record);
+    const Record*& kept = side->rows_[place->second];
+    if (is_failure(record.verdict()) && !is_failure(kept->verdict())) kept = &record;
+  }
+  // A spreadsheet may have sorted the rows.
+  std::vector<std::string> labels;
+  for (size_t i = 0; i < sides.size(); ++i) {
+    labels.push_back(text_at(run.manifest, fmt::format("/backends/{}/name", i)));
+  }
+  std::ranges::stable_sort(
+      sides, {}, [&](const RunSide& side) { return std::ranges::find(labels, side.label()); });
+  return sides;
+}
+
+const Record* RunSide::find(std::string_view case_id) const {
+  const auto place = places_.find(case_id);
+  return place == places_.end() ? nullptr : rows_[place->second];
+}
+
+std::string name_of(const StoredRun& run) { return source_name(run.path); }
+
+std::string operator_hashes(const nlohmann::ordered_json& backend) {
+  const auto list = [&](const char* key) { return backend.value(key, nlohmann::ordered_json()); };
+  const nlohmann::ordered_json suppliers = list("entry_points");
+  std::vector<std::string> hashes;
+  for (const auto& library : list("libraries")) {
+    const auto is_it = [&](const auto& path) {
+      return text_at(path, "") == text_at(library, "/path");
+    };
+    if (std::ranges::any_of(suppliers, is_it)) hashes.push_back(text_at(library, "/sha256"));
+  }
+  std::ranges::sort(hashes);
+  return join(hashes, " ");
+}
+
+std::optional<std::string> unfinished(const StoredRun& run) {
+  const std::string status = text_at(run.manifest, "/status");
+  if (status.empty() || status == "complete") return std::nullopt;
+  return fmt::format("{} did not finish: its status is '{}'", name_of(run), status);
+}
+
+}  // namespace opgauge

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "report/stored_run.h"
+
+namespace opgauge {
+
+// The rows that one backend has in a stored run, which must outlive this.
+class RunSide {
+ public:
+  // One for each backend, in the run's order.
+  static std::vector<RunSide> all_of(const StoredRun& run);
+
+  const StoredRun& run() const { return *run_; }
+  const std::string& label() const { return (*rows_.front())["backend"]; }
+
+  // One for each case. Of a soak's rows for a case, a failure stands for them all.
+  const std::vector<const Record*>& rows() const { return rows_; }
+  const Record* find(std::string_view case_id) const;
+
+ private:
+  explicit RunSide(const StoredRun& run) : run_(&run) {}
+
+  const StoredRun* run_;
+  std::vector<const Record*> rows_;
+  std::unordered_map<std::string_view, size_t> places_;
+};
+
+std::string name_of(const StoredRun& run);
+
+// For an entry of run.json's `backends`: the hashes of the files that supply its operators,
+// wherever they lay. Its other libraries may differ from host to host, as the C library does.
+std::string operator_hashes(const nlohmann::ordered_json& backend);
+
+// A sentence that says so, if the run did not finish.
+std::optional<std::string> unfinished(const StoredRun& run);
+
+}  // namespace opgauge

@@ -1,0 +1,105 @@
+#include "compare/speed.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compare/statistics.h"
+
+namespace opgauge {
+namespace {
+
+// Noise multiplies times, so everything here works on their logarithms.
+std::vector<double> logarithms(std::span<const double> times) {
+  std::vector<double> result;
+  for (const double time : times) {
+    if (time > 0 && std::isfinite(time)) result.push_back(std::log(time));
+  }
+  return result;
+}
+
+SpeedChange change_from(const Estimate& log_ratio, double threshold, double drift) {
+  const double log_drift = std::log(std::clamp(drift, 1 / kMostDrift, kMostDrift));
+  const double upper_limit = std::log1p(threshold) + std::max(log_drift, 0.0);
+  const double lower_limit = -std::log1p(threshold) + std::min(log_drift, 0.0);
+  const double margin = log_ratio.margin();
+  return {.ratio = std::exp(log_ratio.value),
+          .low = std::exp(log_ratio.value - margin),
+          .high = std::exp(log_ratio.value + margin),
+          .p_slower = log_ratio.p_above(upper_limit),
+          .p_faster = log_ratio.p_below(lower_limit),
+          .is_level = log_ratio.value >= lower_limit && log_ratio.value <= upper_limit &&
+                      log_ratio.value + margin <= upper_limit + std::log1p(threshold)};
+}
+
+double centre_of(const std::vector<double>& values) {
+  const std::optional<Estimate> estimate = trimmed_mean(values);
+  return estimate ? estimate->value : values.front();
+}
+
+}  // namespace
+
+std::optional<SpeedChange> paired_change(std::span<const double> base_us,
+                                         std::span<const double> new_us, double threshold) {
+  std::vector<double> ratios(std::min(base_us.size(), new_us.size()));
+  for (size_t i = 0; i < ratios.size(); ++i) ratios[i] = new_us[i] / base_us[i];
+  const std::vector<double> log_ratios = logarithms(ratios);
+  if (log_ratios.empty()) return std::nullopt;
+  const std::optional<Estimate> estimate = trimmed_mean(log_ratios);
+  return estimate ? change_from(*estimate, threshold, 1) : SpeedChange{std::exp(log_ratios[0])};
+}
+
+std::optional<SpeedChange> unpaired_change(std::span<const double> base_us,
+                                           std::span<const double> new_us, double threshold,
+                                           double drift) {
+  const std::vector<double> base = logarithms(base_us);
+  const std::vector<double> now = logarithms(new_us);
+  if (base.empty() || now.empty()) return std::nullopt;
+  const std::optional<Estimate> before = trimmed_mean(base);
+  const std::optional<Estimate> after = trimmed_mean(now);
+  if (!before || !after) return SpeedChange{std::exp(centre_of(now) - centre_of(base))};
+  return change_from(difference(*before, *after), threshold, drift);
+}
+
+std::vector<SpeedRuling> rule_on(std::span<const SpeedChange> changes, const GateRules& rules) {
+  const auto corrected = [&](double SpeedChange::* field) {
+    std::vector<double> p_values(changes.size());
+    std::ranges::transform(changes, p_values.begin(), field);
+    return holm(p_values);
+  };
+  const std::vector<double> slower = corrected(&SpeedChange::p_slower);
+  const std::vector<double> faster = corrected(&SpeedChange::p_faster);
+  std::vector<SpeedRuling> rulings;
+  for (size_t i = 0; i < changes.size(); ++i) {
+    Speed speed = changes[i].is_level ? Speed::kSame : Speed::kInconclusive;
+    if (faster[i] <= rules.significance) speed = Speed::kFaster;
+    if (slower[i] <= rules.significance) speed = Speed::kSlower;
+    rulings.push_back({speed, std::min(slower[i], faster[i])});
+  }
+  return rulings;
+}
+
+std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRules& rules) {
+  const auto open = std::ranges::count(speeds, Speed::kInconclusive);
+  if (double(open) <= rules.max_inconclusive * double(speeds.size())) return std::nullopt;
+  return fmt::format(
+      "{} of {} timed cases are inconclusive, and --max-inconclusive is {:g}%; time them with more "
+      "rounds or on a quieter machine, or raise --threshold",
+      open, speeds.size(), 100 * rules.max_inconclusive);
+}
+
+bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
+                       const GateRules& rules) {
+  constexpr int kMostMultiple = 4;
+  constexpr int kMostMultipleForSuspects = 8;
+  // Bonferroni's limit: what passes it also passes Holm's, whatever the other cases turn out to be.
+  const double limit = rules.significance / static_cast<double>(cases);
+  const bool is_tight = change.is_level && change.high <= 1 + rules.threshold;
+  if (is_tight || change.p_faster <= limit) return false;
+  // Nothing is accused on its first rounds alone, which one long disturbance could cover.
+  if (change.p_slower <= limit) return multiple == 1;
+  return multiple < (change.ratio > 1 + rules.threshold ? kMostMultipleForSuspects : kMostMultiple);
+}
+
+}  // namespace opgauge

@@ -1,0 +1,157 @@
+#include "fleet/fleet.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "base/plural.h"
+#include "base/text.h"
+#include "fleet/members.h"
+#include "fleet/peers.h"
+#include "report/run_facts.h"
+#include "report/sheet_text.h"
+
+namespace opgauge {
+namespace {
+
+struct Entry {
+  size_t member;
+  std::string_view case_id;
+  Standing standing;
+};
+
+struct MemberTotals {
+  std::array<int64_t, kOddityNames.names.size()> findings{};
+  std::vector<Speed> speeds;
+  double log_ratio_sum = 0;
+};
+
+std::vector<Entry> stand_all(const std::vector<Member>& members, double threshold) {
+  std::unordered_set<std::string_view> done;
+  std::vector<Entry> entries;
+  std::vector<const Record*> rows(members.size());
+  for (const Member& member : members) {
+    for (const Record* row : member.side.rows()) {
+      const std::string_view id = (*row)["case_id"];
+      if (!done.insert(id).second) continue;
+      std::ranges::transform(members, rows.begin(),
+                             [&](const Member& m) { return m.side.find(id); });
+      std::vector<Standing> standings = stand_beside_peers(rows, threshold);
+      for (size_t i = 0; i < members.size(); ++i)
+        entries.push_back({i, id, std::move(standings[i])});
+    }
+  }
+  return entries;
+}
+
+// Corrected for all cases on all devices, since one odd device fails the fleet.
+std::vector<MemberTotals> rule_on_speeds(std::vector<Entry>& entries, size_t members,
+                                         const GateRules& rules) {
+  std::vector<SpeedChange> changes;
+  for (const Entry& entry : entries) {
+    if (entry.standing.change) changes.push_back(*entry.standing.change);
+  }
+  const std::vector<SpeedRuling> rulings = rule_on(changes, rules);
+  auto ruling = rulings.begin();
+  std::vector<MemberTotals> totals(members);
+  for (auto& [member, id, standing] : entries) {
+    if (standing.change) {
+      Speed speed = (ruling++)->speed;
+      // Being ahead of a peer is no fault, proven or not.
+      if (standing.change->high.value_or(HUGE_VAL) <= 1 + rules.threshold) speed = Speed::kSame;
+      if (speed == Speed::kSlower) standing.finding = std::min(standing.finding, Oddity::kSlower);
+      if (speed == Speed::kInconclusive)
+        standing.finding = std::min(standing.finding, Oddity::kInconclusive);
+      totals[member].speeds.push_back(speed);
+      totals[member].log_ratio_sum += std::log(standing.change->ratio);
+    }
+    ++totals[member].findings.at(static_cast<size_t>(standing.finding));
+  }
+  return totals;
+}
+
+// What makes it an odd one, if anything.
+std::vector<std::string> objections_to(const Member& member, const MemberTotals& totals,
+                                       const GateRules& rules) {
+  std::vector<std::string> objections;
+  for (size_t i = 0; i <= static_cast<size_t>(Oddity::kSlower); ++i) {
+    if (totals.findings[i] > 0)
+      objections.push_back(fmt::format("{} {}", totals.findings[i], kOddityNames[Oddity(i)]));
+  }
+  if (const auto blind = blindness(totals.speeds, rules)) objections.push_back(*blind);
+  const StoredRun& run = member.side.run();
+  if (const auto status = unfinished(run)) objections.push_back(*status);
+  if (!run.manifest.is_null()) {
+    for (const auto& unmet : run.manifest["unmet_requirements"])
+      objections.push_back(text_at(unmet, ""));
+  }
+  if (std::cmp_equal(totals.findings.back(), member.side.rows().size()))
+    objections.emplace_back("no case ran");
+  return objections;
+}
+
+std::string describe(const MemberTotals& totals) {
+  if (totals.speeds.empty()) return "not timed beside a peer";
+  return fmt::format("{:.3f}x the time of its peers (geometric mean of {})",
+                     std::exp(totals.log_ratio_sum / double(totals.speeds.size())),
+                     counted(std::ssize(totals.speeds), "case"));
+}
+
+Sheet::Line line_for(const Entry& entry, const Member& member) {
+  using enum Sheet::Line::Tone;
+  const Standing& standing = entry.standing;
+  const std::optional<SpeedChange>& change = standing.change;
+  const auto tone = standing.finding == Oddity::kInconclusive ? kDoubtful : kPlain;
+  return {standing.finding <= Oddity::kSlower ? kBad : tone,
+          {kOddityNames[standing.finding], member.name, std::string(entry.case_id),
+           number_cell(standing.median_us), number_cell(standing.peers_us),
+           change ? number_cell(change->ratio) : "", change ? number_cell(change->low) : "",
+           change ? number_cell(change->high) : "", standing.detail}};
+}
+
+}  // namespace
+
+Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules) {
+  std::vector<StoredRun> runs(paths.size());
+  std::ranges::transform(paths, runs.begin(), read_run);
+  const std::vector<Member> members = members_of(runs);
+  std::vector<Entry> entries = stand_all(members, rules.threshold);
+  const std::vector<MemberTotals> totals = rule_on_speeds(entries, members.size(), rules);
+
+  Sheet sheet{.title = fmt::format("a fleet of {} devices", members.size()),
+              .passed = true,
+              .summary = {},
+              .warnings = warnings_about(members),
+              .facts = {{"Threshold", fmt::format("{:g}%", 100 * rules.threshold)}},
+              .columns = {{"finding", false},
+                          {"device", false},
+                          {"case_id", false},
+                          {"median_us", true},
+                          {"peers_us", true},
+                          {"ratio", true},
+                          {"ratio_low", true},
+                          {"ratio_high", true},
+                          {"detail", false}},
+              .lines = {}};
+  for (size_t i = 0; i < members.size(); ++i) {
+    const Member& member = members[i];
+    sheet.facts.emplace_back(
+        member.name, fmt::format("{}, from {}: {}", (*member.side.rows().front())["device_name"],
+                                 name_of(member.side.run()), describe(totals[i])));
+    const std::vector<std::string> objections = objections_to(member, totals[i], rules);
+    if (objections.empty()) continue;
+    sheet.summary.push_back(
+        fmt::format("{} is odd: {}; {}", member.name, join(objections, ", "), describe(totals[i])));
+  }
+  sheet.passed = sheet.summary.empty();
+  sheet.summary.push_back(fmt::format("{} of {} devices are in line with their peers, over {}",
+                                      members.size() - sheet.summary.size(), members.size(),
+                                      counted(std::ssize(entries) / std::ssize(members), "case")));
+  std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.standing.finding; });
+  for (const Entry& entry : entries) sheet.lines.push_back(line_for(entry, members[entry.member]));
+  return sheet;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compare/speed.h"
+#include "report/sheet.h"
+
+namespace opgauge {
+
+// Cards of one model differ by more than two builds on one card do.
+inline constexpr double kFleetThreshold = 0.1;
+
+// `opgauge fleet`: one line for each device and case. Throws InputError.
+Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules);
+
+}  // namespace opgauge

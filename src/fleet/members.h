@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compare/run_side.h"
+
+namespace opgauge {
+
+// One device of a fleet: one backend of one run.
+struct Member {
+  std::string name;  // HOST:DEVICE, and whatever else it takes to tell it from the rest
+  RunSide side;
+};
+
+// Throws InputError unless there are two or more, and all have run the same sweep.
+std::vector<Member> members_of(const std::vector<StoredRun>& runs);
+
+// Where they ran other libraries or settings.
+std::vector<std::string> warnings_about(const std::vector<Member>& members);
+
+}  // namespace opgauge

@@ -1,0 +1,128 @@
+#include "fleet/merge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "compare/run_side.h"
+#include "fleet/shard_set.h"
+#include "report/printer.h"
+#include "report/run_facts.h"
+#include "report/run_folder.h"
+#include "sweep/shard.h"
+
+namespace opgauge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// In the order of the whole plan, then whatever a soak has added.
+std::vector<Record> gather_rows(std::vector<StoredRun>& shards) {
+  const size_t rows_per_case = shards.front().manifest["backends"].size();
+  const size_t cases = shards.front().manifest["shard"]["sweep_cases"];
+  std::vector<size_t> taken(shards.size());
+  std::vector<Record> rows;
+  for (size_t place = 0; place < cases * rows_per_case; ++place) {
+    const size_t i = shard_of(place / rows_per_case, shards.size()) - 1;
+    if (taken[i] == shards[i].records.size()) {
+      throw InputError({name_of(shards[i])}, "it has fewer rows than its share of the sweep");
+    }
+    rows.push_back(std::move(shards[i].records[taken[i]++]));
+  }
+  std::set<std::pair<std::string_view, std::string_view>> seen;
+  for (const Record& row : rows) {
+    if (seen.emplace(row["case_id"], row["backend"]).second) continue;
+    throw InputError({"command line"},
+                     fmt::format("{} has two rows on backend {}, so a results.csv "
+                                 "is not its shard's",
+                                 row["case_id"], row["backend"]));
+  }
+  for (size_t i = 0; i < shards.size(); ++i) {
+    std::ranges::move(std::span(shards[i].records).subspan(taken[i]), std::back_inserter(rows));
+  }
+  return rows;
+}
+
+// What failed a shard as a whole fails the run, and the limit on skips is one for all shards.
+void add_objections(const std::vector<StoredRun>& shards, Summary& summary) {
+  for (const StoredRun& shard : shards) {
+    const auto told = [&](const Json& message) {
+      return fmt::format("shard {}: {}", text_at(shard.manifest, "/shard/index"),
+                         text_at(message, ""));
+    };
+    for (const Json& message : shard.manifest["unmet_requirements"])
+      summary.add_unmet_requirement(told(message));
+    for (const Json& message : shard.manifest.value("regressions", Json()))
+      summary.add_regression(told(message));
+  }
+  const Json most = shards.front().manifest["shard"].value("max_skips", Json());
+  for (const Summary::BackendTotals& backend : summary.backends()) {
+    const int64_t skips = backend.count(Verdict::kSkipped);
+    if (!most.is_number() || skips <= most.get<int64_t>()) continue;
+    summary.add_unmet_requirement(fmt::format("require.max_skips is {}, but found {} on backend {}",
+                                              most.dump(), skips, backend.label));
+  }
+}
+
+// The first shard's, with the figures of the whole.
+Json merge_manifests(const std::vector<StoredRun>& shards, const Summary& summary,
+                     const std::vector<std::string>& command) {
+  Json whole = shards.front().manifest;
+  whole["command"] = command;
+  whole["passed"] = summary.has_passed();
+  whole["unmet_requirements"] = summary.unmet_requirements();
+  if (whole.contains("regressions")) whole["regressions"] = summary.regressions();
+  whole["cases"] = whole["shard"]["sweep_cases"];
+  whole["plan_hash"] = whole["shard"]["sweep_hash"];
+  whole.erase("shard");
+  whole["merged_from"] = Json::array();
+  for (const StoredRun& shard : shards) {
+    const Json& part = shard.manifest;
+    const auto field = [&](const char* key) { return part.value(key, Json()); };
+    whole["merged_from"].push_back(
+        {{"path", name_of(shard)}, {"command", field("command")}, {"host", field("host")}});
+    if (field("seed") != whole["seed"]) whole["seed"] = nullptr;
+    whole["started"] = std::min(text_at(whole, "/started"), text_at(part, "/started"));
+    whole["finished"] = std::max(text_at(whole, "/finished"), text_at(part, "/finished"));
+    if (&shard == shards.data()) continue;
+    for (size_t i = 0; i < part["backends"].size(); ++i) {
+      Json& counts = whole["backends"][i]["verdicts"];
+      for (const auto& verdict : part["backends"][i]["verdicts"].items()) {
+        counts[verdict.key()] =
+            counts.value(verdict.key(), int64_t{0}) + verdict.value().get<int64_t>();
+      }
+    }
+  }
+  return whole;
+}
+
+}  // namespace
+
+ExitCode merge(const MergeOptions& options) {
+  std::vector<StoredRun> shards = read_shards(options.shards);
+  for (const StoredRun& shard : shards) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(shard.path, options.out, ignored)) continue;
+    throw InputError({"--out"}, name_of(shard) + " is one of the shards; name another folder");
+  }
+  StoredRun run{options.out, nullptr, gather_rows(shards)};
+  Summary summary;
+  for (const Record& record : run.records) summary.add(record);
+  add_objections(shards, summary);
+  run.manifest = merge_manifests(shards, summary, options.command);
+  write_run(run, options.force);
+
+  const size_t rows_per_case = run.manifest["backends"].size();
+  Printer printer(options.format, rows_per_case > 1);
+  for (std::span<const Record> rest = run.records; !rest.empty();) {
+    const size_t count = std::min(rows_per_case, rest.size());
+    printer.add_case(rest.first(count));
+    rest = rest.subspan(count);
+  }
+  printer.finish(fmt::format("{}reports: {}\n", summary.text(), name_of(run)));
+  return summary.has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,88 @@
+#include "fleet/peers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compare/figures.h"
+
+namespace opgauge {
+namespace {
+
+using Rows = std::span<const Record* const>;
+
+// Bits are right only by a vote, so without one clear winner, no device's are.
+class DigestVote {
+ public:
+  explicit DigestVote(Rows rows) {
+    std::map<std::string, size_t> votes;
+    for (const Record* row : rows) {
+      if (row == nullptr || (*row)["digest"].empty() || is_failure(row->verdict())) continue;
+      ++votes[(*row)["digest"]];
+      ++voters_;
+    }
+    for (const auto& [digest, count] : votes) {
+      if (count >= most_) winner_ = count > most_ ? digest : "";
+      most_ = std::max(most_, count);
+    }
+  }
+
+  std::optional<std::string> objection_to(const std::string& digest) const {
+    if (digest.empty() || digest == winner_) return std::nullopt;
+    if (winner_.empty())
+      return fmt::format("its digest is {}, and no digest has the most devices", digest);
+    return fmt::format("its digest is {}, where {} of {} devices have {}", digest, most_, voters_,
+                       winner_);
+  }
+
+ private:
+  std::string winner_;
+  size_t most_ = 0;
+  size_t voters_ = 0;
+};
+
+Standing outcome_of(const Record* row, bool any_ran, const DigestVote& vote) {
+  if (row == nullptr || !has_run(*row)) {
+    if (!any_ran) return {Oddity::kSkipped};
+    return {Oddity::kMissing, row == nullptr ? "it has no row" : "skipped: " + (*row)["reason"]};
+  }
+  if (is_failure(row->verdict()))
+    return {Oddity::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
+  if (const auto objection = vote.objection_to((*row)["digest"]))
+    return {Oddity::kOtherBits, *objection};
+  return {};
+}
+
+}  // namespace
+
+std::vector<Standing> stand_beside_peers(Rows rows, double threshold) {
+  const bool any_ran =
+      std::ranges::any_of(rows, [](const Record* row) { return row != nullptr && has_run(*row); });
+  const DigestVote vote(rows);
+  std::vector<Standing> standings;
+  std::vector<size_t> by_time;
+  for (const Record* row : rows) {
+    Standing& standing = standings.emplace_back(outcome_of(row, any_ran, vote));
+    if (row != nullptr) standing.median_us = row->number("median_us");
+    if (standing.median_us) by_time.push_back(standings.size() - 1);
+  }
+  std::ranges::stable_sort(by_time, {}, [&](size_t i) { return standings[i].median_us; });
+  for (size_t rank = 0; rank < by_time.size() && by_time.size() > 1; ++rank) {
+    // Of two middle ones the faster, so that half a rack cannot hide behind itself.
+    const size_t middle = (by_time.size() - 2) / 2;
+    const size_t peer = by_time[middle + (middle >= rank ? 1 : 0)];
+    Standing& standing = standings[by_time[rank]];
+    standing.peers_us = standings[peer].median_us;
+    standing.change =
+        unpaired_change(rounds_of(*rows[peer]), rounds_of(*rows[by_time[rank]]), threshold);
+  }
+  for (Standing& standing : standings) {
+    if (standing.finding == Oddity::kSame && !standing.median_us && !by_time.empty()) {
+      standing = {Oddity::kMissing, "it was not timed, as its peers were"};
+    }
+  }
+  return standings;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,64 @@
+#include "run/heat.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opgauge {
+namespace {
+
+std::optional<double> time_ratio(const Row& row, const Row& first) {
+  if (!row.latency || !first.latency) return std::nullopt;
+  const double ratio = row.latency->median_us / first.latency->median_us;
+  return std::isnormal(ratio) ? std::optional(ratio) : std::nullopt;
+}
+
+}  // namespace
+
+Heat::Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
+           const DumpOptions& dump)
+    : planned_(planned) {
+  const Case test = planned.to_case();
+  trials_.reserve(backends.size());
+  for (RemoteBackend& backend : backends) {
+    trials_.emplace_back(test, planned.method, backend, planned.origin).check(dump);
+  }
+}
+
+bool Heat::has_lost_a_worker() const {
+  return std::ranges::any_of(trials_, is_lost, &Trial::verdict);
+}
+
+bool Heat::is_done() const {
+  return rounds_done_ == multiple_ * planned_.method.rounds ||
+         std::ranges::none_of(trials_, &Trial::is_timing);
+}
+
+void Heat::time_round(const BuildGate& gate, size_t cases_in_run) {
+  if (is_done()) return;
+  // Back and forth, so that no backend always goes first.
+  for (size_t i = 0; i < trials_.size(); ++i) {
+    trials_[rounds_done_ % 2 == 0 ? i : trials_.size() - 1 - i].time_round();
+  }
+  ++rounds_done_;
+  const auto is_undecided = [&](const BuildGate::Pair& pair) {
+    const Trial& base = trials_[pair.base];
+    const Trial& now = trials_[pair.now];
+    if (!base.is_timing() || !now.is_timing()) return false;
+    const auto change = paired_change(base.rounds_us(), now.rounds_us(), gate.rules().threshold);
+    return change &&
+           needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs().size(), gate.rules());
+  };
+  if (is_done() && std::ranges::any_of(gate.pairs(), is_undecided)) multiple_ *= 2;
+}
+
+std::vector<Row> Heat::finish() && {
+  std::vector<Row> rows;
+  rows.reserve(trials_.size());
+  for (Trial& trial : trials_) {
+    Row& row = rows.emplace_back(std::move(trial).finish());
+    if (rows.size() > 1) row.time_ratio = time_ratio(row, rows.front());
+  }
+  return rows;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "compare/build_gate.h"
+#include "run/trial.h"
+#include "sweep/plan.h"
+
+namespace opgauge {
+
+// One case on every backend. They take turns at its rounds, so that drift cancels.
+class Heat {
+ public:
+  // Checks the case.
+  Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends, const DumpOptions& dump);
+
+  const PlannedCase& planned() const { return planned_; }
+  bool has_lost_a_worker() const;
+  bool is_done() const;
+
+  // One round on each backend, unless it is done. The gate may then ask for more than were planned.
+  void time_round(const BuildGate& gate, size_t cases_in_run);
+
+  // One row for each backend.
+  std::vector<Row> finish() &&;
+
+ private:
+  const PlannedCase& planned_;
+  std::vector<Trial> trials_;
+  int rounds_done_ = 0;
+  int multiple_ = 1;  // of the planned rounds, which it is to have
+};
+
+}  // namespace opgauge

@@ -1,0 +1,28 @@
+#include "run/replay.h"
+
+#include <cerrno>
+
+#include "base/text.h"
+
+namespace opgauge {
+
+std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend) {
+  const BackendOptions& options = backend.options();
+  std::vector<std::string> words = {program_invocation_name, "run", "--case", test.id};
+  const auto add = [&](const char* flag, const std::string& value) {
+    words.insert(words.end(), {flag, value});
+  };
+  add("--backend", backend.spec().argument);
+  add("--seed", std::to_string(method.seed));
+  add("--tolerance", format_tolerance(method.tolerances.front()));
+  if (method.mode != Mode::kBoth) add("--mode", kModeNames[method.mode]);
+  if (method.cache != CacheMode::kCold) add("--cache", kCacheNames[method.cache]);
+  if (method.timeout) add("--timeout", format_number(*method.timeout));
+  for (const std::string& floor : method.floors.settings()) add("--set", floor);
+  if (options.device != 0) add("--device", std::to_string(options.device));
+  if (options.threads) add("--threads", std::to_string(*options.threads));
+  if (options.contract) add("--contract", kContractNames[*options.contract]);
+  return shell_command(words);
+}
+
+}  // namespace opgauge

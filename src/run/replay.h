@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "ops/case.h"
+#include "run/remote_backend.h"
+#include "sweep/method.h"
+
+namespace opgauge {
+
+// A shell command that runs this one case again, on the same bits and in the same way.
+std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend);
+
+}  // namespace opgauge

@@ -1,0 +1,57 @@
+#include "run/runner.h"
+
+#include <algorithm>
+
+namespace opgauge {
+
+void Runner::run_plan() {
+  const auto remaining = std::span(plan_.cases).subspan(outputs_.resumed_cases());
+  progress_.expect(remaining);
+  auto ending = remaining.begin();
+  const auto on_start = [&](const PlannedCase& planned) { progress_.start_case(planned); };
+  const auto on_end = [&](const std::vector<Record>& records) {
+    progress_.end_case(*ending++);
+    make_way_for(records);
+    outputs_.add_case(records);
+  };
+  supervisor_.run(remaining, {on_start, on_end});
+
+  Summary& summary = outputs_.summary();
+  for (const Summary::BackendTotals& backend : summary.backends()) {
+    const int64_t skips = backend.count(Verdict::kSkipped);
+    for (const std::string& message : plan_.requirements.unmet_by_skips(skips)) {
+      summary.add_unmet_requirement(message + " on backend " + backend.label);
+    }
+  }
+}
+
+void Runner::soak_until(double seconds_from_start) {
+  const auto on_end = [&](std::vector<Record> records) {
+    std::erase_if(records, [&](const Record& record) {
+      if (record.verdict() == Verdict::kPass) outputs_.summary().add(record);
+      return !is_failure(record.verdict());
+    });
+    make_way_for(records);
+    outputs_.add_rows(records);
+  };
+  for (uint64_t pass = 1;; ++pass) {
+    for (PlannedCase planned : plan_.cases) {
+      const double left = seconds_from_start - progress_.elapsed_seconds();
+      if (left <= 0) return;
+      planned.method.seed = (planned.method.seed + pass) & INT64_MAX;
+      planned.method.mode = Mode::kCheck;
+      planned.method.floors = {};
+      const auto on_start = [&](const PlannedCase& test) {
+        progress_.start_soak_case(test, pass + 1, left);
+      };
+      supervisor_.run({&planned, 1}, {on_start, on_end}, true);
+    }
+  }
+}
+
+void Runner::make_way_for(const std::vector<Record>& records) {
+  if (std::ranges::any_of(records, is_failure, &Record::verdict)) progress_.count_failure();
+  if (outputs_.prints_as_it_goes() && !records.empty()) progress_.hide();
+}
+
+}  // namespace opgauge

@@ -1,0 +1,69 @@
+#include "timing/round.h"
+
+#include <algorithm>
+
+#include "timing/benchmark_driver.h"
+#include "timing/sampler.h"
+
+namespace opgauge {
+namespace {
+
+// Of a round's time; the roof gets the rest.
+constexpr double kKernelShare = 0.6;
+
+// A flush costs milliseconds, so a small case takes many samples after each.
+size_t batch_size_for(const Case& test) {
+  constexpr double kBatchBytes = 32 << 20;
+  constexpr double kLargestBatch = 32;
+  const double bytes = std::max(test.storage_bytes(), 1.0);
+  return static_cast<size_t>(std::clamp(kBatchBytes / bytes, 1.0, kLargestBatch));
+}
+
+Measurement measure(const std::string& name, Sampler& sampler, double seconds) {
+  return run_benchmark(name, sampler.samples_within(seconds), [&] { return sampler.next_us(); });
+}
+
+Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test,
+                  const RoundOptions& options) {
+  const size_t batch_size = batch_size_for(test);
+  const size_t slots = options.cache == CacheMode::kCold ? batch_size : 1;
+  OperatorWorkload workload(backend, test, options.seed, slots);
+  Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
+  Measurement kernel = measure(test.id, sampler, options.seconds * kKernelShare);
+
+  // The first calls after a flush fetch their own code, so it takes a few for a fair median.
+  constexpr size_t kFewestPrepares = 5;
+  const auto prepares = static_cast<int64_t>(std::max(batch_size, kFewestPrepares));
+  Measurement phase_one =
+      run_benchmark("phase 1", prepares, [&] { return workload.time_phase_one_us(); });
+  return {.kernel_us = std::move(kernel.samples_us),
+          .roof_us = {},
+          .prepare_us = std::move(phase_one.samples_us),
+          .mean_us = kernel.mean_us,
+          .asynchronous = flusher.is_asynchronous(),
+          .launch_gaps = sampler.saw_launch_gaps()};
+}
+
+std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const Case& test,
+                              double seconds) {
+  const size_t bytes = roof_copy_bytes(test.traffic_bytes());
+  if (bytes == 0) return {};
+  try {
+    CopyWorkload copy(device, bytes, batch_size_for(test));
+    Sampler sampler(device, flusher, copy, CacheMode::kCold, batch_size_for(test));
+    return measure("roof", sampler, seconds).samples_us;
+  } catch (const OutOfMemory&) {
+    return {};  // the row has no roof
+  }
+}
+
+}  // namespace
+
+Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test,
+                 const RoundOptions& options) {
+  Round round = time_kernel(backend, flusher, test, options);
+  round.roof_us = time_roof(backend.device(), flusher, test, options.seconds * (1 - kKernelShare));
+  return round;
+}
+
+}  // namespace opgauge

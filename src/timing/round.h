@@ -1,0 +1,23 @@
+#pragma once
+
+#include "backend/backend.h"
+#include "ops/case.h"
+#include "timing/cache_flusher.h"
+#include "timing/cache_mode.h"
+#include "timing/latency.h"
+
+namespace opgauge {
+
+struct RoundOptions {
+  uint64_t seed;
+  CacheMode cache;
+  double seconds;
+};
+
+// Sets the case up in new memory, times it, and then times its roof. A case keeps its luck with
+// memory placement for as long as it stays set up, so only a new set-up is a true repetition.
+// Throws OutOfMemory, Refusal or DeviceError.
+Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test,
+                 const RoundOptions& options);
+
+}  // namespace opgauge

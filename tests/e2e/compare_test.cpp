@@ -1,0 +1,191 @@
+// The regression gate. Times here are written down, or differ fiftyfold.
+#include <nlohmann/json.hpp>
+
+#include "e2e/written_runs.h"
+
+namespace e2e {
+namespace {
+
+using nlohmann::json;
+using testing::Contains;
+
+class Comparing : public Tool {
+ protected:
+  Result compare(const WrittenRows& base, const WrittenRows& now,
+                 const std::string& flags = "--format csv") const {
+    write("base.csv", results_csv(base));
+    write("new.csv", results_csv(now));
+    return shell("opgauge compare base.csv new.csv " + flags);
+  }
+};
+
+TEST_F(Comparing, EachCaseGetsItsFindingAndTheWorstComeFirst) {
+  const Result result = compare(
+      {timed("same", 100), timed("quick", 100), timed("slow", 100), timed("gone", 100),
+       timed("skips", 100), timed("breaks", 100), timed("rough", 100),
+       timed("mended", 100, {{"verdict", "fail"}}), timed("broken", 100, {{"verdict", "fail"}})},
+      {timed("same", 102), timed("quick", 50), timed("slow", 125), untimed("skips", "skipped"),
+       untimed("breaks", "crash"), timed("rough", 100, {{"max_ulp", "3"}}), timed("mended", 100),
+       timed("broken", 100, {{"verdict", "fail"}}), timed("extra", 1000)});
+  EXPECT_EQ(result.status, 1);
+  Table table = result.table();
+  EXPECT_THAT(table["finding"],
+              ElementsAre("new failure", "vanished", "vanished", "worse error", "slower",
+                          "still failing", "fixed", "faster", "added", "same"));
+  EXPECT_THAT(table["case_id"], ElementsAre("breaks", "skips", "gone", "rough", "slow", "broken",
+                                            "mended", "quick", "extra", "same"));
+  EXPECT_NEAR(std::stod(table["ratio"][4]), 1.25, 1e-4);
+  EXPECT_LT(std::stod(table["ratio_low"][4]), 1.25);
+  EXPECT_GT(std::stod(table["ratio_high"][4]), 1.25);
+  // (1.02 * 0.5 * 1.25) ^ (1 / 6)
+  EXPECT_THAT(result.err, HasSubstr("0.928x the time of the base (geometric mean of 6 cases)"));
+}
+
+TEST_F(Comparing, EachKindOfRegressionFailsTheGateAlone) {
+  const WrittenRows base = {timed("a", 100), timed("b", 100), timed("c", 100)};
+  const auto status_with = [&](const WrittenRows& last, const std::string& flags = "") {
+    WrittenRows now = {base[0], base[1]};
+    now.insert(now.end(), last.begin(), last.end());
+    return compare(base, now, flags).status;
+  };
+  EXPECT_EQ(status_with({timed("c", 100)}), 0);
+  EXPECT_EQ(status_with({timed("c", 50), timed("d", 900)}), 0);
+  EXPECT_EQ(status_with({}), 1);
+  EXPECT_EQ(status_with({timed("c", 100), untimed("d", "fail")}), 1);
+  EXPECT_EQ(status_with({timed("c", 112)}), 1);
+  EXPECT_EQ(status_with({timed("c", 112)}, "--threshold 15%"), 0);
+  EXPECT_EQ(status_with({timed("c", 100, {{"max_ulp", "1.2"}})}), 0);
+  EXPECT_EQ(status_with({timed("c", 100, {{"max_ulp", "inf"}})}), 1);
+  EXPECT_EQ(status_with({timed("c", 100, {{"max_ulp", "9"}, {"seed", "2"}})}), 0) << "other inputs";
+}
+
+TEST_F(Comparing, WhereTermsCancelTheAbsoluteErrorDecides) {
+  const auto erring = [](const char* ulps, const char* error) {
+    return WrittenRows{timed("a", 100, {{"max_ulp", ulps}, {"max_abs_err", error}})};
+  };
+  EXPECT_EQ(compare(erring("79000", "1e-6"), erring("300000", "1.2e-6")).status, 0);
+  EXPECT_EQ(compare(erring("79000", "1e-6"), erring("300000", "1e-4")).status, 1);
+}
+
+TEST_F(Comparing, TheGateIsNeverSilentlyBlind) {
+  const WrittenRows base = {timed("a", 100), timed("b", 100)};
+  const WrittenRow noisy = timed("a", 100, {{"rounds_us", "60 140 100 80 125"}});
+  EXPECT_EQ(compare(base, {noisy, base[1]}).status, 0);
+  const Result strict = compare(base, {noisy, base[1]}, "--max-inconclusive 10%");
+  EXPECT_EQ(strict.status, 1);
+  EXPECT_THAT(strict.out, HasSubstr("1 of 2 timed cases are inconclusive"));
+  EXPECT_EQ(compare(base, {untimed("a", "pass"), untimed("b", "pass")}).status, 1);
+  EXPECT_EQ(
+      compare(base, {timed("a", 100, {{"rounds_us", "100"}}), noisy, untimed("b", "pass")}).status,
+      1);
+  EXPECT_EQ(compare({untimed("a", "skipped")}, {untimed("a", "skipped")}).status, 1);
+  EXPECT_EQ(compare({untimed("a", "pass")}, {untimed("a", "pass")}).status, 0);
+}
+
+TEST_F(Comparing, ItWarnsOfWhatWasNotMeasuredAlike) {
+  const Result result = compare({timed("a", 100)}, {timed("a", 100,
+                                                          {{"device_name", "other"},
+                                                           {"threads", "8"},
+                                                           {"cache", "warm"},
+                                                           {"roof_gbps", "10"},
+                                                           {"backend", "/moved/lib.so"}})});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(
+      result.err,
+      AllOf(HasSubstr("the device differs"), HasSubstr("threads differs in 1 row: 2 against 8"),
+            HasSubstr("cache mode differs"), HasSubstr("roof differs: it is 50%")));
+  EXPECT_THAT(compare({timed("a", 100)}, {timed("a", 100)}).err, Not(HasSubstr("warning")));
+}
+
+TEST_F(Comparing, BackendsPairByLabelAndElseByPlace) {
+  const auto on = [](const char* backend, double time) {
+    return timed("a", time, {{"backend", backend}});
+  };
+  const WrittenRows base = {on("/old/x.so", 100), on("torch", 500)};
+  EXPECT_THAT(compare(base, {on("torch", 500), on("/new/x.so", 100)}).table()["finding"],
+              ElementsAre("same", "same"));
+  const Result unclear = compare(base, {on("cpu", 100)});
+  EXPECT_EQ(unclear.status, 2);
+  EXPECT_THAT(unclear.err, HasSubstr("choose with --base-backend"));
+  EXPECT_EQ(compare(base, {on("cpu", 100)}, "--base-backend /old/x.so").status, 0);
+}
+
+TEST_F(Comparing, TextStaysTextInEveryFormat) {
+  const std::string hostile = "=1+1|<b>@all`[x](y)";
+  const WrittenRows base = {timed(hostile, 100), timed("b", 100)};
+  const Result markdown = compare(base, {base[1]}, "--format markdown --out pages");
+  EXPECT_THAT(markdown.out,
+              AllOf(StartsWith("### Failed"), HasSubstr("| `` =1+1\\|<b>@all`[x](y) `` |")));
+  EXPECT_EQ(read("pages/compare.md"), markdown.out);
+  EXPECT_THAT(parse_table(read("pages/compare.csv"))["case_id"], Contains("'" + hostile));
+  EXPECT_THAT(read("pages/compare.html"), AllOf(HasSubstr("vanished"), Not(HasSubstr("<b>@all"))));
+  EXPECT_EQ(json::parse(compare(base, {base[1]}, "--format json").out)[0]["case_id"], hostile);
+  EXPECT_EQ(compare(base, base, "--out pages").status, 2);
+  EXPECT_EQ(compare(base, base, "--out pages --force").status, 0);
+}
+
+TEST_F(Comparing, ABadPercentageIsRefused) {
+  for (const char* value : {"0.05", "-1", "five", "5%%", "%5", "nan"}) {
+    const Result result =
+        compare({timed("a", 1)}, {timed("a", 1)}, std::string("--threshold=") + value);
+    EXPECT_EQ(result.status, 2) << value;
+    EXPECT_THAT(result.err, HasSubstr("--threshold: "));
+  }
+}
+
+TEST_F(Comparing, TheStoredRunOfFormat1IsABaseline) {
+  const Result result =
+      shell(R"(opgauge run "$SOURCE/tests/fixtures/run-v1.yaml" --out new >/dev/null
+      opgauge compare "$SOURCE/tests/fixtures/run-v1" new --format csv --threshold 10000% --max-inconclusive 100%)");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.table()["ratio"], AllOf(testing::SizeIs(testing::Gt(10)), Each(Not(""))));
+}
+
+TEST_F(Comparing, AnErrorThatGrowsWithinItsToleranceIsARegression) {
+  const Result result = shell(R"(sweep='--op sinc --shape 999 --mode check'
+      opgauge run $sweep --out base && PLANTED=textbook opgauge run $sweep --out new --backend "$FAULTY" || exit 9
+      opgauge compare base new)");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, testing::ContainsRegex("worse error +sinc/fp32/999 +max_ulp went from"));
+}
+
+class TwoBuilds : public Tool {
+ protected:
+  Result run(const std::string& arguments, const std::string& environment = "") const {
+    return shell(
+        environment +
+        R"( opgauge run --op sinc,lerps --shape 2^14 --cache warm --threads 1 --set budget=1ms \
+        --out run --force --backend old="$LIB/libaclnn_cpu.so" )" +
+        arguments);
+  }
+};
+
+TEST_F(TwoBuilds, ASlowerBuildFailsTheRunAndCanBeComparedAgain) {
+  const std::string slowed = "SLOWED_ONLY=aclnnSinc SLOWED_PERCENT=5000";
+  const std::string builds =
+      "--backend new=\"$TEST_LIB/libslowed.so\" --threshold 400% --max-inconclusive 100% ";
+  const Result result = run(builds, slowed);
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("sinc/fp32/16384 on new: slower"),
+                                HasSubstr("regression: new against old")));
+  EXPECT_EQ(json::parse(read("run/run.json"))["passed"], false);
+  EXPECT_THAT(read("run/junit.xml"), HasSubstr("<failure"));
+  Table table = parse_table(read("run/results.csv"));
+  EXPECT_THAT(table["verdict"], Each("pass"));
+  EXPECT_GE(std::ranges::count(table["rounds_us"][1], ' ') + 1, 14) << "a suspect gets more rounds";
+
+  const Result again = shell("opgauge compare run --threshold 400% --format csv");
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(again.table()["finding"], ElementsAre("slower", Not("slower")));
+  EXPECT_EQ(run(builds + "--gate off", slowed).status, 0);
+}
+
+TEST_F(TwoBuilds, APeerWithAnotherSocNameIsGatedOnlyWhenAsked) {
+  const std::string peer = "--backend \"$FAULTY\" --mode check ";
+  EXPECT_EQ(run(peer, "PLANTED=textbook").status, 1);
+  EXPECT_EQ(run(peer, "PLANTED=textbook PLANTED_SOC=torch-cpu").status, 0);
+  EXPECT_EQ(run(peer + "--gate on", "PLANTED=textbook PLANTED_SOC=torch-cpu").status, 1);
+}
+
+}  // namespace
+}  // namespace e2e
