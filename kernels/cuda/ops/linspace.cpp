@@ -17,16 +17,11 @@ struct Linspace {
 
   ACLNN_INLINE std::array<T, kWidth<T>> pack(int64_t first) const {
     const double offset = line.offset_of(first);
-    bool usual = first > 0 && first + kWidth<T> <= line.last_index();
+    if (needs_care(first)) return careful_pack(first).values();
     std::array<T, kWidth<T>> terms;
     ACLNN_UNROLL
-    for (int i = 0; i < kWidth<T>; ++i) {
-      terms[i] = from_term(line.estimate<TermOf<T>>(offset + i));
-      if constexpr (std::is_integral_v<T>) {
-        if (line.has_doubts() && line.is_doubtful<TermOf<T>>(offset + i)) usual = false;
-      }
-    }
-    return usual ? terms : careful_pack(first);
+    for (int i = 0; i < kWidth<T>; ++i) terms[i] = from_term(line.estimate<TermOf<T>>(offset + i));
+    return terms;
   }
 
  private:
@@ -38,24 +33,50 @@ struct Linspace {
     }
   }
 
-  ACLNN_OUTLINE std::array<T, kWidth<T>> careful_pack(int64_t first) const {
+  ACLNN_INLINE bool needs_care(int64_t first) const {
+    if constexpr (std::is_integral_v<T>) {
+      if (!line.has_doubts()) return false;
+      ACLNN_NO_UNROLL
+      for (int i = 0; i < kWidth<T>; ++i) {
+        if (line.is_doubtful<TermOf<T>>(line.offset_of(first + i))) return true;
+      }
+      return false;
+    } else {
+      return first == 0 || first + kWidth<T> > line.last_index();
+    }
+  }
+
+  ACLNN_OUTLINE Pack<T> careful_pack(int64_t first) const {
     std::array<T, kWidth<T>> terms;
     ACLNN_NO_UNROLL
     for (int i = 0; i < kWidth<T>; ++i) terms[i] = (*this)(first + i);
-    return terms;
+    return Pack<T>::of(terms);
   }
 };
+
+template <class T>
+void linspace_as(const Plan& plan, device::Stream* stream) {
+  const Line line(plan.interval, plan.elements);
+  if (try_packed(plan, Linspace<T>{line}, stream)) return;
+  run_strided(plan, Linspace<TermOf<T>>{line}, stream);
+}
 
 }  // namespace
 
 void run_linspace(const Plan& plan, device::Stream* stream) {
-  const Line line(plan.interval, plan.elements);
-  visit_dtype(plan.out.dtype, [&]<class T>(T) {
-    if constexpr ((kFloats | kIntegers).contains(kDTypeOf<T>)) {
-      if (try_packed(plan, Linspace<T>{line}, stream)) return;
-      run_strided(plan, Linspace<TermOf<T>>{line}, stream);
-    }
-  });
+  // clang-format off
+  switch (plan.out.dtype) {
+    case ACL_INT8: return linspace_as<int8_t>(plan, stream);
+    case ACL_UINT8: return linspace_as<uint8_t>(plan, stream);
+    case ACL_INT16: return linspace_as<int16_t>(plan, stream);
+    case ACL_INT32: return linspace_as<int32_t>(plan, stream);
+    case ACL_INT64: return linspace_as<int64_t>(plan, stream);
+    case ACL_FLOAT16: return linspace_as<Float16>(plan, stream);
+    case ACL_BF16: return linspace_as<BFloat16>(plan, stream);
+    case ACL_FLOAT: return linspace_as<float>(plan, stream);
+    default: return linspace_as<double>(plan, stream);
+  }
+  // clang-format on
 }
 
 }  // namespace aclnn::cuda
