@@ -1,7 +1,4 @@
-# Twenty timed cases for a regression gate: short enough for every merge, and with enough rounds
-# for a shared machine. See docs/gating.md.
-rounds: 11
-interleave: 20
+# Twenty cases for a regression gate, short enough for every merge. See docs/gating.md.
 sweeps:
   - op: [lerps, le_scalar, lt_tensor, sinc, logspace]
     dtype: [fp32, fp16]

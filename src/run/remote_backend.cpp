@@ -1,5 +1,6 @@
 #include "run/remote_backend.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/errors.h"
@@ -13,6 +14,11 @@ int default_threads() {
   const char* setting = std::getenv("OMP_NUM_THREADS");
   const long threads = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
   return static_cast<int>(threads > 0 ? threads : available_cores());
+}
+
+std::filesystem::file_time_type time_written(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::last_write_time(path, ignored);
 }
 
 }  // namespace
@@ -29,11 +35,27 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
   files_.environment["OMP_NUM_THREADS"] = std::to_string(threads_);
   // LLVM's and Intel's OpenMP threads spin for 200 ms, on cores that the next worker needs.
   if (std::getenv("KMP_BLOCKTIME") == nullptr) files_.environment["KMP_BLOCKTIME"] = "1";
+  for (const std::string& path : files_.operators) written_[path] = time_written(path);
   start_worker();
+  for (const auto& [symbol, path] : info_.entry_points)
+    written_.try_emplace(path, time_written(path));
+}
+
+bool RemoteBackend::has_changed_on_disk() const {
+  return std::ranges::any_of(
+      written_, [](const auto& file) { return time_written(file.first) != file.second; });
+}
+
+void RemoteBackend::renew_worker() {
+  if (Clock::now() > renew_after_ && !has_changed_on_disk()) worker_.reset();
 }
 
 void RemoteBackend::start_worker() {
   constexpr double kSecondsToOpen = 180;
+  if (has_changed_on_disk()) {
+    throw UnusableError("backend " + spec_.label + ": its library has changed since the run began");
+  }
+  const Clock::time_point start = Clock::now();
   worker_ = std::make_unique<WorkerProcess>(files_.environment);
   const Request open{.files = files_, .device = options_.device, .contract = options_.contract};
   Reply reply = worker_->ask(open, kSecondsToOpen);
@@ -44,6 +66,10 @@ void RemoteBackend::start_worker() {
                         (files_.advice.empty() ? "" : "; " + files_.advice));
   }
   info_ = std::move(*reply.info);
+  // The least is for what a worker sets up at its first round.
+  constexpr std::chrono::milliseconds kLeastService(400);
+  renew_after_ =
+      Clock::now() + std::max<Clock::duration>(kLeastService, 10 * (Clock::now() - start));
 }
 
 Reply RemoteBackend::ask(const Request& request, double timeout_seconds) {

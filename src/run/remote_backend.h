@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -29,7 +32,14 @@ class RemoteBackend {
   // A request that runs out of memory is tried once more, in a fresh worker.
   Reply ask(const Request& request, double timeout_seconds);
 
+  // Ends the worker once a new one costs little beside the time that it has served. A process has
+  // its own luck with addresses, which moves a small case's time by up to a tenth.
+  void renew_worker();
+
  private:
+  using Clock = std::chrono::steady_clock;
+
+  bool has_changed_on_disk() const;
   void start_worker();
   Reply ask_once(const Request& request, double timeout_seconds);
 
@@ -38,7 +48,10 @@ class RemoteBackend {
   int threads_;
   BackendFiles files_;
   BackendInfo info_;
+  std::map<std::string, std::filesystem::file_time_type>
+      written_;  // when, for its operators' files
   std::unique_ptr<WorkerProcess> worker_;
+  Clock::time_point renew_after_;
 };
 
 }  // namespace opgauge

@@ -57,6 +57,7 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
     end_finished_cases();
     if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
     while (!group.empty()) {
+      for (RemoteBackend& backend : backends_) backend.renew_worker();
       for (Heat& heat : group) heat.time_round(gate_, cases_in_run_);
       end_finished_cases();
     }

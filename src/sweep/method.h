@@ -24,7 +24,7 @@ struct Method {
   Mode mode = Mode::kBoth;
   CacheMode cache = CacheMode::kCold;
   int rounds = 7;
-  int interleave = 10;              // cases that take turns at their rounds
+  int interleave = 20;              // cases that take turns at their rounds
   double budget = 0.2;              // seconds of timing, over all rounds
   std::optional<double> timeout{};  // seconds; by default it grows with the case
 

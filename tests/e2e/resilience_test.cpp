@@ -1,6 +1,10 @@
 // Nothing is lost, and a failure is easy to act on.
+#include <sys/ptrace.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "e2e/tool.h"
 
@@ -42,6 +46,35 @@ TEST_F(Losing, AfterFiveLossesAKnownGoodCaseDecidesWhetherTheDeviceIsDead) {
     EXPECT_THAT(dead.err, HasSubstr("the device is dead"));
     EXPECT_EQ(std::ranges::count(dead.table()["verdict"], "crash"), 5);
   }
+}
+
+// While a tracer holds a process, its parent cannot see it end, as with one stuck in a driver.
+TEST_F(Losing, AWorkerThatWillNotDieIsNotWaitedFor) {
+  std::jthread tracer([&](const std::stop_token& stop) {
+    while (!stop.stop_requested() && !read("worker").ends_with('\n')) usleep(10'000);
+    if (stop.stop_requested()) return;
+    write("held",
+          ptrace(PTRACE_SEIZE, std::stoi(read("worker")), nullptr, nullptr) == 0 ? "yes" : "no");
+    while (!stop.stop_requested()) usleep(10'000);
+  });
+  const Result result = shell(R"sh(
+      PLANTED=hang opgauge run --backend "$FAULTY" --op sinc --shape 8 --dtype fp16,fp32 \
+        --mode check --timeout 3 --format csv --out none & tool=$!
+      until worker=$(pgrep -x opgauge-worker -P $tool); do sleep 0.01; done
+      echo $worker >worker; wait $tool; ps -o stat= -p $worker >state)sh");
+  if (read("held") == "no") GTEST_SKIP() << "tracing is not allowed here";
+  EXPECT_THAT(result.table()["verdict"], ElementsAre("timeout", "pass"));
+  EXPECT_THAT(read("state"), StartsWith("Z")) << "it was still held when the run ended";
+}
+
+TEST_F(Losing, ARebuiltLibraryIsNotTakenForTheOneThatTheRunBeganWith) {
+  const Result result = shell(R"sh(cp "$FAULTY" lib.so
+      PLANTED=hang opgauge run --backend ./lib.so --op sinc --shape 8 --dtype fp32,fp16,bf16 \
+        --mode check --out run & tool=$!
+      until [[ $(cat run/results.csv 2>/dev/null | wc -l) == 2 ]]; do sleep 0.05; done
+      touch -d tomorrow lib.so; pkill -KILL -P $tool; wait $tool)sh");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("its library has changed since the run began"));
 }
 
 TEST_F(Losing, WhatABackendPrintsStaysOutOfTheResults) {

@@ -20,7 +20,7 @@ TEST_F(Running, TheSmokeSweepChecksAndTimesEveryEntryPoint) {
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(result.out, AllOf(StartsWith("verdict"), HasSubstr("cpu on device 0 (opgauge-cpu")));
   Table table = parse_table(read("run/results.csv"));
-  EXPECT_EQ(std::set(table["op"].begin(), table["op"].end()).size(), 9);
+  EXPECT_EQ(std::set(table["op"].begin(), table["op"].end()).size(), 32);
   EXPECT_THAT(table["verdict"], Each("pass"));
   for (const char* column : {"elements", "median_us", "min_us", "p95_us", "samples", "threads",
                              "prepare_us", "gbps", "roof_gbps", "roof_pct"}) {
@@ -94,7 +94,7 @@ TEST_F(Running, WhatIsNotMeasuredIsEmpty) {
 TEST_F(Running, BackendsStandSideBySide) {
   const Result result =
       shell(std::string("opgauge run --op sinc --shape 999 --format csv --out none") + kQuick +
-            "--backend cpu --backend new=\"$LIB/libaclnn_cpu.so\" --backend cpu");
+            "--gate off --backend cpu --backend new=\"$LIB/libaclnn_cpu.so\" --backend cpu");
   Table table = result.table();
   EXPECT_THAT(table["backend"], ElementsAre("cpu", "new", "cpu#2"));
   EXPECT_NEAR(std::stod(table["time_ratio"][1]) * std::stod(table["median_us"][0]) /
@@ -202,7 +202,7 @@ TEST_F(Running, OpsAndBackendsSayWhatIsHere) {
   EXPECT_THAT(shell("opgauge ops").out, testing::ContainsRegex("inplace_lerps +aclnnInplaceLerps"));
   const Result result = shell("ASCEND_HOME_PATH=nowhere opgauge backends");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, testing::ContainsRegex("cpu +ready.*9 of 9 entry points"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("cpu +ready.*32 of 32 entry points"));
   EXPECT_THAT(result.out,
               testing::ContainsRegex("ascend +unavailable.*nowhere; set ASCEND_HOME_PATH"));
 }
