@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <optional>
 
 #include "base/csv.h"
@@ -120,6 +122,24 @@ std::string normalise_numbers(const Column& column, const std::string& cell, Dec
   }
 }
 
+// Where decimal commas are the custom, a spreadsheet that opens our file takes 1.892 for 1892. It
+// leaves the list of rounds alone, which gives that away.
+void require_sound_times(const Record& record, char delimiter) {
+  const std::optional<double> median = record.number("median_us");
+  if (!median) return;
+  if (!std::isfinite(*median) || *median < 0) {
+    throw ParseError(fmt::format("median_us: {} is not a time", quote(record["median_us"])));
+  }
+  if (delimiter != ';' || record["rounds_us"].empty()) return;
+  for (const std::string& round : split(record["rounds_us"], " ")) {
+    if (*median <= 5 * std::strtod(round.c_str(), nullptr)) return;
+  }
+  throw ParseError(
+      fmt::format("median_us is {}, far above its rounds: the spreadsheet took decimal points for "
+                  "thousands separators; import the original with '.' as the decimal mark",
+                  record["median_us"]));
+}
+
 Record make_record(std::vector<std::string> found, const std::vector<size_t>& places,
                    DecimalMark mark) {
   std::vector<std::string> cells(places.size());
@@ -170,8 +190,10 @@ std::vector<Record> parse_records(std::string_view csv, const std::string& sourc
       throw InputError(place, fmt::format("this row has {} cells, and the header only {}",
                                           row.cells.size(), names.size()));
     }
-    records.push_back(
-        parse_at(place, [&] { return make_record(std::move(row.cells), places, mark); }));
+    parse_at(place, [&] {
+      records.push_back(make_record(std::move(row.cells), places, mark));
+      require_sound_times(records.back(), header.delimiter);
+    });
   }
   return records;
 }

@@ -37,7 +37,7 @@ function bandwidthMarks(rows, x, y, table) {
 }
 
 function bandwidthSection({ rows, backends, table }) {
-  const [width, height, left, bottom] = [320, 200, 44, 178];
+  const [width, height, left, bottom] = [400, 230, 44, 208];
   const timed = rows.filter((row) => isPositive(bytesOf(row)));
   if (timed.length === 0) return null;
   const sizes = timed.map(bytesOf);
@@ -47,7 +47,7 @@ function bandwidthSection({ rows, backends, table }) {
     10 ** Math.floor(Math.log10(most(speeds)) + 1), bottom, 8);
   const names = [...backends.keys()];
   const panel = ([op, own]) => figure(op, chart(width, height, `Bandwidth of ${op}`,
-    xAxis(powerTicks(x, 2, 4.5, formatBytes), y.to, bottom),
+    xAxis(powerTicks(x, 2, 6, formatBytes), y.to, bottom),
     yAxis(powerTicks(y, 10, 6, formatFigure), left, x.to),
     [...groupBy(own, "backend")].map(([backend, some]) =>
       svg("g", { style: seriesStyle(names.indexOf(backend)) }, bandwidthMarks(some, x, y, table)))));

@@ -11,7 +11,7 @@ function sumHistograms(rows) {
 }
 
 function histogram(dtype, rows, names) {
-  const [width, height, left, bottom] = [320, 160, 44, 138];
+  const [width, height, left, bottom] = [400, 160, 44, 138];
   const series = [...groupBy(rows, "backend")].map(([name, own]) => [name, sumHistograms(own)]);
   const tallest = most([1, ...series.flatMap(([, sums]) => sums).filter(isPositive)]);
   // From below 1, so that a single element shows.

@@ -1,0 +1,79 @@
+// The pages, in headless Chromium. The checks themselves are the scripts in browser/.
+#include <fmt/core.h>
+
+#include "base/csv.h"
+#include "e2e/tool.h"
+#include "html/sheet_page.h"
+
+namespace e2e {
+namespace {
+
+// browser/checks.js has the same text.
+constexpr const char* kHostile =
+    R"(</script><!--<script><img src=x onerror="hacked=1">&lt;\'{0}昇)";
+
+class Page : public Tool {
+ protected:
+  // The page is left as it is, with the checks after its end. No name resolves in this browser.
+  void expect_in_browser(const std::string& page, const std::string& checks) const {
+    const Result result = shell(fmt::format(R"(
+        {{ cat {}; echo '<script>'; cat "$SOURCE/tests/e2e/browser/checks.js"
+          echo 'report({});</script>'; }} >checked.html
+        HOME=$PWD TMPDIR=$PWD timeout 600 chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile \
+            --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+            --enable-logging=stderr --dump-dom "file://$PWD/checked.html" 2>log | grep '^outcome:'
+        grep CONSOLE log >&2)",
+                                            page, checks));
+    EXPECT_EQ(result.out, "outcome: all held\n") << read("log");
+    EXPECT_EQ(result.err, "");
+  }
+};
+
+TEST_F(Page, AFailingRunOfTwoBackendsShowsEverySection) {
+  ASSERT_EQ(shell(R"(PLANTED=sinc_all_zeros opgauge run --op sinc,lerps --shapes 64,4096 --out run \
+      --backend cpu --backend new="$FAULTY" --cache warm --set rounds=1 --set budget=1ms)")
+                .status,
+            1);
+  expect_in_browser("run/report.html", "checkFailingRun");
+}
+
+TEST_F(Page, ManyRowsSortAndFilterAndTextStaysText) {
+  std::string csv =
+      "case_id,backend,op,dtype,out_dtype,verdict,max_ulp,ulp_histogram,median_us,gbps,reason,"
+      "replay\n";
+  for (int i = 0; i < 250; ++i) {
+    const std::string id = fmt::format("{}/{}", kHostile, i);
+    const std::string error = i == 7 ? "inf" : std::to_string(i);
+    csv += opgauge::format_csv({id, kHostile, kHostile, kHostile, kHostile,
+                                i == 9 ? "crash" : "pass", i == 0 ? "" : error, "1 0 0 0 0 0 2",
+                                "2", "3", kHostile, "run " + id});
+  }
+  shell("mkdir run");
+  write("run/results.csv", csv);
+  ASSERT_EQ(shell("opgauge report run").status, 0);
+  expect_in_browser("run/report.html", "checkManyRows");
+}
+
+TEST_F(Page, ASheetDrawsItsIntervalsAroundOne) {
+  using enum opgauge::Sheet::Line::Tone;
+  write("sheet.html",
+        opgauge::sheet_page({.title = kHostile,
+                             .passed = false,
+                             .summary = {kHostile},
+                             .warnings = {"bad \xFF\x01"},
+                             .facts = {{kHostile, kHostile}},
+                             .columns = {{"case_id", false},
+                                         {"finding", false},
+                                         {"ratio", true},
+                                         {"ratio_low", true},
+                                         {"ratio_high", true},
+                                         {kHostile, false}},
+                             .lines = {{kBad, {"a", "slower", "1.5", "1.4", "inf", kHostile}},
+                                       {kBad, {"b", "vanished"}},
+                                       {kPlain, {kHostile, "same", "1", "0.98", "1.02", ""}},
+                                       {kGood, {"d", "faster", "0.8", "0.7", "0.9", ""}}}}));
+  expect_in_browser("sheet.html", "checkSheet");
+}
+
+}  // namespace
+}  // namespace e2e
