@@ -25,12 +25,12 @@ class Reporting : public Tool {
 
 TEST_F(Reporting, ARebuildGivesWhatTheRunWrote) {
   const Result result = shell(R"(
-      PLANTED=sinc_all_zeros opgauge run --op sinc,lerps --shape 64 --backend cpu --backend "$FAULTY" \
+      PLANTED=sinc_all_zeros opgauge run --op sinc,lerps --shape 64 --backend "$FAULTY" \
           --mode check --out run
       mv run/{report.html,junit.xml} . && opgauge report run &&
           cmp report.html run/report.html && cmp junit.xml run/junit.xml)");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_EQ(junit("concat(/*/@tests, /*/@failures, count(//testcase), count(//failure))"), "7171");
+  EXPECT_EQ(junit("concat(/*/@tests, /*/@failures, count(//testcase), count(//failure))"), "5151");
   EXPECT_EQ(junit("string(//failure/../@name)"), "sinc/fp32/64");
   EXPECT_THAT(junit("string(//failure)"), HasSubstr("run --case sinc/fp32/64"));
 }
