@@ -21,14 +21,16 @@ function powerTicks(scale, base, count, format) {
   return ticks;
 }
 
-// A scale with 1 in its middle that holds these ratios, as far as 1000 times either way.
-function ratioScale(ratios, from, to) {
+// A scale with 1 in its middle that holds these ratios, as far as `limit` times either way: one
+// wild ratio must not flatten the rest.
+function ratioScale(ratios, limit, from, to) {
   const furthest = most(ratios.filter(isPositive).map((ratio) => Math.max(ratio, 1 / ratio)));
-  const reach = [1.1, 1.25, 1.5, 2, 4, 9, 25, 100].find((end) => end >= furthest) ?? 1000;
+  const reach = [1.1, 1.25, 1.5, 2, 4, 9, 25].find((end) => end >= Math.min(furthest, limit));
   const scale = logScale(1 / reach, reach, from, to);
   scale.ticks = [-1, -0.5, 0, 0.5, 1].map((power) => {
     const value = Number((reach ** power).toPrecision(reach < 2 ? 3 : 2));
-    return { at: scale(value), label: `${value}\u00D7`, isUnity: power === 0 };
+    const past = furthest > reach ? ({ "-1": "\u2264", 1: "\u2265" }[power] ?? "") : "";
+    return { at: scale(value), label: `${past}${value}\u00D7`, isUnity: power === 0 };
   });
   return scale;
 }

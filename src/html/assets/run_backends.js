@@ -37,7 +37,7 @@ function backendsSection({ backends, table }) {
   const [[baseName, baseRows], ...others] = backends;
   const paired = others.map(([name, rows]) => [name, pairUp(rows, baseRows)]);
   const ratios = paired.flatMap(([, pairs]) => pairs.map(({ ratio }) => ratio)).filter(isPositive);
-  const x = ratios.length > 0 && ratioScale(ratios, 22, 318);
+  const x = ratios.length > 0 && ratioScale(ratios, 25, 22, 318);
   const versus = ([name, pairs], index) => {
     const headings = ["cases", "other verdict", "other bits", x && "time"].filter(Boolean);
     const head = html("tr", {}, html("th"),

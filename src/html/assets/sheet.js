@@ -1,18 +1,28 @@
 // The page of `compare` and of `fleet`.
 
+const RATIO_LIMIT = 4;
+
 function intervalOf(row) {
   const ratio = row.number("ratio");
   const end = (name) => (Number.isNaN(row.number(name)) ? ratio : row.number(name));
   return { ratio, low: end("ratio_low"), high: end("ratio_high") };
 }
 
-const describeLine = (row) => `${row.text("case_id")}: ${row.text("ratio")}, ${row.text("finding")}`;
+const describeLine = (row) =>
+  ["case_id", "device", "finding", "ratio"].map((name) => row.text(name)).filter(Boolean).join(", ");
+
+function formatSheetCell(row, { name, isNumber }) {
+  if (name === "finding") return badge(row.text("_tone"), row.text(name));
+  const number = row.number(name);
+  const isLong = isNumber && number >= 0.1 && number < Infinity && !Number.isInteger(number);
+  return isLong ? number.toFixed(number < 10 ? 3 : 1) : row.text(name);
+}
 
 // Every ratio, from the largest to the smallest. Where they outnumber the pixels, each mark is the
 // worst finding among its neighbours.
 function overview(rows, span, table) {
   const [width, height, left, mostMarks] = [1100, 220, 50, 260];
-  const y = ratioScale(span, height - 10, 10);
+  const y = ratioScale(span, RATIO_LIMIT, height - 10, 10);
   const ranked = rows.map((row, order) => ({ row, order, ...intervalOf(row) }))
     .sort((a, b) => b.ratio - a.ratio);
   const slots = Math.min(ranked.length, mostMarks);
@@ -34,7 +44,7 @@ function overview(rows, span, table) {
 
 function intervalPicture(span) {
   const width = 260;
-  const x = ratioScale(span, 22, width - 22);
+  const x = ratioScale(span, RATIO_LIMIT, 22, width - 22);
   const draw = (row) => {
     const { ratio, low, high } = intervalOf(row);
     return chart(width, 25, describeLine(row),
@@ -50,14 +60,13 @@ function intervalPicture(span) {
 function showSheet() {
   const rows = loadRows();
   const measured = rows.filter((row) => isPositive(row.number("ratio")));
-  // One wild interval must not flatten all the others, so only the ratios and a typical end count.
+  // The scale holds the ratios and a typical interval; a wider one runs to its edge.
   const ends = (name) => measured.map((row) => intervalOf(row)[name]);
   const span = [...ends("ratio"), median(ends("low")), median(ends("high"))];
   const names = COLUMNS.map((column) => column.name).filter((name) => name !== "_tone");
   const table = new Table(rows, {
     shown: names.filter((name) => rows.length === 0 || rows.some((row) => row.text(name) !== "")),
-    format: (row, { name }) =>
-      (name === "finding" ? badge(row.text("_tone"), row.text(name)) : row.text(name)),
+    format: formatSheetCell,
     picture: measured.length > 0 ? intervalPicture(span) : null,
     example: "sinc ratio>1.05 -fp16",
   });

@@ -54,7 +54,7 @@ class Table {
     groups.sort(([a], [b]) => isEmpty(a) - isEmpty(b) || sign * compare(a, b));
     this.ordered = sign ? groups.flatMap(([, rows]) => rows) : this.rows;
     this.select();
-    this.grid.querySelectorAll("th button")[this.shown.indexOf(column)].focus();
+    this.grid.querySelectorAll("th button")[this.shown.indexOf(column)].focus(); // it was redrawn
   }
 
   select() {
