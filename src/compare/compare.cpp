@@ -78,7 +78,7 @@ Sheet::Line line_for(const CaseChange& test, bool names_backend) {
            test.ruling ? kSpeedNames[test.ruling->speed] : "", number_cell(test.base_us),
            number_cell(test.new_us), change ? number_cell(change->ratio) : "",
            change ? number_cell(change->low) : "", change ? number_cell(change->high) : "",
-           change && change->low ? fmt::format("{:.0e}", test.ruling->p_value) : "", test.detail}};
+           change && change->low ? number_cell(test.ruling->p_value) : "", test.detail}};
 }
 
 void add_facts(Sheet& sheet, const std::string& side, const StoredRun& run) {

@@ -25,7 +25,12 @@ Cells headings_of(const Sheet& sheet) {
   return names;
 }
 
-// The headings, then up to `most` lines, rounded and without the columns that are empty in them.
+std::string rounded(double value) {
+  return value < 0.1 ? fmt::format("{:.2g}", value) : figure(value);
+}
+
+// The headings, then up to `most` lines, rounded, and without the columns that are empty in them or
+// only repeat the first.
 struct Excerpt {
   std::vector<Cells> rows;
   std::vector<bool> is_number;
@@ -39,14 +44,16 @@ struct Excerpt {
     }
     rows.resize(shown.empty() ? 0 : shown.size() + 1);
     for (size_t i = 0; i < sheet.columns.size(); ++i) {
-      if (std::ranges::all_of(shown, [&](const Cells* cells) { return (*cells)[i].empty(); }))
-        continue;
+      const auto says_nothing = [&](const Cells* cells) {
+        return (*cells)[i].empty() || (i > 0 && (*cells)[i] == cells->front());
+      };
+      if (std::ranges::all_of(shown, says_nothing)) continue;
       is_number.push_back(sheet.columns[i].is_number);
       rows[0].push_back(replace_all(sheet.columns[i].name, "_", " "));
       for (size_t row = 0; row < shown.size(); ++row) {
         const std::string& cell = (*shown[row])[i];
         const bool rounds = is_number.back() && cell.find('.') != std::string::npos;
-        rows[row + 1].push_back(rounds ? figure(std::strtod(cell.c_str(), nullptr)) : cell);
+        rows[row + 1].push_back(rounds ? rounded(std::strtod(cell.c_str(), nullptr)) : cell);
       }
     }
     if (shown.size() == sheet.lines.size()) return;
