@@ -95,7 +95,8 @@ bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
   constexpr int kMostMultipleForSuspects = 8;
   // Bonferroni's limit: what passes it also passes Holm's, whatever the other cases turn out to be.
   const double limit = rules.significance / static_cast<double>(cases);
-  const bool is_tight = change.is_level && change.high <= 1 + rules.threshold;
+  // Tighter than a `same` needs to be, so that twice the threshold seldom gets through a look.
+  const bool is_tight = change.is_level && change.high <= 1 + 1.5 * rules.threshold;
   if (is_tight || change.p_faster <= limit) return false;
   // Nothing is accused on its first rounds alone, which one long disturbance could cover.
   if (change.p_slower <= limit) return multiple == 1;

@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendFiles, runtime, operators, versions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, profile, ulp, rtol, atol, ptol)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, seed, tolerances, dump_folder, dump_a_pass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kind, files, device, contract, case_id, check, cache,
-                                   round_seconds)
+                                   round_seconds, with_roof)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstElement, index, inputs, result, expected, bound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err,

@@ -28,6 +28,7 @@ struct Request {
   CheckOptions check{};
   CacheMode cache = CacheMode::kCold;
   double round_seconds = 0;
+  bool with_roof = false;
 };
 
 struct Reply {

@@ -78,6 +78,8 @@ const Outcome& Trial::check(const DumpOptions& dump) {
 void Trial::time_round() {
   if (!timing_) return;
   request_.kind = Request::Kind::kTimeRound;
+  // Often enough for the roof to drift with the kernel; it costs as much as the kernel does.
+  request_.with_roof = rounds_.size() % 2 == 0;
   Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method));
   if (!reply.round) return stop_timing(reply);
   rounds_.push_back(std::move(*reply.round));

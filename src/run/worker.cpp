@@ -54,8 +54,9 @@ class Worker {
       }
       case Request::Kind::kTimeRound:
         if (!flusher_) flusher_.emplace(backend_->device());
-        return {.round = time_round(*backend_, *flusher_, case_from_id(request.case_id),
-                                    {request.check.seed, request.cache, request.round_seconds})};
+        return {.round = time_round(
+                    *backend_, *flusher_, case_from_id(request.case_id),
+                    {request.check.seed, request.cache, request.round_seconds, request.with_roof})};
     }
     return {};
   }

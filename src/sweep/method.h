@@ -23,7 +23,7 @@ struct Method {
   std::vector<Tolerance> tolerances{Tolerance{}};  // the first decides
   Mode mode = Mode::kBoth;
   CacheMode cache = CacheMode::kCold;
-  int rounds = 7;
+  int rounds = 10;
   int interleave = 20;              // cases that take turns at their rounds
   double budget = 0.2;              // seconds of timing, over all rounds
   std::optional<double> timeout{};  // seconds; by default it grows with the case

@@ -9,7 +9,7 @@ namespace opgauge {
 // What a worker measures at one request.
 struct Round {
   std::vector<double> kernel_us;
-  std::vector<double> roof_us;  // empty if nothing is moved, or the copy found no room
+  std::vector<double> roof_us;  // empty if not asked for, nothing is moved, or there was no room
   std::vector<double> prepare_us;
   double mean_us = 0;  // of the kernel
   bool asynchronous = false;

@@ -13,7 +13,7 @@ constexpr double kKernelShare = 0.6;
 
 // A flush costs milliseconds, so a small case takes many samples after each.
 size_t batch_size_for(const Case& test) {
-  constexpr double kBatchBytes = 32 << 20;
+  constexpr double kBatchBytes = 16 << 20;
   constexpr double kLargestBatch = 32;
   const double bytes = std::max(test.storage_bytes(), 1.0);
   return static_cast<size_t>(std::clamp(kBatchBytes / bytes, 1.0, kLargestBatch));
@@ -62,7 +62,9 @@ std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const
 Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test,
                  const RoundOptions& options) {
   Round round = time_kernel(backend, flusher, test, options);
-  round.roof_us = time_roof(backend.device(), flusher, test, options.seconds * (1 - kKernelShare));
+  if (options.with_roof)
+    round.roof_us =
+        time_roof(backend.device(), flusher, test, options.seconds * (1 - kKernelShare));
   return round;
 }
 

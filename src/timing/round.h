@@ -12,9 +12,10 @@ struct RoundOptions {
   uint64_t seed;
   CacheMode cache;
   double seconds;
+  bool with_roof;
 };
 
-// Sets the case up in new memory, times it, and then times its roof. A case keeps its luck with
+// Sets the case up in new memory, times it, and then perhaps its roof. A case keeps its luck with
 // memory placement for as long as it stays set up, so only a new set-up is a true repetition.
 // Throws OutOfMemory, Refusal or DeviceError.
 Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test,

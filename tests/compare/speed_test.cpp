@@ -39,13 +39,13 @@ class NoisyMachine {
     std::vector<double> base;
     std::vector<double> now;
     for (int multiple = 1;; multiple *= 2) {
-      while (std::ssize(base) < int64_t{7} * multiple) {
+      while (std::ssize(base) < int64_t{10} * multiple) {
         const double drift = 1 + uniform();
         base.push_back(rounds(1, drift).front());
         now.push_back(rounds(1, drift * ratio).front());
       }
       const SpeedChange change = paired_change(base, now, rules.threshold).value();
-      most_rounds = std::max(most_rounds, base.size());
+
       if (!needs_more_rounds(change, multiple, cases, rules)) return change;
     }
   }
@@ -66,7 +66,6 @@ class NoisyMachine {
   }
 
   GateRules rules;
-  size_t most_rounds = 0;
 
  private:
   double uniform() { return (double(random_word(1, draws_++) >> 11) + 0.5) * 0x1p-53; }
@@ -106,7 +105,7 @@ TEST(Speed, TheIntervalHoldsTheTrueRatioNineteenTimesInTwenty) {
 
 TEST(Speed, AgainstABaselineFalseAlarmsAreRareAndAQuarterIsCaught) {
   NoisyMachine machine;
-  const auto measure = [&](double ratio) { return machine.against_a_baseline(ratio, 15); };
+  const auto measure = [&](double ratio) { return machine.against_a_baseline(ratio, 10); };
   EXPECT_LE(machine.alarms(measure, 1), 2);
   EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 10) << "every case is right at the threshold";
   EXPECT_GE(machine.alarms(measure, 1.25), 190);

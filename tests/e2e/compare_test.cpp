@@ -172,7 +172,7 @@ TEST_F(TwoBuilds, ASlowerBuildFailsTheRunAndCanBeComparedAgain) {
   EXPECT_THAT(read("run/junit.xml"), HasSubstr("<failure"));
   Table table = parse_table(read("run/results.csv"));
   EXPECT_THAT(table["verdict"], Each("pass"));
-  EXPECT_GE(std::ranges::count(table["rounds_us"][1], ' ') + 1, 14) << "a suspect gets more rounds";
+  EXPECT_GE(std::ranges::count(table["rounds_us"][1], ' ') + 1, 20) << "a suspect gets more rounds";
 
   const Result again = shell("opgauge compare run --threshold 400% --format csv");
   EXPECT_EQ(again.status, 1);
