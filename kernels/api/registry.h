@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
+#include <type_traits>
 #include <unordered_map>
 #include <variant>
 
@@ -15,17 +17,21 @@ class Registry {
   Registry(const char* kind, int unknown_status) : kind_(kind), unknown_status_(unknown_status) {}
 
   void add(const void* handle, State state = {}) {
+    const void* none = nullptr;
+    if (std::is_empty_v<State> && quick_.compare_exchange_strong(none, handle)) return;
     const std::scoped_lock lock(mutex_);
     states_.emplace(handle, state);
   }
 
   bool contains(const void* handle) {
+    if (is_quick(handle)) return true;
     const std::scoped_lock lock(mutex_);
     return states_.contains(handle);
   }
 
   // `name` is the argument that carried the handle.
   State get(const void* handle, const char* name) {
+    if (is_quick(handle)) return {};
     const std::scoped_lock lock(mutex_);
     return find(handle, name)->second;
   }
@@ -36,13 +42,17 @@ class Registry {
   }
 
   void remove(const void* handle, const char* name) {
-    const std::scoped_lock lock(mutex_);
-    states_.erase(find(handle, name));
+    remove_if(handle, name, [] { return true; });
   }
 
   // Asks `condition` only about a live handle, and returns its answer.
   bool remove_if(const void* handle, const char* name, auto condition) {
     const std::scoped_lock lock(mutex_);
+    if (is_quick(handle)) {
+      if (!condition()) return false;
+      quick_.store(nullptr, std::memory_order_release);
+      return true;
+    }
     const auto entry = find(handle, name);
     if (!condition()) return false;
     states_.erase(entry);
@@ -50,6 +60,8 @@ class Registry {
   }
 
  private:
+  bool is_quick(const void* handle) const { return handle != nullptr && handle == quick_; }
+
   auto find(const void* handle, const char* name) {
     const auto entry = states_.find(handle);
     if (entry == states_.end()) fail(unknown_status_, name, " is not a live ", kind_);
@@ -58,6 +70,9 @@ class Registry {
 
   const char* kind_;
   int unknown_status_;
+  // One handle that has no state is kept out of the map, whose hashing and allocation would be a
+  // fifth of a small call. It is only emptied under the mutex.
+  std::atomic<const void*> quick_ = nullptr;
   std::mutex mutex_;
   std::unordered_map<const void*, State> states_;
 };

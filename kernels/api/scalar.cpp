@@ -11,11 +11,9 @@ Scalar cast(const Scalar& scalar, aclDataType dtype) {
   if (scalar.dtype == dtype) return scalar;
   const DefaultFloatEnvironment environment;
   Scalar result{.dtype = dtype};
-  visit_dtype(scalar.dtype, [&]<class From>(From) {
-    visit_dtype(dtype, [&]<class To>(To) {
-      const auto value = convert<To>(value_of<From>(scalar));
-      std::memcpy(result.bytes.data(), &value, sizeof(To));
-    });
+  visit_dtype(dtype, [&]<class To>(To) {
+    const auto value = value_as<To>(scalar);
+    std::memcpy(result.bytes.data(), &value, sizeof(To));
   });
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "api/dtype.h"
 #include "api/plan.h"
 
 struct aclScalar : aclnn::Scalar {};
@@ -14,6 +15,13 @@ T value_of(const Scalar& scalar) {
   T value;
   std::memcpy(&value, scalar.bytes.data(), sizeof(T));
   return value;
+}
+
+// The value converted to T. Call it under a DefaultFloatEnvironment.
+template <class T>
+T value_as(const Scalar& scalar) {
+  return visit_dtype(scalar.dtype,
+                     [&]<class From>(From) { return convert<T>(value_of<From>(scalar)); });
 }
 
 Scalar cast(const Scalar& scalar, aclDataType dtype);

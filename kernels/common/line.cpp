@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
+#include <limits>
 #include <numeric>
 
 namespace aclnn {
@@ -52,10 +52,10 @@ Line::Line(const Interval& interval, int64_t steps)
   step_ = static_cast<double>(std::clamp(step, -kLargest, kLargest));
 
   const Wide largest = std::max(std::abs(interval.start), std::abs(interval.end));
-  if (largest > 0x1p500) scale_ = 0x1p600;
-  if (largest < 0x1p-500) scale_ = 0x1p-600;
-  scaled_origin_ = to_pair(origin / scale_);
-  scaled_step_ = to_pair(step / scale_);
+  const double inverse_scale = largest > 0x1p500 ? 0x1p-600 : largest < 0x1p-500 ? 0x1p600 : 1;
+  scale_ = 1 / inverse_scale;
+  scaled_origin_ = to_pair(origin * inverse_scale);
+  scaled_step_ = to_pair(step * inverse_scale);
   has_doubts_ = !is_coarse(largest);
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "api/plan.h"
@@ -77,6 +76,11 @@ class Line {
 
   static constexpr double kMargin = 0x1p-49;
 
+  struct Range {
+    double lowest;
+    double highest;
+  };
+
   struct End {
     explicit End(long double value);
 
@@ -103,11 +107,10 @@ class Line {
   // No nearer to zero than the term, unless that is outside the range of Term.
   template <class Term>
   ACLNN_INLINE double overshoot(double offset) const {
-    constexpr auto kLowest = static_cast<double>(std::numeric_limits<Term>::min());
-    constexpr double kHighest = -kLowest * (1 - 0x1p-53);
+    const Range& range = sizeof(Term) == 8 ? int64_range_ : int32_range_;
     const double value = rough(offset) * (1 + kMargin);
-    const double capped = value < kHighest ? value : kHighest;
-    return capped > kLowest ? capped : kLowest;
+    const double capped = value < range.highest ? value : range.highest;
+    return capped > range.lowest ? capped : range.lowest;
   }
 
   // The floor of value * 2^count, modulo 2^128.
@@ -147,6 +150,9 @@ class Line {
   Pair scaled_step_{};
   double scale_ = 1;
   bool has_doubts_ = true;
+  // Not constants, for which GCC clamps after converting, with three times the instructions.
+  Range int32_range_{.lowest = -0x1p31, .highest = 0x1p31 - 1};
+  Range int64_range_{.lowest = -0x1p63, .highest = 0x1p63 - 1024};
 };
 
 }  // namespace aclnn

@@ -21,7 +21,7 @@ void copy_span(const Span& span) {
   const auto* from = span.input<std::byte>(0);
   auto* to = span.output<std::byte>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(from + strip, to + strip);
+    prefetch_ahead(span.ahead, to + strip, from + strip);
     for (int64_t i = strip; i < strip + kStrip; i += lanes(tag) * int64_t{sizeof(uint64_t)}) {
       const auto words = hn::LoadU(tag, reinterpret_cast<const uint64_t*>(from + i));
       hn::StoreU(words, tag, reinterpret_cast<uint64_t*>(to + i));

@@ -33,7 +33,7 @@ void convert_span(const Span& span) {
   const auto* from = span.input<From>(0);
   auto* to = span.output<To>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(from + strip, to + strip);
+    prefetch_ahead(span.ahead, to + strip, from + strip);
     convert_strip(from + strip, to + strip);
   }
 }

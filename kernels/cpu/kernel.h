@@ -11,6 +11,16 @@ namespace aclnn::cpu {
 
 constexpr int64_t kStrip = 64;  // elements
 
+// In bytes, along an array in memory.
+constexpr int32_t kPrefetchDistance = 2048;
+
+// How many bytes past each strip to prefetch. 0 suits a buffer: what lies past one may be another
+// thread's, or not mapped, and prefetching either is slow.
+struct Lookahead {
+  std::array<int32_t, kMaxInputs> inputs{};
+  int32_t out = 0;
+};
+
 // The output may be one of the inputs, so read an element before writing it.
 struct Span {
   std::array<const void*, kMaxInputs> inputs{};
@@ -18,6 +28,7 @@ struct Span {
   int64_t count = 0;
   int64_t first = 0;  // the row-major index of out[0]; only for a plan with no inputs
   const void* parameters = nullptr;
+  Lookahead ahead{};
 
   template <class T>
   const T* input(int index) const {

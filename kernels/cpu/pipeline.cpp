@@ -17,7 +17,7 @@ struct alignas(64) Buffer : std::array<std::byte, kElements * sizeof(Complex<dou
 }  // namespace
 
 Pipeline::Pipeline(const Plan& plan, const Kernel& kernel)
-    : kernel_(kernel), input_count_(plan.input_count) {
+    : function_(kernel.function), input_count_(plan.input_count) {
   const auto cast = [&](aclDataType from, aclDataType to) -> KernelFunction {
     if (from == to) return nullptr;
     has_casts_ = true;
@@ -30,12 +30,12 @@ Pipeline::Pipeline(const Plan& plan, const Kernel& kernel)
   out_ = {.size = size_of(plan.out.dtype), .cast = cast(kernel.output_type, plan.out.dtype)};
 }
 
-void Pipeline::operator()(Span span) const {
-  span.parameters = kernel_.parameters;
+void Pipeline::operator()(const Span& span) const {
+  if (span.count < kStrip) return run_tail(span);
   const int64_t tail = span.count % kStrip;
-  const int64_t body = span.count - tail;
-  if (body > 0) run_strips(slice(span, 0, body));
-  if (tail > 0) run_tail(slice(span, body, tail));
+  if (tail == 0) return run_strips(span);
+  run_strips(slice(span, 0, span.count - tail));
+  run_tail(slice(span, span.count - tail, tail));
 }
 
 Span Pipeline::slice(Span span, int64_t start, int64_t count) const {
@@ -50,7 +50,7 @@ Span Pipeline::slice(Span span, int64_t start, int64_t count) const {
 
 void Pipeline::run_strips(const Span& span) const {
   if (!has_casts_) {
-    kernel_.function(span);
+    function_(span);
     return;
   }
   for (int64_t start = 0; start < span.count; start += kCastBlock) {
@@ -64,26 +64,33 @@ void Pipeline::run_with_casts(const Span& span) const {
   Span inner = span;
   for (int i = 0; i < input_count_; ++i) {
     if (inputs_[i].cast == nullptr) continue;
-    inputs_[i].cast({.inputs = {span.inputs[i]}, .out = inputs[i].data(), .count = span.count});
+    inputs_[i].cast({.inputs = {span.inputs[i]},
+                     .out = inputs[i].data(),
+                     .count = span.count,
+                     .ahead = {.inputs = {span.ahead.inputs[i]}}});
     inner.inputs[i] = inputs[i].data();
+    inner.ahead.inputs[i] = 0;
   }
-  if (out_.cast != nullptr) inner.out = out.data();
-  kernel_.function(inner);
-  if (out_.cast != nullptr)
-    out_.cast({.inputs = {out.data()}, .out = span.out, .count = span.count});
+  if (out_.cast == nullptr) return function_(inner);
+  inner.out = out.data();
+  inner.ahead.out = 0;
+  function_(inner);
+  out_.cast({.inputs = {out.data()},
+             .out = span.out,
+             .count = span.count,
+             .ahead = {.out = span.ahead.out}});
 }
 
 void Pipeline::run_tail(const Span& span) const {
   std::array<Buffer<kStrip>, kMaxInputs> inputs;
   Buffer<kStrip> out;
-  Span padded = span;
+  Span padded{
+      .out = out.data(), .count = kStrip, .first = span.first, .parameters = span.parameters};
   for (int i = 0; i < input_count_; ++i) {
     std::memset(inputs[i].data(), 0, kStrip * inputs_[i].size);
     std::memcpy(inputs[i].data(), span.inputs[i], span.count * inputs_[i].size);
     padded.inputs[i] = inputs[i].data();
   }
-  padded.out = out.data();
-  padded.count = kStrip;
   run_strips(padded);
   std::memcpy(span.out, out.data(), span.count * out_.size);
 }

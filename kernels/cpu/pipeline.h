@@ -13,7 +13,7 @@ class Pipeline {
  public:
   Pipeline(const Plan& plan, const Kernel& kernel);
 
-  void operator()(Span span) const;
+  void operator()(const Span& span) const;
 
  private:
   struct Port {
@@ -26,7 +26,7 @@ class Pipeline {
   void run_tail(const Span& span) const;
   Span slice(Span span, int64_t start, int64_t count) const;
 
-  Kernel kernel_;
+  KernelFunction function_;
   int input_count_;
   bool has_casts_ = false;
   std::array<Port, kMaxInputs> inputs_{};

@@ -1,5 +1,6 @@
 #include "cpu/rearrange.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "cpu/target.h"
@@ -20,6 +21,13 @@ HWY_INLINE T* element(const Matrix& matrix, int64_t row, int64_t column) {
          column * matrix.column_stride;
 }
 
+// The part of a matrix from one element on.
+template <class T>
+HWY_INLINE Matrix rest_of(Matrix matrix, int64_t row, int64_t column) {
+  matrix.data = reinterpret_cast<std::byte*>(element<T>(matrix, row, column));
+  return matrix;
+}
+
 Matrix flipped(const Matrix& matrix) {
   return {
       .data = matrix.data, .row_stride = matrix.column_stride, .column_stride = matrix.row_stride};
@@ -34,7 +42,13 @@ HWY_INLINE void copy_row(const T* __restrict from, int64_t from_stride, T* __res
   } else if (to_stride == 1 && from_stride == 0) {
     for (int64_t i = 0; i < count; ++i) to[i] = *from;
   } else if (to_stride == 1 && from_stride == 2) {
-    for (int64_t i = 0; i < count; ++i) to[i] = from[2 * i];
+    int64_t done = 0;
+    for (; done + kStrip < count; done += kStrip) {
+      prefetch_strip(from + 2 * done, kPrefetchDistance);
+      prefetch_strip(from + 2 * done + kStrip, kPrefetchDistance);
+      for (int64_t i = done; i < done + kStrip; ++i) to[i] = from[2 * i];
+    }
+    for (; done < count; ++done) to[done] = from[2 * done];
   } else {
 #pragma GCC unroll 4
     for (int64_t i = 0; i < count; ++i) to[i * to_stride] = from[i * from_stride];
@@ -51,13 +65,26 @@ HWY_NOINLINE void copy_rows(const Matrix& from, const Matrix& to, int64_t rows, 
 
 #if HWY_TARGET != HWY_SCALAR && !HWY_HAVE_SCALABLE
 
-// A square of 16 bytes a side. Interleaving the two halves of the rows log2(side) times transposes
-// it.
-template <class T>
-HWY_INLINE void transpose_square(const T* from, int64_t from_pitch, T* to, int64_t to_pitch) {
+// Writes each 16 bytes of a vector `pitch` elements after the last.
+template <class Tag, class T>
+HWY_INLINE void scatter_blocks(Tag tag, hn::Vec<Tag> values, T* to, int64_t pitch) {
+  constexpr int64_t kBlocks = hn::MaxLanes(Tag()) * sizeof(T) / 16;
+  if constexpr (kBlocks == 1) {
+    hn::StoreU(values, tag, to);
+  } else {
+    const hn::Half<Tag> half;
+    scatter_blocks(half, hn::LowerHalf(half, values), to, pitch);
+    scatter_blocks(half, hn::UpperHalf(half, values), to + kBlocks / 2 * pitch, pitch);
+  }
+}
+
+// Squares of 16 bytes a side, as many as a vector is wide. Interleaving the two halves of a
+// square's rows log2(side) times transposes it.
+template <class Tag, class T>
+HWY_INLINE void transpose_squares(Tag tag, const T* from, int64_t from_pitch, T* to,
+                                  int64_t to_pitch) {
   constexpr int64_t kSide = 16 / sizeof(T);
-  const hn::Full128<T> tag;
-  std::array<hn::Vec<decltype(tag)>, kSide> rows;
+  std::array<hn::Vec<Tag>, kSide> rows;
 #pragma GCC unroll 16
   for (int64_t i = 0; i < kSide; ++i) rows[i] = hn::LoadU(tag, from + i * from_pitch);
 #pragma GCC unroll 4
@@ -70,49 +97,83 @@ HWY_INLINE void transpose_square(const T* from, int64_t from_pitch, T* to, int64
     }
   }
 #pragma GCC unroll 16
-  for (int64_t i = 0; i < kSide; ++i) hn::StoreU(rows[i], tag, to + i * to_pitch);
+  for (int64_t i = 0; i < kSide; ++i)
+    scatter_blocks(tag, rows[i], to + i * to_pitch, kSide * to_pitch);
 }
 
 // `from` is dense down its columns and `to` along its rows.
-template <std::integral T>
+template <std::integral T, size_t kVectorBytes = 64>
 void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {
+  const hn::CappedTag<T, kVectorBytes / sizeof(T)> tag;
   constexpr int64_t kSide = 16 / sizeof(T);
   // Hardware prefetchers do not follow strides of a page or more.
   constexpr int64_t kColumnsAhead = 16;
   constexpr int64_t kLine = 64 / sizeof(T);
-  const int64_t whole_rows = rows - rows % kSide;
+  const int64_t whole_rows = rows - rows % lanes(tag);
   const int64_t whole_columns = columns - columns % kSide;
   for (int64_t column = 0; column < whole_columns; column += kSide) {
-    for (int64_t row = 0; row < whole_rows; row += kSide) {
+    for (int64_t row = 0; row < whole_rows; row += lanes(tag)) {
       if (row % kLine == 0) {
         for (int64_t i = 0; i < kSide; ++i) {
           __builtin_prefetch(element<T>(from, row, column + kColumnsAhead + i), 0, 2);
         }
       }
-      transpose_square(element<T>(from, row, column), from.column_stride,
-                       element<T>(to, row, column), to.row_stride);
+      transpose_squares(tag, element<T>(from, row, column), from.column_stride,
+                        element<T>(to, row, column), to.row_stride);
     }
   }
-  const auto rest = [](Matrix matrix, int64_t row, int64_t column) {
-    matrix.data = reinterpret_cast<std::byte*>(element<T>(matrix, row, column));
-    return matrix;
-  };
-  copy_rows<T>(rest(from, whole_rows, 0), rest(to, whole_rows, 0), rows - whole_rows, columns);
-  copy_rows<T>(flipped(rest(from, 0, whole_columns)), flipped(rest(to, 0, whole_columns)),
-               columns - whole_columns, whole_rows);
+  const Matrix from_below = rest_of<T>(from, whole_rows, 0);
+  const Matrix to_below = rest_of<T>(to, whole_rows, 0);
+  if (rows - whole_rows >= kSide) {
+    transpose<T, 16>(from_below, to_below, rows - whole_rows, columns);
+  } else {
+    copy_rows<T>(from_below, to_below, rows - whole_rows, columns);
+  }
+  copy_rows<T>(flipped(rest_of<T>(from, 0, whole_columns)),
+               flipped(rest_of<T>(to, 0, whole_columns)), columns - whole_columns, whole_rows);
 }
 
 #endif
 
 // For complex elements, and for targets without 128-bit vectors.
-template <class T>
+template <class T, size_t kVectorBytes = 64>
 void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {
   copy_rows<T>(flipped(from), flipped(to), columns, rows);
+}
+
+// A column repeated across packed rows. Each store may run on into the rows below, which are
+// written after it.
+template <class T, size_t kBytes>
+void spread_column(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {
+  const hn::CappedTag<T, kBytes / sizeof(T)> tag;
+  const int64_t done = std::max<int64_t>(rows - lanes(tag) / columns - 1, 0);
+  const T* column = element<T>(from, 0, 0);
+  T* packed = element<T>(to, 0, 0);
+  if (columns <= lanes(tag)) {
+#pragma GCC unroll 4
+    for (int64_t row = 0; row < done; ++row) {
+      hn::StoreU(hn::Set(tag, column[row * from.row_stride]), tag, packed + row * columns);
+    }
+  } else {
+    for (int64_t row = 0; row < done; ++row) {
+      const auto values = hn::Set(tag, column[row * from.row_stride]);
+      for (int64_t i = 0; i < columns; i += lanes(tag))
+        hn::StoreU(values, tag, packed + row * columns + i);
+    }
+  }
+  copy_rows<T>(rest_of<T>(from, done, 0), rest_of<T>(to, done, 0), rows - done, columns);
 }
 
 template <class T>
 void rearrange(const Matrix& from, const Matrix& to, int64_t rows, int64_t columns) {
   constexpr int64_t kShortRow = 8;
+  if constexpr (std::is_integral_v<T>) {
+    if (rows > 1 && from.column_stride == 0 && to.column_stride == 1 && to.row_stride == columns) {
+      // A wider store than the row needs would only cross more cache lines.
+      if (columns * sizeof(T) <= 16) return spread_column<T, 16>(from, to, rows, columns);
+      return spread_column<T, 32>(from, to, rows, columns);
+    }
+  }
   if (rows > 1 && from.row_stride == 1 && from.column_stride > 1 && to.column_stride == 1) {
     transpose<T>(from, to, rows, columns);
   } else if (rows > 1 && to.row_stride == 1 && from.column_stride == 1) {

@@ -17,14 +17,14 @@ namespace {
 // Below this much work, waking a thread costs more than it saves.
 constexpr int64_t kBytesPerThread = 128 << 10;
 
-struct alignas(64) CacheLine : std::array<std::byte, 64> {};
+struct alignas(4096) Page : std::array<std::byte, 4096> {};
 
 // How one operand reaches the kernel.
 struct Route {
   const Operand* operand = nullptr;
   int64_t size = 0;
   Rearrange rearrange = nullptr;  // null if it is dense and needs no buffer
-  int64_t buffer_line = 0;        // where its buffer starts in a thread's scratch
+  int64_t buffer_page = 0;        // where its buffer starts in a thread's scratch
 };
 
 // What an input's buffer holds, so that a broadcast operand is gathered once.
@@ -37,22 +37,26 @@ struct Gathered {
 class Runner {
  public:
   Runner(const Plan& plan, const Kernel& kernel)
-      : plan_(plan), tiling_(plan), pipeline_(plan, kernel) {
-    for (int i = 0; i < plan.input_count; ++i) inputs_[i] = add_route(plan.inputs[i]);
+      : plan_(plan), tiling_(plan), pipeline_(plan, kernel), parameters_(kernel.parameters) {
+    for (int i = 0; i < plan.input_count; ++i) {
+      inputs_[i] = add_route(plan.inputs[i]);
+      ahead_.inputs[i] = tiling_.lookahead(plan.inputs[i]);
+    }
     out_ = add_route(plan.out);
+    ahead_.out = tiling_.lookahead(plan.out);
     // Buffers take about as long again as the work itself.
-    work_ = plan.elements * bytes_per_element_ * kernel.cost * (scratch_lines_ > 0 ? 2 : 1);
+    work_ = plan.elements * bytes_per_element_ * kernel.cost * (scratch_pages_ > 0 ? 2 : 1);
   }
 
   int64_t tiles() const { return tiling_.count(); }
-  int64_t scratch_lines() const { return scratch_lines_; }
+  int64_t scratch_pages() const { return scratch_pages_; }
 
   int useful_threads() const {
     const int64_t most = std::min(work_ / kBytesPerThread, tiles());
     return most < 2 ? 1 : static_cast<int>(std::min<int64_t>(most, omp_get_max_threads()));
   }
 
-  void run_tiles(int64_t begin, int64_t end, CacheLine* scratch) const {
+  void run_tiles(int64_t begin, int64_t end, Page* scratch) const {
     const DefaultFloatEnvironment environment;
     std::array<Gathered, kMaxInputs> gathered{};
     Dims tile = tiling_.tile_at(begin);
@@ -68,8 +72,9 @@ class Runner {
     bytes_per_element_ += route.size;
     if (tiling_.is_dense(operand)) return route;
     route.rearrange = rearrangement(operand.dtype);
-    route.buffer_line = scratch_lines_;
-    scratch_lines_ += tiling_.buffer_elements() * route.size / int64_t{sizeof(CacheLine)} + 1;
+    route.buffer_page = scratch_pages_;
+    // Whole pages, so that no processor's prefetcher strays into another thread's buffer.
+    scratch_pages_ += tiling_.buffer_elements() * route.size / int64_t{sizeof(Page)} + 1;
     return route;
   }
 
@@ -82,8 +87,8 @@ class Runner {
             .column_stride = tiling_.column_stride(operand)};
   }
 
-  Matrix in_buffer(const Route& route, CacheLine* scratch) const {
-    return {.data = scratch[route.buffer_line].data(),
+  Matrix in_buffer(const Route& route, Page* scratch) const {
+    return {.data = scratch[route.buffer_page].data(),
             .row_stride = tiling_.buffer_pitch(),
             .column_stride = 1};
   }
@@ -94,8 +99,7 @@ class Runner {
     return index;
   }
 
-  void run_tile(const Dims& tile, CacheLine* scratch,
-                std::array<Gathered, kMaxInputs>& gathered) const {
+  void run_tile(const Dims& tile, Page* scratch, std::array<Gathered, kMaxInputs>& gathered) const {
     const int64_t rows = tiling_.rows(tile);
     const int64_t columns = tiling_.columns(tile);
 
@@ -114,7 +118,10 @@ class Runner {
     const Matrix destination = in_tensor(out_, tile);
     const Matrix out = out_.rearrange == nullptr ? destination : in_buffer(out_, scratch);
 
-    Span span{.count = tiling_.packed() ? rows * columns : columns, .first = row_major_index(tile)};
+    Span span{.count = tiling_.packed() ? rows * columns : columns,
+              .first = row_major_index(tile),
+              .parameters = parameters_,
+              .ahead = ahead_};
     for (int64_t row = 0; row < (tiling_.packed() ? 1 : rows); ++row) {
       for (int i = 0; i < plan_.input_count; ++i) {
         span.inputs[i] = inputs[i].data + row * inputs[i].row_stride * inputs_[i].size;
@@ -129,19 +136,21 @@ class Runner {
   const Plan& plan_;
   Tiling tiling_;
   Pipeline pipeline_;
+  const void* parameters_;
   std::array<Route, kMaxInputs> inputs_{};
   Route out_;
+  Lookahead ahead_;
   int64_t bytes_per_element_ = 0;
-  int64_t scratch_lines_ = 0;
+  int64_t scratch_pages_ = 0;
   int64_t work_ = 0;
 };
 
 // The calling thread keeps the scratch of its whole team, since no exception may leave an OpenMP
 // region.
-CacheLine* reserve_scratch(int64_t lines) {
-  if (lines == 0) return nullptr;
-  thread_local std::vector<CacheLine> scratch;
-  if (std::ssize(scratch) < lines) scratch = std::vector<CacheLine>(lines);
+Page* reserve_scratch(int64_t pages) {
+  if (pages == 0) return nullptr;
+  thread_local std::vector<Page> scratch;
+  if (std::ssize(scratch) < pages) scratch = std::vector<Page>(pages);
   return scratch.data();
 }
 
@@ -155,7 +164,7 @@ bool is_one_short_row(const Plan& plan) {
 
 void run_row(const Plan& plan, const Kernel& kernel) {
   const DefaultFloatEnvironment environment;
-  Span span{.out = plan.out.data, .count = plan.elements};
+  Span span{.out = plan.out.data, .count = plan.elements, .parameters = kernel.parameters};
   for (int i = 0; i < plan.input_count; ++i) span.inputs[i] = plan.inputs[i].data;
   Pipeline(plan, kernel)(span);
 }
@@ -169,7 +178,7 @@ void run(const Plan& plan, const Kernel& kernel) {
   }
   const Runner runner(plan, kernel);
   const int threads = runner.useful_threads();
-  CacheLine* scratch = reserve_scratch(threads * runner.scratch_lines());
+  Page* scratch = reserve_scratch(threads * runner.scratch_pages());
   if (threads == 1) {
     runner.run_tiles(0, runner.tiles(), scratch);
     return;
@@ -179,7 +188,7 @@ void run(const Plan& plan, const Kernel& kernel) {
     const int64_t team = omp_get_num_threads();
     const int64_t member = omp_get_thread_num();
     runner.run_tiles(runner.tiles() * member / team, runner.tiles() * (member + 1) / team,
-                     scratch + member * runner.scratch_lines());
+                     scratch + member * runner.scratch_pages());
   }
 }
 

@@ -31,18 +31,21 @@ HWY_INLINE int64_t lanes(Tag tag) {
   return static_cast<int64_t>(hn::Lanes(tag));
 }
 
+template <class T>
+HWY_INLINE void prefetch_strip(const T* strip, int64_t distance) {
+  constexpr size_t kLine = 64;
+  for (size_t line = 0; line < kStrip * sizeof(T); line += kLine) {
+    __builtin_prefetch(reinterpret_cast<const char*>(strip) + distance + line);
+  }
+}
+
 // Call once a strip with every array, the output too: fetching the lines to be written matters as
 // much as fetching those to be read.
-template <class... T>
-HWY_INLINE void prefetch_ahead(const T*... strips) {
-  constexpr size_t kDistance = 2048;
-  constexpr size_t kLine = 64;
-  const auto prefetch = [](const void* strip, size_t bytes) __attribute__((always_inline)) {
-    for (size_t line = 0; line < bytes; line += kLine) {
-      __builtin_prefetch(static_cast<const char*>(strip) + kDistance + line);
-    }
-  };
-  (prefetch(strips, kStrip * sizeof(T)), ...);
+template <class Out, class... In>
+HWY_INLINE void prefetch_ahead(const Lookahead& ahead, const Out* out, const In*... inputs) {
+  [[maybe_unused]] size_t index = 0;
+  (prefetch_strip(inputs, ahead.inputs[index++]), ...);
+  prefetch_strip(out, ahead.out);
 }
 
 template <std::floating_point T>

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "api/dtype.h"
 #include "cpu/kernel.h"
@@ -13,9 +14,10 @@ constexpr int64_t kTileBytes = 8192;        // of the widest operand, so that bu
 constexpr int64_t kDenseTileBytes = 32768;  // where no operand needs a buffer
 constexpr int64_t kShortRow = 4 * kStrip;
 
-// A transposed tile reads one cache line from each of many rows, into a buffer that stays in L2.
-constexpr int64_t kTransposedRunBytes = 64;
-constexpr int64_t kTransposedColumns = 4096;
+// A transposed tile reads a few cache lines from each of many rows, into a buffer that stays in L2.
+constexpr int64_t kTransposedRunBytes = 256;
+constexpr int64_t kTransposedColumns = 1024;
+constexpr int32_t kTransposedLookahead = 512;  // from L2 into L1
 
 // The dimension along which `operand` is denser than along the last, or -1.
 int denser_dimension(const Plan& plan, const Operand& operand) {
@@ -106,6 +108,16 @@ void Tiling::advance(Dims& tile) const {
 
 bool Tiling::is_dense(const Operand& operand) const {
   return column_stride(operand) == 1 && (!packed_ || row_stride(operand) == buffer_pitch_);
+}
+
+int32_t Tiling::lookahead(const Operand& operand) const {
+  const bool transposed = !packed_ && row_dim_ >= 0 && steps_[row_dim_] > 1;
+  if (!is_dense(operand)) return transposed ? kTransposedLookahead : 0;
+  // Past the end of a row lies another tile, so fetch the row below instead.
+  const bool narrow = transposed && steps_[plan_.rank - 1] < plan_.shape[plan_.rank - 1];
+  const int64_t row_bytes = row_stride(operand) * size_of(operand.dtype);
+  return narrow && std::in_range<int32_t>(row_bytes) ? static_cast<int32_t>(row_bytes)
+                                                     : kPrefetchDistance;
 }
 
 }  // namespace aclnn::cpu

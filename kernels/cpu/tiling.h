@@ -29,6 +29,8 @@ class Tiling {
   bool packed() const { return packed_; }
   // Whether a kernel can work on the operand where it lies. If not, it goes through a buffer.
   bool is_dense(const Operand& operand) const;
+  // How far ahead of a kernel the operand should be prefetched, in bytes.
+  int32_t lookahead(const Operand& operand) const;
   int64_t buffer_pitch() const { return buffer_pitch_; }
   int64_t buffer_elements() const { return buffer_pitch_ * (row_dim_ < 0 ? 1 : steps_[row_dim_]); }
 

@@ -6,14 +6,6 @@
 namespace aclnn {
 namespace {
 
-double to_double(const Scalar& scalar) { return value_of<double>(cast(scalar, ACL_DOUBLE)); }
-
-long double to_long_double(const Scalar& scalar) {
-  const DefaultFloatEnvironment environment;
-  if (scalar.dtype == ACL_INT64) return value_of<int64_t>(scalar);
-  return to_double(scalar);
-}
-
 Job plan_sequence(Op op, ScalarArgument start, ScalarArgument end, DTypeSet end_types,
                   int64_t steps, TensorArgument out, DTypeSet out_types) {
   require_present(start, end, out);
@@ -40,7 +32,9 @@ aclnnStatus aclnnLogSpaceGetWorkspaceSize(const aclScalar* start, const aclScala
   return phase_1(__func__, "LogSpace", workspaceSize, executor, [&] {
     Job job = plan_sequence(Op::kLogSpace, {"start", start}, {"end", end}, kFloatsUpTo32, steps,
                             {"result", result}, kFloatsUpTo32);
-    job.plan.sequence = {.start = to_double(*start), .end = to_double(*end), .base = base};
+    const DefaultFloatEnvironment environment;
+    job.plan.sequence = {
+        .start = value_as<double>(*start), .end = value_as<double>(*end), .base = base};
     return job;
   });
 }
@@ -51,7 +45,9 @@ aclnnStatus aclnnLinspaceGetWorkspaceSize(const aclScalar* start, const aclScala
   return phase_1(__func__, "Linspace", workspaceSize, executor, [&] {
     Job job = plan_sequence(Op::kLinspace, {"start", start}, {"end", end}, kReals, steps,
                             {"out", out}, kFloats | kIntegers);
-    job.plan.interval = {.start = to_long_double(*start), .end = to_long_double(*end)};
+    const DefaultFloatEnvironment environment;
+    job.plan.interval = {.start = value_as<long double>(*start),
+                         .end = value_as<long double>(*end)};
     return job;
   });
 }

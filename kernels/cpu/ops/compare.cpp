@@ -1,6 +1,5 @@
 #include <bit>
 #include <functional>
-#include <utility>
 
 #include "api/scalar.h"
 #include "cpu/ops/comparison.h"
@@ -50,17 +49,16 @@ void compare(const Span& span) {
   const auto if_passed = static_cast<Word>(comparison.if_passed);
   const auto if_failed = static_cast<Word>(comparison.if_failed);
   const bool scalar_form = comparison.scalar != nullptr;
-  const auto* a = span.input<T>(0);
-  const auto* b = scalar_form ? static_cast<const T*>(comparison.scalar) : span.input<T>(1);
-  int64_t a_step = kStrip;
-  int64_t b_step = scalar_form ? 0 : kStrip;
-  if (comparison.swapped) {
-    std::swap(a, b);
-    std::swap(a_step, b_step);
-  }
+  const auto* self = span.input<T>(0);
+  const auto* other = scalar_form ? static_cast<const T*>(comparison.scalar) : span.input<T>(1);
+  const int64_t other_step = scalar_form ? 0 : kStrip;
+  const bool swapped = comparison.swapped;
   auto* out = span.output<Word>();
-  for (const Word* end = out + span.count; out < end; a += a_step, b += b_step, out += kStrip) {
-    prefetch_ahead(a, b, out);
+  for (const Word* end = out + span.count; out < end;
+       self += kStrip, other += other_step, out += kStrip) {
+    prefetch_ahead(span.ahead, out, self, other);
+    const T* a = swapped ? other : self;
+    const T* b = swapped ? self : other;
 #pragma omp simd
     for (int64_t i = 0; i < kStrip; ++i) out[i] = passes<Test>(a[i], b[i]) ? if_passed : if_failed;
   }

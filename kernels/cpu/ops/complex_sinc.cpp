@@ -1,18 +1,15 @@
-// sinc(x + iy) = (sin(pi x) cosh(pi y) + i cos(pi x) sinh(pi y)) / (pi (x + iy)).
-//
 // The algebra is in long double, whose range holds every intermediate, so a part overflows only
 // when its true value does. The transcendental functions are the much faster double ones, with a
 // first-order correction for the rounding of their argument.
 //
 // The largest error over 2^21 random inputs with parts up to 220 is 2.06 ULP of the modulus, at
 // (-0x1.34d7e5f22714dp+4, -0x1.a4aa6d0769228p+7).
+#include "cpu/ops/complex_sinc.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
-
-#include "api/element.h"
-#include "cpu/ops/ops.h"
 
 namespace aclnn::cpu {
 namespace {
@@ -60,7 +57,9 @@ SineAndCosine hyperbolic_of_pi_times(double y) {
   return {.sine = y < 0 ? -sine : sine, .cosine = sine + decay};
 }
 
-Complex<double> sinc(Complex<double> z) {
+}  // namespace
+
+Complex<double> complex_sinc(Complex<double> z) {
   constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   if (!std::isfinite(z.real) || !std::isfinite(z.imag)) return {kNan, kNan};
   if (z.real == 0 && z.imag == 0) return {1, 0};
@@ -73,13 +72,6 @@ Complex<double> sinc(Complex<double> z) {
   const Wide scale = 1 / (kPi * (x * x + y * y));
   return {static_cast<double>((real * x + imag * y) * scale),
           static_cast<double>((imag * x - real * y) * scale)};
-}
-
-}  // namespace
-
-void complex_sinc(const Span& span) {
-  const auto* self = span.input<Complex<double>>(0);
-  std::transform(self, self + span.count, span.output<Complex<double>>(), sinc);
 }
 
 }  // namespace aclnn::cpu

@@ -91,8 +91,8 @@ void lerp_in_fp32(const Span& span) {
   const auto* weights = span.input<T>(2);
   auto* out = span.output<T>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(self + strip, end + strip, out + strip);
-    if constexpr (kWeights) prefetch_ahead(weights + strip);
+    prefetch_ahead(span.ahead, out + strip, self + strip, end + strip);
+    if constexpr (kWeights) prefetch_strip(weights + strip, span.ahead.inputs[2]);
 #pragma GCC unroll 2
     for (int64_t step = 0; step < kStrip; step += 2 * lanes(tag)) {
       const int64_t i = strip + step;

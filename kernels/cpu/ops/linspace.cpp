@@ -33,10 +33,10 @@ HWY_INLINE bool has_doubtful_term(const Line& line, double offset) {
 
 // Floating ends are left to the caller. `line` is a copy, which the stores cannot change.
 template <class T>
-HWY_NOINLINE void write_each(const Line line, int64_t first, int64_t count, T* out) {
+HWY_NOINLINE void write_each(const Line line, int64_t first, int64_t count, T* out, int64_t ahead) {
   using Term = TermOf<T>;
   for (const T* end = out + count; out < end; first += kStrip, out += kStrip) {
-    prefetch_ahead(out);
+    prefetch_strip(out, ahead);
     const double offset = line.offset_of(first);
     if constexpr (HalfType<T>) {
       HWY_ALIGN std::array<float, kStrip> terms;
@@ -68,7 +68,7 @@ HWY_INLINE int32_t level(const Line& line, int64_t index) {
 
 // A long line has far more terms than a narrow type has values, so this looks for runs of one.
 template <class T>
-void write_runs(const Line& line, int64_t first, int64_t count, T* out) {
+void write_runs(const Line& line, int64_t first, int64_t count, T* out, int64_t ahead) {
   constexpr int64_t kShortRun = 4 * kStrip;
   const int32_t head = level<T>(line, first);
   if (head == level<T>(line, first + count - 1)) {
@@ -76,17 +76,17 @@ void write_runs(const Line& line, int64_t first, int64_t count, T* out) {
     using Word = hn::TFromD<decltype(tag)>;
     const auto values = hn::Set(tag, static_cast<Word>(head));
     for (const T* end = out + count; out < end; out += kStrip) {
-      prefetch_ahead(out);
+      prefetch_strip(out, ahead);
       for (int64_t i = 0; i < kStrip; i += lanes(tag)) {
         hn::StoreU(values, tag, reinterpret_cast<Word*>(out + i));
       }
     }
   } else if (count <= kShortRun || std::abs(head - level<T>(line, first + kShortRun - 1)) > 1) {
-    write_each(line, first, count, out);
+    write_each(line, first, count, out, ahead);
   } else {
     const int64_t half = count / 2 / kStrip * kStrip;
-    write_runs(line, first, half, out);
-    write_runs(line, first + half, count - half, out + half);
+    write_runs(line, first, half, out, ahead);
+    write_runs(line, first + half, count - half, out + half, ahead);
   }
 }
 
@@ -95,9 +95,9 @@ void linspace(const Span& span) {
   const auto& line = span.parameter<Line>();
   auto* out = span.output<T>();
   if constexpr (sizeof(T) <= 2) {
-    write_runs(line, span.first, span.count, out);
+    write_runs(line, span.first, span.count, out, span.ahead.out);
   } else {
-    write_each(line, span.first, span.count, out);
+    write_each(line, span.first, span.count, out, span.ahead.out);
   }
   if constexpr (kKindOf<T> == Kind::kFloating) {
     for (const int64_t index : {int64_t{0}, line.last_index()}) {

@@ -38,7 +38,7 @@ HWY_INLINE void fill_strip(float value, BFloat16* out) {
 // Anchors sit at fixed indexes, so a term does not depend on how the output is cut up.
 class GeometricTerms {
  public:
-  explicit GeometricTerms(const Powers& powers) : powers_(powers) {}
+  explicit GeometricTerms(const Powers& powers) : ratios_(powers.ratios()), powers_(powers) {}
 
   // `first` is a multiple of kStrip.
   template <class T>
@@ -49,7 +49,7 @@ class GeometricTerms {
       anchor_ = powers_.at(segment_start);
     }
     const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
-    const double* ratios = powers_.ratios().data();
+    const double* ratios = ratios_.data();
     if constexpr (HalfType<T>) {
       // A long sequence has far more terms than the type has values.
       const auto head = static_cast<float>(scale);
@@ -65,6 +65,9 @@ class GeometricTerms {
   }
 
  private:
+  // A copy beside the terms. The original is on another thread's stack, and at some distances from
+  // this one its loads would wait for unrelated stores.
+  alignas(64) std::array<double, kStrip> ratios_;
   const Powers& powers_;
   int64_t anchor_index_ = -1;
   double anchor_ = 0;
@@ -77,7 +80,7 @@ void geometric_logspace(const Span& span) {
   const int64_t skew = span.first % kStrip;
   const int64_t first = span.first - skew;
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(out + strip);
+    prefetch_ahead(span.ahead, out + strip);
     if (skew == 0) {
       terms.write_strip(first + strip, out + strip);
       continue;

@@ -12,7 +12,4 @@ void run_linspace(const Plan& plan);
 void run_logspace(const Plan& plan);
 void run_sinc(const Plan& plan);
 
-// On complex128.
-void complex_sinc(const Span& span);
-
 }  // namespace aclnn::cpu

@@ -35,13 +35,15 @@ struct Exponent {
   }
 };
 
-// Fills the table with ratio^0 up to ratio^(count - 1), and returns ratio^count.
+// Fills the table with ratio^0 up to ratio^(count - 1), pads it with ratio^count, and returns that.
 double fill_powers(std::array<double, kStrip>& table, double ratio, int64_t count) {
+  count = std::min(count, kStrip);
   double power = 1;
-  for (int64_t i = 0; i < std::min(count, kStrip); ++i) {
+  for (int64_t i = 0; i < count; ++i) {
     table[i] = power;
     power *= ratio;
   }
+  std::fill(table.begin() + count, table.end(), power);
   return power;
 }
 

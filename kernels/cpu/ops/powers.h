@@ -32,8 +32,9 @@ class Powers {
   Sequence sequence_;
   int64_t intervals_;
   bool geometric_ = false;
-  alignas(64) std::array<double, kStrip> ratios_{};
-  std::array<double, kStrip> strip_ratios_{};
+  // Unset unless the sequence is geometric: clearing them would be a tenth of a small call.
+  alignas(64) std::array<double, kStrip> ratios_;
+  std::array<double, kStrip> strip_ratios_;
 };
 
 }  // namespace aclnn::cpu

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <array>
 #include <limits>
 
+#include "cpu/ops/complex_sinc.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -79,7 +81,7 @@ void floating_sinc(const Span& span) {
   auto* out = span.output<T>();
   const int64_t step = lanes(ComputeTag<T>());
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(self + strip, out + strip);
+    prefetch_ahead(span.ahead, out + strip, self + strip);
 // Two at a time, to keep the processor busy through one's long chain of dependencies.
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * step) {
@@ -102,7 +104,7 @@ void floating_sinc<BFloat16>(const Span& span) {
   const auto* self = span.input<BFloat16>(0);
   auto* out = span.output<BFloat16>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(self + strip, out + strip);
+    prefetch_ahead(span.ahead, out + strip, self + strip);
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * lanes(tag)) {
       const TwoVectors pairs = load_two(self + strip + i);
@@ -120,18 +122,49 @@ void integer_sinc(const Span& span) {
   const auto* self = span.input<T>(0);
   auto* out = span.output<uint8_t>();
   for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(self + strip);
+    prefetch_ahead(span.ahead, out + strip, self + strip);
 #pragma omp simd
     for (int64_t i = 0; i < kStrip; ++i) out[strip + i] = self[strip + i] == 0;
   }
 }
 
+void complex64_sinc(const Span& span) {
+  const auto* self = span.input<Complex<float>>(0);
+  auto* out = span.output<Complex<float>>();
+  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
+    prefetch_ahead(span.ahead, out + strip, self + strip);
+    HWY_ALIGN std::array<float, kStrip> x;
+    HWY_ALIGN std::array<float, kStrip> y;
+    int32_t unusual = 0;
+#pragma omp simd reduction(+ : unusual)
+    for (int64_t i = 0; i < kStrip; ++i) {
+      x[i] = self[strip + i].real;
+      y[i] = self[strip + i].imag;
+      unusual += suits_quick_sinc(x[i], y[i]) ? 0 : 1;
+    }
+#pragma omp simd
+    for (int64_t i = 0; i < kStrip; ++i) quick_sinc(x[i], y[i], out[strip + i]);
+    for (int64_t i = 0; unusual > 0 && i < kStrip; ++i) {
+      if (suits_quick_sinc(x[i], y[i])) continue;
+      out[strip + i] = convert<Complex<float>>(complex_sinc({.real = x[i], .imag = y[i]}));
+    }
+  }
+}
+
+void complex128_sinc(const Span& span) {
+  const auto* self = span.input<Complex<double>>(0);
+  std::transform(self, self + span.count, span.output<Complex<double>>(), complex_sinc);
+}
+
 Kernel find_sinc(aclDataType input, aclDataType output) {
+  if (input == ACL_COMPLEX64 && output == input) {
+    return {.function = complex64_sinc, .input_type = input, .output_type = output, .cost = 8};
+  }
   // The short polynomial is good enough only for a 16-bit result.
   const aclDataType dtype = kFloatsUpTo32.contains(input) && input != output ? ACL_FLOAT : input;
   return visit_dtype(dtype, [dtype]<class T>(T) -> Kernel {
     if constexpr (ComplexType<T>) {
-      return {.function = complex_sinc,
+      return {.function = complex128_sinc,
               .input_type = ACL_COMPLEX128,
               .output_type = ACL_COMPLEX128,
               .cost = 64};

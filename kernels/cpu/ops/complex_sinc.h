@@ -1,0 +1,74 @@
+// sinc(x + iy) = (sin(pi x) cosh(pi y) + i cos(pi x) sinh(pi y)) / (pi (x + iy)).
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+
+#include "api/element.h"
+
+namespace aclnn::cpu {
+
+// For any input, one at a time.
+Complex<double> complex_sinc(Complex<double> z);
+
+// The rest has no branches, so that a loop of it vectorizes.
+
+// Finite, and too near the real axis for either part of the result to overflow.
+[[gnu::always_inline]] inline bool suits_quick_sinc(float x, float y) {
+  const bool finite = std::abs(x) <= std::numeric_limits<float>::max();
+  const bool near_axis = std::abs(y) <= 25;
+  return finite && near_axis;
+}
+
+// The sum of t^k / (kFirst + k * kStep)! over the first kTerms values of k.
+template <int kTerms, int kStep, int kFirst = 1>
+[[gnu::always_inline]] inline double taylor_series(double t) {
+  constexpr double kCoefficient = [] {
+    double factorial = 1;
+    for (int i = 2; i <= kFirst; ++i) factorial *= i;
+    return 1 / factorial;
+  }();
+  if constexpr (kTerms == 1) {
+    return kCoefficient;
+  } else {
+    return kCoefficient + t * taylor_series<kTerms - 1, kStep, kFirst + kStep>(t);
+  }
+}
+
+// For |r| <= 1/2, with a relative error under 2^-30.
+[[gnu::always_inline]] inline double sine_of_pi_times(double r) {
+  const double angle = std::numbers::pi * r;
+  return angle * taylor_series<7, 2>(-angle * angle);
+}
+
+// For 0 <= t < 700, with a relative error under 2^-30.
+[[gnu::always_inline]] inline double quick_expm1(double t) {
+  constexpr double kShift = 0x1p52 + 1023;  // leaves a biased exponent in the lowest bits
+  const double shifted = t * std::numbers::log2e + kShift;
+  const double rest = t - (shifted - kShift) * std::numbers::ln2;
+  const auto power = std::bit_cast<double>(std::bit_cast<uint64_t>(shifted) << 52);
+  return power * (rest * taylor_series<8, 1>(rest)) + (power - 1);
+}
+
+// In double, with an error under 2^-28 of the modulus before the last rounding, so 0.57 ULP in all.
+[[gnu::always_inline]] inline void quick_sinc(double x, double y, Complex<float>& result) {
+  const double nearest = std::rint(x);
+  const double r = x - nearest;
+  const double sign = nearest == 2 * std::rint(0.5 * nearest) ? 1 : -1;
+  // With g = e^t - 1, sinh t = g (g + 2) / (2g + 2) and cosh t = (g g + 2g + 2) / (2g + 2).
+  const double g = quick_expm1(std::numbers::pi * std::abs(y));
+  const double divisor = 2 * g + 2;
+  const double real = sine_of_pi_times(r) * (g * g + divisor);
+  const double imag = sine_of_pi_times(0.5 - std::abs(r)) * std::copysign(g * (g + 2), y);
+  const double norm = x * x + y * y;
+  const double scale = sign / (std::numbers::pi * norm * divisor);
+  const double result_real = (real * x + imag * y) * scale;
+  const double result_imag = (imag * x - real * y) * scale;
+  result.real = static_cast<float>(norm == 0 ? 1 : result_real);
+  result.imag = static_cast<float>(norm == 0 ? 0 : result_imag);
+}
+
+}  // namespace aclnn::cpu
