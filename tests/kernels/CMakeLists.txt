@@ -28,3 +28,10 @@ target_link_libraries(example_sinc PRIVATE aclnn_cpu)
 add_test(NAME kernels.example COMMAND example_sinc)
 set_tests_properties(kernels.example PROPERTIES PASS_REGULAR_EXPRESSION
   "^sinc.0. = 1.00000\nsinc.0.5. = 0.63662\nsinc.1. = 0.00000\nsinc.1.5. = -0.21221\n$")
+
+find_package(benchmark REQUIRED)
+add_executable(call_benchmark call_benchmark.cpp)
+set_target_properties(call_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+target_link_libraries(call_benchmark PRIVATE aclnn_headers benchmark::benchmark ${CMAKE_DL_LIBS})
+add_test(NAME kernels.call_benchmark_runs
+  COMMAND call_benchmark $<TARGET_FILE:aclnn_cpu> --benchmark_min_time=0.001)

@@ -1,4 +1,6 @@
 // What phase 1 accepts, and what it says when it does not.
+#include <gmock/gmock.h>
+
 #include <algorithm>
 
 #include "harness.h"
@@ -35,30 +37,41 @@ struct Description {
 TEST(Arguments, NullIsNamedAndOutranksOtherFaults) {
   const Tensor t = one(ACL_COMPLEX64);
   const Scalar s(ACL_COMPLEX64, 0);
-  const std::vector<std::pair<Call, const char*>> calls = {
-      {lerps(nullptr, t, s, t), "self"},
-      {lerps(t, nullptr, s, t), "end"},
-      {lerps(t, t, nullptr, t), "weight"},
-      {lerps(t, t, s, nullptr), "out"},
-      {inplace_lerps(nullptr, t, s), "selfRef"},
-      {inplace_lerps(t, nullptr, s), "end"},
-      {inplace_lerps(t, t, nullptr), "weight"},
-      {le_scalar(nullptr, s, t), "self"},
-      {le_scalar(t, nullptr, t), "other"},
-      {le_scalar(t, s, nullptr), "out"},
-      {inplace_le_scalar(nullptr, s), "selfRef"},
-      {inplace_le_scalar(t, nullptr), "other"},
-      {lt_tensor(nullptr, t, t), "self"},
-      {lt_tensor(t, nullptr, t), "other"},
-      {lt_tensor(t, t, nullptr), "out"},
-      {inplace_lt_tensor(nullptr, t), "selfRef"},
-      {inplace_lt_tensor(t, nullptr), "other"},
-      {sinc(nullptr, t), "self"},
-      {sinc(t, nullptr), "out"},
-      {inplace_sinc(nullptr), "selfRef"},
-      {logspace(nullptr, s, -1, 2, t), "start"},
-      {logspace(s, nullptr, -1, 2, t), "end"},
-      {logspace(s, s, -1, 2, nullptr), "result"}};
+  std::vector<std::pair<Call, const char*>> calls = {{lerps(nullptr, t, s, t), "self"},
+                                                     {lerps(t, nullptr, s, t), "end"},
+                                                     {lerps(t, t, nullptr, t), "weight"},
+                                                     {lerps(t, t, s, nullptr), "out"},
+                                                     {inplace_lerps(nullptr, t, s), "selfRef"},
+                                                     {inplace_lerps(t, nullptr, s), "end"},
+                                                     {inplace_lerps(t, t, nullptr), "weight"},
+                                                     {le_scalar(nullptr, s, t), "self"},
+                                                     {le_scalar(t, nullptr, t), "other"},
+                                                     {le_scalar(t, s, nullptr), "out"},
+                                                     {inplace_le_scalar(nullptr, s), "selfRef"},
+                                                     {inplace_le_scalar(t, nullptr), "other"},
+                                                     {lt_tensor(nullptr, t, t), "self"},
+                                                     {lt_tensor(t, nullptr, t), "other"},
+                                                     {lt_tensor(t, t, nullptr), "out"},
+                                                     {inplace_lt_tensor(nullptr, t), "selfRef"},
+                                                     {inplace_lt_tensor(t, nullptr), "other"},
+                                                     {sinc(nullptr, t), "self"},
+                                                     {sinc(t, nullptr), "out"},
+                                                     {inplace_sinc(nullptr), "selfRef"},
+                                                     {logspace(nullptr, s, -1, 2, t), "start"},
+                                                     {logspace(s, nullptr, -1, 2, t), "end"},
+                                                     {logspace(s, s, -1, 2, nullptr), "result"},
+                                                     {linspace(nullptr, s, -1, t), "start"},
+                                                     {linspace(s, nullptr, -1, t), "end"},
+                                                     {linspace(s, s, -1, nullptr), "out"},
+                                                     {lerp(nullptr, t, t, t), "self"},
+                                                     {lerp(t, nullptr, t, t), "end"},
+                                                     {lerp(t, t, nullptr, t), "weight"},
+                                                     {lerp(t, t, t, nullptr), "out"},
+                                                     {inplace_lerp(nullptr, t, t), "selfRef"}};
+  for (const Comparison& comparison : comparisons()) {
+    calls.emplace_back(comparison.tensor(t, nullptr, t), "other");
+    calls.emplace_back(comparison.inplace_scalar(nullptr, s), "selfRef");
+  }
   for (const auto& [call, name] : calls) {
     EXPECT_TRUE(lacks(call, name)) << name;
     uint64_t size = 0;
@@ -101,9 +114,20 @@ void expect_outcomes(aclDataType a, aclDataType b, aclDataType c) {
   expect_outcome(lt_tensor(one(a), one(b), one(c)), promotes);
   expect_outcome(logspace(Scalar(a, 1), Scalar(b, 1), 1, 2, one(c)),
                  narrow(a) && narrow(b) && narrow(c));
+  expect_outcome(lerp(one(a), one(b), one(a), one(c)), narrow(a) && a == b && a == c);
+  expect_outcome(inplace_lerp(one(a), one(b), one(c)), narrow(a) && a == b && a == c);
+  expect_outcome(linspace(Scalar(a, 1), Scalar(b, 1), 1, one(c)),
+                 is_in(kReals, a) && is_in(kReals, b) && is_in(kReals, c) && c != ACL_BOOL);
   if (b != c) return;
-  expect_outcome(inplace_le_scalar(one(a), Scalar(b, 1)), scalar_promotes && casts_back);
-  expect_outcome(inplace_lt_tensor(one(a), one(b)), promotes);
+  const auto ordinary = [](aclDataType dtype) { return is_in(kReals, dtype) || is_complex(dtype); };
+  for (const Comparison& comparison : comparisons()) {
+    SCOPED_TRACE(comparison.name);
+    const bool compares = promotes || (comparison.takes_complex() && ordinary(a) && ordinary(b));
+    expect_outcome(comparison.tensor(one(a), one(b), one(ACL_BOOL)), compares);
+    expect_outcome(comparison.inplace_tensor(one(a), one(b)), compares);
+    expect_outcome(comparison.scalar(one(a), Scalar(b, 1), one(ACL_BOOL)), scalar_promotes);
+    expect_outcome(comparison.inplace_scalar(one(a), Scalar(b, 1)), scalar_promotes && casts_back);
+  }
   expect_outcome(sinc(one(a), one(b)), (is_in(kReals, a) && is_float(b)) ||
                                            ((is_in(kReals, a) || is_complex(a)) && is_complex(b)));
   expect_outcome(inplace_sinc(one(a)), is_in(kReals, a));
@@ -202,6 +226,7 @@ TEST(Arguments, EmptyTensorsSucceedWithoutData) {
   EXPECT_EQ(inplace_lt_tensor(empty.get(), empty.get()).run(), 0);
   EXPECT_EQ(inplace_sinc(empty.get()).run(), 0);
   EXPECT_EQ(logspace(scalar, scalar, 0, 2, empty.get()).run(), 0);
+  EXPECT_EQ(linspace(scalar, scalar, 0, empty.get()).run(), 0);
 }
 
 TEST(Arguments, StepsMustMatchTheResult) {
@@ -214,6 +239,19 @@ TEST(Arguments, StepsMustMatchTheResult) {
   const auto vast =
       Description{.view = {{kTooMany}}, .storage = {kTooMany}, .data = result.data()}.create();
   EXPECT_TRUE(is_refused(logspace(scalar, scalar, kTooMany, 2, vast.get()), "the most is"));
+  EXPECT_TRUE(is_refused(linspace(scalar, scalar, kTooMany, vast.get()), "the most is"));
+  EXPECT_TRUE(is_refused(linspace(scalar, scalar, 3, result), "out holds 4 elements"));
+}
+
+TEST(Arguments, AnExecutorDoesNotRunAsASibling) {
+  const Tensor tensor = one(ACL_FLOAT);
+  const Scalar scalar(ACL_FLOAT, 1);
+  Call call = lt_tensor(tensor, tensor, tensor);
+  for (const Comparison& comparison : comparisons()) {
+    call.phase_2 = comparison.scalar(tensor, scalar, tensor).phase_2;
+    EXPECT_THAT([&] { call.run(); }, testing::ThrowsMessage<std::runtime_error>(
+                                         testing::HasSubstr("another operator, LtTensor")));
+  }
 }
 
 }  // namespace

@@ -22,57 +22,74 @@ aclDataType common_of_tensors(aclDataType a, aclDataType b) {
   return a == ACL_DOUBLE || b == ACL_DOUBLE ? ACL_DOUBLE : ACL_FLOAT;
 }
 
-void expect_lt_of_all_pairs(aclDataType a_type, const Numbers& a, aclDataType b_type,
-                            const Numbers& b) {
-  const Tensor out(ACL_BOOL, {{std::ssize(a), std::ssize(b)}});
-  lt_tensor(Tensor(a_type, {{std::ssize(a), 1}}, a), Tensor::of(b_type, b), out).run();
-  const aclDataType common = common_of_tensors(a_type, b_type);
-  Numbers expected;
-  for (const Number x : a) {
-    for (const Number y : b)
-      expected.push_back(as_operand(a_type, common, x) < as_operand(b_type, common, y) ? 1 : 0);
-  }
-  EXPECT_TRUE(all_identical(out.read(), expected)) << "dtypes " << a_type << ", " << b_type;
+Numbers as_operands(aclDataType own, aclDataType common, Numbers values) {
+  for (Number& value : values) value = as_operand(own, common, value);
+  return values;
 }
 
-void expect_le_of_each_scalar(aclDataType dtype, const Numbers& values, aclDataType scalar_type,
-                              const Numbers& scalars) {
+// Of each of `a` with each of `b`, in row-major order.
+Numbers truths(const Comparison& comparison, const Numbers& a, const Numbers& b) {
+  Numbers results;
+  for (const Number x : a) {
+    for (const Number y : b) results.push_back(comparison.holds(x, y) ? 1 : 0);
+  }
+  return results;
+}
+
+void expect_all_pairs(aclDataType a_type, const Numbers& a, aclDataType b_type, const Numbers& b,
+                      aclDataType out_type = ACL_BOOL) {
+  const Tensor self(a_type, {{std::ssize(a), 1}}, a);
+  const Tensor other = Tensor::of(b_type, b);
+  const aclDataType common = common_of_tensors(a_type, b_type);
+  const Numbers left = as_operands(a_type, common, a);
+  const Numbers right = as_operands(b_type, common, b);
+  for (const Comparison& comparison : comparisons()) {
+    const Tensor out(out_type, {{std::ssize(a), std::ssize(b)}});
+    comparison.tensor(self, other, out).run();
+    EXPECT_TRUE(all_identical(out.read(), truths(comparison, left, right)))
+        << comparison.name << ", dtypes " << a_type << ", " << b_type;
+  }
+}
+
+void expect_each_scalar(aclDataType dtype, const Numbers& values, aclDataType scalar_type,
+                        const Numbers& scalars) {
   const Tensor self = Tensor::of(dtype, values);
   const aclDataType common = !is_float(dtype) && is_float(scalar_type) ? ACL_FLOAT : dtype;
-  for (const Number scalar : scalars) {
-    const Tensor out = Tensor::empty(ACL_BOOL, values.size());
-    le_scalar(self, Scalar(scalar_type, scalar), out).run();
-    const Number limit = as_operand(scalar_type, common, scalar);
-    Numbers expected;
-    for (const Number x : values) expected.push_back(as_operand(dtype, common, x) <= limit ? 1 : 0);
-    ASSERT_TRUE(all_identical(out.read(), expected))
-        << "dtypes " << dtype << ", " << scalar_type << "; scalar " << scalar;
+  const Numbers left = as_operands(dtype, common, values);
+  for (const Comparison& comparison : comparisons()) {
+    for (const Number scalar : scalars) {
+      const Tensor out = Tensor::empty(ACL_BOOL, values.size());
+      comparison.scalar(self, Scalar(scalar_type, scalar), out).run();
+      ASSERT_TRUE(all_identical(
+          out.read(), truths(comparison, left, {as_operand(scalar_type, common, scalar)})))
+          << comparison.name << ", dtypes " << dtype << ", " << scalar_type << "; scalar "
+          << scalar;
+    }
   }
 }
 
-TEST_P(Compare, LtTensorPromotesEveryPairOfTypes) {
+TEST_P(Compare, TheTensorFormPromotesEveryPairOfTypes) {
   for (const aclDataType a : kReals) {
-    for (const aclDataType b : kReals)
-      expect_lt_of_all_pairs(a, special_values(a), b, special_values(b));
+    for (const aclDataType b : kReals) expect_all_pairs(a, special_values(a), b, special_values(b));
   }
   for (const aclDataType dtype : kWideUnsigned) {
-    expect_lt_of_all_pairs(dtype, special_values(dtype), dtype, special_values(dtype));
+    expect_all_pairs(dtype, special_values(dtype), dtype, special_values(dtype));
   }
 }
 
-TEST_P(Compare, LeScalarPromotesEveryPairOfTypes) {
+TEST_P(Compare, TheScalarFormPromotesEveryPairOfTypes) {
   for (const aclDataType a : kReals) {
     for (const aclDataType b : kReals)
-      expect_le_of_each_scalar(a, special_values(a), b, special_values(b));
+      expect_each_scalar(a, special_values(a), b, special_values(b));
   }
-  expect_le_of_each_scalar(ACL_UINT16, special_values(ACL_UINT16), ACL_UINT16,
-                           special_values(ACL_UINT16));
+  expect_each_scalar(ACL_UINT16, special_values(ACL_UINT16), ACL_UINT16,
+                     special_values(ACL_UINT16));
 }
 
 TEST_P(Compare, OrdersEvery16BitValue) {
   for (const aclDataType dtype : {ACL_FLOAT16, ACL_BF16}) {
-    expect_lt_of_all_pairs(dtype, {-kInf, 0, 1.5}, dtype, all_patterns(dtype));
-    expect_le_of_each_scalar(dtype, all_patterns(dtype), dtype, {-2, -0.0, kInf});
+    expect_all_pairs(dtype, {-kInf, 0, 1.5}, dtype, all_patterns(dtype));
+    expect_each_scalar(dtype, all_patterns(dtype), dtype, {-2, -0.0, kInf});
   }
 }
 
@@ -88,13 +105,57 @@ TEST_P(Compare, WritesOneAndZeroInEveryOutputType) {
   }
 }
 
+TEST_P(Compare, WritesItsInputsOwnType) {
+  for (const DTypes& group : {kReals, kWideUnsigned}) {
+    for (const aclDataType dtype : group) {
+      expect_all_pairs(dtype, special_values(dtype), dtype, special_values(dtype), dtype);
+    }
+  }
+}
+
 TEST_P(Compare, WorksInPlaceOnEveryType) {
-  for (const aclDataType dtype : kReals) {
-    const Tensor self = Tensor::of(dtype, {0, 1, 0});
-    inplace_le_scalar(self, Scalar(dtype, 0)).run();
-    EXPECT_EQ(self.read(), (Numbers{1, 0, 1}));
-    inplace_lt_tensor(self, Tensor::of(ACL_DOUBLE, {0.5})).run();
-    EXPECT_EQ(self.read(), (Numbers{0, 1, 0}));
+  for (const Comparison& comparison : comparisons()) {
+    for (const aclDataType dtype : kReals) {
+      SCOPED_TRACE(testing::Message() << comparison.name << ", dtype " << dtype);
+      const Numbers values = special_values(dtype);
+      const Numbers expected = truths(comparison, as_operands(dtype, dtype, values), {1});
+      const Tensor self = Tensor::of(dtype, values);
+      comparison.inplace_scalar(self, Scalar(dtype, 1)).run();
+      EXPECT_EQ(self.read(), expected);
+      for (const aclDataType other : {dtype, ACL_DOUBLE}) {
+        self.write(values);
+        comparison.inplace_tensor(self, Tensor::of(other, {1})).run();
+        EXPECT_EQ(self.read(), expected);
+      }
+    }
+  }
+}
+
+TEST_P(Compare, ComplexNumbersAreEqualIfBothPartsAre) {
+  const Numbers a = {1, 2, 1, 2, 1, 2, 0, -0.0, kNan, 1, 1, kNan};
+  const Numbers b = {1, 2, 1, 3, 0, 2, -0.0, 0, kNan, 1, 1, kNan};
+  for (const Comparison& comparison : comparisons()) {
+    if (!comparison.takes_complex()) continue;
+    const Number same = comparison.holds(0, 0) ? 1 : 0;
+    const Number other = 1 - same;
+    for (const aclDataType dtype : {ACL_COMPLEX64, ACL_COMPLEX128}) {
+      const Tensor self = Tensor::of(dtype, a);
+      const Tensor out = Tensor::empty(ACL_BOOL, 6);
+      comparison.tensor(self, Tensor::of(ACL_COMPLEX64, b), out).run();
+      EXPECT_EQ(out.read(), (Numbers{same, other, other, same, other, other}));
+      for (const aclDataType real : kReals) {
+        const Tensor pair = Tensor::of(dtype, {1, 0, 1, 1});
+        comparison.inplace_tensor(pair, Tensor::of(real, {1})).run();
+        EXPECT_EQ(pair.read(), (Numbers{same, 0, other, 0})) << "dtype " << real;
+      }
+    }
+    // An integer is rounded to meet complex64, but fp64 widens it instead.
+    const Tensor large = Tensor::of(ACL_COMPLEX64, {0x1p24L, 0});
+    for (const aclDataType real : {ACL_INT32, ACL_DOUBLE}) {
+      const Tensor out = Tensor::empty(ACL_BOOL, 1);
+      comparison.tensor(Tensor::of(real, {0x1p24L + 1}), large, out).run();
+      EXPECT_EQ(out.read(), Numbers{real == ACL_INT32 ? same : other});
+    }
   }
 }
 

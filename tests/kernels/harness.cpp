@@ -1,5 +1,16 @@
 #include "harness.h"
 
+#include <aclnnop/aclnn_eq_scalar.h>
+#include <aclnnop/aclnn_eq_tensor.h>
+#include <aclnnop/aclnn_ge_scalar.h>
+#include <aclnnop/aclnn_ge_tensor.h>
+#include <aclnnop/aclnn_gt_scalar.h>
+#include <aclnnop/aclnn_gt_tensor.h>
+#include <aclnnop/aclnn_le_tensor.h>
+#include <aclnnop/aclnn_lt_scalar.h>
+#include <aclnnop/aclnn_ne_scalar.h>
+#include <aclnnop/aclnn_ne_tensor.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -185,6 +196,14 @@ Call inplace_lerps(aclTensor* self, aclTensor* end, aclScalar* weight) {
   return make_call(aclnnInplaceLerpsGetWorkspaceSize, aclnnInplaceLerps, self, end, weight);
 }
 
+Call lerp(aclTensor* self, aclTensor* end, aclTensor* weight, aclTensor* out) {
+  return make_call(aclnnLerpGetWorkspaceSize, aclnnLerp, self, end, weight, out);
+}
+
+Call inplace_lerp(aclTensor* self, aclTensor* end, aclTensor* weight) {
+  return make_call(aclnnInplaceLerpGetWorkspaceSize, aclnnInplaceLerp, self, end, weight);
+}
+
 Call le_scalar(aclTensor* self, aclScalar* other, aclTensor* out) {
   return make_call(aclnnLeScalarGetWorkspaceSize, aclnnLeScalar, self, other, out);
 }
@@ -211,6 +230,27 @@ Call inplace_sinc(aclTensor* self) {
 
 Call logspace(aclScalar* start, aclScalar* end, int64_t steps, double base, aclTensor* result) {
   return make_call(aclnnLogSpaceGetWorkspaceSize, aclnnLogSpace, start, end, steps, base, result);
+}
+
+Call linspace(aclScalar* start, aclScalar* end, int64_t steps, aclTensor* out) {
+  return make_call(aclnnLinspaceGetWorkspaceSize, aclnnLinspace, start, end, steps, out);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): neither a name nor an operator can be parenthesized.
+#define BIND(Name)                                                              \
+  [](auto... arguments) {                                                       \
+    return make_call(aclnn##Name##GetWorkspaceSize, aclnn##Name, arguments...); \
+  }
+#define COMPARISON(Name, relation)                                                   \
+  Comparison {                                                                       \
+    #Name, [](Number a, Number b) { return a relation b; }, BIND(Name##Tensor),      \
+        BIND(Inplace##Name##Tensor), BIND(Name##Scalar), BIND(Inplace##Name##Scalar) \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+std::vector<Comparison> comparisons() {
+  return {COMPARISON(Lt, <),  COMPARISON(Le, <=), COMPARISON(Gt, >),
+          COMPARISON(Ge, >=), COMPARISON(Eq, ==), COMPARISON(Ne, !=)};
 }
 
 testing::AssertionResult all_identical(const Numbers& actual, const Numbers& expected) {

@@ -5,6 +5,8 @@
 #include <aclnn/opdev/op_errno.h>
 #include <aclnnop/aclnn_le_scalar.h>
 #include <aclnnop/aclnn_lerp_scalar.h>
+#include <aclnnop/aclnn_lerp_tensor.h>
+#include <aclnnop/aclnn_linspace.h>
 #include <aclnnop/aclnn_logspace.h>
 #include <aclnnop/aclnn_lt_tensor.h>
 #include <aclnnop/aclnn_sinc.h>
@@ -94,6 +96,8 @@ struct Call {
 
 Call lerps(aclTensor* self, aclTensor* end, aclScalar* weight, aclTensor* out);
 Call inplace_lerps(aclTensor* self, aclTensor* end, aclScalar* weight);
+Call lerp(aclTensor* self, aclTensor* end, aclTensor* weight, aclTensor* out);
+Call inplace_lerp(aclTensor* self, aclTensor* end, aclTensor* weight);
 Call le_scalar(aclTensor* self, aclScalar* other, aclTensor* out);
 Call inplace_le_scalar(aclTensor* self, aclScalar* other);
 Call lt_tensor(aclTensor* self, aclTensor* other, aclTensor* out);
@@ -101,6 +105,21 @@ Call inplace_lt_tensor(aclTensor* self, aclTensor* other);
 Call sinc(aclTensor* self, aclTensor* out);
 Call inplace_sinc(aclTensor* self);
 Call logspace(aclScalar* start, aclScalar* end, int64_t steps, double base, aclTensor* result);
+Call linspace(aclScalar* start, aclScalar* end, int64_t steps, aclTensor* out);
+
+// One relation, in its four forms.
+struct Comparison {
+  std::string name;
+  bool (*holds)(Number, Number);
+  decltype(&lt_tensor) tensor;
+  decltype(&inplace_lt_tensor) inplace_tensor;
+  decltype(&le_scalar) scalar;
+  decltype(&inplace_le_scalar) inplace_scalar;
+
+  bool takes_complex() const { return name == "Eq" || name == "Ne"; }
+};
+
+std::vector<Comparison> comparisons();
 
 testing::AssertionResult all_identical(const Numbers& actual, const Numbers& expected);
 

@@ -18,8 +18,8 @@ namespace {
 
 ACLNN_TEST_ON_EACH_TARGET(Layout);
 
-enum class Op { kLerps, kLeScalar, kLtTensor, kSinc };
-const std::vector<Op> kOps = {Op::kLerps, Op::kLeScalar, Op::kLtTensor, Op::kSinc};
+enum class Op { kLerps, kLerp, kLeScalar, kLtTensor, kSinc };
+const std::vector<Op> kOps = {Op::kLerps, Op::kLerp, Op::kLeScalar, Op::kLtTensor, Op::kSinc};
 
 struct Case {
   Op op;
@@ -38,6 +38,9 @@ void apply(const Case& c, aclTensor* self, aclTensor* other, aclTensor* out) {
   switch (c.op) {
     case Op::kLerps:
       (in_place ? inplace_lerps(self, other, scalar) : lerps(self, other, scalar, out)).run();
+      break;
+    case Op::kLerp:
+      (in_place ? inplace_lerp(self, other, other) : lerp(self, other, other, out)).run();
       break;
     case Op::kLeScalar:
       (in_place ? inplace_le_scalar(self, scalar) : le_scalar(self, scalar, out)).run();
@@ -138,19 +141,19 @@ Shape any_broadcast_of(const Shape& shape) {
 Case any_case(bool in_place) {
   const Op op = one_of(kOps);
   const bool compares = op == Op::kLeScalar || op == Op::kLtTensor;
-  const aclDataType self_type = one_of(op == Op::kLerps        ? kNarrowFloats
+  const bool blends = op == Op::kLerps || op == Op::kLerp;
+  const aclDataType self_type = one_of(blends                  ? kNarrowFloats
                                        : in_place && !compares ? kFloats
                                                                : kReals);
-  const aclDataType other_type =
-      op == Op::kLerps || between(0, 1) == 0 ? self_type : one_of(kReals);
+  const aclDataType other_type = blends || between(0, 1) == 0 ? self_type : one_of(kReals);
   const Shape shape = any_shape();
   const View out = any_view(shape);
   Case c{op, self_type, other_type, self_type, out, any_expanded_view(any_broadcast_of(shape)),
          out};
   if (in_place) return c;
-  c.out_type = one_of(compares ? kReals : kFloats);
+  if (op != Op::kLerp) c.out_type = one_of(compares ? kReals : kFloats);
   c.self = any_expanded_view(shape);
-  if ((op == Op::kLerps || op == Op::kLtTensor) && between(0, 1) == 0) std::swap(c.self, c.other);
+  if ((blends || op == Op::kLtTensor) && between(0, 1) == 0) std::swap(c.self, c.other);
   return c;
 }
 
@@ -187,6 +190,9 @@ TEST_P(Layout, LargeTilesMatchOnAnyNumberOfThreads) {
       {{{9, 9001}}, {{9001}}},
       {{{9, 9001}, {18004, 2}}, {{9, 1}}},
       {{{20000, 3}}, {{3}}},
+      {{{85, 1061}}, {{85, 1061}, {1, 85}}},
+      {{{9000, 4}}, {{9000, 1}}},
+      {{{900, 37}}, {{900, 1}, {3, 1}}},
       {{{9000, 2, 2}}, {{9000, 1, 2}}}};
   const int usual_threads = omp_get_max_threads();
   Random random(1);

@@ -91,6 +91,38 @@ TEST_P(Lerp, InPlaceTakesAWeightOfAnyFloatingType) {
   }
 }
 
+TEST_P(Lerp, ATensorOfWeightsKeepsTheRulesForEachElement) {
+  for (const aclDataType dtype : kNarrowFloats) {
+    const auto [self, end] = make_inputs(dtype);
+    const Numbers choices = weights(dtype);
+    for (size_t shift = 0; shift < choices.size(); ++shift) {
+      Numbers weight(self.size());
+      for (size_t i = 0; i < self.size(); ++i) weight[i] = choices[(i + shift) % choices.size()];
+      const Tensor tensor = Tensor::of(dtype, self);
+      const Tensor out = Tensor::empty(dtype, self.size());
+      lerp(tensor, Tensor::of(dtype, end), Tensor::of(dtype, weight), out).run();
+      const Numbers results = out.read();
+      for (size_t i = 0; i < self.size(); ++i) {
+        ASSERT_TRUE(is_right(dtype, dtype, self[i], end[i], weight[i], results[i]))
+            << "dtype " << dtype << ": from " << self[i] << " to " << end[i] << " at " << weight[i]
+            << " gave " << results[i];
+      }
+      inplace_lerp(tensor, Tensor::of(dtype, end), Tensor::of(dtype, weight)).run();
+      EXPECT_TRUE(all_identical(tensor.read(), results));
+    }
+  }
+}
+
+TEST_P(Lerp, AllThreeTensorsBroadcast) {
+  for (const aclDataType dtype : kNarrowFloats) {
+    const Tensor out(dtype, {{3, 2, 2}});
+    lerp(Tensor::of(dtype, {0, 4}), Tensor(dtype, {{2, 1}}, {8, 12}),
+         Tensor(dtype, {{3, 1, 1}}, {0.25, 1, kNan}), out)
+        .run();
+    EXPECT_TRUE(all_identical(out.read(), {2, 5, 3, 6, 8, 8, 12, 12, kNan, kNan, kNan, kNan}));
+  }
+}
+
 Numbers lerp_of(aclDataType input, aclDataType output, const Numbers& self, const Numbers& end,
                 Number weight) {
   const Tensor out = Tensor::empty(output, self.size());

@@ -157,25 +157,30 @@ Numbers complex_inputs(aclDataType part) {
   return values;
 }
 
-TEST(ComplexSinc, IsWithinEightUlpsOfTheModulusAndOverflowsPartByPart) {
-  for (const aclDataType input : {ACL_COMPLEX64, ACL_COMPLEX128}) {
-    const Numbers z = complex_inputs(input == ACL_COMPLEX64 ? ACL_FLOAT : ACL_DOUBLE);
-    for (const aclDataType output : {ACL_COMPLEX64, ACL_COMPLEX128}) {
-      const Numbers results = sinc_of(input, output, z);
-      for (size_t i = 0; i < z.size(); i += 2) {
-        const auto [real, imag] = exact_complex_sinc(z[i], z[i + 1]);
-        const Number modulus = std::min(std::hypot(real, imag), largest(ACL_DOUBLE));
-        const auto is_right = [&](Number result, Number exact) {
-          if (!std::isfinite(round_to(output, exact)))
-            return identical(result, round_to(output, exact));
-          return std::abs(result - exact) <= 8 * ulp(output, modulus);
-        };
-        ASSERT_TRUE(is_right(results[i], real) && is_right(results[i + 1], imag))
-            << "sinc(" << z[i] << ", " << z[i + 1] << ") gave " << results[i] << ", "
-            << results[i + 1] << ", not " << real << ", " << imag;
-      }
-    }
+// Within 8 ULP of the modulus, and each part overflows on its own.
+void expect_complex_bound(aclDataType input, aclDataType output) {
+  const Numbers z = complex_inputs(input == ACL_COMPLEX64 ? ACL_FLOAT : ACL_DOUBLE);
+  const Numbers results = sinc_of(input, output, z);
+  for (size_t i = 0; i < z.size(); i += 2) {
+    const auto [real, imag] = exact_complex_sinc(z[i], z[i + 1]);
+    const Number modulus = std::min(std::hypot(real, imag), largest(ACL_DOUBLE));
+    const auto is_right = [&](Number result, Number exact) {
+      if (!std::isfinite(round_to(output, exact)))
+        return identical(result, round_to(output, exact));
+      return std::abs(result - exact) <= 8 * ulp(output, modulus);
+    };
+    ASSERT_TRUE(is_right(results[i], real) && is_right(results[i + 1], imag))
+        << "sinc(" << z[i] << ", " << z[i + 1] << ") gave " << results[i] << ", " << results[i + 1]
+        << ", not " << real << ", " << imag;
   }
+}
+
+TEST_P(Sinc, Complex64IsWithinItsBound) { expect_complex_bound(ACL_COMPLEX64, ACL_COMPLEX64); }
+
+TEST(ComplexSinc, IsWithinItsBoundToAndFromComplex128) {
+  expect_complex_bound(ACL_COMPLEX64, ACL_COMPLEX128);
+  expect_complex_bound(ACL_COMPLEX128, ACL_COMPLEX64);
+  expect_complex_bound(ACL_COMPLEX128, ACL_COMPLEX128);
 }
 
 }  // namespace

@@ -75,6 +75,9 @@ TEST(Paths, AgreeOnLerp) {
     expect_paths_agree(dtype, dtype, [&](aclTensor* self, aclTensor* end, aclTensor* out) {
       return lerps(self, end, weight, out);
     });
+    expect_paths_agree(dtype, dtype, [](aclTensor* self, aclTensor* other, aclTensor* out) {
+      return lerp(other, self, other, out);
+    });
   }
 }
 

@@ -30,6 +30,43 @@ TEST(Torch, Lerps) {
   EXPECT_THAT(self.read(), ElementsAre(8, -4, 24));
 }
 
+TEST(Torch, LerpTakesATensorOfWeights) {
+  const Tensor self = Tensor::of(ACL_FLOAT, {0, 4, -8});
+  inplace_lerp(self, Tensor::of(ACL_FLOAT, {8}), Tensor::of(ACL_FLOAT, {0.25, 1, 0.5})).run();
+  EXPECT_THAT(self.read(), ElementsAre(2, 8, 0));
+}
+
+TEST(Torch, EachComparisonCallsItsOwnOperator) {
+  const Numbers values = {1, 2, 3, kNan};
+  const Tensor self = Tensor::of(ACL_FLOAT, values);
+  for (const Comparison& comparison : comparisons()) {
+    Numbers expected;
+    for (const Number value : values) expected.push_back(comparison.holds(value, 2) ? 1 : 0);
+    const Tensor against_tensor = Tensor::empty(ACL_BOOL, 4);
+    comparison.tensor(self, Tensor::of(ACL_FLOAT, {2}), against_tensor).run();
+    EXPECT_EQ(against_tensor.read(), expected) << comparison.name;
+    const Tensor against_scalar = Tensor::empty(ACL_BOOL, 4);
+    comparison.scalar(self, Scalar(ACL_FLOAT, 2), against_scalar).run();
+    EXPECT_EQ(against_scalar.read(), expected) << comparison.name;
+  }
+}
+
+TEST(Torch, LinspaceFillsInRowMajorOrder) {
+  const Tensor out(ACL_INT32, {.shape = {2, 2}, .strides = {1, 3}});
+  linspace(Scalar(ACL_BOOL, 1), Scalar(ACL_DOUBLE, 7), 4, out).run();
+  EXPECT_THAT(out.read(), ElementsAre(1, 3, 5, 7));
+  EXPECT_TRUE(out.gaps_hold_junk());
+}
+
+TEST(Torch, LinspaceTakesEndsThatItsResultTypeCannotHold) {
+  const Tensor halves = Tensor::empty(ACL_FLOAT16, 3);
+  linspace(Scalar(ACL_FLOAT, -1e5), Scalar(ACL_INT32, 1e5), 3, halves).run();
+  EXPECT_THAT(halves.read(), ElementsAre(-kInf, 0, kInf));
+  const Tensor bytes = Tensor::empty(ACL_INT8, 3);
+  linspace(Scalar(ACL_INT32, -300), Scalar(ACL_INT32, 310), 3, bytes).run();
+  EXPECT_EQ(bytes.read()[1], 5);
+}
+
 TEST(Torch, LeScalar) {
   const Tensor self = Tensor::of(ACL_FLOAT16, {1, 2, 3, kNan});
   const Tensor out = Tensor::empty(ACL_UINT16, 4);
