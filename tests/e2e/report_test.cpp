@@ -52,6 +52,15 @@ TEST_F(Reporting, ASpreadsheetChangesNoTiming) {
   }
 }
 
+TEST_F(Reporting, ARunWithFewerColumnsIsResumed) {
+  const Result result = shell(R"(
+      run() { opgauge run --op sinc --shapes 8,9 --mode check --out run --resume; }
+      run && head -n 2 run/results.csv | cut -d, -f1-30 >older && mv older run/results.csv && run)");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(parse_table(read("run/results.csv"))["replay"], ElementsAre("", HasSubstr("/9 ")));
+  EXPECT_EQ(junit("count(//testsuite[2]/testcase)"), "2");
+}
+
 TEST_F(Reporting, ADamagedRunIsRefusedWithItsCause) {
   const std::vector<std::pair<const char*, const char*>> damages = {
       {"truncate -s -9 results.csv", "results.csv:19: the file is truncated"},
