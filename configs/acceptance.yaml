@@ -101,15 +101,19 @@ sweeps:
     end: [2, 5, 60]
     base: [2, 10, 0.5, 2.718281828459045, 1, 0, -2]
   - op: linspace
-    dtype: all
+    dtype: [int8, int16, int32, int64, fp16, bf16, fp32, fp64]
     steps: [0, 1, 2, 9, 1000]
     start: [0, -100, 0.1, 127]
-    end: [0, 100, -7.5, 1e-6, 30000]
+    end: [0, 100, -7.5, 1e-6]
+  - {op: linspace, dtype: uint8, steps: [0, 1, 2, 9, 1000], start: [0, 0.1, 255], end: [0, 200]}
+  - {op: linspace, dtype: [int16, fp16], steps: [7, 1000], start: -30000, end: 30000}
   - op: linspace
     dtype: [int32, int64, bf16, fp32, fp64]
     steps: [7, 1000]
     start: [-2^31, 2^24+1]
-    end: [2^31-1, 2^53+1, 1e30]
+    end: 2^31-1
+  - {op: linspace, dtype: [int64, fp32, fp64], steps: [7, 1000], start: -3, end: [2^53+1, -2^62]}
+  - {op: linspace, dtype: [bf16, fp32, fp64], steps: [7, 1000], start: [-1e30, 1e-40], end: 1e30}
 
   # Lengths around every vector width. Libraries share their loops within a family, so the long
   # sweeps from here on take a few members of each, and all the others get a shorter one.

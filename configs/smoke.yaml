@@ -1,4 +1,4 @@
-# A quick look at all 31 entry points: each is checked and timed. Takes seconds.
+# A quick look at every entry point: each is checked and timed. Takes seconds.
 seed: 1
 rounds: 3
 budget: 30ms

@@ -41,6 +41,11 @@ const std::vector<Fault> kFaults = {
     {"minus_zero_is_less", "lt_tensor/fp32/48x48*", "self=-0 other=0 gave 1 for 0"},
     {"subnormal_inputs_are_zero", "lt_tensor/fp32/48x48*", "other=0 gave 0 for 1"},
     {"no_promotion", "lt_tensor/fp16/48x48*", kValues},
+    {"ne_false_with_nan", "ne_tensor/fp32/48x48/data=special", "gave 0 for 1"},
+    {"ge_is_not_less", "ge_scalar/fp32/96/*", "self=nan gave 1 for 0"},
+    {"eq_ignores_imaginary", "eq_tensor/complex64/48x48", "gave 1 for 0"},
+    {"eq_compares_bits", "eq_scalar/fp16/96/other=-0/*", "self=0 gave 0 for 1"},
+    {"weight_not_broadcast", "lerp/fp32/3x5x17/weight.shape=*", kValues},
     {"sinc_nan_at_zero", "sinc/fp16/48x48*", "gave nan for 1"},
     {"sinc_zero_at_infinity", "sinc/fp32/48x48*", "gave 0 for nan"},
     {"sinc_in_half_precision", "sinc/fp32/48x48", kValues},
@@ -53,6 +58,10 @@ const std::vector<Fault> kFaults = {
     {"one_step_is_nan", "logspace/fp32/1/*", "gave nan for 100"},
     {"logspace_excludes_end", "logspace/fp32/1000/*", kValues},
     {"subnormal_results_are_zero", "logspace/fp32/1000/*", "gave 0 for"},
+    {"logspace_negated", "logspace/bf16/1000/start=-60/end=60/base=10", "gave -"},
+    {"linspace_rounds", "linspace/int32/9/start=0/end=100", "gave 38 for 37"},
+    {"linspace_floors", "linspace/int32/9/start=-100/end=0", "gave -88 for -87"},
+    {"linspace_excludes_end", "linspace/fp16/9/start=0/end=100", kValues},
 
     {"writes_nothing", "lt_tensor/fp32/64", "unwritten: 64 of 64"},
     {"tail_unwritten", "le_scalar/fp32/1?/other=0", "unwritten: 7 of 15"},
@@ -158,7 +167,8 @@ TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
 }
 
 TEST_F(Excuses, EveryListedOperatorIsHeldToItsStatusCodesOnAscend) {
-  for (const std::string op : {"lerps", "le_scalar", "lt_tensor", "sinc", "logspace"}) {
+  for (const std::string op : {"lerps", "le_scalar", "lt_tensor", "sinc", "logspace", "lerp",
+                               "gt_scalar", "eq_tensor", "linspace"}) {
     EXPECT_EQ(check_planted("accepts_anything", "\"$CONFIGS/contract.yaml\" --contract a2 --op " +
                                                     op + " --set misuse=all")
                   .status,

@@ -12,9 +12,13 @@ add_custom_target(test_libraries)
 
 add_test_library(planted
   planted/call.cpp planted/honest_variants.cpp planted/intercept.cpp planted/memory_faults.cpp
-  planted/process_faults.cpp planted/value_faults.cpp ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
+  planted/process_faults.cpp planted/textbook.cpp planted/value_faults.cpp
+  ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted PRIVATE aclnn_cpu)
+
+add_test_library(slowed slowed.cpp)
+target_link_libraries(slowed PRIVATE aclnn_cpu)
 
 add_test_library(fake_runtime fake_cann/runtime.cpp)
 target_compile_definitions(fake_runtime PRIVATE PLANTED_LIBRARY="$<TARGET_FILE:planted>")

@@ -41,5 +41,6 @@ aclDataType common_dtype(const Call& call);
 
 // The textbook formula, with each step rounded to the tensor's type.
 Number textbook(const Call& call, const Element& element);
+void run_textbook(const Call& call);
 
 }  // namespace planted

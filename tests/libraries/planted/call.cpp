@@ -3,8 +3,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "api/dtype.h"
-
 namespace planted {
 namespace {
 
@@ -14,11 +12,8 @@ template <class T>
 T from_number(Number value) {
   if constexpr (aclnn::ComplexType<T>) {
     return convert<T>(aclnn::Complex<double>{double(value.real()), double(value.imag())});
-  } else if constexpr (std::is_integral_v<T>) {
-    return value.real() < 0 ? static_cast<T>(static_cast<int64_t>(value.real()))
-                            : static_cast<T>(static_cast<uint64_t>(value.real()));
   } else {
-    return convert<T>(value.real());
+    return cast<T>(value.real());
   }
 }
 
@@ -55,15 +50,6 @@ Number load(aclDataType dtype, const void* from) {
 }
 
 bool saturating = false;
-
-Real as(aclDataType dtype, Real value) {
-  const Real cast =
-      aclnn::visit_dtype(dtype, [&]<class T>(T) { return convert<Real>(from_number<T>(value)); });
-  if (!saturating || std::isfinite(cast)) return cast;
-  if (std::isnan(cast)) return 0;
-  return std::copysign(
-      dtype == ACL_FLOAT16 ? 65504 : (dtype == ACL_DOUBLE ? 0x1.FFp1023L : 0x1.FEp127L), cast);
-}
 
 Tensor::Tensor(const aclTensor* handle)
     : shape(take(aclGetViewShape, handle)), strides(take(aclGetViewStrides, handle)) {
@@ -103,13 +89,15 @@ std::byte* Tensor::at(int64_t index, const std::vector<int64_t>& over) const {
 void Tensor::set(int64_t index, Number value) const { store(dtype, at(index), value); }
 
 void Call::rewrite(const Change& change) const {
-  const size_t inputs = tensors.size() - (in_place ? 0 : 1);
+  const size_t inputs = input_count();
   std::vector<Element> elements(out().count());
   for (int64_t i = 0; i < std::ssize(elements); ++i) {
     const auto input = [&](size_t k) {
       return k < inputs ? load(tensors[k].dtype, tensors[k].at(i, out().shape)) : Number();
     };
-    elements[i] = {i, input(0), input(0).real(), input(1).real(), {}};
+    const Number self = input(0);
+    const Number other = input(1);
+    elements[i] = {i, self, other, self.real(), other.real(), input(2).real(), {}};
   }
   run();
   for (Element& element : elements) {

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "api/dtype.h"
+
 namespace planted {
 
 using Real = long double;
@@ -17,8 +19,28 @@ using Number = std::complex<Real>;
 // While set, `as` gives the largest finite value for infinity, and 0 for NaN.
 extern bool saturating;
 
-// The value of the type that a C cast would give.
-Real as(aclDataType dtype, Real value);
+// A C cast, with a defined result for most values that an integer type cannot hold.
+template <class T, class R>
+T cast(R value) {
+  if constexpr (std::is_integral_v<T>) {
+    return value < 0 ? static_cast<T>(static_cast<int64_t>(value))
+                     : static_cast<T>(static_cast<uint64_t>(value));
+  } else {
+    return aclnn::convert<T>(value);
+  }
+}
+
+// The value of the type that such a cast gives.
+template <class R>
+[[gnu::flatten]] inline R as(aclDataType dtype, R value) {
+  const R result =
+      aclnn::visit_dtype(dtype, [&]<class T>(T) { return aclnn::convert<R>(cast<T>(value)); });
+  if (!saturating || std::isfinite(result)) return result;
+  if (std::isnan(result)) return 0;
+  const R largest = dtype == ACL_FLOAT16 ? 65504 : (dtype == ACL_DOUBLE ? 0x1.FFp1023 : 0x1.FEp127);
+  return std::copysign(largest, result);
+}
+
 Number load(aclDataType dtype, const void* from);
 bool is_floating(aclDataType dtype);
 bool is_complex(aclDataType dtype);
@@ -51,8 +73,10 @@ struct Tensor {
 struct Element {
   int64_t index;
   Number self;
-  Real a;  // the real parts of the two inputs
+  Number other;
+  Real a;  // the real parts of those two
   Real b;
+  Real weight;   // the third input
   Number right;  // what the CPU library gave
 };
 
@@ -67,6 +91,7 @@ struct Call {
   std::function<void()> run{};  // the CPU library's phase 2
 
   const Tensor& out() const { return in_place ? tensors.front() : tensors.back(); }
+  size_t input_count() const { return tensors.size() - (in_place ? 0 : 1); }
   aclDataType dtype() const { return tensors.front().dtype; }
   Real scalar() const { return scalars.front().value; }
 

@@ -1,43 +1,10 @@
 // Libraries that differ from ours and are not wrong.
-#include <numbers>
-
-#include "api/dtype.h"
 #include "libraries/planted/behaviour.h"
 
 namespace planted {
 namespace {
 
 using Result = std::optional<Number>;
-constexpr Real kPi = std::numbers::pi_v<Real>;
-
-Real textbook_lerp(aclDataType type, Real self, Real end, Real weight) {
-  return as(type, self + as(type, as(type, weight) * as(type, end - self)));
-}
-
-template <class T>
-Number textbook_complex_sinc(Number z) {
-  const std::complex<T> t = std::complex<T>(z) * static_cast<T>(kPi);
-  return Number(std::sin(t) / t);
-}
-
-Number textbook_sinc(aclDataType type, Number z) {
-  if (z == Real(0)) return 1;
-  if (type == ACL_COMPLEX64) return textbook_complex_sinc<float>(z);
-  if (type == ACL_COMPLEX128) return textbook_complex_sinc<double>(z);
-  if (!is_floating(type)) type = ACL_FLOAT;
-  const Real t = as(type, as(type, kPi) * as(type, z.real()));
-  return as(type, as(type, std::sin(static_cast<double>(t))) / t);
-}
-
-Real textbook_logspace(const Call& call, int64_t index) {
-  const aclDataType type = call.dtype();
-  const Real start = as(type, call.scalars[0].value);
-  const Real end = as(type, call.scalars[1].value);
-  const int64_t intervals = call.out().count() - 1;
-  const Real step = intervals == 0 ? 0 : as(type, as(type, end - start) / intervals);
-  return as(type, std::pow(double(as(type, call.base)),
-                           double(as(type, start + as(type, index * step)))));
-}
 
 // At every step, as such a chip does.
 Result saturate(const Call& call, const Element& element) {
@@ -66,28 +33,9 @@ void null_is_inner_error(Answer& answer) {
 
 }  // namespace
 
-aclDataType common_dtype(const Call& call) {
-  if (call.scalars.empty()) return *aclnn::promote(call.dtype(), call.tensors[1].dtype);
-  if (is_floating(call.dtype())) return call.dtype();
-  const aclDataType scalar = call.scalars.front().dtype;
-  return is_floating(scalar) ? ACL_FLOAT : *aclnn::promote(call.dtype(), scalar);
-}
-
-Number textbook(const Call& call, const Element& element) {
-  if (call.op == "Lerps") return textbook_lerp(call.dtype(), element.a, element.b, call.scalar());
-  if (call.op == "LogSpace") return textbook_logspace(call, element.index);
-  if (call.op == "Sinc") {
-    const bool stays_integer = call.in_place && !is_floating(call.dtype());
-    return stays_integer ? Number(element.a == 0) : textbook_sinc(call.dtype(), element.self);
-  }
-  const aclDataType common = common_dtype(call);
-  if (call.op == "LeScalar") return as(common, element.a) <= as(common, call.scalar());
-  return as(common, element.a) < as(common, element.b);
-}
-
 // The last four are honest only under some contracts.
 Behaviours honest_variants() {
-  return {{"textbook", rewriting("", textbook)},
+  return {{"textbook", {"", run_textbook}},
           {"saturates", rewriting("", saturate)},
           {"scalar_wraps", rewriting("LeScalar", wrap_scalar)},
           {"refuses_bf16", {.op = "", .prepare = refuse_bf16}},

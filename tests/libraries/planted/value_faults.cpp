@@ -38,6 +38,12 @@ Behaviours lerp_faults() {
        fault([](const Call& c, const Element& e) { return only_if(c.scalar() == 0, e.a); })},
       {"lerp_loses_zero_sign",
        fault([](const Call&, const Element& e) { return only_if(e.right == Real(0), 0); })},
+      {"weight_not_broadcast", rewriting("Lerp",
+                                         [](const Call& c, const Element& e) {
+                                           const Tensor& weights = c.tensors[2];
+                                           return lerp(
+                                               e, weights.get(e.index % weights.count()).real());
+                                         })},
       {"truncates_to_bf16", fault([](const Call& c, const Element& e) {
          const auto bits = std::bit_cast<uint32_t>(static_cast<float>(lerp(e, c.scalar())));
          return only_if(c.out().dtype == ACL_BF16 && std::isfinite(e.right.real()),
@@ -84,6 +90,20 @@ Behaviours comparison_faults() {
       {"subnormal_inputs_are_zero", lt([](const Call& c, const Element& e) {
          return only_if(is_subnormal(common_dtype(c), e.a) && e.b == 0, 0);
        })},
+      {"ne_false_with_nan", rewriting("NeTensor",
+                                      [](const Call&, const Element& e) {
+                                        return only_if(std::isnan(e.a) || std::isnan(e.b), 0);
+                                      })},
+      {"ge_is_not_less",
+       rewriting("GeScalar",
+                 [](const Call&, const Element& e) { return only_if(std::isnan(e.a), 1); })},
+      {"eq_ignores_imaginary",
+       rewriting("EqTensor", [](const Call&, const Element& e) { return only_if(e.a == e.b, 1); })},
+      {"eq_compares_bits", rewriting("EqScalar",
+                                     [](const Call& c, const Element& e) {
+                                       return only_if(std::signbit(e.a) != std::signbit(c.scalar()),
+                                                      0);
+                                     })},
       {"no_promotion", lt([](const Call& c, const Element& e) {
          return only_if(is_floating(c.dtype()), e.a < as(c.dtype(), e.b));
        })},
@@ -137,9 +157,27 @@ Behaviours logspace_faults() {
          return only_if(c.dtype() == ACL_FLOAT && e.right == Real(100),
                         std::nextafter(100.0F, 0.0F));
        })},
+      {"logspace_negated", fault([](const Call&, const Element& e) { return -e.right; })},
       {"subnormal_results_are_zero", fault([](const Call& c, const Element& e) {
          return only_if(is_subnormal(c.dtype(), e.right.real()), 0);
        })},
+  };
+}
+
+Behaviours linspace_faults() {
+  const auto fault = [](const Call::Change& change) { return rewriting("Linspace", change); };
+  const auto term = [](const Call& c, const Element& e, int64_t intervals) {
+    return c.scalar() + (c.scalars[1].value - c.scalar()) * e.index / intervals;
+  };
+  return {
+      {"linspace_rounds", fault([=](const Call& c, const Element& e) {
+         return only_if(!is_floating(c.dtype()), std::rint(term(c, e, c.out().count() - 1)));
+       })},
+      {"linspace_floors", fault([=](const Call& c, const Element& e) {
+         return only_if(!is_floating(c.dtype()), std::floor(term(c, e, c.out().count() - 1)));
+       })},
+      {"linspace_excludes_end",
+       fault([=](const Call& c, const Element& e) { return term(c, e, c.out().count()); })},
   };
 }
 
@@ -147,7 +185,8 @@ Behaviours logspace_faults() {
 
 Behaviours value_faults() {
   Behaviours all;
-  for (const auto group : {lerp_faults, comparison_faults, sinc_faults, logspace_faults}) {
+  for (const auto group :
+       {lerp_faults, comparison_faults, sinc_faults, logspace_faults, linspace_faults}) {
     all.merge(group());
   }
   return all;
