@@ -18,11 +18,11 @@ sweeps:
   # All 2^32 pairs of them
   - op: lt_tensor
     dtype: [fp16, bf16, int16, uint16]
-    shape: 2^26
-    data: bits(0..63)
+    shape: 2^24
+    data: bits(0..255)
 
   # All 2^32 values of fp32
   - op: sinc
     dtype: fp32
-    shape: 2^26
-    data: bits(0..63)
+    shape: 2^24
+    data: bits(0..255)

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <utility>
 
+#include "tensor/element.h"
+
 namespace opgauge {
 namespace {
 

@@ -93,6 +93,13 @@ void Device::download(std::span<std::byte> to, const std::byte* from) const {
         api_.aclrtMemcpy(to.data(), to.size(), from, to.size(), ACL_MEMCPY_DEVICE_TO_HOST));
 }
 
+bool Device::try_fill(std::byte* to, size_t bytes, std::byte value) const {
+  if (api_.aclrtMemset == nullptr) return false;
+  synchronize();
+  check("aclrtMemset", api_.aclrtMemset(to, bytes, static_cast<int32_t>(value), bytes));
+  return true;
+}
+
 void Device::enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const {
   check("aclrtMemcpyAsync",
         api_.aclrtMemcpyAsync(to, bytes, from, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream_));

@@ -52,6 +52,9 @@ class Device {
   void upload(std::byte* to, std::span<const std::byte> from) const;
   void download(std::span<std::byte> to, const std::byte* from) const;
 
+  // The same; but it does nothing, and says so, if the library has no call for it.
+  bool try_fill(std::byte* to, size_t bytes, std::byte value) const;
+
   void enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const;
 
   // The library's account of its latest errors, which this clears.

@@ -20,7 +20,7 @@
 #define OPGAUGE_OPTIONAL_CALLS(X) \
   X(aclFinalize) X(aclrtResetDevice) X(aclrtDestroyStream) X(aclrtGetDeviceCount) \
   X(aclrtGetSocName) X(aclrtGetMemInfo) X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) \
-  X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
+  X(aclrtMemset) X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
 // clang-format on
 
 namespace opgauge {

@@ -8,6 +8,7 @@
 
 #include "backend/locate.h"
 #include "base/errors.h"
+#include "base/files.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -20,11 +21,6 @@ constexpr std::string_view kDriverRoot = "/usr/local/Ascend/driver";
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
-}
-
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
 }
 
 // The value of `key` in a file of KEY=VALUE lines.

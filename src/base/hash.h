@@ -19,8 +19,7 @@ constexpr uint64_t random_word(uint64_t key, uint64_t counter) {
   return mix(key + (counter + 1) * 0x9E3779B97F4A7C15);
 }
 
-// Changes if any one word does. It is a sum, so parts can be hashed in any order and added up.
-uint64_t hash_words(std::span<const uint64_t> words, std::span<const int64_t> places, uint64_t key);
+// Changes if any one word does.
 uint64_t hash_bytes(std::span<const std::byte> bytes);
 
 // Unlike std::hash, the same on every machine.

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
-#include <future>
+#include <exception>
+#include <thread>
 #include <vector>
 
 namespace opgauge {
@@ -16,20 +17,57 @@ size_t available_cores() {
   return CPU_COUNT(&cores);
 }
 
-void parallel_for(size_t count, const std::function<void(size_t)>& task) {
-  constexpr size_t kLeastTasksPerThread = 4;
-  static const size_t cores = available_cores();
-  std::atomic<size_t> next = 0;
-  const auto work = [&] {
-    std::fesetenv(FE_DFL_ENV);
-    for (size_t i = next++; i < count; i = next++) task(i);
+size_t Pipeline::thread_count() {
+  // One thread cannot keep more than these supplied.
+  constexpr size_t kMostThreads = 32;
+  static const size_t count = std::min(available_cores(), kMostThreads);
+  return count;
+}
+
+// An item takes less time than waking a thread does, so one that has nothing to do only yields.
+void Pipeline::run(size_t count) const {
+  struct Slot {
+    std::atomic<bool> has_worked = false;
+    std::exception_ptr error;
   };
-  std::vector<std::future<void>> helpers;
-  for (size_t i = 1; i < std::min(cores, count / kLeastTasksPerThread); ++i) {
-    helpers.push_back(std::async(std::launch::async, work));
+  std::vector<Slot> slots(slot_count());
+  std::atomic<size_t> ready = 0;
+  std::atomic<size_t> claimed = 0;
+  const auto call = [&](const Stage& stage, size_t item) {
+    if (stage) stage(item, item % slots.size());
+  };
+  const auto work_or_yield = [&] {
+    size_t item = claimed;
+    if (item >= ready || !claimed.compare_exchange_strong(item, item + 1)) {
+      return std::this_thread::yield();
+    }
+    Slot& slot = slots[item % slots.size()];
+    try {
+      std::fesetenv(FE_DFL_ENV);
+      call(work, item);
+    } catch (...) {
+      slot.error = std::current_exception();
+    }
+    slot.has_worked = true;
+  };
+
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < std::min(thread_count(), count / 2)) {
+    helpers.emplace_back([&](const std::stop_token& stop) {
+      while (claimed < count && !stop.stop_requested()) work_or_yield();
+    });
   }
-  work();
-  for (auto& helper : helpers) helper.get();
+  for (size_t finished = 0; finished < count;) {
+    if (Slot& oldest = slots[finished % slots.size()]; oldest.has_worked.exchange(false)) {
+      if (oldest.error) std::rethrow_exception(oldest.error);
+      call(after, finished++);
+    } else if (ready < std::min(count, finished + slots.size())) {
+      call(before, ready);
+      ++ready;
+    } else {
+      work_or_yield();
+    }
+  }
 }
 
 }  // namespace opgauge

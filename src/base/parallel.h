@@ -8,9 +8,22 @@ namespace opgauge {
 // The number of processors that this process may run on.
 size_t available_cores();
 
-// Calls task(0) to task(count - 1), on several threads when there are enough of them. Each runs in
-// the default floating-point environment: a backend may have switched on flush-to-zero in ours.
-// The threads are not OpenMP's, so that --threads and OMP_* concern the backend alone.
-void parallel_for(size_t count, const std::function<void(size_t)>& task);
+// Three stages that each of a sequence of items goes through. Any may be null.
+struct Pipeline {
+  // No two items that are under way have the same slot, so a slot can name a buffer.
+  using Stage = std::function<void(size_t item, size_t slot)>;
+
+  Stage before{};  // on the calling thread, in order
+  Stage work{};    // on any thread
+  Stage after{};   // on the calling thread, in order
+
+  // Takes items 0 to count - 1 through, on several threads when there are enough of them. `work`
+  // runs in the default floating-point environment: a backend may have switched on flush-to-zero in
+  // ours. The threads are not OpenMP's, so that --threads and OMP_* concern the backend alone.
+  void run(size_t count) const;
+
+  static size_t thread_count();
+  static size_t slot_count() { return 3 * thread_count(); }
+};
 
 }  // namespace opgauge

@@ -28,19 +28,24 @@ class Checker {
   Outcome check() {
     rig_.tensors().fill(kFirstFiller);
     run(kFirstFiller);
-    const Ruling ruling = judge(options_.tolerances.front());
-    const Inspection& first = ruling.inspection;
+    std::vector<std::unique_ptr<Judge>> judges;
+    for (const Tolerance& tolerance : options_.tolerances) {
+      judges.push_back(make_judge(case_, options_.seed, *readings_.front().golden, {tolerance}));
+    }
+    const Inspection first = inspect(output_, case_.output(), kFirstFiller, judges);
+    const Ruling ruling = rule(judges.front()->judgement(), options_.tolerances.front());
     Outcome outcome{ruling.judgement.verdict(), ruling.reading, ruling.judgement.accuracy};
     outcome.accuracy->digest = first.digest;
-    for (const Tolerance& other : std::span(options_.tolerances).subspan(1)) {
-      outcome.other_verdicts.push_back(judge(other).judgement.verdict());
+    for (size_t i = 1; i < judges.size(); ++i) {
+      const Ruling other = rule(judges[i]->judgement(), options_.tolerances[i]);
+      outcome.other_verdicts.push_back(other.judgement.verdict());
     }
     check_guards(first);
     if (options_.dump_a_pass || ruling.judgement.objection || !faults_.empty()) dump(outcome);
 
     faults_.empty() ? rig_.tensors().refill(kSecondFiller) : rig_.tensors().fill(kSecondFiller);
     run(kSecondFiller);
-    const Inspection second = inspect(output_, case_.output(), kSecondFiller, nullptr);
+    const Inspection second = inspect(output_, case_.output(), kSecondFiller);
     // A stray write of the first filler's own bytes shows only now.
     if (faults_.empty()) check_guards(second);
     const int64_t unwritten = compare_runs(first, second);
@@ -65,7 +70,6 @@ class Checker {
  private:
   struct Ruling {
     Judgement judgement;
-    Inspection inspection;
     std::string reading;
   };
 
@@ -76,16 +80,15 @@ class Checker {
   }
 
   // Where honest libraries differ, any one reading will do, but it must fit the whole output.
-  Ruling judge(const Tolerance& tolerance) const {
+  Ruling rule(const Judgement& as_specified, const Tolerance& tolerance) const {
     const auto under = [&](const Reading& reading, bool saturates) -> Ruling {
       const std::unique_ptr<Judge> judge =
           make_judge(case_, options_.seed, *reading.golden, {tolerance, saturates});
-      Inspection inspection = inspect(output_, case_.output(), kFirstFiller, judge.get());
+      output_.read([&](const DeviceTensor::Block& block) { judge->add(block); });
       const std::string saturation = reading.name.empty() ? "saturates" : " and saturates";
-      return {judge->judgement(), std::move(inspection),
-              reading.name + (saturates ? saturation : "")};
+      return {judge->judgement(), reading.name + (saturates ? saturation : "")};
     };
-    Ruling ruling = under(readings_.front(), false);
+    Ruling ruling{as_specified, readings_.front().name};
     if (backend_.info().contract == Product::kFull) return ruling;
     const bool saturates = backend_.info().saturates;
     if (ruling.judgement.objection && saturates) ruling = under(readings_.front(), true);
@@ -129,7 +132,7 @@ class Checker {
     if (element_count(case_.output().shape) > kMostElements || !rig_.stop_repeating()) return;
     rig_.tensors().refill(kFirstFiller);
     run(kFirstFiller);
-    const Inspection third = inspect(output_, case_.output(), kFirstFiller, nullptr);
+    const Inspection third = inspect(output_, case_.output(), kFirstFiller);
     check_guards(third);
     if (third.digest != first.digest)
       faults_.emplace_back("unrepeatable: an executor that runs once gave other bits");

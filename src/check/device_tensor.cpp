@@ -16,11 +16,21 @@ namespace {
 // A whole page: it keeps the allocation's alignment, and stops a prefetcher that runs off the end
 // of one tensor from warming the next.
 constexpr int64_t kGuardBytes = 4096;
-constexpr int64_t kWindowBytes = 4 << 20;
 
-std::optional<size_t> first_difference(std::span<const std::byte> a, std::span<const std::byte> b) {
-  if (std::memcmp(a.data(), b.data(), a.size()) == 0) return std::nullopt;
-  return std::ranges::mismatch(a, b).in1 - a.begin();
+// With few threads, all the windows under way stay in a core's cache. With many, it is the fixed
+// cost of a copy that limits the pace.
+int64_t window_bytes() {
+  return static_cast<int64_t>(std::max<size_t>(Pipeline::thread_count(), 2)) * (32 << 10);
+}
+
+// Kept between cases: fresh pages would cost more than a small case does.
+std::byte* host_buffer(size_t slot) {
+  struct alignas(64) CacheLine {
+    std::array<std::byte, 64> bytes;
+  };
+  static const auto lines = std::make_unique_for_overwrite<CacheLine[]>(
+      Pipeline::slot_count() * window_bytes() / sizeof(CacheLine));
+  return reinterpret_cast<std::byte*>(lines.get()) + slot * window_bytes();
 }
 
 }  // namespace
@@ -32,6 +42,7 @@ DeviceTensor::DeviceTensor(const Device& device, DType dtype, const View& view,
       storage_size_(view.storage_size()),
       input_(std::move(input)),
       offsets_(input_ ? input_->stored : view, input_ ? input_->stored : view),
+      keys_(input_ ? std::optional(Indexer(input_->stored, input_->stored_keys)) : std::nullopt),
       buffer_(device, storage_size_ * element_size_ + 2 * kGuardBytes) {}
 
 void* DeviceTensor::address() const { return buffer_.data() + kGuardBytes; }
@@ -47,17 +58,20 @@ void DeviceTensor::change_filler(std::byte filler) {
 }
 
 void DeviceTensor::write(bool keeps_elements) {
-  const std::vector<Window> all = windows();
-  checksums_.resize(all.size());
-  for (size_t i = 0; i < all.size(); ++i) {
-    const Window window = all[i];
-    const int64_t elements = offsets_.count_below(window.end) - offsets_.count_below(window.first);
-    if (keeps_elements && elements == window.end - window.first) continue;
-    const std::span<std::byte> bytes = host_buffer(window, 0);
-    render(window, bytes);
-    checksums_[i] = hash_bytes(bytes);
-    device_.upload(address_of(window), bytes);
-  }
+  if (!input_ && device_.try_fill(buffer_.data(), buffer_.size(), filler_)) return;
+  checksums_.resize(window_count());
+  const auto stays = [&](const Window& window) { return keeps_elements && window.is_dense; };
+  const auto work = [&](size_t index, size_t slot) {
+    const Window window = window_at(index, slot);
+    if (stays(window)) return;
+    render(window);
+    if (input_) checksums_[index] = hash_bytes(window.bytes);
+  };
+  const auto upload = [&](size_t index, size_t slot) {
+    const Window window = window_at(index, slot);
+    if (!stays(window)) device_.upload(address_of(window), window.bytes);
+  };
+  Pipeline{.work = work, .after = upload}.run(window_count());
 }
 
 void DeviceTensor::enqueue_copy_from(const DeviceTensor& twin) const {
@@ -65,91 +79,114 @@ void DeviceTensor::enqueue_copy_from(const DeviceTensor& twin) const {
 }
 
 std::optional<std::string> DeviceTensor::find_change() const {
-  auto checksum = checksums_.begin();
-  for (const Window window : windows()) {
-    const std::span<std::byte> found = host_buffer(window, 0);
-    device_.download(found, address_of(window));
-    if (hash_bytes(found) == *checksum++) continue;
-    const std::span<std::byte> written = host_buffer(window, 1);
-    render(window, written);
-    return describe(window, first_difference(found, written).value());
-  }
-  return std::nullopt;
+  return search_windows([&](const Window& window, size_t index, size_t) -> std::optional<size_t> {
+    if (!input_) return find_other_than_filler(window);
+    if (hash_bytes(window.bytes) == checksums_[index]) return std::nullopt;
+    const std::vector<std::byte> found(window.bytes.begin(), window.bytes.end());
+    render(window);
+    return std::ranges::mismatch(found, window.bytes).in1 - found.begin();
+  });
 }
 
 std::optional<std::string> DeviceTensor::read(
     const std::function<void(const Block&)>& visit) const {
-  std::optional<std::string> change;
-  for (const Window window : windows()) {
-    const std::span<std::byte> found = host_buffer(window, 0);
-    device_.download(found, address_of(window));
-    for_each_block(window, [&](int64_t position, std::span<const int64_t> offsets) {
-      BlockBytes packed;
-      gather(found.data(), offsets, element_size_, packed.data());
-      visit({position, offsets.size(), packed.data()});
+  return search_windows([&](const Window& window, size_t, size_t slot) {
+    for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
+      if (window.is_dense) {
+        return visit(
+            {position, count, &window.bytes[(position - window.position) * element_size_], slot});
+      }
+      alignas(64) BlockBytes packed;
+      gather(window.bytes.data(), {offsets, count}, element_size_, packed.data());
+      visit({position, count, packed.data(), slot});
       // With the elements blanked, the whole window must be filler.
-      std::memset(packed.data(), static_cast<int>(filler_), offsets.size() * element_size_);
-      scatter(packed.data(), offsets, element_size_, found.data());
+      std::memset(packed.data(), static_cast<int>(filler_), count * element_size_);
+      scatter(packed.data(), {offsets, count}, element_size_, window.bytes.data());
     });
-    const std::span<std::byte> blank = host_buffer(window, 1);
-    std::memset(blank.data(), static_cast<int>(filler_), blank.size());
-    const auto byte = first_difference(found, blank);
-    if (byte && !change) change = describe(window, *byte);
-  }
-  return change;
+    return window.is_dense ? std::nullopt : find_other_than_filler(window);
+  });
 }
 
-std::vector<DeviceTensor::Window> DeviceTensor::windows() const {
-  const int64_t guard = kGuardBytes / element_size_;
-  const int64_t length = kWindowBytes / element_size_;
-  std::vector<Window> result;
-  for (int64_t first = -guard; first < storage_size_ + guard; first += length) {
-    result.push_back({first, std::min(first + length, storage_size_ + guard)});
-  }
-  return result;
+// Downloads each window, and describes the first byte that `search` finds in any.
+std::optional<std::string> DeviceTensor::search_windows(const Search& search) const {
+  std::vector<std::optional<size_t>> found(Pipeline::slot_count());
+  std::optional<std::string> first;
+  const auto download = [&](size_t index, size_t slot) {
+    const Window window = window_at(index, slot);
+    device_.download(window.bytes, address_of(window));
+  };
+  const auto work = [&](size_t index, size_t slot) {
+    found[slot] = search(window_at(index, slot), index, slot);
+  };
+  const auto collect = [&](size_t index, size_t slot) {
+    if (first || !found[slot]) return;
+    first =
+        describe(window_at(index, slot).first * element_size_ + static_cast<int64_t>(*found[slot]));
+  };
+  Pipeline{download, work, collect}.run(window_count());
+  return first;
 }
 
-std::byte* DeviceTensor::address_of(Window window) const {
+size_t DeviceTensor::window_count() const { return (buffer_.size() - 1) / window_bytes() + 1; }
+
+DeviceTensor::Window DeviceTensor::window_at(size_t index, size_t slot) const {
+  const int64_t start = static_cast<int64_t>(index) * window_bytes();
+  const int64_t size = std::min(window_bytes(), static_cast<int64_t>(buffer_.size()) - start);
+  const int64_t first = (start - kGuardBytes) / element_size_;
+  const int64_t length = size / element_size_;
+  const int64_t position = offsets_.count_below(first);
+  const int64_t elements = offsets_.count_below(first + length) - position;
+  return {first,
+          {host_buffer(slot), static_cast<size_t>(size)},
+          position,
+          elements,
+          elements == length};
+}
+
+std::byte* DeviceTensor::address_of(const Window& window) const {
   return buffer_.data() + (kGuardBytes + window.first * element_size_);
 }
 
-// Kept between cases: fresh pages would cost more than a small case does.
-std::span<std::byte> DeviceTensor::host_buffer(Window window, size_t which) const {
-  static thread_local std::array<std::vector<std::byte>, 2> buffers;
-  const auto size = static_cast<size_t>((window.end - window.first) * element_size_);
-  if (buffers.at(which).size() < size) buffers.at(which).resize(size);
-  return {buffers.at(which).data(), size};
+void DeviceTensor::for_each_block(const Window& window, const BlockTask& task) const {
+  alignas(64) std::array<int64_t, kBlockElements> offsets;
+  for (int64_t done = 0; done < window.elements; done += kBlockElements) {
+    const size_t count = std::min<size_t>(kBlockElements, window.elements - done);
+    if (!window.is_dense)
+      offsets_.fill(window.position + done, {offsets.data(), count}, -window.first);
+    task(window.position + done, count, window.is_dense ? nullptr : offsets.data());
+  }
 }
 
-// The offsets count from the start of the window.
-void DeviceTensor::for_each_block(Window window, const BlockTask& task) const {
-  const int64_t first = offsets_.count_below(window.first);
-  const auto count = static_cast<size_t>(offsets_.count_below(window.end) - first);
-  parallel_for((count + kBlockElements - 1) / kBlockElements, [&](size_t block) {
-    std::array<int64_t, kBlockElements> buffer;
-    const size_t done = block * kBlockElements;
-    const std::span offsets(buffer.data(), std::min(kBlockElements, count - done));
-    offsets_.fill(first + static_cast<int64_t>(done), offsets, -window.first);
-    task(first + static_cast<int64_t>(done), offsets);
-  });
-}
-
-void DeviceTensor::render(Window window, std::span<std::byte> bytes) const {
-  std::memset(bytes.data(), static_cast<int>(filler_), bytes.size());
+void DeviceTensor::render(const Window& window) const {
+  if (!input_ || !window.is_dense)
+    std::memset(window.bytes.data(), static_cast<int>(filler_), window.bytes.size());
   if (!input_) return;
-  const Indexer indexer(input_->stored, input_->stored_keys);
-  for_each_block(window, [&](int64_t position, std::span<const int64_t> offsets) {
-    std::array<int64_t, kBlockElements> buffer;
-    const std::span keys(buffer.data(), offsets.size());
-    indexer.fill(position, keys);
-    BlockBytes packed;
+  for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
+    alignas(64) std::array<int64_t, kBlockElements> buffer;
+    const std::span keys(buffer.data(), count);
+    keys_->fill(position, keys);
+    if (window.is_dense) {
+      return input_->generator.fill(keys,
+                                    &window.bytes[(position - window.position) * element_size_]);
+    }
+    alignas(64) BlockBytes packed;
     input_->generator.fill(keys, packed.data());
-    scatter(packed.data(), offsets, element_size_, bytes.data());
+    scatter(packed.data(), {offsets, count}, element_size_, window.bytes.data());
   });
 }
 
-std::string DeviceTensor::describe(Window window, size_t byte) const {
-  const int64_t at = window.first * element_size_ + static_cast<int64_t>(byte);
+std::optional<size_t> DeviceTensor::find_other_than_filler(const Window& window) const {
+  const std::span<const std::byte> bytes = window.bytes;
+  // All are alike if each is like the next.
+  if (bytes[0] == filler_ && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0) {
+    return std::nullopt;
+  }
+  return std::ranges::find_if(bytes, [&](std::byte byte) { return byte != filler_; }) -
+         bytes.begin();
+}
+
+// `at` counts bytes from the start of the storage.
+std::string DeviceTensor::describe(int64_t at) const {
   const int64_t past = at - storage_size_ * element_size_;
   if (at < 0) return fmt::format("{} bytes before its start", -at);
   if (past >= 0) return fmt::format("at byte {} past its end", past);

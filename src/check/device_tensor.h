@@ -10,8 +10,8 @@
 
 namespace opgauge {
 
-// A tensor's storage on the device, between two guard zones. It is written and read through a
-// window, so that the host never holds more than a few MiB of it.
+// A tensor's storage on the device, between two guard zones. It is written and read through small
+// windows, so that the host holds little of it. Only the calling thread talks to the device.
 class DeviceTensor {
  public:
   // Consecutive elements of a walk through the view in memory order, packed.
@@ -19,6 +19,7 @@ class DeviceTensor {
     int64_t position;
     size_t count;
     const std::byte* bytes;
+    size_t slot = 0;  // as in Pipeline: blocks that are shown at the same time differ in it
   };
 
   // Without `input`, the view must be nested.
@@ -41,29 +42,37 @@ class DeviceTensor {
   std::optional<std::string> read(const std::function<void(const Block&)>& visit) const;
 
  private:
-  // A range of the allocation, in elements from the start of the storage.
+  // A part of the allocation, and its copy on the host.
   struct Window {
-    int64_t first;
-    int64_t end;
+    int64_t first;  // in elements from the start of the storage
+    std::span<std::byte> bytes;
+    int64_t position;  // in the walk, of the first of its elements
+    int64_t elements;
+    bool is_dense;  // it holds nothing else
   };
-  using BlockTask = std::function<void(int64_t position, std::span<const int64_t> offsets)>;
+  // A range of the walk, and where its elements lie in the window; null if the window is dense.
+  using BlockTask = std::function<void(int64_t position, size_t count, const int64_t* offsets)>;
+  using Search = std::function<std::optional<size_t>(const Window&, size_t index, size_t slot)>;
 
-  std::vector<Window> windows() const;
+  size_t window_count() const;
+  Window window_at(size_t index, size_t slot) const;
+  std::byte* address_of(const Window& window) const;
   void write(bool keeps_elements);
-  std::byte* address_of(Window window) const;
-  std::span<std::byte> host_buffer(Window window, size_t which) const;
-  void for_each_block(Window window, const BlockTask& task) const;
-  void render(Window window, std::span<std::byte> bytes) const;
-  std::string describe(Window window, size_t byte) const;
+  void for_each_block(const Window& window, const BlockTask& task) const;
+  void render(const Window& window) const;
+  std::optional<size_t> find_other_than_filler(const Window& window) const;
+  std::optional<std::string> search_windows(const Search& search) const;
+  std::string describe(int64_t at) const;
 
   const Device& device_;
   int64_t element_size_;
   int64_t storage_size_;
   std::optional<InputData> input_;
   Indexer offsets_;
+  std::optional<Indexer> keys_;
   DeviceBuffer buffer_;
   std::byte filler_{};
-  std::vector<uint64_t> checksums_;  // of each window, as written
+  std::vector<uint64_t> checksums_;  // of each window of an input, as written
 };
 
 }  // namespace opgauge

@@ -2,59 +2,77 @@
 
 #include <cmath>
 
-#include "ops/golden.h"
+#include "base/vectorize.h"
+#include "check/tolerance.h"
+#include "ops/expected.h"
 
 namespace opgauge {
+
+// The least magnitude that no finite value of the type stands for.
+template <class Real>
+Real overflow_of(DType dtype) {
+  return is_integral(dtype) ? Real(0x1p64) : format_of(dtype).overflow_threshold<Real>();
+}
 
 // How far a result is from what the golden model expects, with explicit rules for what is not a
 // finite number. The error is never NaN: where no distance is defined, it is 0 or infinite.
 template <class Real>
 class ErrorMeasure {
  public:
+  using Profile = Tolerance::Profile;
+
   // A saturating device gives a very large finite value for infinity, and 0 for NaN.
-  ErrorMeasure(DType output, bool saturates, bool strict)
+  ErrorMeasure(DType output, bool saturates, Profile profile)
       : complex_(kind_of(output) == Kind::kComplex),
         saturates_(saturates && !is_integral(output)),
-        strict_(strict),
-        overflow_(is_integral(output) ? kInfinity : format_of(output).overflow_threshold<Real>()) {}
+        strict_(profile == Profile::kStrict),
+        minded_(~uint32_t{0} ^ (strict_ ? kNoTraits : kSignedZero) ^
+                (strict_ || profile == Profile::kFormula ? kNoTraits : kNeverNegative)),
+        overflow_(overflow_of<Real>(output)) {}
 
-  Real operator()(Value<Real> result, const Expected<Real>& expected) const {
-    if (expected.any_non_finite) {
-      return !std::isfinite(result.real()) || saturates_ ? 0 : kInfinity;
-    }
+  bool is_plain() const { return !complex_ && !saturates_; }
+
+  // kPlain promises is_plain(), and leaves code that can be vectorised.
+  template <bool kPlain = false>
+  Real of(Value<Real> result, Expected<Real> expected) const {
+    const bool complex = !kPlain && complex_;
+    const bool saturates = !kPlain && saturates_;
+    expected.traits &= minded_;
     // C's complex arithmetic may turn either part of a NaN into an infinity or a zero.
-    if (complex_ && !strict_ && std::isnan(expected.value.real())) {
+    if (complex && !strict_ && std::isnan(expected.value.real())) {
       return std::isfinite(result.real()) && std::isfinite(result.imag()) ? kInfinity : 0;
     }
-    if (strict_ && expected.signed_zero &&
-        std::signbit(result.real()) != std::signbit(expected.value.real()) &&
-        expected.value == Real(0)) {
-      return kInfinity;
-    }
-    const Real real = between(result.real(), expected.value.real());
-    return complex_ ? std::hypot(real, between(result.imag(), expected.value.imag())) : real;
+    Real error = between(result.real(), expected.value.real(), saturates);
+    if (complex)
+      error = std::hypot(error, between(result.imag(), expected.value.imag(), saturates));
+
+    const bool signs_differ =
+        std::copysign(Real(1), result.real()) != std::copysign(Real(1), expected.value.real());
+    const bool wrong_zero = expected.has(kSignedZero) & (expected.value.real() == 0) & signs_differ;
+    const bool negative = expected.has(kNeverNegative) & (result.real() < 0);
+    error = wrong_zero | negative ? kInfinity : error;
+    const Real unless_finite = !saturates && std::abs(result.real()) < kInfinity ? kInfinity : 0;
+    return expected.has(kAnyNonFinite) ? unless_finite : error;
   }
 
  private:
   static constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
 
-  Real between(Real result, Real expected) const {
-    const Real distance = std::abs(result - expected);
-    if (distance < kInfinity && !saturates_) return distance;
-    if (std::isnan(expected))
-      return std::isnan(result) || (saturates_ && result == 0) ? 0 : kInfinity;
-    if (std::isnan(result)) return kInfinity;
+  Real between(Real result, Real expected, bool saturates) const {
     // An infinity stands for every value that rounds to it.
-    const Real toward_result = std::signbit(result) ? -expected : expected;
+    const Real toward_result = std::copysign(Real(1), result) * expected;
     const Real shortfall = toward_result >= overflow_ ? 0 : overflow_ - toward_result;
-    if (std::isinf(result)) return shortfall;
-    if (saturates_ && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
-    return distance;
+    if (saturates && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
+    if (saturates && std::isnan(expected) && result == 0) return 0;
+    const Real distance = std::abs(result) == kInfinity ? shortfall : std::abs(result - expected);
+    // It is NaN just if one of the two is.
+    return std::isnan(expected) & std::isnan(result) ? 0 : smaller(kInfinity, distance);
   }
 
   bool complex_;
   bool saturates_;
   bool strict_;
+  uint32_t minded_;  // of the traits; a published tolerance has its own view of signs
   Real overflow_;
 };
 

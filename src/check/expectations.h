@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "check/input_data.h"
+#include "ops/golden.h"
 #include "tensor/indexer.h"
 
 namespace opgauge {
@@ -25,9 +26,8 @@ class Expectations {
  public:
   // It is the calling thread's, until that thread asks for the next.
   struct Block {
-    std::array<Element<Real>, kBlockElements> elements;
-    std::array<Expected<Real>, kBlockElements> expected;
-    std::array<Value<Real>, kBlockElements> values;  // free for the caller
+    ElementBlock<Real> elements;
+    ExpectedBlock<Real> expected;
   };
 
   // `walked` has the output's shape.
@@ -43,20 +43,17 @@ class Expectations {
   Block& at(int64_t position, size_t count) const {
     static thread_local const auto scratch = std::make_unique<Block>();
     Block& block = *scratch;
-    std::array<int64_t, kBlockElements> buffer;
-    const std::span indexes(buffer.data(), count);
+    block.elements.count = count;
+    const std::span indexes(block.elements.index.data(), count);
     for (size_t input = 0; input < inputs_.size(); ++input) {
       const auto& [data, keys] = inputs_[input];
       keys.fill(position, indexes);
-      BlockBytes bytes;
+      alignas(64) BlockBytes bytes;
       data.generator.fill(indexes, bytes.data());
-      decode(data.dtype, bytes.data(), std::span(block.values.data(), count));
-      for (size_t i = 0; i < count; ++i) block.elements[i].inputs[input] = block.values[i];
+      block.elements.inputs[input].read(data.dtype, bytes.data(), count);
     }
     indexes_.fill(position, indexes);
-    for (size_t i = 0; i < count; ++i) block.elements[i].index = indexes[i];
-    golden_.expect(std::span<const Element<Real>>(block.elements.data(), count),
-                   std::span(block.expected.data(), count));
+    golden_.expect(block.elements, block.expected);
     return block;
   }
 

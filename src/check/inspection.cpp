@@ -1,38 +1,70 @@
 #include "check/inspection.h"
 
-#include <algorithm>
-#include <atomic>
 #include <cstring>
 
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "base/vectorize.h"
+#include "ops/expected.h"
 
 namespace opgauge {
+namespace {
+
+struct Findings {
+  uint64_t digest = 0;
+  int64_t still_filler = 0;
+};
+
+// The digest changes if any one word does. It is a sum, so blocks can come in any order.
+template <class Word, size_t kWordsEach = 1>
+OPGAUGE_VECTORIZE Findings examine(const DeviceTensor::Block& block, const int64_t* indexes,
+                                   std::byte filler) {
+  const uint64_t filler_word = Word(~Word{0}) / 0xFF * static_cast<uint64_t>(filler);
+  const std::byte* bytes = block.bytes;
+  uint64_t digest = 0;
+  int64_t still_filler = 0;
+  for (size_t i = 0, count = block.count; i < count; ++i) {
+    Word word = 0;
+    for (size_t part = 0; part < kWordsEach; ++part) {
+      std::memcpy(&word, bytes + (i * kWordsEach + part) * sizeof word, sizeof word);
+      digest += random_word(word ^ mix(part), indexes[i]);
+    }
+    still_filler += word == filler_word ? 1 : 0;
+  }
+  return {digest, still_filler};
+}
+
+Findings examine(const DeviceTensor::Block& block, size_t size, const int64_t* indexes,
+                 std::byte filler) {
+  if (size == 1) return examine<uint8_t>(block, indexes, filler);
+  if (size == 2) return examine<uint16_t>(block, indexes, filler);
+  if (size == 4) return examine<uint32_t>(block, indexes, filler);
+  if (size == 8) return examine<uint64_t>(block, indexes, filler);
+  return examine<uint64_t, 2>(block, indexes, filler);
+}
+
+}  // namespace
 
 Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
-                   Judge* judge) {
+                   std::span<const std::unique_ptr<Judge>> judges) {
   const size_t size = size_of(output.dtype);
-  const size_t word_size = std::min(size, sizeof(uint64_t));
-  uint64_t filler_word = 0;
-  std::memset(&filler_word, static_cast<int>(filler), word_size);
   const Indexer indexer(output.view(), make_view(output.shape, {}));
-  std::atomic<uint64_t> digest = 0;
-  std::atomic<int64_t> still_filler = 0;
-  const auto visit = [&](const DeviceTensor::Block& block) {
-    if (judge != nullptr) judge->add(block);
-    std::array<int64_t, kBlockElements> indexes;
-    std::array<uint64_t, kBlockElements> words;
+  struct alignas(64) Sums : Findings {};
+  std::vector<Sums> slots(Pipeline::slot_count());
+  Inspection inspection;
+  inspection.stray_write = tensor.read([&](const DeviceTensor::Block& block) {
+    PerElement<int64_t> indexes;
     indexer.fill(block.position, {indexes.data(), block.count});
-
-    uint64_t sum = 0;
-    for (size_t part = 0; part < size / word_size; ++part) {
-      load_low_bytes(block.bytes + part * word_size, size, word_size, {words.data(), block.count});
-      sum += hash_words({words.data(), block.count}, indexes, mix(part));
-    }
-    digest += sum;
-    still_filler += std::count(words.begin(), words.begin() + block.count, filler_word);
-  };
-  std::optional<std::string> stray_write = tensor.read(visit);
-  return {digest, still_filler, std::move(stray_write)};
+    const Findings found = examine(block, size, indexes.data(), filler);
+    slots[block.slot].digest += found.digest;
+    slots[block.slot].still_filler += found.still_filler;
+    for (const auto& judge : judges) judge->add(block);
+  });
+  for (const Findings& found : slots) {
+    inspection.digest += found.digest;
+    inspection.still_filler += found.still_filler;
+  }
+  return inspection;
 }
 
 }  // namespace opgauge

@@ -11,8 +11,8 @@ struct Inspection {
   std::optional<std::string> stray_write;
 };
 
-// Also shows the elements to `judge`, if there is one.
+// Also shows the elements to the judges.
 Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
-                   Judge* judge);
+                   std::span<const std::unique_ptr<Judge>> judges = {});
 
 }  // namespace opgauge

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
-#include <numeric>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "base/vectorize.h"
 #include "check/element_error.h"
@@ -25,100 +24,102 @@ class JudgeIn final : public Judge {
   JudgeIn(const Case& test, uint64_t seed, const Golden& golden, const Standard& standard)
       : case_(test),
         output_(test.output().dtype),
-        format_(is_integral(output_) ? nullptr : &format_of(output_)),
-        complex_(kind_of(output_) == Kind::kComplex),
+        format_(format_of(is_integral(output_) ? DType::kFp32 : output_)),
         strict_(standard.tolerance.profile == Tolerance::Profile::kStrict),
         saturates_(standard.saturates),
         input_count_(test.inputs().size()),
         scalars_are_finite_(std::ranges::all_of(test.operands, is_finite_or_a_tensor)),
-        overflow_(format_ != nullptr ? format_->overflow_threshold<Real>() : Real(0x1p64)),
-        error_of_(output_, standard.saturates, strict_),
-        expectations_(test, seed, golden, test.output().view()) {
-    if (format_ != nullptr && !test.op->is_exact) limits_ = limits_of(standard.tolerance, output_);
+        error_(output_, standard.saturates, standard.tolerance.profile),
+        expectations_(test, seed, golden, test.output().view()),
+        tallies_(Pipeline::slot_count(), Tally<Real>(overflow_of<Real>(output_))) {
+    if (!is_integral(output_) && !test.op->is_exact)
+      limits_ = limits_of(standard.tolerance, output_);
   }
 
-  void add(const DeviceTensor::Block& results) override {
-    auto& block = expectations_.at(results.position, results.count);
-    decode(output_, results.bytes, std::span(block.values.data(), results.count));
-    const Tally<Real> tally = judge_block(block, results.count);
-    const std::scoped_lock lock(mutex_);
-    total_.merge(tally);
+  void add(const DeviceTensor::Block& block) override {
+    static thread_local const auto results = std::make_unique<Values<Real>>();
+    results->read(output_, block.bytes, block.count);
+    auto& [elements, expected] = expectations_.at(block.position, block.count);
+    PerElement<Real>& bounds = strict_ || limits_ ? expected.strict : expected.formula;
+    if (saturates_) excuse_what_is_not_finite(elements, expected, bounds);
+
+    PerElement<Real> sizes;
+    PerElement<Real> errors;
+    if (error_.is_plain()) {
+      measure<true>(block.count, *results, expected, bounds, sizes, errors);
+    } else {
+      measure<false>(block.count, *results, expected, bounds, sizes, errors);
+    }
+    if (limits_) apply_limits(block.count, sizes, bounds);
+    tallies_[block.slot].add({elements, expected, *results, bounds, sizes, errors}, format_,
+                             limits_ ? limits_->cap : std::nullopt);
   }
 
   Judgement judgement() const override {
-    const int64_t judged = total_.elements - total_.unjudged;
+    Tally<Real> total = tallies_.front();
+    for (const Tally<Real>& tally : std::span(tallies_).subspan(1)) total.merge(tally);
+    const int64_t judged = total.elements - total.unjudged;
     Accuracy accuracy;
-    accuracy.elements = total_.elements;
-    accuracy.mismatches = total_.mismatches;
-    accuracy.unjudged = total_.unjudged;
-    accuracy.weak = total_.constant.exists(overflow_);
+    accuracy.elements = total.elements;
+    accuracy.mismatches = total.mismatches;
+    accuracy.unjudged = total.unjudged;
+    accuracy.weak = total.constant.exists();
     if (judged == 0) return {accuracy, std::nullopt};
-    accuracy.max_abs_err = static_cast<double>(total_.max_abs_err);
-    accuracy.max_rel_err = static_cast<double>(total_.max_rel_err);
-    accuracy.worst = describe(total_.worst);
-    if (format_ != nullptr) {
-      accuracy.max_ulp = static_cast<double>(total_.max_ulp);
-      accuracy.mere = static_cast<double>(total_.floored_error_sum / judged);
-      accuracy.mare = static_cast<double>(total_.max_floored_error);
-      UlpHistogram& histogram = accuracy.ulp_histogram.emplace(total_.ulp_histogram);
-      histogram.front() =
-          judged - std::accumulate(histogram.begin() + 1, histogram.end(), int64_t{0});
+    accuracy.max_abs_err = static_cast<double>(total.max_abs_err);
+    accuracy.max_rel_err = static_cast<double>(total.max_rel_err);
+    accuracy.worst = describe(total.worst);
+    if (!is_integral(output_)) {
+      accuracy.max_ulp = static_cast<double>(total.max_ulp);
+      accuracy.mere = static_cast<double>(total.floored_error_sum / judged);
+      accuracy.mare = static_cast<double>(total.max_floored_error);
+      accuracy.ulp_histogram = total.ulp_histogram();
     }
-    return {accuracy, objection_to(accuracy)};
+    return {accuracy, objection_to(accuracy, total.over_cap)};
   }
 
  private:
-  OPGAUGE_VECTORIZE Tally<Real> judge_block(const typename Expectations<Real>::Block& block,
-                                            size_t count) const {
-    Tally<Real> tally;
-    tally.elements = static_cast<int64_t>(count);
-    for (size_t i = 0; i < count; ++i)
-      judge(block.elements[i], block.values[i], block.expected[i], tally);
-    return tally;
-  }
-
-  Real bound_for(const Element<Real>& element, const Expected<Real>& expected, Real size,
-                 Real ulp) const {
-    // A saturating device has no infinity or NaN to read.
-    if (saturates_ && (!scalars_are_finite_ || expected.converts_to_infinity)) return kUnjudged;
-    for (size_t i = 0; saturates_ && i < input_count_; ++i) {
-      if (!std::isfinite(element.inputs[i].real())) return kUnjudged;
-    }
-    if (!limits_) return strict_ ? expected.strict : expected.formula;
-    if (expected.strict == kUnjudged) return kUnjudged;
-    return std::min<Real>(limits_->ulp * ulp + limits_->rtol * size + limits_->atol,
-                          std::numeric_limits<Real>::max());
-  }
-
-  void judge(const Element<Real>& element, Value<Real> result, const Expected<Real>& expected,
-             Tally<Real>& tally) const {
-    const Real modulus = complex_ ? std::abs(expected.value) : std::abs(expected.value.real());
-    const Real size = std::isfinite(modulus) ? modulus : 1;
-    const Real ulp = format_ != nullptr ? format_->ulp(size) : 1;
-    const Real bound = bound_for(element, expected, size, ulp);
-    if (bound == kUnjudged) {
-      ++tally.unjudged;
-      return;
-    }
-    const Real error = error_of_(result, expected);
-    // Only on proof: a bound that is NaN passes nothing.
-    tally.mismatches += error <= bound ? 0 : 1;
-    tally.constant.add(expected, bound, overflow_);
-    if (error == 0 && !tally.is_worst(0, element.index)) return;
-    tally.add_error(error, size, ulp);
-
-    Real share = error == 0 ? 0 : (bound > 0 ? error / bound : HUGE_VAL);
-    if (limits_ && limits_->cap) {
-      const Real cap = std::max<Real>(*limits_->cap, kCapUlps * ulp);
-      tally.over_cap += error <= cap ? 0 : 1;
-      share = std::max(share, error / cap);
-    }
-    if (tally.is_worst(share, element.index)) {
-      tally.worst = {share, element, result, expected.value, bound};
+  // A saturating device has no infinity or NaN to read.
+  void excuse_what_is_not_finite(const ElementBlock<Real>& elements,
+                                 const ExpectedBlock<Real>& expected,
+                                 PerElement<Real>& bounds) const {
+    for (size_t i = 0; i < elements.count; ++i) {
+      bool is_finite = scalars_are_finite_ && !expected[i].has(kConvertsToInfinity);
+      for (size_t input = 0; input < input_count_; ++input) {
+        const Value<Real> value = elements.inputs[input][i];
+        is_finite = is_finite && std::isfinite(value.real()) && std::isfinite(value.imag());
+      }
+      if (!is_finite) bounds[i] = kUnjudged;
     }
   }
 
-  Objection objection_to(const Accuracy& accuracy) const {
+  template <bool kPlain>
+  OPGAUGE_VECTORIZE void measure(size_t count, const Values<Real>& results,
+                                 const ExpectedBlock<Real>& expected,
+                                 const PerElement<Real>& bounds, PerElement<Real>& __restrict sizes,
+                                 PerElement<Real>& __restrict errors) const {
+    const ErrorMeasure<Real> measure = error_;
+    for (size_t i = 0; i < count; ++i) {
+      const Value<Real> value = expected[i].value;
+      const Real size = kPlain ? std::abs(value.real()) : std::abs(value);
+      const Real error = measure.template of<kPlain>(results[i], expected[i]);
+      sizes[i] = size < HUGE_VAL ? size : 1;
+      errors[i] = bounds[i] == kUnjudged ? 0 : error;
+    }
+  }
+
+  // In place of the `strict` bound, wherever there is one.
+  OPGAUGE_VECTORIZE void apply_limits(size_t count, const PerElement<Real>& sizes,
+                                      PerElement<Real>& __restrict bounds) const {
+    const Limits limits = *limits_;
+    const FloatFormat format = format_;
+    for (size_t i = 0; i < count; ++i) {
+      const Real limit = limits.ulp * format.ulp(sizes[i]) + limits.rtol * sizes[i] + limits.atol;
+      bounds[i] =
+          bounds[i] == kUnjudged ? kUnjudged : smaller(limit, std::numeric_limits<Real>::max());
+    }
+  }
+
+  Objection objection_to(const Accuracy& accuracy, int64_t over_cap) const {
     const WorstElement& worst = *accuracy.worst;
     const std::string example =
         fmt::format("at {}{}{} gave {} for {}", worst.index, worst.inputs.empty() ? "" : " ",
@@ -128,9 +129,9 @@ class JudgeIn final : public Judge {
       return fmt::format("wrong values: {} of {}; {} (bound {:.3g})", accuracy.mismatches,
                          accuracy.elements, example, worst.bound);
     }
-    if (total_.over_cap > 0) {
-      return fmt::format("wrong values: {} of {} are over the cap; {}", total_.over_cap,
-                         accuracy.elements, example);
+    if (over_cap > 0) {
+      return fmt::format("wrong values: {} of {} are over the cap; {}", over_cap, accuracy.elements,
+                         example);
     }
     if (limits_ && limits_->max_mere && !(*accuracy.mere < *limits_->max_mere)) {
       return fmt::format("wrong values: MERE is {:.3g} and must be below {:.3g}", *accuracy.mere,
@@ -154,18 +155,15 @@ class JudgeIn final : public Judge {
 
   const Case& case_;
   DType output_;
-  const FloatFormat* format_;
-  bool complex_;
+  FloatFormat format_;  // of no account for an integer output
   bool strict_;
   bool saturates_;
   size_t input_count_;
   bool scalars_are_finite_;
-  Real overflow_;
   std::optional<Limits> limits_;
-  ErrorMeasure<Real> error_of_;
+  ErrorMeasure<Real> error_;
   Expectations<Real> expectations_;
-  std::mutex mutex_;
-  Tally<Real> total_;
+  std::vector<Tally<Real>> tallies_;  // one for each slot
 };
 
 }  // namespace

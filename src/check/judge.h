@@ -29,7 +29,7 @@ class Judge {
  public:
   virtual ~Judge() = default;
 
-  // From any thread, in any order.
+  // From any thread, in any order, but from one at a time for each slot.
   virtual void add(const DeviceTensor::Block& block) = 0;
 
   virtual Judgement judgement() const = 0;

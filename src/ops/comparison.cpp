@@ -1,46 +1,20 @@
 // Comparisons with a scalar or a tensor. Both sides are converted to one type; the result is exact.
+#include <algorithm>
+
 #include "base/text.h"
 #include "ops/case.h"
+#include "ops/conversion.h"
+#include "ops/golden.h"
 
 namespace opgauge {
 namespace {
 
 using enum DType;
 
-// As a C cast converts, except that a 16-bit float is reached by way of fp32.
-class Conversion {
- public:
-  Conversion(DType from, DType to) : to_(to) {
-    if (from == to) return;
-    if (is_integral(to)) {
-      wraps_ = lowest_of(from) < lowest_of(to) || highest_of(from) > highest_of(to);
-    } else {
-      format_ = &format_of(to);
-      by_fp32_ = size_of(to) == 2;
-    }
-  }
-
-  template <class Real>
-  Real operator()(Real value) const {
-    if (format_ != nullptr) return format_->round(by_fp32_ ? kFp32Format.round(value) : value);
-    if (!wraps_) return value;
-    const Number period = highest_of(to_) - lowest_of(to_) + 1;
-    const Number rest = std::fmod(Number(value), period);
-    if (rest > highest_of(to_)) return static_cast<Real>(rest - period);
-    return static_cast<Real>(rest < lowest_of(to_) ? rest + period : rest);
-  }
-
- private:
-  DType to_;
-  const FloatFormat* format_ = nullptr;
-  bool by_fp32_ = false;
-  bool wraps_ = false;
-};
-
 bool has_scalar(const Case& test) { return test["other"].argument->role == Role::kScalar; }
 
 // How the two sides lie. They are unordered with a NaN, or with imaginary parts that differ.
-enum Order : unsigned { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+enum Order : uint64_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
 // When CANN before the 950 takes a scalar for a tensor of its type, and promotes the two.
 enum class ScalarPromotion { kNever, kWithIntegers, kAlways };
@@ -48,45 +22,66 @@ enum class ScalarPromotion { kNever, kWithIntegers, kAlways };
 struct Relation {
   std::string name;  // Lt
   std::string kernel_name;
-  unsigned true_when;  // a set of orders
+  uint64_t true_when;  // a set of orders
   ScalarPromotion scalar_promotion = ScalarPromotion::kNever;
   DTypes ascend_lacks{};
 
   bool needs_order() const { return ((true_when & kLess) == 0) != ((true_when & kGreater) == 0); }
 };
 
+// Where the second side comes from. A plain one needs no conversion, and nor does `self`.
+enum class Operands { kPlainScalar, kPlainTensors, kAny };
+
+template <Operands kOperands>
 class ComparisonModel {
  public:
   ComparisonModel(const Case& test, const Relation& relation, DType common)
       : true_when_(relation.true_when),
         convert_self_(part_of(test["self"].dtype), part_of(common)),
-        convert_other_(part_of(test["other"].dtype), part_of(common)) {
-    if (has_scalar(test)) scalar_ = convert_other_(test["other"].passed_value());
-  }
+        convert_other_(part_of(test["other"].dtype), part_of(common)),
+        has_scalar_(has_scalar(test)),
+        scalar_(convert_other_(test["other"].passed_value())) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    const Real self = convert_self_(element.inputs[0].real());
-    const Real other =
-        scalar_ ? static_cast<Real>(*scalar_) : convert_other_(element.inputs[1].real());
-    const bool on_a_line = scalar_ || convert_self_(element.inputs[0].imag()) ==
-                                          convert_other_(element.inputs[1].imag());
-    const Order order = !on_a_line      ? kUnordered
-                        : self < other  ? kLess
-                        : self == other ? kEqual
-                        : self > other  ? kGreater
-                                        : kUnordered;
-    return {.value = static_cast<Real>((true_when_ & order) != 0),
-            .converts_to_infinity = std::isinf(self) || std::isinf(other),
-            .signed_zero = true};
+    Value<Real> self = element.inputs[0].real();
+    Value<Real> other = element.inputs[1].real();
+    if constexpr (kOperands == Operands::kAny) {
+      self = convert_self_(element.inputs[0]);
+      other = has_scalar_ ? static_cast<Real>(scalar_) : convert_other_(element.inputs[1]);
+    }
+    if constexpr (kOperands == Operands::kPlainScalar) other = static_cast<Real>(scalar_);
+
+    const Real a = self.real();
+    const Real b = self.imag() == other.imag() ? other.real() : NAN;
+    const uint64_t order = a < b ? kLess : (a == b ? kEqual : (a > b ? kGreater : kUnordered));
+    const Real largest = larger(Real(0), std::abs(a), std::abs(other.real()));
+    return {.value = (true_when_ & order) != 0 ? Real(1) : Real(0),
+            .traits = kSignedZero | trait_if(largest == HUGE_VAL, kConvertsToInfinity)};
   }
 
  private:
-  unsigned true_when_;
+  uint64_t true_when_;
   Conversion convert_self_;
   Conversion convert_other_;
-  std::optional<Number> scalar_;
+  bool has_scalar_;
+  Number scalar_;
 };
+
+Reading reading_in(DType common, const Case& test, const Relation& relation,
+                   std::string name = {}) {
+  using enum Operands;
+  const auto is_plain = [&](const Operand* input) {
+    return kind_of(input->dtype) != Kind::kComplex && holds_every(part_of(common), input->dtype);
+  };
+  if (!std::ranges::all_of(test.inputs(), is_plain)) {
+    return make_reading(ComparisonModel<kAny>(test, relation, common), std::move(name));
+  }
+  return has_scalar(test)
+             ? make_reading(ComparisonModel<kPlainScalar>(test, relation, common), std::move(name))
+             : make_reading(ComparisonModel<kPlainTensors>(test, relation, common),
+                            std::move(name));
+}
 
 // The type in which the two sides meet. They must be promotable.
 DType common_dtype(const Case& test) {
@@ -129,13 +124,13 @@ std::vector<Reading> readings(const Case& test, const Relation& relation) {
   const Operand& self = test["self"];
   const Operand& other = test["other"];
   const DType common = common_dtype(test);
-  std::vector<Reading> result = {make_reading(ComparisonModel(test, relation, common))};
+  std::vector<Reading> result = {reading_in(common, test, relation)};
   for (const DType rival :
        has_scalar(test) ? rivals_with_a_scalar(self.dtype, other.dtype, relation.scalar_promotion)
                         : rivals_with_a_tensor(self, other)) {
     if (rival == common) continue;
-    result.push_back(make_reading(
-        ComparisonModel(test, relation, rival),
+    result.push_back(reading_in(
+        rival, test, relation,
         "compares in " + name_of(rival) + " where the specification has " + name_of(common)));
   }
   return result;

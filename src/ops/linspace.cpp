@@ -1,5 +1,6 @@
 // Linspace: start + i * (end - start) / (steps - 1), truncated in an integer output.
 #include "ops/case.h"
+#include "ops/golden.h"
 #include "ops/ramp_rounding.h"
 
 namespace opgauge {

@@ -1,5 +1,9 @@
 // LogSpace: base ^ (start + i * (end - start) / (steps - 1)).
+#include <numbers>
+
 #include "ops/case.h"
+#include "ops/golden.h"
+#include "ops/polynomial.h"
 #include "ops/ramp_rounding.h"
 
 namespace opgauge {
@@ -7,65 +11,121 @@ namespace {
 
 using enum DType;
 
+bool is_whole(Number x) { return x == std::rint(x); }
+
+// Finite ends, two steps or more, and a positive finite base other than 1.
+bool is_ordinary(const Case& test) {
+  const Number base = test["base"].passed_value();
+  return std::isfinite(test["start"].passed_value() + test["end"].passed_value() + base) &&
+         test["steps"].value > 1 && base > 0 && base != 1;
+}
+
+template <bool kOrdinary>
 class LogSpaceModel {
  public:
   explicit LogSpaceModel(const Case& test)
-      : start_(test["start"].passed_value()),
-        end_(test["end"].passed_value()),
-        intervals_(test["steps"].value - 1),
+      : start_(static_cast<double>(test["start"].passed_value())),
+        end_(static_cast<double>(test["end"].passed_value())),
+        intervals_(static_cast<double>(test["steps"].value - 1)),
         base_(static_cast<double>(test["base"].passed_value())),
         out_(format_of(test.output().dtype)),
         strict_{UlpBound(test["start"].dtype, test.output().dtype, 1, 1),
                 UlpBound(test["end"].dtype, test.output().dtype, 1, 1)},
+        log2_base_(std::log2(std::abs(base_))),
         log_base_(std::abs(std::log(std::abs(base_)))),
         log_base_error_(std::abs(std::log(out_.round(kFp32Format.round(base_)) / base_))),
         log_max_(std::log(out_.max)),
-        ends_error_(static_cast<double>(
-            std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_)))),
-        range_(static_cast<double>(std::abs(end_ - start_))),
-        rounding_(out_, ends_error_, range_, static_cast<double>(intervals_), 3),
-        whole_steps_(ends_error_ == 0 && range_ <= 1 / out_.epsilon && is_whole(start_) &&
-                     (intervals_ == 0 || is_whole((end_ - start_) / intervals_)) &&
-                     std::abs(start_) <= 1 / out_.epsilon) {}
+        ends_error_(
+            std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_))),
+        range_(std::abs(end_ - start_)),
+        rounding_(out_, ends_error_, range_, intervals_, 3),
+        rounds_(takes_whole_steps() ? 0 : 1),
+        overflow_(!std::isfinite(ends_error_) || (intervals_ > 0 && range_ >= out_.max) ? kUnjudged
+                                                                                        : 0),
+        least_held_(last_held_power(-1)),
+        most_held_(last_held_power(1)) {}
 
-  // The exponent is good to 2^-52 of itself, so the value is good to 2^-45 while fp32 holds it.
+  // The exponent is good to 2^-51 of itself, so the value is good to 2^-44 while fp32 holds it.
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    const auto i = static_cast<Number>(element.index);
-    if (intervals_ > 0 && !std::isfinite(range_)) return between_non_finite_ends<Real>(i);
-    // Both products are exact below 2^40 steps, so ends that cancel give a true 0.
-    const Number exact =
-        intervals_ > 0 ? (start_ * (intervals_ - i) + end_ * i) / intervals_ : start_;
-    const double value = std::signbit(base_) && intervals_ > 0
-                             ? power_of_negative_base(i, static_cast<double>(exact))
-                             : std::pow(base_, static_cast<double>(exact));
-    const bool representable = out_.round(value) == value && value != 0 && is_whole(exact);
-    const double size = std::isfinite(value) ? std::abs(value) : 0;
-    const double strict = std::max(strict_[0].at(size), strict_[1].at(size));
-    return {
-        value, representable ? 0 : strict,
-        std::max(strict, formula_bound(static_cast<double>(exact), double(element.index), value))};
+    const auto i = static_cast<double>(element.index);
+    if (!kOrdinary && intervals_ > 0 && !std::isfinite(range_)) {
+      return between_non_finite_ends<Real>(i);
+    }
+    const Exponent term = exponent_at(i);
+    const double exponent = term.value;
+    const bool whole = term.miss == 0;
+    double value = 0;
+    bool is_held = false;  // a whole power that the output can hold
+    if constexpr (kOrdinary) {
+      is_held = whole & (exponent >= least_held_) & (exponent <= most_held_);
+      value = two_to_the(exponent * log2_base_);
+      value = is_held ? out_.round(value) : value;
+    } else {
+      value = std::signbit(base_) && intervals_ > 0 ? power_of_negative_base(i, exponent)
+                                                    : std::pow(base_, exponent);
+      is_held = whole && holds(value);
+    }
+    const double size = std::abs(value) < HUGE_VAL ? std::abs(value) : 0;
+    const double strict = larger(strict_[0].at(size), strict_[1].at(size));
+    return {value, is_held ? 0 : strict, larger(strict, formula_bound(exponent, i, value)),
+            trait_if(kOrdinary || !std::signbit(base_), kNeverNegative)};
   }
 
  private:
-  static bool is_whole(Number x) { return x == std::rint(x); }
+  bool holds(double value) const { return value != 0 && out_.round(value) == value; }
+
+  // Going from 0 in the given direction.
+  double last_held_power(double direction) const {
+    double power = 0;
+    const auto goes_on = [&](double next) { return holds(next) && std::isfinite(next); };
+    while (kOrdinary && goes_on(std::pow(base_, power + direction))) power += direction;
+    return power;
+  }
+
+  // Every exponent, and every step towards it, is a small whole number.
+  bool takes_whole_steps() const {
+    return ends_error_ == 0 && std::max(range_, std::abs(start_)) <= 1 / out_.epsilon &&
+           is_whole(start_) && (intervals_ == 0 || is_whole((Number(end_) - start_) / intervals_));
+  }
+
+  struct Exponent {
+    double value;
+    double miss;  // 0 just if the exact exponent is whole
+  };
+
+  // Every rounding error of the numerator is carried along, so ends that cancel give a true 0.
+  Exponent exponent_at(double i) const {
+    if (!kOrdinary && intervals_ <= 0) return {start_, is_whole(start_) ? 0.0 : 1.0};
+    const double a = start_ * (intervals_ - i);
+    const double b = end_ * i;
+    const double sum = a + b;
+    const double rest = (a - (sum - (sum - a))) + (b - (sum - a)) +
+                        (std::fma(start_, intervals_ - i, -a) + std::fma(end_, i, -b));
+    const double exponent = (sum + rest) / intervals_;
+    const double nearest = std::rint(exponent);
+    const double miss = std::fma(nearest, intervals_, -sum) - rest;
+    return {miss == 0 ? nearest : exponent, miss};
+  }
 
   // Whether the exponent is whole, and whether it is odd, must not be read off a rounded one.
+  // Both products are exact below 2^40 steps.
   double power_of_negative_base(Number i, double exponent) const {
-    const Number from_start = std::fmod(start_ * (intervals_ - i), 2 * intervals_);
-    const Number from_end = std::fmod(end_ * i, 2 * intervals_);
+    const Number intervals = intervals_;
+    const Number from_start = std::fmod(start_ * (intervals - i), 2 * intervals);
+    const Number from_end = std::fmod(end_ * i, 2 * intervals);
     const Number rest = from_start + from_end;
     const bool is_exact = rest - from_start == from_end && rest - from_end == from_start;
     const double size = std::pow(-base_, exponent);
-    if (is_exact && std::fmod(rest, intervals_) == 0) {
-      return std::fmod(rest, 2 * intervals_) == 0 ? size : -size;
+    if (is_exact && std::fmod(rest, intervals) == 0) {
+      return std::fmod(rest, 2 * intervals) == 0 ? size : -size;
     }
     return base_ == 0 || std::isinf(base_) ? size : NAN;
   }
 
   // The formula gives a NaN exponent, while "both ends included" may give the ends themselves.
   template <class Real>
-  Expected<Real> between_non_finite_ends(Number i) const {
+  Expected<Real> between_non_finite_ends(double i) const {
     const bool settled = (std::isnan(start_) || std::isnan(end_)) && i > 0 && i < intervals_;
     const double bound = settled ? 0 : kUnjudged;
     return {std::pow(base_, NAN), bound, bound};
@@ -74,44 +134,53 @@ class LogSpaceModel {
   // The ends, their difference, the step, its multiple and the sum are each rounded, and so is
   // base.
   double formula_bound(double exponent, double index, double value) const {
-    if (std::isnan(exponent) || std::isnan(base_)) return 0;
-    if (!std::isfinite(ends_error_ + exponent) || (intervals_ > 0 && range_ >= out_.max)) {
-      return kUnjudged;
+    const double moved = rounds_ * rounding_.at(index, exponent);
+    if constexpr (!kOrdinary) {
+      if (std::isnan(exponent) || std::isnan(base_)) return 0;
+      if (overflow_ != 0 || std::isinf(exponent)) return kUnjudged;
+      // For these bases the result jumps where the exponent is 0, or is any whole number.
+      if (base_ == 0 || std::isinf(base_)) {
+        const double gap =
+            std::abs(std::signbit(base_) ? exponent - std::rint(exponent) : exponent);
+        return gap < moved ? kUnjudged : 0;
+      }
+      if (base_ < 0 && std::abs(exponent - std::rint(exponent)) < moved) return kUnjudged;
+      if (std::isnan(value)) return 0;
     }
-    const double moved = whole_steps_ ? 0 : rounding_.at(index, exponent);
-    // For these bases the result jumps where the exponent is 0, or is any whole number.
-    if (base_ == 0 || std::isinf(base_)) {
-      const double gap = std::abs(std::signbit(base_) ? exponent - std::rint(exponent) : exponent);
-      return gap < moved ? kUnjudged : 0;
-    }
-    if (base_ < 0 && std::abs(exponent - std::rint(exponent)) < moved) return kUnjudged;
-    if (std::isnan(value)) return 0;
     // The last term is for pow computed as exp(exponent * log(base)).
-    const double log_error = moved * log_base_ + (std::abs(exponent) + moved) * log_base_error_ +
+    const double log_error = overflow_ + moved * log_base_ +
+                             (std::abs(exponent) + moved) * log_base_error_ +
                              std::abs(exponent) * log_base_ * out_.epsilon;
-    if (!(log_error < log_max_)) return kUnjudged;
-    if (std::isinf(value)) return 0;
-    // The first is an upper bound of the second, and much faster.
-    const double growth =
-        log_error < 0x1p-6 ? log_error * (1 + log_error) : std::exp(log_error) - 1;
-    const double error = std::abs(value) * growth;
-    return error + kLibraryUlps * out_.ulp(std::abs(value) + error);
+    // The first is an upper bound of the second, which would cancel.
+    const double far = two_to_the(log_error * std::numbers::log2e) - 1;
+    const double error = std::abs(value) * (log_error < 0x1p-6 ? log_error * (1 + log_error) : far);
+    const double bound = error + kLibraryUlps * out_.ulp(std::abs(value) + error);
+    return log_error < log_max_ ? (std::abs(value) == HUGE_VAL ? 0 : bound) : kUnjudged;
   }
 
-  Number start_;
-  Number end_;
-  Number intervals_;
+  double start_;
+  double end_;
+  double intervals_;
   double base_;
   FloatFormat out_;
   std::array<UlpBound, 2> strict_;
+  double log2_base_;
   double log_base_;
   double log_base_error_;
   double log_max_;
   double ends_error_;
   double range_;
   RampRounding rounding_;
-  bool whole_steps_;  // every exponent, and every step towards it, is a small whole number
+  double rounds_;    // 0 if the textbook's exponents are exact, else 1
+  double overflow_;  // kUnjudged if its ends or their difference overflow, else 0
+  double least_held_;
+  double most_held_;
 };
+
+std::vector<Reading> readings(const Case& test) {
+  if (is_ordinary(test)) return {make_reading(LogSpaceModel<true>(test))};
+  return {make_reading(LogSpaceModel<false>(test))};
+}
 
 Objection logspace_exemption(const Case& test, Product product) {
   if (!is_ascend(product)) return std::nullopt;
@@ -143,9 +212,7 @@ std::vector<Op> logspace_ops() {
                           {"dtype:start:*"},
                           {"dtype:end:*"},
                           {"rank"}},
-           .readings = [](const Case& test) {
-             return std::vector{make_reading(LogSpaceModel(test))};
-           }}};
+           .readings = readings}};
 }
 
 }  // namespace opgauge

@@ -1,6 +1,7 @@
 #include "ops/op.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/names.h"
 
@@ -33,11 +34,15 @@ Op in_place(Op op) {
 const Op& parse_op(std::string_view text) {
   std::string folded = fold_name(text);
   if (folded.starts_with("aclnn")) folded.erase(0, std::string_view("aclnn").size());
+  static const auto by_folded_name = [] {
+    std::map<std::string, const Op*> result;
+    for (const Op& op : all_ops()) result[fold_name(op.name)] = &op;
+    return result;
+  }();
+  if (const auto found = by_folded_name.find(folded); found != by_folded_name.end())
+    return *found->second;
   std::vector<std::string> known;
-  for (const Op& op : all_ops()) {
-    if (fold_name(op.name) == folded) return op;
-    known.insert(known.end(), {op.name, op.symbol});
-  }
+  for (const Op& op : all_ops()) known.insert(known.end(), {op.name, op.symbol});
   throw unknown_name("op", text, known);
 }
 

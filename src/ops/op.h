@@ -1,18 +1,25 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ops/contract.h"
-#include "ops/golden.h"
 #include "tensor/data_spec.h"
 
 namespace opgauge {
 
 struct Case;
+class Golden;
+
+// One way to understand what an operator computes.
+struct Reading {
+  std::string name;  // empty for the specified one
+  std::shared_ptr<const Golden> golden;
+};
 
 enum class Role {
   kInput,    // const aclTensor*

@@ -2,6 +2,8 @@
 #include <numbers>
 
 #include "ops/case.h"
+#include "ops/golden.h"
+#include "ops/polynomial.h"
 
 namespace opgauge {
 namespace {
@@ -12,20 +14,18 @@ template <class Real>
 constexpr Real kPi = std::numbers::pi_v<Real>;
 
 // sin t for |t| <= pi / 2. In double, by the Taylor series, whose first omitted term is under
-// 2^-59: it has no branches, and so is several times faster than the C library's on random input.
+// 2^-59: unlike the C library's, it can be vectorised.
 double sine(double t) {
   constexpr auto kInverseFactorials = [] {
-    std::array<double, 11> terms{};  // of 21, 19, ... 1
+    std::array<double, 11> terms{};  // of 1, 3, ... 21
     double term = 1;
     for (size_t k = 0; k < terms.size(); ++k) {
-      terms[terms.size() - 1 - k] = term;
+      terms[k] = term;
       term /= static_cast<double>((2 * k + 2) * (2 * k + 3));
     }
     return terms;
   }();
-  double sum = 0;
-  for (const double term : kInverseFactorials) sum = term - sum * (t * t);
-  return t * sum;
+  return t * polynomial(kInverseFactorials, -t * t);
 }
 long double sine(long double t) { return std::sin(t); }
 
@@ -45,10 +45,10 @@ struct Reduced {
   Real cos_pi() const { return sign * sine(kPi<Real> * (Real(0.5) - std::abs(rest))); }
 };
 
-// Within 4 ULP of Real for real x.
+// Within 4 ULP of Real for real x; NaN at 0, and where x is not finite.
 template <class Real>
 Real sinc(Real x) {
-  return x == 0 ? 1 : Reduced(x).sin_pi() / (kPi<Real> * x);
+  return Reduced(x).sin_pi() / (kPi<Real> * x);
 }
 
 // Past this |y|, sinc overflows every output type whatever x is, and Real still holds it.
@@ -75,42 +75,54 @@ Value<Real> sinc(Value<Real> z) {
 
 DType compute_dtype(DType self, Number /*value*/ = 0) { return is_integral(self) ? kFp32 : self; }
 
+template <bool kComplex>
 class SincModel {
  public:
   explicit SincModel(const Case& test)
-      : complex_(kind_of(test["self"].dtype) == Kind::kComplex),
-        integer_in_(is_integral(test["self"].dtype)),
+      // Pi and the product are rounded, and so is an integer x.
+      : angle_error_((is_integral(test["self"].dtype) ? 3.01 : 2.01) *
+                     format_of(compute_dtype(test["self"].dtype)).epsilon / 2),
         in_(format_of(compute_dtype(test["self"].dtype))),
         out_(format_of(test.output().dtype)),
-        strict_(compute_dtype(test["self"].dtype), test.output().dtype, complex_ ? 8 : 4, 1) {}
+        strict_(compute_dtype(test["self"].dtype), test.output().dtype, kComplex ? 8 : 4, 1) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
     const Value<Real> z = element.inputs[0];
-    if (!std::isfinite(z.real()) || !std::isfinite(z.imag())) {
-      return {.value = {NAN, complex_ ? NAN : 0}};
+    if constexpr (kComplex) {
+      if (!std::isfinite(z.real()) || !std::isfinite(z.imag())) return {.value = {NAN, NAN}};
+      if (z == Real(0)) return {.value = 1};
+      const Value<Real> value = sinc(z);
+      const Real size = std::abs(value);
+      return bounded(value, size, complex_formula_bound(z, size));
+    } else {
+      const Real value = sinc(z.real());
+      const Real size = std::abs(value);
+      const Expected<Real> expected = bounded<Real>(value, size, formula_bound(z.real(), size));
+      const bool is_exact = std::isnan(value);
+      return {z.real() == 0 ? 1 : value, is_exact ? 0 : expected.strict,
+              is_exact ? 0 : expected.formula};
     }
-    if (z == Real(0)) return {.value = 1};
-    const Value<Real> value = complex_ ? sinc(z) : sinc(z.real());
-    const Real size = complex_ ? std::abs(value) : std::abs(value.real());
-    const Real strict = size == 0 ? 0 : strict_.at(size);
-    const Real error = complex_ ? complex_formula_bound(z, size) : formula_bound(z.real(), size);
-    return {value, strict, std::max(strict, error + out_.rounding_error(size + error))};
   }
 
  private:
-  // The relative error of t = pi * x: pi and the product are rounded, and so is an integer x.
-  double angle_error() const { return (integer_in_ ? 3.01 : 2.01) * in_.epsilon / 2; }
+  // `error` is the textbook's, before the result is rounded to the output's type.
+  template <class Real>
+  Expected<Real> bounded(Value<Real> value, Real size, Real error) const {
+    const Real strict = size == 0 ? 0 : strict_.at(size);
+    return {value, strict, larger(strict, error + out_.rounding_error(size + error))};
+  }
 
   // Moving t by a share e of itself moves sin(t) / t by at most e * |cos t - sin(t) / t|, which is
   // at most e * min(t^2 / 3, 1.07), and never by more than 2 / t.
   template <class Real>
   Real formula_bound(Real x, Real size) const {
     const Real t = kPi<Real> * std::abs(x);
-    if (t * (1 + angle_error()) >= in_.overflow_threshold<Real>()) return kUnjudged;
-    const Real moved = std::min({angle_error() * t * t / 2, Real(1.1 * angle_error()), 2.1 / t});
+    const bool overflows = t * (1 + angle_error_) >= in_.overflow_threshold<Real>();
+    const Real moved = smaller(angle_error_ * t * t / 2, 1.1 * angle_error_, 2.1 / t);
     const Real sine_error = kLibraryUlps * in_.epsilon * (size + moved);
-    return moved + sine_error + in_.rounding_error(size + moved + sine_error);
+    const Real error = moved + sine_error + in_.rounding_error(size + moved + sine_error);
+    return overflows ? kUnjudged : error;
   }
 
   // The same, with |cos t| and |sin(t) / t| both at most cosh(Im t). A complex sine is two library
@@ -118,17 +130,16 @@ class SincModel {
   template <class Real>
   Real complex_formula_bound(Value<Real> z, Real size) const {
     const Real t = kPi<Real> * std::abs(z);
-    const Real growth = std::cosh(kPi<Real> * z.imag() * (1 + angle_error()));
+    const Real growth = std::cosh(kPi<Real> * z.imag() * (1 + angle_error_));
     // The division squares t, and multiplies the sine by it.
     if (2 * std::max(growth, t) * std::max<Real>(t, 1) >= in_.max || t * t * in_.max <= 4) {
       return kUnjudged;
     }
-    const Real moved = growth * std::min(2 * angle_error() * std::min<Real>(t * t, 1), 2.1 / t);
+    const Real moved = growth * std::min(2 * angle_error_ * std::min<Real>(t * t, 1), 2.1 / t);
     return moved + (2 * kLibraryUlps + 4) * in_.epsilon * (size + moved);
   }
 
-  bool complex_;
-  bool integer_in_;
+  double angle_error_;  // the relative error of t = pi * x
   FloatFormat in_;
   FloatFormat out_;
   UlpBound strict_;
@@ -137,13 +148,14 @@ class SincModel {
 struct IntegerInPlaceModel {
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    return {.value = element.inputs[0] == Real(0) ? 1 : 0};
+    return {.value = element.inputs[0].real() == 0 ? Real(1) : Real(0)};
   }
 };
 
 std::vector<Reading> readings(const Case& test) {
   if (is_integral(test.output().dtype)) return {make_reading(IntegerInPlaceModel{})};
-  return {make_reading(SincModel(test))};
+  if (kind_of(test["self"].dtype) == Kind::kComplex) return {make_reading(SincModel<true>(test))};
+  return {make_reading(SincModel<false>(test))};
 }
 
 Objection refusal(const Case& test) {

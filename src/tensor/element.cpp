@@ -94,13 +94,8 @@ void visit_size(size_t size, Visitor visit) {
 }
 
 template <class Real, class Part>
-OPGAUGE_VECTORIZE void decode_reals(const std::byte* bytes, std::span<Value<Real>> values) {
-  // The standard lets complex numbers be reached as an array of their parts.
-  Real* __restrict parts = reinterpret_cast<Real*>(values.data());
-  for (size_t i = 0; i < values.size(); ++i) {
-    parts[2 * i] = load<Real, Part>(bytes, i);
-    parts[2 * i + 1] = 0;
-  }
+OPGAUGE_VECTORIZE void decode_reals(const std::byte* __restrict bytes, std::span<Real> values) {
+  for (size_t i = 0; i < values.size(); ++i) values[i] = load<Real, Part>(bytes, i);
 }
 
 template <class Part>
@@ -129,19 +124,6 @@ OPGAUGE_VECTORIZE void narrow(std::span<const uint64_t> words, std::byte* __rest
   pitch == sizeof(Word) ? store(sizeof(Word)) : store(pitch);
 }
 
-template <class Word>
-OPGAUGE_VECTORIZE void widen(const std::byte* __restrict from, size_t pitch,
-                             std::span<uint64_t> words) {
-  const auto fetch = [&](size_t step) {
-    for (size_t i = 0; i < words.size(); ++i) {
-      Word word = 0;
-      std::memcpy(&word, from + i * step, sizeof word);
-      words[i] = word;
-    }
-  };
-  pitch == sizeof(Word) ? fetch(sizeof(Word)) : fetch(pitch);
-}
-
 template <size_t Size>
 using Unsigned = std::tuple_element_t<std::min<size_t>(std::bit_width(Size) - 1, 3),
                                       std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
@@ -154,16 +136,14 @@ bool are_consecutive(std::span<const int64_t> offsets) {
 }  // namespace
 
 template <class Real>
-void decode(DType dtype, const std::byte* bytes, std::span<Value<Real>> values) {
+void decode(DType dtype, const std::byte* bytes, std::span<Real> values, size_t part) {
   visit_part_type(dtype, [&]<class Part>(Part) {
     if (kind_of(dtype) != Kind::kComplex) return decode_reals<Real, Part>(bytes, values);
-    for (size_t i = 0; i < values.size(); ++i) {
-      values[i] = {load<Real, Part>(bytes, 2 * i), load<Real, Part>(bytes, 2 * i + 1)};
-    }
+    for (size_t i = 0; i < values.size(); ++i) values[i] = load<Real, Part>(bytes, 2 * i + part);
   });
 }
-template void decode<double>(DType, const std::byte*, std::span<Value<double>>);
-template void decode<long double>(DType, const std::byte*, std::span<Value<long double>>);
+template void decode<double>(DType, const std::byte*, std::span<double>, size_t);
+template void decode<long double>(DType, const std::byte*, std::span<long double>, size_t);
 
 void encode_floats(DType dtype, std::span<const double> values, std::span<uint64_t> bits) {
   visit_part_type(dtype, [&]<class Part>(Part) {
@@ -173,10 +153,6 @@ void encode_floats(DType dtype, std::span<const double> values, std::span<uint64
 
 void store_low_bytes(std::span<const uint64_t> words, size_t size, std::byte* to, size_t pitch) {
   visit_size(size, [&](auto fixed) { narrow<Unsigned<fixed>>(words, to, pitch); });
-}
-
-void load_low_bytes(const std::byte* from, size_t pitch, size_t size, std::span<uint64_t> words) {
-  visit_size(size, [&](auto fixed) { widen<Unsigned<fixed>>(from, pitch, words); });
 }
 
 Number nearest_in(DType dtype, Number value) {

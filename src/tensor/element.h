@@ -15,10 +15,11 @@ namespace opgauge {
 template <class Real>
 using Value = std::complex<Real>;
 
-// Reads packed elements. `Real` is double or long double, and must hold the type exactly.
-// A bool reads as its byte, so that a result other than 0 and 1 is seen.
+// Reads packed elements: their real parts, or as part 1 the imaginary ones of a complex type.
+// `Real` is double or long double, and must hold the type exactly. A bool reads as its byte, so
+// that a result other than 0 and 1 is seen.
 template <class Real>
-void decode(DType dtype, const std::byte* bytes, std::span<Value<Real>> values);
+void decode(DType dtype, const std::byte* bytes, std::span<Real> values, size_t part = 0);
 
 // The bits of the value of a real type nearest to `value`. Integers saturate; NaN becomes 0 there.
 uint64_t encode(DType dtype, Number value);
@@ -28,7 +29,6 @@ void encode_floats(DType dtype, std::span<const double> values, std::span<uint64
 
 // Stores the first `size` bytes of each word, `pitch` bytes apart.
 void store_low_bytes(std::span<const uint64_t> words, size_t size, std::byte* to, size_t pitch);
-void load_low_bytes(const std::byte* from, size_t pitch, size_t size, std::span<uint64_t> words);
 
 // The value that encode() stores.
 Number nearest_in(DType dtype, Number value);

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+
+#include "base/vectorize.h"
 
 namespace opgauge {
 
@@ -13,7 +14,13 @@ inline double binade(double x) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(x) & 0x7FF0000000000000);
 }
 inline long double binade(long double x) {
-  return x == 0 || !std::isfinite(x) ? std::abs(x) : std::ldexp(1.0L, std::ilogb(x));
+  // By way of a double where one is near, which may have rounded up to the next power.
+  const long double size = std::abs(x);
+  if (size > 0x1p-1000 && size < 0x1p1000) {
+    const double power = binade(static_cast<double>(size));
+    return power > size ? power / 2 : power;
+  }
+  return x == 0 || !std::isfinite(x) ? size : std::ldexp(1.0L, std::ilogb(x));
 }
 
 // A binary floating-point format, for reasoning about it in a wider type `Real`.
@@ -25,13 +32,19 @@ struct FloatFormat {
   // The spacing of values at x. It keeps growing past `max`.
   template <class Real>
   Real ulp(Real x) const {
-    return std::max<Real>(binade(x), min_normal) * epsilon;
+    return larger(binade(x), min_normal) * epsilon;
   }
+
+  // error / ulp(x). A power of two is inverted by negating its exponent, far faster than dividing.
+  double in_ulps(double error, double x) const {
+    return error * std::bit_cast<double>((uint64_t{2046} << 52) - std::bit_cast<uint64_t>(ulp(x)));
+  }
+  long double in_ulps(long double error, long double x) const { return error / ulp(x); }
 
   // The most that rounding any value of at most this magnitude can change it.
   template <class Real>
   Real rounding_error(Real magnitude) const {
-    return std::max<Real>(magnitude, min_normal) * (epsilon / 2);
+    return larger(magnitude, min_normal) * (epsilon / 2);
   }
 
   // The least magnitude that rounds to infinity.
@@ -44,9 +57,10 @@ struct FloatFormat {
   template <class Real>
   Real round(Real x) const {
     constexpr Real kRealEpsilon = std::numeric_limits<Real>::epsilon();
-    if (epsilon <= kRealEpsilon) return x;
     // Real's own spacing at this sum is our ULP, so the addition does the rounding.
-    const Real shift = ulp(x) / kRealEpsilon;
+    // If the two are as fine, nothing is added.
+    const Real magnified = epsilon / kRealEpsilon * Real(epsilon > kRealEpsilon);
+    const Real shift = larger(binade(x), min_normal) * magnified;
     const Real rounded = (std::abs(x) + shift) - shift;
     return std::copysign(std::abs(x) >= overflow_threshold<Real>() ? Real(HUGE_VAL) : rounded, x);
   }

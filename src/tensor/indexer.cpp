@@ -49,7 +49,8 @@ void Indexer::fill(int64_t first_position, std::span<int64_t> indexes, int64_t s
   const Axis inner = axes_.front();
   for (int64_t done = 0; done < std::ssize(indexes);) {
     const int64_t position = first_position + done;
-    const int64_t run = std::min(inner.size - position % inner.size, std::ssize(indexes) - done);
+    const int64_t along = position < inner.size ? position : position % inner.size;
+    const int64_t run = std::min(inner.size - along, std::ssize(indexes) - done);
     count_up(at(position) + shift, inner.stride, indexes.subspan(done, run));
     done += run;
   }
@@ -58,6 +59,7 @@ void Indexer::fill(int64_t first_position, std::span<int64_t> indexes, int64_t s
 int64_t Indexer::count_below(int64_t limit) const {
   if (limit <= offset_) return 0;
   if (count_ == 0 || at(count_ - 1) < limit) return count_;
+  if (axes_.size() == 1 && axes_[0].stride == 1) return limit - offset_;
   int64_t low = 0;
   int64_t high = count_;
   while (low < high) {

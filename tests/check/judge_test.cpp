@@ -1,8 +1,10 @@
 #include "check/judge.h"
 
 #include <gmock/gmock.h>
+#include <rapidcheck.h>
 
 #include "check/element_error.h"
+#include "ops/golden.h"
 #include "sweep/expand.h"
 
 namespace opgauge {
@@ -13,6 +15,13 @@ using testing::HasSubstr;
 using testing::Optional;
 
 constexpr double kInf = HUGE_VAL;
+using enum Tolerance::Profile;
+
+auto error_in(DType output, Tolerance::Profile profile, bool saturates = false) {
+  return
+      [measure = ErrorMeasure<double>(output, saturates, profile)](
+          double result, const Expected<double>& expected) { return measure.of(result, expected); };
+}
 
 // Expects what it is told to, whatever the inputs.
 struct ScriptedModel {
@@ -32,12 +41,18 @@ Judgement judge(const std::vector<float>& results, const std::vector<double>& ex
       case_from_id(op + "/fp32/" + std::to_string(results.size()) + "/out.dtype=fp32");
   const Reading reading = make_reading(ScriptedModel{expected, bound});
   const auto judge = make_judge(test, 1, *reading.golden, {parse_tolerance(tolerance)});
-  judge->add({0, results.size(), std::as_bytes(std::span(results)).data()});
+  // Backwards, in blocks that do not fill a vector, and through two slots.
+  constexpr size_t kStep = 37;
+  for (size_t block = (results.size() + kStep - 1) / kStep; block-- > 0;) {
+    const auto rest = std::span(results).subspan(block * kStep);
+    judge->add({static_cast<int64_t>(block * kStep), std::min(kStep, rest.size()),
+                std::as_bytes(rest).data(), block % 2});
+  }
   return judge->judgement();
 }
 
 TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
-  const ErrorMeasure<double> error(DType::kFp16, false, false);
+  const auto error = error_in(DType::kFp16, kFormula);
   EXPECT_EQ(error(NAN, {NAN}), 0);
   EXPECT_EQ(error(NAN, {1}), kInf);
   EXPECT_EQ(error(kInf, {NAN}), kInf);
@@ -46,18 +61,25 @@ TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
   EXPECT_EQ(error(65504, {kInf}), kInf);
   EXPECT_EQ(error(kInf, {1e6}), 0);
   EXPECT_EQ(error(kInf, {65504}), 16);
-  EXPECT_EQ(error(-kInf, {.value = kInf, .any_non_finite = true}), 0);
-  EXPECT_EQ(error(0, {.value = kInf, .any_non_finite = true}), kInf);
+  EXPECT_EQ(error(-kInf, {.value = kInf, .traits = kAnyNonFinite}), 0);
+  EXPECT_EQ(error(0, {.value = kInf, .traits = kAnyNonFinite}), kInf);
 }
 
 TEST(ErrorMeasure, OnlyStrictMindsTheSignOfZero) {
-  const Expected<double> zero{.value = 0, .signed_zero = true};
-  EXPECT_EQ(ErrorMeasure<double>(DType::kFp32, false, false)(-0.0, zero), 0);
-  EXPECT_EQ(ErrorMeasure<double>(DType::kFp32, false, true)(-0.0, zero), kInf);
+  const Expected<double> zero{.value = 0, .traits = kSignedZero};
+  EXPECT_EQ(error_in(DType::kFp32, kFormula)(-0.0, zero), 0);
+  EXPECT_EQ(error_in(DType::kFp32, kStrict)(-0.0, zero), kInf);
+}
+
+TEST(ErrorMeasure, WhatCannotBeNegativeIsNotNearANegativeResult) {
+  const Expected<double> power{.value = 1, .traits = kNeverNegative};
+  EXPECT_EQ(error_in(DType::kBf16, kFormula)(-1, power), kInf);
+  EXPECT_EQ(error_in(DType::kBf16, kFormula)(-0.0, power), 1);
+  EXPECT_EQ(error_in(DType::kBf16, kTorch)(-1, power), 2);
 }
 
 TEST(ErrorMeasure, SaturationExcusesOnlyOverflowAndNan) {
-  const ErrorMeasure<double> error(DType::kFp16, true, false);
+  const auto error = error_in(DType::kFp16, kFormula, true);
   EXPECT_EQ(error(65504, {1e6}), 0);
   EXPECT_EQ(error(0, {NAN}), 0);
   EXPECT_GT(error(-65504, {1e6}), 1e6);
@@ -80,6 +102,34 @@ TEST(Judge, ReportsErrorsAndTheirHistogram) {
   EXPECT_NEAR(*found.mare, 0.125, 1e-8);
   EXPECT_NEAR(*found.mere, 0.125 / 4, 1e-6);
   EXPECT_THAT(*found.ulp_histogram, ElementsAre(1, 1, 0, 1, 0, 0, 1));
+}
+
+TEST(Judge, BlocksAddUpToWhatAPlainLoopFinds) {
+  EXPECT_TRUE(rc::check([] {
+    const auto offsets = *rc::gen::container<std::vector<int>>(300, rc::gen::inRange(-9, 10));
+    const auto powers = *rc::gen::container<std::vector<int>>(300, rc::gen::inRange(-2, 3));
+    std::vector<float> results;
+    std::vector<double> expected;
+    std::vector<double> errors;
+    double floored_sum = 0;
+    for (size_t i = 0; i < offsets.size(); ++i) {
+      expected.push_back(std::ldexp(1.5, powers[i]));
+      results.push_back(static_cast<float>(std::ldexp(1.5 + offsets[i] * 0x1p-23, powers[i])));
+      errors.push_back(std::abs(results[i] - expected[i]));
+      floored_sum += errors[i] / (expected[i] + 1e-7);
+    }
+    const Accuracy found = judge(results, expected).accuracy;
+    const auto worst = std::ranges::max_element(errors);
+    const int most_ulps =
+        std::abs(std::ranges::max(offsets, {}, [](int n) { return std::abs(n); }));
+    RC_ASSERT(found.worst->index == "[" + std::to_string(worst - errors.begin()) + "]");
+    RC_ASSERT(found.max_abs_err == *worst);
+    RC_ASSERT(found.max_ulp == most_ulps);
+    RC_ASSERT(found.max_rel_err == most_ulps * 0x1p-23 / 1.5);
+    RC_ASSERT(std::abs(*found.mere - floored_sum / 300) < 1e-18);
+    RC_ASSERT(found.mismatches == std::ranges::count_if(errors, [](double e) { return e > 1e-6; }));
+    RC_ASSERT(found.ulp_histogram->front() == std::ranges::count(offsets, 0));
+  }));
 }
 
 TEST(Judge, WithNoBoundNothingIsProved) {

@@ -45,11 +45,10 @@ void visit_elements(const Case& test, Visitor visit) {
   const Expectations<Real> expectations(test, 1, *reading.golden, make_view(shape, {}));
   for (int64_t i = 0; i < element_count(shape); ++i) {
     const auto& block = expectations.at(i, 1);
-    const Expected<Real>& expected = block.expected[0];
-    const auto& inputs = block.elements[0].inputs;
+    const Expected<Real> expected = block.expected[0];
+    const auto inputs = block.elements[0].inputs;
     visit(Element<Number>{{inputs[0], inputs[1], inputs[2]}, i},
-          Expected<Number>{expected.value, expected.strict, expected.formula,
-                           expected.any_non_finite});
+          Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits});
   }
 }
 
@@ -124,7 +123,7 @@ TEST(Golden, LerpAgreesWithMpfr) {
       const Number weight =
           test.inputs().size() == 3 ? element.inputs[2].real() : test["weight"].passed_value();
       if (!std::isfinite(self + end)) {
-        EXPECT_EQ(expected.any_non_finite, !std::isnan(self) && !std::isnan(end));
+        EXPECT_EQ(expected.has(kAnyNonFinite), !std::isnan(self) && !std::isnan(end));
         return;
       }
       Big value(end);

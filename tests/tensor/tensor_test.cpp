@@ -17,9 +17,9 @@ using enum DType;
 using testing::ElementsAre;
 
 Number decode_bits(DType dtype, uint64_t bits) {
-  Value<Number> value;
+  Number value = 0;
   decode<Number>(dtype, reinterpret_cast<const std::byte*>(&bits), {&value, 1});
-  return value.real();
+  return value;
 }
 
 std::vector<uint64_t> generate(DType dtype, const char* data, size_t count, int ordinal = 0) {
