@@ -37,3 +37,8 @@ foreach(test unit_test e2e_test)
   target_compile_options(${test} PRIVATE -O0)
   target_precompile_headers(${test} PRIVATE <gmock/gmock.h> <rapidcheck.h> <filesystem>)
 endforeach()
+
+# For clang-tidy; scripts/fuzz.sh builds and runs them.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+target_link_libraries(fuzz_targets PRIVATE opgauge_core)

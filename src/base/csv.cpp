@@ -10,57 +10,71 @@
 namespace opgauge {
 namespace {
 
+// As in a spreadsheet.
+constexpr size_t kMaxColumns = 16384;
+
 class CsvParser {
  public:
-  explicit CsvParser(char delimiter) {
+  explicit CsvParser(const CsvHeader& start) : start_(start) {
     csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&parser_, delimiter);
+    csv_set_delim(&parser_, start.delimiter);
+    // By default a buffer grows by 128 bytes at a time.
+    csv_set_blk_size(&parser_, 1 << 16);
   }
   CsvParser(const CsvParser&) = delete;
   CsvParser& operator=(const CsvParser&) = delete;
   ~CsvParser() { csv_free(&parser_); }
 
-  // Line by line, since libcsv does not count lines.
-  std::vector<CsvRow> parse(std::string_view text, const std::string& source) && {
-    for (int number = 1; !text.empty(); ++number) {
+  // Line by line, since libcsv does not count lines, and nothing may be thrown through it.
+  void parse(std::string_view text, const std::string& source,
+             const std::function<void(CsvRow&)>& visit) && {
+    text.remove_prefix(start_.offset);
+    for (int number = start_.line; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
       text.remove_prefix(line.size());
-      if (between_rows_ && trim(line).starts_with('#')) continue;
+      if (between_rows_ && start_.allows_comments && trim(line).starts_with('#')) continue;
       if (between_rows_) row_.line = number;
       between_rows_ = false;
       if (csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) != line.size()) {
         throw InputError({source, number}, "a quotation mark stands inside a cell");
       }
+      if (between_rows_) end_row(source, visit);
     }
     if (csv_fini(&parser_, on_cell, on_row, this) != 0) {
       throw InputError({source, row_.line}, "a quoted cell is never closed");
     }
-    return std::move(rows_);
+    end_row(source, visit);
   }
 
  private:
   static void on_cell(void* bytes, size_t size, void* self) {
-    const std::string_view cell(static_cast<const char*>(bytes), size);
-    static_cast<CsvParser*>(self)->row_.cells.emplace_back(trim(cell));
+    std::vector<std::string>& cells = static_cast<CsvParser*>(self)->row_.cells;
+    if (cells.size() <= kMaxColumns) cells.emplace_back(trim({static_cast<char*>(bytes), size}));
   }
 
   static void on_row(int /*terminator*/, void* self) {
-    auto& parser = *static_cast<CsvParser*>(self);
-    std::vector<std::string>& cells = parser.row_.cells;
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (!cells.empty()) parser.rows_.push_back(parser.row_);
-    cells.clear();
-    parser.between_rows_ = true;
+    static_cast<CsvParser*>(self)->between_rows_ = true;
   }
 
+  void end_row(const std::string& source, const std::function<void(CsvRow&)>& visit) {
+    std::vector<std::string>& cells = row_.cells;
+    if (cells.size() > kMaxColumns) {
+      throw InputError({source, row_.line}, "the row is over the limit of 16384 columns");
+    }
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    if (!cells.empty()) visit(row_);
+    cells.clear();
+  }
+
+  CsvHeader start_;
   csv_parser parser_{};
-  std::vector<CsvRow> rows_;
   CsvRow row_{};
   bool between_rows_ = true;
 };
 
 std::string format_cell(const std::string& cell) {
-  if (cell.find_first_of(",\"\r\n") == std::string::npos && trim(cell) == cell) return cell;
+  const auto is_special = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
+  if (std::ranges::none_of(cell, is_special) && trim(cell) == cell) return cell;
   std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
   csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
   return quoted;
@@ -69,7 +83,35 @@ std::string format_cell(const std::string& cell) {
 }  // namespace
 
 std::vector<CsvRow> parse_csv(std::string_view text, char delimiter, const std::string& source) {
-  return CsvParser(delimiter).parse(text, source);
+  std::vector<CsvRow> rows;
+  CsvParser({1, 0, delimiter}).parse(text, source, [&](CsvRow& row) { rows.push_back(row); });
+  return rows;
+}
+
+std::optional<CsvHeader> find_csv_header(
+    std::string_view text, const std::function<bool(const std::vector<std::string>&)>& is_header) {
+  constexpr int kMostTitleLines = 200;
+  constexpr size_t kLongestHeader = 4096;
+  size_t offset = 0;
+  for (int number = 1; number <= kMostTitleLines && offset < text.size(); ++number) {
+    const std::string_view line = text.substr(offset, text.find('\n', offset) - offset);
+    const std::string bare = replace_all(std::string(line.substr(0, kLongestHeader)), "\"", "");
+    for (const char delimiter : {',', ';', '\t', '|'}) {
+      if (trim(line).starts_with('#') || bare.find(delimiter) == std::string::npos) continue;
+      if (is_header(split(bare, {&delimiter, 1}))) return CsvHeader{number, offset, delimiter};
+    }
+    offset += line.size() + 1;
+  }
+  return std::nullopt;
+}
+
+void for_each_table_row(std::string_view text, const CsvHeader& header, const std::string& source,
+                        const std::function<void(const CsvRow&, const CsvRow&)>& visit) {
+  CsvRow headings{};
+  CsvParser(header).parse(text, source, [&](const CsvRow& row) {
+    if (headings.cells.empty()) headings = row;
+    if (row.cells != headings.cells) visit(headings, row);
+  });
 }
 
 std::string format_csv(const std::vector<std::string>& cells) {

@@ -8,6 +8,8 @@
 namespace opgauge {
 namespace {
 
+bool is_filler(char c) { return c == '_' || c == '-' || c == ' ' || c == '\t'; }
+
 // Edits from a to b, where swapping two neighbours is one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
@@ -29,8 +31,17 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string fold_name(std::string_view name) {
   std::string folded = lower(name);
-  std::erase_if(folded, [](char c) { return c == '_' || c == '-' || c == ' ' || c == '\t'; });
+  std::erase_if(folded, is_filler);
   return folded;
+}
+
+bool is_same_name(std::string_view a, std::string_view b) {
+  for (size_t i = 0, j = 0;; ++i, ++j) {
+    while (i < a.size() && is_filler(a[i])) ++i;
+    while (j < b.size() && is_filler(b[j])) ++j;
+    if (i == a.size() || j == b.size()) return i == a.size() && j == b.size();
+    if (lower(a[i]) != lower(b[j])) return false;
+  }
 }
 
 ParseError unknown_name(std::string_view what, std::string_view name,

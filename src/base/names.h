@@ -12,6 +12,9 @@ namespace opgauge {
 // A name as it is matched: lower case, without underscores, hyphens or spaces.
 std::string fold_name(std::string_view name);
 
+// Whether two names fold alike.
+bool is_same_name(std::string_view a, std::string_view b);
+
 // "unknown dtype 'fp61'; did you mean 'fp16'?"
 ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known);
@@ -27,9 +30,8 @@ struct EnumNames {
   }
 
   Enum parse(std::string_view text) const {
-    const std::string folded = fold_name(text);
     for (size_t i = 0; i < Count; ++i) {
-      if (fold_name(names[i]) == folded) return static_cast<Enum>(i);
+      if (is_same_name(names[i], text)) return static_cast<Enum>(i);
     }
     throw unknown_name(what, text, {names.begin(), names.end()});
   }

@@ -10,6 +10,8 @@
 namespace opgauge {
 namespace {
 
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
 int depth_change(char c) {
   if (c == '(' || c == '[') return 1;
   return c == ')' || c == ']' ? -1 : 0;
@@ -50,15 +52,39 @@ std::string shell_word(const std::string& word) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+  using namespace std::string_view_literals;
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  for (size_t before = 0; !text.empty() && text.size() != before;) {
+    before = text.size();
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    if (text.empty() || (is_ascii(text.front()) && is_ascii(text.back()))) break;
+    for (const std::string_view space : {"\u00A0"sv, "\u3000"sv}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
 }
 
 std::string lower(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : result) c = lower(c);
+  return result;
+}
+
+std::string plain_punctuation(std::string_view text) {
+  static const std::vector<std::pair<std::string_view, std::string_view>> kLookalikes = {
+      {"，", ","}, {"、", ","}, {"（", "("}, {"）", ")"},     {"［", "["},
+      {"］", "]"}, {"【", "["}, {"】", "]"}, {"｛", "{"},     {"｝", "}"},
+      {"：", ":"}, {"．", "."}, {"＋", "+"}, {"－", "-"},     {"−", "-"},
+      {"–", "-"},  {"＊", "*"}, {"ｘ", "x"}, {"…", ".."},     {"‘", "'"},
+      {"’", "'"},  {"“", "\""}, {"”", "\""}, {"\u3000", " "}, {"\u00A0", " "}};
+  std::string result(trim(text));
+  if (std::ranges::all_of(result, is_ascii)) return result;
+  for (const auto& [wide, plain] : kLookalikes) {
+    result = replace_all(std::move(result), wide, plain);
+  }
   return result;
 }
 
@@ -89,7 +115,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   size_t start = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     depth += depth_change(text[i]);
-    if (depth == 0 && separators.find(text[i]) != std::string_view::npos) {
+    if (depth == 0 && std::ranges::count(separators, text[i]) > 0) {
       parts.emplace_back(trim(text.substr(start, i - start)));
       start = i + 1;
     }
@@ -140,6 +166,9 @@ bool matches_glob(const std::string& glob, const std::string& text) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+    return std::string(text);
+  }
   std::string result;
   while (!text.empty()) {
     const size_t length = sequence_length(text);

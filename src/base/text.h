@@ -7,10 +7,15 @@
 
 namespace opgauge {
 
+// Of ASCII spaces, and of the no-break and full-width ones.
 std::string_view trim(std::string_view text);
+inline char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 std::string lower(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+// Trimmed, and with ASCII for the punctuation of Chinese input methods and word processors.
+std::string plain_punctuation(std::string_view text);
 
 // Splits at each of `separators` that stands outside brackets, and trims the parts.
 std::vector<std::string> split(std::string_view text, std::string_view separators);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <iconv.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -19,6 +20,8 @@ namespace opgauge {
 namespace {
 
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+  const auto is_ascii = [](unsigned char c) { return c < 0x80; };
+  if (std::string_view(encoding) == "UTF-8" && std::ranges::all_of(bytes, is_ascii)) return bytes;
   iconv_t handle = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<intptr_t>(handle) == -1) return std::nullopt;
   const std::unique_ptr<void, int (*)(iconv_t)> converter(handle, iconv_close);
@@ -68,7 +71,8 @@ std::string read_text_file(const std::string& path, size_t max_bytes) {
   for (const char* encoding : likely_encodings(bytes)) {
     std::optional<std::string> text = to_utf8(bytes, encoding);
     if (!text || text->find('\0') != std::string::npos) continue;
-    while (text->starts_with("\uFEFF")) text->erase(0, std::strlen("\uFEFF"));
+    // Files that were joined have a byte-order mark in the middle too.
+    text = replace_all(std::move(*text), "\uFEFF", "");
     return replace_all(replace_all(std::move(*text), "\r\n", "\n"), "\r", "\n");
   }
   throw InputError({source_name(path)}, "this is not text in UTF-8, UTF-16, GBK or Windows-1252");

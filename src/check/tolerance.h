@@ -20,6 +20,9 @@ struct Tolerance {
   bool operator==(const Tolerance&) const = default;
 };
 
+// In ULPs. The vendor's tools round the golden value to the output's type, and ours is exact.
+inline constexpr double kGoldenRounding = 0.5;
+
 // A profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5)+ptol(0.001).
 Tolerance parse_tolerance(std::string_view text);
 std::string format_tolerance(const Tolerance& tolerance);

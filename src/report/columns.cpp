@@ -187,7 +187,7 @@ const std::vector<Column>& columns() {
       {"case_name", kText, true, [](const Row& row) { return row.origin ? row.origin->name : ""; }},
       {"source", kText, true, [](const Row& row) { return row.origin ? row.origin->place.text() : ""; }},
       {"dump", kText, false, [](const Row& row) { return row.outcome.dump_folder; }},
-      {"reason", kText, false, [](const Row& row) { return row.outcome.reason; }},
+      {"reason", kText, true, [](const Row& row) { return row.outcome.reason; }},
       {"replay", kText, false, of_row<&Row::replay>}};
   // clang-format on
   return all;

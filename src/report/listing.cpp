@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/log.h"
 #include "base/text.h"
 #include "report/row.h"
 #include "report/table.h"
-#include "sweep/expand.h"
 
 namespace opgauge {
 namespace {
@@ -16,6 +17,16 @@ std::string role_of(const Argument& argument) {
       "role", {"tensor", "tensor, in place", "output", "scalar", "int64", "double"}};
   const std::string role = kRoles[argument.role];
   return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
+}
+
+Record describe(const PlannedCase& planned) {
+  Row row{.test = planned.to_case(), .method = planned.method, .origin = planned.origin};
+  if (!planned.is_runnable()) row.outcome.reason = *planned.origin->obstacle;
+  std::vector<std::string> cells(columns().size());
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (columns()[i].describes_case) cells[i] = columns()[i].text_of(row);
+  }
+  return Record(std::move(cells));
 }
 
 }  // namespace
@@ -41,15 +52,23 @@ ExitCode list_cases(const Plan& plan, Format format) {
   if (!report_plan(plan)) return ExitCode::kFailed;
   if (format == Format::kTable) {
     std::string text;
-    for (const PlannedCase& planned : plan.cases) text += planned.id + "\n";
+    for (const PlannedCase& planned : plan.cases) {
+      text.append(planned.id).push_back('\n');
+      if (planned.is_runnable()) continue;
+      log_info(printable(fmt::format("{}: {} is skipped: {}", planned.origin->place.text(),
+                                     quote(planned.origin->name), *planned.origin->obstacle)));
+    }
     OutputFile::standard_output().write(text);
     return ExitCode::kPassed;
   }
+  constexpr size_t kRecordsAtOnce = 64;
   RecordWriter writer(OutputFile::standard_output(), format, RecordWriter::Columns::kCaseOnly);
+  std::vector<Record> records;
   for (const PlannedCase& planned : plan.cases) {
-    writer.write(std::array{Record(
-        Row{.test = planned.to_case(), .method = planned.method, .origin = planned.origin})});
+    records.push_back(describe(planned));
+    if (records.size() == kRecordsAtOnce) writer.write(std::exchange(records, {}));
   }
+  writer.write(records);
   writer.finish();
   return ExitCode::kPassed;
 }

@@ -14,6 +14,7 @@ class CaseBuilder {
   CaseBuilder(const Op& op, const std::vector<Choice>& choices)
       : op_(op), choices_(choices), first_(op.first_tensor()) {
     case_.op = &op;
+    case_.operands.reserve(op.arguments.size());
     for (const Argument& argument : op.arguments) case_.operands.push_back({&argument});
   }
 

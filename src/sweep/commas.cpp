@@ -26,6 +26,7 @@ Surroundings surroundings_of(const std::string& text, size_t comma) {
 }  // namespace
 
 std::string settle_commas(const Key& key, std::string text, bool has_decimal_commas) {
+  if (text.find(',') == std::string::npos) return text;
   const bool is_sizes = key.name.ends_with("shape") || key.name == "steps";
   const bool is_enclosed = unwrap(text).has_value();
   const bool has_spaced_commas = text.find(", ") != std::string::npos;
@@ -35,12 +36,12 @@ std::string settle_commas(const Key& key, std::string text, bool has_decimal_com
   if (is_enclosed && !has_spaced_commas && (is_sizes || !has_decimal_commas)) return text;
 
   const std::string original = text;
+  const bool has_points = text.find('.') != std::string::npos;
   const bool is_lone = std::ranges::count(text, ',') == 1 && !is_enclosed;
   for (size_t at = text.find(','); at != std::string::npos; at = text.find(',', at + 1)) {
     const auto [before, after] = surroundings_of(text, at);
     if (before == 0 || after == 0 || (is_sizes && (before > 3 || after != 3))) continue;
-    if (is_sizes || !has_decimal_commas || !(is_lone || has_spaced_commas) ||
-        original.find('.') != std::string::npos) {
+    if (is_sizes || !has_decimal_commas || !(is_lone || has_spaced_commas) || has_points) {
       throw ParseError(
           fmt::format("{} under {} may be one number or several; write a number without a comma, "
                       "or put a space after each comma of a list",

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "import/atk.h"
+#include "import/ttk.h"
 
 namespace opgauge {
 namespace {
@@ -17,15 +19,29 @@ bool is_csv(const std::string& path, const std::string& text) {
   return has_csv_header(text);
 }
 
+Config imported(std::vector<ImportedRow> rows, const std::string& source) {
+  if (rows.empty()) throw InputError({source, 1}, "the file holds no case");
+  return {.rows = std::move(rows)};
+}
+
 }  // namespace
 
-std::vector<Sweep> read_config(const std::string& path) {
-  const std::string text = read_text_file(path, kMaxConfigBytes);
+Config read_config(const std::string& path, uint64_t seed) {
+  std::string text = read_text_file(path, kMaxConfigBytes);
   const std::string source = source_name(path);
-  std::vector<Sweep> sweeps =
-      is_csv(path, text) ? read_csv_config(text, source) : read_yaml_config(text, source);
-  if (sweeps.empty()) throw InputError({source, 1}, "the file holds no sweep");
-  return sweeps;
+  if (const std::optional<CsvHeader> header = find_ttk_header(text)) {
+    return imported(read_ttk(text, *header, source, seed), source);
+  }
+  const bool is_table = is_csv(path, text);
+  if (!is_table && is_atk(text, source)) return imported(read_atk(text, source, seed), source);
+  return {[text = std::move(text), source, is_table](const SweepVisitor& visit) {
+    bool is_empty = true;
+    (is_table ? read_csv_config : read_yaml_config)(text, source, [&](Sweep sweep) {
+      is_empty = false;
+      visit(std::move(sweep));
+    });
+    if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
+  }};
 }
 
 }  // namespace opgauge

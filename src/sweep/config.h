@@ -1,18 +1,32 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/csv.h"
+#include "import/importer.h"
 #include "sweep/sweep.h"
 
 namespace opgauge {
 
-// Reads a YAML, JSON or CSV file; "-" is standard input. There is at least one sweep.
-std::vector<Sweep> read_config(const std::string& path);
+using SweepVisitor = std::function<void(Sweep)>;
+
+// What a file holds: sweeps, or the rows of a TTK or ATK file.
+struct Config {
+  // Reads the text anew each time: a million sweeps would take far more memory than it does.
+  std::function<void(const SweepVisitor&)> for_each_sweep = [](const SweepVisitor&) {};
+  std::vector<ImportedRow> rows{};
+};
+
+// "-" is standard input. `seed` is for the values that an imported row leaves to chance.
+Config read_config(const std::string& path, uint64_t seed);
 
 // `text` is UTF-8; `source` names it in messages.
-std::vector<Sweep> read_yaml_config(const std::string& text, const std::string& source);
-std::vector<Sweep> read_csv_config(const std::string& text, const std::string& source);
+void read_yaml_config(const std::string& text, const std::string& source,
+                      const SweepVisitor& visit);
+void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit);
 
 // Whether some line near the top is a CSV header with an `op` column.
 bool has_csv_header(const std::string& text);

@@ -3,108 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "ops/misuse.h"
-#include "sweep/case_builder.h"
-#include "sweep/keys.h"
+#include "sweep/axes.h"
 
 namespace opgauge {
 namespace {
-
-// An axis, parsed for one operator. Each option sets one field of one argument's choice.
-struct BoundAxis {
-  Target target;
-  const Axis* source;
-  std::vector<std::function<void(Choice&)>> options{};
-
-  template <class T>
-  void add(std::optional<T> Choice::* field, const std::vector<T>& values) {
-    for (const T& value : values) options.push_back([=](Choice& choice) { choice.*field = value; });
-    if (std::ssize(options) > kMaxCombinations / 10) throw ParseError("the list is too long");
-  }
-};
-
-std::vector<Number> parse_values(const Argument& argument, std::string_view text) {
-  if (argument.role != Role::kCount) return {parse_number(text)};
-  const std::vector<int64_t> counts = parse_sizes(text);
-  return {counts.begin(), counts.end()};
-}
-
-void add_options(BoundAxis& axis, const Argument& argument, std::string_view text) {
-  switch (axis.target.field) {
-    case Field::kValue:
-      return axis.add(&Choice::value, parse_values(argument, text));
-    case Field::kDtype:
-      return axis.add(&Choice::dtype,
-                      lower(text) == "all" ? argument.dtypes : DTypes{parse_dtype(text)});
-    case Field::kShape:
-      return axis.add(&Choice::shape, parse_shapes(text));
-    case Field::kLayout:
-      return axis.add(&Choice::layout, {parse_layout(text)});
-    case Field::kData:
-      return axis.add(&Choice::data, parse_data(text));
-  }
-}
-
-Objection lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
-  const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
-  const bool sized = std::ranges::any_of(axes, [&](const BoundAxis& axis) {
-    return axis.target == Target{op.first_tensor(), Field::kShape} ||
-           op.arguments[axis.target.argument].role == Role::kCount;
-  });
-  if (sized) return std::nullopt;
-  return op.name + " needs a 'shape'" +
-         (counter == op.arguments.end() ? "" : " or " + quote(counter->name));
-}
-
-// In an order that does not depend on the order of the keys: the last axis changes fastest.
-std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op) {
-  std::vector<BoundAxis> axes;
-  for (const Axis& axis : sweep.axes()) {
-    const std::optional<Target> target = resolve_key(op, axis.key);
-    if (!target) continue;
-    // Among several operators, `layout` and `out.layout` may meet in one that has no input.
-    const std::string own_key = op.arguments[target->argument].name + "." + axis.key;
-    if (!is_only_op && sweep.find(own_key) != nullptr) continue;
-    if (const auto twin = std::ranges::find(axes, *target, &BoundAxis::target);
-        twin != axes.end()) {
-      throw InputError(axis.place, fmt::format("for {}, {} and {} are the same thing", op.name,
-                                               quote(axis.key), quote(twin->source->key)));
-    }
-    BoundAxis& bound = axes.emplace_back(BoundAxis{*target, &axis});
-    for (const Item& item : axis.items) {
-      parse_at(item.place, [&] { add_options(bound, op.arguments[target->argument], item.text); });
-    }
-  }
-
-  std::ranges::sort(axes, {}, [&](const BoundAxis& axis) {
-    const auto [argument, field] = axis.target;
-    return std::tuple(argument != op.first_tensor(), argument, field);
-  });
-  return axes;
-}
-
-std::vector<const Op*> ops_of(const Sweep& sweep) {
-  const Axis* axis = sweep.find("op");
-  if (axis == nullptr) throw InputError(sweep.place(), "this sweep has no 'op'");
-  std::vector<const Op*> ops;
-  for (const Item& item : axis->items) {
-    if (lower(item.text) == "all") {
-      for (const Op& op : all_ops()) ops.push_back(&op);
-    } else {
-      ops.push_back(parse_at(item.place, [&] { return &parse_op(item.text); }));
-    }
-  }
-  return ops;
-}
-
-double combination_count(const std::vector<BoundAxis>& axes) {
-  double count = 1;
-  for (const BoundAxis& axis : axes) count *= static_cast<double>(axis.options.size());
-  return count;
-}
 
 // Visits the case itself, or else each way of spoiling it that the sweep names. Gives their number.
 int64_t visit_forms(Case test, const Axis* misuse_axis, const std::function<void(Case)>& visit) {
@@ -127,60 +32,52 @@ int64_t visit_forms(Case test, const Axis* misuse_axis, const std::function<void
   return count;
 }
 
-}  // namespace
-
-void reject_idle_keys(const std::vector<Sweep>& sweeps, bool only_flags) {
-  // A key that several sweeps inherit has one place, and need concern only one of them.
-  std::set<std::pair<std::string, std::string>> used;
-  for (const Sweep& sweep : sweeps) {
-    const std::vector<const Op*> ops = ops_of(sweep);
-    for (const Axis& axis : sweep.axes()) {
-      const auto applies = [&](const Op* op) { return resolve_key(*op, axis.key).has_value(); };
-      if (is_general_key(axis.key) || std::ranges::any_of(ops, applies)) {
-        used.emplace(axis.place.text(), axis.key);
-      }
-    }
-  }
-  for (const Sweep& sweep : sweeps) {
-    for (const Axis& axis : sweep.axes()) {
-      if (used.contains({axis.place.text(), axis.key}) || (only_flags && axis.place.line > 0))
-        continue;
-      throw InputError(axis.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
-                                               quote(axis.key), ops_of(sweep).front()->name));
-    }
-  }
+int64_t copy_number(const Sweep& sweep) {
+  const Axis* axis = sweep.find("copy");
+  if (axis == nullptr) return 1;
+  if (axis->items.size() > 1) throw InputError(axis->place, "'copy' takes one value");
+  return parse_at(axis->place, [&] { return parse_integer(axis->items.front().text, 1); });
 }
 
-Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit, int64_t most) {
+}  // namespace
+
+Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit) {
   const std::vector<const Op*> ops = ops_of(sweep);
+  const int64_t copy = copy_number(sweep);
+  const std::function<void(Case)> visit_copy = [&](Case test) {
+    if (copy > 1) test.id = id_of_copy(test.id, copy);
+    visit(std::move(test));
+  };
   Expansion expansion;
   for (const Op* op : ops) {
-    const std::vector<BoundAxis> axes = bind_axes(*op, sweep, ops.size() == 1);
-    if (const Objection lack = lack_of_size(*op, axes)) {
+    const std::vector<BoundAxis> bound = bind_axes(*op, sweep, ops.size() == 1);
+    if (const Objection lack = lack_of_size(*op, bound)) {
       ++expansion.left_out[*lack];
       continue;
     }
-    if (combination_count(axes) > static_cast<double>(most - expansion.combinations)) {
-      throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
-                                                  kMaxCombinations));
-    }
-    const auto count = static_cast<size_t>(combination_count(axes));
+    std::vector<Options> axes;
+    axes.reserve(bound.size());
+    size_t count = 1;
+    for (const BoundAxis& axis : bound) count *= axes.emplace_back(*op, axis).size();
     std::vector<Choice> choices(op->arguments.size());
     for (size_t combination = 0; combination < count; ++combination) {
       size_t rest = combination;
-      for (size_t i = axes.size(); i-- > 0; rest /= axes[i].options.size()) {
-        axes[i].options[rest % axes[i].options.size()](choices[axes[i].target.argument]);
+      for (size_t i = axes.size(); i-- > 0; rest /= axes[i].size()) {
+        axes[i].apply(rest % axes[i].size(), choices);
       }
       auto built = build_case(*op, choices);
-      ++expansion.combinations;
       if (Case* test = std::get_if<Case>(&built)) {
-        expansion.cases += visit_forms(std::move(*test), sweep.find("misuse"), visit);
+        expansion.cases += visit_forms(std::move(*test), sweep.find("misuse"), visit_copy);
       } else {
         ++expansion.left_out[op->name + ": " + std::get<std::string>(built)];
       }
     }
   }
   return expansion;
+}
+
+std::string id_of_copy(const std::string& id, int64_t copy) {
+  return copy > 1 ? fmt::format("{}/copy={}", id, copy) : id;
 }
 
 Sweep sweep_from_id(std::string_view id, const Place& place) {
@@ -204,7 +101,7 @@ Sweep sweep_from_id(std::string_view id, const Place& place) {
 
 Case case_from_id(std::string_view id) {
   std::optional<Case> result;
-  expand(sweep_from_id(id, {"case id"}), [&](Case test) { result = std::move(test); }, 1);
+  expand(sweep_from_id(id, {"case id"}), [&](Case test) { result = std::move(test); });
   return std::move(result).value();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "base/names.h"
 #include "base/text.h"
@@ -35,12 +36,10 @@ bool has_field(const Op& op, Target target) {
 
 // Besides its own name, an operator's second input answers to `other`.
 std::vector<std::string> names_for(const Op& op, Target target) {
-  std::vector<std::string> names = {key_for(op, target)};
   const Argument& argument = op.arguments[target.argument];
   const std::string field = "." + kFields[target.field];
-  names.push_back(argument.name + field);
-  if (target.argument == 1 && argument.is_read()) names.push_back("other" + field);
-  return names;
+  const bool is_other = target.argument == 1 && argument.is_read();
+  return {key_for(op, target), argument.name + field, (is_other ? "other" : argument.name) + field};
 }
 
 template <class Visitor>
@@ -55,15 +54,17 @@ void for_each_target(const Op& op, Visitor visit) {
 std::string fold_key(std::string_view text) { return replace_all(fold_name(text), ".", ""); }
 
 std::vector<std::string> general_keys() {
-  std::vector<std::string> keys = {"op", "misuse"};
+  std::vector<std::string> keys = {"op", "misuse", "copy"};
   std::ranges::copy(MethodRules::keys(), std::back_inserter(keys));
   std::ranges::copy(Requirements::keys(), std::back_inserter(keys));
   return keys;
 }
 
 struct Vocabulary {
-  std::map<std::string, Key> by_folded_name;
+  std::unordered_map<std::string, Key> by_folded_name;
   std::vector<std::string> spellings;
+  std::unordered_map<std::string, const Op*> ops;  // by folded name
+  std::map<const Op*, std::map<std::string, Target, std::less<>>> targets;
 
   void add(const std::string& name) {
     const std::string canonical = replace_all(replace_all(name, ".value", ""), "self.", "");
@@ -79,8 +80,12 @@ const Vocabulary& vocabulary() {
     Vocabulary result;
     for (const std::string& key : general_keys()) result.add(key);
     for (const Op& op : all_ops()) {
+      result.ops[fold_name(op.name)] = result.ops[fold_name(op.symbol)] = &op;
       for_each_target(op, [&](Target target) {
-        for (const std::string& name : names_for(op, target)) result.add(name);
+        for (const std::string& name : names_for(op, target)) {
+          result.add(name);
+          result.targets[&op][name] = target;
+        }
       });
     }
     return result;
@@ -100,7 +105,8 @@ bool is_remark(std::string_view text) {
 }
 
 Key parse_key(std::string_view text) {
-  if (is_key(text)) return vocabulary().by_folded_name.at(fold_key(text));
+  const auto& keys = vocabulary().by_folded_name;
+  if (const auto found = keys.find(fold_key(text)); found != keys.end()) return found->second;
   if (fold_key(text).ends_with("strides") || fold_key(text).ends_with("offset")) {
     throw ParseError("unknown key " + quote(text) + "; did you mean 'layout: strides(8, 1)+4'?");
   }
@@ -113,14 +119,20 @@ Key parse_key(std::string_view text) {
   throw unknown_name("key", text, vocabulary().spellings);
 }
 
-bool is_general_key(std::string_view name) { return std::ranges::count(general_keys(), name) > 0; }
+const Op* find_op(std::string_view text) {
+  const auto found = vocabulary().ops.find(fold_name(text));
+  return found == vocabulary().ops.end() ? nullptr : found->second;
+}
+
+bool is_general_key(std::string_view name) {
+  static const std::vector<std::string> keys = general_keys();
+  return std::ranges::find(keys, name) != keys.end();
+}
 
 std::optional<Target> resolve_key(const Op& op, std::string_view name) {
-  std::optional<Target> found;
-  for_each_target(op, [&](Target target) {
-    if (std::ranges::count(names_for(op, target), name) > 0) found = target;
-  });
-  return found;
+  const auto& targets = vocabulary().targets.at(&op);
+  const auto found = targets.find(name);
+  return found == targets.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string key_for(const Op& op, Target target) {

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <unordered_map>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "sweep/census.h"
 #include "sweep/config.h"
 #include "sweep/expand.h"
 #include "sweep/keys.h"
@@ -14,52 +16,158 @@
 namespace opgauge {
 namespace {
 
-std::vector<Sweep> gather_sweeps(const Selection& selection) {
-  std::vector<Sweep> sweeps;
-  for (const std::string& file : selection.files) {
-    std::ranges::move(read_config(file), std::back_inserter(sweeps));
+Config config_of(Sweep sweep) {
+  return {[sweep = std::move(sweep)](const SweepVisitor& visit) { visit(sweep); }};
+}
+
+std::vector<Config> gather_configs(const Selection& selection, uint64_t seed) {
+  std::vector<Config> configs;
+  configs.reserve(selection.files.size() + selection.case_ids.size());
+  for (const std::string& file : selection.files) configs.push_back(read_config(file, seed));
+  for (const std::string& id : selection.case_ids) {
+    configs.push_back(config_of(sweep_from_id(id, {"--case"})));
   }
-  for (const std::string& id : selection.case_ids) sweeps.push_back(sweep_from_id(id, {"--case"}));
-  if (!sweeps.empty()) {
-    for (Sweep& sweep : sweeps) sweep.override_with(selection.flags);
-    return sweeps;
-  }
+  if (!configs.empty()) return configs;
   if (selection.flags.find("op") == nullptr) {
     throw InputError(selection.flags.place(), "name a config file, or give --op and --shape");
   }
-  return {selection.flags};
+  return {config_of(Sweep(selection.flags.place()))};
 }
 
-bool is_selected(const std::string& id, const std::vector<std::string>& filters) {
-  return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
-           return matches_glob(filter, id);
-         });
+std::string why_empty(const Expansion& expansion) {
+  return expansion.left_out.empty() ? "no misuse has such a name; 'misuse: all' lists them"
+                                    : expansion.left_out.begin()->first;
 }
 
-// One case that two sweeps yield runs once, as thoroughly as either asks.
-void merge_method(Method& kept, const Method& other, const std::string& id, const Place& place) {
-  const auto require_same = [&](auto field, const char* key) {
-    if (kept.*field == other.*field) return;
-    throw InputError(
-        place,
-        fmt::format("{} is also in an earlier sweep, with another {}; change one, or give --{}", id,
-                    key, key));
-  };
-  require_same(&Method::seed, "seed");
-  require_same(&Method::tolerances, "tolerance");
-  require_same(&Method::cache, "cache");
-  if (kept.mode != other.mode) kept.mode = Mode::kBoth;
-  kept.rounds = std::max(kept.rounds, other.rounds);
-  kept.budget = std::max(kept.budget, other.budget);
-  kept.timeout = std::max(kept.timeout, other.timeout);
+// By the row's name alone, so that it lasts when the file is moved or edited.
+std::string id_of_skipped(const std::string& name) {
+  constexpr size_t kLongest = 200;
+  std::string id = name.substr(0, kLongest);
+  std::ranges::replace_if(
+      id, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
+  return fmt::format("skipped/{}", id);
 }
 
-InputError yields_no_case(const Sweep& sweep, const Expansion& expansion) {
-  return {sweep.place(),
-          "this sweep yields no case; " +
-              (expansion.left_out.empty() ? "no misuse has such a name; 'misuse: all' lists them"
-                                          : expansion.left_out.begin()->first)};
-}
+class Planner {
+ public:
+  explicit Planner(const Selection& selection)
+      : selection_(selection),
+        flag_rules_(selection.flags),
+        flags_reshape_(std::ranges::any_of(selection.flags.axes(), [](const Axis& axis) {
+          return axis.key == "op" || axis.key == "misuse" || !is_general_key(axis.key);
+        })) {}
+
+  Plan make() && {
+    const std::vector<Config> configs = gather_configs(selection_, flag_rules_.general().seed);
+    const auto for_each_sweep = [&](const std::function<void(const Sweep&)>& visit) {
+      for (const Config& config : configs) {
+        config.for_each_sweep([&](Sweep sweep) { visit(with_flags(std::move(sweep))); });
+        for (const ImportedRow& row : config.rows) {
+          if (flags_reshape_ && !row.origin.obstacle) visit(sweep_of(row));
+        }
+      }
+    };
+    take_census(for_each_sweep, selection_.flags.find("op") != nullptr);
+    plan_.requirements.add_from(selection_.flags);
+    for (const Config& config : configs) {
+      config.for_each_sweep([&](Sweep sweep) { add_sweep(with_flags(std::move(sweep))); });
+      for (const ImportedRow& row : config.rows) add_row(row);
+    }
+    if (plan_.cases.empty() && plan_.filtered == 0) throw InputError(first_empty_.value());
+    return std::move(plan_);
+  }
+
+ private:
+  Sweep with_flags(Sweep sweep) const {
+    sweep.override_with(selection_.flags);
+    return sweep;
+  }
+
+  Sweep sweep_of(const ImportedRow& row) const {
+    return with_flags(sweep_from_id(row.case_id, row.origin.place));
+  }
+
+  void add_sweep(const Sweep& sweep) {
+    plan_.requirements.add_from(sweep);
+    const MethodRules rules(sweep);
+    const Expansion expansion = expand(sweep, [&](const Case& test) {
+      add_or_merge({test.id, rules.for_case(test), test.storage_bytes()}, sweep.place());
+    });
+    note_left_out(sweep, expansion);
+    if (expansion.cases > 0 || first_empty_) return;
+    first_empty_.emplace(sweep.place(), "this sweep yields no case; " + why_empty(expansion));
+    // A flag such as --dtype may empty some sweeps of a file that is sound.
+    if (!flags_reshape_) throw InputError(*first_empty_);
+  }
+
+  void add_row(const ImportedRow& row) {
+    const auto origin = std::make_shared<Origin>(row.origin);
+    if (!origin->obstacle) {
+      const Sweep sweep = sweep_of(row);
+      const Expansion expansion = expand(sweep, [&](const Case& test) {
+        add_copy(
+            {test.id, flag_rules_.for_case(test, row.tolerance), test.storage_bytes(), origin});
+      });
+      if (expansion.cases > 0) return note_left_out(sweep, expansion);
+      origin->obstacle = why_empty(expansion);
+    }
+    add_copy({id_of_skipped(origin->name), flag_rules_.general(), 0, origin});
+  }
+
+  void note_left_out(const Sweep& sweep, const Expansion& expansion) {
+    for (const auto& [reason, count] : expansion.left_out) {
+      plan_.left_out += count;
+      plan_.left_out_notes.push_back(
+          fmt::format("{}: {} left out: {}", sweep.place().text(), count, reason));
+    }
+  }
+
+  void add_or_merge(PlannedCase planned, const Place& place) {
+    if (!select(planned)) return;
+    const auto [entry, is_new] = places_.try_emplace(planned.id, plan_.cases.size());
+    if (is_new) return plan_.cases.push_back(std::move(planned));
+    PlannedCase& earlier = plan_.cases[entry->second];
+    if (earlier.origin) return add_copy(std::move(planned));
+    try {
+      merge_method(earlier.method, planned.method);
+    } catch (const ParseError& error) {
+      throw InputError(place,
+                       fmt::format("{} is also in an earlier sweep, {}", planned.id, error.what()));
+    }
+  }
+
+  // Each imported row gets a result of its own. Copies are numbered before the filter, which
+  // therefore changes no id.
+  void add_copy(PlannedCase planned) {
+    const std::string stem = planned.id;
+    int64_t& copies = copies_[stem];
+    do {
+      planned.id = id_of_copy(stem, ++copies);
+    } while (places_.contains(planned.id));
+    if (!select(planned)) return;
+    places_.emplace(planned.id, plan_.cases.size());
+    plan_.cases.push_back(std::move(planned));
+  }
+
+  // Counts it, if the filter leaves it out.
+  bool select(const PlannedCase& planned) {
+    const auto matches = [&](const std::string& filter) {
+      return matches_glob(filter, planned.id) ||
+             (planned.origin && matches_glob(filter, planned.origin->name));
+    };
+    if (selection_.filters.empty() || std::ranges::any_of(selection_.filters, matches)) return true;
+    ++plan_.filtered;
+    return false;
+  }
+
+  const Selection& selection_;
+  MethodRules flag_rules_;
+  bool flags_reshape_;
+  Plan plan_;
+  std::unordered_map<std::string, size_t> places_;
+  std::unordered_map<std::string, int64_t> copies_;
+  std::optional<InputError> first_empty_;
+};
 
 }  // namespace
 
@@ -70,52 +178,12 @@ Case PlannedCase::to_case() const {
   return test;
 }
 
-Plan make_plan(const Selection& selection) {
-  const std::vector<Sweep> sweeps = gather_sweeps(selection);
-  reject_idle_keys(sweeps, selection.flags.find("op") != nullptr);
-  // A flag such as --dtype may empty some sweeps of a file that is sound.
-  const bool flags_reshape = std::ranges::any_of(selection.flags.axes(), [](const Axis& axis) {
-    return axis.key == "op" || !is_general_key(axis.key);
-  });
-  Plan plan;
-  std::unordered_map<std::string, size_t> places;
-  std::optional<InputError> first_empty;
-  int64_t room = kMaxCombinations;
-  for (const Sweep& sweep : sweeps) {
-    plan.requirements.add_from(sweep);
-    const MethodRules rules(sweep);
-    const auto add = [&](const Case& test) {
-      if (!is_selected(test.id, selection.filters)) {
-        ++plan.filtered;
-      } else if (const auto [place, is_new] = places.emplace(test.id, plan.cases.size()); is_new) {
-        plan.cases.push_back({test.id, rules.for_case(test), test.storage_bytes()});
-      } else {
-        merge_method(plan.cases[place->second].method, rules.for_case(test), test.id,
-                     sweep.place());
-      }
-    };
-    const Expansion expansion = expand(sweep, add, room);
-    room -= expansion.combinations;
-    if (expansion.cases == 0 && !flags_reshape) throw yields_no_case(sweep, expansion);
-    if (expansion.cases == 0 && !first_empty) first_empty = yields_no_case(sweep, expansion);
-    for (const auto& [reason, count] : expansion.left_out) {
-      plan.left_out += count;
-      plan.left_out_notes.push_back(
-          fmt::format("{}: {} left out: {}", sweep.place().text(), count, reason));
-    }
-  }
-  if (plan.cases.empty() && plan.filtered == 0) throw InputError(first_empty.value());
-  return plan;
-}
+Plan make_plan(const Selection& selection) { return Planner(selection).make(); }
 
 uint64_t fingerprint(const Plan& plan) {
   uint64_t hash = 0;
   for (const auto& [id, method, bytes, origin] : plan.cases) {
-    hash =
-        hash_text(hash, fmt::format("{} {} {} {} {} {}", id, method.seed, kModeNames[method.mode],
-                                    kCacheNames[method.cache], method.rounds, method.budget));
-    for (const Tolerance& tolerance : method.tolerances)
-      hash = hash_text(hash, format_tolerance(tolerance));
+    hash = hash_method(hash, id, method);
     if (origin) hash = hash_text(hash, join(origin->soc_series, " "));
   }
   return hash;

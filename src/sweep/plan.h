@@ -17,7 +17,7 @@ struct Selection {
   std::vector<std::string> case_ids;
   // With files or ids, these replace the same keys in each sweep. Alone, they are the sweep.
   Sweep flags{Place{"command line"}};
-  std::vector<std::string> filters;  // globs over case ids; any may match
+  std::vector<std::string> filters;  // globs over case ids and rows' own names; any may match
 };
 
 // Just the id, from which case_from_id() makes the rest: a plan may hold millions of these.

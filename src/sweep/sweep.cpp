@@ -1,47 +1,49 @@
 #include "sweep/sweep.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
-#include "sweep/keys.h"
 
 namespace opgauge {
 namespace {
 
-// Punctuation as Chinese input methods, word processors and Python write it.
-std::string to_ascii_punctuation(std::string_view text) {
-  static const std::vector<std::pair<std::string_view, std::string_view>> kLookalikes = {
-      {"，", ","}, {"、", ","}, {"（", "("}, {"）", ")"},     {"［", "["},
-      {"］", "]"}, {"【", "["}, {"】", "]"}, {"：", ":"},     {"−", "-"},
-      {"…", ".."}, {"**", "^"}, {"'", ""},   {"\u3000", " "}, {"\u00A0", " "}};
-  std::string result(text);
-  for (const auto& [wide, plain] : kLookalikes)
-    result = replace_all(std::move(result), wide, plain);
-  return std::string(trim(result));
+// Without the quotes and the ** of Python.
+std::string to_plain(std::string_view text, const Place& place) {
+  constexpr size_t kLongestValue = 1 << 20;
+  if (text.size() > kLongestValue) throw InputError(place, "a value is over the limit of 1 MiB");
+  std::string plain = replace_all(plain_punctuation(text), "**", "^");
+  const auto is_quote = [](char c) { return c == '\'' || c == '"'; };
+  return std::erase_if(plain, is_quote) > 0 ? std::string(trim(plain)) : plain;
 }
 
 }  // namespace
 
 void Sweep::add(std::string_view key, std::string_view text, const Place& place) {
-  const Key parsed = parse_at(place, [&] { return parse_key(key); });
-  const std::string plain = to_ascii_punctuation(text);
+  add(parse_at(place, [&] { return parse_key(key); }), text, place);
+}
+
+void Sweep::add(const Key& key, std::string_view text, const Place& place) {
+  std::string plain = to_plain(text, place);
   // Under `shapes`, (4, 2) is one shape and [4, 2] is two.
-  const bool whole = parsed.is_one_shape ||
-                     (parsed.name.ends_with("shape") && plain.starts_with('(') && unwrap(plain));
-  Axis axis{parsed.name, {}, place};
-  for (std::string& item : whole ? std::vector{plain} : split_list(plain)) {
-    axis.items.push_back({std::move(item), place});
+  const bool is_one =
+      key.is_one_shape || (key.name.ends_with("shape") && plain.starts_with('(') && unwrap(plain));
+  Axis axis{key.name, {}, place};
+  if (is_one) {
+    axis.items.push_back({std::move(plain), place});
+  } else {
+    for (std::string& item : split_list(plain)) axis.items.push_back({std::move(item), place});
   }
   insert(std::move(axis));
 }
 
-void Sweep::add(std::string_view key, std::vector<Item> items, const Place& place) {
-  const Key parsed = parse_at(place, [&] { return parse_key(key); });
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (Item& item : items) texts.push_back(item.text = to_ascii_punctuation(item.text));
-  if (parsed.is_one_shape) items = {{"[" + join(texts, ", ") + "]", place}};
-  insert({parsed.name, std::move(items), place});
+void Sweep::add(const Key& key, std::vector<Item> items, const Place& place) {
+  for (Item& item : items) item.text = to_plain(item.text, item.place);
+  if (!key.is_one_shape) return insert({key.name, std::move(items), place});
+  std::string sizes;
+  for (const Item& item : items) sizes.append(sizes.empty() ? "" : ", ").append(item.text);
+  add(key, fmt::format("[{}]", sizes), place);
 }
 
 void Sweep::insert(Axis axis) {
@@ -50,18 +52,20 @@ void Sweep::insert(Axis axis) {
                      quote(axis.key) + " is given twice; it is also at " + earlier->place.text());
   }
   if (axis.items.empty()) throw InputError(axis.place, quote(axis.key) + " has no value");
+  constexpr size_t kUsualAxes = 6;
+  axes_.reserve(kUsualAxes);
   axes_.push_back(std::move(axis));
 }
 
 void Sweep::inherit(const Sweep& other) {
   for (const Axis& axis : other.axes_) {
-    if (find(axis.key) == nullptr) axes_.push_back(axis);
+    if (find(axis.key) == nullptr) --axes_.emplace_back(axis).precedence;
   }
 }
 
 void Sweep::override_with(const Sweep& other) {
   std::erase_if(axes_, [&](const Axis& axis) { return other.find(axis.key) != nullptr; });
-  inherit(other);
+  for (const Axis& axis : other.axes_) ++axes_.emplace_back(axis).precedence;
 }
 
 const Axis* Sweep::find(std::string_view key) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "sweep/keys.h"
 
 namespace opgauge {
 
@@ -19,6 +20,7 @@ struct Axis {
   std::string key;  // canonical: see parse_key()
   std::vector<Item> items;
   Place place;
+  int precedence = 0;  // below 0 if inherited, above if it overrides the sweep's own keys
 };
 
 // The product of some axes. Every config format, and the command line, is read into this.
@@ -28,9 +30,10 @@ class Sweep {
 
   // `text` is one value or a list. A repeated key is an error.
   void add(std::string_view key, std::string_view text, const Place& place);
+  void add(const Key& key, std::string_view text, const Place& place);
 
   // For a list whose items have places of their own.
-  void add(std::string_view key, std::vector<Item> items, const Place& place);
+  void add(const Key& key, std::vector<Item> items, const Place& place);
 
   void insert(Axis axis);
 

@@ -1,12 +1,12 @@
 // A YAML or JSON config: `sweeps` is a list, and any key beside it is a default for every sweep.
 #include <fmt/core.h>
-#include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/names.h"
 #include "base/text.h"
+#include "base/yaml.h"
 #include "sweep/commas.h"
 #include "sweep/config.h"
 #include "sweep/keys.h"
@@ -14,140 +14,130 @@
 namespace opgauge {
 namespace {
 
-// Aliases can make a short file enormous, or endless.
-constexpr size_t kMaxExpandedBytes = 32 << 20;
-constexpr size_t kBytesPerNode = 64;
-constexpr int kMaxDepth = 16;
-
 class YamlReader {
  public:
-  explicit YamlReader(std::string source) : source_(std::move(source)) {}
+  YamlReader(const std::string& source, const SweepVisitor& visit)
+      : source_(source), visit_(visit) {}
 
-  void read_document(const YAML::Node& root, std::vector<Sweep>& sweeps) {
-    if (root.IsNull()) return;
-    if (root.IsSequence()) return read_sweeps(root, Sweep(place_of(root)), sweeps);
+  void read_document(const Node& root) const {
+    if (root.is_null()) return;
+    if (root.is_list()) return read_sweeps(root, Sweep(place_of(root)));
     Sweep defaults(place_of(root));
     std::optional<Entry> list;
-    for (const Entry& entry : entries_of(root, 0)) {
+    for (const Entry& entry : entries_of(root)) {
       if (fold_name(entry.key) == "sweeps") {
         if (list) throw InputError(entry.place, "'sweeps' is given twice");
         list.emplace(entry);
       } else if (!is_remark(entry.key)) {
         reject_near_miss(entry);
-        add(defaults, entry, "", 0);
+        add(defaults, entry, "");
       }
     }
-    if (!list) return sweeps.push_back(defaults);
-    if (!list->value.IsSequence()) {
+    if (!list) return visit_(std::move(defaults));
+    if (!list->value->is_list()) {
       throw InputError(list->place, "'sweeps' must be a list, with '- ' before each sweep");
     }
-    read_sweeps(list->value, defaults, sweeps);
+    read_sweeps(*list->value, defaults);
   }
 
  private:
   struct Entry {
     std::string key;
-    YAML::Node value;
+    const Node* value;
     Place place;
+    std::string rest_of_value{};
   };
 
-  Place place_of(const YAML::Node& node) const { return {source_, node.Mark().line + 1}; }
-
-  void account_for(const YAML::Node& node, int depth) {
-    expanded_bytes_ += kBytesPerNode + (node.IsScalar() ? node.Scalar().size() : 0);
-    if (depth > kMaxDepth) throw InputError(place_of(node), "this is nested over 16 levels deep");
-    if (expanded_bytes_ > kMaxExpandedBytes) {
-      throw InputError(place_of(node), "with its aliases expanded, the file is over 32 MiB");
-    }
-  }
+  Place place_of(const Node& node) const { return {source_, node.line}; }
 
   // Any other unknown key gets the nearest key of a sweep.
   static void reject_near_miss(const Entry& entry) {
-    if (!is_key(entry.key) && entry.value.IsSequence() && entry.value[0].IsMap()) {
+    const Node& value = *entry.value;
+    if (!is_key(entry.key) && value.is_list() && !value.is_blank() && value.items[0].is_map()) {
       throw InputError(entry.place, unknown_name("key", entry.key, {"sweeps"}).what());
     }
   }
 
-  void read_sweeps(const YAML::Node& list, const Sweep& defaults, std::vector<Sweep>& sweeps) {
-    for (const YAML::Node& node : list) {
-      Sweep& sweep = sweeps.emplace_back(place_of(node));
-      for (const Entry& entry : entries_of(node, 0)) add(sweep, entry, "", 0);
+  void read_sweeps(const Node& list, const Sweep& defaults) const {
+    for (const Node& node : list.items) {
+      Sweep sweep(place_of(node));
+      for (const Entry& entry : entries_of(node)) add(sweep, entry, "");
       sweep.inherit(defaults);
+      visit_(std::move(sweep));
     }
   }
 
-  // yaml-cpp neither applies `<<` nor objects to a repeated key.
-  std::vector<Entry> entries_of(const YAML::Node& map, int depth) {
-    if (!map.IsMap()) throw InputError(place_of(map), "expected keys and values, as in 'op: sinc'");
+  // The parser neither applies `<<` nor objects to a repeated key.
+  std::vector<Entry> entries_of(const Node& map) const {
+    if (!map.is_map())
+      throw InputError(place_of(map), "expected keys and values, as in 'op: sinc'");
     std::vector<Entry> entries;
-    std::vector<YAML::Node> merged;
+    std::vector<const Node*> merged;
     std::set<std::string> keys;
-    for (const auto& pair : map) {
-      const std::string key = text_of(pair.first, depth + 1);
-      if (key == "<<" && pair.second.IsSequence()) {
-        for (const YAML::Node& other : pair.second) merged.push_back(other);
+    int open_brackets = 0;
+    for (size_t i = 0; i < map.items.size(); i += 2) {
+      const std::string key = text_of(map.items[i]);
+      const Node& value = map.items[i + 1];
+      if (key == "<<" && value.is_list()) {
+        for (const Node& other : value.items) merged.push_back(&other);
       } else if (key == "<<") {
-        merged.push_back(pair.second);
-      } else if (pair.second.IsNull() && !entries.empty() && is_cut_short(entries.back().value)) {
+        merged.push_back(&value);
+      } else if (value.is_null() && open_brackets > 0) {
         // Inside {...}, YAML ends `uniform(-5, 5)` at the comma and takes the rest for a key.
-        entries.back().value.reset(YAML::Node(entries.back().value.Scalar() + ", " + key));
+        entries.back().rest_of_value.append(", ").append(key);
+        open_brackets += bracket_depth(key);
       } else if (keys.insert(key).second) {
-        entries.push_back({key, pair.second, place_of(pair.first)});
+        entries.push_back({key, &value, place_of(map.items[i])});
+        open_brackets = bracket_depth(value.text);
       } else {
-        throw InputError(place_of(pair.first), quote(key) + " is given twice");
+        throw InputError(place_of(map.items[i]), quote(key) + " is given twice");
       }
     }
-    for (const YAML::Node& other : merged) {
-      for (const Entry& entry : entries_of(other, depth + 1)) {
+    for (const Node* other : merged) {
+      for (const Entry& entry : entries_of(*other)) {
         if (keys.insert(entry.key).second) entries.push_back(entry);
       }
     }
     return entries;
   }
 
-  static bool is_cut_short(const YAML::Node& node) {
-    return node.IsScalar() && bracket_depth(node.Scalar()) > 0;
-  }
-
-  void add(Sweep& sweep, const Entry& entry, const std::string& prefix, int depth) {
-    const std::string key = prefix + entry.key;
-    if (is_remark(key)) return;
-    const auto reject_ambiguous_commas = [&](const std::string& text) {
-      parse_at(entry.place, [&] { settle_commas(parse_key(key), text, false); });
-    };
-    if (entry.value.IsMap()) {
-      for (const Entry& inner : entries_of(entry.value, depth))
-        add(sweep, inner, key + ".", depth + 1);
-    } else if (entry.value.IsSequence()) {
-      std::vector<Item> items = items_of(entry.value, depth);
-      reject_ambiguous_commas(as_typed(entry.value));
-      sweep.add(key, std::move(items), entry.place);
+  void add(Sweep& sweep, const Entry& entry, const std::string& prefix) const {
+    const std::string name = prefix + entry.key;
+    const Node& value = *entry.value;
+    if (is_remark(name)) return;
+    if (value.is_map()) {
+      for (const Entry& inner : entries_of(value)) add(sweep, inner, name + ".");
+      return;
+    }
+    const Key key = parse_at(entry.place, [&] { return parse_key(name); });
+    std::string text = value.is_list() ? as_typed(value) : "";
+    if (value.is_text()) text = value.text + entry.rest_of_value;
+    parse_at(entry.place, [&] { settle_commas(key, text, false); });
+    if (value.is_list()) {
+      sweep.add(key, items_of(value), entry.place);
     } else {
-      const std::string text = entry.value.IsNull() ? "" : text_of(entry.value, depth);
-      reject_ambiguous_commas(text);
       sweep.add(key, text, entry.place);
     }
   }
 
-  // A flat list with its own spacing, which the parser keeps only in the items' positions.
-  static std::string as_typed(const YAML::Node& list) {
+  // A flat list with its own spacing.
+  static std::string as_typed(const Node& list) {
     std::string text;
-    int next_position = -1;
-    for (const YAML::Node& item : list) {
-      if (!item.IsScalar()) return "";
-      if (!text.empty()) text += item.Mark().pos == next_position ? "," : ", ";
-      text += item.Scalar();
-      next_position = item.Mark().pos + static_cast<int>(item.Scalar().size()) + 1;
+    for (const Node& item : list.items) {
+      if (!item.is_text()) return "";
+      if (!text.empty()) text += item.is_tight ? "," : ", ";
+      text += item.text;
     }
     return fmt::format("[{}]", text);
   }
 
   // Inside [...] too, YAML splits `uniform(-5, 5)` at the comma.
-  std::vector<Item> items_of(const YAML::Node& list, int depth) {
+  std::vector<Item> items_of(const Node& list) const {
     std::vector<Item> items;
+    items.reserve(list.items.size());
     int open_brackets = 0;
-    for (const YAML::Node& node : list) {
-      const std::string text = text_of(node, depth + 1);
+    for (const Node& node : list.items) {
+      const std::string text = text_of(node);
       if (open_brackets > 0) {
         items.back().text += ", " + text;
       } else {
@@ -158,36 +148,25 @@ class YamlReader {
     return items;
   }
 
-  // Always the text as written: yaml-cpp would read the shape 0x4 as the number 4.
-  std::string text_of(const YAML::Node& node, int depth) {
-    account_for(node, depth);
-    if (node.IsScalar()) return node.Scalar();
-    if (!node.IsSequence()) throw InputError(place_of(node), "expected a value, or a list of them");
+  std::string text_of(const Node& node) const {
+    if (node.is_text()) return node.text;
+    if (!node.is_list()) throw InputError(place_of(node), "expected a value, or a list of them");
     std::vector<std::string> texts;
-    for (const YAML::Node& item : node) texts.push_back(text_of(item, depth + 1));
+    texts.reserve(node.items.size());
+    for (const Node& item : node.items) texts.push_back(text_of(item));
     return "[" + join(texts, ", ") + "]";
   }
 
-  std::string source_;
-  size_t expanded_bytes_ = 0;
+  const std::string& source_;
+  const SweepVisitor& visit_;
 };
 
 }  // namespace
 
-std::vector<Sweep> read_yaml_config(const std::string& text, const std::string& source) {
-  try {
-    std::vector<Sweep> sweeps;
-    YamlReader reader(source);
-    for (const YAML::Node& document : YAML::LoadAll(text)) reader.read_document(document, sweeps);
-    return sweeps;
-  } catch (const YAML::DeepRecursion& error) {
-    throw InputError({source, error.mark.line + 1}, "this is nested too deeply");
-  } catch (const YAML::Exception& error) {
-    const char* hint =
-        text.find("\n\t") != std::string::npos ? "; indent with spaces, not tabs" : "";
-    throw InputError({source, error.mark.line + 1},
-                     "not valid YAML: " + printable(error.msg) + hint);
-  }
+void read_yaml_config(const std::string& text, const std::string& source,
+                      const SweepVisitor& visit) {
+  const YamlReader reader(source, visit);
+  for (const Node& document : parse_yaml(text, source)) reader.read_document(document);
 }
 
 }  // namespace opgauge

@@ -70,7 +70,6 @@ std::vector<DataSpec> parse_form(std::string_view text) {
 }
 
 std::vector<Number> parse_planted(std::string_view text) {
-  constexpr size_t kMostPlanted = 1000;
   const CallSyntax call = parse_call(text);
   const std::vector<std::string> items = split_list(replace_all(call.arguments, ":", ","));
   if (call.name != "plant" || !call.rest.empty() || items.empty()) {

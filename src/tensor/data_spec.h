@@ -9,6 +9,8 @@
 
 namespace opgauge {
 
+inline constexpr size_t kMostPlanted = 1000;
+
 // What an input tensor is filled with.
 struct DataSpec {
   enum class Form {

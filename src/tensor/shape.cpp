@@ -16,9 +16,11 @@ namespace {
 constexpr size_t kMaxShapesInRange = 100'000;
 
 std::string join_sizes(const Shape& sizes, std::string_view separator) {
-  std::vector<std::string> parts;
-  for (const int64_t size : sizes) parts.push_back(std::to_string(size));
-  return join(parts, separator);
+  std::string text;
+  for (const int64_t size : sizes) {
+    text.append(text.empty() ? "" : separator).append(std::to_string(size));
+  }
+  return text;
 }
 
 // No plain fractions: "1.024" and "1,024" are how some locales write 1024.
@@ -48,25 +50,34 @@ std::vector<std::string> split_dimensions(std::string_view text) {
   return split_list(sizes);
 }
 
-std::vector<Shape> expand_dimensions(const std::vector<std::string>& dimensions) {
-  if (dimensions.size() > kMaxRank) {
-    throw ParseError(
-        fmt::format("its rank is {}, and the most is {}", dimensions.size(), kMaxRank));
+// For each dimension, its rising sizes.
+std::vector<std::vector<int64_t>> parse_dimensions(std::string_view text) try {
+  const std::vector<std::string> texts = split_dimensions(text);
+  if (texts.size() > kMaxRank) {
+    throw ParseError(fmt::format("its rank is {}, and the most is {}", texts.size(), kMaxRank));
   }
-  std::vector<Shape> shapes = {{}};
-  for (const std::string& dimension : dimensions) {
-    const std::vector<int64_t> sizes = parse_sizes(dimension);
-    if (shapes.size() * sizes.size() > kMaxShapesInRange) {
+  std::vector<std::vector<int64_t>> dimensions;
+  dimensions.reserve(texts.size());
+  size_t count = 1;
+  Shape largest;
+  for (const std::string& dimension : texts) {
+    count *= dimensions.emplace_back(parse_sizes(dimension)).size();
+    if (count > kMaxShapesInRange) {
       throw ParseError(fmt::format("its ranges give more than {} shapes", kMaxShapesInRange));
     }
-    std::vector<Shape> longer;
-    for (const Shape& shape : shapes) {
-      for (const int64_t size : sizes) longer.emplace_back(shape).push_back(size);
-    }
-    shapes = std::move(longer);
+    largest.push_back(dimensions.back().back());
   }
-  if (!std::ranges::all_of(shapes, is_countable)) throw ParseError("it has over 2^56 elements");
-  return shapes;
+  if (!is_countable(largest)) throw ParseError("it has over 2^56 elements");
+  return dimensions;
+} catch (const ParseError& error) {
+  throw ParseError(fmt::format("malformed shape {}: {} (a shape reads 4x2 or [4, 2])", quote(text),
+                               error.what()));
+}
+
+size_t count_of(const std::vector<std::vector<int64_t>>& dimensions) {
+  size_t count = 1;
+  for (const std::vector<int64_t>& sizes : dimensions) count *= sizes.size();
+  return count;
 }
 
 }  // namespace
@@ -130,12 +141,19 @@ std::vector<int64_t> parse_sizes(std::string_view text) {
 }
 
 std::vector<Shape> parse_shapes(std::string_view text) {
-  try {
-    return expand_dimensions(split_dimensions(text));
-  } catch (const ParseError& error) {
-    throw ParseError("malformed shape " + quote(text) + ": " + error.what() +
-                     " (a shape reads 4x2 or [4, 2])");
+  const std::vector<std::vector<int64_t>> dimensions = parse_dimensions(text);
+  std::vector<Shape> shapes(count_of(dimensions), Shape(dimensions.size()));
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    size_t rest = i;
+    for (size_t axis = dimensions.size(); axis-- > 0; rest /= dimensions[axis].size()) {
+      shapes[i][axis] = dimensions[axis][rest % dimensions[axis].size()];
+    }
   }
+  return shapes;
+}
+
+int64_t count_shapes(std::string_view text) {
+  return static_cast<int64_t>(count_of(parse_dimensions(text)));
 }
 
 }  // namespace opgauge

@@ -35,4 +35,7 @@ std::vector<int64_t> parse_sizes(std::string_view text);
 // Reads 4x2, 4*2, [4, 2], (8,), [] or scalar. Ranges of sizes give every combination.
 std::vector<Shape> parse_shapes(std::string_view text);
 
+// How many that gives, without making them.
+int64_t count_shapes(std::string_view text);
+
 }  // namespace opgauge

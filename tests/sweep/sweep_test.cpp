@@ -1,40 +1,15 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-
 #include "base/text.h"
 #include "sweep/expand.h"
-#include "sweep/plan.h"
+#include "sweep/plan_of.h"
 
 namespace opgauge {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-Plan plan_of(const std::string& text, const std::string& name = "sweep.yaml") {
-  const std::string path = testing::TempDir() + std::to_string(getpid()) + "-" + name;
-  std::ofstream(path) << text;
-  const std::shared_ptr<void> cleanup(nullptr, [&](void*) { std::filesystem::remove(path); });
-  return make_plan({.files = {path}, .case_ids = {}, .filters = {}});
-}
-
-std::vector<std::string> ids_of(const std::string& text, const std::string& name = "sweep.yaml") {
-  std::vector<std::string> ids;
-  for (const PlannedCase& planned : plan_of(text, name).cases) ids.push_back(planned.id);
-  return ids;
-}
-
-std::string error_of(const std::string& text, const std::string& name = "sweep.yaml") {
-  try {
-    plan_of(text, name);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 TEST(Sweep, IsTheProductOfItsAxes) {
   EXPECT_THAT(ids_of("{weight: [0, 1], op: aclnnLerps, shapes: [0x4, [2, 3]], dtype: half}"),
@@ -64,6 +39,28 @@ TEST(Sweep, TakesDefaultsAnchorsAndMergeKeys) {
   EXPECT_EQ(plan.cases[0].method.seed, 7);
   EXPECT_EQ(plan.cases[1].id, "sinc/fp32/9");
   EXPECT_EQ(plan.cases[1].method.seed, 8);
+}
+
+TEST(Sweep, TheNearerOfShapeAndStepsDecides) {
+  const std::string tail = "/start=-3/end=4/base=10";
+  EXPECT_THAT(ids_of("shape: 8\nsweeps:\n- {op: [logspace, sinc], steps: 5}"),
+              ElementsAre("logspace/fp32/5" + tail, "sinc/fp32/8"));
+  EXPECT_THAT(ids_of("steps: 5\nsweeps:\n- {op: logspace, shape: 2x4}"),
+              ElementsAre("logspace/fp32/2x4" + tail));
+  EXPECT_THAT(ids_of("{op: logspace, shape: 8}", "a.yaml", with_flag("steps", "3")),
+              ElementsAre("logspace/fp32/3" + tail));
+  EXPECT_THAT(error_of("{op: logspace, shape: 8, steps: 5}"), HasSubstr("does not hold 5 steps"));
+}
+
+TEST(Sweep, LimitsAreCheckedBeforeAnySweepIsExpanded) {
+  // Expanding the first sweep would give another error.
+  const std::string first = "- {op: lerps, shape: 8, dtype: int8}\n";
+  EXPECT_THAT(error_of(first + "- {op: all, shapes: 1..99999:1, data: bits(0..9)}"),
+              HasSubstr(":2: this sweep takes the run past 10000000"));
+  EXPECT_THAT(error_of(first + "- {op: sinc, shape: 2^30x2^30}"), HasSubstr("over 2^56 elements"));
+  EXPECT_THAT(error_of(std::string(100'000, '[')), HasSubstr("nested over 16 levels"));
+  EXPECT_THAT(error_of("op,shape\nsinc,8" + std::string(20'000, ','), "a.csv"),
+              HasSubstr(":2: the row is over the limit"));
 }
 
 TEST(Sweep, LeavesOutAndCountsWhatAnOpLacks) {

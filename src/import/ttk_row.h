@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/csv.h"
+#include "import/importer.h"
+#include "import/row_case.h"
+
+namespace opgauge {
+
+// The cells of one row of a TTK file, by column. A missing cell is blank.
+class TtkRow {
+ public:
+  using Columns = std::map<std::string, size_t, std::less<>>;
+
+  TtkRow(const Columns& columns, const CsvRow& row) : columns_(columns), row_(row) {}
+
+  // A blank cell takes that of the column's fallback, if it has one.
+  std::string_view text(std::string_view column) const;
+  Node literal(std::string_view column) const;
+
+  // The entries of a cell whose entries are single values: ('a', 'b'), or just 'a'.
+  std::vector<Node> values(std::string_view column) const;
+
+  // The entries of a cell whose entries are tuples: ((1, 2), (3, 4)), or just (1, 2).
+  std::vector<Node> tuples(std::string_view column) const;
+
+ private:
+  const Columns& columns_;
+  const CsvRow& row_;
+};
+
+// Makes `count` entries: one applies to all, and several are padded with None. More is an error.
+std::vector<Node> spread(std::vector<Node> entries, size_t count, std::string_view column);
+
+// These throw ParseError if the row cannot be run.
+Case read_kernel_row(const TtkRow& row, Importer& importer);
+Case read_aclnn_row(const TtkRow& row, Importer& importer);
+
+}  // namespace opgauge
