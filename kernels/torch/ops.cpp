@@ -140,8 +140,11 @@ at::Scalar linspace_end(long double value) {
                                                : at::Scalar(static_cast<int64_t>(value));
 }
 
-// ATen raises an error if the result's type cannot hold an end.
+// ATen raises an error if the result's type cannot hold an end, and gives NaN if fp16 cannot hold
+// the number of steps.
 bool linspace_needs_fp64(const Plan& plan) {
+  const auto steps = static_cast<double>(plan.elements);
+  if (plan.out.dtype == ACL_FLOAT16 && overflows(steps, ACL_FLOAT16)) return true;
   return visit_dtype(plan.out.dtype, [&]<class T>(T) {
     const auto is_beyond = [&](long double value) {
       if constexpr (std::is_integral_v<T>) {

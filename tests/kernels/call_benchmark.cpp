@@ -55,8 +55,8 @@ std::shared_ptr<aclScalar> scalar(float value) {
   return {FIND(aclCreateScalar)(&value, ACL_FLOAT), FIND(aclDestroyScalar)};
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns what it registers.
 void add(const char* name, aclrtStream stream, auto phase_1, auto phase_2, auto... arguments) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps it.
   benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {
     for ([[maybe_unused]] auto iteration : state) {
       uint64_t workspace_size = 0;
@@ -109,3 +109,4 @@ int main(int argc, char** argv) try {
   std::cerr << "call_benchmark: " << error.what() << '\n';
   return 1;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

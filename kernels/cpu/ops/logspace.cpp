@@ -35,21 +35,45 @@ HWY_INLINE void fill_strip(float value, BFloat16* out) {
   for (int64_t i = 0; i < kStrip; i += lanes(tag)) hn::StoreU(values, tag, &out[i].bits);
 }
 
+// Whether fp16 terms from a to b may be products in fp32, which cost under 0.001 ULP. Not at the
+// edge of overflow, where that could decide between a number and infinity.
+HWY_INLINE bool suits_fp32(double a, double b) {
+  const double least = std::min(a, b);
+  const double most = std::max(a, b);
+  return least > 0x1p-60 && most < 0x1p60 && (most < 65504 || least > 65536);
+}
+
 // Anchors sit at fixed indexes, so a term does not depend on how the output is cut up.
+template <class T>
 class GeometricTerms {
  public:
-  explicit GeometricTerms(const Powers& powers) : ratios_(powers.ratios()), powers_(powers) {}
+  explicit GeometricTerms(const Powers& powers) : powers_(powers) {
+    if constexpr (std::is_same_v<T, Float16>) {
+      std::ranges::transform(powers.ratios(), narrow_ratios_.begin(), convert<float, double>);
+    }
+  }
 
   // `first` is a multiple of kStrip.
-  template <class T>
   HWY_INLINE void write_strip(uint64_t first, T* out) {
     const auto segment_start = static_cast<int64_t>(first - first % Powers::kSegment);
-    if (segment_start != anchor_index_) {
+    if (segment_start != anchor_index_) [[unlikely]] {
       anchor_index_ = segment_start;
       anchor_ = powers_.at(segment_start);
+      in_fp32_ =
+          suits_fp32(anchor_, anchor_ * powers_.strip_ratios().back() * powers_.ratios().back());
     }
     const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
-    const double* ratios = ratios_.data();
+    const double* ratios = powers_.ratios().data();
+    if constexpr (std::is_same_v<T, Float16>) {
+      if (in_fp32_) [[likely]] {
+        const Floats scales = hn::Set(FloatTag(), static_cast<float>(scale));
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < kStrip; i += lanes(FloatTag())) {
+          store(hn::Mul(scales, load(narrow_ratios_.data() + i)), out + i);
+        }
+        return;
+      }
+    }
     if constexpr (HalfType<T>) {
       // A long sequence has far more terms than the type has values.
       const auto head = static_cast<float>(scale);
@@ -65,26 +89,30 @@ class GeometricTerms {
   }
 
  private:
-  // A copy beside the terms. The original is on another thread's stack, and at some distances from
-  // this one its loads would wait for unrelated stores.
-  alignas(64) std::array<double, kStrip> ratios_;
+  alignas(64) std::array<float, std::is_same_v<T, Float16> ? kStrip : 0> narrow_ratios_{};
   const Powers& powers_;
   int64_t anchor_index_ = -1;
   double anchor_ = 0;
+  bool in_fp32_ = false;
 };
 
 template <class T>
 void geometric_logspace(const Span& span) {
-  GeometricTerms terms(span.parameter<Powers>());
+  GeometricTerms<T> terms(span.parameter<Powers>());
   auto* out = span.output<T>();
   const int64_t skew = span.first % kStrip;
   const int64_t first = span.first - skew;
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip);
-    if (skew == 0) {
+  const int64_t count = span.count;
+  const int32_t ahead = span.ahead.out;
+  if (skew == 0) {
+    for (int64_t strip = 0; strip < count; strip += kStrip) {
+      prefetch_strip(out + strip, ahead);
       terms.write_strip(first + strip, out + strip);
-      continue;
     }
+    return;
+  }
+  for (int64_t strip = 0; strip < count; strip += kStrip) {
+    prefetch_strip(out + strip, ahead);
     std::array<T, 2 * kStrip> both;
     terms.write_strip(first + strip, both.data());
     terms.write_strip(first + strip + kStrip, both.data() + kStrip);

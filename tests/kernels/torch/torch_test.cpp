@@ -67,6 +67,15 @@ TEST(Torch, LinspaceTakesEndsThatItsResultTypeCannotHold) {
   EXPECT_EQ(bytes.read()[1], 5);
 }
 
+TEST(Torch, LinspaceTakesMoreStepsThanFp16CanCount) {
+  constexpr int64_t kSteps = 65537;
+  const Tensor out = Tensor::empty(ACL_FLOAT16, kSteps);
+  linspace(Scalar(ACL_FLOAT, 0), Scalar(ACL_FLOAT, 4), kSteps, out).run();
+  const Numbers terms = out.read();
+  EXPECT_EQ(terms[kSteps / 4], 1);
+  EXPECT_EQ(terms.back(), 4);
+}
+
 TEST(Torch, LeScalar) {
   const Tensor self = Tensor::of(ACL_FLOAT16, {1, 2, 3, kNan});
   const Tensor out = Tensor::empty(ACL_UINT16, 4);
