@@ -74,12 +74,17 @@ std::string lower(std::string_view text) {
 }
 
 std::string plain_punctuation(std::string_view text) {
-  static const std::vector<std::pair<std::string_view, std::string_view>> kLookalikes = {
-      {"，", ","}, {"、", ","}, {"（", "("}, {"）", ")"},     {"［", "["},
-      {"］", "]"}, {"【", "["}, {"】", "]"}, {"｛", "{"},     {"｝", "}"},
-      {"：", ":"}, {"．", "."}, {"＋", "+"}, {"－", "-"},     {"−", "-"},
-      {"–", "-"},  {"＊", "*"}, {"ｘ", "x"}, {"…", ".."},     {"‘", "'"},
-      {"’", "'"},  {"“", "\""}, {"”", "\""}, {"\u3000", " "}, {"\u00A0", " "}};
+  static const auto kLookalikes = [] {
+    std::vector<std::pair<std::string, std::string>> all = {
+        {"、", ","}, {"【", "["}, {"】", "]"}, {"−", "-"},  {"–", "-"},      {"…", ".."},
+        {"‘", "'"},  {"’", "'"},  {"“", "\""}, {"”", "\""}, {"\u3000", " "}, {"\u00A0", " "}};
+    // U+FF01 to U+FF5E are the full-width forms of ASCII, in its order.
+    for (int i = 1; i <= '~' - ' '; ++i) {
+      all.emplace_back(std::string{'\xEF', char(0xBC + i / 64), char(0x80 + i % 64)},
+                       std::string(1, char(' ' + i)));
+    }
+    return all;
+  }();
   std::string result(trim(text));
   if (std::ranges::all_of(result, is_ascii)) return result;
   for (const auto& [wide, plain] : kLookalikes) {

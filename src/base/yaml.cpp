@@ -33,7 +33,7 @@ const char* as_chars(const yaml_char_t* text) { return reinterpret_cast<const ch
 class YamlParser {
  public:
   YamlParser(const std::string& text, const std::string& source)
-      : text_(without_surrogates(text)), source_(source) {
+      : text_(replace_all(without_surrogates(text), "\u00A0", " ")), source_(source) {
     yaml_parser_initialize(&parser_);
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text_.data()),
                                  text_.size());
@@ -104,6 +104,7 @@ class YamlParser {
     if (!is_json && text_.find("\n\t") != std::string::npos) {
       cause += "; indent with spaces, not tabs";
     }
+    if (text_.find("// ") != std::string::npos) cause += "; a comment starts with #, not //";
     return {{source_, static_cast<int>(line) + 1},
             fmt::format("not valid YAML{}: {}", is_json ? " or JSON" : "", cause)};
   }

@@ -113,7 +113,9 @@ bool has_key(const Node& map, std::string_view key) {
 std::string name_of(const Node& item, int64_t ordinal) {
   for (size_t i = 0; item.is_map() && i < item.items.size(); i += 2) {
     const Node& value = item.items[i + 1];
-    if (is_named(item.items[i], "id") && value.is_text()) return value.text;
+    if (!is_named(item.items[i], "id") || !value.is_text()) continue;
+    // Some writers make every number a float.
+    return value.text.ends_with(".0") ? value.text.substr(0, value.text.size() - 2) : value.text;
   }
   return fmt::format("item_{}", ordinal);
 }

@@ -65,9 +65,10 @@ void plant(DataSpec& data, Number value) {
 Number atk_parameter(const Node& node, Importer& importer) {
   const std::vector<Node> ends = node.as_list();
   if (ends.empty() || ends.size() > 2) throw ParseError("'mean' and 'std' are each [low, high]");
-  const DataSpec range =
-      between(read_number(ends.front()), read_number(ends.back()), DType::kFp32, importer);
-  return importer.draw(range, DType::kFp32);
+  const Number a = read_number(ends.front());
+  const Number b = read_number(ends.back());
+  if (!std::isfinite(a + b)) throw ParseError("'mean' and 'std' must be finite");
+  return importer.draw(between(a, b, DType::kFp32, importer), DType::kFp32);
 }
 
 DataSpec atk_normal(const Node& node, Importer& importer) {
@@ -76,9 +77,7 @@ DataSpec atk_normal(const Node& node, Importer& importer) {
   }
   const Number mean = atk_parameter(node["mean"], importer);
   const Number deviation = atk_parameter(node["std"], importer);
-  if (!std::isfinite(mean + deviation) || deviation < 0) {
-    throw ParseError("it needs a finite mean and a finite deviation of 0 or more");
-  }
+  if (deviation < 0) throw ParseError("'std' must not be negative");
   return {Form::kNormal, mean, deviation};
 }
 

@@ -32,9 +32,23 @@ bool concerns(const Axis& axis, const std::vector<const Op*>& ops) {
 using KeyPlace = std::tuple<std::string, int, std::string>;
 KeyPlace key_place(const Axis& axis) { return {axis.place.source, axis.place.line, axis.key}; }
 
+// `idle` has the keys that some sweep has no use for, each with one of that sweep's operators.
+void reject_idle_keys(const SweepSource& for_each_sweep, std::map<KeyPlace, const Op*> idle) {
+  for_each_sweep([&](const Sweep& sweep) {
+    const std::vector<const Op*> ops = ops_of(sweep);
+    for (const Axis& axis : sweep.axes()) {
+      if (concerns(axis, ops)) idle.erase(key_place(axis));
+    }
+  });
+  if (idle.empty()) return;
+  const auto& [source, line, key] = idle.begin()->first;
+  throw InputError({source, line}, fmt::format("{} does not apply to {}; see 'opgauge ops'",
+                                               quote(key), idle.begin()->second->name));
+}
+
 }  // namespace
 
-void take_census(const SweepSource& for_each_sweep, bool excuses_files) {
+size_t take_census(const SweepSource& for_each_sweep, bool excuses_files) {
   double combinations = 0;
   std::map<KeyPlace, const Op*> idle;
   for_each_sweep([&](const Sweep& sweep) {
@@ -50,17 +64,8 @@ void take_census(const SweepSource& for_each_sweep, bool excuses_files) {
       idle.emplace(key_place(axis), ops.front());
     }
   });
-  if (idle.empty()) return;
-  for_each_sweep([&](const Sweep& sweep) {
-    const std::vector<const Op*> ops = ops_of(sweep);
-    for (const Axis& axis : sweep.axes()) {
-      if (concerns(axis, ops)) idle.erase(key_place(axis));
-    }
-  });
-  if (idle.empty()) return;
-  const auto& [source, line, key] = idle.begin()->first;
-  throw InputError({source, line}, fmt::format("{} does not apply to {}; see 'opgauge ops'",
-                                               quote(key), idle.begin()->second->name));
+  if (!idle.empty()) reject_idle_keys(for_each_sweep, std::move(idle));
+  return static_cast<size_t>(combinations);
 }
 
 }  // namespace opgauge

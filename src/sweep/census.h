@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 #include "sweep/sweep.h"
@@ -11,6 +12,7 @@ using SweepSource = std::function<void(const std::function<void(const Sweep&)>&)
 // Looks over all the sweeps before any is expanded, so that a refusal is quick. Throws InputError
 // if they pass kMaxCombinations, or if a key concerns none of its sweeps' operators. When --op has
 // replaced the operators of a file, `excuses_files` lets the keys of that file be idle.
-void take_census(const SweepSource& for_each_sweep, bool excuses_files);
+// Gives the number of combinations.
+size_t take_census(const SweepSource& for_each_sweep, bool excuses_files);
 
 }  // namespace opgauge

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/names.h"
@@ -27,8 +26,10 @@ constexpr std::array<std::pair<std::string_view, Product>, 7> kShortNames = {{
 // By the contract too, so that --contract lets any backend stand in for a product.
 bool names(std::string_view series, const BackendInfo& backend) {
   const std::string folded = fold_name(series);
-  return folded == fold_name(backend.soc) ||
-         std::ranges::count(kShortNames, std::pair(std::string_view(folded), backend.contract)) > 0;
+  for (const auto& [name, product] : kShortNames) {
+    if (name == folded) return product == backend.contract;
+  }
+  return folded == fold_name(backend.soc);
 }
 
 bool admits(const std::vector<std::string>& soc_series, const BackendInfo& backend) {

@@ -67,7 +67,11 @@ class Planner {
         }
       }
     };
-    take_census(for_each_sweep, selection_.flags.find("op") != nullptr);
+    const size_t most = take_census(for_each_sweep, selection_.flags.find("op") != nullptr);
+    if (selection_.filters.empty()) {
+      plan_.cases.reserve(most);
+      places_.reserve(most);
+    }
     plan_.requirements.add_from(selection_.flags);
     for (const Config& config : configs) {
       config.for_each_sweep([&](Sweep sweep) { add_sweep(with_flags(std::move(sweep))); });

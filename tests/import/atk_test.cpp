@@ -22,8 +22,8 @@ std::string scalar(const char* dtype, const char* range) {
 }
 
 std::string item(const char* op, const std::string& inputs, const std::string& rest = "") {
-  return fmt::format(R"({{"id":7,{}"aclnn_name":"{}","note":"\ud83d\ude00","inputs":[{}]}})", rest,
-                     op, inputs);
+  return fmt::format(R"({{"id":7.0,{}"aclnn_name":"{}","note":"\ud83d\ude00","inputs":[{}]}})",
+                     rest, op, inputs);
 }
 
 std::string only_id(const std::string& text) { return ids_of("[" + text + "]", "cases").at(0); }
@@ -81,6 +81,7 @@ TEST(Atk, ACaseThatCannotRunSaysWhy) {
   const std::string self = tensor("fp32", "1");
   const std::string zero = scalar("float", "0");
   const std::vector<std::pair<std::string, const char*>> table = {
+      {item("Sinc", tensor("fp32", R"({"name":"nd","mean":0,"std":[NaN,1]})")), "must be finite"},
       {item("Abs", self), "unknown operator 'Abs'"},
       {item("LtTensor", self), "lt_tensor takes 2 inputs, not 1"},
       {item("Sinc", zero), "self: it must be a tensor"},

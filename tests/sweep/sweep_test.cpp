@@ -63,6 +63,10 @@ TEST(Sweep, LimitsAreCheckedBeforeAnySweepIsExpanded) {
               HasSubstr(":2: the row is over the limit"));
 }
 
+TEST(Sweep, ANoBreakSpaceIsASpace) {
+  EXPECT_THAT(ids_of("op:\u00A0sinc\nshape: 8"), ElementsAre("sinc/fp32/8"));
+}
+
 TEST(Sweep, LeavesOutAndCountsWhatAnOpLacks) {
   const Plan plan = plan_of("{op: [lerps, sinc], dtype: [fp32, int8], shape: 8, weight: 1}");
   EXPECT_EQ(plan.cases.size(), 3);
@@ -100,7 +104,7 @@ TEST(Sweep, ErrorsNameThePlaceAndTheCause) {
   const std::vector<std::pair<const char*, const char*>> table = {
       {"op: sinc\nshpae: 8", ":2: unknown key 'shpae'; did you mean 'shape'?"},
       {"sweps:\n- op: sinc", ":1: unknown key 'sweps' (known: sweeps)"},
-      {"shape: 8\nop:\n- sinc\n- lerp", ":4: unknown op 'lerp'; did you mean 'lerps'?"},
+      {"shape: 8\nop:\n- sinc\n- lreps", ":4: unknown op 'lreps'; did you mean 'lerps'?"},
       {"op: sinc\nshape: 8\ndtype: fp61", ":3: unknown dtype 'fp61'; did you mean 'fp16'?"},
       {"op: sinc\nshape: 4y2", ":2: malformed shape '4y2'"},
       {"op: sinc\nshape: [4x2, 8x8]", "several shapes, which go under 'shapes'"},
@@ -145,7 +149,7 @@ TEST(CsvConfig, ReadsTheSameHoweverItWasSaved) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("op\tshape\tweight\r\nlerps\t4x2\t0.5\r\n")) utf16 += {c, '\0'};
   for (const std::string& text : std::vector<std::string>{
-           "op,shape,weight\nlerps,4x2,0.5\n",
+           "op,shape,weight\nlerps,4x2,0.5\n", "op,shape\u3000,weight\nｌｅｒｐｓ,４ｘ２,０．５\n",
            "\xEF\xBB\xBF Weight ;SHAPE;Op;;\r\n;;;;\r\n0,5;[4, 2];Lerps;;",
            "My \"cases\n\nop,shape,weight\nlerps,\"（4，2）\",5.00E-01\n",
            "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\241\3012,0.5\n",
