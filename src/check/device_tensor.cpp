@@ -28,9 +28,9 @@ std::byte* host_buffer(size_t slot) {
   struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
   };
-  static const auto lines = std::make_unique_for_overwrite<CacheLine[]>(
-      Pipeline::slot_count() * window_bytes() / sizeof(CacheLine));
-  return reinterpret_cast<std::byte*>(lines.get()) + slot * window_bytes();
+  static std::vector<std::vector<CacheLine>> buffers(Pipeline::slot_count());
+  buffers[slot].resize(window_bytes() / sizeof(CacheLine));
+  return reinterpret_cast<std::byte*>(buffers[slot].data());
 }
 
 }  // namespace

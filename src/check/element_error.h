@@ -43,14 +43,17 @@ class ErrorMeasure {
       return std::isfinite(result.real()) && std::isfinite(result.imag()) ? kInfinity : 0;
     }
     Real error = between(result.real(), expected.value.real(), saturates);
-    if (complex)
+    if (complex) {
       error = std::hypot(error, between(result.imag(), expected.value.imag(), saturates));
+    }
 
     const bool signs_differ =
         std::copysign(Real(1), result.real()) != std::copysign(Real(1), expected.value.real());
-    const bool wrong_zero = expected.has(kSignedZero) & (expected.value.real() == 0) & signs_differ;
-    const bool negative = expected.has(kNeverNegative) & (result.real() < 0);
-    error = wrong_zero | negative ? kInfinity : error;
+    const bool is_zero = expected.value.real() == 0;
+    const bool is_negative = result.real() < 0;
+    const bool wrong_zero = expected.has(kSignedZero) & is_zero & signs_differ;
+    const bool wrong_sign = wrong_zero | (expected.has(kNeverNegative) & is_negative);
+    error = wrong_sign ? kInfinity : error;
     const Real unless_finite = !saturates && std::abs(result.real()) < kInfinity ? kInfinity : 0;
     return expected.has(kAnyNonFinite) ? unless_finite : error;
   }
@@ -65,8 +68,10 @@ class ErrorMeasure {
     if (saturates && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
     if (saturates && std::isnan(expected) && result == 0) return 0;
     const Real distance = std::abs(result) == kInfinity ? shortfall : std::abs(result - expected);
-    // It is NaN just if one of the two is.
-    return std::isnan(expected) & std::isnan(result) ? 0 : smaller(kInfinity, distance);
+    // That is NaN just if one of the two is, and `smaller` then gives the infinity.
+    const bool result_is_nan = std::isnan(result);
+    const bool both_are_nan = std::isnan(expected) & result_is_nan;
+    return both_are_nan ? 0 : smaller(kInfinity, distance);
   }
 
   bool complex_;

@@ -124,8 +124,8 @@ struct alignas(64) Tally {
       floored[i] = error / (size + kRelativeErrorFloor);
       most_ulps.add(ulps[i]);
       most_floored.add(floored[i]);
-      relative_records += (error > known_rel_err * size) & (size > 0) ? 1 : 0;
-      rivals += (error < share_of_bound) | (error == 0) ? 0 : 1;
+      relative_records += ((error > known_rel_err * size) & (size > 0)) ? 1 : 0;
+      rivals += ((error < share_of_bound) | (error == 0)) ? 0 : 1;
     }
     max_ulp = larger(max_ulp, most_ulps.value());
     max_floored_error = larger(max_floored_error, most_floored.value());

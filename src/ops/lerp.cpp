@@ -42,7 +42,7 @@ class LerpModel {
         (self != end) | (std::copysign(Real(1), self) == std::copysign(Real(1), end));
     const bool reads_nan = std::isnan(std::abs(self) + std::abs(end) + std::abs(weight));
     return {.value = is_copy ? copy : value,
-            .strict = is_finite & !is_copy ? strict : 0,
+            .strict = (is_finite & !is_copy) ? strict : 0,
             .formula = is_finite ? formula + (is_copy ? std::abs(copy - exact) : 0) : 0,
             .traits = trait_if(is_copy & sign_is_settled, kSignedZero) |
                       trait_if(!is_finite & !reads_nan, kAnyNonFinite)};

@@ -136,7 +136,7 @@ class LinspaceModel {
     const Number low = std::trunc(exact - moved);
     const Number high = std::trunc(exact + moved);
     const Number formula =
-        low < lowest_ || high > highest_ ? kUnjudged : std::max(whole - low, high - whole);
+        low < lowest_ || high > highest_ ? Number(kUnjudged) : std::max(whole - low, high - whole);
     return {static_cast<Real>(whole), 0, static_cast<Real>(formula)};
   }
 
