@@ -20,7 +20,9 @@ namespace {
 template <HalfType T>
 HWY_INLINE int16_t rank_of(T value) {
   const auto magnitude = static_cast<int16_t>(value.bits & 0x7fff);
-  return static_cast<int16_t>(static_cast<int16_t>(value.bits) < 0 ? -magnitude : magnitude);
+  // A conditional here would have GCC work out every combination of signs apart.
+  const auto sign = static_cast<int16_t>(static_cast<int16_t>(value.bits) >> 15);
+  return static_cast<int16_t>((magnitude ^ sign) - sign);
 }
 
 // Test is <, <= or ==, all of which are false with a NaN.
@@ -32,7 +34,8 @@ HWY_INLINE bool passes(T a, T b) {
     // Staying in 16-bit integers takes half the instructions of widening to fp32.
     const auto larger = std::max<int16_t>(a.bits & 0x7fff, b.bits & 0x7fff);
     const bool ordered = Test()(rank_of(a), rank_of(b));
-    return larger > int16_t{T::kInfinity} ? false : ordered;
+    const bool numbers = larger <= int16_t{T::kInfinity};
+    return ordered && numbers;
   } else if constexpr (ComplexType<T>) {
     const bool real = a.real == b.real;
     const bool imag = a.imag == b.imag;
