@@ -34,12 +34,14 @@ KeyPlace key_place(const Axis& axis) { return {axis.place.source, axis.place.lin
 
 // `idle` has the keys that some sweep has no use for, each with one of that sweep's operators.
 void reject_idle_keys(const SweepSource& for_each_sweep, std::map<KeyPlace, const Op*> idle) {
-  for_each_sweep([&](const Sweep& sweep) {
-    const std::vector<const Op*> ops = ops_of(sweep);
-    for (const Axis& axis : sweep.axes()) {
-      if (concerns(axis, ops)) idle.erase(key_place(axis));
-    }
-  });
+  for_each_sweep(
+      [&](const Sweep& sweep) {
+        const std::vector<const Op*> ops = ops_of(sweep);
+        for (const Axis& axis : sweep.axes()) {
+          if (concerns(axis, ops)) idle.erase(key_place(axis));
+        }
+      },
+      nullptr);
   if (idle.empty()) return;
   const auto& [source, line, key] = idle.begin()->first;
   throw InputError({source, line}, fmt::format("{} does not apply to {}; see 'opgauge ops'",
@@ -51,19 +53,21 @@ void reject_idle_keys(const SweepSource& for_each_sweep, std::map<KeyPlace, cons
 size_t take_census(const SweepSource& for_each_sweep, bool excuses_files) {
   double combinations = 0;
   std::map<KeyPlace, const Op*> idle;
-  for_each_sweep([&](const Sweep& sweep) {
+  const auto add = [&](double count, const Place& place) {
+    combinations += count;
+    if (combinations <= kMaxCombinations) return;
+    throw InputError(
+        place, fmt::format("this sweep takes the run past {} combinations", kMaxCombinations));
+  };
+  const auto visit = [&](const Sweep& sweep) {
     const std::vector<const Op*> ops = ops_of(sweep);
-    for (const Op* op : ops) {
-      combinations += count_combinations(sweep, *op, ops.size() == 1);
-      if (combinations <= kMaxCombinations) continue;
-      throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
-                                                  kMaxCombinations));
-    }
+    for (const Op* op : ops) add(count_combinations(sweep, *op, ops.size() == 1), sweep.place());
     for (const Axis& axis : sweep.axes()) {
       if (concerns(axis, ops) || (excuses_files && axis.place.line > 0)) continue;
       idle.emplace(key_place(axis), ops.front());
     }
-  });
+  };
+  for_each_sweep(visit, [&](const Place& place) { add(1, place); });
   if (!idle.empty()) reject_idle_keys(for_each_sweep, std::move(idle));
   return static_cast<size_t>(combinations);
 }

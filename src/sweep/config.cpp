@@ -34,12 +34,15 @@ Config read_config(const std::string& path, uint64_t seed) {
   }
   const bool is_table = is_csv(path, text);
   if (!is_table && is_atk(text, source)) return imported(read_atk(text, source, seed), source);
-  return {[text = std::move(text), source, is_table](const SweepVisitor& visit) {
+  return {[text = std::move(text), source, is_table](const SweepVisitor& visit,
+                                                     const PlainSweepCounter& count_plain) {
     bool is_empty = true;
-    (is_table ? read_csv_config : read_yaml_config)(text, source, [&](Sweep sweep) {
+    const auto note = [&](Sweep sweep) {
       is_empty = false;
       visit(std::move(sweep));
-    });
+    };
+    is_table ? read_csv_config(text, source, note, count_plain)
+             : read_yaml_config(text, source, note);
     if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
   }};
 }

@@ -7,6 +7,7 @@
 
 #include "base/csv.h"
 #include "import/importer.h"
+#include "sweep/census.h"
 #include "sweep/sweep.h"
 
 namespace opgauge {
@@ -16,7 +17,8 @@ using SweepVisitor = std::function<void(Sweep)>;
 // What a file holds: sweeps, or the rows of a TTK or ATK file.
 struct Config {
   // Reads the text anew each time: a million sweeps would take far more memory than it does.
-  std::function<void(const SweepVisitor&)> for_each_sweep = [](const SweepVisitor&) {};
+  std::function<void(const SweepVisitor&, const PlainSweepCounter&)> for_each_sweep =
+      [](const SweepVisitor&, const PlainSweepCounter&) {};
   std::vector<ImportedRow> rows{};
 };
 
@@ -26,7 +28,8 @@ Config read_config(const std::string& path, uint64_t seed);
 // `text` is UTF-8; `source` names it in messages.
 void read_yaml_config(const std::string& text, const std::string& source,
                       const SweepVisitor& visit);
-void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit);
+void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit,
+                     const PlainSweepCounter& count_plain);
 
 // Whether some line near the top is a CSV header with an `op` column.
 bool has_csv_header(const std::string& text);

@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
+#include <unordered_set>
 
 #include "base/csv.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "sweep/commas.h"
 #include "sweep/config.h"
@@ -55,12 +58,35 @@ Sweep read_row(const Cells& headings, const std::vector<std::optional<Key>>& key
   return sweep;
 }
 
+// Short, and with nothing that could make a list or a range.
+bool is_plain(const std::string& cell) {
+  constexpr size_t kLongest = 20;
+  const auto is_usual = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-';
+  };
+  return cell.size() <= kLongest && std::ranges::all_of(cell, is_usual) &&
+         cell.find("..") == std::string::npos && !is_same_name(cell, "all");
+}
+
+// For a row that is one combination, a text that tells its operator and keys.
+std::optional<std::string> plain_pattern(const std::vector<std::optional<Key>>& keys,
+                                         const Cells& cells) {
+  std::string pattern;
+  for (size_t i = 0; i < std::min(keys.size(), cells.size()); ++i) {
+    pattern += ',';
+    if (!keys[i] || cells[i].empty()) continue;
+    if (!is_plain(cells[i]) || keys[i]->name == "misuse") return std::nullopt;
+    pattern += keys[i]->name == "op" ? std::string_view(cells[i]) : "+";
+  }
+  return pattern;
+}
+
 }  // namespace
 
 bool has_csv_header(const std::string& text) { return find_csv_header(text, has_op).has_value(); }
 
-void read_csv_config(const std::string& text, const std::string& source,
-                     const SweepVisitor& visit) {
+void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit,
+                     const PlainSweepCounter& count_plain) {
   // Without `op`, any key marks the header, so that the message can name the misspelt column.
   const auto has_key = [](const Cells& cells) { return std::ranges::any_of(cells, is_key); };
   std::optional<CsvHeader> header = find_csv_header(text, has_op);
@@ -68,9 +94,14 @@ void read_csv_config(const std::string& text, const std::string& source,
   if (!header) throw InputError({source, 1}, "there is no header line, such as op,shape,dtype");
 
   std::vector<std::optional<Key>> keys;
+  std::unordered_set<std::string> patterns;
+  Place place{source};
   for_each_table_row(text, *header, source, [&](const CsvRow& headings, const CsvRow& row) {
     if (keys.empty()) keys = read_keys(headings.cells, {source, headings.line});
-    visit(read_row(headings.cells, keys, row.cells, header->delimiter, {source, row.line}));
+    place.line = row.line;
+    const auto pattern = count_plain ? plain_pattern(keys, row.cells) : std::nullopt;
+    if (pattern && !patterns.insert(*pattern).second) return count_plain(place);
+    visit(read_row(headings.cells, keys, row.cells, header->delimiter, place));
   });
 }
 

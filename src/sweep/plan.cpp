@@ -17,7 +17,9 @@ namespace opgauge {
 namespace {
 
 Config config_of(Sweep sweep) {
-  return {[sweep = std::move(sweep)](const SweepVisitor& visit) { visit(sweep); }};
+  return {[sweep = std::move(sweep)](const SweepVisitor& visit, const PlainSweepCounter&) {
+    visit(sweep);
+  }};
 }
 
 std::vector<Config> gather_configs(const Selection& selection, uint64_t seed) {
@@ -59,9 +61,11 @@ class Planner {
 
   Plan make() && {
     const std::vector<Config> configs = gather_configs(selection_, flag_rules_.general().seed);
-    const auto for_each_sweep = [&](const std::function<void(const Sweep&)>& visit) {
+    const auto for_each_sweep = [&](const std::function<void(const Sweep&)>& visit,
+                                    const PlainSweepCounter& count_plain) {
       for (const Config& config : configs) {
-        config.for_each_sweep([&](Sweep sweep) { visit(with_flags(std::move(sweep))); });
+        config.for_each_sweep([&](Sweep sweep) { visit(with_flags(std::move(sweep))); },
+                              flags_reshape_ ? nullptr : count_plain);
         for (const ImportedRow& row : config.rows) {
           if (flags_reshape_ && !row.origin.obstacle) visit(sweep_of(row));
         }
@@ -74,7 +78,7 @@ class Planner {
     }
     plan_.requirements.add_from(selection_.flags);
     for (const Config& config : configs) {
-      config.for_each_sweep([&](Sweep sweep) { add_sweep(with_flags(std::move(sweep))); });
+      config.for_each_sweep([&](Sweep sweep) { add_sweep(with_flags(std::move(sweep))); }, nullptr);
       for (const ImportedRow& row : config.rows) add_row(row);
     }
     if (plan_.cases.empty() && plan_.filtered == 0) throw InputError(first_empty_.value());

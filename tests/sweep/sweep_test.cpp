@@ -168,6 +168,10 @@ TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
       {"op,shape\nsinc,\"65,536\"", ":2: '65,536' under 'shape' may be one number or several"},
       {"op,shapes\nsinc,\"2x65,536\"", "may be one number or several"},
       {"op,shape\nsinc,\"8", ":2: a quoted cell is never closed"},
+      {"op,shape,weight\nlerps,8,1\nsinc,8,\nlerps,9,1\nsinc,9,1",
+       ":5: 'weight' does not apply to sinc"},
+      {"op,shapes,data\nsinc,8\nsinc,1..1000:1,bits(0..9998)\nsinc,1..998:1\nsinc,9\nsinc,10",
+       ":6: this sweep takes the run past"},
       {"op,shape\n", "the file holds no sweep"}};
   for (const auto& [text, message] : table) {
     EXPECT_THAT(error_of(text, "sweep.csv"), HasSubstr(message)) << text;
