@@ -38,9 +38,8 @@ Number Importer::draw(const DataSpec& data, DType dtype) {
   dtype = part_of(dtype);
   BlockBytes bytes;
   Generator(dtype, data, stream_, 0).fill(std::array<int64_t, 1>{}, bytes.data());
-  Value<Number> element;
-  decode<Number>(dtype, bytes.data(), {&element, 1});
-  const Number value = element.real();
+  Number value = 0;
+  decode<Number>(dtype, bytes.data(), {&value, 1});
   constexpr int kDigitsOfADouble = 17;
   for (int digits = 1; !is_integral(dtype) && digits < kDigitsOfADouble; ++digits) {
     const std::string text = fmt::format("{:.{}g}", static_cast<double>(value), digits);
