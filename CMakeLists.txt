@@ -7,6 +7,7 @@ include(cmake/Defaults.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 if(OPGAUGE_BUILD_TESTS)
   enable_testing()

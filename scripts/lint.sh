@@ -19,7 +19,7 @@ files() {
   git ls-files --cached --others --exclude-standard -- "${chosen[@]}" | { grep -E "$1" || true; }
 }
 
-files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
+files '\.(ba)?sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 
 # Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.

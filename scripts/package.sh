@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# Makes a tarball that runs from any folder of a host with no network, and prints its path.
+# Makes a package, and prints its path.
+#
+#   scripts/package.sh          a tarball that runs from any folder of a host with no network
+#   scripts/package.sh --deb    a .deb
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -7,20 +10,22 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 install_packages package
 command -v patchelf >/dev/null || { name_packages package && die "patchelf is missing"; }
 "$root/scripts/build.sh" cpu
-libraries=("$build_dir/lib/libaclnn_cpu.so")
-if find_nvcc >/dev/null; then
-  "$root/scripts/build.sh" cuda
-  libraries+=("$build_dir/lib/libaclnn_cuda.so")
-fi
+if find_nvcc >/dev/null; then "$root/scripts/build.sh" cuda; fi
 
 name=$("$build_dir/bin/opgauge" --version | tr ' ' -)-$(uname -m)
+if [[ ${1:-} == --deb ]]; then
+  (cd "$build_dir" && cpack -D CPACK_PACKAGE_FILE_NAME="$name" >&2) || die "cpack failed"
+  echo "$build_dir/$name.deb"
+  exit
+fi
+
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 tree=$staging/$name
-mkdir -p "$tree"/{bin,lib/bundled,licenses,source}
-cp "$build_dir/bin/opgauge" "$tree/bin"
-cp "${libraries[@]}" "$tree/lib"
-cp -r "$root"/{README.md,configs,docs,kernels/include} "$tree"
+cmake --install "$build_dir" --prefix "$tree" >/dev/null
+libraries=("$tree"/lib/*.so)
+mkdir -p "$tree"/{lib/bundled,licenses,source}
+ln -s share/opgauge/configs share/doc/opgauge/{README.md,docs} "$tree"
 cp -r "$root"/{cmake,kernels} "$tree/source"
 
 # glibc and the C++ runtime stay the host's. A process holds one of each, and the host's drivers

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/installation.h"
 #include "base/names.h"
 #include "base/text.h"
 
@@ -69,7 +70,7 @@ BackendFiles locate(const BackendSpec& spec) {
     return {.operators = {path}};
   }
   const Shipped& shipped = shipped_libraries().at(spec.source);
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const fs::path folder = installation_root() / "lib";
   const std::string file = "libaclnn_" + spec.source + ".so";
   if (!is_file(folder / file)) {
     throw UnusableError(fmt::format("{} is not in {}; to build it, {}", file,

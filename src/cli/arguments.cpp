@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/installation.h"
 #include "base/numbers.h"
 #include "base/text.h"
 
@@ -30,6 +31,7 @@ double parse_percent(std::string_view text, double most) {
 
 Selection Arguments::selection() const {
   Selection result{.files = files, .case_ids = cases, .filters = filters};
+  std::ranges::transform(files, result.files.begin(), find_config);
   // A flag that is repeated adds to its axis.
   std::vector<Axis> axes;
   const auto add = [&](const std::string& key, const std::string& text, const Place& place) {
@@ -141,7 +143,7 @@ CompareOptions Arguments::compare_options() const {
           .now = files.size() > 1 ? std::optional(files.back()) : std::nullopt,
           .base_backend = base_backend,
           .new_backend = new_backend,
-          .rules = gate_rules()};
+          .rules = [this](const GateRules& defaults) { return gate_rules(defaults); }};
 }
 
 SheetOptions Arguments::sheet_options() const {

@@ -100,7 +100,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
   command
       .add_option(
           "--gate", arguments.gate,
-          "Gate later backends against the first: auto (those with its SoC name), on or off")
+          "Gate later backends against the first: auto (two paths, or one kind of SoC), on or off")
       ->type_name("WHEN");
 }
 

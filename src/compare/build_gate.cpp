@@ -21,24 +21,6 @@ std::string describe(const CaseChange& test) {
 
 }  // namespace
 
-BuildGate::BuildGate(const std::vector<BackendRecord>& backends, Gating gating,
-                     const GateRules& rules)
-    : rules_(rules), comparer_(rules, Comparer::Rounds::kPaired) {
-  std::vector<std::string> titles;
-  for (size_t now = 0; gating != Gating::kOff && now < backends.size(); ++now) {
-    const auto is_rival = [&](const BackendRecord& other) {
-      return other.device == backends[now].device &&
-             (gating == Gating::kOn || other.info.soc == backends[now].info.soc);
-    };
-    const auto base =
-        static_cast<size_t>(std::ranges::find_if(backends, is_rival) - backends.begin());
-    if (base == now) continue;
-    pairs_.push_back({base, now});
-    titles.push_back(backends[now].label + " against " + backends[base].label);
-  }
-  title_ = join(titles, ", ");
-}
-
 void BuildGate::add_case(std::span<const Record> records) {
   for (const auto [base, now] : pairs_) comparer_.add(&records[base], &records[now]);
 }
@@ -46,8 +28,15 @@ void BuildGate::add_case(std::span<const Record> records) {
 std::string BuildGate::conclude(Summary& summary) const {
   constexpr size_t kMostListed = 20;
   if (pairs_.empty()) return "";
+  std::vector<std::string> titles;
+  titles.reserve(pairs_.size());
+  for (const auto [base, now] : pairs_) {
+    titles.push_back(summary.backends().at(now).label + " against " +
+                     summary.backends().at(base).label);
+  }
+  const std::string title = join(titles, ", ");
   const Comparison comparison = comparer_.finish();
-  std::string text = fmt::format("{}: {}\n", title_, comparison.summary.front());
+  std::string text = fmt::format("{}: {}\n", title, comparison.summary.front());
   for (const std::string& warning : comparison.warnings)
     text += fmt::format("  warning: {}\n", warning);
   for (size_t i = 0; i < std::min(comparison.cases.size(), kMostListed); ++i) {
@@ -55,7 +44,7 @@ std::string BuildGate::conclude(Summary& summary) const {
       text += fmt::format("  {}\n", describe(comparison.cases[i]));
   }
   for (const std::string& objection : comparison.objections) {
-    summary.add_regression(fmt::format("{}: {}", title_, objection));
+    summary.add_regression(fmt::format("{}: {}", title, objection));
   }
   return text;
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "compare/comparison.h"
+#include "compare/gate_setup.h"
 #include "compare/run_side.h"
 #include "report/run_facts.h"
 #include "report/sheet_text.h"
@@ -53,10 +54,18 @@ Pairs pair_across_runs(const Sides& base, const Sides& now) {
   return pairs;
 }
 
-// Each against the first on its card.
-Pairs pair_within_run(const Sides& base, const Sides& now) {
-  const auto device_of = [](const RunSide& side) { return (*side.rows().front())["device"]; };
+// As the run gated them, or else each against the first on its card.
+Pairs pair_within_run(const Sides& base, const Sides& now, const GateSetup& gate) {
   Pairs pairs;
+  const size_t backends = base.front().run().manifest.contains("gate")
+                              ? base.front().run().manifest["backends"].size()
+                              : 0;
+  if (base.size() == backends && now.size() == backends && !gate.pairs.empty()) {
+    for (const GateSetup::Pair pair : gate.pairs)
+      pairs.emplace_back(&base[pair.base], &now[pair.now]);
+    return pairs;
+  }
+  const auto device_of = [](const RunSide& side) { return (*side.rows().front())["device"]; };
   for (const RunSide& side : now) {
     auto first = std::ranges::find(base, device_of(side), device_of);
     if (base.size() == 1) first = base.begin();
@@ -130,8 +139,9 @@ Sheet compare_runs(const CompareOptions& options) {
   const Sides base_sides = choose_sides(base, options.base_backend, "--base-backend");
   if (!options.now) {
     const Sides new_sides = choose_sides(base, options.new_backend, "--new-backend");
-    const Pairs pairs = pair_within_run(base_sides, new_sides);
-    Sheet sheet = make_sheet(pairs, Comparer::Rounds::kPaired, options.rules);
+    const GateSetup gate = parse_at({name_of(base)}, [&] { return read_gate(base.manifest); });
+    const Pairs pairs = pair_within_run(base_sides, new_sides, gate);
+    Sheet sheet = make_sheet(pairs, Comparer::Rounds::kPaired, options.rules(gate.rules));
     sheet.title = fmt::format("{} against {} in {}",
                               pairs.size() > 1 ? "the other backends" : pairs[0].second->label(),
                               pairs[0].first->label(), name_of(base));
@@ -143,7 +153,7 @@ Sheet compare_runs(const CompareOptions& options) {
   const StoredRun now = read_run(*options.now);
   const Sides new_sides = choose_sides(now, options.new_backend, "--new-backend");
   Sheet sheet = make_sheet(pair_across_runs(base_sides, new_sides), Comparer::Rounds::kUnpaired,
-                           options.rules);
+                           options.rules({}));
   sheet.title = fmt::format("{} against {}", name_of(now), name_of(base));
   const std::string before = text_at(base.manifest, "/host/processor");
   const std::string after = text_at(now.manifest, "/host/processor");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -13,7 +14,8 @@ struct CompareOptions {
   std::optional<std::string> now;  // without it, the builds within `base` are compared
   std::optional<std::string> base_backend;
   std::optional<std::string> new_backend;
-  GateRules rules;
+  // By default those of the run, for the builds within one.
+  std::function<GateRules(GateRules defaults)> rules;
 };
 
 // `opgauge compare`. Throws InputError.

@@ -15,6 +15,13 @@ namespace {
 
 using enum Finding;
 
+// The reason of a `fail` starts with what broke.
+std::string kind_of_failure(const Record& record) {
+  const std::string& reason = record["reason"];
+  return record.verdict() == Verdict::kFail ? reason.substr(0, reason.find(':'))
+                                            : record["verdict"];
+}
+
 // All but speed.
 std::pair<Finding, std::string> change_in_outcome(const Record* base, const Record* now) {
   const bool ran = base != nullptr && has_run(*base);
@@ -24,7 +31,8 @@ std::pair<Finding, std::string> change_in_outcome(const Record* base, const Reco
   }
   const bool failed = ran && is_failure(base->verdict());
   const bool fails = is_failure(now->verdict());
-  if (fails && !failed) return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
+  if (fails && (!failed || kind_of_failure(*base) != kind_of_failure(*now)))
+    return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
   if (!ran) return {kAdded, ""};
   if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
   if (fails) return {kStillFailing, (*now)["reason"]};
@@ -53,7 +61,10 @@ std::string count_findings(const std::vector<CaseChange>& cases, Finding first, 
   std::vector<std::string> counts;
   for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
     const auto count = std::ranges::count(cases, Finding(i), &CaseChange::finding);
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, kFindingNames[Finding(i)]));
+    const bool is_noun = Finding(i) == kNewFailure || Finding(i) == kWorseError;
+    if (count > 0)
+      counts.push_back(fmt::format("{} {}{}", count, kFindingNames[Finding(i)],
+                                   is_noun && count > 1 ? "s" : ""));
   }
   return join(counts, ", ");
 }
@@ -106,10 +117,11 @@ void Comparer::compare_speed(const Record& base, const Record& now, CaseChange& 
                       ? paired_change(rounds_of(base), rounds_of(now), rules_.threshold)
                       : unpaired_change(rounds_of(base), rounds_of(now), rules_.threshold,
                                         has_drift ? drift : 1);
-  const bool is_unmeasured = change.base_us > 0 && !change.change;
+  const bool is_unmeasured = !change.change && (change.base_us > 0 || change.new_us > 0);
   if (is_unmeasured) change.ruling = SpeedRuling{Speed::kInconclusive, 1};
   if (!change.detail.empty()) return;
-  if (is_unmeasured) change.detail = "it is no longer timed";
+  if (is_unmeasured)
+    change.detail = change.base_us > 0 ? "it is no longer timed" : "the base did not time it";
   if (change.change && !change.change->low) change.detail = "one round gives no interval";
 }
 
@@ -122,6 +134,11 @@ std::vector<std::string> Comparer::warnings() const {
       lines.push_back(fmt::format("the measured roof differs: it is {:.0f}% of the base's",
                                   100 * std::exp(-log_drift)));
     }
+  }
+  const auto added = std::ranges::count(cases_, kAdded, &CaseChange::finding);
+  if (added > run_by_both_) {
+    lines.push_back(fmt::format("the base lacks {} of the new run's {} cases; it may be cut short",
+                                added, added + run_by_both_));
   }
   if (no_longer_checked_ > 0) {
     lines.push_back(fmt::format("the base checked {} whose results are now unchecked",
@@ -137,6 +154,13 @@ Comparison Comparer::finish() const {
   std::ranges::stable_sort(cases, {}, [](const CaseChange& test) {
     return std::pair(test.finding, test.finding == kSlower ? -test.change->ratio : 0);
   });
+
+  std::vector<std::string> suspects;
+  for (const CaseChange& test : cases) {
+    if (test.finding == kInconclusive && test.change && looks_slower(*test.change, rules_))
+      suspects.push_back(test.case_id);
+  }
+  if (!suspects.empty()) result.warnings.push_back(name_suspects(suspects));
 
   result.summary.push_back(count_findings(cases, kNewFailure, kSkipped));
   if (const auto mean = geometric_mean(cases)) result.summary.push_back(*mean);

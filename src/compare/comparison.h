@@ -30,7 +30,7 @@ struct CaseChange {
   std::optional<double> base_us{};
   std::optional<double> new_us{};
   std::optional<SpeedChange> change{};
-  std::optional<SpeedRuling> ruling{};  // for each case that the base has timed, if it still runs
+  std::optional<SpeedRuling> ruling{};  // if both sides ran it, and either timed it
 };
 
 struct Comparison {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "base/text_file.h"
@@ -12,13 +13,22 @@ namespace opgauge {
 
 std::vector<RunSide> RunSide::all_of(const StoredRun& run) {
   std::vector<RunSide> sides;
+  std::set<std::pair<std::string_view, std::string_view>> unfailed;
   for (const Record& record : run.records) {
     auto side = std::ranges::find(sides, record["backend"], &RunSide::label);
     if (side == sides.end()) side = sides.insert(side, RunSide(run));
     const auto [place, is_new] = side->places_.emplace(record["case_id"], side->rows_.size());
     if (is_new) side->rows_.push_back(&record);
     const Record*& kept = side->rows_[place->second];
-    if (is_failure(record.verdict()) && !is_failure(kept->verdict())) kept = &record;
+    if (is_failure(record.verdict())) {
+      if (!is_failure(kept->verdict())) kept = &record;
+    } else if (!unfailed.emplace(record["backend"], record["case_id"]).second) {
+      throw InputError(
+          {name_of(run)},
+          fmt::format(
+              "{} has two rows on backend {}; name each run's file apart, and do not join them",
+              record["case_id"], record["backend"]));
+    }
   }
   // A spreadsheet may have sorted the rows.
   std::vector<std::string> labels;

@@ -12,7 +12,7 @@ namespace opgauge {
 // The rows that one backend has in a stored run, which must outlive this.
 class RunSide {
  public:
-  // One for each backend, in the run's order.
+  // One for each backend, in the run's order. Throws InputError for rows of several runs.
   static std::vector<RunSide> all_of(const StoredRun& run);
 
   const StoredRun& run() const { return *run_; }

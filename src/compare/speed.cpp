@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "compare/statistics.h"
 
 namespace opgauge {
@@ -87,6 +88,18 @@ std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRu
       "{} of {} timed cases are inconclusive, and --max-inconclusive is {:g}%; time them with more "
       "rounds or on a quieter machine, or raise --threshold",
       open, speeds.size(), 100 * rules.max_inconclusive);
+}
+
+bool looks_slower(const SpeedChange& change, const GateRules& rules) {
+  return change.low > 1 + 2 * rules.threshold;
+}
+
+std::string name_suspects(const std::vector<std::string>& names) {
+  constexpr ptrdiff_t kMostNamed = 5;
+  const auto end = names.begin() + std::min(kMostNamed, std::ssize(names));
+  return fmt::format("likely slower, but too noisy to be sure; time again with more rounds: {}{}",
+                     join({names.begin(), end}, ", "),
+                     end == names.end() ? "" : fmt::format(" and {} more", names.end() - end));
 }
 
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,

@@ -57,6 +57,11 @@ std::vector<SpeedRuling> rule_on(std::span<const SpeedChange> changes, const Gat
 // What to tell the user if too many of these are inconclusive.
 std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRules& rules);
 
+// Its interval alone is past twice the threshold. Where the correction for the number of cases
+// leaves it inconclusive, the user should hear of it, in the words of name_suspects().
+bool looks_slower(const SpeedChange& change, const GateRules& rules);
+std::string name_suspects(const std::vector<std::string>& names);
+
 // Whether to double the rounds of a case that two builds take turns at. It has had `multiple`
 // times its planned rounds, and is one of `cases`.
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,

@@ -72,6 +72,15 @@ std::vector<MemberTotals> rule_on_speeds(std::vector<Entry>& entries, size_t mem
   return totals;
 }
 
+std::vector<std::string> objections_to(const StoredRun& run) {
+  std::vector<std::string> objections;
+  if (const auto status = unfinished(run)) objections.push_back(*status);
+  if (run.manifest.is_null()) return objections;
+  for (const auto& unmet : run.manifest["unmet_requirements"])
+    objections.push_back(text_at(unmet, ""));
+  return objections;
+}
+
 // What makes it an odd one, if anything.
 std::vector<std::string> objections_to(const Member& member, const MemberTotals& totals,
                                        const GateRules& rules) {
@@ -81,12 +90,7 @@ std::vector<std::string> objections_to(const Member& member, const MemberTotals&
       objections.push_back(fmt::format("{} {}", totals.findings[i], kOddityNames[Oddity(i)]));
   }
   if (const auto blind = blindness(totals.speeds, rules)) objections.push_back(*blind);
-  const StoredRun& run = member.side.run();
-  if (const auto status = unfinished(run)) objections.push_back(*status);
-  if (!run.manifest.is_null()) {
-    for (const auto& unmet : run.manifest["unmet_requirements"])
-      objections.push_back(text_at(unmet, ""));
-  }
+  std::ranges::move(objections_to(member.side.run()), std::back_inserter(objections));
   if (std::cmp_equal(totals.findings.back(), member.side.rows().size()))
     objections.emplace_back("no case ran");
   return objections;
@@ -145,12 +149,28 @@ Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules
     sheet.summary.push_back(
         fmt::format("{} is odd: {}; {}", member.name, join(objections, ", "), describe(totals[i])));
   }
+  const size_t in_line = members.size() - sheet.summary.size();
+  for (const StoredRun& run : runs) {
+    if (!run.records.empty()) continue;
+    sheet.summary.push_back(fmt::format("{} is odd: it ran no case; {}",
+                                        text_at(run.manifest, "/host/name"),
+                                        join(objections_to(run), ", ")));
+  }
   sheet.passed = sheet.summary.empty();
-  sheet.summary.push_back(fmt::format("{} of {} devices are in line with their peers, over {}",
-                                      members.size() - sheet.summary.size(), members.size(),
-                                      counted(std::ssize(entries) / std::ssize(members), "case")));
+  sheet.summary.push_back(fmt::format(
+      "{} of {} devices are in line with their peers, over {}", in_line, members.size(),
+      counted(std::ssize(entries) / std::max<int64_t>(std::ssize(members), 1), "case")));
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.standing.finding; });
-  for (const Entry& entry : entries) sheet.lines.push_back(line_for(entry, members[entry.member]));
+  std::vector<std::string> suspects;
+  for (const Entry& entry : entries) {
+    const Member& member = members[entry.member];
+    sheet.lines.push_back(line_for(entry, member));
+    if (entry.standing.finding == Oddity::kInconclusive &&
+        looks_slower(entry.standing.change.value(), rules)) {
+      suspects.push_back(fmt::format("{} on {}", entry.case_id, member.name));
+    }
+  }
+  if (!suspects.empty()) sheet.warnings.push_back(name_suspects(suspects));
   return sheet;
 }
 

@@ -20,7 +20,8 @@ void require_the_same_sweep(const std::vector<StoredRun>& runs) {
     if (!paths.insert(std::filesystem::weakly_canonical(run.path / "", ignored)).second) {
       throw InputError({name_of(run)}, "this run is named twice");
     }
-    if (run.records.empty()) throw InputError({name_of(run)}, "the run has no rows");
+    if (run.records.empty() && run.manifest.is_null())
+      throw InputError({name_of(run)}, "the run has no rows");
     if (run.manifest.is_null()) continue;
     if (model == nullptr) model = &run;
     if (text_at(run.manifest, "/plan_hash") == text_at(model->manifest, "/plan_hash")) continue;
@@ -43,6 +44,11 @@ void require_the_same_seeds(const Member& first, const Member& other) {
                      fmt::format("{} has seed {}, and in {} it has {}", (*row)["case_id"],
                                  (*row)["seed"], name_of(first.side.run()), (*twin)["seed"]));
   }
+}
+
+std::string card_of(const RunSide& side) {
+  const Record& row = *side.rows().front();
+  return fmt::format("{}:{}", row["host"], row["device"]);
 }
 
 template <class Detail>
@@ -70,12 +76,12 @@ std::vector<Member> members_of(const std::vector<StoredRun>& runs) {
   std::vector<Member> members;
   for (const StoredRun& run : runs) {
     for (RunSide& side : RunSide::all_of(run)) {
-      const Record& row = *side.rows().front();
-      members.push_back({fmt::format("{}:{}", row["host"], row["device"]), std::move(side)});
+      members.push_back({card_of(side), std::move(side)});
       require_the_same_seeds(members.front(), members.back());
     }
   }
-  if (members.size() < 2) {
+  const auto has_no_rows = [](const StoredRun& run) { return run.records.empty(); };
+  if (members.size() < 2 && std::ranges::none_of(runs, has_no_rows)) {
     throw InputError(
         {"command line"},
         "a fleet is two devices or more; name more runs, or make one with --device all");
@@ -86,10 +92,13 @@ std::vector<Member> members_of(const std::vector<StoredRun>& runs) {
 }
 
 std::vector<std::string> warnings_about(const std::vector<Member>& members) {
-  const Member& first = members.front();
   Differences differences;
   std::vector<std::string> warnings;
+  std::map<std::string, int> cards;
   for (const Member& member : members) {
+    const Member& first = members.front();
+    if (const std::string card = card_of(member.side); ++cards[card] == 2)
+      warnings.push_back(card + " is counted more than once");
     for (const Record* row : member.side.rows()) {
       if (const Record* twin = first.side.find((*row)["case_id"])) differences.add(*twin, *row);
     }

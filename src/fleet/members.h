@@ -13,10 +13,10 @@ struct Member {
   RunSide side;
 };
 
-// Throws InputError unless there are two or more, and all have run the same sweep.
+// A run with no rows has none. Throws InputError unless two or more were to run the same sweep.
 std::vector<Member> members_of(const std::vector<StoredRun>& runs);
 
-// Where they ran other libraries or settings.
+// Where they ran other libraries or settings, or are one card.
 std::vector<std::string> warnings_about(const std::vector<Member>& members);
 
 }  // namespace opgauge

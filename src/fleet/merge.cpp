@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "compare/build_gate.h"
 #include "compare/run_side.h"
 #include "fleet/shard_set.h"
 #include "report/printer.h"
@@ -29,7 +30,12 @@ std::vector<Record> gather_rows(std::vector<StoredRun>& shards) {
     if (taken[i] == shards[i].records.size()) {
       throw InputError({name_of(shards[i])}, "it has fewer rows than its share of the sweep");
     }
-    rows.push_back(std::move(shards[i].records[taken[i]++]));
+    const Record& row = rows.emplace_back(std::move(shards[i].records[taken[i]++]));
+    if (row["backend"] != text_at(shards[i].manifest["backends"][place % rows_per_case], "/name") ||
+        row["case_id"] != rows[place - place % rows_per_case]["case_id"]) {
+      throw InputError({name_of(shards[i])},
+                       "its rows are not in the order in which they were written");
+    }
   }
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const Record& row : rows) {
@@ -45,17 +51,13 @@ std::vector<Record> gather_rows(std::vector<StoredRun>& shards) {
   return rows;
 }
 
-// What failed a shard as a whole fails the run, and the limit on skips is one for all shards.
-void add_objections(const std::vector<StoredRun>& shards, Summary& summary) {
+// What a shard did not meet, the run has not, and the limit on skips is one for all shards.
+void add_unmet_requirements(const std::vector<StoredRun>& shards, Summary& summary) {
   for (const StoredRun& shard : shards) {
-    const auto told = [&](const Json& message) {
-      return fmt::format("shard {}: {}", text_at(shard.manifest, "/shard/index"),
-                         text_at(message, ""));
-    };
-    for (const Json& message : shard.manifest["unmet_requirements"])
-      summary.add_unmet_requirement(told(message));
-    for (const Json& message : shard.manifest.value("regressions", Json()))
-      summary.add_regression(told(message));
+    for (const Json& message : shard.manifest["unmet_requirements"]) {
+      summary.add_unmet_requirement(fmt::format(
+          "shard {}: {}", text_at(shard.manifest, "/shard/index"), text_at(message, "")));
+    }
   }
   const Json most = shards.front().manifest["shard"].value("max_skips", Json());
   for (const Summary::BackendTotals& backend : summary.backends()) {
@@ -64,6 +66,15 @@ void add_objections(const std::vector<StoredRun>& shards, Summary& summary) {
     summary.add_unmet_requirement(fmt::format("require.max_skips is {}, but found {} on backend {}",
                                               most.dump(), skips, backend.label));
   }
+}
+
+// Over all cases, since a shard alone may have too few to decide on.
+std::string gate_builds(const StoredRun& first, std::span<const Record> rows, Summary& summary) {
+  BuildGate gate(parse_at({name_of(first)}, [&] { return read_gate(first.manifest); }));
+  const size_t rows_per_case = first.manifest["backends"].size();
+  const size_t cases = first.manifest["shard"]["sweep_cases"];
+  for (size_t i = 0; i < cases; ++i) gate.add_case(rows.subspan(i * rows_per_case, rows_per_case));
+  return gate.conclude(summary);
 }
 
 // The first shard's, with the figures of the whole.
@@ -110,7 +121,8 @@ ExitCode merge(const MergeOptions& options) {
   StoredRun run{options.out, nullptr, gather_rows(shards)};
   Summary summary;
   for (const Record& record : run.records) summary.add(record);
-  add_objections(shards, summary);
+  add_unmet_requirements(shards, summary);
+  const std::string gate_text = gate_builds(shards.front(), run.records, summary);
   run.manifest = merge_manifests(shards, summary, options.command);
   write_run(run, options.force);
 
@@ -121,7 +133,7 @@ ExitCode merge(const MergeOptions& options) {
     printer.add_case(rest.first(count));
     rest = rest.subspan(count);
   }
-  printer.finish(fmt::format("{}reports: {}\n", summary.text(), name_of(run)));
+  printer.finish(fmt::format("{}{}reports: {}\n", gate_text, summary.text(), name_of(run)));
   return summary.has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 

@@ -28,6 +28,8 @@ class DigestVote {
     }
   }
 
+  bool has_voters() const { return voters_ > 0; }
+
   std::optional<std::string> objection_to(const std::string& digest) const {
     if (digest.empty() || digest == winner_) return std::nullopt;
     if (winner_.empty())
@@ -49,6 +51,8 @@ Standing outcome_of(const Record* row, bool any_ran, const DigestVote& vote) {
   }
   if (is_failure(row->verdict()))
     return {Oddity::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
+  if ((*row)["digest"].empty() && vote.has_voters())
+    return {Oddity::kMissing, "it was not checked, as its peers were"};
   if (const auto objection = vote.objection_to((*row)["digest"]))
     return {Oddity::kOtherBits, *objection};
   return {};

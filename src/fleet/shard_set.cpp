@@ -34,9 +34,12 @@ void require_a_finished_shard(const StoredRun& run) {
   }
   if (shard_number(run, "index") > shard_number(run, "count"))
     refuse("run.json has no valid shard.index");
+  if (run.manifest["backends"].empty()) refuse("run.json names no backend");
   if (run.manifest["status"] != "complete") {
-    refuse(fmt::format("the shard did not finish: its status is '{}'; finish it with --resume",
-                       text_at(run.manifest, "/status")));
+    const std::string unmet = text_at(run.manifest, "/unmet_requirements/0");
+    refuse(fmt::format("the shard did not finish: its status is '{}'; {}",
+                       text_at(run.manifest, "/status"),
+                       unmet.empty() ? "finish it with --resume" : unmet));
   }
 }
 
@@ -56,6 +59,8 @@ void require_the_same_run(const StoredRun& first, const StoredRun& other) {
   require_at("the number of cases", "/shard/sweep_cases");
   require_at("require.max_skips", "/shard/max_skips");
   require_at("the soak", "/soak_seconds");
+  for (const char* key : {"/gate/pairs", "/gate/threshold", "/gate/max_inconclusive"})
+    require_at("the gate", key);
   const Json& ours = first.manifest["backends"];
   const Json& theirs = other.manifest["backends"];
   require("the number of backends", std::to_string(ours.size()), std::to_string(theirs.size()));

@@ -83,7 +83,10 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                  {"processor", processor_name()},
                  {"cores", available_cores()}}},
                {"backends", backends}};
-  if (manifest.is_gated) json["regressions"] = summary.regressions();
+  if (!manifest.gate.pairs.empty()) {
+    json["gate"] = describe_gate(manifest.gate);
+    json["regressions"] = summary.regressions();
+  }
   if (const std::optional<ShardRecord>& part = manifest.shard) {
     json["shard"] = {{"index", part->shard.index},
                      {"count", part->shard.count},
@@ -121,6 +124,7 @@ void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
       require_same(field(name), fmt::format("the {} has changed", replace_all(name, "/", " ")));
     }
   }
+  require_same("/gate", "the gate or its settings have changed");
   if (const json started = earlier.value("started", json()); started.is_string())
     manifest.started = started;
 }

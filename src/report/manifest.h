@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backend/backend_info.h"
+#include "compare/gate_setup.h"
 #include "report/summary.h"
 #include "sweep/shard.h"
 
@@ -44,7 +45,7 @@ struct Manifest {
   std::optional<double> soak_seconds{};
   std::optional<ShardRecord> shard{};
   std::vector<BackendRecord> backends{};
-  bool is_gated = false;
+  GateSetup gate{};
   std::string started{};
   std::string status = "running";
   std::optional<std::string> finished{};

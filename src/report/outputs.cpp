@@ -7,8 +7,8 @@
 
 namespace opgauge {
 
-Outputs::Outputs(const OutputOptions& options, const Manifest& manifest, BuildGate& gate)
-    : gate_(gate),
+Outputs::Outputs(const OutputOptions& options, const Manifest& manifest)
+    : gate_(manifest.gate),
       folder_(options.has_folder()
                   ? std::make_optional<RunFolder>(options.out, manifest, options.resume)
                   : std::nullopt),

@@ -20,7 +20,7 @@ struct OutputOptions {
 // Everything that the rows of a run go to.
 class Outputs {
  public:
-  Outputs(const OutputOptions& options, const Manifest& manifest, BuildGate& gate);
+  Outputs(const OutputOptions& options, const Manifest& manifest);
 
   Summary& summary() { return summary_; }
   const std::optional<RunFolder>& folder() const { return folder_; }
@@ -43,7 +43,7 @@ class Outputs {
   void show_case(std::span<const Record> records);
   void print(const std::string& status, const std::string& gate_text = "");
 
-  BuildGate& gate_;
+  BuildGate gate_;
   std::optional<RunFolder> folder_;
   Printer printer_;
   Summary summary_;

@@ -138,7 +138,8 @@ std::vector<Record> RunFolder::read_earlier_run() {
                 records.end());
   for (size_t i = 0; i < records.size(); ++i) {
     if (i / rows_per_case >= manifest_.case_ids.size() ||
-        records[i]["case_id"] != manifest_.case_ids[i / rows_per_case]) {
+        records[i]["case_id"] != manifest_.case_ids[i / rows_per_case] ||
+        records[i]["backend"] != manifest_.backends[i % rows_per_case].label) {
       throw InputError({source_name(results), static_cast<int>(i + 2)},
                        "cannot resume: this is not the row that the run has here");
     }

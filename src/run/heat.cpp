@@ -33,22 +33,22 @@ bool Heat::is_done() const {
          std::ranges::none_of(trials_, &Trial::is_timing);
 }
 
-void Heat::time_round(const BuildGate& gate, size_t cases_in_run) {
+void Heat::time_round(const GateSetup& gate, size_t cases_in_run) {
   if (is_done()) return;
   // Back and forth, so that no backend always goes first.
   for (size_t i = 0; i < trials_.size(); ++i) {
     trials_[rounds_done_ % 2 == 0 ? i : trials_.size() - 1 - i].time_round();
   }
   ++rounds_done_;
-  const auto is_undecided = [&](const BuildGate::Pair& pair) {
+  const auto is_undecided = [&](const GateSetup::Pair& pair) {
     const Trial& base = trials_[pair.base];
     const Trial& now = trials_[pair.now];
     if (!base.is_timing() || !now.is_timing()) return false;
-    const auto change = paired_change(base.rounds_us(), now.rounds_us(), gate.rules().threshold);
+    const auto change = paired_change(base.rounds_us(), now.rounds_us(), gate.rules.threshold);
     return change &&
-           needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs().size(), gate.rules());
+           needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs.size(), gate.rules);
   };
-  if (is_done() && std::ranges::any_of(gate.pairs(), is_undecided)) multiple_ *= 2;
+  if (is_done() && std::ranges::any_of(gate.pairs, is_undecided)) multiple_ *= 2;
 }
 
 std::vector<Row> Heat::finish() && {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compare/build_gate.h"
+#include "compare/gate_setup.h"
 #include "run/trial.h"
 #include "sweep/plan.h"
 
@@ -19,7 +19,7 @@ class Heat {
   bool is_done() const;
 
   // One round on each backend, unless it is done. The gate may then ask for more than were planned.
-  void time_round(const BuildGate& gate, size_t cases_in_run);
+  void time_round(const GateSetup& gate, size_t cases_in_run);
 
   // One row for each backend.
   std::vector<Row> finish() &&;

@@ -93,14 +93,12 @@ ExitCode run(const RunOptions& options) {
   std::vector<RemoteBackend> backends =
       open_backends(options.backends, options.backend_options, options.all_devices);
   Manifest manifest = make_manifest(options, plan, backends);
-  // A false alarm in any shard fails the whole.
-  GateRules rules = options.rules;
-  if (shard) rules.significance /= static_cast<double>(shard->shard.count);
-  BuildGate gate(manifest.backends, options.gating, rules);
   manifest.shard = shard;
-  manifest.is_gated = !gate.pairs().empty();
+  manifest.gate = {pair_builds(backends, options.gating), options.rules};
+  // A false alarm in any shard fails the whole.
+  if (shard) manifest.gate.rules.significance /= static_cast<double>(shard->shard.count);
 
-  Outputs outputs(output, manifest, gate);
+  Outputs outputs(output, manifest);
   check_requirements(plan, backends, outputs.summary());
   if (!outputs.summary().unmet_requirements().empty()) {
     outputs.salvage("aborted", true);
@@ -109,7 +107,7 @@ ExitCode run(const RunOptions& options) {
   DumpOptions dump{.folder = std::nullopt,
                    .passes_too = plan.cases.size() == 1 && !options.soak_seconds && !shard};
   if (options.dump) dump.folder = outputs.folder()->dump_path();
-  Supervisor supervisor(backends, gate, plan.cases.size(), dump, options.shrink);
+  Supervisor supervisor(backends, manifest.gate, plan.cases.size(), dump, options.shrink);
   return carry_out(options, plan, supervisor, outputs);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/outputs.h"
+#include "run/gating.h"
 #include "run/remote_backend.h"
 #include "sweep/plan.h"
 

@@ -29,7 +29,7 @@ bool is_full(const std::deque<Heat>& group, size_t cases_left, Clock::duration a
 
 }  // namespace
 
-Supervisor::Supervisor(std::vector<RemoteBackend>& backends, const BuildGate& gate,
+Supervisor::Supervisor(std::vector<RemoteBackend>& backends, const GateSetup& gate,
                        size_t cases_in_run, DumpOptions dump, bool shrinks)
     : backends_(backends),
       gate_(gate),

@@ -19,7 +19,7 @@ class Supervisor {
     std::function<void(std::vector<Record>)> on_end;  // one for each backend
   };
 
-  Supervisor(std::vector<RemoteBackend>& backends, const BuildGate& gate, size_t cases_in_run,
+  Supervisor(std::vector<RemoteBackend>& backends, const GateSetup& gate, size_t cases_in_run,
              DumpOptions dump, bool shrinks);
 
   // The cases end in their order. In a repeat, skipping a case that ran before is a failure.
@@ -30,7 +30,7 @@ class Supervisor {
   std::vector<Record> conclude(Heat heat, bool is_repeat);
 
   std::vector<RemoteBackend>& backends_;
-  const BuildGate& gate_;
+  const GateSetup& gate_;
   size_t cases_in_run_;
   DumpOptions dump_;
   bool shrinks_;

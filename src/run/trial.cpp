@@ -68,7 +68,9 @@ const Outcome& Trial::check(const DumpOptions& dump) {
     request_.kind = Request::Kind::kCheck;
     if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
     request_.check.dump_a_pass = dump.passes_too;
-    row_.outcome = backend_.ask(request_, timeout_for(row_.test, row_.method)).outcome.value();
+    Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method));
+    row_.outcome = std::move(reply.outcome).value();
+    lacked_memory_ = reply.out_of_memory;
   }
   // A wrong result is still worth timing; a case that did not run is not.
   timing_ = mode == Mode::kTime || (mode == Mode::kBoth && row_.outcome.accuracy);
@@ -87,11 +89,12 @@ void Trial::time_round() {
 
 void Trial::stop_timing(const Reply& reply) {
   timing_ = false;
+  lacked_memory_ = reply.out_of_memory;
   Outcome& outcome = row_.outcome;
   const bool is_checked = outcome.accuracy.has_value();
   add_note(outcome, (is_checked ? "not timed: " : "") + reply.outcome.value().reason);
   // A lack of memory for timing does not undo a check.
-  if (reply.out_of_memory && is_checked) return;
+  if (lacked_memory_ && is_checked) return;
   const bool refuses_what_it_ran =
       reply.outcome->verdict == Verdict::kSkipped && (is_checked || !rounds_.empty());
   outcome.verdict =
@@ -108,8 +111,8 @@ Row Trial::finish() && {
     if (!latency.asynchronous) row_.threads = backend_.threads();
     if (latency.launch_gaps) add_note(row_.outcome, "the times may include gaps between launches");
   }
-  const bool has_run = timing_ || verdict() == Verdict::kPass || verdict() == Verdict::kUnchecked;
-  if (has_run && row_.method.mode != Mode::kCheck) hold_to_floors();
+  // A contract may excuse a case from its floors, but a card that is short of memory may not.
+  if ((timing_ || lacked_memory_) && row_.method.mode != Mode::kCheck) hold_to_floors();
   return std::move(row_);
 }
 

@@ -44,6 +44,7 @@ class Trial {
   Row row_;
   Request request_;
   bool timing_ = false;
+  bool lacked_memory_ = false;
   std::vector<Round> rounds_;
 };
 

@@ -59,6 +59,14 @@ TEST_F(Comparing, EachKindOfRegressionFailsTheGateAlone) {
   EXPECT_EQ(status_with({timed("c", 100, {{"max_ulp", "9"}, {"seed", "2"}})}), 0) << "other inputs";
 }
 
+TEST_F(Comparing, AFailureOfAnotherKindIsNew) {
+  const WrittenRows base = {untimed("a", "fail", {{"reason", "floor: gbps is 1"}})};
+  EXPECT_EQ(compare(base, {untimed("a", "fail", {{"reason", "floor: gbps is 2"}})}).status, 0);
+  EXPECT_EQ(compare(base, {untimed("a", "fail", {{"reason", "guard: out was written"}})}).status,
+            1);
+  EXPECT_EQ(compare(base, {untimed("a", "crash")}).status, 1);
+}
+
 TEST_F(Comparing, WhereTermsCancelTheAbsoluteErrorDecides) {
   const auto erring = [](const char* ulps, const char* error) {
     return WrittenRows{timed("a", 100, {{"max_ulp", ulps}, {"max_abs_err", error}})};
@@ -78,6 +86,14 @@ TEST_F(Comparing, TheGateIsNeverSilentlyBlind) {
   EXPECT_EQ(
       compare(base, {timed("a", 100, {{"rounds_us", "100"}}), noisy, untimed("b", "pass")}).status,
       1);
+  EXPECT_EQ(compare({untimed("a", "pass"), untimed("b", "pass")}, base).status, 1);
+  EXPECT_THAT(compare(base, {timed("a", 300, {{"rounds_us", "200 300 450 250 380"}}), base[1]},
+                      "--threshold 15%")
+                  .err,
+              HasSubstr("likely slower"));
+  EXPECT_THAT(compare({base[0]}, {base[0], base[1], timed("c", 1)}).err,
+              HasSubstr("the base lacks 2 of"));
+  EXPECT_THAT(compare(base, {base[0], base[1], timed("b", 300)}).err, HasSubstr("b has two rows"));
   EXPECT_EQ(compare({untimed("a", "skipped")}, {untimed("a", "skipped")}).status, 1);
   EXPECT_EQ(compare({untimed("a", "pass")}, {untimed("a", "pass")}).status, 0);
 }
@@ -155,7 +171,7 @@ class TwoBuilds : public Tool {
     return shell(
         environment +
         R"( opgauge run --op sinc,lerps --shape 2^14 --cache warm --threads 1 --set budget=1ms \
-        --out run --force --backend old="$LIB/libaclnn_cpu.so" )" +
+        --out run --backend old=cpu )" +
         arguments);
   }
 };
@@ -174,16 +190,25 @@ TEST_F(TwoBuilds, ASlowerBuildFailsTheRunAndCanBeComparedAgain) {
   EXPECT_THAT(table["verdict"], Each("pass"));
   EXPECT_GE(std::ranges::count(table["rounds_us"][1], ' ') + 1, 20) << "a suspect gets more rounds";
 
-  const Result again = shell("opgauge compare run --threshold 400% --format csv");
+  const Result again = shell("opgauge compare run --format csv");
   EXPECT_EQ(again.status, 1);
   EXPECT_THAT(again.table()["finding"], ElementsAre("slower", Not("slower")));
-  EXPECT_EQ(run(builds + "--gate off", slowed).status, 0);
+  EXPECT_THAT(run(builds + "--gate off --resume").err,
+              HasSubstr("the gate or its settings have changed"));
+  EXPECT_EQ(run(builds + "--resume").status, 1);
+  EXPECT_EQ(run(builds + "--gate off --force", slowed).status, 0);
 }
 
 TEST_F(TwoBuilds, APeerWithAnotherSocNameIsGatedOnlyWhenAsked) {
-  const std::string peer = "--backend \"$FAULTY\" --mode check ";
+  const std::string peer = "--backend \"$FAULTY\" --mode check --force ";
   EXPECT_EQ(run(peer, "PLANTED=textbook").status, 1);
-  EXPECT_EQ(run(peer, "PLANTED=textbook PLANTED_SOC=torch-cpu").status, 0);
+  EXPECT_EQ(run(peer, "PLANTED=textbook PLANTED_SOC='opgauge-cpu: SSE4'").status, 1);
+  EXPECT_EQ(run("--backend \"$LIB/libaclnn_cpu.so\" " + peer, "PLANTED=textbook PLANTED_SOC=other")
+                .status,
+            1);
+  const Result beside = run(peer, "PLANTED=textbook PLANTED_SOC=torch-cpu");
+  EXPECT_EQ(beside.status, 0);
+  EXPECT_THAT(beside.err, HasSubstr("is not gated against old"));
   EXPECT_EQ(run(peer + "--gate on", "PLANTED=textbook PLANTED_SOC=torch-cpu").status, 1);
 }
 

@@ -81,6 +81,18 @@ TEST_F(Shards, TheLimitOnSkipsIsOneForAll) {
   EXPECT_THAT(result.out, HasSubstr("require.max_skips is 1, but found 2"));
 }
 
+TEST_F(Shards, TwoBuildsAreGatedOverAllOfThem) {
+  const auto merged = [&](const std::string& planted, const std::string& last_flags = "") {
+    return shell("export PLANTED=" + planted + R"sh(
+        run() { opgauge run --op sinc --shapes 2^44,99 --mode check --backend cpu --backend "$FAULTY" --force "$@"; }
+        run --shard 1/2 --out s1; run --shard 2/2 --out s2 )sh" +
+                 last_flags + "; opgauge merge s1 s2 --out whole --force");
+  };
+  EXPECT_EQ(merged("").status, 0) << "one shard has only a skipped case";
+  EXPECT_EQ(merged("textbook").status, 1);
+  EXPECT_THAT(merged("textbook", "--gate off").err, HasSubstr("the gate differs"));
+}
+
 TEST_F(Shards, MissingRepeatedAndMismatchedOnesAreRefused) {
   run_all();
   expect_refusal("s1 s3", "missing 1 of 3 shards: 2/3");
@@ -148,6 +160,12 @@ TEST_F(Cards, ACorrectButSlowOneMissesItsFloors) {
   EXPECT_THAT(read("run/results.csv"), HasSubstr("--set require.max_median_us=6"));
 }
 
+TEST_F(Cards, ALackOfMemoryIsNoWayRoundAFloor) {
+  const Result result = run("--op sinc --shapes 2^44,8 --set require.min_gbps=1e-6");
+  EXPECT_THAT(result.table()["verdict"], ElementsAre("fail", "pass"));
+  EXPECT_THAT(result.table()["reason"][0], HasSubstr("floor: gbps was not measured"));
+}
+
 TEST_F(Cards, AFloorThatWouldHoldNothingIsRefused) {
   for (const char* flags : {"--set require.min_gbps=1 --mode check", "--set require.min_gbps=0"}) {
     const Result result = run(std::string("--op sinc --shape 8 ") + flags);
@@ -207,6 +225,18 @@ TEST_F(Fleet, SlowMemoryIsNoExcuseAndHalfARackCannotHide) {
 TEST_F(Fleet, WithoutAMajorityNoDevicesBitsAreRight) {
   const Result result = fleet({good_, {timed("b", 100, {{"digest", "0x2"}})}});
   EXPECT_THAT(result.table()["finding"], ElementsAre("other bits", "other bits", "same", "same"));
+}
+
+TEST_F(Fleet, AHostThatRanNothingOrCheckedNothingIsOdd) {
+  EXPECT_THAT(
+      fleet({good_, good_, {timed("b", 100, {{"verdict", "unchecked"}, {"digest", ""}})}}).err,
+      HasSubstr("n2:0 is odd: 1 missing"));
+  const Result result = shell(R"(for n in 1 1 8; do
+        opgauge run --op sinc --shape 8 --mode check --set require.devices=$n --out r$((++i)) >/dev/null
+      done; opgauge fleet r1 r2 r3)");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, testing::ContainsRegex("is odd: it ran no case.*require.devices is 8"));
+  EXPECT_THAT(result.err, HasSubstr(":0 is counted more than once"));
 }
 
 TEST_F(Fleet, RefusesWhatIsNoFleet) {

@@ -1,0 +1,35 @@
+# The installed tree, and the .deb. It is relocatable: the tool finds lib/ and share/ beside its bin/.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS opgauge DESTINATION bin)
+foreach(library aclnn_cpu aclnn_cuda)
+  if(TARGET ${library})
+    # Optional, since scripts/build.sh builds only the libraries that are asked for.
+    install(FILES $<TARGET_FILE:${library}> DESTINATION lib OPTIONAL)
+  endif()
+endforeach()
+
+# In a folder of their own, where they cannot shadow the vendor's headers of the same names.
+install(DIRECTORY kernels/include/ DESTINATION include/opgauge)
+install(DIRECTORY configs DESTINATION share/opgauge)
+install(DIRECTORY docs DESTINATION share/doc/opgauge)
+install(FILES README.md DESTINATION share/doc/opgauge)
+install(PROGRAMS scripts/slurm/job.sh scripts/slurm/submit.sh DESTINATION share/opgauge/slurm)
+install(FILES cmake/opgauge.bash DESTINATION share/bash-completion/completions RENAME opgauge)
+
+write_basic_package_version_file(opgaugeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/opgaugeConfig.cmake ${PROJECT_BINARY_DIR}/opgaugeConfigVersion.cmake
+        DESTINATION lib/cmake/opgauge)
+configure_file(cmake/opgauge.pc.in opgauge.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/opgauge.pc DESTINATION lib/pkgconfig)
+
+# The build folder has the same layout, so shipped configs go by name there too.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/opgauge)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/opgauge/configs SYMBOLIC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks and times operators behind the aclnn C interface")
+set(CPACK_PACKAGE_CONTACT "The opgauge project" CACHE STRING "The .deb's maintainer")
+
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

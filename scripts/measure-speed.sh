@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Measures every figure of docs/performance.md, and prints its tables. Run it on an idle machine.
+#
+#   scripts/measure-speed.sh [kernels] [calls] [tool]    all three by default
+#
+# BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/torch.md.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+backend=${BACKEND:-cpu}
+opgauge=$build_dir/bin/opgauge
+results=$build_dir/measure-speed
+
+# Only the last columns can hold a comma, and these are none of them.
+measure_kernels() {
+  "$opgauge" run perf --backend "$backend" --backend torch --mode time --set rounds=5 \
+    --set budget=0.3 --out "$results/perf" --force >"$results/perf.log"
+  awk -F, '
+    NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
+    $column["backend"] != "torch" { share = $column["roof_pct"]; roof = $column["roof_gbps"]; next }
+    $column["time_ratio"] == "" { print "PyTorch does not run " $1; next }
+    {
+      ratio = $column["time_ratio"]
+      ++cases
+      if (ratio < 1.2) near = near sprintf("  %.2fx  %s\n", ratio, $1)
+      if (ratio < 0.95) ++behind
+    }
+    $1 ~ /^(lerps|le_scalar|lt_tensor|sinc|logspace)\/(fp32|fp16|bf16)\/(16777216|4096x4096)/ &&
+    $1 !~ /=4096x1/ {
+      printf "%-62s %4.0f%% of %.1f GB/s  %6.1fx PyTorch\n", $1, share, roof, ratio
+      logs += log(ratio)
+      ++headline
+    }
+    END {
+      printf "Geometric mean of these %d: %.1fx\n", headline, exp(logs / headline)
+      printf "Of all %d cases, %d are under 0.95x PyTorch. Under 1.2x:\n%s", cases, behind, near
+    }' "$results/perf/results.csv"
+}
+
+measure_calls() {
+  "$build_dir/tests/bin/call_benchmark" "$build_dir/lib/libaclnn_$backend.so" \
+    --benchmark_repetitions=15 --benchmark_min_time=0.05 --benchmark_enable_random_interleaving \
+    --benchmark_format=csv 2>/dev/null | awk -F, '
+      $1 ~ /_median"$/ { sub(/_median/, "", $1); print $1, "median", $3, $5, "least", least[$1] }
+      NR > 1 && $1 !~ /_(mean|stddev|cv)"$/ && (!($1 in least) || $3 < least[$1]) { least[$1] = $3 }'
+}
+
+# job LABEL ARGS...: the wall time of a check, and the peak memory of its largest process.
+job() {
+  /usr/bin/time -f "$1: %e s, %M KiB" -o "$results/time" "$opgauge" run --backend "$backend" \
+    --mode check --out "$results/check" --force "${@:2}" >"$results/check.log"
+  echo "$(<"$results/time"), $(($(wc -l <"$results/check/results.csv") - 1)) cases"
+}
+
+measure_tool() {
+  job "One small case" --op sinc --shape 8
+  job "Small cases" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..50:1x1..20:1 --dtype fp32,fp16
+  job "Ten times as many" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..50:1x1..20:1 \
+    --dtype fp32,fp16 --data "$(seq -s, -f 'uniform(-5..%g)' 10)"
+  job "Acceptance and contract" acceptance contract --tolerance strict
+  job "fp32 sinc on 2^28 elements, in 2 GiB of tensors" --op sinc --shape 2^28
+  job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict
+}
+
+parts=("$@")
+((${#parts[@]} > 0)) || parts=(kernels calls tool)
+install_packages measure
+"$root/scripts/build.sh" "$backend" torch tests
+mkdir -p "$results"
+for part in "${parts[@]}"; do
+  [[ $part =~ ^(kernels|calls|tool)$ ]] || die "the parts are kernels, calls and tool"
+  "measure_$part"
+done

@@ -1,0 +1,23 @@
+#include "base/installation.h"
+
+#include "base/files.h"
+
+namespace opgauge {
+
+std::filesystem::path installation_root() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+std::string find_config(const std::string& name) {
+  // A folder does not count: `run smoke --out smoke` makes one.
+  std::error_code ignored;
+  const bool is_local = is_present(name) && !std::filesystem::is_directory(name, ignored);
+  if (is_local || name.empty() || name.find('/') != std::string::npos) return name;
+  for (const char* extension : {".yaml", ""}) {
+    const auto path = installation_root() / "share/opgauge/configs" / (name + extension);
+    if (std::filesystem::is_regular_file(path, ignored)) return path;
+  }
+  return name;
+}
+
+}  // namespace opgauge
