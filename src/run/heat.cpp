@@ -15,17 +15,21 @@ std::optional<double> time_ratio(const Row& row, const Row& first) {
 }  // namespace
 
 Heat::Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
-           const DumpOptions& dump)
+           const DumpOptions& dump, const Meanwhile& meanwhile)
     : planned_(planned) {
   const Case test = planned.to_case();
   trials_.reserve(backends.size());
   for (RemoteBackend& backend : backends) {
-    trials_.emplace_back(test, planned.method, backend, planned.origin).check(dump);
+    trials_.emplace_back(test, planned.method, backend, planned.origin).check(dump, meanwhile);
   }
 }
 
 bool Heat::has_lost_a_worker() const {
   return std::ranges::any_of(trials_, is_lost, &Trial::verdict);
+}
+
+bool Heat::has_passed() const {
+  return std::ranges::count(trials_, Verdict::kPass, &Trial::verdict) == std::ssize(trials_);
 }
 
 bool Heat::is_done() const {

@@ -11,11 +11,13 @@ namespace opgauge {
 // One case on every backend. They take turns at its rounds, so that drift cancels.
 class Heat {
  public:
-  // Checks the case.
-  Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends, const DumpOptions& dump);
+  // Checks the case. `meanwhile` is called for each backend that is asked to.
+  Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends, const DumpOptions& dump,
+       const Meanwhile& meanwhile);
 
   const PlannedCase& planned() const { return planned_; }
   bool has_lost_a_worker() const;
+  bool has_passed() const;
   bool is_done() const;
 
   // One round on each backend, unless it is done. The gate may then ask for more than were planned.

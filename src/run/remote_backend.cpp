@@ -72,15 +72,17 @@ void RemoteBackend::start_worker() {
       Clock::now() + std::max<Clock::duration>(kLeastService, 10 * (Clock::now() - start));
 }
 
-Reply RemoteBackend::ask(const Request& request, double timeout_seconds) {
-  Reply reply = ask_once(request, timeout_seconds);
+Reply RemoteBackend::ask(const Request& request, double timeout_seconds,
+                         const Meanwhile& meanwhile) {
+  Reply reply = ask_once(request, timeout_seconds, meanwhile);
   // The worker is gone now, and so is whatever it held or its backend had leaked.
-  return reply.out_of_memory ? ask_once(request, timeout_seconds) : std::move(reply);
+  return reply.out_of_memory ? ask_once(request, timeout_seconds, {}) : std::move(reply);
 }
 
-Reply RemoteBackend::ask_once(const Request& request, double timeout_seconds) {
+Reply RemoteBackend::ask_once(const Request& request, double timeout_seconds,
+                              const Meanwhile& meanwhile) {
   if (!worker_) start_worker();
-  Reply reply = worker_->ask(request, timeout_seconds);
+  Reply reply = worker_->ask(request, timeout_seconds, meanwhile);
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;

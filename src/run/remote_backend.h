@@ -30,7 +30,7 @@ class RemoteBackend {
   int threads() const { return threads_; }
 
   // A request that runs out of memory is tried once more, in a fresh worker.
-  Reply ask(const Request& request, double timeout_seconds);
+  Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
 
   // Ends the worker once a new one costs little beside the time that it has served. A process has
   // its own luck with addresses, which moves a small case's time by up to a tenth.
@@ -41,7 +41,7 @@ class RemoteBackend {
 
   bool has_changed_on_disk() const;
   void start_worker();
-  Reply ask_once(const Request& request, double timeout_seconds);
+  Reply ask_once(const Request& request, double timeout_seconds, const Meanwhile& meanwhile);
 
   BackendSpec spec_;
   BackendOptions options_;

@@ -51,9 +51,16 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
   };
   Clock::time_point opened;
   for (size_t i = 0; i < cases.size(); ++i) {
-    if (group.empty()) opened = Clock::now();
+    const Clock::time_point start = Clock::now();
     listener.on_start(cases[i]);
-    group.emplace_back(cases[i], backends_, dump_).time_round(gate_, cases_in_run_);
+    Heat heat(cases[i], backends_, dump_, end_finished_cases);
+    end_finished_cases();
+    if (group.empty()) opened = start;
+    Heat& added = group.emplace_back(std::move(heat));
+    // Its rows can be written while the next case is checked, which for small ones takes as long.
+    // Only a failure needs a worker to end, for shrinking or to see whether the device lives.
+    if (group.size() == 1 && added.is_done() && added.has_passed()) continue;
+    added.time_round(gate_, cases_in_run_);
     end_finished_cases();
     if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
     while (!group.empty()) {
@@ -62,6 +69,7 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
       end_finished_cases();
     }
   }
+  end_finished_cases();
 }
 
 std::vector<Record> Supervisor::conclude(Heat heat, bool is_repeat) {

@@ -60,7 +60,7 @@ Objection Trial::reason_not_to_try() const {
   return reason ? "not tried: " + *reason : reason;
 }
 
-const Outcome& Trial::check(const DumpOptions& dump) {
+const Outcome& Trial::check(const DumpOptions& dump, const Meanwhile& meanwhile) {
   if (const Objection reason = reason_not_to_try())
     return row_.outcome = {Verdict::kSkipped, *reason};
   const Mode mode = row_.method.mode;
@@ -68,7 +68,7 @@ const Outcome& Trial::check(const DumpOptions& dump) {
     request_.kind = Request::Kind::kCheck;
     if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
     request_.check.dump_a_pass = dump.passes_too;
-    Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method));
+    Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method), meanwhile);
     row_.outcome = std::move(reply.outcome).value();
     lacked_memory_ = reply.out_of_memory;
   }

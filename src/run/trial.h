@@ -25,7 +25,7 @@ class Trial {
         std::shared_ptr<const Origin> origin = {});
 
   // Each step does nothing if the mode, or what has happened so far, rules it out.
-  const Outcome& check(const DumpOptions& dump = {});
+  const Outcome& check(const DumpOptions& dump = {}, const Meanwhile& meanwhile = {});
   void time_round();
   Row finish() &&;
 

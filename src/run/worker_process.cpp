@@ -73,9 +73,12 @@ WorkerProcess::~WorkerProcess() {
   ends_within(kSecondsToDie);
 }
 
-Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
+Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
+                         const Meanwhile& meanwhile) {
   throw_if_interrupted();
   is_sound_ = false;
+  const bool is_sent = channel_->send(serialize(request));
+  if (meanwhile) meanwhile();
   const Clock::time_point start = Clock::now();
   bool timed_out = false;
   const auto keep_waiting = [&] {
@@ -87,7 +90,7 @@ Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
     return Reply{.outcome = Outcome{verdict, std::move(reason)}, .is_last = true};
   };
   const std::optional<std::string> message =
-      channel_->send(serialize(request)) ? channel_->receive(keep_waiting) : std::nullopt;
+      is_sent ? channel_->receive(keep_waiting) : std::nullopt;
   if (timed_out)
     return lost(Verdict::kTimeout, fmt::format("no answer in {:g} s", timeout_seconds));
   if (!message) return lost(Verdict::kCrash, cause_of_death());

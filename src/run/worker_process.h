@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,9 @@
 #include "run/protocol.h"
 
 namespace opgauge {
+
+// Work of our own, to do while a worker has a request. Its time does not count towards the timeout.
+using Meanwhile = std::function<void()>;
 
 // A child process that runs `opgauge worker`. It cannot outlive us, and cannot write to our
 // standard output.
@@ -22,7 +26,7 @@ class WorkerProcess {
   ~WorkerProcess();
 
   // If the worker dies or takes too long, the reply is its last, and says so.
-  Reply ask(const Request& request, double timeout_seconds);
+  Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
 
  private:
   bool has_ended();
