@@ -65,7 +65,7 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
     if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
     while (!group.empty()) {
       for (RemoteBackend& backend : backends_) backend.renew_worker();
-      for (Heat& heat : group) heat.time_round(gate_, cases_in_run_);
+      for (Heat& waiting : group) waiting.time_round(gate_, cases_in_run_);
       end_finished_cases();
     }
   }

@@ -1,5 +1,6 @@
 #include "tensor/generator.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "base/hash.h"
