@@ -16,7 +16,7 @@ constexpr size_t kMaxColumns = 16384;
 class CsvParser {
  public:
   explicit CsvParser(const CsvHeader& start) : start_(start) {
-    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_init(&parser_, CSV_REPALL_NL | (start.is_pythons ? 0 : CSV_STRICT));
     csv_set_delim(&parser_, start.delimiter);
     // By default a buffer grows by 128 bytes at a time.
     csv_set_blk_size(&parser_, 1 << 16);
@@ -32,7 +32,7 @@ class CsvParser {
     for (int number = start_.line; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
       text.remove_prefix(line.size());
-      if (between_rows_ && start_.allows_comments && trim(line).starts_with('#')) continue;
+      if (between_rows_ && !start_.is_pythons && trim(line).starts_with('#')) continue;
       if (between_rows_) row_.line = number;
       between_rows_ = false;
       if (csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) != line.size()) {
@@ -40,6 +40,7 @@ class CsvParser {
       }
       if (between_rows_) end_row(source, visit);
     }
+    csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser_, on_cell, on_row, this) != 0) {
       throw InputError({source, row_.line}, "a quoted cell is never closed");
     }

@@ -21,7 +21,8 @@ struct CsvHeader {
   int line;
   size_t offset;
   char delimiter;
-  bool allows_comments = true;  // below it: lines that start with '#'
+  // Read as Python's csv module does: '#' starts no comment, and a stray quotation mark is text.
+  bool is_pythons = false;
 };
 
 // The first line near the top whose cells `is_header` accepts, under any usual delimiter.

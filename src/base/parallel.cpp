@@ -26,6 +26,7 @@ size_t Pipeline::thread_count() {
 
 // An item takes less time than waking a thread does, so one that has nothing to do only yields.
 void Pipeline::run(size_t count) const {
+  std::fesetenv(FE_DFL_ENV);
   struct Slot {
     std::atomic<bool> has_worked = false;
     std::exception_ptr error;

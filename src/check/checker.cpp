@@ -93,7 +93,9 @@ class Checker {
     const bool saturates = backend_.info().saturates;
     if (ruling.judgement.objection && saturates) ruling = under(readings_.front(), true);
     for (size_t i = 1; ruling.judgement.objection && i < readings_.size(); ++i) {
-      if (Ruling other = under(readings_[i], saturates); !other.judgement.objection) return other;
+      // One that judges no element explains nothing.
+      Ruling other = under(readings_[i], saturates);
+      if (other.judgement.verdict() == Verdict::kPass) return other;
     }
     return ruling;
   }

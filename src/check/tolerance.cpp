@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/names.h"
@@ -89,8 +90,10 @@ std::optional<Limits> limits_of(const Tolerance& tolerance, DType output) {
       return Limits{0, row.torch_rtol, row.torch_atol};
     case Profile::kVendor1: {
       const double max_mare = std::nextafter(10 * row.threshold, 0);
-      return Limits{
-          .rtol = max_mare, .atol = max_mare * kRelativeErrorFloor, .max_mere = row.threshold};
+      // Among fp16's subnormals, the published bound is less than rounding alone can cost.
+      const double atol =
+          std::max(max_mare * kRelativeErrorFloor, format_of(output).rounding_error(0.0));
+      return Limits{.rtol = max_mare, .atol = atol, .max_mere = row.threshold};
     }
     case Profile::kVendor2:
       return Limits{0, row.v2_rtol, row.v2_atol, 0.01, row.v2_cap};

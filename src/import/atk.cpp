@@ -97,7 +97,7 @@ std::optional<Tolerance> read_tolerance(const Node& standard, const Case& test,
   }
   if (is_named(name, "single_bm")) return Tolerance{kVendor1};
   if (is_named(name, "default") || is_named(name, "mixed_tolerance_bm")) return Tolerance{kVendor2};
-  if (is_named(name, "equal") || is_named(name, "md5")) return Tolerance{kCustom, kGoldenRounding};
+  // `equal` and `md5` want the bits of another library, whose rounding is not known here.
   warn(fmt::format("there is no tolerance like the standard {}, so the default one decides",
                    quote(name.text)));
   return std::nullopt;

@@ -107,6 +107,25 @@ std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test) {
   });
 }
 
+// Where a spreadsheet writes 0,5 for 0.5, the range (0,5, 1,5) may have two numbers or four.
+void reject_decimal_commas(const TtkRow& row) {
+  for (const char* column : {"input_data_ranges", "scalar_data_ranges"}) {
+    const std::string_view text = row.text(column);
+    bool has_tight = false;
+    bool has_spaced = false;
+    for (size_t i = 1; i + 1 < text.size(); ++i) {
+      if (text[i] == '(' || text[i] == '[' || text[i] == ')' || text[i] == ']')
+        has_tight = has_spaced = false;
+      if (text[i] != ',' || text[i - 1] < '0' || text[i - 1] > '9') continue;
+      has_tight |= text[i + 1] >= '0' && text[i + 1] <= '9';
+      has_spaced |= text[i + 1] == ' ';
+      if (!has_tight || !has_spaced) continue;
+      throw ParseError(
+          fmt::format("{}: {} may hold decimal commas; write points", column, quote(text)));
+    }
+  }
+}
+
 void read_row(const TtkRow& row, bool is_aclnn, ImportedRow& result, Importer& importer) {
   if (!is_enabled(row)) throw ParseError("disabled: is_enabled is false");
   const Case test = is_aclnn ? read_aclnn_row(row, importer) : read_kernel_row(row, importer);
@@ -146,8 +165,7 @@ std::optional<CsvHeader> find_ttk_header(const std::string& text) {
                  return column_named(cell) != nullptr;
                }) >= 2;
       });
-  // TTK has none, so a name may start with '#'.
-  if (header) header->allows_comments = false;
+  if (header) header->is_pythons = true;
   return header;
 }
 
@@ -165,7 +183,10 @@ std::vector<ImportedRow> read_ttk(const std::string& text, const CsvHeader& head
       importer.warn(place, "cells past the last column are ignored; a comma may lack quotes");
     }
     importer.add({place, names.next(row, row.text(is_aclnn ? "api_name" : "op_name"))},
-                 [&](ImportedRow& result) { read_row(row, is_aclnn, result, importer); });
+                 [&](ImportedRow& result) {
+                   if (header.delimiter == ';') reject_decimal_commas(row);
+                   read_row(row, is_aclnn, result, importer);
+                 });
   });
   return std::move(importer).finish();
 }

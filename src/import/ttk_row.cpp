@@ -40,7 +40,11 @@ std::string_view TtkRow::text(std::string_view column) const {
 }
 
 Node TtkRow::literal(std::string_view column) const {
-  return parse_under(column, [&] { return parse_python_literal(text(column)); });
+  std::string cell(text(column));
+  // 4*2 alone is a shape. Within brackets it would be arithmetic, which is not evaluated.
+  if (column.ends_with("shapes") && cell.find_first_of("([,") == std::string::npos)
+    std::ranges::replace(cell, '*', 'x');
+  return parse_under(column, [&] { return parse_python_literal(cell); });
 }
 
 std::vector<Node> TtkRow::values(std::string_view column) const {

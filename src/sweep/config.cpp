@@ -12,11 +12,19 @@ namespace {
 
 constexpr size_t kMaxConfigBytes = 16 << 20;
 
+std::string extension_of(const std::string& path) {
+  return lower(std::filesystem::path(path).extension().string());
+}
+
+bool is_named_as_yaml(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+}
+
 bool is_csv(const std::string& path, const std::string& text) {
-  const std::string extension = lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".csv" || extension == ".tsv") return true;
-  if (extension == ".yaml" || extension == ".yml" || extension == ".json") return false;
-  return has_csv_header(text);
+  return !is_named_as_yaml(path) && has_csv_header(text);
 }
 
 Config imported(std::vector<ImportedRow> rows, const std::string& source) {
@@ -29,7 +37,7 @@ Config imported(std::vector<ImportedRow> rows, const std::string& source) {
 Config read_config(const std::string& path, uint64_t seed) {
   std::string text = read_text_file(path, kMaxConfigBytes);
   const std::string source = source_name(path);
-  if (const std::optional<CsvHeader> header = find_ttk_header(text)) {
+  if (const auto header = is_named_as_yaml(path) ? std::nullopt : find_ttk_header(text)) {
     return imported(read_ttk(text, *header, source, seed), source);
   }
   const bool is_table = is_csv(path, text);

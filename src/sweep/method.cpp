@@ -17,7 +17,8 @@ void merge_method(Method& kept, const Method& other) {
   };
   require_same(&Method::seed, "seed");
   require_same(&Method::tolerances, "tolerance");
-  require_same(&Method::cache, "cache");
+  if (kept.mode == Mode::kCheck) kept.cache = other.cache;
+  if (other.mode != Mode::kCheck) require_same(&Method::cache, "cache");
   if (kept.mode != other.mode) kept.mode = Mode::kBoth;
   kept.rounds = std::max(kept.rounds, other.rounds);
   kept.interleave = std::max(kept.interleave, other.interleave);

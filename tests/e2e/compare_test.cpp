@@ -83,9 +83,8 @@ TEST_F(Comparing, TheGateIsNeverSilentlyBlind) {
   EXPECT_EQ(strict.status, 1);
   EXPECT_THAT(strict.out, HasSubstr("1 of 2 timed cases are inconclusive"));
   EXPECT_EQ(compare(base, {untimed("a", "pass"), untimed("b", "pass")}).status, 1);
-  EXPECT_EQ(
-      compare(base, {timed("a", 100, {{"rounds_us", "100"}}), noisy, untimed("b", "pass")}).status,
-      1);
+  EXPECT_EQ(compare(base, {timed("a", 100, {{"rounds_us", "100"}}), untimed("b", "pass")}).status,
+            1);
   EXPECT_EQ(compare({untimed("a", "pass"), untimed("b", "pass")}, base).status, 1);
   EXPECT_THAT(compare(base, {timed("a", 300, {{"rounds_us", "200 300 450 250 380"}}), base[1]},
                       "--threshold 15%")

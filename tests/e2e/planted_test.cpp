@@ -166,6 +166,18 @@ TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
               testing::Contains(StartsWith("refused: it ran before")));
 }
 
+TEST_F(Excuses, AReadingThatJudgesNothingExcusesNothing) {
+  const std::string sweep = "--contract a2 --case linspace/int16/9/start=-32000/end=32000";
+  EXPECT_THAT(check_planted("linspace_excludes_end", sweep).table()["verdict"],
+              ElementsAre("fail"));
+}
+
+TEST_F(Excuses, CorrectlyRoundedSubnormalsMeetTheVendorsFirstStandard) {
+  EXPECT_EQ(
+      check("--case 'lerp/fp16/99999/data=uniform(-0.001..0.001)' --tolerance vendor-v1").status,
+      0);
+}
+
 TEST_F(Excuses, EveryListedOperatorIsHeldToItsStatusCodesOnAscend) {
   for (const std::string op : {"lerps", "le_scalar", "lt_tensor", "sinc", "logspace", "lerp",
                                "gt_scalar", "eq_tensor", "linspace"}) {

@@ -67,7 +67,7 @@ TEST(Atk, StandardsBecomeTolerances) {
       {R"("default")", "vendor-v2"},
       {R"("single_bm")", "vendor-v1"},
       {R"({"single_bm":{"type":"high_precision"}})", "vendor-v1"},
-      {R"("equal")", "ulp(0.5)"},
+      {R"("equal")", "formula"},
       {R"("double_benchmark")", "formula"}};
   for (const auto& [standard, tolerance] : table) {
     const std::string text =

@@ -137,6 +137,20 @@ TEST(Ttk, AScalarIsDrawnFromItsRangeByTheSeed) {
   EXPECT_NE(only_id(text), only_id(text, with_flag("seed", "2")));
 }
 
+TEST(Ttk, CellsAsPeopleTypeThemAreReadOrRefusedButNotMisread) {
+  const std::string plain = only_id(kernel({{"input_shapes", "((4,2),)"}}));
+  EXPECT_EQ(only_id(kernel({{"input_shapes", "4*2"}})), plain);
+  const std::string header =
+      "op_name;input_shapes;input_dtypes;output_shapes;output_dtypes;input_data_ranges;remark\n";
+  const std::string start = header + "sinc;((4,2),);(\"float32\",);ELEWISE;fp32;";
+  EXPECT_EQ(only_id(start + "((1,),);5\" tile\n"), plain);
+  EXPECT_THAT(only_id(start + "((0,5, 1,5),)\n"), HasSubstr("may hold decimal commas"));
+  EXPECT_THAT(only_id(start + "((0,5), )\n"), EndsWith("uniform(0..5)+plant(0:5)"));
+  EXPECT_THAT(error_of(start + "((1,),);\"open\n", "a.csv"), HasSubstr("never closed"));
+  EXPECT_THAT(ids_of("op: sinc\nshape: 8\nnote: was op_name, input_shapes, input_dtypes"),
+              ElementsAre("sinc/fp32/8"));
+}
+
 TEST(Ttk, ARowThatCannotRunSaysWhy) {
   const std::vector<std::pair<std::string, const char*>> table = {
       {kernel({{"op_name", "add"}}), "unknown operator 'add'"},

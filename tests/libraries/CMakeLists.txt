@@ -19,6 +19,7 @@ target_link_libraries(planted PRIVATE aclnn_cpu)
 
 add_test_library(slowed slowed.cpp)
 target_link_libraries(slowed PRIVATE aclnn_cpu)
+target_link_options(slowed PRIVATE LINKER:--no-as-needed)
 
 add_test_library(fake_runtime fake_cann/runtime.cpp)
 target_compile_definitions(fake_runtime PRIVATE PLANTED_LIBRARY="$<TARGET_FILE:planted>")
