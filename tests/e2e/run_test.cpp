@@ -54,7 +54,7 @@ TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
 TEST_F(Running, TheConfigsInTheManualPass) {
   const Result result = shell(R"sh(
       awk '/^```/ { name = /yaml/ ? "doc" ++count ".yaml" : ""; next } name { print >name }' "$SOURCE"/docs/*.md
-      for file in doc*.yaml; do opgauge run "$file" --mode check --out none || exit; done)sh");
+      for file in doc*.yaml; do opgauge run "$file" --set rounds=1 --set budget=1ms --out none || exit; done)sh");
   EXPECT_EQ(result.status, 0) << result.err;
 }
 
