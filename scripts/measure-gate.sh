@@ -2,12 +2,14 @@
 # Counts the gate's false alarms and catches on this machine, over configs/gate.yaml. The planted
 # slowdown is in Sinc alone, so 16 of the 20 cases do not change. Takes about half an hour.
 #
-#   scripts/measure-gate.sh [RUNS]    20 of each kind by default
+#   scripts/measure-gate.sh [turns] [stored]    both by default
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-runs=${1:-20}
+runs=20
+parts=("$@")
+((${#parts[@]} > 0)) || parts=(turns stored)
 "$root/scripts/build.sh" tests
 opgauge=$build_dir/bin/opgauge
 slowed=$build_dir/tests/lib/libslowed.so
@@ -31,24 +33,36 @@ gate() {
   if grep -q '^slower,sinc/' compare.csv; then echo "$1 caught" >>tally; fi
 }
 
-: >tally
-run stored-0 0 --backend cpu
-for ((i = 1; i <= runs; i++)); do
-  say "$i of $runs"
-  run "turns-$i" 0 --backend cpu --backend cpu
-  gate turns "turns-$i"
-  run "turns-slowed-$i" 10 --backend cpu --backend "$slowed"
-  gate turns-slowed "turns-slowed-$i"
-  # Each baseline is the run of the time before, so that no one lucky baseline decides the count.
-  run "stored-$i" 0 --backend cpu
-  gate stored "stored-$((i - 1))" "stored-$i"
-  run "stored-slowed-$i" 25 --backend "$slowed"
-  gate stored-slowed "stored-$((i - 1))" "stored-slowed-$i"
-done
-
 count() { grep -cx "$1" tally || true; }
-echo "In turns: $(count 'turns alarm') false alarms in $runs;" \
-  "10% caught in $(count 'turns-slowed caught') of $runs"
-echo "Against a stored run: $(count 'stored alarm') false alarms in $runs;" \
-  "25% caught in $(count 'stored-slowed caught') of $runs"
+
+measure_turns() {
+  for ((i = 1; i <= runs; i++)); do
+    run "turns-$i" 0 --backend cpu --backend cpu
+    gate turns "turns-$i"
+    run "turns-slowed-$i" 10 --backend cpu --backend "$slowed"
+    gate turns-slowed "turns-slowed-$i"
+  done
+  echo "In turns: $(count 'turns alarm') false alarms in $runs;" \
+    "10% caught in $(count 'turns-slowed caught') of $runs"
+}
+
+# Each baseline is the run of the time before, so that no one lucky baseline decides the count.
+measure_stored() {
+  local rounds=(--set rounds=15)
+  run stored-0 0 --backend cpu "${rounds[@]}"
+  for ((i = 1; i <= runs; i++)); do
+    run "stored-$i" 0 --backend cpu "${rounds[@]}"
+    gate stored "stored-$((i - 1))" "stored-$i"
+    run "stored-slowed-$i" 25 --backend "$slowed" "${rounds[@]}"
+    gate stored-slowed "stored-$((i - 1))" "stored-slowed-$i"
+  done
+  echo "Against a stored run: $(count 'stored alarm') false alarms in $runs;" \
+    "25% caught in $(count 'stored-slowed caught') of $runs"
+}
+
+: >tally
+for part in "${parts[@]}"; do
+  [[ $part =~ ^(turns|stored)$ ]] || die "the parts are turns and stored"
+  "measure_$part"
+done
 say "The runs are in $results"

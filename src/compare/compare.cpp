@@ -153,7 +153,7 @@ Sheet compare_runs(const CompareOptions& options) {
   const StoredRun now = read_run(*options.now);
   const Sides new_sides = choose_sides(now, options.new_backend, "--new-backend");
   Sheet sheet = make_sheet(pair_across_runs(base_sides, new_sides), Comparer::Rounds::kUnpaired,
-                           options.rules({}));
+                           options.rules(kRulesForStoredRuns));
   sheet.title = fmt::format("{} against {}", name_of(now), name_of(base));
   const std::string before = text_at(base.manifest, "/host/processor");
   const std::string after = text_at(now.manifest, "/host/processor");

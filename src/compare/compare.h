@@ -9,6 +9,9 @@
 
 namespace opgauge {
 
+// Stored runs are looked at once, so they need no margin for repeated looks.
+inline constexpr GateRules kRulesForStoredRuns{.significance = 0.05};
+
 struct CompareOptions {
   std::string base;
   std::optional<std::string> now;  // without it, the builds within `base` are compared

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "base/hash.h"
+#include "compare/compare.h"
 #include "compare/statistics.h"
 
 namespace opgauge {
@@ -105,9 +106,11 @@ TEST(Speed, TheIntervalHoldsTheTrueRatioNineteenTimesInTwenty) {
 
 TEST(Speed, AgainstABaselineFalseAlarmsAreRareAndAQuarterIsCaught) {
   NoisyMachine machine;
+  machine.rules = kRulesForStoredRuns;
   const auto measure = [&](double ratio) { return machine.against_a_baseline(ratio, 10); };
   EXPECT_LE(machine.alarms(measure, 1), 2);
-  EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 10) << "every case is right at the threshold";
+  // 10 are expected at a rate of 5%, with a deviation of 3.
+  EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 16) << "every case is right at the threshold";
   EXPECT_GE(machine.alarms(measure, 1.25), 190);
 }
 
