@@ -24,6 +24,7 @@ files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 
 # Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.
 # It gets a configuration of its own, since it cannot read GCC's precompiled headers.
+# Deprecations are left to GCC: Clang reports one inside libstdc++ 12's own stable_sort.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
@@ -34,5 +35,6 @@ files '\.cpp$' | while read -r file; do
     say "not built on this machine, so not analysed: $file"
   fi
 done | xargs -r -n 1 -P "$(nproc)" clang-tidy-22 -p "$lint_dir" --quiet \
-  --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+  --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations \
+  --extra-arg=-fno-caret-diagnostics
 say "Lint is clean."

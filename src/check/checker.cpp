@@ -29,6 +29,7 @@ class Checker {
     rig_.tensors().fill(kFirstFiller);
     run(kFirstFiller);
     std::vector<std::unique_ptr<Judge>> judges;
+    judges.reserve(options_.tolerances.size());
     for (const Tolerance& tolerance : options_.tolerances) {
       judges.push_back(make_judge(case_, options_.seed, *readings_.front().golden, {tolerance}));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/installation.h"
 #include "base/numbers.h"
@@ -16,7 +17,7 @@ namespace {
 double parse_percent(std::string_view text, double most) {
   const bool has_sign = trim(text).ends_with('%');
   const Number percent = parse_number(text.substr(0, text.rfind('%')));
-  if (!(percent >= 0 && percent <= most) ||
+  if (std::isnan(percent) || percent < 0 || percent > most ||
       (!has_sign && text.find('%') != std::string_view::npos)) {
     throw ParseError(fmt::format("{} is not a percentage from 0 to {}", quote(text), most));
   }

@@ -32,6 +32,7 @@ std::vector<RunSide> RunSide::all_of(const StoredRun& run) {
   }
   // A spreadsheet may have sorted the rows.
   std::vector<std::string> labels;
+  labels.reserve(sides.size());
   for (size_t i = 0; i < sides.size(); ++i) {
     labels.push_back(text_at(run.manifest, fmt::format("/backends/{}/name", i)));
   }

@@ -27,21 +27,15 @@ struct Header {
 
 // The first line that names `case_id`. Whatever stands above it is a title.
 Header find_header(std::string_view csv, const std::string& source) {
-  constexpr int kMostTitleLines = 200;
-  constexpr size_t kLongestHeader = 16384;
-  size_t offset = 0;
-  for (int number = 1; number <= kMostTitleLines && offset < csv.size(); ++number) {
-    const std::string_view line = csv.substr(offset, csv.find('\n', offset) - offset);
-    const std::string bare = replace_all(std::string(line.substr(0, kLongestHeader)), "\"", "");
-    for (const char delimiter : {',', ';', '\t', '|'}) {
-      std::vector<std::string> names = split(bare, {&delimiter, 1});
-      std::ranges::transform(names, names.begin(), fold_name);
-      while (!names.empty() && names.back().empty()) names.pop_back();
-      if (names.size() > 1 && std::ranges::count(names, fold_name("case_id")) > 0) {
-        return {number, offset, delimiter, names};
-      }
-    }
-    offset += line.size() + 1;
+  std::vector<std::string> names;
+  const auto is_header = [&](const std::vector<std::string>& cells) {
+    names.resize(cells.size());
+    std::ranges::transform(cells, names.begin(), fold_name);
+    while (!names.empty() && names.back().empty()) names.pop_back();
+    return names.size() > 1 && std::ranges::count(names, fold_name("case_id")) > 0;
+  };
+  if (const std::optional<CsvHeader> header = find_csv_header(csv, is_header)) {
+    return {header->line, header->offset, header->delimiter, names};
   }
   throw InputError({source}, trim(csv).empty()
                                  ? "the file is empty"

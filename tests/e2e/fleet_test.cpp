@@ -107,7 +107,7 @@ TEST_F(Shards, MissingRepeatedAndMismatchedOnesAreRefused) {
   expect_refusal("s1 x s3", "not made with --shard");
   shell("cp s2/* x; cp s3/results.csv x");
   expect_refusal("s1 x s3", "has two rows");
-  shell("cp s2/* x; sed -i 's/\"complete\"/\"running\"/' x/run.json");
+  shell(R"(cp s2/* x; sed -i 's/"complete"/"running"/' x/run.json)");
   expect_refusal("s1 x s3", "finish it with --resume");
 }
 
