@@ -86,10 +86,11 @@ TEST_F(Comparing, TheGateIsNeverSilentlyBlind) {
   EXPECT_EQ(compare(base, {timed("a", 100, {{"rounds_us", "100"}}), untimed("b", "pass")}).status,
             1);
   EXPECT_EQ(compare({untimed("a", "pass"), untimed("b", "pass")}, base).status, 1);
-  EXPECT_THAT(compare(base, {timed("a", 300, {{"rounds_us", "200 300 450 250 380"}}), base[1]},
-                      "--threshold 15%")
-                  .err,
-              HasSubstr("likely slower"));
+  WrittenRows many = base;
+  for (const char* id : {"c", "d", "e", "f"}) many.push_back(timed(id, 100));
+  WrittenRows jittery = many;
+  jittery[0] = timed("a", 300, {{"rounds_us", "200 300 450 250 380"}});
+  EXPECT_THAT(compare(many, jittery, "--threshold 15%").err, HasSubstr("likely slower"));
   EXPECT_THAT(compare({base[0]}, {base[0], base[1], timed("c", 1)}).err,
               HasSubstr("the base lacks 2 of"));
   EXPECT_THAT(compare(base, {base[0], base[1], timed("b", 300)}).err, HasSubstr("b has two rows"));
