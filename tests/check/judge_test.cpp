@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include <span>
 #include "check/element_error.h"
 #include "ops/golden.h"
 #include "sweep/expand.h"
@@ -25,7 +26,7 @@ auto error_in(DType output, Tolerance::Profile profile, bool saturates = false) 
 
 // Expects what it is told to, whatever the inputs.
 struct ScriptedModel {
-  std::vector<double> values;
+  std::span<const double> values;
   double bound;
 
   template <class Real>
