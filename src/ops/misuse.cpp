@@ -3,6 +3,7 @@
 #include <aclnn/opdev/op_errno.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 
