@@ -27,3 +27,19 @@ if(OPGAUGE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# opgauge_compile_by_folder(TARGET)
+# Most of a file's compile time goes into headers and their templates, so the files of a folder are
+# compiled as one. Their private names must therefore differ.
+option(OPGAUGE_UNITY "Compile the files of a folder together" ON)
+function(opgauge_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OPGAUGE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(path ${source} ABSOLUTE)
+    get_filename_component(folder ${path} DIRECTORY)
+    get_filename_component(name ${folder} NAME)
+    # Clang's analyser follows an #include of a source file only from a file with this word in its name.
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP UnifiedSource_${name})
+  endforeach()
+endfunction()

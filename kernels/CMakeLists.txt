@@ -32,6 +32,7 @@ add_library(aclnn_api OBJECT
   common/line.cpp)
 target_include_directories(aclnn_api PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aclnn_api PUBLIC aclnn_headers)
+opgauge_compile_by_folder(aclnn_api)
 
 # aclnn_add_library(NAME source...)
 # The entry points, over sources that implement api/device.h. The library exports only acl*, binds

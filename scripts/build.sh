@@ -22,10 +22,7 @@ for part in "$@"; do
       [[ $part == tests ]] ||
         options+=(-DOPGAUGE_SANITIZE=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF)
       ;;
-    *)
-      say "error: unknown part '$part'; the parts are tool, cpu, cuda, torch and tests"
-      exit 2
-      ;;
+    *) refuse "unknown part '$part'; the parts are tool, cpu, cuda, torch and tests" ;;
   esac
 done
 [[ -z ${CI:-} ]] || options+=(-DOPGAUGE_WERROR=ON)

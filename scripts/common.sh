@@ -12,6 +12,12 @@ die() {
   exit 3
 }
 
+# For a bad command line.
+refuse() {
+  say "error: $*"
+  exit 2
+}
+
 as_root() {
   if ((EUID == 0)); then
     "$@"
@@ -62,4 +68,17 @@ find_nvcc() {
   local nvcc
   nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v /usr/local/cuda/bin/nvcc) || return
   [[ $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)) && echo "$nvcc"
+}
+
+# build_with_tests FOLDER CMAKE_ARGS...: a further build, without the optional libraries.
+build_with_tests() {
+  cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
+    -DOPGAUGE_WERROR=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF "${@:2}" >&2 &&
+    cmake --build "$1" --parallel "$(nproc)" >&2
+}
+
+# run_tests FOLDER [CTEST ARGS]
+run_tests() {
+  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(nproc)" \
+    --exclude-regex '^Slow/' "${@:2}"
 }

@@ -48,12 +48,11 @@ measure_turns() {
 
 # Each baseline is the run of the time before, so that no one lucky baseline decides the count.
 measure_stored() {
-  local rounds=(--set rounds=15)
-  run stored-0 0 --backend cpu "${rounds[@]}"
+  run stored-0 0 --backend cpu
   for ((i = 1; i <= runs; i++)); do
-    run "stored-$i" 0 --backend cpu "${rounds[@]}"
+    run "stored-$i" 0 --backend cpu
     gate stored "stored-$((i - 1))" "stored-$i"
-    run "stored-slowed-$i" 25 --backend "$slowed" "${rounds[@]}"
+    run "stored-slowed-$i" 25 --backend "$slowed"
     gate stored-slowed "stored-$((i - 1))" "stored-slowed-$i"
   done
   echo "Against a stored run: $(count 'stored alarm') false alarms in $runs;" \

@@ -35,10 +35,10 @@ target_compile_definitions(e2e_test PRIVATE
 # These take far longer to optimise than to run.
 foreach(test unit_test e2e_test)
   target_compile_options(${test} PRIVATE -O0)
-  target_precompile_headers(${test} PRIVATE <gmock/gmock.h> <rapidcheck.h> <filesystem>)
+  set_target_properties(${test} PROPERTIES UNITY_BUILD ${OPGAUGE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 
-# For clang-tidy; scripts/fuzz.sh builds and runs them.
+# For clang-tidy; scripts/slow/fuzz.sh builds and runs them.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(fuzz_targets PRIVATE opgauge_core)

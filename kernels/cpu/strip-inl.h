@@ -81,7 +81,8 @@ HWY_INLINE void store(Floats values, BFloat16* to) {
   hn::StoreU(hn::TruncateTo(halves, hn::ShiftRight<16>(result)), halves, &to->bits);
 }
 
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+// Where an instruction converts. Better targets have lower numbers.
+#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128)
 
 HWY_INLINE Floats load(const Float16* from) {
   const hn::Rebind<hwy::float16_t, FloatTag> halves;

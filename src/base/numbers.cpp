@@ -114,4 +114,18 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, kUnits[unit]);
 }
 
+double parse_percent(std::string_view text, double most) {
+  const bool has_sign = trim(text).ends_with('%');
+  const Number percent = parse_number(text.substr(0, text.rfind('%')));
+  if (std::isnan(percent) || percent < 0 || percent > most ||
+      (!has_sign && text.find('%') != std::string_view::npos)) {
+    throw ParseError(fmt::format("{} is not a percentage from 0 to {}", quote(text), most));
+  }
+  if (!has_sign && percent > 0 && percent < 1) {
+    throw ParseError(fmt::format("{} may mean {:g}% or {:g}%; write it with the % sign",
+                                 quote(text), double(percent), double(100 * percent)));
+  }
+  return static_cast<double>(percent) / 100;
+}
+
 }  // namespace opgauge

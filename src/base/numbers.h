@@ -31,4 +31,7 @@ std::string format_number(Number value);
 // "1.5 GiB"
 std::string format_bytes(double bytes);
 
+// As a share of 1. `most` is in percent.
+double parse_percent(std::string_view text, double most);
+
 }  // namespace opgauge

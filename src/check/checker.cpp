@@ -94,6 +94,8 @@ class Checker {
     const bool saturates = backend_.info().saturates;
     if (ruling.judgement.objection && saturates) ruling = under(readings_.front(), true);
     for (size_t i = 1; ruling.judgement.objection && i < readings_.size(); ++i) {
+      const auto is_known_on = readings_[i].is_known_on;
+      if (is_known_on != nullptr && !is_known_on(backend_.info().contract)) continue;
       // One that judges no element explains nothing.
       Ruling other = under(readings_[i], saturates);
       if (other.judgement.verdict() == Verdict::kPass) return other;

@@ -53,4 +53,9 @@ struct Outcome {
   std::string dump_folder{};
 };
 
+// A reason starts with what broke, as in "guard: ...".
+inline std::string kind_of_reason(const std::string& reason) {
+  return reason.substr(0, reason.find(':'));
+}
+
 }  // namespace opgauge

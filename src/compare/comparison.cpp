@@ -15,11 +15,8 @@ namespace {
 
 using enum Finding;
 
-// The reason of a `fail` starts with what broke.
 std::string kind_of_failure(const Record& record) {
-  const std::string& reason = record["reason"];
-  return record.verdict() == Verdict::kFail ? reason.substr(0, reason.find(':'))
-                                            : record["verdict"];
+  return record.verdict() == Verdict::kFail ? kind_of_reason(record["reason"]) : record["verdict"];
 }
 
 // All but speed.

@@ -11,6 +11,8 @@
 namespace opgauge {
 namespace {
 
+constexpr int kMostMultiple = 4;  // of a case's planned rounds
+
 // Noise multiplies times, so everything here works on their logarithms.
 std::vector<double> logarithms(std::span<const double> times) {
   std::vector<double> result;
@@ -104,7 +106,6 @@ std::string name_suspects(const std::vector<std::string>& names) {
 
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
                        const GateRules& rules) {
-  constexpr int kMostMultiple = 4;
   constexpr int kMostMultipleForSuspects = 8;
   // Bonferroni's limit: what passes it also passes Holm's, whatever the other cases turn out to be.
   const double limit = rules.significance / static_cast<double>(cases);
@@ -114,6 +115,14 @@ bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
   // Nothing is accused on its first rounds alone, which one long disturbance could cover.
   if (change.p_slower <= limit) return multiple == 1;
   return multiple < (change.ratio > 1 + rules.threshold ? kMostMultipleForSuspects : kMostMultiple);
+}
+
+bool is_too_uncertain(std::span<const double> rounds_us, int multiple, double precision) {
+  if (multiple >= kMostMultiple || std::isinf(precision)) return false;
+  const std::vector<double> times = logarithms(rounds_us);
+  if (times.empty()) return false;
+  const std::optional<Estimate> estimate = trimmed_mean(times);
+  return !estimate || estimate->margin() > std::log1p(precision);
 }
 
 }  // namespace opgauge

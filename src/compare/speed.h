@@ -67,4 +67,8 @@ std::string name_suspects(const std::vector<std::string>& names);
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
                        const GateRules& rules);
 
+// Whether a case that is timed for a later comparison should have its planned rounds once more: its
+// 95% confidence interval is wider than `precision` either way, and it has not had its share yet.
+bool is_too_uncertain(std::span<const double> rounds_us, int multiple, double precision);
+
 }  // namespace opgauge

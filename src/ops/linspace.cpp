@@ -163,9 +163,11 @@ class LinspaceModel {
 std::vector<Reading> readings(const Case& test) {
   const DType out = test.output().dtype;
   std::vector<Reading> result = {make_reading(LinspaceModel(test, is_integral(out) ? kFp32 : out))};
-  // As CANN does before the 950.
   if (is_integral(out) && size_of(out) <= 2) {
     result.push_back(make_reading(LinspaceModel(test, kFp16), "computes in fp16"));
+    result.back().is_known_on = [](Product product) {
+      return is_ascend(product) && product != Product::k950;
+    };
   }
   return result;
 }

@@ -19,6 +19,7 @@ class Golden;
 struct Reading {
   std::string name;  // empty for the specified one
   std::shared_ptr<const Golden> golden;
+  bool (*is_known_on)(Product) = nullptr;  // null if any library may read it so
 };
 
 enum class Role {

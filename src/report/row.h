@@ -23,7 +23,7 @@ struct Row {
   Outcome outcome{};
   std::optional<Latency> latency{};
   std::optional<int> threads{};
-  std::optional<double> time_ratio{};  // its median over that of the run's first backend
+  std::optional<double> time_ratio{};  // its median over that of its device's first backend
   std::string replay{};
   std::string shrunk_case{};
   std::shared_ptr<const Origin> origin{};

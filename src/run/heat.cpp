@@ -44,15 +44,30 @@ void Heat::time_round(const GateSetup& gate, size_t cases_in_run) {
     trials_[rounds_done_ % 2 == 0 ? i : trials_.size() - 1 - i].time_round();
   }
   ++rounds_done_;
-  const auto is_undecided = [&](const GateSetup::Pair& pair) {
+  if (!is_done()) return;
+  if (gate.pairs.empty()) {
+    if (is_uncertain()) ++multiple_;
+  } else if (is_undecided(gate, cases_in_run)) {
+    multiple_ *= 2;
+  }
+}
+
+bool Heat::is_uncertain() const {
+  return std::ranges::any_of(trials_, [&](const Trial& trial) {
+    return trial.is_timing() &&
+           is_too_uncertain(trial.rounds_us(), multiple_, planned_.method.precision);
+  });
+}
+
+bool Heat::is_undecided(const GateSetup& gate, size_t cases_in_run) const {
+  return std::ranges::any_of(gate.pairs, [&](const GateSetup::Pair& pair) {
     const Trial& base = trials_[pair.base];
     const Trial& now = trials_[pair.now];
     if (!base.is_timing() || !now.is_timing()) return false;
     const auto change = paired_change(base.rounds_us(), now.rounds_us(), gate.rules.threshold);
     return change &&
            needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs.size(), gate.rules);
-  };
-  if (is_done() && std::ranges::any_of(gate.pairs, is_undecided)) multiple_ *= 2;
+  });
 }
 
 std::vector<Row> Heat::finish() && {
@@ -60,7 +75,8 @@ std::vector<Row> Heat::finish() && {
   rows.reserve(trials_.size());
   for (Trial& trial : trials_) {
     Row& row = rows.emplace_back(std::move(trial).finish());
-    if (rows.size() > 1) row.time_ratio = time_ratio(row, rows.front());
+    const Row& first = *std::ranges::find(rows, row.device, &Row::device);
+    if (&first != &row) row.time_ratio = time_ratio(row, first);
   }
   return rows;
 }

@@ -20,13 +20,16 @@ class Heat {
   bool has_passed() const;
   bool is_done() const;
 
-  // One round on each backend, unless it is done. The gate may then ask for more than were planned.
+  // One round on each backend, unless it is done. Noise may then call for more than were planned.
   void time_round(const GateSetup& gate, size_t cases_in_run);
 
   // One row for each backend.
   std::vector<Row> finish() &&;
 
  private:
+  bool is_uncertain() const;
+  bool is_undecided(const GateSetup& gate, size_t cases_in_run) const;
+
   const PlannedCase& planned_;
   std::vector<Trial> trials_;
   int rounds_done_ = 0;

@@ -86,10 +86,6 @@ class Variants {
   std::vector<Choices> variants_;
 };
 
-std::string kind_of_reason(const Outcome& outcome) {
-  return outcome.reason.substr(0, outcome.reason.find(':'));
-}
-
 }  // namespace
 
 Case shrink(Case test, Outcome failure, const std::function<Outcome(const Case&)>& check) {
@@ -104,8 +100,8 @@ Case shrink(Case test, Outcome failure, const std::function<Outcome(const Case&)
         continue;
       }
       const Outcome outcome = check(*simpler);
-      improved =
-          outcome.verdict == failure.verdict && kind_of_reason(outcome) == kind_of_reason(failure);
+      improved = outcome.verdict == failure.verdict &&
+                 kind_of_reason(outcome.reason) == kind_of_reason(failure.reason);
       if (!improved) continue;
       test = std::move(*simpler);
       failure = outcome;

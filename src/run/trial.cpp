@@ -102,9 +102,7 @@ void Trial::stop_timing(const Reply& reply) {
       std::min(outcome.verdict, refuses_what_it_ran ? Verdict::kFail : reply.outcome->verdict);
 }
 
-std::vector<double> Trial::rounds_us() const {
-  return rounds_.empty() ? std::vector<double>{} : summarize(rounds_, 0).rounds_us;
-}
+std::vector<double> Trial::rounds_us() const { return medians_of(rounds_); }
 
 Row Trial::finish() && {
   if (timing_) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/hash.h"
 #include "base/numbers.h"
@@ -21,6 +22,7 @@ void merge_method(Method& kept, const Method& other) {
   if (other.mode != Mode::kCheck) require_same(&Method::cache, "cache");
   if (kept.mode != other.mode) kept.mode = Mode::kBoth;
   kept.rounds = std::max(kept.rounds, other.rounds);
+  kept.precision = std::min(kept.precision, other.precision);
   kept.interleave = std::max(kept.interleave, other.interleave);
   kept.budget = std::max(kept.budget, other.budget);
   kept.timeout = std::max(kept.timeout, other.timeout);
@@ -38,8 +40,8 @@ uint64_t hash_method(uint64_t hash, const std::string& id, const Method& method)
 
 const std::vector<std::string>& MethodRules::keys() {
   static const std::vector<std::string> all = [] {
-    std::vector<std::string> keys = {"seed",   "tolerance",  "mode",   "cache",
-                                     "rounds", "interleave", "budget", "timeout"};
+    std::vector<std::string> keys = {"seed",      "tolerance",  "mode",   "cache",  "rounds",
+                                     "precision", "interleave", "budget", "timeout"};
     keys.insert(keys.end(), Floors::keys().begin(), Floors::keys().end());
     return keys;
   }();
@@ -47,6 +49,8 @@ const std::vector<std::string>& MethodRules::keys() {
 }
 
 MethodRules::MethodRules(const Sweep& sweep) {
+  // Whoever states the rounds gets that many, unless they also state a precision.
+  if (sweep.find("rounds") != nullptr) method_.precision = HUGE_VAL;
   for (const std::string& key : keys()) {
     const Axis* axis = sweep.find(key);
     if (axis == nullptr) continue;
@@ -75,6 +79,7 @@ void MethodRules::set(const std::string& key, std::string_view text) {
   if (key == "mode") method_.mode = kModeNames.parse(text);
   if (key == "cache") method_.cache = kCacheNames.parse(text);
   if (key == "rounds") method_.rounds = static_cast<int>(parse_integer(text, 1, kMostRounds));
+  if (key == "precision") method_.precision = parse_percent(text, 100);
   if (key == "interleave")
     method_.interleave = static_cast<int>(parse_integer(text, 1, kMostRounds));
   if (key == "budget") method_.budget = parse_seconds(text);

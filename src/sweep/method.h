@@ -24,8 +24,9 @@ struct Method {
   Mode mode = Mode::kBoth;
   CacheMode cache = CacheMode::kCold;
   int rounds = 10;
-  int interleave = 20;              // cases that take turns at their rounds
-  double budget = 0.2;              // seconds of timing, over all rounds
+  double precision = 0.04;  // a case gets more rounds while its time is less certain than this
+  int interleave = 20;      // cases that take turns at their rounds
+  double budget = 0.2;      // seconds of timing, over all rounds
   std::optional<double> timeout{};  // seconds; by default it grows with the case
 
   Floors floors{};
@@ -37,7 +38,7 @@ struct Method {
 // where they contradict each other.
 void merge_method(Method& kept, const Method& other);
 
-// Adds a case to the hash of a plan. The timeout and the interleaving do not count.
+// Adds a case to the hash of a plan. The timeout, the precision and the interleaving do not count.
 uint64_t hash_method(uint64_t hash, const std::string& id, const Method& method);
 
 // The methods that a sweep gives its cases.

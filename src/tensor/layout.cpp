@@ -12,17 +12,16 @@
 namespace opgauge {
 namespace {
 
-using Form = Layout::Form;
-constexpr EnumNames<Form, 5> kForms{"layout",
-                                    {"contiguous", "transposed", "strided", "offset", "strides"}};
+constexpr EnumNames<Layout::Form, 5> kLayoutNames{
+    "layout", {"contiguous", "transposed", "strided", "offset", "strides"}};
 
 }  // namespace
 
 Layout parse_layout(std::string_view text) {
   const CallSyntax call = parse_call(text);
-  Layout layout{kForms.parse(call.name)};
+  Layout layout{kLayoutNames.parse(call.name)};
   const bool has_arguments = text.find('(') != std::string_view::npos;
-  if (has_arguments != (layout.form == Form::kExplicit) ||
+  if (has_arguments != (layout.form == Layout::Form::kExplicit) ||
       !(call.rest.empty() || call.rest.starts_with('+'))) {
     throw ParseError("malformed layout " + quote(text) +
                      "; explicit strides read strides(8, 1), or strides(8, 1)+4 with an offset");
@@ -35,7 +34,7 @@ Layout parse_layout(std::string_view text) {
 }
 
 std::string format_layout(const Layout& layout) {
-  if (layout.form != Form::kExplicit) return kForms[layout.form];
+  if (layout.form != Layout::Form::kExplicit) return kLayoutNames[layout.form];
   std::vector<std::string> strides;
   for (const int64_t stride : layout.strides) strides.push_back(std::to_string(stride));
   const std::string text = fmt::format("strides({})", join(strides, ":"));
@@ -79,7 +78,7 @@ Strides row_major_strides(const Shape& shape) {
 }
 
 std::optional<std::string> misfit(const Layout& layout, const Shape& shape) {
-  if (layout.form != Form::kExplicit) return std::nullopt;
+  if (layout.form != Layout::Form::kExplicit) return std::nullopt;
   if (layout.strides.size() != shape.size()) {
     return fmt::format("{} does not have the rank of {}", format_layout(layout),
                        format_shape(shape));
@@ -94,20 +93,20 @@ View make_view(const Shape& shape, const Layout& layout) {
   View view{shape, row_major_strides(shape)};
   const size_t rank = shape.size();
   switch (layout.form) {
-    case Form::kContiguous:
+    case Layout::Form::kContiguous:
       break;
-    case Form::kTransposed:
+    case Layout::Form::kTransposed:
       if (rank < 2) break;
       view.strides[rank - 2] = 1;
       view.strides[rank - 1] = std::max<int64_t>(shape[rank - 2], 1);
       break;
-    case Form::kStrided:
+    case Layout::Form::kStrided:
       for (int64_t& stride : view.strides) stride *= 2;
       break;
-    case Form::kOffset:
+    case Layout::Form::kOffset:
       view.offset = 1;
       break;
-    case Form::kExplicit:
+    case Layout::Form::kExplicit:
       view.strides = layout.strides;
       view.offset = layout.offset;
       break;

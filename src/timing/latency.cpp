@@ -35,21 +35,27 @@ size_t roof_copy_bytes(double traffic_bytes) {
   return static_cast<size_t>(std::ceil(traffic_bytes / 2));
 }
 
+std::vector<double> medians_of(const std::vector<Round>& rounds) {
+  std::vector<double> medians;
+  medians.reserve(rounds.size());
+  for (const Round& round : rounds) medians.push_back(median(round.kernel_us));
+  return medians;
+}
+
 Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
   Latency latency;
   std::vector<double> samples;
-
   std::vector<double> roofs;
   std::vector<double> prepares;
   for (const Round& round : rounds) {
     samples.insert(samples.end(), round.kernel_us.begin(), round.kernel_us.end());
-    latency.rounds_us.push_back(median(round.kernel_us));
     if (!round.roof_us.empty()) roofs.push_back(median(round.roof_us));
     prepares.push_back(median(round.prepare_us));
     latency.mean_us += round.mean_us / static_cast<double>(rounds.size());
     latency.asynchronous |= round.asynchronous;
     latency.launch_gaps |= round.launch_gaps;
   }
+  latency.rounds_us = medians_of(rounds);
   latency.median_us = median(latency.rounds_us);
   latency.min_us = std::ranges::min(samples);
   latency.p95_us = quantile(samples, 0.95);

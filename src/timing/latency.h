@@ -34,6 +34,9 @@ struct Latency {
 // The copy that moves as many bytes, read plus written, as a case does.
 size_t roof_copy_bytes(double traffic_bytes);
 
+// Of the kernel's samples, for each round.
+std::vector<double> medians_of(const std::vector<Round>& rounds);
+
 // There must be at least one round.
 Latency summarize(const std::vector<Round>& rounds, double traffic_bytes);
 

@@ -167,5 +167,17 @@ TEST(Speed, ACoarseClockGivesAnswersAndZeroGivesNone) {
   EXPECT_FALSE(unpaired_change(seven, {}, 0.05));
 }
 
+TEST(Sampling, GoesOnWhileATimeIsUncertainButNotForever) {
+  const std::vector<double> steady = {100, 101, 99, 100, 102, 98, 100, 101, 99, 900};
+  const std::vector<double> scattered = {100, 120, 85, 100, 130, 80, 100, 115, 90, 105};
+  EXPECT_FALSE(is_too_uncertain(steady, 1, 0.04));
+  EXPECT_TRUE(is_too_uncertain(scattered, 1, 0.04));
+  EXPECT_TRUE(is_too_uncertain(scattered, 3, 0.04));
+  EXPECT_FALSE(is_too_uncertain(scattered, 4, 0.04));
+  EXPECT_FALSE(is_too_uncertain(scattered, 1, 0.25));
+  EXPECT_TRUE(is_too_uncertain(std::vector{100.0}, 1, 0.04));
+  EXPECT_FALSE(is_too_uncertain(std::vector{100.0}, 1, HUGE_VAL));
+}
+
 }  // namespace
 }  // namespace opgauge

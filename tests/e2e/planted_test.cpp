@@ -172,6 +172,14 @@ TEST_F(Excuses, AReadingThatJudgesNothingExcusesNothing) {
               ElementsAre("fail"));
 }
 
+TEST_F(Excuses, AProductsHabitExcusesOnlyThatProduct) {
+  const std::string sweep = "--case linspace/int16/99/start=0/end=30000 --contract ";
+  EXPECT_THAT(check_planted("linspace_in_fp16", sweep + "a2").table()["reason"],
+              ElementsAre("computes in fp16"));
+  for (const char* contract : {"950", "torch", "full"})
+    EXPECT_EQ(check_planted("linspace_in_fp16", sweep + contract).status, 1) << contract;
+}
+
 TEST_F(Excuses, CorrectlyRoundedSubnormalsMeetTheVendorsFirstStandard) {
   EXPECT_EQ(
       check("--case 'lerp/fp16/99999/data=uniform(-0.001..0.001)' --tolerance vendor-v1").status,

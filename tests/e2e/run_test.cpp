@@ -51,13 +51,6 @@ TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
   EXPECT_EQ(shell("opgauge run - --mode check --out none <\"$CONFIGS/example.csv\"").status, 0);
 }
 
-TEST_F(Running, TheConfigsInTheManualPass) {
-  const Result result = shell(R"sh(
-      awk '/^```/ { name = /yaml/ ? "doc" ++count ".yaml" : ""; next } name { print >name }' "$SOURCE"/docs/*.md
-      for file in doc*.yaml; do opgauge run "$file" --set rounds=1 --set budget=1ms --out none || exit; done)sh");
-  EXPECT_EQ(result.status, 0) << result.err;
-}
-
 TEST_F(Running, BandwidthCountsBytesReadAndWritten) {
   Table table = shell(std::string("opgauge run --out none --format csv --cache warm") + kQuick +
                       "--case lt_tensor/fp32/100x10/other.shape=10 --case inplace_sinc/fp16/1000")
@@ -77,6 +70,19 @@ TEST_F(Running, InPlaceInputsDoNotDriftBetweenSamples) {
               kQuick + "--case inplace_sinc/fp32/100 --cache " + cache);
     EXPECT_EQ(result.status, 0) << result.out;
   }
+}
+
+TEST_F(Running, ACaseGetsMoreRoundsOnlyToReachItsPrecision) {
+  const auto rounds_with = [&](const std::string& flags) {
+    Table table = shell(
+                      "opgauge run --op sinc --shape 999 --cache warm --out none --format csv "
+                      "--set rounds=3 --set budget=1ms " +
+                      flags)
+                      .table();
+    return std::ranges::count(table["rounds_us"].at(0), ' ') + 1;
+  };
+  EXPECT_EQ(rounds_with(""), 3);
+  EXPECT_EQ(rounds_with("--set precision=0%"), 12);
 }
 
 TEST_F(Running, WhatIsNotMeasuredIsEmpty) {

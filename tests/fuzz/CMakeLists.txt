@@ -1,4 +1,4 @@
-# A project of its own, for scripts/fuzz.sh: it needs clang, and only the parsers.
+# A project of its own, for scripts/slow/fuzz.sh: it needs clang, and only the parsers.
 cmake_minimum_required(VERSION 3.22)
 project(opgauge_fuzz CXX)
 set(CMAKE_CXX_STANDARD 20)

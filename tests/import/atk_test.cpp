@@ -26,7 +26,7 @@ std::string item(const char* op, const std::string& inputs, const std::string& r
                      rest, op, inputs);
 }
 
-std::string only_id(const std::string& text) { return ids_of("[" + text + "]", "cases").at(0); }
+std::string id_of_item(const std::string& text) { return ids_of("[" + text + "]", "cases").at(0); }
 
 TEST(Atk, RangeValuesBecomeData) {
   const std::vector<std::array<const char*, 3>> table = {
@@ -44,22 +44,23 @@ TEST(Atk, RangeValuesBecomeData) {
       {"fp32", R"({"name":"nd","mean":[3,3],"std":0.5})", "normal(3:0.5)"}};
   for (const auto& [dtype, range, data] : table) {
     const std::string input = tensor(dtype, range);
-    EXPECT_THAT(only_id(item("LtTensor", fmt::format("{},{}", input, input))),
+    EXPECT_THAT(id_of_item(item("LtTensor", fmt::format("{},{}", input, input))),
                 EndsWith(fmt::format("/4x2/data={}", data)));
   }
 }
 
 TEST(Atk, ScalarsAndOutputsFollowTheSignature) {
   const std::string self = tensor("fp16", "1");
-  EXPECT_EQ(only_id(item("aclnnNeScalar", fmt::format("{},{},{}", self, scalar("non_param", "0"),
-                                                      scalar("int", "3000000000")))),
+  EXPECT_EQ(id_of_item(item("aclnnNeScalar", fmt::format("{},{},{}", self, scalar("non_param", "0"),
+                                                         scalar("int", "3000000000")))),
             "ne_scalar/fp16/4x2/other=3000000000/other.dtype=int64/data=constant(1)");
   EXPECT_EQ(
-      only_id(item("InplaceGtScalar", fmt::format("{},{}", self, scalar("attr_bool", "true")))),
+      id_of_item(item("InplaceGtScalar", fmt::format("{},{}", self, scalar("attr_bool", "true")))),
       "inplace_gt_scalar/fp16/4x2/other=1/other.dtype=bool/data=constant(1)");
-  EXPECT_THAT(only_id(item("Linspace", fmt::format("{},{},{}", scalar("float", "0"),
-                                                   scalar("fp32", "[5,6]"), scalar("int", "[9]")))),
-              testing::StartsWith("linspace/fp32/9/start=0/end=5."));
+  EXPECT_THAT(
+      id_of_item(item("Linspace", fmt::format("{},{},{}", scalar("float", "0"),
+                                              scalar("fp32", "[5,6]"), scalar("int", "[9]")))),
+      testing::StartsWith("linspace/fp32/9/start=0/end=5."));
 }
 
 TEST(Atk, StandardsBecomeTolerances) {
@@ -92,7 +93,7 @@ TEST(Atk, ACaseThatCannotRunSaysWhy) {
       {item("Sinc", self, R"("aclnn_name":"Abs",)"), "'aclnn_name' is given twice"},
       {item("Linspace", fmt::format("{},{},{}", zero, zero, scalar("int", "-1"))),
        "steps: '-1' is less than 0"}};
-  for (const auto& [text, reason] : table) EXPECT_THAT(only_id(text), HasSubstr(reason));
+  for (const auto& [text, reason] : table) EXPECT_THAT(id_of_item(text), HasSubstr(reason));
 }
 
 TEST(Atk, EveryCaseKeepsItsIdAndLine) {

@@ -14,9 +14,9 @@ opgauge_add_test(kernels_test
     runtime_test.cpp
     sinc_test.cpp
   LIBRARIES aclnn_cpu OpenMP::OpenMP_CXX ${MPC_LIBRARY} ${MPFR_LIBRARY} ${CMAKE_DL_LIBS})
-# The time goes into the helpers and MPFR; optimizing the rest would only slow the build.
-file(GLOB cases *_test.cpp)
-set_source_files_properties(${cases} PROPERTIES COMPILE_OPTIONS -Og)
+# The time goes into the library and MPFR; optimizing more would only slow the build.
+target_compile_options(kernels_test PRIVATE -Og)
+opgauge_compile_by_folder(kernels_test)
 
 add_test(NAME kernels.exports
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:aclnn_cpu>

@@ -16,6 +16,7 @@ add_test_library(planted
   ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted PRIVATE aclnn_cpu)
+opgauge_compile_by_folder(planted)
 
 add_test_library(slowed slowed.cpp)
 target_link_libraries(slowed PRIVATE aclnn_cpu)

@@ -100,6 +100,16 @@ TEST(Sweep, TolerancesMayBeGivenByOpAndDtype) {
   EXPECT_THAT(deciding, ElementsAre("ulp(3)", "rtol(100)+atol(0.5)", "ulp(3)", "strict"));
 }
 
+TEST(Sweep, StatedRoundsAreExactUnlessAPrecisionIsStatedToo) {
+  const auto precision_with = [](const std::string& keys) {
+    return plan_of("{op: sinc, shape: 8" + keys + "}").cases.at(0).method.precision;
+  };
+  EXPECT_EQ(precision_with(""), 0.04);
+  EXPECT_EQ(precision_with(", rounds: 10"), HUGE_VAL);
+  EXPECT_EQ(precision_with(", precision: 2%, rounds: 10"), 0.02);
+  EXPECT_THAT(error_of("{op: sinc, shape: 8, precision: 0.02}"), HasSubstr("with the % sign"));
+}
+
 TEST(Sweep, ErrorsNameThePlaceAndTheCause) {
   const std::vector<std::pair<const char*, const char*>> table = {
       {"op: sinc\nshpae: 8", ":2: unknown key 'shpae'; did you mean 'shape'?"},

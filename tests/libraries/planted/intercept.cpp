@@ -12,7 +12,7 @@ namespace planted {
 namespace {
 
 std::map<const aclScalar*, Scalar> scalars;
-std::map<aclOpExecutor*, Call> calls;
+std::map<aclOpExecutor*, Call> calls_by_executor;
 
 const Behaviour& behaviour() {
   static const Behaviour chosen = [] {
@@ -44,7 +44,7 @@ aclnnStatus prepare(std::string_view symbol, aclnnStatus status, uint64_t* size,
   Call call{std::string(symbol.substr(in_place ? 12 : 5)), in_place};
   if (status == 0) {
     (capture(call, arguments), ...);
-    calls.insert_or_assign(*executor, call);
+    calls_by_executor.insert_or_assign(*executor, call);
   }
   Answer answer{status == 0 ? &call : nullptr, status, size, executor};
   const Behaviour& chosen = behaviour();
@@ -55,8 +55,8 @@ aclnnStatus prepare(std::string_view symbol, aclnnStatus status, uint64_t* size,
 aclnnStatus launch(decltype(&aclnnSinc) real_launch, void* workspace, uint64_t size,
                    aclOpExecutor* executor, aclrtStream stream) {
   const Behaviour& chosen = behaviour();
-  const auto found = calls.find(executor);
-  if (found == calls.end() || !chosen.launch ||
+  const auto found = calls_by_executor.find(executor);
+  if (found == calls_by_executor.end() || !chosen.launch ||
       !(chosen.op.empty() || chosen.op == found->second.op)) {
     return real_launch(workspace, size, executor, stream);
   }
@@ -84,7 +84,7 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
 }
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
-  planted::calls.at(executor).repeatable = true;
+  planted::calls_by_executor.at(executor).repeatable = true;
   return real(aclSetAclOpExecutorRepeatable, "aclSetAclOpExecutorRepeatable")(executor);
 }
 

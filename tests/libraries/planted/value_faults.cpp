@@ -176,6 +176,9 @@ Behaviours linspace_faults() {
       {"linspace_floors", fault([=](const Call& c, const Element& e) {
          return only_if(!is_floating(c.dtype()), std::floor(term(c, e, c.out().count() - 1)));
        })},
+      {"linspace_in_fp16", fault([=](const Call& c, const Element& e) {
+         return as(ACL_FLOAT16, term(c, e, c.out().count() - 1));
+       })},
       {"linspace_excludes_end",
        fault([=](const Call& c, const Element& e) { return term(c, e, c.out().count()); })},
   };

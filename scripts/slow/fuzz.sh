@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Fuzzes our own parsers with libFuzzer, under ASan and UBSan.
 #
-#   scripts/fuzz.sh [SECONDS [TARGET...]]    60 seconds each of literal, range and shape by default
+#   scripts/slow/fuzz.sh [SECONDS [TARGET...]]    60 seconds each of literal, range and shape by default
 #
 # What they have learnt, and any input that fails, stays in build/fuzz.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
-source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
 seconds=${1:-60}
-[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "usage: scripts/fuzz.sh [SECONDS [TARGET...]]"
+[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "usage: scripts/slow/fuzz.sh [SECONDS [TARGET...]]"
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(literal range shape)
 for target in "${targets[@]}"; do

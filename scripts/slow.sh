@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Runs the checks that are too slow for CI. docs/development.md says what each proves and needs.
+#
+#   scripts/slow.sh [JOB...]    all of them by default
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+all=(arm clang conda fresh fuzz slurm large exhaustive)
+
+sweep() { "$root/scripts/run.sh" "$1" --tolerance strict --out "$build_dir/slow/$1" --force; }
+
+run_job() {
+  case $1 in
+    arm | conda | fresh | fuzz) "$root/scripts/slow/$1.sh" ;;
+    clang)
+      install_packages build test clang
+      build_with_tests "$build_dir/slow/clang" -DCMAKE_CXX_COMPILER=clang++-22 &&
+        run_tests "$build_dir/slow/clang"
+      ;;
+    slurm) "$root/scripts/test.sh" --slow -R Slow/Slurm ;;
+    large) "$root/scripts/test.sh" --slow -R Slow/Planted && sweep large ;;
+    exhaustive) sweep exhaustive ;;
+  esac
+}
+
+jobs=("$@")
+((${#jobs[@]} > 0)) || jobs=("${all[@]}")
+for job in "${jobs[@]}"; do
+  [[ " ${all[*]} " == *" $job "* ]] || refuse "unknown job '$job'; the jobs are ${all[*]}"
+done
+
+report=()
+status=0
+for job in "${jobs[@]}"; do
+  start=$SECONDS
+  verdict=passed
+  run_job "$job" || { verdict=FAILED status=1; }
+  report+=("$job: $verdict in $((SECONDS - start)) s")
+done
+printf '%s\n' "${report[@]}"
+exit "$status"

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Cross-builds for aarch64, and runs the smoke sweep and the tests under qemu-user. Needs Debian 12
+# on x86-64, and Linux 6.7 or later.
+#
+#   scripts/slow/arm.sh [CTEST ARGS]
+set -euf -o pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
+
+work=$build_dir/slow/arm
+sysroot=$work/sysroot
+
+make_sysroot() {
+  local libraries link
+  libraries=$(packages_for build test | grep -e '-dev$' | paste -sd,)
+  rm -rf "$sysroot"
+  mmdebstrap --quiet --variant=extract --architectures=arm64 \
+    --include="$libraries,libstdc++-12-dev" bookworm "$sysroot"
+  # An absolute link would lead to the host's files.
+  find "$sysroot" -type l -lname '/*' | while read -r link; do
+    ln -sfnr "$sysroot$(readlink "$link")" "$link"
+  done
+  touch "$sysroot/.whole"
+}
+
+# The tool starts its own workers, so the kernel must know to run them through qemu. The rule lives
+# in a namespace, and leaves the host as it is.
+emulated() {
+  # shellcheck disable=SC2016 # for the inner shell
+  QEMU_LD_PREFIX=$sysroot QEMU_CPU=neoverse-n1 unshare --map-root-user --mount bash -ec '
+    mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
+    grep "^:" /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
+    exec "$@"' bash "$@"
+}
+
+# describe_inputs NAME TOOL...: the ids of the shipped cases, and the hash of every kind of input.
+describe_inputs() {
+  local id
+  "${@:2}" list acceptance contract perf
+  for id in $("${@:2}" list "$root/tests/fixtures/every-input.yaml"); do
+    "${@:2}" run --case "$id" --mode check --dump --force --out "$work/$1" >/dev/null
+    (cd "$work/$1" && find dumps -name self.npy -o -name other.npy | sort | xargs sha256sum)
+  done
+}
+
+compare_inputs() {
+  describe_inputs x86 "$build_dir/bin/opgauge" >"$work/x86.txt"
+  describe_inputs arm emulated "$work/build/bin/opgauge" >"$work/arm.txt"
+  diff "$work/x86.txt" "$work/arm.txt" || die "these cases or inputs differ between x86 and Arm"
+  say "$(grep -c npy "$work/arm.txt") input tensors have the same bits as on x86."
+}
+
+install_packages build test arm
+"$root/scripts/build.sh" cpu
+mkdir -p "$work"
+[[ -e $sysroot/.whole ]] || make_sysroot
+build_with_tests "$work/build" --toolchain "$root/cmake/aarch64.cmake" -DCMAKE_SYSROOT="$sysroot"
+
+emulated "$work/build/bin/opgauge" run smoke --tolerance strict --mode check --out none \
+  --set 'require.soc=*NEON*'
+compare_inputs
+emulated ctest --test-dir "$work/build" --output-on-failure --no-tests=error --parallel "$(nproc)" \
+  --exclude-regex '^(Slow/|Honest\.)' "$@"
