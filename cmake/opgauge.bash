@@ -16,9 +16,9 @@ _opgauge() {
       ;;
     *)
       if ((COMP_CWORD == 1)); then
-        choices=$("$tool" --help | awk '/^Subcommands/, /^$/ { if (/^  [a-z]/) print $1 }')
+        choices=$("$tool" --help | awk 'tolower($0) ~ /^subcommands/, /^$/ { if (/^  [a-z]/) print $1 }')
       elif [[ $word == -* ]]; then
-        choices=$("$tool" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oP '^  (-h,)?\K--[a-z-]+')
+        choices=$("$tool" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oP '^ {2,12}(-h, *)?\K--[a-z-]+')
       fi
       ;;
   esac

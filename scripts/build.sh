@@ -17,7 +17,7 @@ for part in "$@"; do
     cpu | cuda | torch) targets+=("aclnn_$part") ;;
     tests | sanitized-tests)
       groups+=(test)
-      targets=(all)
+      targets+=(all)
       options+=(-DOPGAUGE_BUILD_TESTS=ON)
       [[ $part == tests ]] ||
         options+=(-DOPGAUGE_SANITIZE=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF)

@@ -3,7 +3,7 @@
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # used by the scripts that source this file
-build_dir=${OPGAUGE_BUILD_DIR:-$root/build}
+build_dir=$(realpath -ms "${OPGAUGE_BUILD_DIR:-$root/build}")
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -16,6 +16,16 @@ die() {
 refuse() {
   say "error: $*"
   exit 2
+}
+
+# choose_parts "ALL" [WORD...]: sets `parts` to the words, or without any to all.
+choose_parts() {
+  local part
+  parts=("${@:2}")
+  ((${#parts[@]} > 0)) || read -ra parts <<<"$1"
+  for part in "${parts[@]}"; do
+    [[ " $1 " == *" $part "* ]] || refuse "'$part' is not one of: $1"
+  done
 }
 
 as_root() {

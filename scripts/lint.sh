@@ -22,19 +22,27 @@ files() {
 files '\.(ba)?sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
 
+# Each unit of the build that holds a chosen file, once. Most units are a whole folder.
+units() {
+  local file unit
+  declare -A unit_of
+  while read -r unit; do
+    unit_of[$unit]=$unit
+    [[ $unit == */Unity/* ]] || continue
+    while read -r file; do unit_of[$file]=$unit; done < <(grep -oP '^#include "\K[^"]+' "$unit")
+  done < <(grep -oP '^  "file": "\K[^"]+' "$lint_dir/compile_commands.json")
+  files '\.cpp$' | while read -r file; do
+    unit=${unit_of[$root/$file]:-}
+    if [[ -n $unit ]]; then echo "$unit"; else say "not built on this machine, so not analysed: $file"; fi
+  done | sort -u
+}
+
 # Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.
-# It gets a configuration of its own, since it cannot read GCC's precompiled headers.
 # Deprecations are left to GCC: Clang reports one inside libstdc++ 12's own stable_sort.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
-  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
-files '\.cpp$' | while read -r file; do
-  if grep -qF "\"file\": \"$root/$file\"" "$lint_dir/compile_commands.json"; then
-    echo "$file"
-  else
-    say "not built on this machine, so not analysed: $file"
-  fi
-done | xargs -r -n 1 -P "$(nproc)" clang-tidy-22 -p "$lint_dir" --quiet \
-  --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations \
-  --extra-arg=-fno-caret-diagnostics
+  -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
+units | xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p "$lint_dir" --quiet \
+  --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option \
+  --extra-arg=-Wno-deprecated-declarations --extra-arg=-fno-caret-diagnostics
 say "Lint is clean."

@@ -8,8 +8,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 runs=20
-parts=("$@")
-((${#parts[@]} > 0)) || parts=(turns stored)
+choose_parts 'turns stored' "$@"
 "$root/scripts/build.sh" tests
 opgauge=$build_dir/bin/opgauge
 slowed=$build_dir/tests/lib/libslowed.so
@@ -61,7 +60,6 @@ measure_stored() {
 
 : >tally
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(turns|stored)$ ]] || die "the parts are turns and stored"
   "measure_$part"
 done
 say "The runs are in $results"

@@ -63,12 +63,10 @@ measure_tool() {
   job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict
 }
 
-parts=("$@")
-((${#parts[@]} > 0)) || parts=(kernels calls tool)
+choose_parts 'kernels calls tool' "$@"
 install_packages measure
 "$root/scripts/build.sh" "$backend" torch tests
 mkdir -p "$results"
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(kernels|calls|tool)$ ]] || die "the parts are kernels, calls and tool"
   "measure_$part"
 done

@@ -7,6 +7,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+[[ $* == "" || $* == --deb ]] || refuse "usage: scripts/package.sh [--deb]"
 install_packages package
 command -v patchelf >/dev/null || { name_packages package && die "patchelf is missing"; }
 "$root/scripts/build.sh" cpu

@@ -6,8 +6,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-all=(arm clang conda fresh fuzz slurm large exhaustive)
-
 sweep() { "$root/scripts/run.sh" "$1" --tolerance strict --out "$build_dir/slow/$1" --force; }
 
 run_job() {
@@ -24,15 +22,10 @@ run_job() {
   esac
 }
 
-jobs=("$@")
-((${#jobs[@]} > 0)) || jobs=("${all[@]}")
-for job in "${jobs[@]}"; do
-  [[ " ${all[*]} " == *" $job "* ]] || refuse "unknown job '$job'; the jobs are ${all[*]}"
-done
-
+choose_parts 'arm clang conda fresh fuzz slurm large exhaustive' "$@"
 report=()
 status=0
-for job in "${jobs[@]}"; do
+for job in "${parts[@]}"; do
   start=$SECONDS
   verdict=passed
   run_job "$job" || { verdict=FAILED status=1; }

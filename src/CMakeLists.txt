@@ -12,11 +12,11 @@ find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
 file(GLOB numeric_sources CONFIGURE_DEPENDS base/hash.cpp check/*.cpp ops/*.cpp tensor/*.cpp)
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 
 # The pages' styles and scripts become string literals.
-file(GLOB asset_files CONFIGURE_DEPENDS html/assets/*)
+file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
 set(assets "")
 foreach(path ${asset_files})
@@ -24,7 +24,7 @@ foreach(path ${asset_files})
   file(READ ${path} text)
   string(APPEND assets "{\"${name}\", R\"asset(${text})asset\"},\n")
 endforeach()
-configure_file(html/assets.cpp.in assets.cpp @ONLY)
+configure_file(report/html/assets.cpp.in assets.cpp @ONLY)
 list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
 # Generating and judging: the only parts that gain from full optimisation. Of kernels/, the tool

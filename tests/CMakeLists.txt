@@ -10,6 +10,10 @@ function(opgauge_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+  # Tests take far longer to compile than to run, so each program is one unoptimised unit.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${OPGAUGE_UNITY} UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${arg_SOURCES} PROPERTIES UNITY_GROUP UnifiedSource)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
@@ -31,12 +35,6 @@ file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)
 target_compile_definitions(e2e_test PRIVATE
   BUILD_DIR="${CMAKE_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-
-# These take far longer to optimise than to run.
-foreach(test unit_test e2e_test)
-  target_compile_options(${test} PRIVATE -O0)
-  set_target_properties(${test} PROPERTIES UNITY_BUILD ${OPGAUGE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-endforeach()
 
 # For clang-tidy; scripts/slow/fuzz.sh builds and runs them.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)

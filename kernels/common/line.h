@@ -54,7 +54,8 @@ class Line {
 
   template <std::integral Term>
   ACLNN_INLINE bool is_doubtful(double offset) const {
-    const double undershoot = std::abs(rough(offset)) * (1 - kMargin);
+    const double size = std::abs(rough(offset));
+    const double undershoot = size - size * kMargin;  // NaN for an infinite term, which is in doubt
     return !(std::abs(std::trunc(overshoot<Term>(offset))) <= undershoot);
   }
 

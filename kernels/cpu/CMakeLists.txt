@@ -6,7 +6,7 @@ aclnn_add_library(aclnn_cpu
   bytes.cpp
   convert.cpp
   device.cpp
-  host.cpp
+  ../common/host.cpp
   pipeline.cpp
   rearrange.cpp
   run.cpp

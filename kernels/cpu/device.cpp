@@ -1,12 +1,10 @@
 // The host as a device. Its streams are those of common/synchronous_streams.cpp.
 #include "api/device.h"
 
-#include <sys/mman.h>
-
 #include <cstdlib>
 
+#include "common/host.h"
 #include "cpu/bytes.h"
-#include "cpu/host.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -18,22 +16,13 @@ int32_t count() { return 1; }
 
 void select(int32_t /*id*/) {}
 
-std::string name() { return "opgauge-cpu: " + cpu::cpu_model() + " (" + cpu::target_name() + ")"; }
+std::string name() { return "opgauge-cpu: " + host::cpu_model() + " (" + cpu::target_name() + ")"; }
 
-void* allocate(size_t bytes, Memory /*memory*/) {
-  constexpr size_t kCacheLine = 64;
-  constexpr size_t kHugePage = size_t{2} << 20;
-  const bool huge = bytes >= kHugePage;
-  void* pointer = nullptr;
-  if (posix_memalign(&pointer, huge ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
-  // Only advice: where it is refused, small pages serve.
-  if (huge) madvise(pointer, bytes, MADV_HUGEPAGE);
-  return pointer;
-}
+void* allocate(size_t bytes, Memory /*memory*/) { return host::allocate(bytes); }
 
 void release(void* pointer, Memory /*memory*/) noexcept { std::free(pointer); }
 
-MemoryInfo memory_info() { return cpu::host_memory(); }
+MemoryInfo memory_info() { return host::memory(); }
 
 void copy(void* to, const void* from, size_t bytes, aclrtMemcpyKind /*kind*/) {
   cpu::copy_bytes(to, from, bytes);

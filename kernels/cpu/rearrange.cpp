@@ -84,12 +84,16 @@ template <class Tag, class T>
 HWY_INLINE void transpose_squares(Tag tag, const T* from, int64_t from_pitch, T* to,
                                   int64_t to_pitch) {
   constexpr int64_t kSide = 16 / sizeof(T);
-  std::array<hn::Vec<Tag>, kSide> rows;
+  // std::array's constructor is not built for the target, so it cannot inline that of NEON's
+  // vectors.
+  hn::Vec<Tag> rows[kSide];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 16
   for (int64_t i = 0; i < kSide; ++i) rows[i] = hn::LoadU(tag, from + i * from_pitch);
 #pragma GCC unroll 4
   for (int64_t round = 1; round < kSide; round *= 2) {
-    const auto before = rows;
+    hn::Vec<Tag> before[kSide];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < kSide; ++i) before[i] = rows[i];
 #pragma GCC unroll 8
     for (int64_t i = 0; i < kSide / 2; ++i) {
       rows[2 * i] = hn::InterleaveLower(tag, before[i], before[i + kSide / 2]);

@@ -14,7 +14,7 @@ aclnn_add_library(aclnn_torch
   memory.cpp
   ops.cpp
   stream.cpp
-  ../cpu/host.cpp)
+  ../common/host.cpp)
 
 # Phase 1 hands us strings, so under the old ABI it is compiled again with ours.
 if(libtorch_old_abi)
@@ -26,3 +26,4 @@ if(libtorch_old_abi)
 endif()
 
 target_link_libraries(aclnn_torch PRIVATE aclnn_libtorch ${CMAKE_DL_LIBS})
+opgauge_compile_by_folder(aclnn_torch)

@@ -1,6 +1,5 @@
 // Allocating, copying and filling memory.
 #include <ATen/ops/empty.h>
-#include <sys/mman.h>
 #include <torch/version.h>
 #if TORCH_VERSION_MINOR >= 9
 #include <c10/core/CachingDeviceAllocator.h>
@@ -11,7 +10,7 @@
 #include <map>
 #include <mutex>
 
-#include "cpu/host.h"
+#include "common/host.h"
 #include "torch/cuda_driver.h"
 #include "torch/view.h"
 
@@ -50,14 +49,9 @@ class Allocations {
 
 Allocations allocations;
 
-// On huge pages, as in libaclnn_cpu.so, so that neither library gains from its memory.
 at::Tensor allocate_on_cpu(int64_t bytes) {
-  constexpr int64_t kCacheLine = 64;
-  constexpr int64_t kHugePage = int64_t{2} << 20;
-  const bool huge = bytes >= kHugePage;
-  void* data = nullptr;
-  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, bytes) != 0) return {};
-  if (huge) madvise(data, bytes, MADV_HUGEPAGE);
+  void* data = host::allocate(bytes);
+  if (data == nullptr) return {};
   return at::from_blob(data, {bytes}, [](void* owned) { std::free(owned); }, at::kByte);
 }
 
@@ -126,7 +120,7 @@ void release(void* pointer, Memory /*memory*/) noexcept {
 }
 
 MemoryInfo memory_info() {
-  if (on_cpu()) return cpu::host_memory();
+  if (on_cpu()) return host::memory();
   synchronize();  // also makes the card's context current
   call_torch(return_cached_blocks);
   return card_memory();

@@ -64,8 +64,7 @@ try_user() {
     su - stranger -c '$readme_commands'"
 }
 
-parts=("$@")
-((${#parts[@]} > 0)) || parts=(deb tarball root user)
+choose_parts 'deb tarball root user' "$@"
 ((EUID == 0)) || die "this needs root, for debootstrap and chroot"
 install_packages fresh
 if [[ ! -d $work/minimal ]]; then
@@ -74,7 +73,6 @@ if [[ ! -d $work/minimal ]]; then
   mv "$work/unfinished" "$work/minimal"
 fi
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(deb|tarball|root|user)$ ]] || refuse "the parts are deb, tarball, root and user"
   new_machine
   start=$SECONDS
   "try_$part"

@@ -9,12 +9,8 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
 seconds=${1:-60}
-[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "usage: scripts/slow/fuzz.sh [SECONDS [TARGET...]]"
-targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(literal range shape)
-for target in "${targets[@]}"; do
-  [[ -f $root/tests/fuzz/${target}_fuzzer.cpp ]] || die "tests/fuzz has no target '$target'"
-done
+[[ $seconds =~ ^[1-9][0-9]*$ ]] || refuse "usage: scripts/slow/fuzz.sh [SECONDS [TARGET...]]"
+choose_parts 'literal range shape' "${@:2}"
 
 install_packages build fuzz
 command -v clang++-19 >/dev/null || { name_packages fuzz && die "clang++-19 is missing"; }
@@ -22,9 +18,9 @@ command -v clang++-19 >/dev/null || { name_packages fuzz && die "clang++-19 is m
 fuzz_dir=$build_dir/fuzz
 cmake -S "$root/tests/fuzz" -B "$fuzz_dir" -G Ninja --log-level=WARNING \
   -DCMAKE_CXX_COMPILER=clang++-19 >&2
-cmake --build "$fuzz_dir" -j "$(nproc)" --target "${targets[@]/%/_fuzzer}" >&2
+cmake --build "$fuzz_dir" -j "$(nproc)" --target "${parts[@]/%/_fuzzer}" >&2
 
-for target in "${targets[@]}"; do
+for target in "${parts[@]}"; do
   corpus=$fuzz_dir/corpus/$target
   mkdir -p "$corpus"
   split -l 1 "$root/tests/fuzz/seeds.txt" "$corpus/seed-"

@@ -1,6 +1,6 @@
 #include "backend/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

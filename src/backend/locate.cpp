@@ -1,6 +1,6 @@
 #include "backend/locate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -27,10 +27,6 @@ const std::map<std::string, Shipped>& shipped_libraries() {
        {"run scripts/build.sh torch",
         "it needs the libtorch that it was built with; add that folder to LD_LIBRARY_PATH"}}};
   return libraries;
-}
-
-bool is_path(std::string_view text) {
-  return text.find('/') != std::string_view::npos || text.find(".so") != std::string_view::npos;
 }
 
 bool is_file(const fs::path& path) {
@@ -77,6 +73,10 @@ BackendFiles locate(const BackendSpec& spec) {
                                     printable(folder.string()), shipped.how_to_build));
   }
   return {.operators = {folder / file}, .advice = shipped.advice};
+}
+
+bool is_path(std::string_view text) {
+  return text.find('/') != std::string_view::npos || text.find(".so") != std::string_view::npos;
 }
 
 }  // namespace opgauge

@@ -15,6 +15,7 @@ struct BackendSpec {
 };
 
 const std::vector<std::string>& builtin_backends();
+bool is_path(std::string_view text);  // and so no built-in name
 BackendSpec parse_backend(std::string_view text);
 
 // The files that make up a backend.

@@ -1,5 +1,5 @@
 // Finds the libraries of a CANN install.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>

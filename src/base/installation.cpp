@@ -13,7 +13,7 @@ std::string find_config(const std::string& name) {
   std::error_code ignored;
   const bool is_local = is_present(name) && !std::filesystem::is_directory(name, ignored);
   if (is_local || name.empty() || name.find('/') != std::string::npos) return name;
-  for (const char* extension : {".yaml", ""}) {
+  for (const char* extension : {"", ".yaml", ".csv", ".json"}) {
     const auto path = installation_root() / "share/opgauge/configs" / (name + extension);
     if (std::filesystem::is_regular_file(path, ignored)) return path;
   }

@@ -48,13 +48,21 @@ ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known) {
   constexpr size_t kLongestName = 64;
   constexpr size_t kFewEnoughToList = 7;
+  constexpr size_t kMostToList = 32;  // when none is near
   const std::string folded = fold_name(name.substr(0, kLongestName));
-  const auto nearest = std::ranges::min_element(known, {}, [&](const std::string& candidate) {
-    return edit_distance(folded, fold_name(candidate));
-  });
+  const auto distance = [&](const std::string& candidate) -> size_t {
+    const std::string other = fold_name(candidate);
+    // An abbreviation is as near as one slip.
+    const bool is_part =
+        folded.size() > 1 && (other.starts_with(folded) || other.ends_with(folded));
+    return is_part ? 1 : edit_distance(folded, other);
+  };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  const bool is_near = distance(nearest) <= std::max<size_t>(folded.size() / 3, 1);
   std::string message = "unknown " + std::string(what) + " " + quote(name);
-  if (known.size() <= kFewEnoughToList) message += " (known: " + join(known, ", ") + ")";
-  return ParseError{message + "; did you mean " + quote(*nearest) + "?"};
+  if (known.size() <= (is_near ? kFewEnoughToList : kMostToList))
+    message += " (known: " + join(known, ", ") + ")";
+  return ParseError{is_near ? message + "; did you mean " + quote(nearest) + "?" : message};
 }
 
 }  // namespace opgauge

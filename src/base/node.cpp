@@ -1,6 +1,6 @@
 #include "base/node.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/errors.h"
 #include "base/names.h"

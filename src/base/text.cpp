@@ -199,4 +199,11 @@ std::string shell_command(const std::vector<std::string>& words) {
   return join(quoted, " ");
 }
 
+std::string safe_name(std::string_view text, size_t longest) {
+  std::string name(text.substr(0, longest));
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
+  return name;
+}
+
 }  // namespace opgauge

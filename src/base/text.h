@@ -46,6 +46,9 @@ std::string printable(std::string_view text);
 // User text for a message: printable, shortened, and in single quotes.
 std::string quote(std::string_view text);
 
+// The first `longest` bytes, with _ for all but letters, digits, points and hyphens.
+std::string safe_name(std::string_view text, size_t longest);
+
 // Words that a POSIX shell reads back unchanged.
 std::string shell_command(const std::vector<std::string>& words);
 

@@ -1,6 +1,6 @@
 #include "check/device_tensor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -35,7 +35,7 @@ class DeviceTensor {
 
   void enqueue_copy_from(const DeviceTensor& twin) const;
 
-  // Where the storage differs from what fill() wrote, if anywhere: "in a gap at element 7".
+  // Where the storage differs from what fill() wrote, if anywhere: "in a gap at offset 7".
   std::optional<std::string> find_change() const;
 
   // Shows each element to `visit`, from several threads. Then the same, for all but the elements.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "check/expectations.h"
 #include "check/npy_file.h"
 
@@ -94,9 +95,7 @@ void dump_golden(const fs::path& folder, const Case& test, uint64_t seed, const 
 
 void dump_case(const fs::path& folder, const Case& test, uint64_t seed, const Golden& golden,
                const DeviceTensor& output) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw UnusableError("cannot create " + folder.string() + ": " + error.message());
+  make_folder(folder);
   for (const Operand* input : test.inputs()) dump_input(folder, test, *input, seed);
   dump_result(folder, test.output(), output);
   if (needs_long_double(test)) return dump_golden<long double>(folder, test, seed, golden);

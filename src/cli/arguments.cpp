@@ -1,9 +1,6 @@
 #include "cli/arguments.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "base/installation.h"
 #include "base/numbers.h"
@@ -91,6 +88,13 @@ RunOptions Arguments::run_options() const {
     throw InputError({"--resume"}, "it does not go with --force or --soak");
   if (dump && !output.has_folder())
     throw InputError({"--dump"}, "it needs a run folder, so it does not go with --out none");
+  const Gating gating = parse_at({"--gate"}, [&] { return kGatingNames.parse(gate); });
+  // A job that has lost a --backend must not stay green.
+  if (backends.size() < 2 && (gating == Gating::kOn || threshold || max_inconclusive)) {
+    throw InputError({"command line"},
+                     "--gate on, --threshold and --max-inconclusive need two builds; give "
+                     "--backend twice, or use 'opgauge compare'");
+  }
   std::optional<double> soak_seconds;
   if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
   return {.selection = selection(),
@@ -98,7 +102,7 @@ RunOptions Arguments::run_options() const {
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),
           .all_devices = lower(device) == "all",
-          .gating = parse_at({"--gate"}, [&] { return kGatingNames.parse(gate); }),
+          .gating = gating,
           .rules = gate_rules(),
           .output = output,
           .soak_seconds = soak_seconds,

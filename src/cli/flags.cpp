@@ -29,10 +29,11 @@ constexpr const char* kCompareExamples = R"(
   opgauge compare baseline.csv tonight --format markdown
   opgauge compare run-of-two-builds --format csv)";
 
-// One value each time, so that a file name after it is not swallowed.
+// One value each time. Bound to a vector, it would swallow a file name, and split "[4,2]".
 void add_repeatable(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
                     const std::string& value_name, const std::string& help) {
-  command.add_option(flag, values, help)->allow_extra_args(false)->type_name(value_name);
+  const auto store = [&values](const std::string& text) { values.push_back(text); };
+  command.add_option(flag)->description(help)->take_all()->each(store)->type_name(value_name);
 }
 
 void add_optional(CLI::App& command, const std::string& flag, std::optional<std::string>& value,
@@ -57,13 +58,14 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   key("shapes", "LIST", "Several shapes, such as 4x2,2^10..2^24");
   key("dtype", "LIST", "Types of the first tensor, or all (default: fp32)");
   key("layout", "LIST", "contiguous, transposed, strided, offset, strides(8,1)+4");
-  key("data", "LIST", "uniform(a..b), normal(mean,sigma), ties(x), constant(x), bits, special");
+  key("data", "LIST",
+      "uniform(a..b), truncated(a..b), decades(a..b), normal(mean,sigma), ties(x), constant(x), "
+      "bits or special; +plant(x,y) may follow");
   key("seed", "N", "Seed of the inputs (default: 1)");
   key("mode", "NAME", "check, time or both (default)");
   key("tolerance", "LIST",
       "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y)+ptol(P); the "
-      "first "
-      "decides");
+      "first decides");
   key("cache", "NAME", "cold (default) or warm");
   key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
   add_repeatable(command, "--set", arguments.settings, "KEY=VALUE",

@@ -1,6 +1,6 @@
 #include "compare/build_gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compare/comparison.h"
-#include "compare/gate_setup.h"
+#include "report/gate_setup.h"
 #include "report/summary.h"
 
 namespace opgauge {

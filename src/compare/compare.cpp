@@ -1,13 +1,13 @@
 #include "compare/compare.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "compare/comparison.h"
-#include "compare/gate_setup.h"
 #include "compare/run_side.h"
+#include "report/gate_setup.h"
 #include "report/run_facts.h"
 #include "report/sheet_text.h"
 

@@ -1,6 +1,6 @@
 #include "compare/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -84,7 +84,11 @@ std::optional<std::string> blindness_of(const std::vector<CaseChange>& cases,
   for (const CaseChange& test : cases) {
     if (test.ruling) speeds.push_back(test.ruling->speed);
   }
-  return blindness(speeds, rules);
+  std::optional<std::string> complaint = blindness(speeds, rules);
+  if (complaint &&
+      std::ranges::none_of(cases, [](const CaseChange& test) { return test.change.has_value(); }))
+    complaint = "no case was timed on both sides; run both in the same --mode";
+  return complaint;
 }
 
 }  // namespace
@@ -125,8 +129,7 @@ void Comparer::compare_speed(const Record& base, const Record& now, CaseChange& 
 std::vector<std::string> Comparer::warnings() const {
   std::vector<std::string> lines = differences_.warnings();
   if (!log_drifts_.empty()) {
-    const std::optional<Estimate> typical = trimmed_mean(log_drifts_);
-    const double log_drift = typical ? typical->value : log_drifts_.front();
+    const double log_drift = centre_of(log_drifts_);
     if (std::abs(log_drift) > std::log1p(rules_.threshold)) {
       lines.push_back(fmt::format("the measured roof differs: it is {:.0f}% of the base's",
                                   100 * std::exp(-log_drift)));

@@ -1,9 +1,10 @@
 #include "compare/differences.h"
-#include "base/plural.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
+
+#include "base/plural.h"
 
 namespace opgauge {
 

@@ -1,20 +1,11 @@
 #include "compare/figures.h"
 
-#include <fmt/core.h>
-
-#include <cstdlib>
-
-#include "base/text.h"
+#include <fmt/format.h>
 
 namespace opgauge {
 
 std::vector<double> rounds_of(const Record& record) {
-  const std::string& cell = record[record["rounds_us"].empty() ? "median_us" : "rounds_us"];
-  std::vector<double> rounds;
-  for (const std::string& word : split(cell, " ")) {
-    if (!word.empty()) rounds.push_back(std::strtod(word.c_str(), nullptr));
-  }
-  return rounds;
+  return record.numbers(record["rounds_us"].empty() ? "median_us" : "rounds_us");
 }
 
 std::optional<std::string> worse_error(const Record& base, const Record& now) {

@@ -1,6 +1,6 @@
 #include "compare/run_side.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -47,20 +47,6 @@ const Record* RunSide::find(std::string_view case_id) const {
 }
 
 std::string name_of(const StoredRun& run) { return source_name(run.path); }
-
-std::string operator_hashes(const nlohmann::ordered_json& backend) {
-  const auto list = [&](const char* key) { return backend.value(key, nlohmann::ordered_json()); };
-  const nlohmann::ordered_json suppliers = list("entry_points");
-  std::vector<std::string> hashes;
-  for (const auto& library : list("libraries")) {
-    const auto is_it = [&](const auto& path) {
-      return text_at(path, "") == text_at(library, "/path");
-    };
-    if (std::ranges::any_of(suppliers, is_it)) hashes.push_back(text_at(library, "/sha256"));
-  }
-  std::ranges::sort(hashes);
-  return join(hashes, " ");
-}
 
 std::optional<std::string> unfinished(const StoredRun& run) {
   const std::string status = text_at(run.manifest, "/status");

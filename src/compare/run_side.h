@@ -32,10 +32,6 @@ class RunSide {
 
 std::string name_of(const StoredRun& run);
 
-// For an entry of run.json's `backends`: the hashes of the files that supply its operators,
-// wherever they lay. Its other libraries may differ from host to host, as the C library does.
-std::string operator_hashes(const nlohmann::ordered_json& backend);
-
 // A sentence that says so, if the run did not finish.
 std::optional<std::string> unfinished(const StoredRun& run);
 

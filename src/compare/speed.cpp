@@ -1,6 +1,6 @@
 #include "compare/speed.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -34,11 +34,6 @@ SpeedChange change_from(const Estimate& log_ratio, double threshold, double drif
           .p_faster = log_ratio.p_below(lower_limit),
           .is_level = log_ratio.value >= lower_limit && log_ratio.value <= upper_limit &&
                       log_ratio.value + margin <= upper_limit + std::log1p(threshold)};
-}
-
-double centre_of(const std::vector<double>& values) {
-  const std::optional<Estimate> estimate = trimmed_mean(values);
-  return estimate ? estimate->value : values.front();
 }
 
 }  // namespace

@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "base/names.h"
+#include "report/gate_setup.h"
 
 namespace opgauge {
-
-struct GateRules {
-  double threshold = 0.05;        // a smaller change in time is none
-  double max_inconclusive = 0.5;  // of the timed cases
-  // The chance of calling any case slower that is not. It is a fifth of the usual 5%, since a run
-  // of two builds looks at its figures up to four times before it stops sampling.
-  double significance = 0.01;
-};
 
 // How the time of one case has changed.
 struct SpeedChange {

@@ -49,6 +49,11 @@ std::optional<Estimate> trimmed_mean(std::vector<double> values) {
   return Estimate{mean(kept), std::max(standard_error, kLeastStandardError), count - 1};
 }
 
+double centre_of(const std::vector<double>& values) {
+  const std::optional<Estimate> estimate = trimmed_mean(values);
+  return estimate ? estimate->value : values.front();
+}
+
 Estimate difference(const Estimate& a, const Estimate& b) {
   const double from_a = a.standard_error * a.standard_error;
   const double from_b = b.standard_error * b.standard_error;

@@ -24,6 +24,9 @@ struct Estimate {
 // with Tukey and McLaughlin's standard error. It takes two values or more.
 std::optional<Estimate> trimmed_mean(std::vector<double> values);
 
+// Its value alone, which one value has too.
+double centre_of(const std::vector<double>& values);
+
 // b - a, for independent estimates. Of two trimmed means, this is Yuen's test.
 Estimate difference(const Estimate& a, const Estimate& b);
 

@@ -1,18 +1,17 @@
 #include "fleet/merge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "compare/build_gate.h"
 #include "compare/run_side.h"
 #include "fleet/shard_set.h"
+#include "plan/shard.h"
 #include "report/printer.h"
 #include "report/run_facts.h"
 #include "report/run_folder.h"
-#include "sweep/shard.h"
 
 namespace opgauge {
 namespace {

@@ -1,6 +1,6 @@
 #include "fleet/peers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

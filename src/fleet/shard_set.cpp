@@ -1,6 +1,6 @@
 #include "fleet/shard_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

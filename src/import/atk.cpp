@@ -1,6 +1,6 @@
 #include "import/atk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

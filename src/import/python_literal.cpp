@@ -1,6 +1,6 @@
 #include "import/python_literal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,12 +1,11 @@
 #include "import/row_case.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "import/importer.h"
-#include "sweep/keys.h"
 
 namespace opgauge {
 

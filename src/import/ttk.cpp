@@ -1,7 +1,7 @@
 // A TTK file's columns, and what its two modes share. ttk_modes.cpp has the rest.
 #include "import/ttk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "import/ttk_row.h"
+#include "import/ttk_modes.h"
 
 namespace opgauge {
 namespace {

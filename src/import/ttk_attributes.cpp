@@ -1,6 +1,6 @@
 #include "import/ttk_attributes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

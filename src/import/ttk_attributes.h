@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "import/row_case.h"
 #include "import/ttk_row.h"
 
 namespace opgauge {

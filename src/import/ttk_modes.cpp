@@ -1,15 +1,15 @@
 // From the row of a TTK file to a case. Kernel mode lists inputs and outputs apart, with scalars
 // among the inputs; aclnn mode lists every tensor together, and the scalars apart.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/names.h"
 #include "base/text.h"
 #include "import/ranges.h"
+#include "import/row_case.h"
 #include "import/ttk_attributes.h"
-#include "import/ttk_row.h"
-#include "sweep/keys.h"
+#include "import/ttk_modes.h"
 
 namespace opgauge {
 namespace {

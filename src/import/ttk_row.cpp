@@ -1,10 +1,11 @@
 #include "import/ttk_row.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "import/importer.h"
 #include "import/python_literal.h"
 
 namespace opgauge {

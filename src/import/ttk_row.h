@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "base/csv.h"
-#include "import/importer.h"
-#include "import/row_case.h"
+#include "base/node.h"
 
 namespace opgauge {
 
@@ -34,9 +33,5 @@ class TtkRow {
 
 // Makes `count` entries: one applies to all, and several are padded with None. More is an error.
 std::vector<Node> spread(std::vector<Node> entries, size_t count, std::string_view column);
-
-// These throw ParseError if the row cannot be run.
-Case read_kernel_row(const TtkRow& row, Importer& importer);
-Case read_aclnn_row(const TtkRow& row, Importer& importer);
 
 }  // namespace opgauge

@@ -11,6 +11,8 @@ namespace {
 
 using enum DType;
 
+DTypes wide_unsigned() { return {kUint16, kUint32, kUint64}; }
+
 bool has_scalar(const Case& test) { return test["other"].argument->role == Role::kScalar; }
 
 // How the two sides lie. They are unordered with a NaN, or with imaginary parts that differ.
@@ -150,7 +152,7 @@ Objection comparison_exemption(const Case& test, Product product) {
   if (is_ascend(product) && kind_of(test.output().dtype) == Kind::kComplex) {
     return "a complex output is optional";
   }
-  if (product == Product::kTorch && contains({kUint16, kUint32, kUint64}, test["self"].dtype)) {
+  if (product == Product::kTorch && contains(wide_unsigned(), test["self"].dtype)) {
     return "PyTorch does not compare " + name_of(test["self"].dtype);
   }
   return std::nullopt;
@@ -194,7 +196,7 @@ Op with_scalar(const Relation& relation) {
 }
 
 Op with_tensor(const Relation& relation) {
-  const DTypes ordered = real_dtypes() + DTypes{kUint16, kUint32, kUint64};
+  const DTypes ordered = real_dtypes() + wide_unsigned();
   const Argument other{"other", Role::kInput, relation.needs_order() ? ordered : all_dtypes()};
   Op op = comparison(relation, "Tensor", other, all_dtypes());
   op.kernel_name = relation.kernel_name;
@@ -208,13 +210,13 @@ Op with_tensor(const Relation& relation) {
 std::vector<Op> comparison_ops() {
   using enum Product;
   using enum ScalarPromotion;
-  const DTypes wide_unsigned = {kUint16, kUint32, kUint64};
+
   const Relation lt{"Lt", "less", kLess};
   const Relation le{"Le", "less_equal", kLess | kEqual, kNever, {kUint32, kUint64}};
   const Relation gt{"Gt", "greater", kGreater, kAlways};
   const Relation ge{"Ge", "greater_equal", kGreater | kEqual, kAlways};
-  const Relation eq{"Eq", "equal", kEqual, kWithIntegers, wide_unsigned};
-  const Relation ne{"Ne", "not_equal", ~kEqual, kWithIntegers, wide_unsigned};
+  const Relation eq{"Eq", "equal", kEqual, kWithIntegers, wide_unsigned()};
+  const Relation ne{"Ne", "not_equal", ~kEqual, kWithIntegers, wide_unsigned()};
 
   // These two have a page, which names their products.
   Op le_scalar = with_scalar(le);

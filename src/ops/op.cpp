@@ -1,7 +1,7 @@
 #include "ops/op.h"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
 #include "base/names.h"
 
@@ -31,18 +31,21 @@ Op in_place(Op op) {
   return op;
 }
 
-const Op& parse_op(std::string_view text) {
-  std::string folded = fold_name(text);
-  if (folded.starts_with("aclnn")) folded.erase(0, std::string_view("aclnn").size());
+const Op* find_op(std::string_view text) {
   static const auto by_folded_name = [] {
-    std::map<std::string, const Op*> result;
-    for (const Op& op : all_ops()) result[fold_name(op.name)] = &op;
+    std::unordered_map<std::string, const Op*> result;
+    for (const Op& op : all_ops()) result[fold_name(op.name)] = result[fold_name(op.symbol)] = &op;
     return result;
   }();
-  if (const auto found = by_folded_name.find(folded); found != by_folded_name.end())
-    return *found->second;
+  const auto found = by_folded_name.find(fold_name(text));
+  return found == by_folded_name.end() ? nullptr : found->second;
+}
+
+const Op& parse_op(std::string_view text) {
+  if (const Op* op = find_op(text)) return *op;
+  const bool is_symbol = fold_name(text).starts_with("aclnn");
   std::vector<std::string> known;
-  for (const Op& op : all_ops()) known.insert(known.end(), {op.name, op.symbol});
+  for (const Op& op : all_ops()) known.push_back(is_symbol ? op.symbol : op.name);
   throw unknown_name("op", text, known);
 }
 

@@ -93,6 +93,7 @@ const std::vector<Op>& all_ops();
 
 // Takes inplace_lerps, InplaceLerps or aclnnInplaceLerps, in any letter case.
 const Op& parse_op(std::string_view text);
+const Op* find_op(std::string_view text);  // null for an unknown name
 
 // bool, the signed integers, uint8 and the floating types.
 const DTypes& real_dtypes();

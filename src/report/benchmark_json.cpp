@@ -39,13 +39,13 @@ BenchmarkJson::BenchmarkJson(OutputFile file, bool names_backends)
 void BenchmarkJson::add(const Record& record) {
   if (record["rounds_us"].empty()) return;
   const std::string name = (names_backends_ ? record["backend"] + "/" : "") + record["case_id"];
-  const std::vector<std::string> rounds = split(record["rounds_us"], " ");
+  const std::vector<double> rounds = record.numbers("rounds_us");
   const double bytes =
       record.number("gbps").value_or(0) * record.number("median_us").value_or(0) * 1e3;
   const auto samples = static_cast<size_t>(record.number("samples").value_or(0));
   std::string text;
   for (size_t i = 0; i < rounds.size(); ++i) {
-    const double time = std::strtod(rounds[i].c_str(), nullptr);
+    const double time = rounds[i];
     Json entry = {{"name", name},
                   {"family_index", families_},
                   {"per_family_instance_index", 0},

@@ -1,5 +1,5 @@
 // What each column of results.csv holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "report/record.h"

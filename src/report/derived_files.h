@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "html/run_page.h"
 #include "report/benchmark_json.h"
+#include "report/html/run_page.h"
 #include "report/junit.h"
 
 namespace opgauge {

@@ -1,6 +1,6 @@
 #include "report/host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 #include <sys/utsname.h>
 
@@ -20,6 +20,14 @@ utsname system_names() {
   return names;
 }
 
+std::string cpu_field(std::string_view name) {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with(name)) return printable(trim(line.substr(line.find(':') + 1)));
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string host_name() { return printable(system_names().nodename); }
@@ -30,11 +38,11 @@ std::string operating_system() {
 }
 
 std::string processor_name() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name")) return printable(trim(line.substr(line.find(':') + 1)));
-  }
-  return system_names().machine;
+  if (const std::string model = cpu_field("model name"); !model.empty()) return model;
+  // Arm has only numbers.
+  const std::string part = cpu_field("CPU part");
+  if (part.empty()) return system_names().machine;
+  return fmt::format("Arm part {} by {}", part, cpu_field("CPU implementer"));
 }
 
 std::string utc_now(const char* format) {

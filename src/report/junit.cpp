@@ -1,11 +1,11 @@
 #include "report/junit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
-#include "html/markup.h"
+#include "report/html/markup.h"
 #include "report/run_facts.h"
 
 namespace opgauge {
@@ -50,14 +50,13 @@ void Junit::add(const Record& record) {
   if (suite == suites_.end()) suite = suites_.insert(suite, {record["backend"]});
 
   const Verdict verdict = record.verdict();
-  const bool only_timed = verdict == Verdict::kUnchecked && record["tolerance"].empty();
   std::string inside;
   if (is_failure(verdict)) {
     const bool is_error = verdict != Verdict::kFail;
     ++(is_error ? suite->counts.errors : suite->counts.failures);
     inside = problem(is_error ? "error" : "failure", record["verdict"], record["reason"],
                      details_of(record));
-  } else if (verdict != Verdict::kPass && !only_timed) {
+  } else if (verdict != Verdict::kPass && !record.is_only_timed()) {
     ++suite->counts.skipped;
     inside = fmt::format(R"(<skipped message="{}: {}"/>)", record["verdict"],
                          escape_markup(record["reason"]));

@@ -1,13 +1,13 @@
 #include "report/listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
 #include "base/log.h"
 #include "base/text.h"
+#include "base/text_table.h"
 #include "report/row.h"
-#include "report/table.h"
 
 namespace opgauge {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "plan/plan.h"
 #include "report/record_writer.h"
-#include "sweep/plan.h"
 
 namespace opgauge {
 

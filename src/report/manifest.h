@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "backend/backend_info.h"
-#include "compare/gate_setup.h"
+#include "plan/shard.h"
+#include "report/gate_setup.h"
 #include "report/summary.h"
-#include "sweep/shard.h"
 
 namespace opgauge {
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <span>
 
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 namespace opgauge {
 

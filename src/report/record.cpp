@@ -29,4 +29,12 @@ std::optional<double> Record::number(std::string_view column) const {
   return text.empty() ? std::nullopt : std::optional(std::strtod(text.c_str(), nullptr));
 }
 
+std::vector<double> Record::numbers(std::string_view column) const {
+  std::vector<double> values;
+  for (const std::string& word : split((*this)[column], " ")) {
+    if (!word.empty()) values.push_back(std::strtod(word.c_str(), nullptr));
+  }
+  return values;
+}
+
 }  // namespace opgauge

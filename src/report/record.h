@@ -32,9 +32,13 @@ class Record {
   const std::vector<std::string>& cells() const { return cells_; }
   const std::string& operator[](std::string_view column) const;
   std::optional<double> number(std::string_view column) const;
+  std::vector<double> numbers(std::string_view column) const;
 
   Verdict verdict() const { return kVerdictNames.parse((*this)["verdict"]); }
   bool is_weak_pass() const { return verdict() == Verdict::kPass && number("weak") == 1; }
+  bool is_only_timed() const {
+    return verdict() == Verdict::kUnchecked && (*this)["tolerance"].empty();
+  }
 
  private:
   std::vector<std::string> cells_;

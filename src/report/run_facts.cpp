@@ -1,6 +1,6 @@
 #include "report/run_facts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -12,7 +12,6 @@ namespace opgauge {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using enum Verdict;
 
 std::string text_of(const Json& value) {
   if (value.is_null()) return "";
@@ -29,6 +28,15 @@ std::vector<std::string> texts_of(const Json& list) {
   std::vector<std::string> texts;
   for (const Json& item : list) texts.push_back(text_of(item));
   return texts;
+}
+
+std::vector<Json> operator_libraries(const Json& backend) {
+  const std::vector<std::string> suppliers = texts_of(member(backend, "entry_points"));
+  std::vector<Json> libraries;
+  for (const Json& library : member(backend, "libraries")) {
+    if (std::ranges::count(suppliers, text_at(library, "/path")) > 0) libraries.push_back(library);
+  }
+  return libraries;
 }
 
 // Each pair is a pattern and a pointer; those with no value are left out.
@@ -66,9 +74,7 @@ std::string describe_backend(const Json& backend) {
   for (const auto& version : member(backend, "versions").items()) {
     lines.front() += fmt::format(", {} {}", printable(version.key()), text_of(version.value()));
   }
-  const std::vector<std::string> suppliers = texts_of(member(backend, "entry_points"));
-  for (const Json& library : member(backend, "libraries")) {
-    if (std::ranges::count(suppliers, text_at(library, "/path")) == 0) continue;
+  for (const Json& library : operator_libraries(backend)) {
     lines.push_back(phrases(library, {{"{}", "/path"}, {"SHA-256 {}", "/sha256"}}));
   }
   return join(lines, "\n");
@@ -78,9 +84,8 @@ std::vector<std::string> idle_backends(const Summary& summary) {
   if (summary.backends().empty()) return {"no case ran"};
   std::vector<std::string> messages;
   for (const Summary::BackendTotals& backend : summary.backends()) {
-    int64_t ran = backend.only_timed;
-    for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout}) ran += backend.count(verdict);
-    if (ran == 0) messages.push_back("no case was judged or timed on backend " + backend.label);
+    if (backend.is_idle())
+      messages.push_back("no case was judged or timed on backend " + backend.label);
   }
   return messages;
 }
@@ -150,9 +155,17 @@ std::vector<RunCheck> check_run(const Json& manifest, const Summary& summary) {
 int64_t count_failures(const Summary& summary) {
   int64_t failures = 0;
   for (const Summary::BackendTotals& backend : summary.backends()) {
-    failures += backend.count(kFail) + backend.count(kCrash) + backend.count(kTimeout);
+    failures += backend.failures();
   }
   return failures;
+}
+
+std::string operator_hashes(const Json& backend) {
+  std::vector<std::string> hashes;
+  for (const Json& library : operator_libraries(backend))
+    hashes.push_back(text_at(library, "/sha256"));
+  std::ranges::sort(hashes);
+  return join(hashes, " ");
 }
 
 }  // namespace opgauge

@@ -18,6 +18,10 @@ std::string text_at(const nlohmann::ordered_json& json, const std::string& point
 // The command, the time, the host and each backend.
 Facts describe_environment(const nlohmann::ordered_json& manifest, const Summary& summary);
 
+// For an entry of run.json's `backends`: the hashes of the files that supply its operators,
+// wherever they lay. Its other libraries may differ from host to host, as the C library does.
+std::string operator_hashes(const nlohmann::ordered_json& backend);
+
 // A condition on the run as a whole, which fails it however its cases went.
 struct RunCheck {
   std::string name;

@@ -1,7 +1,7 @@
 #include "report/run_folder.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -123,7 +123,7 @@ RunFolder::RunFolder(const std::optional<fs::path>& path, Manifest manifest, boo
 
 std::vector<Record> RunFolder::read_earlier_run() {
   if (!is_present(path_ / kManifestFile)) {
-    require_no_run_in(path_);
+    refuse_a_run_in(path_, "--force in place of --resume, which needs run.json");
     return {};
   }
   const std::string manifest = path_ / kManifestFile;

@@ -19,7 +19,7 @@ void write_run(const StoredRun& run, bool force);
 // Makes benchmark.json, junit.xml and report.html again, from results.csv and run.json.
 void rebuild_reports(const std::filesystem::path& folder);
 
-// The files that a run leaves. Each case's rows are on disk before the next case starts.
+// The files that a run leaves. Each case's rows are on disk as soon as it ends.
 class RunFolder {
  public:
   // Without a path, a new folder under reports/. With `resume`, the finished cases of a run in the

@@ -1,6 +1,6 @@
 #include "report/saved_number.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/output_file.h"
 #include "base/text.h"
-#include "html/sheet_page.h"
+#include "report/html/sheet_page.h"
 #include "report/sheet_text.h"
 
 namespace opgauge {

@@ -1,6 +1,6 @@
 #include "report/sheet_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -10,11 +10,13 @@
 #include "base/csv.h"
 #include "base/plural.h"
 #include "base/text.h"
+#include "base/text_table.h"
 #include "report/record_writer.h"
-#include "report/table.h"
 
 namespace opgauge {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 using Cells = std::vector<std::string>;
 using Tone = Sheet::Line::Tone;
@@ -110,7 +112,6 @@ std::string sheet_csv(const Sheet& sheet) {
 }
 
 std::string sheet_json(const Sheet& sheet) {
-  using Json = nlohmann::ordered_json;
   Cells objects;
   for (const Sheet::Line& line : sheet.lines) {
     Json object;

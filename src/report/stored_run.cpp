@@ -1,6 +1,6 @@
 #include "report/stored_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,10 +1,11 @@
 #include "report/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/plural.h"
 #include "base/text.h"
 #include "ops/op.h"
 
@@ -14,10 +15,7 @@ namespace {
 using enum Verdict;
 using Totals = Summary::BackendTotals;
 
-bool is_clean(const Totals& backend) {
-  return backend.count(kPass) + backend.only_timed > 0 &&
-         backend.count(kFail) + backend.count(kCrash) + backend.count(kTimeout) == 0;
-}
+bool is_clean(const Totals& backend) { return !backend.is_idle() && backend.failures() == 0; }
 
 std::string count_verdicts(const Totals& backend) {
   std::vector<std::string> counts;
@@ -48,9 +46,9 @@ std::vector<std::string> remarks_on(const Totals& backend, const Totals& first) 
   }
   if (!idle.empty()) remarks.push_back("never exercised: " + join(idle, ", "));
   if (backend.ratios > 0) {
-    remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {} cases)",
+    remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {})",
                                   std::exp(backend.log_ratio_sum / double(backend.ratios)),
-                                  first.label, backend.ratios));
+                                  first.label, counted(backend.ratios, "case")));
   }
   return remarks;
 }
@@ -62,13 +60,13 @@ void Summary::add(const Record& record) {
   if (backend == backends_.end()) {
     const std::string device =
         fmt::format("device {} ({})", record["device"], record["device_name"]);
-    backend = backends_.insert(backend, {record["backend"], device});
+    backend = backends_.insert(backend, {record["backend"], device, record["device"]});
   }
   ++backend->verdicts.at(static_cast<size_t>(record.verdict()));
   for (const std::string& pair : split(record["other_verdicts"], " ")) {
     if (!pair.empty()) ++backend->other_verdicts[pair];
   }
-  if (record.verdict() == kUnchecked && record["tolerance"].empty()) ++backend->only_timed;
+  if (record.is_only_timed()) ++backend->only_timed;
   if (record.is_weak_pass()) ++backend->weak;
   if (record.verdict() != kSkipped) backend->exercised.insert(record["op"]);
   if (const auto ratio = record.number("time_ratio")) {
@@ -86,7 +84,9 @@ std::string Summary::text() const {
   std::string text;
   for (const BackendTotals& backend : backends_) {
     text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
-    for (const std::string& remark : remarks_on(backend, backends_.front())) {
+    const BackendTotals& first =
+        *std::ranges::find(backends_, backend.device_index, &BackendTotals::device_index);
+    for (const std::string& remark : remarks_on(backend, first)) {
       text += fmt::format("  {}\n", remark);
     }
   }

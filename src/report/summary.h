@@ -16,6 +16,7 @@ class Summary {
   struct BackendTotals {
     std::string label;
     std::string device;
+    std::string device_index;
     std::array<int64_t, kVerdictNames.names.size()> verdicts{};
     std::map<std::string, int64_t> other_verdicts{};  // by "strict=fail" and the like
     int64_t weak = 0;
@@ -25,6 +26,10 @@ class Summary {
     std::set<std::string> exercised{};
 
     int64_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
+    int64_t failures() const {
+      return count(Verdict::kFail) + count(Verdict::kCrash) + count(Verdict::kTimeout);
+    }
+    bool is_idle() const { return count(Verdict::kPass) + only_timed + failures() == 0; }
   };
 
   void add(const Record& record);

@@ -1,6 +1,6 @@
 #include "run/gating.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -12,10 +12,6 @@ namespace {
 // Our libraries add details after a colon, such as the vector target, which a build may change.
 std::string soc_kind(const RemoteBackend& backend) {
   return backend.info().soc.substr(0, backend.info().soc.find(':'));
-}
-
-bool is_a_path(const RemoteBackend& backend) {
-  return std::ranges::count(builtin_backends(), backend.spec().source) == 0;
 }
 
 }  // namespace
@@ -31,7 +27,7 @@ std::vector<GateSetup::Pair> pair_builds(const std::vector<RemoteBackend>& backe
     const auto is_its_base = [&](const RemoteBackend& other) {
       return shares_its_card(other) &&
              (gating == Gating::kOn || soc_kind(other) == soc_kind(backend) ||
-              (is_a_path(other) && is_a_path(backend)));
+              (is_path(other.spec().source) && is_path(backend.spec().source)));
     };
     const auto base =
         static_cast<size_t>(std::ranges::find_if(backends, is_its_base) - backends.begin());

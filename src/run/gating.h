@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compare/gate_setup.h"
+#include "report/gate_setup.h"
 #include "run/remote_backend.h"
 
 namespace opgauge {

@@ -1,6 +1,6 @@
 #include "run/health.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "plan/plan.h"
 #include "report/row.h"
 #include "run/remote_backend.h"
-#include "sweep/plan.h"
 
 namespace opgauge {
 

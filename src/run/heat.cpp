@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/speed.h"
+
 namespace opgauge {
 namespace {
 

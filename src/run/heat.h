@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "compare/gate_setup.h"
+#include "plan/plan.h"
+#include "report/gate_setup.h"
 #include "run/trial.h"
-#include "sweep/plan.h"
 
 namespace opgauge {
 

@@ -1,6 +1,6 @@
 #include "run/open_backends.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "report/outputs.h"
+#include "plan/plan.h"
 #include "run/gating.h"
+#include "run/outputs.h"
 #include "run/remote_backend.h"
-#include "sweep/plan.h"
 
 namespace opgauge {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "report/outputs.h"
 #include "report/progress.h"
+#include "run/outputs.h"
 #include "run/supervisor.h"
 
 namespace opgauge {

@@ -1,6 +1,6 @@
 #include "run/survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,11 +1,11 @@
 #include "run/trial.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "report/host.h"
 #include "run/replay.h"
 
@@ -24,11 +24,8 @@ double timeout_for(const Case& test, const Method& method) {
 // Readable, safe as a file name, and different for each backend, case and seed.
 std::string dump_name(const Row& row) {
   constexpr size_t kLongest = 100;
-  std::string name = row.test.id.substr(0, kLongest);
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
   const uint64_t hash = hash_text(row.method.seed, row.backend + "/" + row.test.id);
-  return fmt::format("{}-{:08x}", name, hash >> 32);
+  return fmt::format("{}-{:08x}", safe_name(row.test.id, kLongest), hash >> 32);
 }
 
 void add_note(Outcome& outcome, const std::string& note) {
@@ -116,10 +113,12 @@ Row Trial::finish() && {
 }
 
 void Trial::hold_to_floors() {
-  for (const std::string& miss :
-       row_.method.floors.missed_by(row_.latency, row_.test.traffic_bytes())) {
-    row_.outcome.verdict = Verdict::kFail;
-    add_note(row_.outcome, miss);
+  Outcome& outcome = row_.outcome;
+  for (std::string miss : row_.method.floors.missed_by(row_.latency, row_.test.traffic_bytes())) {
+    // A reason starts with what broke, so a mere note goes behind.
+    if (!is_failure(outcome.verdict)) std::swap(outcome.reason, miss);
+    if (!miss.empty()) add_note(outcome, miss);
+    outcome.verdict = Verdict::kFail;
   }
 }
 

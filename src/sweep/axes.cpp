@@ -1,6 +1,6 @@
 #include "sweep/axes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -36,9 +36,7 @@ std::vector<const Op*> ops_of(const Sweep& sweep) {
     if (std::ranges::count(ops, &op) == 0) ops.push_back(&op);
   };
   for (const Item& item : axis->items) {
-    if (const Op* op = find_op(item.text)) {
-      add(*op);
-    } else if (is_all(item.text)) {
+    if (is_all(item.text)) {
       std::ranges::for_each(all_ops(), add);
     } else {
       add(*parse_at(item.place, [&] { return &parse_op(item.text); }));

@@ -1,6 +1,6 @@
 #include "sweep/case_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sweep/keys.h"
 

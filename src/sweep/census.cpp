@@ -1,6 +1,6 @@
 #include "sweep/census.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -44,8 +44,15 @@ void reject_idle_keys(const SweepSource& for_each_sweep, std::map<KeyPlace, cons
       nullptr);
   if (idle.empty()) return;
   const auto& [source, line, key] = idle.begin()->first;
-  throw InputError({source, line}, fmt::format("{} does not apply to {}; see 'opgauge ops'",
-                                               quote(key), idle.begin()->second->name));
+  const Op& op = *idle.begin()->second;
+  if (resolve_key(op, key + ".data")) {
+    throw InputError(
+        {source, line},
+        fmt::format("{} is a tensor in {}; to fill it with one value, use {}.data=constant(X)",
+                    quote(key), op.name, key));
+  }
+  throw InputError({source, line},
+                   fmt::format("{} does not apply to {}; see 'opgauge ops'", quote(key), op.name));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "sweep/floors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -63,7 +63,6 @@ std::vector<std::string> general_keys() {
 struct Vocabulary {
   std::unordered_map<std::string, Key> by_folded_name;
   std::vector<std::string> spellings;
-  std::unordered_map<std::string, const Op*> ops;  // by folded name
   std::map<const Op*, std::map<std::string, Target, std::less<>>> targets;
 
   void add(const std::string& name) {
@@ -80,7 +79,6 @@ const Vocabulary& vocabulary() {
     Vocabulary result;
     for (const std::string& key : general_keys()) result.add(key);
     for (const Op& op : all_ops()) {
-      result.ops[fold_name(op.name)] = result.ops[fold_name(op.symbol)] = &op;
       for_each_target(op, [&](Target target) {
         for (const std::string& name : names_for(op, target)) {
           result.add(name);
@@ -117,11 +115,6 @@ Key parse_key(std::string_view text) {
       throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
   }
   throw unknown_name("key", text, vocabulary().spellings);
-}
-
-const Op* find_op(std::string_view text) {
-  const auto found = vocabulary().ops.find(fold_name(text));
-  return found == vocabulary().ops.end() ? nullptr : found->second;
 }
 
 bool is_general_key(std::string_view name) {

@@ -22,9 +22,6 @@ bool is_key(std::string_view text);
 // name, comment, note, remark, or anything that starts with x-: these are for the reader.
 bool is_remark(std::string_view text);
 
-// As parse_op(), but quick, and null for an unknown name.
-const Op* find_op(std::string_view text);
-
 // Whether a canonical key concerns the whole sweep, and not an argument.
 bool is_general_key(std::string_view name);
 

@@ -1,6 +1,6 @@
 #include "sweep/method.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sweep/origin.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

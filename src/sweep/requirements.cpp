@@ -1,6 +1,6 @@
 #include "sweep/requirements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -35,6 +35,14 @@ TEST(Names, TheNearestIsSuggested) {
               HasSubstr("did you mean 'shape'?"));
 }
 
+TEST(Names, AFarOneIsNotSuggested) {
+  const std::vector<std::string> known = {"lerp", "lt_tensor", "require.min_gbps"};
+  EXPECT_STREQ(unknown_name("op", "abs", known).what(),
+               "unknown op 'abs' (known: lerp, lt_tensor, require.min_gbps)");
+  EXPECT_THAT(unknown_name("op", "lt", known).what(), HasSubstr("mean 'lt_tensor'?"));
+  EXPECT_THAT(unknown_name("op", "min_gbps", known).what(), HasSubstr("mean 'require.min_gbps'?"));
+}
+
 TEST(Numbers, IntegersStayExactTo64Bits) {
   EXPECT_EQ(parse_number("18446744073709551615"), 0x1p64L - 1);
   EXPECT_EQ(parse_number("-2^53-1"), -0x1p53L - 1);

@@ -15,8 +15,9 @@ class Installed : public Tool {
 };
 
 TEST_F(Installed, TheToolFindsItsLibraryAndItsConfigsByName) {
-  const Result result =
-      in_tree("opgauge run example --mode check --out example; opgauge list example example.csv");
+  const Result result = in_tree(
+      "opgauge run example --mode check --out example; opgauge list example example.csv "
+      "example-atk");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(read("example/run.json"), HasSubstr("/tree/lib/libaclnn_cpu.so"));
   write("smoke", "{op: sinc, shape: 3}");
@@ -60,6 +61,13 @@ TEST_F(Layers, TheToolAndTheKernelsShareOnlyThePublicHeaders) {
       uses kernels | grep -E '^(src|kernels)/' | cut -d/ -f1 | sort -u
       ldd bin/opgauge | grep aclnn)sh");
   EXPECT_EQ(result.out, "kernels/include\nkernels\n") << result.err;
+}
+
+TEST_F(Layers, TheToolsFoldersIncludeEachOtherOneWay) {
+  const Result result = shell(R"sh(cd "$SOURCE/src"
+      grep -rE '^#include "' . | sed -E 's|^\./([a-z]+)/.*"([a-z]+)/.*|\1 \2|' | tsort)sh");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(StartsWith("cli\n"), testing::EndsWith("base\n")));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // The pages, in headless Chromium. The checks themselves are the scripts in browser/.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/csv.h"
 #include "e2e/tool.h"
-#include "html/sheet_page.h"
+#include "report/html/sheet_page.h"
 
 namespace e2e {
 namespace {
@@ -52,6 +52,21 @@ TEST_F(Page, ManyRowsSortAndFilterAndTextStaysText) {
   write("run/results.csv", csv);
   ASSERT_EQ(shell("opgauge report run").status, 0);
   expect_in_browser("run/report.html", "checkManyRows");
+}
+
+TEST_F(Page, BuildsPairByCardAndFailuresGroupByReason) {
+  std::string csv = "case_id,shape,backend,device,op,verdict,reason\n";
+  for (const char* backend : {"old:0,0", "new:0,0", "old:1,1", "new:1,1"}) {
+    for (const int size : {5, 4, 3, 2, 1, 9, 8, 7, 6}) {
+      const char* failure = size <= 5 ? "crash,signal 11" : "crash,exit code 1";
+      csv += fmt::format("2x{0},2x{0},{1},aclnnSinc,{2}\n", size, backend,
+                         backend == std::string("new:1,1") ? failure : "pass,");
+    }
+  }
+  shell("mkdir run");
+  write("run/results.csv", csv);
+  ASSERT_EQ(shell("opgauge report run").status, 0);
+  expect_in_browser("run/report.html", "checkTwoCards");
 }
 
 TEST_F(Page, ASheetDrawsItsIntervalsAroundOne) {

@@ -85,6 +85,18 @@ TEST_F(Running, ACaseGetsMoreRoundsOnlyToReachItsPrecision) {
   EXPECT_EQ(rounds_with("--set precision=0%"), 12);
 }
 
+TEST_F(Running, BracketsInAFlagReachOurOwnParser) {
+  EXPECT_EQ(shell("opgauge list --op sinc --shape '[4,2]' --shape 3").out,
+            "sinc/fp32/4x2\nsinc/fp32/3\n");
+}
+
+TEST_F(Running, AMissedFloorComesBeforeANote) {
+  const Result result =
+      shell(std::string("opgauge run --out none --format csv --cache warm") + kQuick +
+            "--case 'sinc/fp32/64/data=constant(3e38)' --set require.min_gbps=1e6");
+  EXPECT_THAT(result.table()["reason"], ElementsAre(AllOf(StartsWith("floor:"), HasSubstr("; "))));
+}
+
 TEST_F(Running, WhatIsNotMeasuredIsEmpty) {
   EXPECT_THAT(check("--op sinc --shape 8").table()["median_us"], ElementsAre(""));
   const Result timed = shell(
@@ -140,6 +152,9 @@ TEST_F(Running, BadInputExitsWith2BeforeAnythingIsWritten) {
       {"--op sinc --shape 8 --backend cdua", "did you mean 'cuda'?"},
       {"--op sinc --shape 8 --threads 0", "--threads: '0' is less than 1"},
       {"--op sinc --shape 8 --resume", "--resume: name the run's folder"},
+      {"--op sinc --shape 8 --gate on", "give --backend twice"},
+      {"--op sinc --shape 8 --threshold 10%", "give --backend twice"},
+      {"--op lerp --shape 8 --set weight=0.3", "use weight.data=constant(X)"},
       {"--case sinc/fp32", "is not a case id"}};
   for (const auto& [arguments, message] : table) {
     const Result result = shell(std::string("opgauge run ") + arguments);

@@ -1,7 +1,7 @@
 // Runs whose figures a test writes down, so that no verdict depends on a clock.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/csv.h"
 #include "e2e/tool.h"

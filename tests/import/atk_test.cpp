@@ -1,6 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "sweep/plan_of.h"
+#include "plan/plan_of.h"
 
 namespace opgauge {
 namespace {

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
 #include "base/csv.h"
-#include "sweep/plan_of.h"
+#include "plan/plan_of.h"
 
 namespace opgauge {
 namespace {

@@ -1,22 +1,22 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+# Calls through the C interface, to whichever library a program links.
+add_library(kernel_harness STATIC harness.cpp numbers.cpp)
+target_include_directories(kernel_harness PUBLIC .)
+target_link_libraries(kernel_harness PUBLIC aclnn_headers GTest::gmock rapidcheck ${MPFR_LIBRARY})
+# The time goes into the libraries and MPFR; optimizing more would only slow the build.
+target_compile_options(kernel_harness PRIVATE -Og)
+opgauge_compile_by_folder(kernel_harness)
+
+add_library(operator_suites OBJECT
+  compare_test.cpp layout_test.cpp lerp_test.cpp linspace_test.cpp logspace_test.cpp sinc_test.cpp)
+target_link_libraries(operator_suites PUBLIC kernel_harness OpenMP::OpenMP_CXX ${MPC_LIBRARY})
+target_compile_options(operator_suites PRIVATE -Og)
+opgauge_compile_by_folder(operator_suites)
+
 opgauge_add_test(kernels_test
-  SOURCES
-    harness.cpp
-    numbers.cpp
-    arguments_test.cpp
-    compare_test.cpp
-    executor_test.cpp
-    layout_test.cpp
-    lerp_test.cpp
-    linspace_test.cpp
-    logspace_test.cpp
-    runtime_test.cpp
-    sinc_test.cpp
-  LIBRARIES aclnn_cpu OpenMP::OpenMP_CXX ${MPC_LIBRARY} ${MPFR_LIBRARY} ${CMAKE_DL_LIBS})
-# The time goes into the library and MPFR; optimizing more would only slow the build.
-target_compile_options(kernels_test PRIVATE -Og)
-opgauge_compile_by_folder(kernels_test)
+  SOURCES arguments_test.cpp cpu_targets.cpp executor_test.cpp runtime_test.cpp
+  LIBRARIES operator_suites aclnn_cpu ${CMAKE_DL_LIBS})
 
 add_test(NAME kernels.exports
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:aclnn_cpu>

@@ -13,15 +13,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <sstream>
 #include <stdexcept>
 
 namespace aclnn::test {
 namespace {
-
-constexpr const char* kTargetVariable = "ACLNN_CPU_TARGET";
 
 std::string recent_message() {
   const char* message = aclGetRecentErrMsg();
@@ -261,29 +258,6 @@ testing::AssertionResult all_identical(const Numbers& actual, const Numbers& exp
   if (wrong == actual.end()) return testing::AssertionSuccess();
   return testing::AssertionFailure()
          << "value " << wrong - actual.begin() << " is " << *wrong << ", not " << *right;
-}
-
-// The refusal of an unknown target lists the known ones.
-std::vector<std::string> OnEachTarget::targets() {
-  setenv(kTargetVariable, "?", 1);
-  aclInit(nullptr);
-  unsetenv(kTargetVariable);
-  const std::string message = recent_message();
-  std::istringstream list(message.substr(message.rfind(':') + 1));
-  std::vector<std::string> names;
-  for (std::string name; std::getline(list >> std::ws, name, ',');) names.push_back(name);
-  return names;
-}
-
-void OnEachTarget::SetUp() {
-  setenv(kTargetVariable, GetParam().c_str(), 1);
-  check(aclInit(nullptr));
-  ASSERT_TRUE(std::string(aclrtGetSocName()).ends_with("(" + GetParam() + ")"));
-}
-
-void OnEachTarget::TearDown() {
-  unsetenv(kTargetVariable);
-  check(aclFinalize());
 }
 
 }  // namespace aclnn::test

@@ -90,6 +90,14 @@ TEST_P(Linspace, IsRightAtAnyLength) {
   expect_right({7, 7, 200});
 }
 
+TEST_P(Linspace, OneStepIsTheStartWhateverTheEnd) {
+  for (const aclDataType dtype : kIntegers) {
+    for (const Number end : {HUGE_VALL, -HUGE_VALL, std::nanl("")}) {
+      EXPECT_EQ(linspace_of(dtype, {3, end, 1}), Numbers{3}) << dtype << " to " << end;
+    }
+  }
+}
+
 TEST_P(Linspace, AWholeTermNeverComesOutOneShort) {
   for (const int64_t parts : {3, 7, 49, 98}) {
     expect_right({0, 3, 3 * parts + 1});

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -58,6 +58,7 @@ function checkManyRows() {
   expectSame("the last errors", cellsUnder("max_ulp").slice(-2), ["1", ""]);
   expectSame("a word", typeFilter("CRASH"), "1 to 1 of 1");
   expectSame("a range", typeFilter("max_ulp>5 max_ulp<11 -verdict=crash"), "1 to 3 of 3");
+  expectSame("a closed range", typeFilter("max_ulp>=10 max_ulp<=11"), "1 to 2 of 2");
   expectSame("an open quote", typeFilter('"nothing \\'), "no rows");
   all("#matrix td button")[0].click();
   expectSame("the cell's rows", texts("#position"), ["1 to 100 of 250"]);
@@ -65,6 +66,14 @@ function checkManyRows() {
   expectSame("the details", texts(".details dd").at(-1), `run ${HOSTILE}/7`);
   press("#shown-columns label", "op");
   expectSame("the added column", cellsUnder("op")[0], HOSTILE);
+}
+
+function checkTwoCards() {
+  expectSame("the pairs", texts("#backends figcaption"),
+    ["new:0 against old:0", "old:1 against old:0", "new:1 against old:1"]);
+  expectSame("the smallest failures", texts(".failure strong"), ["2x1", "2x6"]);
+  press(".failure button", "and 4 like it");
+  expectSame("those like it", texts("#position"), ["1 to 5 of 5"]);
 }
 
 function checkSheet() {

@@ -10,14 +10,8 @@ aclnn_add_library(aclnn_cuda_emulated
   emulated_runtime.cpp ${PROJECT_SOURCE_DIR}/kernels/common/synchronous_streams.cpp
   ${ACLNN_CUDA_HOST_SOURCES} ${ACLNN_CUDA_KERNEL_SOURCES})
 target_link_libraries(aclnn_cuda_emulated PRIVATE aclnn_cuda_on_host)
-# Here and below, compiling takes longer than running, so little is optimized.
+# Compiling takes longer than running, so little is optimized.
 target_compile_options(aclnn_cuda_emulated PRIVATE -O1)
-
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
-add_library(cuda_test_numbers OBJECT ../numbers.cpp)
-target_include_directories(cuda_test_numbers PUBLIC ..)
-target_link_libraries(cuda_test_numbers PUBLIC aclnn_headers ${MPFR_LIBRARY})
 
 # Index math and element math, called directly.
 opgauge_add_test(cuda_internals_test
@@ -26,31 +20,18 @@ opgauge_add_test(cuda_internals_test
     math_test.cpp
     ${PROJECT_SOURCE_DIR}/kernels/common/line.cpp
     ${PROJECT_SOURCE_DIR}/kernels/cuda/layout.cpp
-  LIBRARIES aclnn_cuda_on_host aclnn_cuda_emulated cuda_test_numbers)
-target_compile_options(cuda_internals_test PRIVATE -O0)
+  LIBRARIES aclnn_cuda_on_host kernel_harness aclnn_cuda_emulated)
 
-# The operators' suites, through the C interface. main.cpp replaces the harness's fixture, which
-# goes through the CPU library's instruction sets.
-add_library(cuda_operator_suites OBJECT
-  main.cpp
-  paths_test.cpp
-  ../harness.cpp
-  ../compare_test.cpp
-  ../layout_test.cpp
-  ../lerp_test.cpp
-  ../linspace_test.cpp
-  ../logspace_test.cpp
-  ../sinc_test.cpp)
-set_source_files_properties(../harness.cpp PROPERTIES
-  COMPILE_DEFINITIONS OnEachTarget=OnEachCpuTarget COMPILE_OPTIONS -Og)
-target_compile_options(cuda_operator_suites PRIVATE -O0)
-target_link_libraries(cuda_operator_suites
-  PUBLIC cuda_test_numbers GTest::gmock rapidcheck OpenMP::OpenMP_CXX ${MPC_LIBRARY})
+# What the operators' suites need to run on a CUDA library, and those that only it has.
+add_library(cuda_suites OBJECT main.cpp paths_test.cpp)
+target_link_libraries(cuda_suites PUBLIC kernel_harness)
+target_compile_options(cuda_suites PRIVATE -O0)
+opgauge_compile_by_folder(cuda_suites)
 
 function(add_operator_suites name library)
   add_executable(${name}_test)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
-  target_link_libraries(${name}_test PRIVATE cuda_operator_suites cuda_test_numbers ${library})
+  target_link_libraries(${name}_test PRIVATE cuda_suites operator_suites ${library})
   add_test(NAME ${name}.operators COMMAND ${name}_test ${ARGN})
   set_tests_properties(${name}.operators PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
 endfunction()

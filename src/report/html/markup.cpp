@@ -1,4 +1,4 @@
-#include "html/markup.h"
+#include "report/html/markup.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,12 +1,12 @@
-#include "html/page.h"
+#include "report/html/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 
 #include "base/text.h"
-#include "html/assets.h"
-#include "html/markup.h"
+#include "report/html/assets.h"
+#include "report/html/markup.h"
 
 namespace opgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/outputs.h"
+#include "run/outputs.h"
 
 #include <cstdlib>
 

@@ -1,4 +1,4 @@
-#include "sweep/config.h"
+#include "plan/config.h"
 
 #include <filesystem>
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 namespace opgauge {
 

@@ -1,5 +1,5 @@
 // A CSV config: the keys are columns, and each row is a sweep.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -9,8 +9,8 @@
 #include "base/csv.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "sweep/commas.h"
-#include "sweep/config.h"
+#include "plan/commas.h"
+#include "plan/config.h"
 #include "sweep/keys.h"
 
 namespace opgauge {

@@ -1,4 +1,4 @@
-// Each backend against the first.
+// Each backend against the first on its device, or if it is that one, against the first of all.
 
 function pairUp(rows, baseRows) {
   const keyOf = (row) => `${row.text("case_id")}\n${row.text("seed")}`;
@@ -34,11 +34,15 @@ function versusLine(label, pairs, x, table) {
 
 function backendsSection({ backends, table }) {
   if (backends.size < 2) return null;
-  const [[baseName, baseRows], ...others] = backends;
-  const paired = others.map(([name, rows]) => [name, pairUp(rows, baseRows)]);
+  const all = [...backends];
+  const paired = all.slice(1).map(([name, rows]) => {
+    const first = all.find(([, other]) => other[0].text("device") === rows[0].text("device"));
+    const [baseName, baseRows] = first[0] === name ? all[0] : first;
+    return [name, pairUp(rows, baseRows), baseName];
+  });
   const ratios = paired.flatMap(([, pairs]) => pairs.map(({ ratio }) => ratio)).filter(isPositive);
   const x = ratios.length > 0 && ratioScale(ratios, 25, 22, 318);
-  const versus = ([name, pairs], index) => {
+  const versus = ([name, pairs, baseName], index) => {
     const headings = ["cases", "other verdict", "other bits", x && "time"].filter(Boolean);
     const head = html("tr", {}, html("th"),
       headings.map((heading) => html("th", { class: "number" }, heading)),
@@ -50,7 +54,7 @@ function backendsSection({ backends, table }) {
         html("tbody", {}, lines)));
   };
   const note = "The cases that both were given." +
-    (x ? ` Time is the geometric mean of the ratios; above 1, ${baseName} is faster.` : "");
+    (x ? " Time is the geometric mean of the ratios; above 1, the second named is faster." : "");
   return section("backends", "Backend against backend", note,
     html("div", { class: "panels" }, paired.map(versus)));
 }

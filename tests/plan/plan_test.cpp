@@ -2,8 +2,8 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/text.h"
+#include "plan/plan_of.h"
 #include "sweep/expand.h"
-#include "sweep/plan_of.h"
 
 namespace opgauge {
 namespace {

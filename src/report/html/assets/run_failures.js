@@ -14,13 +14,19 @@ function commandLine(command) {
   return html("div", { class: "command" }, code, html("button", { click: copy }, "Copy"));
 }
 
+// A reason starts with what broke, and a colon.
+const whatBroke = (row) => row.text("reason").split(/[:\d]/)[0];
+
+// From the shape, since a case that crashed has no count of elements.
+const sizeOf = (row) => (row.text("shape").match(/\d+/g) ?? []).reduce((size, n) => size * n, 1);
+
 // Shows the smallest of some like failures.
 function failureCard(like, table) {
-  const row = like.reduce((a, b) => (b.number("elements") < a.number("elements") ? b : a));
+  const row = like.reduce((a, b) => (sizeOf(b) < sizeOf(a) ? b : a));
   const [backend, op, verdict] = ["backend", "op", "verdict"].map((name) => row.text(name));
   const detail = (label, name) =>
     row.text(name) && html("p", {}, `${label} `, html("code", {}, row.text(name)));
-  const others = { class: "link", click: () => table.show({ backend, op, verdict }) };
+  const others = { class: "link", click: () => table.show({ backend, op, verdict }, whatBroke(row)) };
   return html("div", { class: "failure" },
     html("p", {}, badge("bad", verdict), " ", html("strong", {}, row.text("case_id")),
       ` on ${backend} `,
@@ -34,9 +40,8 @@ function failuresSection({ rows, table }) {
   const batch = 8;
   const failures = rows.filter(hasFailed);
   if (failures.length === 0) return null;
-  // A reason starts with what broke, and a colon.
-  const kindOf = (row) => [row.text("backend"), row.text("op"), row.text("verdict"),
-    row.text("reason").split(":")[0].replace(/\d+/g, "")].join("\n");
+  const kindOf = (row) =>
+    [row.text("backend"), row.text("op"), row.text("verdict"), whatBroke(row)].join("\n");
   const isGrouped = failures.length > batch;
   const groups = isGrouped ? [...groupBy(failures, kindOf).values()] : failures.map((row) => [row]);
   const cards = html("div");

@@ -1,14 +1,17 @@
-#include "cpu/host.h"
+#include "common/host.h"
+
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <string_view>
 
 #include "api/error.h"
 
-namespace aclnn::cpu {
+namespace aclnn::host {
 namespace {
 
 // What follows `key` and its separator on the first line that starts with it.
@@ -68,10 +71,14 @@ void cap_by_ancestors(device::MemoryInfo& info, const CgroupFiles& files, std::s
 
 std::string cpu_model() {
   const std::string model = read_field("/proc/cpuinfo", "model name");
-  return model.empty() ? "unknown CPU" : model;
+  if (!model.empty()) return model;
+  // Arm has only numbers.
+  const std::string part = read_field("/proc/cpuinfo", "CPU part");
+  if (part.empty()) return "unknown CPU";
+  return "Arm part " + part + " by " + read_field("/proc/cpuinfo", "CPU implementer");
 }
 
-device::MemoryInfo host_memory() {
+device::MemoryInfo memory() {
   const auto available_kib = read_number("/proc/meminfo", "MemAvailable");
   const auto total_kib = read_number("/proc/meminfo", "MemTotal");
   if (!available_kib || !total_kib) fail(ACL_ERROR_RT_INTERNAL_ERROR, "cannot read /proc/meminfo");
@@ -90,4 +97,15 @@ device::MemoryInfo host_memory() {
   return info;
 }
 
-}  // namespace aclnn::cpu
+void* allocate(size_t bytes) {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const bool huge = bytes >= kHugePage;
+  void* pointer = nullptr;
+  if (posix_memalign(&pointer, huge ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
+  // Only advice: where it is refused, small pages serve.
+  if (huge) madvise(pointer, bytes, MADV_HUGEPAGE);
+  return pointer;
+}
+
+}  // namespace aclnn::host

@@ -1,5 +1,5 @@
 // A YAML or JSON config: `sweeps` is a list, and any key beside it is a default for every sweep.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -7,8 +7,8 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "base/yaml.h"
-#include "sweep/commas.h"
-#include "sweep/config.h"
+#include "plan/commas.h"
+#include "plan/config.h"
 #include "sweep/keys.h"
 
 namespace opgauge {

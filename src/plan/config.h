@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/csv.h"
 #include "import/importer.h"
 #include "sweep/census.h"
 #include "sweep/sweep.h"

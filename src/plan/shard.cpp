@@ -1,6 +1,6 @@
-#include "sweep/shard.h"
+#include "plan/shard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/hash.h"
 #include "base/numbers.h"

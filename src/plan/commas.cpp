@@ -1,6 +1,6 @@
-#include "sweep/commas.h"
+#include "plan/commas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -44,7 +44,7 @@ struct Plan {
 
 Plan make_plan(const Selection& selection);
 
-// Changes with the cases, their order, or anything in their methods but the timeout.
+// Changes with the cases, their order, or anything in their methods that hash_method() counts.
 uint64_t fingerprint(const Plan& plan);
 
 }  // namespace opgauge

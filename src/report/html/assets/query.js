@@ -1,5 +1,5 @@
-// The table's filter. Every term must hold: a word, column=value, column>number or column<number,
-// each negated by a leading minus. A value with spaces is written as a JSON string.
+// The table's filter. Every term must hold: a word, column=value, or a column against a number with
+// one of < <= > >=, each negated by a leading minus. A value with spaces is a JSON string.
 
 const quoteValue = (value) => (/^[^\s"]+$/.test(value) ? value : JSON.stringify(value));
 
@@ -20,7 +20,7 @@ function parseTerm(term, searched) {
     const holds = parseTerm(term.slice(1), searched);
     return (row) => !holds(row);
   }
-  const [, name, relation, rest] = term.match(/^(\w+)([=<>])(.*)$/) ?? [];
+  const [, name, relation, rest] = term.match(/^(\w+)([<>]=?|=)(.*)$/) ?? [];
   if (!COLUMN_INDEX.has(name)) {
     const word = unquoteValue(term).toLowerCase();
     return (row) => searched.some((column) => row.text(column).toLowerCase().includes(word));
@@ -28,7 +28,9 @@ function parseTerm(term, searched) {
   const value = unquoteValue(rest);
   const number = toNumber(value);
   if (relation === "=") return (row) => row.text(name) === value;
-  return relation === ">" ? (row) => row.number(name) > number : (row) => row.number(name) < number;
+  const holds = { "<": (x) => x < number, "<=": (x) => x <= number,
+    ">": (x) => x > number, ">=": (x) => x >= number }[relation];
+  return (row) => holds(row.number(name));
 }
 
 // `searched` names the columns in which words are looked for.

@@ -1,10 +1,10 @@
-#include "html/sheet_page.h"
+#include "report/html/sheet_page.h"
 
 #include <algorithm>
 #include <array>
 
 #include "base/text.h"
-#include "html/page.h"
+#include "report/html/page.h"
 
 namespace opgauge {
 

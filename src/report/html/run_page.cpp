@@ -1,9 +1,11 @@
-#include "html/run_page.h"
+#include "report/html/run_page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
+#include "base/plural.h"
 #include "base/text.h"
 #include "report/run_facts.h"
 
@@ -36,8 +38,7 @@ void RunPage::finish(const nlohmann::ordered_json& manifest, const Summary& summ
     top.objections.insert(top.objections.end(), check.objections.begin(), check.objections.end());
   }
   if (const int64_t failures = count_failures(summary); failures > 0) {
-    top.objections.push_back(
-        fmt::format("{} {} failed", failures, failures == 1 ? "case" : "cases"));
+    top.objections.push_back(counted(failures, "case") + " failed");
   }
   top.passed = top.objections.empty();
   for (const Summary::BackendTotals& backend : summary.backends()) {

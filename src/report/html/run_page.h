@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/output_file.h"
-#include "html/page.h"
+#include "report/html/page.h"
 #include "report/record.h"
 #include "report/summary.h"
 

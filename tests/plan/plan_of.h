@@ -7,7 +7,7 @@
 #include <fstream>
 #include <memory>
 
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
 // Plans made from the text of a file.
 namespace opgauge {

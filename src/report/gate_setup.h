@@ -3,9 +3,15 @@
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
 
-#include "compare/speed.h"
-
 namespace opgauge {
+
+struct GateRules {
+  double threshold = 0.05;        // a smaller change in time is none
+  double max_inconclusive = 0.5;  // of the timed cases
+  // The chance of calling any case slower that is not. It is a fifth of the usual 5%, since a run
+  // of two builds looks at its figures up to four times before it stops sampling.
+  double significance = 0.01;
+};
 
 // Which backends of a run are gated against which, and how. With no pairs, there is no gate.
 struct GateSetup {

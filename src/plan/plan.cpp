@@ -1,15 +1,14 @@
-#include "sweep/plan.h"
+#include "plan/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_map>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/config.h"
 #include "sweep/census.h"
-#include "sweep/config.h"
 #include "sweep/expand.h"
 #include "sweep/keys.h"
 
@@ -44,10 +43,7 @@ std::string why_empty(const Expansion& expansion) {
 // By the row's name alone, so that it lasts when the file is moved or edited.
 std::string id_of_skipped(const std::string& name) {
   constexpr size_t kLongest = 200;
-  std::string id = name.substr(0, kLongest);
-  std::ranges::replace_if(
-      id, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
-  return fmt::format("skipped/{}", id);
+  return "skipped/" + safe_name(name, kLongest);
 }
 
 class Planner {

@@ -25,9 +25,9 @@ class Table {
     this.select();
   }
 
-  // Filters by these cells, and scrolls to the table.
-  show(cells) {
-    this.filter.value = queryFor(cells);
+  // Filters by these cells and words, and scrolls to the table.
+  show(cells, words = "") {
+    this.filter.value = queryFor(cells) + (words && ` ${quoteValue(words)}`);
     this.select();
     this.filter.scrollIntoView();
   }

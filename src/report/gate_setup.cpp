@@ -1,4 +1,4 @@
-#include "compare/gate_setup.h"
+#include "report/gate_setup.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
