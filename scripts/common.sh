@@ -84,7 +84,7 @@ find_nvcc() {
 build_with_tests() {
   cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
     -DOPGAUGE_WERROR=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF "${@:2}" >&2 &&
-    cmake --build "$1" --parallel "$(nproc)" >&2
+    cmake --build "$1" --parallel "$(nproc)" -- -k 0 >&2
 }
 
 # run_tests FOLDER [CTEST ARGS]

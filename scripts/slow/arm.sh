@@ -36,8 +36,8 @@ emulated() {
 # describe_inputs NAME TOOL...: the ids of the shipped cases, and the hash of every kind of input.
 describe_inputs() {
   local id
-  "${@:2}" list acceptance contract perf
-  for id in $("${@:2}" list "$root/tests/fixtures/every-input.yaml"); do
+  "${@:2}" list acceptance contract perf 2>/dev/null
+  for id in $("${@:2}" list "$root/tests/fixtures/every-input.yaml" 2>/dev/null); do
     "${@:2}" run --case "$id" --mode check --dump --force --out "$work/$1" >/dev/null
     (cd "$work/$1" && find dumps -name self.npy -o -name other.npy | sort | xargs sha256sum)
   done
@@ -59,5 +59,7 @@ build_with_tests "$work/build" --toolchain "$root/cmake/aarch64.cmake" -DCMAKE_S
 emulated "$work/build/bin/opgauge" run smoke --tolerance strict --mode check --out none \
   --set 'require.soc=*NEON*'
 compare_inputs
+# Left out: what takes hours when emulated, and what needs the host's compiler or browser.
+too_slow='^(Slow/|Fault/|Honest\.|cuda_emulated|Manual\.ItsCommands|Output\.MayHold|Running\.RandomShapes)|/SCALAR$'
 emulated ctest --test-dir "$work/build" --output-on-failure --no-tests=error --parallel "$(nproc)" \
-  --exclude-regex '^(Slow/|Honest\.)' "$@"
+  --exclude-regex "$too_slow|^(Installed\.AProgramLinks|Page\.)" "$@"

@@ -1,4 +1,6 @@
 // Lerps and Lerp: self + weight * (end - self), with a scalar or a tensor of weights.
+#include <algorithm>
+
 #include "ops/case.h"
 #include "ops/golden.h"
 

@@ -1,4 +1,5 @@
 // Sinc: 1 at 0, else sin(pi x) / (pi x).
+#include <algorithm>
 #include <numbers>
 
 #include "ops/case.h"

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <span>
 #include "check/element_error.h"
 #include "ops/golden.h"

@@ -1,6 +1,8 @@
 // The ascend backend, against staged installs of libraries/fake_cann.
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "e2e/tool.h"
 
 namespace e2e {

@@ -1,6 +1,8 @@
 // The regression gate. Times here are written down, or differ fiftyfold.
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "e2e/written_runs.h"
 
 namespace e2e {
@@ -170,8 +172,8 @@ class TwoBuilds : public Tool {
   Result run(const std::string& arguments, const std::string& environment = "") const {
     return shell(
         environment +
-        R"( opgauge run --op sinc,lerps --shape 2^14 --cache warm --threads 1 --set budget=1ms \
-        --out run --backend old=cpu )" +
+        R"( opgauge run --op sinc,lerps --shape 2^11 --cache warm --threads 1 --set budget=1ms \
+        --set rounds=10 --out run --backend old=cpu )" +
         arguments);
   }
 };
@@ -182,7 +184,7 @@ TEST_F(TwoBuilds, ASlowerBuildFailsTheRunAndCanBeComparedAgain) {
       "--backend new=\"$TEST_LIB/libslowed.so\" --threshold 400% --max-inconclusive 100% ";
   const Result result = run(builds, slowed);
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out, AllOf(HasSubstr("sinc/fp32/16384 on new: slower"),
+  EXPECT_THAT(result.out, AllOf(HasSubstr("sinc/fp32/2048 on new: slower"),
                                 HasSubstr("regression: new against old")));
   EXPECT_EQ(json::parse(read("run/run.json"))["passed"], false);
   EXPECT_THAT(read("run/junit.xml"), HasSubstr("<failure"));

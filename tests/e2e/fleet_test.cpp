@@ -1,6 +1,8 @@
 // Shards, floors, and many devices.
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "e2e/written_runs.h"
 
 namespace e2e {

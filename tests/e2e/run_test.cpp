@@ -1,6 +1,7 @@
 // The main job, and what it leaves behind.
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 

@@ -3,6 +3,7 @@
 
 #include <aclnn/acl_meta.h>
 
+#include <algorithm>
 #include <complex>
 #include <functional>
 #include <optional>
