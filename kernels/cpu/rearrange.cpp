@@ -110,8 +110,10 @@ template <std::integral T, size_t kVectorBytes = 64>
 void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {
   const hn::CappedTag<T, kVectorBytes / sizeof(T)> tag;
   constexpr int64_t kSide = 16 / sizeof(T);
-  // Hardware prefetchers do not follow strides of a page or more.
-  constexpr int64_t kColumnsAhead = 16;
+  // Hardware prefetchers do not follow strides of a page or more. Memory answers sooner if the
+  // lines are asked for in the order of their addresses, which is not the order of their use.
+  int64_t column_ahead = 16;
+  int64_t row_ahead = 0;
   constexpr int64_t kLine = 64 / sizeof(T);
   const int64_t whole_rows = rows - rows % lanes(tag);
   const int64_t whole_columns = columns - columns % kSide;
@@ -119,7 +121,9 @@ void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns
     for (int64_t row = 0; row < whole_rows; row += lanes(tag)) {
       if (row % kLine == 0) {
         for (int64_t i = 0; i < kSide; ++i) {
-          __builtin_prefetch(element<T>(from, row, column + kColumnsAhead + i), 0, 2);
+          __builtin_prefetch(element<T>(from, row_ahead, column_ahead), 0, 2);
+          row_ahead = row_ahead + kLine < whole_rows ? row_ahead + kLine : 0;
+          column_ahead += row_ahead == 0 ? 1 : 0;
         }
       }
       transpose_squares(tag, element<T>(from, row, column), from.column_stride,
