@@ -5,15 +5,9 @@
 #include <utility>
 
 #include "base/errors.h"
-#include "base/numbers.h"
 #include "base/text.h"
 
 namespace opgauge {
-
-OutOfMemory::OutOfMemory(double needed_bytes, std::optional<size_t> free_bytes)
-    : std::runtime_error(
-          "needs " + format_bytes(needed_bytes) + " of device memory; " +
-          (free_bytes ? format_bytes(double(*free_bytes)) + " is free" : "the device refused")) {}
 
 Device::Device(const Api& api, int index) : api_(api), index_(index) {
   const auto require = [&](std::string_view call, int status) {
@@ -31,6 +25,7 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
 }
 
 Device::~Device() {
+  free_spares();
   if (api_.aclrtDestroyStream != nullptr) api_.aclrtDestroyStream(stream_);
   if (api_.aclrtResetDevice != nullptr) api_.aclrtResetDevice(index_);
   if (api_.aclFinalize != nullptr) api_.aclFinalize();
@@ -56,25 +51,6 @@ std::optional<bool> Device::saturates() const {
     return std::nullopt;
   }
   return mode == ACL_RT_OVERFLOW_MODE_SATURATION;
-}
-
-std::optional<Device::Memory> Device::memory() const {
-  Memory memory{};
-  if (api_.aclrtGetMemInfo == nullptr ||
-      api_.aclrtGetMemInfo(ACL_HBM_MEM, &memory.free, &memory.total) != ACL_SUCCESS) {
-    return std::nullopt;
-  }
-  return memory;
-}
-
-void Device::require_free(double bytes) const {
-  // Asking is slow enough to matter to small cases, which cannot exhaust a machine.
-  constexpr double kWorthAsking = 4 << 20;
-  // On a host, the tool's own buffers and the page tables come out of the same memory.
-  constexpr double kUsableShare = 0.97;
-  if (bytes < kWorthAsking) return;
-  const std::optional<Memory> now = memory();
-  if (now && bytes > kUsableShare * double(now->free)) throw OutOfMemory(bytes, now->free);
 }
 
 void Device::synchronize() const {
@@ -119,30 +95,6 @@ std::string Device::describe_failure(std::string_view call, int status) const {
 
 void Device::check(std::string_view call, int status) const {
   if (status != ACL_SUCCESS) throw DeviceError(describe_failure(call, status));
-}
-
-DeviceBuffer::DeviceBuffer(const Device& device, size_t bytes)
-    : memory_(nullptr, Free{&device}), size_(bytes) {
-  device.require_free(double(bytes));
-  void* memory = nullptr;
-  // CANN refuses a size of 0.
-  const aclError status =
-      device.api().aclrtMalloc(&memory, std::max<size_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST);
-  if (status == ACL_ERROR_RT_MEMORY_ALLOCATION || status == ACL_ERROR_BAD_ALLOC) {
-    // With room to spare, a refusal is the device's fault, and no reason to skip a case.
-    constexpr size_t kSurelyThere = 64 << 20;
-    const auto now = device.memory();
-    if (now ? now->free < 2 * bytes + kSurelyThere : bytes > kSurelyThere) {
-      throw OutOfMemory(double(bytes), now ? std::optional(now->free) : std::nullopt);
-    }
-  }
-  device.check("aclrtMalloc", status);
-  memory_.reset(memory);
-}
-
-void DeviceBuffer::Free::operator()(void* memory) const {
-  device->api().aclrtSynchronizeStream(device->stream());
-  device->api().aclrtFree(memory);
 }
 
 Event::Event(const Device& device)

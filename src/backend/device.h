@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "backend/loader.h"
 
@@ -46,6 +47,14 @@ class Device {
   // Throws OutOfMemory unless this much is free. A host overcommits, so asking for it is no test.
   void require_free(double bytes) const;
 
+  // For DeviceBuffer. Releasing waits first: queued work may still be using the memory.
+  void* allocate(size_t bytes) const;
+  void release(void* memory, size_t bytes) const noexcept;
+
+  // While this is on, a few large buffers wait after their release for a request of the same size.
+  // On a host, clearing new pages would take over a tenth of a check.
+  void keep_spare_buffers(bool on) const;
+
   void synchronize() const;
 
   // These two wait for the stream first, which aclrtMemcpy does not.
@@ -67,26 +76,36 @@ class Device {
   void check(std::string_view call, int status) const;
 
  private:
+  struct Spare {
+    void* memory;
+    size_t bytes;
+  };
+
+  size_t spare_bytes() const;
+  void free_spares() const;
+
   const Api& api_;
   int index_;
   aclrtStream stream_ = nullptr;
+  mutable bool keeps_spares_ = false;
+  mutable std::vector<Spare> spares_;
 };
 
 class DeviceBuffer {
  public:
-  DeviceBuffer(const Device& device, size_t bytes);
+  DeviceBuffer(const Device& device, size_t bytes)
+      : memory_(device.allocate(bytes), Release{&device, bytes}) {}
 
   std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
-  size_t size() const { return size_; }
+  size_t size() const { return memory_.get_deleter().bytes; }
 
  private:
-  // Waits first: queued work may still be using the memory.
-  struct Free {
+  struct Release {
     const Device* device;
-    void operator()(void* memory) const;
+    size_t bytes;
+    void operator()(void* memory) const { device->release(memory, bytes); }
   };
-  std::unique_ptr<void, Free> memory_;
-  size_t size_;
+  std::unique_ptr<void, Release> memory_;
 };
 
 class Event {

@@ -48,11 +48,14 @@ class Worker {
         backend_.emplace(request.files, request.device, request.contract);
         return {.info = backend_->info()};
       case Request::Kind::kCheck: {
+        backend_->device().keep_spare_buffers(true);
         const Case test = case_from_id(request.case_id);
         return {test.misuse.empty() ? check_case(*backend_, test, request.check)
                                     : check_misuse(*backend_, test)};
       }
       case Request::Kind::kTimeRound:
+        // Rounds are independent only in new memory.
+        backend_->device().keep_spare_buffers(false);
         if (!flusher_) flusher_.emplace(backend_->device());
         return {.round = time_round(
                     *backend_, *flusher_, case_from_id(request.case_id),
