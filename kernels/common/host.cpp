@@ -70,7 +70,7 @@ void cap_by_ancestors(device::MemoryInfo& info, const CgroupFiles& files, std::s
 }  // namespace
 
 std::string cpu_model() {
-  const std::string model = read_field("/proc/cpuinfo", "model name");
+  std::string model = read_field("/proc/cpuinfo", "model name");
   if (!model.empty()) return model;
   // Arm has only numbers.
   const std::string part = read_field("/proc/cpuinfo", "CPU part");

@@ -69,6 +69,20 @@ TEST_P(Sinc, Fp32AndFp64AreWithinFourUlps) {
     expect_within_bound(dtype, dtype, hard_inputs(dtype, 20000));
 }
 
+// Each bound is the largest of those stated beside the kernels.
+TEST_P(Sinc, TheWorstInputsAreNoWorseThanStated) {
+  const auto expect_within = [](Number bound, aclDataType dtype, const Numbers& values) {
+    const Numbers results = sinc_of(dtype, dtype, values);
+    for (size_t i = 0; i < values.size(); ++i)
+      EXPECT_LE(ulp_error(dtype, results[i], exact_sinc(values[i])), bound) << values[i];
+  };
+  expect_within(0.515, ACL_FLOAT16, {0x1.ab8p+8, 0x1.648p+8});
+  expect_within(0.505, ACL_BF16, {0x1.e2p-1});
+  expect_within(2.675, ACL_FLOAT, {0x1.58391ep+4, 0x1.4efb5ep+3, 0x1.45936ap+1});
+  expect_within(2.265, ACL_DOUBLE,
+                {-0x1.620dc77736625p+2, 0x1.4f2273ca547fcp+3, 0x1.5386810020988p+5});
+}
+
 TEST_P(Sinc, CastsBetweenFloatingTypes) {
   for (const aclDataType input : kFloats) {
     for (const aclDataType output : kFloats)

@@ -38,13 +38,13 @@ template <int kTerms, int kStep, int kFirst = 1>
   }
 }
 
-// For |r| <= 1/2, with a relative error under 2^-30.
+// For |r| <= 1/2. The relative error is largest at 1/2: 2^-30.4.
 [[gnu::always_inline]] inline double sine_of_pi_times(double r) {
   const double angle = std::numbers::pi * r;
   return angle * taylor_series<7, 2>(-angle * angle);
 }
 
-// For 0 <= t < 700, with a relative error under 2^-30.
+// For 0 <= t < 700. The relative error is largest just past ln(2) / 2, and under 2^-30.
 [[gnu::always_inline]] inline double quick_expm1(double t) {
   constexpr double kShift = 0x1p52 + 1023;  // leaves a biased exponent in the lowest bits
   const double shifted = t * std::numbers::log2e + kShift;
@@ -54,6 +54,7 @@ template <int kTerms, int kStep, int kFirst = 1>
 }
 
 // In double, with an error under 2^-28 of the modulus before the last rounding, so 0.57 ULP in all.
+// It is largest where the errors of both series are.
 [[gnu::always_inline]] inline void quick_sinc(double x, double y, Complex<float>& result) {
   const double nearest = std::rint(x);
   const double r = x - nearest;

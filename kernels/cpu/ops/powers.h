@@ -18,12 +18,14 @@ class Powers {
   int64_t steps() const { return intervals_ + 1; }
   bool is_monotonic() const;
 
-  // C's pow of the exact exponent, with a relative error under 2^-42.
+  // C's pow of the exact exponent, with a relative error under 2^-42. It is largest for a result at
+  // the ends of double's range, which magnifies the exponent's rounding most.
   double at(int64_t index) const;
 
   // If so, term (s * kSegment + j * kStrip + k) is at(s * kSegment) * strip_ratios()[j] *
-  // ratios()[k], with a relative error under 2^-38. That is far inside half an ULP of fp32, so a
-  // power that the output can hold comes out exact.
+  // ratios()[k], with a relative error under 2^-38, largest at the last term of the steepest
+  // segment. That is far inside half an ULP of fp32, so a power that the output can hold comes out
+  // exact.
   bool is_geometric() const { return geometric_; }
   const std::array<double, kStrip>& ratios() const { return ratios_; }
   const std::array<double, kStrip>& strip_ratios() const { return strip_ratios_; }

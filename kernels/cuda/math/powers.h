@@ -1,6 +1,7 @@
 // The terms of a LogSpace, as operations. They are worked out in fp64 with a relative error under
-// 2^-38, of which CUDA's exp2 and pow (documented at 1 and 2 ULP) take 2^-51. That is far inside
-// half an ULP of fp32, so a power that the output can hold comes out exact.
+// 2^-38, of which CUDA's exp2 and pow (documented at 1 and 2 ULP) take 2^-51. It is largest for a
+// term at the ends of fp64's range, which magnifies the exponent's rounding most. That is far
+// inside half an ULP of fp32, so a power that the output can hold comes out exact.
 #pragma once
 
 #include <array>
