@@ -7,7 +7,7 @@
 
 namespace opgauge {
 
-// Runs a case twice, judges every element, and checks the guards.
+// Runs a case twice, and a small one a third time. Judges every element, and checks the guards.
 // Throws OutOfMemory, Refusal or DeviceError.
 Outcome check_case(const Backend& backend, const Case& test, const CheckOptions& options);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json.h"
 #include "compare/build_gate.h"
 #include "compare/run_side.h"
 #include "fleet/shard_set.h"
@@ -15,8 +16,6 @@
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // In the order of the whole plan, then whatever a soak has added.
 std::vector<Record> gather_rows(std::vector<StoredRun>& shards) {

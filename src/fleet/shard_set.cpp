@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "compare/run_side.h"
 #include "report/run_facts.h"
@@ -11,8 +12,6 @@
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 size_t shard_number(const StoredRun& run, const char* key) {
   const Json& number = run.manifest["shard"][key];

@@ -3,15 +3,13 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "report/run_facts.h"
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json describe_this_machine() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();

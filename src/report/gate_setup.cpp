@@ -1,13 +1,11 @@
 #include "report/gate_setup.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/errors.h"
+#include "base/json.h"
 
 namespace opgauge {
-
-using Json = nlohmann::ordered_json;
 
 Json describe_gate(const GateSetup& gate) {
   Json pairs = Json::array();

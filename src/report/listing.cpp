@@ -31,7 +31,7 @@ Record describe(const PlannedCase& planned) {
 
 }  // namespace
 
-bool report_plan(const Plan& plan) {
+bool report_plan(const Plan& plan, std::string_view hint) {
   if (plan.cases.empty()) {
     log_error(
         fmt::format("--filter matches none of the {} case ids; a glob must match a whole id, "
@@ -40,9 +40,8 @@ bool report_plan(const Plan& plan) {
     return false;
   }
   if (plan.left_out > 0) {
-    log_info(fmt::format(
-        "{} cases; unsupported combinations left out: {} ('opgauge list' gives the reasons)",
-        plan.cases.size(), plan.left_out));
+    log_info(fmt::format("{} cases; unsupported combinations left out: {}{}", plan.cases.size(),
+                         plan.left_out, hint));
   }
   return true;
 }

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/errors.h"
+#include "base/json.h"
 #include "base/json_optional.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -13,8 +14,6 @@
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json describe(const BackendRecord& backend, const Summary& summary) {
   const BackendInfo& info = backend.info;

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
+#include "base/json.h"
 
 #include "base/text.h"
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string text_of(const Json& value) {
   if (value.is_null()) return "";

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/text_file.h"
@@ -18,7 +19,6 @@ namespace opgauge {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
 fs::path prepare_folder(const std::optional<fs::path>& chosen) {
   if (chosen) {

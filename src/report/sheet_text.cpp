@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "base/csv.h"
+#include "base/json.h"
 #include "base/plural.h"
 #include "base/text.h"
 #include "base/text_table.h"
@@ -15,8 +15,6 @@
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 using Cells = std::vector<std::string>;
 using Tone = Sheet::Line::Tone;

@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "report/manifest.h"
@@ -13,8 +14,6 @@
 
 namespace opgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr size_t kMostManifestBytes = size_t{1} << 28;
 constexpr size_t kMostResultBytes = size_t{1} << 32;

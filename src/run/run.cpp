@@ -86,7 +86,7 @@ ExitCode run(const RunOptions& options) {
   reject_idle_floors(plan);
   if (output.out && output.has_folder() && !output.force && !output.resume)
     require_no_run_in(*output.out);
-  if (!report_plan(plan)) return ExitCode::kFailed;
+  if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return ExitCode::kFailed;
   const std::optional<ShardRecord> shard = take_shard(plan, options.shard);
 
   defer_interrupts();
