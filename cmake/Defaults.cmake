@@ -28,6 +28,14 @@ if(OPGAUGE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# opgauge_skip_sanitizers(TARGET)
+# For test code that only drives the product from outside, and is slow to instrument.
+function(opgauge_skip_sanitizers target)
+  if(OPGAUGE_SANITIZE)
+    target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  endif()
+endfunction()
+
 # opgauge_compile_by_folder(TARGET)
 # Most of a file's compile time goes into headers and their templates, so the files of a folder are
 # compiled as one. Their private names must therefore differ.

@@ -33,6 +33,7 @@ opgauge_add_test(unit_test SOURCES ${unit_sources}
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)
+opgauge_skip_sanitizers(e2e_test)
 target_compile_definitions(e2e_test PRIVATE
   BUILD_DIR="${CMAKE_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

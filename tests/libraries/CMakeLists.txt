@@ -17,6 +17,7 @@ add_test_library(planted
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted PRIVATE aclnn_cpu)
 opgauge_compile_by_folder(planted)
+opgauge_skip_sanitizers(planted)
 
 add_test_library(slowed slowed.cpp)
 target_link_libraries(slowed PRIVATE aclnn_cpu)

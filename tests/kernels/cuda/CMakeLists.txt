@@ -11,7 +11,9 @@ aclnn_add_library(aclnn_cuda_emulated
   ${ACLNN_CUDA_HOST_SOURCES} ${ACLNN_CUDA_KERNEL_SOURCES})
 target_link_libraries(aclnn_cuda_emulated PRIVATE aclnn_cuda_on_host)
 # Compiling takes longer than running, so little is optimized.
-target_compile_options(aclnn_cuda_emulated PRIVATE -O1)
+if(NOT OPGAUGE_SANITIZE)
+  target_compile_options(aclnn_cuda_emulated PRIVATE -O1)
+endif()
 
 # Index math and element math, called directly.
 opgauge_add_test(cuda_internals_test
