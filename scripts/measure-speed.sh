@@ -38,12 +38,18 @@ measure_kernels() {
     }' "$results/perf/results.csv"
 }
 
+# The libraries take turns, so that both meet the same states of the machine.
 measure_calls() {
-  "$build_dir/tests/bin/call_benchmark" "$build_dir/lib/libaclnn_$backend.so" \
-    --benchmark_repetitions=15 --benchmark_min_time=0.05 --benchmark_enable_random_interleaving \
-    --benchmark_format=csv 2>/dev/null | awk -F, '
-      $1 ~ /_median"$/ { sub(/_median/, "", $1); print $1, "median", $3, $5, "least", least[$1] }
-      NR > 1 && $1 !~ /_(mean|stddev|cv)"$/ && (!($1 in least) || $3 < least[$1]) { least[$1] = $3 }'
+  local library
+  for _ in {1..15}; do
+    for library in "$backend" torch; do
+      "$build_dir/tests/bin/call_benchmark" "$build_dir/lib/libaclnn_$library.so" \
+        --benchmark_min_time=0.05 --benchmark_format=csv 2>/dev/null |
+        awk -F '[",/]+' -v library="$library" 'NR > 1 { print $2, library, $5 }'
+    done
+  done | sort -k1,2 -k3,3g | awk '
+    NR % 15 == 1 { least = $3 }
+    NR % 15 == 8 { printf "%-10s %-5s median %5.0f ns, least %5.0f ns\n", $1, $2, $3, least }'
 }
 
 # job LABEL ARGS...: the wall time of a check, and the peak memory of its largest process.

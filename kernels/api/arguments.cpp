@@ -44,15 +44,7 @@ inline int64_t count_elements(const char* name, const char* what, std::span<cons
   return count;
 }
 
-}  // namespace
-
-void require_cast(aclDataType from, TensorArgument out) {
-  if (can_cast(from, out->dtype)) return;
-  refuse(out.name, " has dtype ", name_of(out->dtype), ", to which ", name_of(from),
-         " cannot be cast");
-}
-
-int64_t require_valid_view(TensorArgument tensor) {
+[[gnu::noinline]] int64_t check_view(TensorArgument tensor) {
   const char* name = tensor.name;
   const size_t rank = tensor->shape.size();
   if (rank > kMaxRank) refuse(name, " has rank ", rank, "; the most is ", kMaxRank);
@@ -77,7 +69,24 @@ int64_t require_valid_view(TensorArgument tensor) {
            format_dims(tensor->shape), ", strides ", format_dims(tensor->strides), " and offset ",
            tensor->offset);
   }
-  require_data(tensor);
+  return elements;
+}
+
+}  // namespace
+
+void require_cast(aclDataType from, TensorArgument out) {
+  if (can_cast(from, out->dtype)) return;
+  refuse(out.name, " has dtype ", name_of(out->dtype), ", to which ", name_of(from),
+         " cannot be cast");
+}
+
+int64_t require_valid_view(TensorArgument tensor) {
+  int64_t elements = tensor->checked_elements.load(std::memory_order_relaxed);
+  if (elements < 0) {
+    elements = check_view(tensor);
+    tensor->checked_elements.store(elements, std::memory_order_relaxed);
+  }
+  if (elements > 0) require_data(tensor);
   return elements;
 }
 

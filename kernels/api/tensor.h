@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -14,4 +15,6 @@ struct aclTensor {
   aclDataType dtype;
   aclFormat format;
   void* data;
+  // Not negative once the view has passed its checks. Only `data` can change after that.
+  mutable std::atomic<int64_t> checked_elements{-1};
 };
