@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures every figure of docs/performance.md, and prints its tables. Run it on an idle machine.
+# Measures the kernels, a call and the tool, for docs/performance.md. Run it on an idle machine.
 #
 #   scripts/measure-speed.sh [kernels] [calls] [tool]    all three by default
 #
