@@ -15,10 +15,12 @@ case ${1:-} in
     shift
     part=sanitized-tests
     build_dir+=/sanitize
-    # A test asks for more memory than exists, and expects a refusal.
-    export ASAN_OPTIONS=allocator_may_return_null=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
-    # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
-    selection=(--parallel "$(nproc)" --exclude-regex '^Slow/|^Honest\.(Our|TheTextbook)')
+    # A test asks for more memory than exists, and expects a refusal. Recording where each block was
+    # allocated is slow; put malloc_context_size=30 in ASAN_OPTIONS to see it in a report.
+    export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=2${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+    # These repeat whole sweeps, which would take half an hour here; other tests run slices of them.
+    sweeps='Honest\.(Our|TheTextbook|AChip)|Manual\.ItsCo|Excuses\.EveryListed'
+    selection=(--parallel "$(nproc)" --exclude-regex "^(Slow/|$sweeps)")
     ;;
   --slow)
     shift

@@ -17,12 +17,14 @@ new_machine() {
   rm -rf "$machine"
   cp -a "$work/minimal" "$machine"
   cp /etc/{hosts,resolv.conf} "$machine/etc"
+  [[ -z ${http_proxy:-} ]] ||
+    echo "Acquire::http::Proxy \"$http_proxy\";" >"$machine/etc/apt/apt.conf.d/proxy"
 }
 
 # inside COMMAND: the mounts and any processes end with it.
 inside() {
   # shellcheck disable=SC2016 # for the inner shell
-  unshare --mount --pid --fork bash -ec '
+  unshare --mount --pid --kill-child bash -ec '
     mount --bind "$1" "$1"
     mount -t proc proc "$1/proc"
     mount -t sysfs -o ro sysfs "$1/sys"
