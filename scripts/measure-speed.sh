@@ -9,6 +9,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 backend=${BACKEND:-cpu}
+export ACLNN_TORCH_DEVICE=$backend
 opgauge=$build_dir/bin/opgauge
 results=$build_dir/measure-speed
 
@@ -44,10 +45,12 @@ measure_calls() {
   for _ in {1..15}; do
     for library in "$backend" torch; do
       "$build_dir/tests/bin/call_benchmark" "$build_dir/lib/libaclnn_$library.so" \
-        --benchmark_min_time=0.05 --benchmark_format=csv 2>/dev/null |
-        awk -F '[",/]+' -v library="$library" 'NR > 1 { print $2, library, $5 }'
+        --benchmark_min_time=0.05 --benchmark_format=csv 2>"$results/calls.log" |
+        awk -F '[",/]+' -v library="$library" 'NR > 1 { print $2, library, $5 }' ||
+        die "$(<"$results/calls.log")"
     done
-  done | sort -k1,2 -k3,3g | awk '
+  done >"$results/calls"
+  sort -k1,2 -k3,3g "$results/calls" | awk '
     NR % 15 == 1 { least = $3 }
     NR % 15 == 8 { printf "%-10s %-5s median %5.0f ns, least %5.0f ns\n", $1, $2, $3, least }'
 }
@@ -62,8 +65,8 @@ job() {
 measure_tool() {
   job "One small case" --op sinc --shape 8
   job "Small cases" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..50:1x1..20:1 --dtype fp32,fp16
-  job "Ten times as many" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..50:1x1..20:1 \
-    --dtype fp32,fp16 --data "$(seq -s, -f 'uniform(-5..%g)' 10)"
+  job "Ten times the acceptance sweep's count" --op lerps,le_scalar,lt_tensor,sinc \
+    --shapes 1..50:1x1..20:1 --dtype fp32,fp16 --data "$(seq -s, -f 'uniform(-5..%g)' 50)"
   job "Acceptance and contract" acceptance contract --tolerance strict
   job "fp32 sinc on 2^28 elements, in 2 GiB of tensors" --op sinc --shape 2^28
   job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict

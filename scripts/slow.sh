@@ -16,13 +16,14 @@ run_job() {
       build_with_tests "$build_dir/slow/clang" -DCMAKE_CXX_COMPILER=clang++-22 &&
         run_tests "$build_dir/slow/clang"
       ;;
+    sanitize) "$root/scripts/test.sh" --sanitize-long ;;
     slurm) "$root/scripts/test.sh" --slow -R Slow/Slurm ;;
     large) "$root/scripts/test.sh" --slow -R Slow/Planted && sweep large ;;
     exhaustive) sweep exhaustive ;;
   esac
 }
 
-choose_parts 'arm clang conda fresh fuzz slurm large exhaustive' "$@"
+choose_parts 'arm clang conda fresh fuzz sanitize slurm large exhaustive' "$@"
 report=()
 status=0
 for job in "${parts[@]}"; do

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the tests.
 #
-#   scripts/test.sh [CTEST ARGS]    as in -R Sinc
-#   scripts/test.sh --sanitize      under ASan and UBSan, in a build of their own
-#   scripts/test.sh --slow          only those that take minutes and gigabytes
+#   scripts/test.sh [CTEST ARGS]      as in -R Sinc
+#   scripts/test.sh --sanitize        under ASan and UBSan, in a build of their own, but for the longest
+#   scripts/test.sh --sanitize-long   the same for those longest
+#   scripts/test.sh --slow            only those that take minutes and gigabytes
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -11,16 +12,19 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 part=tests
 selection=(--parallel "$(nproc)" --exclude-regex '^Slow/')
 case ${1:-} in
-  --sanitize)
-    shift
+  --sanitize | --sanitize-long)
     part=sanitized-tests
     build_dir+=/sanitize
     # A test asks for more memory than exists, and expects a refusal. Recording where each block was
     # allocated is slow; put malloc_context_size=30 in ASAN_OPTIONS to see it in a report.
     export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=2${ASAN_OPTIONS:+:$ASAN_OPTIONS}
-    # These repeat whole sweeps, which would take half an hour here; other tests run slices of them.
-    sweeps='Honest\.(Our|TheTextbook|AChip)|Manual\.ItsCo|Excuses\.EveryListed'
-    selection=(--parallel "$(nproc)" --exclude-regex "^(Slow/|$sweeps)")
+    # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
+    never='^Slow/|^Honest\.(Our|TheTextbook)'
+    long='^(Fault/|Honest\.AChip|Manual\.ItsCo|Excuses\.EveryListed|Output\.MayHold)'
+    long+='|^(TwoBuilds\.ASlower|Running\.TheSmokeSweep|Cpu/Layout\.LargeTiles)'
+    selection=(--parallel "$(nproc)" --exclude-regex "$never|$long")
+    [[ $1 == --sanitize ]] || selection=(--parallel "$(nproc)" --tests-regex "$long")
+    shift
     ;;
   --slow)
     shift
