@@ -18,6 +18,12 @@ std::string to_plain(std::string_view text, const Place& place) {
   return std::erase_if(plain, is_quote) > 0 ? std::string(trim(plain)) : plain;
 }
 
+// Such as (0.5): a list of one to a programmer, and -0.5 to a spreadsheet.
+bool is_number_in_parentheses(std::string_view text) {
+  return text.size() > 2 && text.front() == '(' && text.back() == ')' &&
+         text.find_first_not_of("0123456789.", 1) == text.size() - 1;
+}
+
 }  // namespace
 
 void Sweep::add(std::string_view key, std::string_view text, const Place& place) {
@@ -32,6 +38,10 @@ void Sweep::add(const Key& key, std::string_view text, const Place& place) {
   Axis axis{key.name, {}, place};
   if (is_one) {
     axis.items.push_back({std::move(plain), place});
+  } else if (is_number_in_parentheses(plain)) {
+    throw InputError(place, fmt::format("{} under {} may be a negative number; write it without "
+                                        "parentheses, and with '-' if it is",
+                                        quote(plain), quote(key.name)));
   } else {
     for (std::string& item : split_list(plain)) axis.items.push_back({std::move(item), place});
   }

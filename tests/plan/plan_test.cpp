@@ -177,6 +177,7 @@ TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
       {"op,shape,weight\nlerps,8,\"0,5\"", ":2: '0,5' under 'weight' may be one number or several"},
       {"op,shape\nsinc,\"65,536\"", ":2: '65,536' under 'shape' may be one number or several"},
       {"op,shapes\nsinc,\"2x65,536\"", "may be one number or several"},
+      {"op,shape,weight\nlerps,8,(0.5)", ":2: '(0.5)' under 'weight' may be a negative number"},
       {"op,shape\nsinc,\"8", ":2: a quoted cell is never closed"},
       {"op,shape,weight\nlerps,8,1\nsinc,8,\nlerps,9,1\nsinc,9,1",
        ":5: 'weight' does not apply to sinc"},
