@@ -21,6 +21,10 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${OPGAUGE_WERROR}>>:-Werror>")
 
+# `omp simd` is only a wish for scalar targets and complex types. Deprecations are left to GCC: Clang
+# reports one inside libstdc++ 12's own stable_sort.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed;-Wno-deprecated-declarations>")
+
 if(OPGAUGE_SANITIZE)
   # Instrumented code builds several times faster with light optimisation.
   set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -DNDEBUG")

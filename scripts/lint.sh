@@ -38,7 +38,7 @@ units() {
 }
 
 # Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.
-# Deprecations are left to GCC: Clang reports one inside libstdc++ 12's own stable_sort.
+# Deprecations are left to GCC, as in cmake/Defaults.cmake.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
   -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
