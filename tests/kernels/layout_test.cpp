@@ -272,6 +272,13 @@ void round_up_and_flush_subnormals() {
 #endif
 }
 
+void on_every_thread(void (*set_mode)()) {
+#pragma omp parallel
+  set_mode();
+  // LLVM's OpenMP gives the calling thread its earlier mode back when a parallel region ends.
+  set_mode();
+}
+
 TEST_P(Layout, TheCallersFloatingPointModeIsIgnoredAndKept) {
   constexpr int64_t kCount = 50000;
   Random random(1);
@@ -286,12 +293,10 @@ TEST_P(Layout, TheCallersFloatingPointModeIsIgnoredAndKept) {
                            sinc(wide, out), logspace(far, weight, kCount, 2, out)}) {
     call.run();
     const Bytes expected = out.storage();
-#pragma omp parallel
-    round_up_and_flush_subnormals();
+    on_every_thread(round_up_and_flush_subnormals);
     call.run();
     const int rounding = std::fegetround();
-#pragma omp parallel
-    std::fesetenv(FE_DFL_ENV);
+    on_every_thread([] { std::fesetenv(FE_DFL_ENV); });
     EXPECT_EQ(rounding, FE_UPWARD);
     EXPECT_TRUE(out.storage() == expected);
   }
