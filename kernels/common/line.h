@@ -33,7 +33,8 @@ class Line {
     return static_cast<double>(index - origin_index_);
   }
 
-  // With a relative error under 2^-50. It never moves against the line's direction.
+  // With a relative error under 2^-50, largest where the line crosses zero halfway between the
+  // origin and its neighbour. It never moves against the line's direction.
   ACLNN_INLINE double rough(double offset) const { return offset * step_ + origin_; }
 
   // Has no branches, so that a loop of it vectorizes. A floating term between the ends is within
