@@ -88,7 +88,8 @@ class LiteralParser {
     return dict;
   }
 
-  // No string that matters holds an escape, so a backslash only shields the next character.
+  // No string that matters holds an escape, so a backslash stays unless it shields a quote or
+  // another backslash.
   Node read_string(char mark) {
     std::string text;
     for (size_t i = 0; i < rest_.size(); ++i) {
@@ -96,7 +97,7 @@ class LiteralParser {
         rest_.remove_prefix(i + 1);
         return text_node(std::move(text));
       }
-      if (rest_[i] == '\\' && i + 1 < rest_.size()) ++i;
+      if (rest_[i] == '\\' && rest_.substr(i + 1, 1).find_first_of("\\'\"") == 0) ++i;
       text += rest_[i];
     }
     throw ParseError("a string is never closed");

@@ -83,5 +83,12 @@ TEST(PythonLiteral, ParenthesesWithoutACommaOnlyGroup) {
     EXPECT_EQ(write_literal(parse_python_literal(text)), written);
 }
 
+TEST(PythonLiteral, ABackslashGoesOnlyBeforeAQuoteOrABackslash) {
+  EXPECT_EQ(parse_python_literal(R"('a\'b\"c\\d')").text, R"(a'b"c\d)");
+  EXPECT_EQ(parse_python_literal(R"('fp\q32')").text, R"(fp\q32)");
+  // Without it, these bytes would join into a full-width letter.
+  EXPECT_TRUE(literal_reads_back("'\xEF\\\xBD\x83'"));
+}
+
 }  // namespace
 }  // namespace opgauge::properties
