@@ -20,6 +20,7 @@ struct BackendInfo {
   std::map<std::string, std::string> versions;
   std::map<std::string, std::string> entry_points;  // the file that supplies each
   std::vector<std::string> libraries;
+  std::vector<std::string> warnings;  // for the user to see once, whatever the number of workers
 };
 
 }  // namespace opgauge

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <acl/acl.h>
-#include <aclnn/acl_meta.h>
+#include <aclnn/aclnn_base.h>
 
 #include <map>
 #include <optional>
@@ -9,6 +9,9 @@
 #include <vector>
 
 #include "backend/locate.h"
+
+// CANN has this call from 9.1 on. Our libraries lack it, and so do their headers.
+extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64_t* value);
 
 // The calls that a backend must have, and those that are used when it has them.
 // clang-format off
@@ -20,7 +23,9 @@
 #define OPGAUGE_OPTIONAL_CALLS(X) \
   X(aclFinalize) X(aclrtResetDevice) X(aclrtDestroyStream) X(aclrtGetDeviceCount) \
   X(aclrtGetSocName) X(aclrtGetMemInfo) X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) \
-  X(aclrtMemset) X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor)
+  X(aclrtMemset) X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor) \
+  X(aclSetInputTensorAddr) X(aclSetOutputTensorAddr) X(aclSetTensorAddr) X(aclnnInit) \
+  X(aclnnFinalize) X(aclrtGetDeviceInfo)
 // clang-format on
 
 namespace opgauge {

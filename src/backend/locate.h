@@ -22,6 +22,7 @@ BackendSpec parse_backend(std::string_view text);
 struct BackendFiles {
   std::vector<std::string> runtime{};  // loaded first, and visible to the rest
   std::vector<std::string> operators;  // the first that has an entry point supplies it
+  std::vector<std::string> named{};    // those of `operators` that the user asked to test
   std::map<std::string, std::string> environment{};
   std::map<std::string, std::string> versions{};
   std::string advice{};  // what to try if the files do not load, or show no device

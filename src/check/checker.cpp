@@ -23,28 +23,19 @@ class Checker {
       : backend_(backend),
         case_(test),
         options_(options),
-        readings_(test.op->readings(test)),
+        grader_(backend.info(), test, options.seed, options.tolerances),
         rig_(backend, test, options.seed),
         output_(rig_.tensors()[test.output()]) {}
 
   Outcome check() {
     rig_.tensors().fill(kFirstFiller);
     run(kFirstFiller);
-    std::vector<std::unique_ptr<Judge>> judges;
-    judges.reserve(options_.tolerances.size());
-    for (const Tolerance& tolerance : options_.tolerances) {
-      judges.push_back(make_judge(case_, options_.seed, *readings_.front().golden, {tolerance}));
-    }
-    const Inspection first = inspect(output_, case_.output(), kFirstFiller, judges);
-    const Ruling ruling = rule(judges.front()->judgement(), options_.tolerances.front());
-    Outcome outcome{ruling.judgement.verdict(), ruling.reading, ruling.judgement.accuracy};
+    const Inspection first = inspect(output_, case_.output(), kFirstFiller, &grader_);
+    Outcome outcome = grader_.conclude(output_);
     outcome.accuracy->digest = first.digest;
-    for (size_t i = 1; i < judges.size(); ++i) {
-      const Ruling other = rule(judges[i]->judgement(), options_.tolerances[i]);
-      outcome.other_verdicts.push_back(other.judgement.verdict());
-    }
+    const bool is_wrong = outcome.verdict == Verdict::kFail;
     check_guards(first);
-    if (options_.dump_a_pass || ruling.judgement.objection || !faults_.empty()) dump(outcome);
+    if (options_.dump_a_pass || is_wrong || !faults_.empty()) dump(outcome);
 
     faults_.empty() ? rig_.tensors().refill(kSecondFiller) : rig_.tensors().fill(kSecondFiller);
     run(kSecondFiller);
@@ -57,52 +48,21 @@ class Checker {
       std::ranges::fill(outcome.other_verdicts, Verdict::kFail);
       dump(outcome);
     }
-    if (ruling.judgement.objection &&
-        (unwritten == 0 || outcome.accuracy->mismatches > unwritten)) {
-      faults_.push_back(*ruling.judgement.objection);
+    if (is_wrong && (unwritten == 0 || outcome.accuracy->mismatches > unwritten)) {
+      faults_.push_back(outcome.reason);
     }
     if (!faults_.empty()) {
       outcome.verdict = Verdict::kFail;
       outcome.reason = join(faults_, "; ");
-    } else if (outcome.verdict == Verdict::kUnchecked) {
-      outcome.reason = "the tolerance has no bound for any element";
     }
     return outcome;
   }
 
  private:
-  struct Ruling {
-    Judgement judgement;
-    std::string reading;
-  };
-
   void run(std::byte workspace_filler) {
     rig_.workspace().fill(workspace_filler);
     rig_.launch();
     backend_.device().synchronize();
-  }
-
-  // Where honest libraries differ, any one reading will do, but it must fit the whole output.
-  Ruling rule(const Judgement& as_specified, const Tolerance& tolerance) const {
-    const auto under = [&](const Reading& reading, bool saturates) -> Ruling {
-      const std::unique_ptr<Judge> judge =
-          make_judge(case_, options_.seed, *reading.golden, {tolerance, saturates});
-      output_.read([&](const DeviceTensor::Block& block) { judge->add(block); });
-      const std::string saturation = reading.name.empty() ? "saturates" : " and saturates";
-      return {judge->judgement(), reading.name + (saturates ? saturation : "")};
-    };
-    Ruling ruling{as_specified, readings_.front().name};
-    if (backend_.info().contract == Product::kFull) return ruling;
-    const bool saturates = backend_.info().saturates;
-    if (ruling.judgement.objection && saturates) ruling = under(readings_.front(), true);
-    for (size_t i = 1; ruling.judgement.objection && i < readings_.size(); ++i) {
-      const auto is_known_on = readings_[i].is_known_on;
-      if (is_known_on != nullptr && !is_known_on(backend_.info().contract)) continue;
-      // One that judges no element explains nothing.
-      Ruling other = under(readings_[i], saturates);
-      if (other.judgement.verdict() == Verdict::kPass) return other;
-    }
-    return ruling;
   }
 
   void check_guards(const Inspection& inspection) {
@@ -148,14 +108,14 @@ class Checker {
   // Only the first call counts, so the dump is of the run that first went wrong.
   void dump(Outcome& outcome) const {
     if (options_.dump_folder.empty() || !outcome.dump_folder.empty()) return;
-    dump_case(options_.dump_folder, case_, options_.seed, *readings_.front().golden, output_);
+    dump_case(options_.dump_folder, case_, options_.seed, grader_.golden(), output_);
     outcome.dump_folder = options_.dump_folder;
   }
 
   const Backend& backend_;
   const Case& case_;
   const CheckOptions& options_;
-  std::vector<Reading> readings_;
+  Grader grader_;
   Rig rig_;
   const DeviceTensor& output_;
   std::vector<std::string> faults_;

@@ -46,7 +46,7 @@ Findings examine(const DeviceTensor::Block& block, size_t size, const int64_t* i
 }  // namespace
 
 Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
-                   std::span<const std::unique_ptr<Judge>> judges) {
+                   Grader* grader) {
   const size_t size = size_of(output.dtype);
   const Indexer indexer(output.view(), make_view(output.shape, {}));
   struct alignas(64) Sums : Findings {};
@@ -58,7 +58,7 @@ Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte 
     const Findings found = examine(block, size, indexes.data(), filler);
     slots[block.slot].digest += found.digest;
     slots[block.slot].still_filler += found.still_filler;
-    for (const auto& judge : judges) judge->add(block);
+    if (grader != nullptr) grader->add(block);
   });
   for (const Findings& found : slots) {
     inspection.digest += found.digest;

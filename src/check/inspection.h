@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/judge.h"
+#include "check/grader.h"
 
 namespace opgauge {
 
@@ -11,8 +11,8 @@ struct Inspection {
   std::optional<std::string> stray_write;
 };
 
-// Also shows the elements to the judges.
+// Also shows the elements to the grader.
 Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
-                   std::span<const std::unique_ptr<Judge>> judges = {});
+                   Grader* grader = nullptr);
 
 }  // namespace opgauge

@@ -51,6 +51,8 @@ struct Outcome {
   std::optional<Accuracy> accuracy{};
   std::vector<Verdict> other_verdicts{};  // under each tolerance after the first
   std::string dump_folder{};
+  std::string grade{};      // the tightest tolerance that the values met
+  bool is_excused = false;  // it passes only because the contract allows more than the tolerance
 };
 
 // A reason starts with what broke, as in "guard: ...".

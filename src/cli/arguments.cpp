@@ -62,6 +62,7 @@ BackendOptions Arguments::backend_options() const {
     return parse_at({flag}, [&] { return static_cast<int>(parse_integer(text, least, kMost)); });
   };
   BackendOptions options;
+  options.allows_linked_ops = allows_linked_ops;
   if (command != Command::kRun || lower(device) != "all")
     options.device = integer("--device", device, 0);
   if (threads) options.threads = integer("--threads", *threads, 1);

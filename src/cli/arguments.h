@@ -29,6 +29,7 @@ struct Arguments {
   std::string device = "0";
   std::optional<std::string> threads;
   std::optional<std::string> contract;
+  bool allows_linked_ops = false;
 
   std::string gate = "auto";
   std::optional<std::string> threshold;

@@ -60,11 +60,12 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   key("layout", "LIST", "contiguous, transposed, strided, offset, strides(8,1)+4");
   key("data", "LIST",
       "uniform(a..b), truncated(a..b), decades(a..b), normal(mean,sigma), ties(x), constant(x), "
-      "bits or special; +plant(x,y) may follow");
+      "bits, special or encodings; +plant(x,y) may follow");
   key("seed", "N", "Seed of the inputs (default: 1)");
   key("mode", "NAME", "check, time or both (default)");
   key("tolerance", "LIST",
-      "formula (default), strict, torch, vendor-v1, -v2, -v3, ulp(N), rtol(X)+atol(Y)+ptol(P); the "
+      "formula (default), strict, native, torch, vendor-v1, -v2, -v3, ulp(N), "
+      "rtol(X)+atol(Y)+ptol(P); the "
       "first decides");
   key("cache", "NAME", "cold (default) or warm");
   key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
@@ -89,6 +90,8 @@ void add_backend_flags(CLI::App& command, Arguments& arguments) {
 
 void add_run_flags(CLI::App& command, Arguments& arguments) {
   add_optional(command, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
+  command.add_flag("--allow-linked-ops", arguments.allows_linked_ops,
+                   "PATH.so only gathers other libraries, and need supply no operator itself");
   add_optional(command, "--out", arguments.out, "DIR",
                "The run folder, or none (default: a new one in reports/)");
   command.add_flag("--force", arguments.force, "Overwrite a run in the folder");

@@ -178,6 +178,7 @@ const std::vector<Column>& columns() {
       {"roof_pct", kNumber, false, roof_pct},
       {"time_ratio", kNumber, false, of_row<&Row::time_ratio>},
 
+      {"grade", kText, false, [](const Row& row) { return row.outcome.grade; }},
       {"worst_index", kText, false, of_worst<&WorstElement::index>},
       {"worst_inputs", kText, false, of_worst<&WorstElement::inputs>},
       {"worst_result", kText, false, of_worst<&WorstElement::result>},

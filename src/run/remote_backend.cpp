@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
@@ -37,6 +38,7 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
   if (std::getenv("KMP_BLOCKTIME") == nullptr) files_.environment["KMP_BLOCKTIME"] = "1";
   for (const std::string& path : files_.operators) written_[path] = time_written(path);
   start_worker();
+  for (const std::string& warning : info_.warnings) log_warning(printable(warning));
   for (const auto& [symbol, path] : info_.entry_points)
     written_.try_emplace(path, time_written(path));
 }

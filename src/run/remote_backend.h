@@ -14,6 +14,7 @@ struct BackendOptions {
   int device = 0;
   std::optional<int> threads;
   std::optional<Product> contract;
+  bool allows_linked_ops = false;  // a named library may leave every operator to those it links to
 };
 
 // A backend as the supervisor sees it: behind a worker, which is replaced when it is lost.
@@ -24,6 +25,7 @@ class RemoteBackend {
 
   const BackendSpec& spec() const { return spec_; }
   const BackendInfo& info() const { return info_; }
+  const BackendFiles& files() const { return files_; }
   const BackendOptions& options() const { return options_; }
 
   // The threads that a backend on the host is given.

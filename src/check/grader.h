@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "backend/backend_info.h"
+#include "check/judge.h"
+
+namespace opgauge {
+
+// Gives the verdict on one output's values, with all that the backend's contract allows.
+class Grader {
+ public:
+  // The first tolerance decides, and the others are only reported.
+  Grader(const BackendInfo& backend, const Case& test, uint64_t seed,
+         std::span<const Tolerance> tolerances);
+
+  // As Judge::add.
+  void add(const DeviceTensor::Block& block);
+
+  // The reason of a failure says what is wrong, and any other reason is a note. The output is read
+  // again if the blocks that were added do not pass as specified.
+  Outcome conclude(const DeviceTensor& output) const;
+
+  const Golden& golden() const { return *readings_.front().golden; }
+
+ private:
+  struct Ruling {
+    Judgement judgement;
+    std::string reading;
+  };
+
+  Ruling rule(const Judgement& as_specified, const Tolerance& tolerance,
+              const DeviceTensor& output) const;
+
+  const BackendInfo& backend_;
+  const Case& case_;
+  uint64_t seed_;
+  std::span<const Tolerance> tolerances_;
+  std::vector<Reading> readings_;
+  std::vector<std::unique_ptr<Judge>> judges_;  // one for each tolerance
+};
+
+}  // namespace opgauge
