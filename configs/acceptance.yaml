@@ -115,6 +115,45 @@ sweeps:
   - {op: linspace, dtype: [int64, fp32, fp64], steps: [7, 1000], start: -3, end: [2^53+1, -2^62]}
   - {op: linspace, dtype: [bf16, fp32, fp64], steps: [7, 1000], start: [-1e30, 1e-40], end: 1e30}
 
+  # Bit patterns that no arithmetic makes: NaNs with a sign or a payload, and bool bytes above 1
+  - {op: all, dtype: [bool, fp16, bf16, fp32, fp64, complex64], shape: 48x48, data: encodings}
+  - op: [le_scalar, lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar]
+    dtype: bool
+    shape: 96
+    other: {value: 1, dtype: [bool, uint8, int32, fp32]}
+    data: encodings
+  - op: [lt_tensor, eq_tensor]
+    dtype: [bool, uint8, fp16, fp32]
+    shape: 48x48
+    other: {dtype: [bool, uint8, fp16, fp32]}
+    data: encodings
+
+  # One buffer as both an input and the output
+  - op: all
+    dtype: all
+    shapes: [37, 67x129]
+    out.alias: [self, other, weight]
+  - op: [lerps, lerp, le_scalar, lt_tensor, sinc]
+    dtype: [fp16, fp32]
+    shapes: [5x37, 512x511]
+    layout: [contiguous, transposed, strided]
+    out.alias: [self, other]
+
+  # Neighbours: each call is like the one before it in all but one respect, which a library's cache
+  # of plans must not overlook. Each sweep has a shape of its own, so that no other runs a case first.
+  - {op: all, dtype: [fp16, fp32], shape: 6x10, weight: [0.25, 0.75], other: [1, 2], start: [1, 2]}
+  - {op: [logspace, linspace], dtype: [fp16, fp32], shape: 71, end: [2, 3]}
+  - {op: logspace, dtype: [fp16, fp32], shape: 72, base: [2, 3]}
+  - {op: all, dtype: [fp16, bf16, int16, fp32, int32], shape: 6x11}
+  - {op: all, dtype: fp32, shape: 6x12, out.dtype: [fp16, bf16, fp32, int32]}
+  - {op: all, dtype: fp32, shape: 6x13, other.dtype: [fp16, bf16, fp32, int32]}
+  - {op: all, dtype: fp32, shapes: [6x14, 14x6, 14x7], layout: transposed}
+  - {op: all, dtype: fp32, shape: 9x9, layout: &views [transposed, contiguous, offset, strided]}
+  - {op: all, dtype: fp32, shape: 10x10, other.layout: *views}
+  - {op: all, dtype: fp32, shape: 11x11, out.layout: *views}
+  - {op: [lerp, inplace_lerp], dtype: fp32, shape: 12x12, weight.layout: *views}
+  - {op: all, dtype: fp32, shape: 13x13, other.shapes: [13x13, 13x1, 1x13, 1x1]}
+
   # Lengths around every vector width. Libraries share their loops within a family, so the long
   # sweeps from here on take a few members of each, and all the others get a shorter one.
   - op: &members [lerps, inplace_lerps, lerp, le_scalar, inplace_le_scalar, lt_tensor,
@@ -213,3 +252,24 @@ sweeps:
     shape: 511x1024
     other.shapes: [1x1024, 511x1]
   - {op: lerp, dtype: [fp16, fp32], shape: 511x1024, weight.shapes: [1x1024, 511x1, scalar]}
+
+  # Sizes at which each core of a device gets a whole number of tiles. The first two suit 8 to 64
+  # cores in the steps of 20, 24, 32, 40 and 48; the rest suit 25, 28, 30 or 36, their doubles, and
+  # the 108 and 132 of two GPUs.
+  - {op: all, dtype: [fp16, fp32], shapes: [327680, 393216]}
+  - op: &founders [lerps, le_scalar, lt_tensor, sinc, logspace, linspace]
+    dtype: [fp16, fp32]
+    shapes: [409600, 458752, 491520, 589824, 442368, 540672]
+  - {op: *founders, dtype: [int8, int32, bf16], shapes: [655360, 786432]}
+
+  # Large tensors: past 2^20 elements, and past the 2^24 that an fp32 index can count
+  - {op: all, dtype: [fp16, fp32], shape: 2^20+67}
+  - {op: *founders, dtype: [bool, int8, int16, int32, int64, bf16, fp64], shape: 2^20+67}
+  - {op: [lerps, lt_tensor, sinc], dtype: fp16, shape: 2051x2053, layout: transposed}
+  - {op: *founders, dtype: fp32, shape: 2^24+67}
+  - op: linspace
+    dtype: [int8, uint8, int16, int32, int64]
+    steps: [1001, 4097, 65537]
+    start: [0, 100]
+    end: [7, 120]
+  - {op: linspace, dtype: [int32, int64], steps: [1001, 65537, 2^20+67], start: -1000, end: 3000000}

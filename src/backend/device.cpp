@@ -22,10 +22,13 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
   }
   require("aclrtSetDevice", api.aclrtSetDevice(index));
   require("aclrtCreateStream", api.aclrtCreateStream(&stream_));
+  // Without it, CANN loads its operator packages inside the first case. Other libraries need none.
+  if (api.aclnnInit != nullptr && api.aclnnInit(nullptr) != ACL_SUCCESS) take_message();
 }
 
 Device::~Device() {
   free_spares();
+  if (api_.aclnnFinalize != nullptr) api_.aclnnFinalize();
   if (api_.aclrtDestroyStream != nullptr) api_.aclrtDestroyStream(stream_);
   if (api_.aclrtResetDevice != nullptr) api_.aclrtResetDevice(index_);
   if (api_.aclFinalize != nullptr) api_.aclFinalize();
@@ -51,6 +54,16 @@ std::optional<bool> Device::saturates() const {
     return std::nullopt;
   }
   return mode == ACL_RT_OVERFLOW_MODE_SATURATION;
+}
+
+std::optional<size_t> Device::l2_cache_bytes() const {
+  constexpr int32_t kL2CacheSize = 302;  // ACL_DEV_ATTR_L2_CACHE_SIZE
+  int64_t bytes = 0;
+  if (api_.aclrtGetDeviceInfo == nullptr ||
+      api_.aclrtGetDeviceInfo(index_, kL2CacheSize, &bytes) != ACL_SUCCESS || bytes <= 0) {
+    return std::nullopt;
+  }
+  return bytes;
 }
 
 void Device::synchronize() const {

@@ -37,6 +37,7 @@ class Device {
   std::string soc_name() const;
   std::optional<uint32_t> device_count() const;
   std::optional<bool> saturates() const;
+  std::optional<size_t> l2_cache_bytes() const;
 
   struct Memory {
     size_t free;
@@ -54,6 +55,7 @@ class Device {
   // While this is on, a few large buffers wait after their release for a request of the same size.
   // On a host, clearing new pages would take over a tenth of a check.
   void keep_spare_buffers(bool on) const;
+  size_t spare_bytes() const;
 
   void synchronize() const;
 
@@ -81,7 +83,6 @@ class Device {
     size_t bytes;
   };
 
-  size_t spare_bytes() const;
   void free_spares() const;
 
   const Api& api_;

@@ -2,43 +2,65 @@
 
 namespace opgauge {
 
-CaseTensors::CaseTensors(const Device& device, const Case& test, uint64_t seed) : case_(test) {
-  device.require_free(test.storage_bytes());
+// Ascend's allocator rounds a size up to whole blocks, and adds one more except on the 950.
+int64_t padding_after(int64_t bytes, Product product) {
+  constexpr int64_t kBlock = 32;
+  if (!is_ascend(product) || product == Product::kUnknown) return 0;
+  return (kBlock - bytes % kBlock) % kBlock + (product == Product::k950 ? 0 : kBlock);
+}
+
+CaseTensors::CaseTensors(const Backend& backend, const Case& test, uint64_t seed)
+    : case_(test), output_(place_of(test.output())) {
+  backend.device().require_free(test.storage_bytes());
   for (const Operand& operand : test.operands) {
     std::optional<DeviceTensor>& tensor = tensors_.emplace_back();
-    if (!operand.argument->is_tensor()) continue;
+    if (!operand.argument->is_tensor() || operand.alias) continue;
     std::optional<InputData> input;
     if (operand.argument->is_read()) input.emplace(test, operand, seed);
-    tensor.emplace(device, operand.dtype, operand.view(), std::move(input));
+    const View view = operand.view();
+    const auto bytes = static_cast<int64_t>(view.storage_size() * size_of(operand.dtype));
+    tensor.emplace(backend.device(), operand.dtype, view, std::move(input),
+                   padding_after(bytes, backend.info().contract));
   }
 }
 
+size_t CaseTensors::place_of(const Operand& operand) const {
+  return operand.alias.value_or(&operand - case_.operands.data());
+}
+
 const DeviceTensor& CaseTensors::operator[](const Operand& operand) const {
-  return tensors_.at(&operand - case_.operands.data()).value();
+  return tensors_.at(place_of(operand)).value();
 }
 
 std::vector<void*> CaseTensors::addresses() const {
   std::vector<void*> result;
   result.reserve(tensors_.size());
-  for (const auto& tensor : tensors_) result.push_back(tensor ? tensor->address() : nullptr);
+  for (const Operand& operand : case_.operands) {
+    result.push_back(operand.argument->is_tensor() ? (*this)[operand].address() : nullptr);
+  }
   return result;
 }
 
-void CaseTensors::fill(std::byte filler) {
+void CaseTensors::fill(std::byte filler, Variation variation) {
   for (auto& tensor : tensors_) {
-    if (tensor) tensor->fill(filler);
+    if (tensor) tensor->fill(filler, variation);
   }
 }
 
-void CaseTensors::refill(std::byte filler) {
+void CaseTensors::refill(std::byte filler, Variation variation) {
   for (size_t i = 0; i < tensors_.size(); ++i) {
-    const Argument& argument = *case_.operands[i].argument;
-    if (argument.is_written()) tensors_[i]->fill(filler);
-    if (argument.role == Role::kInput) tensors_[i]->change_filler(filler);
+    if (!tensors_[i]) continue;
+    i == output_ ? tensors_[i]->fill(filler, variation) : tensors_[i]->update(filler, variation);
   }
 }
 
-void CaseTensors::enqueue_copy_from(const CaseTensors& twin) const {
+void CaseTensors::move() {
+  for (auto& tensor : tensors_) {
+    if (tensor) tensor->move();
+  }
+}
+
+void CaseTensors::enqueue_copy_from(const CaseTensors& twin) {
   for (size_t i = 0; i < tensors_.size(); ++i) {
     if (tensors_[i]) tensors_[i]->enqueue_copy_from(*twin.tensors_[i]);
   }

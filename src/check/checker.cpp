@@ -5,126 +5,239 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "check/case_tensors.h"
 #include "check/dump.h"
 #include "check/inspection.h"
-#include "check/rig.h"
+#include "check/second_call.h"
+#include "check/workspace.h"
 
 namespace opgauge {
 namespace {
 
-// The first is NaN in every floating type, and neither 0 nor 1 in the others. What depends on a
-// byte that was never written comes out differently under the second.
-constexpr std::byte kFirstFiller{0xFF};
-constexpr std::byte kSecondFiller{0x5A};
+constexpr const char* kWrongStream =
+    "wrong stream: the output was still changing after the stream had passed the call";
 
 class Checker {
  public:
-  Checker(const Backend& backend, const Case& test, const CheckOptions& options)
+  Checker(const Backend& backend, const StreamProbe& stream, const Case& test,
+          const CheckOptions& options)
       : backend_(backend),
+        stream_(stream),
         case_(test),
         options_(options),
-        grader_(backend.info(), test, options.seed, options.tolerances),
-        rig_(backend, test, options.seed),
-        output_(rig_.tensors()[test.output()]) {}
+        tensors_(backend, case_, options.seed),
+        workspace_(backend, case_),
+        inspector_(test, options.seed),
+        // CANN grants a repeatable executor only to the first call of a kind, so this comes first.
+        repeated_(prepare(Call::Executor::kRepeatable)) {}
 
-  Outcome check() {
-    rig_.tensors().fill(kFirstFiller);
-    run(kFirstFiller);
-    const Inspection first = inspect(output_, case_.output(), kFirstFiller, &grader_);
-    Outcome outcome = grader_.conclude(output_);
-    outcome.accuracy->digest = first.digest;
-    const bool is_wrong = outcome.verdict == Verdict::kFail;
-    check_guards(first);
-    if (options_.dump_a_pass || is_wrong || !faults_.empty()) dump(outcome);
-
-    faults_.empty() ? rig_.tensors().refill(kSecondFiller) : rig_.tensors().fill(kSecondFiller);
-    run(kSecondFiller);
-    const Inspection second = inspect(output_, case_.output(), kSecondFiller);
-    // A stray write of the first filler's own bytes shows only now.
-    if (faults_.empty()) check_guards(second);
-    const int64_t unwritten = compare_runs(first, second);
-    if (faults_.empty()) check_single_use(first);
-    if (!faults_.empty()) {
-      std::ranges::fill(outcome.other_verdicts, Verdict::kFail);
-      dump(outcome);
+  Outcome check() && {
+    try {
+      check_both_executors();
+      if (faults_.empty()) check_other_data();
+      if (faults_.empty() && options_.judges_values) check_other_addresses();
+    } catch (const Refusal& refusal) {
+      throw may_refuse_ ? refusal : refusal.as_malfunction();
     }
-    if (is_wrong && (unwritten == 0 || outcome.accuracy->mismatches > unwritten)) {
-      faults_.push_back(outcome.reason);
-    }
-    if (!faults_.empty()) {
-      outcome.verdict = Verdict::kFail;
-      outcome.reason = join(faults_, "; ");
-    }
-    return outcome;
+    if (faults_.empty()) return std::move(outcome_);
+    outcome_.verdict = Verdict::kFail;
+    outcome_.reason = join(faults_, "; ");
+    outcome_.bits.reset();
+    return std::move(outcome_);
   }
 
  private:
-  void run(std::byte workspace_filler) {
-    rig_.workspace().fill(workspace_filler);
-    rig_.launch();
+  Call prepare(Call::Executor kind) const {
+    return {backend_.device(), backend_.entry_point(*case_.op), case_, tensors_.addresses(), kind};
+  }
+
+  // All three calls are prepared before any is launched, and they are launched in another order.
+  void check_both_executors() {
+    Call single_use = prepare(Call::Executor::kSingleUse);
+    SecondCall second_call(backend_, case_);
+    tensors_.fill(kFirstFiller);
+    judge_first_launch();
+    second_call.launch();
+
+    faults_.empty() ? tensors_.refill(kSecondFiller) : tensors_.fill(kSecondFiller);
+    if (!launch_in_order(single_use, kSecondFiller) && faults_.empty()) fail(kWrongStream);
+    const Inspection second = inspector_.inspect(tensors_.output(), kSecondFiller);
+    // A stray write of the first filler's own bytes shows only now.
+    if (faults_.empty()) check_guards(second);
+    const int64_t unwritten =
+        second.digest == first_.digest ? 0 : std::min(first_.still_filler, second.still_filler);
+    if (unwritten > 0) {
+      fail(fmt::format("unwritten: {} of {} output elements were never written", unwritten,
+                       element_count(case_.output().shape)));
+    } else if (second.digest != first_.digest) {
+      fail("unrepeatable: a second launch, by an executor that runs once, gave other bits");
+    }
+    if (outcome_.verdict == Verdict::kFail &&
+        (unwritten == 0 || outcome_.accuracy->mismatches > unwritten)) {
+      faults_.push_back(outcome_.reason);
+    }
+  }
+
+  void judge_first_launch() {
+    // In place there is no filler to show that nothing was written, so the digest must.
+    const bool needs_input_digest = !options_.judges_values && case_.overwrites_an_input();
+    const uint64_t input_digest =
+        needs_input_digest ? inspector_.inspect(tensors_.output(), kFirstFiller).digest : 0;
+    may_refuse_ = true;
+    const bool is_in_order = launch_in_order(repeated_, kFirstFiller);
+    may_refuse_ = false;
+
+    if (options_.judges_values) {
+      Grader grader(backend_.info(), case_, options_.seed, options_.tolerances);
+      first_ = inspector_.inspect(tensors_.output(), kFirstFiller, &grader);
+      outcome_ = grader.conclude(tensors_.output());
+      outcome_.accuracy->digest = first_.digest;
+      if (options_.dump_a_pass || outcome_.verdict == Verdict::kFail) dump();
+    } else {
+      first_ = inspector_.inspect(tensors_.output(), kFirstFiller);
+      if (needs_input_digest && first_.digest == input_digest && objection_to_values()) {
+        fail("unwritten: the output still holds the input");
+      }
+    }
+    if (!is_in_order) fail(kWrongStream);
+    check_guards(first_);
+  }
+
+  void check_other_data() {
+    tensors_.refill(kFirstFiller, case_.variation = Variation::kMiddle);
+    const uint64_t digest = judge_launch(repeated_, "after a few inputs had changed");
+    outcome_.bits = {first_.digest, digest};
+  }
+
+  void check_other_addresses() {
+    // The further ways to pass an address do not depend on the size, so large cases are spared
+    // them.
+    constexpr int64_t kMostElements = 1 << 20;
+    tensors_.move();
+    tensors_.fill(kFirstFiller, case_.variation = Variation::kEnds);
+    if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kInputsAndOutputs)) {
+      Call fresh = prepare(Call::Executor::kSingleUse);
+      judge_launch(fresh, "in a new call at other addresses");
+    } else {
+      const uint64_t digest =
+          judge_launch(repeated_, "after aclSetInputTensorAddr and aclSetOutputTensorAddr");
+      if (!faults_.empty() || element_count(case_.output().shape) > kMostElements) return;
+      Call fresh = prepare(Call::Executor::kSingleUse);
+      tensors_.refill(kFirstFiller, case_.variation);
+      expect_bits(fresh, digest, "in a new call at other addresses");
+    }
+    if (!faults_.empty() || element_count(case_.output().shape) > kMostElements) return;
+    tensors_.move();
+    if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kTensors)) return;
+    tensors_.fill(kFirstFiller, case_.variation = Variation::kNone);
+    expect_bits(repeated_, first_.digest, "after aclSetTensorAddr");
+  }
+
+  void ready_workspace(const Call& call, std::byte filler) {
+    workspace_.fit(call);
+    workspace_.fill(filler);
+  }
+
+  bool launch_in_order(Call& call, std::byte filler) {
+    ready_workspace(call, filler);
+    return stream_.launch_in_order(tensors_.output().extent(),
+                                   [&] { call.launch(workspace_.address()); });
+  }
+
+  void launch(Call& call) {
+    ready_workspace(call, kFirstFiller);
+    call.launch(workspace_.address());
     backend_.device().synchronize();
   }
 
-  void check_guards(const Inspection& inspection) {
-    if (inspection.stray_write) {
-      faults_.push_back(fmt::format("guard: {} was written {}", case_.output().argument->name,
-                                    *inspection.stray_write));
+  // Launches on varied inputs, and gives the digest. Only the blocks that can differ from the first
+  // launch's are judged.
+  uint64_t judge_launch(Call& call, std::string_view when) {
+    launch(call);
+    std::optional<Grader> grader;
+    if (options_.judges_values) grader.emplace(backend_.info(), case_, options_.seed, tolerance());
+    const Inspection inspection = inspector_.inspect(
+        tensors_.output(), kFirstFiller, grader ? &*grader : nullptr, Inspector::Graded::kVaried);
+    const bool is_steady = inspection.steady_digest == first_.steady_digest;
+    const bool is_suspect =
+        !is_steady || (grader && grader->conclude(tensors_.output()).verdict == Verdict::kFail);
+    // A tolerance may speak of a share or a mean, so only the whole output can fail it.
+    if (const Objection objection = is_suspect ? objection_to_values() : std::nullopt) {
+      fail(fmt::format("{}, {}", *objection, when));
+    } else if (!is_steady) {
+      fail(fmt::format("unrepeatable: the same inputs gave other bits {}", when));
     }
+    check_guards(inspection, when);
+    return inspection.digest;
+  }
+
+  void expect_bits(Call& call, uint64_t digest, std::string_view when) {
+    launch(call);
+    const Inspection inspection = inspector_.inspect(tensors_.output(), kFirstFiller);
+    if (inspection.digest != digest) {
+      fail(fmt::format("unrepeatable: the same inputs gave other bits {}", when));
+    }
+    check_guards(inspection, when);
+  }
+
+  std::span<const Tolerance> tolerance() const { return std::span(options_.tolerances).first(1); }
+
+  Objection objection_to_values() {
+    Grader grader(backend_.info(), case_, options_.seed, tolerance());
+    tensors_.output().read([&](const DeviceTensor::Block& block) { grader.add(block); });
+    const Outcome outcome = grader.conclude(tensors_.output());
+    return outcome.verdict == Verdict::kFail ? Objection(outcome.reason) : std::nullopt;
+  }
+
+  void check_guards(const Inspection& inspection, std::string_view when = "") {
+    const auto report = [&](std::string_view kind, std::string_view what, const Objection& where) {
+      if (!where) return;
+      fail(fmt::format("{}: {} was written {}{}{}", kind, what, *where, when.empty() ? "" : ", ",
+                       when));
+    };
+    report("guard", case_.output().argument->name, inspection.stray_write);
     for (const Operand* input : case_.inputs()) {
-      if (input == &case_.output()) continue;
-      if (const auto change = rig_.tensors()[*input].find_change()) {
-        faults_.push_back(
-            fmt::format("input changed: {} was written {}", input->argument->name, *change));
-      }
+      if (&tensors_[*input] == &tensors_.output()) continue;
+      report("input changed", input->argument->name, tensors_[*input].find_change());
     }
-    if (const auto change = rig_.workspace().read([](const DeviceTensor::Block&) {})) {
-      faults_.push_back("guard: the workspace was written " + *change);
-    }
+    report("guard", "the workspace", workspace_.find_overrun());
   }
 
-  // Gives the number of elements that neither run wrote.
-  int64_t compare_runs(const Inspection& first, const Inspection& second) {
-    if (first.digest == second.digest) return 0;
-    const int64_t unwritten = std::min(first.still_filler, second.still_filler);
-    faults_.push_back(unwritten == 0
-                          ? "unrepeatable: a second run gave other bits"
-                          : fmt::format("unwritten: {} of {} output elements were never written",
-                                        unwritten, element_count(case_.output().shape)));
-    return unwritten;
+  // A fault that no tolerance excuses.
+  void fail(std::string reason) {
+    faults_.push_back(std::move(reason));
+    std::ranges::fill(outcome_.other_verdicts, Verdict::kFail);
+    outcome_.grade.clear();
+    // The dump is of the launch that first went wrong.
+    if (outcome_.verdict != Verdict::kFail && faults_.size() == 1) dump();
   }
 
-  // Most callers use an executor once, which may be another path. Small cases are enough to try it.
-  void check_single_use(const Inspection& first) {
-    constexpr int64_t kMostElements = 4096;
-    if (element_count(case_.output().shape) > kMostElements || !rig_.stop_repeating()) return;
-    rig_.tensors().refill(kFirstFiller);
-    run(kFirstFiller);
-    const Inspection third = inspect(output_, case_.output(), kFirstFiller);
-    check_guards(third);
-    if (third.digest != first.digest)
-      faults_.emplace_back("unrepeatable: an executor that runs once gave other bits");
-  }
-
-  // Only the first call counts, so the dump is of the run that first went wrong.
-  void dump(Outcome& outcome) const {
-    if (options_.dump_folder.empty() || !outcome.dump_folder.empty()) return;
-    dump_case(options_.dump_folder, case_, options_.seed, grader_.golden(), output_);
-    outcome.dump_folder = options_.dump_folder;
+  void dump() {
+    if (options_.dump_folder.empty()) return;
+    dump_case(options_.dump_folder, case_, options_.seed, *case_.op->readings(case_).front().golden,
+              tensors_.output());
+    outcome_.dump_folder = options_.dump_folder;
   }
 
   const Backend& backend_;
-  const Case& case_;
+  const StreamProbe& stream_;
+  Case case_;  // with the variation of the latest launch
   const CheckOptions& options_;
-  Grader grader_;
-  Rig rig_;
-  const DeviceTensor& output_;
+  CaseTensors tensors_;
+  Workspace workspace_;
+  Inspector inspector_;
+  Call repeated_;
+  bool may_refuse_ = false;
+  Inspection first_;
+  Outcome outcome_;
   std::vector<std::string> faults_;
 };
 
 }  // namespace
 
-Outcome check_case(const Backend& backend, const Case& test, const CheckOptions& options) {
-  return Checker(backend, test, options).check();
+Outcome check_case(const Backend& backend, const StreamProbe& stream, const Case& test,
+                   const CheckOptions& options) {
+  return Checker(backend, stream, test, options).check();
 }
 
 }  // namespace opgauge

@@ -3,15 +3,23 @@
 #include "backend/backend.h"
 #include "check/check_options.h"
 #include "check/outcome.h"
+#include "check/stream_probe.h"
 #include "ops/case.h"
 
 namespace opgauge {
 
-// Runs a case twice, and a small one a third time. Judges every element, and checks the guards.
-// Throws OutOfMemory, Refusal or DeviceError.
-Outcome check_case(const Backend& backend, const Case& test, const CheckOptions& options);
+// Launches a case in each way that callers do. Every element of every launch is judged, or must
+// have the bits of one that was. Throws OutOfMemory, Refusal or DeviceError.
+Outcome check_case(const Backend& backend, const StreamProbe& stream, const Case& test,
+                   const CheckOptions& options);
+
+struct MisuseOutcome {
+  Outcome outcome;
+  int status = 0;  // what the bad call returned
+};
 
 // Makes the bad call that the case names, and checks how it is refused.
-Outcome check_misuse(const Backend& backend, const Case& test);
+MisuseOutcome check_misuse(const Backend& backend, const StreamProbe& stream, const Case& test,
+                           const CheckOptions& options);
 
 }  // namespace opgauge

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/parallel.h"
@@ -36,46 +37,86 @@ std::byte* host_buffer(size_t slot) {
 }  // namespace
 
 DeviceTensor::DeviceTensor(const Device& device, DType dtype, const View& view,
-                           std::optional<InputData> input)
+                           std::optional<InputData> input, int64_t padding)
     : device_(device),
       element_size_(static_cast<int64_t>(size_of(dtype))),
+      offset_(view.offset),
       storage_size_(view.storage_size()),
+      padding_(padding),
+      bytes_(storage_size_ * element_size_ + 2 * kGuardBytes),
       input_(std::move(input)),
       offsets_(input_ ? input_->stored : view, input_ ? input_->stored : view),
       keys_(input_ ? std::optional(Indexer(input_->stored, input_->stored_keys)) : std::nullopt),
-      buffer_(device, storage_size_ * element_size_ + 2 * kGuardBytes) {}
+      buffer_(device, bytes_ + kGuardBytes) {}
 
-void* DeviceTensor::address() const { return buffer_.data() + kGuardBytes; }
+std::byte* DeviceTensor::address() const { return start() + kGuardBytes; }
 
-void DeviceTensor::fill(std::byte filler) {
-  filler_ = filler;
-  write(false);
+std::span<std::byte> DeviceTensor::extent() const {
+  return {address() + offset_ * element_size_,
+          static_cast<size_t>((storage_size_ - offset_) * element_size_)};
 }
 
-void DeviceTensor::change_filler(std::byte filler) {
+void DeviceTensor::move() { shift_ = kGuardBytes - shift_; }
+
+void DeviceTensor::fill(std::byte filler, Variation variation) {
   filler_ = filler;
-  write(true);
+  variation_ = variation;
+  if (!input_ && device_.try_fill(start(), bytes_, filler_)) return;
+  write([](const Window&) { return false; });
 }
 
-void DeviceTensor::write(bool keeps_elements) {
-  if (!input_ && device_.try_fill(buffer_.data(), buffer_.size(), filler_)) return;
+void DeviceTensor::update(std::byte filler, Variation variation) {
+  const bool keeps_filler = std::exchange(filler_, filler) == filler;
+  const bool keeps_values = std::exchange(variation_, variation) == variation;
+  if (keeps_filler && keeps_values) return;
+  write([&](const Window& window) {
+    return (keeps_filler || window.is_dense) && (keeps_values || !may_vary(window));
+  });
+}
+
+bool DeviceTensor::may_vary(const Window& window) const {
+  alignas(64) std::array<int64_t, kBlockElements> buffer;
+  for (int64_t done = 0; done < window.elements; done += kBlockElements) {
+    const std::span keys(buffer.data(), std::min<size_t>(kBlockElements, window.elements - done));
+    keys_->fill(window.position + done, keys);
+    if (input_->may_vary(keys)) return true;
+  }
+  return false;
+}
+
+void DeviceTensor::write(const std::function<bool(const Window&)>& stays) {
+  if (input_) input_->vary(variation_);
   checksums_.resize(window_count());
-  const auto stays = [&](const Window& window) { return keeps_elements && window.is_dense; };
+  std::vector<uint8_t> is_rendered(Pipeline::slot_count());
   const auto work = [&](size_t index, size_t slot) {
     const Window window = window_at(index, slot);
-    if (stays(window)) return;
+    is_rendered[slot] = stays(window) ? 0 : 1;
+    if (is_rendered[slot] == 0) return;
     render(window);
     if (input_) checksums_[index] = hash_bytes(window.bytes);
   };
   const auto upload = [&](size_t index, size_t slot) {
     const Window window = window_at(index, slot);
-    if (!stays(window)) device_.upload(address_of(window), window.bytes);
+    if (is_rendered[slot] != 0) device_.upload(address_of(window), window.bytes);
   };
   Pipeline{.work = work, .after = upload}.run(window_count());
 }
 
-void DeviceTensor::enqueue_copy_from(const DeviceTensor& twin) const {
-  device_.enqueue_copy(buffer_.data(), twin.buffer_.data(), buffer_.size());
+void DeviceTensor::enqueue_copy_from(const DeviceTensor& twin) {
+  filler_ = twin.filler_;
+  variation_ = twin.variation_;
+  checksums_ = twin.checksums_;
+  if (input_) input_->vary(variation_);
+  device_.enqueue_copy(start(), twin.start(), bytes_);
+}
+
+void DeviceTensor::enqueue_blank_ends() const {
+  constexpr size_t kCacheLine = 64;
+  const size_t bytes = std::min(kCacheLine, extent().size());
+  if (bytes == 0) return;
+  // A guard zone is the nearest store of filler.
+  device_.enqueue_copy(extent().data(), start(), bytes);
+  device_.enqueue_copy(extent().last(bytes).data(), start(), bytes);
 }
 
 std::optional<std::string> DeviceTensor::find_change() const {
@@ -103,8 +144,18 @@ std::optional<std::string> DeviceTensor::read(
       std::memset(packed.data(), static_cast<int>(filler_), count * element_size_);
       scatter(packed.data(), {offsets, count}, element_size_, window.bytes.data());
     });
-    return window.is_dense ? std::nullopt : find_other_than_filler(window);
+    if (window.is_dense) return std::optional<size_t>();
+    blank_padding(window);
+    return find_other_than_filler(window);
   });
+}
+
+void DeviceTensor::blank_padding(const Window& window) const {
+  const int64_t end = (storage_size_ - window.first) * element_size_;
+  const auto inside = [&](int64_t at) {
+    return window.bytes.begin() + std::clamp<int64_t>(at, 0, std::ssize(window.bytes));
+  };
+  std::fill(inside(end), inside(end + padding_), filler_);
 }
 
 // Downloads each window, and describes the first byte that `search` finds in any.
@@ -127,12 +178,12 @@ std::optional<std::string> DeviceTensor::search_windows(const Search& search) co
   return first;
 }
 
-size_t DeviceTensor::window_count() const { return (buffer_.size() - 1) / window_bytes() + 1; }
+size_t DeviceTensor::window_count() const { return (bytes_ - 1) / window_bytes() + 1; }
 
 DeviceTensor::Window DeviceTensor::window_at(size_t index, size_t slot) const {
-  const int64_t start = static_cast<int64_t>(index) * window_bytes();
-  const int64_t size = std::min(window_bytes(), static_cast<int64_t>(buffer_.size()) - start);
-  const int64_t first = (start - kGuardBytes) / element_size_;
+  const int64_t from = static_cast<int64_t>(index) * window_bytes();
+  const int64_t size = std::min(window_bytes(), bytes_ - from);
+  const int64_t first = (from - kGuardBytes) / element_size_;
   const int64_t length = size / element_size_;
   const int64_t position = offsets_.count_below(first);
   const int64_t elements = offsets_.count_below(first + length) - position;
@@ -144,7 +195,7 @@ DeviceTensor::Window DeviceTensor::window_at(size_t index, size_t slot) const {
 }
 
 std::byte* DeviceTensor::address_of(const Window& window) const {
-  return buffer_.data() + (kGuardBytes + window.first * element_size_);
+  return address() + window.first * element_size_;
 }
 
 void DeviceTensor::for_each_block(const Window& window, const BlockTask& task) const {

@@ -22,18 +22,29 @@ class DeviceTensor {
     size_t slot = 0;  // as in Pipeline: blocks that are shown at the same time differ in it
   };
 
-  // Without `input`, the view must be nested.
-  DeviceTensor(const Device& device, DType dtype, const View& view, std::optional<InputData> input);
+  // Without `input`, the view must be nested. read() lets `padding` bytes past the end be written.
+  DeviceTensor(const Device& device, DType dtype, const View& view, std::optional<InputData> input,
+               int64_t padding = 0);
 
-  void* address() const;
+  std::byte* address() const;
+
+  // From the first element to the end of the last. These are device addresses.
+  std::span<std::byte> extent() const;
+
+  // Goes to the other of its two addresses, and must then be filled. Each lies in a guard zone of
+  // the other or ends in one, so a kernel that keeps to the old address is seen.
+  void move();
 
   // Writes an input's elements, and `filler` everywhere else.
-  void fill(std::byte filler);
+  void fill(std::byte filler, Variation variation = Variation::kNone);
 
   // The same, for an input whose elements are known to be in place still.
-  void change_filler(std::byte filler);
+  void update(std::byte filler, Variation variation);
 
-  void enqueue_copy_from(const DeviceTensor& twin) const;
+  void enqueue_copy_from(const DeviceTensor& twin);
+
+  // Puts filler in the first and last few elements, and leaves the rest in the cache as they are.
+  void enqueue_blank_ends() const;
 
   // Where the storage differs from what fill() wrote, if anywhere: "in a gap at offset 7".
   std::optional<std::string> find_change() const;
@@ -57,7 +68,10 @@ class DeviceTensor {
   size_t window_count() const;
   Window window_at(size_t index, size_t slot) const;
   std::byte* address_of(const Window& window) const;
-  void write(bool keeps_elements);
+  std::byte* start() const { return buffer_.data() + shift_; }
+  bool may_vary(const Window& window) const;
+  void write(const std::function<bool(const Window&)>& stays);
+  void blank_padding(const Window& window) const;
   void for_each_block(const Window& window, const BlockTask& task) const;
   void render(const Window& window) const;
   std::optional<size_t> find_other_than_filler(const Window& window) const;
@@ -66,12 +80,17 @@ class DeviceTensor {
 
   const Device& device_;
   int64_t element_size_;
+  int64_t offset_;
   int64_t storage_size_;
+  int64_t padding_;
+  int64_t bytes_;  // with both guard zones
   std::optional<InputData> input_;
   Indexer offsets_;
   std::optional<Indexer> keys_;
   DeviceBuffer buffer_;
+  int64_t shift_ = 0;
   std::byte filler_{};
+  Variation variation_ = Variation::kNone;
   std::vector<uint64_t> checksums_;  // of each window of an input, as written
 };
 

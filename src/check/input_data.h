@@ -11,12 +11,22 @@ namespace opgauge {
 struct InputData {
   InputData(const Case& test, const Operand& operand, uint64_t seed);
 
+  void vary(Variation variation);
+
+  // Whether any variation changes one of these keys.
+  bool may_vary(std::span<const int64_t> some_keys) const;
+
   DType dtype;
   Generator generator;
   View keys;  // for each element of the tensor, its key
 
   View stored;       // the addresses to fill, rising in memory order
   View stored_keys;  // and the key for each
+
+ private:
+  KeyRange head_{};
+  KeyRange middle_{};
+  KeyRange tail_{};
 };
 
 }  // namespace opgauge

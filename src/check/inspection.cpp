@@ -45,24 +45,48 @@ Findings examine(const DeviceTensor::Block& block, size_t size, const int64_t* i
 
 }  // namespace
 
-Inspection inspect(const DeviceTensor& tensor, const Operand& output, std::byte filler,
-                   Grader* grader) {
-  const size_t size = size_of(output.dtype);
-  const Indexer indexer(output.view(), make_view(output.shape, {}));
-  struct alignas(64) Sums : Findings {};
+Inspector::Inspector(const Case& test, uint64_t seed)
+    : element_size_(size_of(test.output().dtype)),
+      indexes_(test.output().view(), make_view(test.output().shape, {})) {
+  for (const Operand* operand : test.inputs()) {
+    InputData data(test, *operand, seed);
+    Indexer keys(test.output().view(), data.keys);
+    inputs_.emplace_back(std::move(data), std::move(keys));
+  }
+}
+
+bool Inspector::may_vary(const DeviceTensor::Block& block) const {
+  PerElement<int64_t> buffer;
+  const std::span keys(buffer.data(), block.count);
+  return std::ranges::any_of(inputs_, [&](const auto& input) {
+    input.second.fill(block.position, keys);
+    return input.first.may_vary(keys);
+  });
+}
+
+Inspection Inspector::inspect(const DeviceTensor& output, std::byte filler, Grader* grader,
+                              Graded graded) const {
+  struct alignas(64) Sums : Findings {
+    uint64_t steady_digest = 0;
+  };
   std::vector<Sums> slots(Pipeline::slot_count());
   Inspection inspection;
-  inspection.stray_write = tensor.read([&](const DeviceTensor::Block& block) {
+  inspection.stray_write = output.read([&](const DeviceTensor::Block& block) {
     PerElement<int64_t> indexes;
-    indexer.fill(block.position, {indexes.data(), block.count});
-    const Findings found = examine(block, size, indexes.data(), filler);
-    slots[block.slot].digest += found.digest;
-    slots[block.slot].still_filler += found.still_filler;
-    if (grader != nullptr) grader->add(block);
+    indexes_.fill(block.position, {indexes.data(), block.count});
+    const Findings found = examine(block, element_size_, indexes.data(), filler);
+    Sums& sums = slots[block.slot];
+    sums.digest += found.digest;
+    sums.still_filler += found.still_filler;
+    if (grader == nullptr) return;
+    const bool varies = may_vary(block);
+    if (!varies) sums.steady_digest += found.digest;
+    if (varies || graded == Graded::kAll) grader->add(block);
   });
-  for (const Findings& found : slots) {
-    inspection.digest += found.digest;
-    inspection.still_filler += found.still_filler;
+  for (const Sums& sums : slots) {
+    inspection.digest += sums.digest;
+    inspection.steady_digest += sums.steady_digest;
+    inspection.still_filler += sums.still_filler;
   }
   return inspection;
 }

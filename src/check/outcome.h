@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -45,6 +46,12 @@ struct Accuracy {
   std::optional<WorstElement> worst;
 };
 
+// The digests of an output that was checked, for the timed launches to match.
+struct CheckedBits {
+  uint64_t plain = 0;
+  uint64_t varied = 0;  // with other values in the middle of each input
+};
+
 struct Outcome {
   Verdict verdict = Verdict::kUnchecked;
   std::string reason{};
@@ -53,11 +60,23 @@ struct Outcome {
   std::string dump_folder{};
   std::string grade{};      // the tightest tolerance that the values met
   bool is_excused = false;  // it passes only because the contract allows more than the tolerance
+  std::optional<CheckedBits> bits{};  // unless a check failed
 };
+
+inline void add_note(Outcome& outcome, const std::string& note) {
+  if (!note.empty()) outcome.reason += (outcome.reason.empty() ? "" : "; ") + note;
+}
+
+// A reason starts with what broke, so a mere note goes behind.
+inline void add_failure(Outcome& outcome, std::string reason, Verdict verdict = Verdict::kFail) {
+  if (!is_failure(outcome.verdict)) std::swap(outcome.reason, reason);
+  add_note(outcome, reason);
+  outcome.verdict = std::min(outcome.verdict, verdict);
+}
 
 // A reason starts with what broke, as in "guard: ...".
 inline std::string kind_of_reason(const std::string& reason) {
-  return reason.substr(0, reason.find(':'));
+  return reason.substr(0, reason.find_first_of(":;"));
 }
 
 }  // namespace opgauge

@@ -36,9 +36,7 @@ double Case::traffic_bytes() const {
   double bytes = 0;
   for (const Operand& operand : operands) {
     if (!operand.argument->is_tensor()) continue;
-    const View view = operand.view();
-    const int64_t distinct =
-        std::min(element_count(operand.shape), view.storage_size() - view.offset);
+    const int64_t distinct = operand.view().distinct_elements();
     const int passes = operand.argument->role == Role::kInPlace ? 2 : 1;
     bytes += static_cast<double>(distinct * passes * size_of(operand.dtype));
   }
@@ -48,7 +46,7 @@ double Case::traffic_bytes() const {
 double Case::storage_bytes() const {
   double bytes = 0;
   for (const Operand& operand : operands) {
-    if (!operand.argument->is_tensor()) continue;
+    if (!operand.argument->is_tensor() || operand.alias) continue;
     bytes += static_cast<double>(operand.view().storage_size() * size_of(operand.dtype));
   }
   return bytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ struct Operand {
   Shape shape{};
   Layout layout{};
   DataSpec data{};
-  Number value = 0;  // as the user wrote it
+  Number value = 0;               // as the user wrote it
+  std::optional<size_t> alias{};  // for an output: the place of the input whose buffer it shares
 
   View view() const { return make_view(shape, layout); }
 
@@ -23,18 +25,29 @@ struct Operand {
   Number passed_value() const;
 };
 
+// Which elements of each input hold other values than the case's own, so that a later launch cannot
+// pass with the answer to an earlier one.
+enum class Variation { kNone, kMiddle, kEnds };
+
 // One call of one entry point.
 struct Case {
   const Op* op = nullptr;
   std::vector<Operand> operands;  // one for each argument
   std::string misuse;  // if not empty, the call is spoilt in this way and must be refused
   std::string id;
+  Variation variation = Variation::kNone;
 
   const Operand& operator[](std::string_view argument_name) const;
   const Operand& first_tensor() const { return operands[op->first_tensor()]; }
   const Operand& output() const;
   std::vector<const Operand*> inputs() const;
   bool is_in_place() const { return output().argument->role == Role::kInPlace; }
+
+  // In place, or through an alias.
+  bool overwrites_an_input() const { return is_in_place() || output().alias; }
+
+  // Whether a kernel must run: the call is a good one, and its output is not empty.
+  bool needs_a_kernel() const { return misuse.empty() && element_count(output().shape) > 0; }
 
   // Bytes read plus bytes written, each distinct element counted once.
   double traffic_bytes() const;

@@ -13,6 +13,7 @@ struct RawArgument {
   Number value;
   View view;
   Shape storage;
+  std::optional<size_t> same_object_as{};  // the place of the argument whose aclTensor it is
   bool is_null = false;
   bool has_null_data = false;
   bool has_private_format = false;

@@ -73,7 +73,10 @@ constexpr auto kShapeOf = of_operand<Pick, &Operand::shape, format_shape>;
 template <auto Pick>
 constexpr auto kDtypeOf = of_operand<Pick, &Operand::dtype, name_of>;
 template <auto Pick>
-constexpr auto kLayoutOf = of_operand<Pick, &Operand::layout, format_layout>;
+std::string layout_of(const Row& row) {
+  const Operand* operand = row.test.op != nullptr ? Pick(row.test) : nullptr;
+  return operand != nullptr ? format_layout(effective_layout(operand->shape, operand->layout)) : "";
+}
 
 std::string scalars(const Row& row) {
   std::vector<std::string> parts;
@@ -137,12 +140,12 @@ const std::vector<Column>& columns() {
       {"op", kText, true, [](const Row& row) { return row.test.op != nullptr ? row.test.op->symbol : ""; }},
       {"shape", kText, true, kShapeOf<first>},
       {"dtype", kText, true, kDtypeOf<first>},
-      {"layout", kText, true, kLayoutOf<first>},
+      {"layout", kText, true, layout_of<first>},
       {"other_shape", kText, true, kShapeOf<other_tensor>},
       {"other_dtype", kText, true, kDtypeOf<other_tensor_or_scalar>},
-      {"other_layout", kText, true, kLayoutOf<other_tensor>},
+      {"other_layout", kText, true, layout_of<other_tensor>},
       {"out_dtype", kText, true, kDtypeOf<output>},
-      {"out_layout", kText, true, kLayoutOf<output>},
+      {"out_layout", kText, true, layout_of<output>},
       {"scalars", kText, true, scalars},
       {"data", kText, true, data},
       {"seed", kNumber, true, [](const Row& row) { return text(row.method.seed); }},

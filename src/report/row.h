@@ -26,6 +26,7 @@ struct Row {
   std::optional<double> time_ratio{};  // its median over that of its device's first backend
   std::string replay{};
   std::string shrunk_case{};
+  bool fails_alone = true;  // as far as is known
   std::shared_ptr<const Origin> origin{};
 };
 

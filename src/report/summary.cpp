@@ -17,6 +17,11 @@ using Totals = Summary::BackendTotals;
 
 bool is_clean(const Totals& backend) { return !backend.is_idle() && backend.failures() == 0; }
 
+// Empty tensors and bad calls end before any kernel is looked for.
+bool has_run_a_kernel(const Record& record) {
+  return record.number("elements") > 0 || record.number("gbps") > 0;
+}
+
 std::string count_verdicts(const Totals& backend) {
   std::vector<std::string> counts;
   for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
@@ -36,6 +41,21 @@ std::vector<std::string> remarks_on(const Totals& backend, const Totals& first) 
   for (const auto& [tolerance, counts] : others) {
     remarks.push_back(fmt::format("under {}, for information: {}", tolerance, join(counts, ", ")));
   }
+  std::vector<std::string> grades;
+  for (const char* grade : {"strict", "formula", "native"}) {
+    const auto count = backend.grades.find(grade);
+    if (count != backend.grades.end()) grades.push_back(fmt::format("{} {}", count->second, grade));
+  }
+  if (!grades.empty()) remarks.push_back("grades of the passes: " + join(grades, ", "));
+  if (backend.excused > 0) {
+    remarks.push_back(
+        fmt::format("passes only because the contract allows native: {}", backend.excused));
+  }
+  if (backend.repeated_failures > 0) {
+    remarks.push_back(
+        fmt::format("failures that repeat an earlier row: {}", backend.repeated_failures));
+  }
+  if (!backend.suppliers.empty()) remarks.push_back(backend.suppliers);
   if (backend.weak > 0) {
     remarks.push_back(
         fmt::format("weak passes, which a constant would also get: {}", backend.weak));
@@ -68,11 +88,33 @@ void Summary::add(const Record& record) {
   }
   if (record.is_only_timed()) ++backend->only_timed;
   if (record.is_weak_pass()) ++backend->weak;
-  if (record.verdict() != kSkipped) backend->exercised.insert(record["op"]);
+  if (record.verdict() == kPass && !record["grade"].empty()) {
+    ++backend->grades[record["grade"]];
+    if (record["tolerance"] == "formula" && record["grade"] == "native") ++backend->excused;
+  }
+  if (record.verdict() != kSkipped) backend->called.insert(record["op"]);
+  if (has_run_a_kernel(record)) backend->exercised.insert(record["op"]);
   if (const auto ratio = record.number("time_ratio")) {
     backend->log_ratio_sum += std::log(*ratio);
     ++backend->ratios;
   }
+}
+
+void Summary::add_without_row(const Record& record) {
+  add(record);
+  if (!is_failure(record.verdict())) return;
+  ++std::ranges::find(backends_, record["backend"], &BackendTotals::label)->repeated_failures;
+}
+
+const Totals& Summary::totals_of(const std::string& label) const {
+  static const Totals none;
+  const auto backend = std::ranges::find(backends_, label, &BackendTotals::label);
+  return backend == backends_.end() ? none : *backend;
+}
+
+void Summary::set_suppliers(const std::string& label, std::string text) {
+  const auto backend = std::ranges::find(backends_, label, &BackendTotals::label);
+  if (backend != backends_.end()) backend->suppliers = std::move(text);
 }
 
 bool Summary::has_passed() const {

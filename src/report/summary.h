@@ -23,7 +23,12 @@ class Summary {
     int64_t only_timed = 0;
     double log_ratio_sum = 0;
     int64_t ratios = 0;
-    std::set<std::string> exercised{};
+    int64_t repeated_failures = 0;
+    std::map<std::string, int64_t> grades{};  // of the passes
+    int64_t excused = 0;                      // passes that needed the contract's leave
+    std::set<std::string> called{};           // entry points that did not skip
+    std::set<std::string> exercised{};        // those of them that had a kernel to run
+    std::string suppliers{};
 
     int64_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
     int64_t failures() const {
@@ -33,9 +38,15 @@ class Summary {
   };
 
   void add(const Record& record);
+  // For the later passes of a soak.
+  void add_without_row(const Record& record);
   void add_unmet_requirement(std::string message) { unmet_.push_back(std::move(message)); }
 
   void add_regression(std::string message) { regressions_.push_back(std::move(message)); }
+
+  // Empty ones if the backend has no row.
+  const BackendTotals& totals_of(const std::string& label) const;
+  void set_suppliers(const std::string& label, std::string text);
 
   const std::vector<BackendTotals>& backends() const { return backends_; }
   const std::vector<std::string>& unmet_requirements() const { return unmet_; }

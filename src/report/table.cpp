@@ -57,8 +57,9 @@ void Table::add_case(std::span<const Record> records, bool names_backends) {
   Verdict worst = Verdict::kPass;
   for (const Record& record : records) worst = std::min(worst, record.verdict());
   for (const Record& record : records) {
+    const bool has_news = !record["reason"].empty() && notes_.insert(record["reason"]).second;
     const bool is_plain_pass = worst == Verdict::kPass && record["median_us"].empty() &&
-                               record["reason"].empty() &&
+                               !has_news &&
                                record["other_verdicts"].find("=fail") == std::string::npos;
     lines_.push_back({worst, record.verdict(), is_plain_pass, cells_of(record, names_backends),
                       notes_of(record)});

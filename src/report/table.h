@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "report/record.h"
@@ -23,6 +24,7 @@ class Table {
     std::string notes;
   };
   std::vector<Line> lines_;
+  std::unordered_set<std::string> notes_;  // a note that is repeated makes no pass worth listing
 };
 
 }  // namespace opgauge

@@ -14,8 +14,7 @@ void Health::observe(const PlannedCase& planned, const Row& row) {
   const Outcome& outcome = row.outcome;
   losses_in_a_row_ = is_lost(outcome.verdict) ? losses_in_a_row_ + 1 : 0;
   timeout_ = planned.method.timeout;
-  const bool computed =
-      outcome.verdict == Verdict::kPass && outcome.accuracy && outcome.accuracy->elements > 0;
+  const bool computed = !is_failure(outcome.verdict) && outcome.bits && row.test.needs_a_kernel();
   if (computed && (!known_good_ || planned.bytes < known_good_->bytes)) known_good_ = planned;
 }
 

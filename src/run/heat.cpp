@@ -17,11 +17,12 @@ std::optional<double> time_ratio(const Row& row, const Row& first) {
 }  // namespace
 
 Heat::Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
-           const DumpOptions& dump, const Meanwhile& meanwhile)
+           std::span<const DumpOptions> dumps, const Meanwhile& meanwhile)
     : planned_(planned) {
   const Case test = planned.to_case();
   trials_.reserve(backends.size());
   for (RemoteBackend& backend : backends) {
+    const DumpOptions& dump = dumps[trials_.size()];
     trials_.emplace_back(test, planned.method, backend, planned.origin).check(dump, meanwhile);
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "plan/plan.h"
@@ -11,11 +12,13 @@ namespace opgauge {
 // One case on every backend. They take turns at its rounds, so that drift cancels.
 class Heat {
  public:
-  // Checks the case. `meanwhile` is called for each backend that is asked to.
-  Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends, const DumpOptions& dump,
-       const Meanwhile& meanwhile);
+  // Checks the case, with the dump options of each backend. `meanwhile` is called for each backend
+  // that is asked to.
+  Heat(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
+       std::span<const DumpOptions> dumps, const Meanwhile& meanwhile);
 
   const PlannedCase& planned() const { return planned_; }
+  Row& row(size_t backend) { return trials_[backend].row(); }
   bool has_lost_a_worker() const;
   bool has_passed() const;
   bool is_done() const;

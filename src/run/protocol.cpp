@@ -8,20 +8,23 @@ namespace opgauge {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendFiles, runtime, operators, named, versions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, profile, ulp, rtol, atol, ptol)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, seed, tolerances, dump_folder, dump_a_pass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, seed, tolerances, dump_folder, dump_a_pass,
+                                   judges_values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedBits, plain, varied)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kind, files, device, contract, case_id, check, cache,
-                                   round_seconds, with_roof)
+                                   round_seconds, with_roof, bits)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstElement, index, inputs, result, expected, bound)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err,
                                    max_rel_err, mere, mare, ulp_histogram, digest, weak, worst)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, reason, accuracy, other_verdicts, dump_folder,
-                                   grade, is_excused)
+                                   grade, is_excused, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, soc, contract, saturates, device_count,
                                    memory_bytes, versions, entry_points, libraries, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous,
                                    launch_gaps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outcome, info, round, unusable, out_of_memory, is_last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outcome, info, round, unusable, out_of_memory,
+                                   was_refused, needs_fresh_worker, is_last)
 
 namespace {
 

@@ -29,6 +29,7 @@ struct Request {
   CacheMode cache = CacheMode::kCold;
   double round_seconds = 0;
   bool with_roof = false;
+  std::optional<CheckedBits> bits{};
 };
 
 struct Reply {
@@ -38,7 +39,9 @@ struct Reply {
   std::optional<Round> round{};
   std::optional<std::string> unusable{};  // why the run cannot go on
   bool out_of_memory = false;
-  bool is_last = false;  // the worker is in no state to go on
+  bool was_refused = false;
+  bool needs_fresh_worker = false;  // what this worker did earlier may be the cause
+  bool is_last = false;             // the worker is in no state to go on
 };
 
 // CBOR, which unlike JSON text keeps infinities, NaN and any bytes.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "base/errors.h"
 #include "base/log.h"
@@ -49,7 +50,13 @@ bool RemoteBackend::has_changed_on_disk() const {
 }
 
 void RemoteBackend::renew_worker() {
-  if (Clock::now() > renew_after_ && !has_changed_on_disk()) worker_.reset();
+  if (Clock::now() > renew_after_ && !has_changed_on_disk()) end_worker();
+}
+
+void RemoteBackend::end_worker() {
+  // A shutdown that hangs is worth waiting for only once.
+  if (worker_ && !shutdown_fault_) shutdown_fault_ = worker_->shut_down();
+  worker_.reset();
 }
 
 void RemoteBackend::start_worker() {
@@ -59,6 +66,8 @@ void RemoteBackend::start_worker() {
   }
   const Clock::time_point start = Clock::now();
   worker_ = std::make_unique<WorkerProcess>(files_.environment);
+  earlier_cases_.clear();
+  latest_case_.reset();
   const Request open{.files = files_, .device = options_.device, .contract = options_.contract};
   Reply reply = worker_->ask(open, kSecondsToOpen);
   if (!reply.info) {
@@ -78,12 +87,16 @@ Reply RemoteBackend::ask(const Request& request, double timeout_seconds,
                          const Meanwhile& meanwhile) {
   Reply reply = ask_once(request, timeout_seconds, meanwhile);
   // The worker is gone now, and so is whatever it held or its backend had leaked.
-  return reply.out_of_memory ? ask_once(request, timeout_seconds, {}) : std::move(reply);
+  return reply.needs_fresh_worker ? ask_once(request, timeout_seconds, {}) : std::move(reply);
 }
 
 Reply RemoteBackend::ask_once(const Request& request, double timeout_seconds,
                               const Meanwhile& meanwhile) {
+  constexpr size_t kMostRemembered = 100'000;
   if (!worker_) start_worker();
+  if (latest_case_) earlier_cases_.push_back(*std::exchange(latest_case_, std::nullopt));
+  if (earlier_cases_.size() > kMostRemembered) earlier_cases_.pop_front();
+  if (request.kind == Request::Kind::kCheck) latest_case_ = request.case_id;
   Reply reply = worker_->ask(request, timeout_seconds, meanwhile);
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -22,6 +23,9 @@ class RemoteBackend {
  public:
   // Throws UnusableError, as does ask() if a new worker cannot open the backend.
   RemoteBackend(BackendSpec spec, const BackendOptions& options);
+  RemoteBackend(RemoteBackend&&) = default;
+  RemoteBackend& operator=(RemoteBackend&&) = delete;
+  ~RemoteBackend() { end_worker(); }
 
   const BackendSpec& spec() const { return spec_; }
   const BackendInfo& info() const { return info_; }
@@ -31,17 +35,29 @@ class RemoteBackend {
   // The threads that a backend on the host is given.
   int threads() const { return threads_; }
 
-  // A request that runs out of memory is tried once more, in a fresh worker.
+  // A request is tried once more in a fresh worker if it runs out of memory, or meets an inner
+  // error after a failed call.
   Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
 
   // Ends the worker once a new one costs little beside the time that it has served. A process has
   // its own luck with addresses, which moves a small case's time by up to a tenth.
   void renew_worker();
 
+  // Shuts the backend down. The next request starts a fresh worker.
+  void end_worker();
+
+  // What went wrong at the first shutdown that did.
+  const std::optional<std::string>& shutdown_fault() const { return shutdown_fault_; }
+
+  // The ids of the cases that the worker of the latest request had checked before it, oldest first.
+  const std::deque<std::string>& earlier_cases() const { return earlier_cases_; }
+
+  // Whether a fresh worker would load the same library.
+  bool has_changed_on_disk() const;
+
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool has_changed_on_disk() const;
   void start_worker();
   Reply ask_once(const Request& request, double timeout_seconds, const Meanwhile& meanwhile);
 
@@ -54,6 +70,9 @@ class RemoteBackend {
       written_;  // when, for its operators' files
   std::unique_ptr<WorkerProcess> worker_;
   Clock::time_point renew_after_;
+  std::optional<std::string> shutdown_fault_;
+  std::deque<std::string> earlier_cases_;
+  std::optional<std::string> latest_case_;
 };
 
 }  // namespace opgauge

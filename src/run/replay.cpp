@@ -6,12 +6,15 @@
 
 namespace opgauge {
 
-std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend) {
+std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend,
+                           const std::vector<std::string>& earlier) {
   const BackendOptions& options = backend.options();
-  std::vector<std::string> words = {program_invocation_name, "run", "--case", test.id};
+  std::vector<std::string> words = {program_invocation_name, "run"};
   const auto add = [&](const char* flag, const std::string& value) {
     words.insert(words.end(), {flag, value});
   };
+  for (const std::string& id : earlier) add("--case", id);
+  add("--case", test.id);
   add("--backend", backend.spec().argument);
   add("--seed", std::to_string(method.seed));
   add("--tolerance", format_tolerance(method.tolerances.front()));
@@ -22,6 +25,7 @@ std::string replay_command(const Case& test, const Method& method, const RemoteB
   if (options.device != 0) add("--device", std::to_string(options.device));
   if (options.threads) add("--threads", std::to_string(*options.threads));
   if (options.contract) add("--contract", kContractNames[*options.contract]);
+  if (options.allows_linked_ops) words.emplace_back("--allow-linked-ops");
   return shell_command(words);
 }
 

@@ -9,6 +9,8 @@
 namespace opgauge {
 
 // A shell command that runs this one case again, on the same bits and in the same way.
-std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend);
+// The `earlier` cases run before it.
+std::string replay_command(const Case& test, const Method& method, const RemoteBackend& backend,
+                           const std::vector<std::string>& earlier = {});
 
 }  // namespace opgauge

@@ -67,6 +67,7 @@ ExitCode carry_out(const RunOptions& options, const Plan& plan, Supervisor& supe
     Runner runner(plan, supervisor, outputs);
     runner.run_plan();
     if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
+    runner.conclude();
   } catch (const Interrupted& interruption) {
     outputs.salvage("interrupted", interruption.signal != SIGPIPE);
     throw;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "run/refusals.h"
+
 namespace opgauge {
 
 void Runner::run_plan() {
@@ -11,6 +13,7 @@ void Runner::run_plan() {
   const auto on_start = [&](const PlannedCase& planned) { progress_.start_case(planned); };
   const auto on_end = [&](const std::vector<Record>& records) {
     progress_.end_case(*ending++);
+    for (const Record& record : records) is_new_failure(record);
     make_way_for(records);
     outputs_.add_case(records);
   };
@@ -28,8 +31,10 @@ void Runner::run_plan() {
 void Runner::soak_until(double seconds_from_start) {
   const auto on_end = [&](std::vector<Record> records) {
     std::erase_if(records, [&](const Record& record) {
-      if (record.verdict() == Verdict::kPass) outputs_.summary().add(record);
-      return !is_failure(record.verdict());
+      if (is_new_failure(record)) return false;
+      if (record.verdict() == Verdict::kPass || is_failure(record.verdict()))
+        outputs_.summary().add_without_row(record);
+      return true;
     });
     make_way_for(records);
     outputs_.add_rows(records);
@@ -39,14 +44,35 @@ void Runner::soak_until(double seconds_from_start) {
       const double left = seconds_from_start - progress_.elapsed_seconds();
       if (left <= 0) return;
       planned.method.seed = (planned.method.seed + pass) & INT64_MAX;
-      planned.method.mode = Mode::kCheck;
-      planned.method.floors = {};
+      // Only a floor gives the times of a later pass any use.
+      if (planned.method.floors == Floors{}) planned.method.mode = Mode::kCheck;
       const auto on_start = [&](const PlannedCase& test) {
         progress_.start_soak_case(test, pass + 1, left);
       };
       supervisor_.run({&planned, 1}, {on_start, on_end}, true);
     }
   }
+}
+
+void Runner::conclude() {
+  Summary& summary = outputs_.summary();
+  for (RemoteBackend& backend : supervisor_.backends()) {
+    const auto report = [&](const std::string& fault) {
+      summary.add_unmet_requirement("on backend " + backend.spec().label + ", " + fault);
+    };
+    const Summary::BackendTotals& totals = summary.totals_of(backend.spec().label);
+    for (const std::string& fault : find_dead_entry_points(plan_, totals.exercised, backend)) {
+      report(fault);
+    }
+    backend.end_worker();
+    if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());
+  }
+}
+
+bool Runner::is_new_failure(const Record& record) {
+  return is_failure(record.verdict()) &&
+         failures_.insert({record["backend"], record["case_id"], kind_of_reason(record["reason"])})
+             .second;
 }
 
 void Runner::make_way_for(const std::vector<Record>& records) {

@@ -18,6 +18,9 @@ Choices choices_of(const Case& test) {
     Choice& choice = choices.emplace_back(
         Choice{std::nullopt, operand.dtype, operand.shape, operand.layout, operand.data});
     if (operand.argument->has_value()) choice.value = operand.value;
+    if (!operand.alias) continue;
+    choice.alias = test.op->arguments[*operand.alias].name;
+    choice.layout.reset();
   }
   return choices;
 }
@@ -61,6 +64,7 @@ class Variants {
   // Named layouts, unlike explicit strides, go along with a change of rank.
   void add_plainer_layouts(size_t i) {
     using enum Layout::Form;
+    if (!base_[i].layout) return;
     add()[i].layout = Layout{};
     if (base_[i].layout->form != kExplicit) return;
     for (const Layout::Form form : {kOffset, kStrided, kTransposed}) add()[i].layout = Layout{form};

@@ -10,11 +10,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Shrinking a hang would cost a timeout for each step, and a missed floor is no wrong result.
+// Shrinking a hang would cost a timeout for each step. What only timing finds, no check finds
+// again.
 bool can_shrink(const Row& row) {
   const Verdict verdict = row.outcome.verdict;
   return (verdict == Verdict::kFail || verdict == Verdict::kCrash) && row.test.misuse.empty() &&
-         !row.outcome.reason.starts_with("floor:");
+         row.fails_alone && !row.outcome.bits;
 }
 
 // Whether the cases that are waiting for their rounds should get them now.
@@ -36,8 +37,7 @@ Supervisor::Supervisor(std::vector<RemoteBackend>& backends, const GateSetup& ga
       cases_in_run_(cases_in_run),
       dump_(std::move(dump)),
       shrinks_(shrinks),
-      health_(backends.size()),
-      skipped_(backends.size()) {}
+      histories_(backends.size()) {}
 
 // A machine is disturbed for seconds at a time, which would move all of a case's rounds alike if
 // they came in a row. So a group of cases takes turns, a round each.
@@ -46,14 +46,15 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
   const auto end_finished_cases = [&] {
     for (; !group.empty() && group.front().is_done(); group.pop_front()) {
       listener.on_end(conclude(std::move(group.front()), is_repeat));
-      for (size_t i = 0; i < backends_.size(); ++i) health_[i].require_alive(backends_[i]);
+      for (size_t i = 0; i < backends_.size(); ++i)
+        histories_[i].health.require_alive(backends_[i]);
     }
   };
   Clock::time_point opened;
   for (size_t i = 0; i < cases.size(); ++i) {
     const Clock::time_point start = Clock::now();
     listener.on_start(cases[i]);
-    Heat heat(cases[i], backends_, dump_, end_finished_cases);
+    Heat heat = check(cases[i], end_finished_cases);
     end_finished_cases();
     if (group.empty()) opened = start;
     Heat& added = group.emplace_back(std::move(heat));
@@ -72,21 +73,40 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
   end_finished_cases();
 }
 
+Heat Supervisor::check(const PlannedCase& planned, const Meanwhile& meanwhile) {
+  std::vector<DumpOptions> dumps;
+  dumps.reserve(histories_.size());
+  for (const History& history : histories_) {
+    dumps.push_back(history.failed.contains(planned.id) ? DumpOptions{} : dump_);
+  }
+  Heat heat(planned, backends_, dumps, meanwhile);
+  for (size_t i = 0; i < backends_.size(); ++i) {
+    if (is_failure(heat.row(i).outcome.verdict) && !histories_[i].failed.contains(planned.id)) {
+      // Rows that wait must not be lost if the search finds the device dead.
+      meanwhile();
+      histories_[i].search.explain(heat.row(i), backends_[i]);
+    }
+  }
+  return heat;
+}
+
 std::vector<Record> Supervisor::conclude(Heat heat, bool is_repeat) {
   const PlannedCase& planned = heat.planned();
   std::vector<Row> rows = std::move(heat).finish();
   std::vector<Record> records;
   for (size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
-    if (shrinks_ && can_shrink(row)) {
+    History& history = histories_[i];
+    const bool is_new = is_failure(row.outcome.verdict) && history.failed.insert(planned.id).second;
+    if (shrinks_ && is_new && can_shrink(row)) {
       const auto check = [&](const Case& c) { return check_only(c, planned.method, backends_[i]); };
       row.shrunk_case = shrink(row.test, row.outcome, check).id;
     }
-    if (row.outcome.verdict == Verdict::kSkipped && !is_repeat) skipped_[i].insert(planned.id);
-    if (row.outcome.verdict == Verdict::kSkipped && !skipped_[i].contains(planned.id)) {
+    if (row.outcome.verdict == Verdict::kSkipped && !is_repeat) history.skipped.insert(planned.id);
+    if (row.outcome.verdict == Verdict::kSkipped && !history.skipped.contains(planned.id)) {
       row.outcome = {Verdict::kFail, "refused: it ran before, but now " + row.outcome.reason};
     }
-    health_[i].observe(planned, row);
+    history.health.observe(planned, row);
     records.emplace_back(row);
   }
   return records;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/record.h"
+#include "run/earlier_cases.h"
 #include "run/health.h"
 #include "run/heat.h"
 
@@ -26,7 +27,19 @@ class Supervisor {
   // Throws UnusableError if a device dies.
   void run(std::span<const PlannedCase> cases, const Listener& listener, bool is_repeat = false);
 
+  std::vector<RemoteBackend>& backends() { return backends_; }
+
  private:
+  // What is known of one backend.
+  struct History {
+    Health health;
+    EarlierCaseSearch search;
+    std::unordered_set<std::string> skipped;
+    std::unordered_set<std::string>
+        failed;  // in a soak these get no further dump, search or shrinking
+  };
+
+  Heat check(const PlannedCase& planned, const Meanwhile& meanwhile);
   std::vector<Record> conclude(Heat heat, bool is_repeat);
 
   std::vector<RemoteBackend>& backends_;
@@ -34,8 +47,7 @@ class Supervisor {
   size_t cases_in_run_;
   DumpOptions dump_;
   bool shrinks_;
-  std::vector<Health> health_;
-  std::vector<std::unordered_set<std::string>> skipped_;
+  std::vector<History> histories_;
 };
 
 }  // namespace opgauge

@@ -28,8 +28,11 @@ std::string dump_name(const Row& row) {
   return fmt::format("{}-{:08x}", safe_name(row.test.id, kLongest), hash >> 32);
 }
 
-void add_note(Outcome& outcome, const std::string& note) {
-  outcome.reason += (outcome.reason.empty() ? "" : "; ") + note;
+// Its id says that a tensor is transposed, since ids do not change.
+bool is_falsely_transposed(const Case& test) {
+  return std::ranges::any_of(test.operands, [](const Operand& operand) {
+    return effective_layout(operand.shape, operand.layout) != operand.layout;
+  });
 }
 
 }  // namespace
@@ -46,32 +49,34 @@ Trial::Trial(const Case& test, const Method& method, RemoteBackend& backend,
            .replay = test.op != nullptr ? replay_command(test, method, backend) : "",
            .origin = std::move(origin)},
       request_{.case_id = test.id,
-               .check = {method.seed, method.tolerances},
+               .check = {.seed = method.seed,
+                         .tolerances = method.tolerances,
+                         .judges_values = method.mode != Mode::kTime},
                .cache = method.cache,
                .round_seconds = method.budget / method.rounds} {}
 
-Objection Trial::reason_not_to_try() const {
-  if (row_.origin) {
-    if (Objection reason = row_.origin->skip_reason(backend_.info())) return reason;
+Objection reason_not_to_try(const Case& test, const Origin* origin, const BackendInfo& backend) {
+  if (origin != nullptr) {
+    if (Objection reason = origin->skip_reason(backend)) return reason;
   }
-  const Objection reason = hazard(row_.test, backend_.info().contract);
+  const Objection reason = hazard(test, backend.contract);
   return reason ? "not tried: " + *reason : reason;
 }
 
 const Outcome& Trial::check(const DumpOptions& dump, const Meanwhile& meanwhile) {
-  if (const Objection reason = reason_not_to_try())
+  if (const Objection reason = reason_not_to_try(row_.test, row_.origin.get(), backend_.info())) {
     return row_.outcome = {Verdict::kSkipped, *reason};
-  const Mode mode = row_.method.mode;
-  if (mode != Mode::kTime) {
-    request_.kind = Request::Kind::kCheck;
-    if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
-    request_.check.dump_a_pass = dump.passes_too;
-    Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method), meanwhile);
-    row_.outcome = std::move(reply.outcome).value();
-    lacked_memory_ = reply.out_of_memory;
   }
+  request_.kind = Request::Kind::kCheck;
+  if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
+  request_.check.dump_a_pass = dump.passes_too;
+  Reply reply = backend_.ask(request_, timeout_for(row_.test, row_.method), meanwhile);
+  row_.outcome = std::move(reply.outcome).value();
+  lacked_memory_ = reply.out_of_memory;
+  was_refused_ = reply.was_refused;
+  request_.bits = row_.outcome.bits;
   // A wrong result is still worth timing; a case that did not run is not.
-  timing_ = mode == Mode::kTime || (mode == Mode::kBoth && row_.outcome.accuracy);
+  timing_ = row_.method.mode != Mode::kCheck && (row_.outcome.accuracy || row_.outcome.bits);
   return row_.outcome;
 }
 
@@ -89,14 +94,17 @@ void Trial::stop_timing(const Reply& reply) {
   timing_ = false;
   lacked_memory_ = reply.out_of_memory;
   Outcome& outcome = row_.outcome;
-  const bool is_checked = outcome.accuracy.has_value();
-  add_note(outcome, (is_checked ? "not timed: " : "") + reply.outcome.value().reason);
-  // A lack of memory for timing does not undo a check.
-  if (lacked_memory_ && is_checked) return;
-  const bool refuses_what_it_ran =
-      reply.outcome->verdict == Verdict::kSkipped && (is_checked || !rounds_.empty());
-  outcome.verdict =
-      std::min(outcome.verdict, refuses_what_it_ran ? Verdict::kFail : reply.outcome->verdict);
+  const Outcome& cause = reply.outcome.value();
+  if (lacked_memory_) {
+    // That does not undo a check.
+    if (!outcome.accuracy) outcome.verdict = std::min(outcome.verdict, Verdict::kSkipped);
+    add_note(outcome, "not timed: " + cause.reason);
+  } else if (cause.verdict == Verdict::kSkipped) {
+    add_failure(outcome, "refused: it ran before, but now " + cause.reason);
+  } else {
+    add_failure(outcome, cause.reason, cause.verdict);
+  }
+  if (is_failure(outcome.verdict)) outcome.grade.clear();
 }
 
 std::vector<double> Trial::rounds_us() const { return medians_of(rounds_); }
@@ -109,21 +117,19 @@ Row Trial::finish() && {
   }
   // A contract may excuse a case from its floors, but a card that is short of memory may not.
   if ((timing_ || lacked_memory_) && row_.method.mode != Mode::kCheck) hold_to_floors();
+  if (is_falsely_transposed(row_.test) && row_.outcome.bits) {
+    add_note(row_.outcome, "not transposed, which takes two axes");
+  }
   return std::move(row_);
 }
 
 void Trial::hold_to_floors() {
-  Outcome& outcome = row_.outcome;
-  for (std::string miss : row_.method.floors.missed_by(row_.latency, row_.test.traffic_bytes())) {
-    // A reason starts with what broke, so a mere note goes behind.
-    if (!is_failure(outcome.verdict)) std::swap(outcome.reason, miss);
-    if (!miss.empty()) add_note(outcome, miss);
-    outcome.verdict = Verdict::kFail;
+  for (std::string& miss : row_.method.floors.missed_by(row_.latency, row_.test.traffic_bytes())) {
+    add_failure(row_.outcome, std::move(miss));
   }
 }
 
 Outcome check_only(const Case& test, Method method, RemoteBackend& backend) {
-  method.mode = Mode::kCheck;
   method.tolerances.resize(1);
   return Trial(test, method, backend).check();
 }

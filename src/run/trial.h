@@ -18,6 +18,9 @@ struct DumpOptions {
   bool passes_too = false;
 };
 
+// Why the backend is not given this case at all, if so.
+Objection reason_not_to_try(const Case& test, const Origin* origin, const BackendInfo& backend);
+
 // One case on one backend, a step at a time, so that several can take turns.
 class Trial {
  public:
@@ -29,6 +32,8 @@ class Trial {
   void time_round();
   Row finish() &&;
 
+  Row& row() { return row_; }
+  bool was_refused() const { return was_refused_; }
   bool is_timing() const { return timing_; }
   Verdict verdict() const { return row_.outcome.verdict; }
 
@@ -36,7 +41,6 @@ class Trial {
   std::vector<double> rounds_us() const;
 
  private:
-  Objection reason_not_to_try() const;
   void stop_timing(const Reply& reply);
   void hold_to_floors();
 
@@ -45,10 +49,11 @@ class Trial {
   Request request_;
   bool timing_ = false;
   bool lacked_memory_ = false;
+  bool was_refused_ = false;
   std::vector<Round> rounds_;
 };
 
-// Under its first tolerance, with no timing.
+// Under its first tolerance, and without the timed launches.
 Outcome check_only(const Case& test, Method method, RemoteBackend& backend);
 
 }  // namespace opgauge

@@ -6,8 +6,10 @@
 #include <cfenv>
 
 #include "check/checker.h"
+#include "check/leak_watch.h"
 #include "run/channel.h"
 #include "run/protocol.h"
+#include "run/refusals.h"
 #include "sweep/expand.h"
 #include "timing/round.h"
 
@@ -24,14 +26,12 @@ class Worker {
     } catch (const OutOfMemory& error) {
       // What this worker holds, or its backend has leaked, may be what is lacking.
       Reply reply = give_up(Verdict::kSkipped, error.what(), true);
-      reply.out_of_memory = true;
+      reply.out_of_memory = reply.needs_fresh_worker = true;
       return reply;
     } catch (const Refusal& error) {
-      const Objection excuse = exemption(case_from_id(request.case_id), backend_->info().contract);
-      if (excuse && error.means_unsupported()) {
-        return give_up(Verdict::kSkipped, *excuse + ": " + error.what(), false);
-      }
-      return give_up(Verdict::kFail, std::string("refused: ") + error.what(), false);
+      return answer_refusal(case_from_id(request.case_id), error);
+    } catch (const TimingFault& error) {
+      return give_up(Verdict::kFail, error.what(), false);
     } catch (const UnusableError& error) {
       return {.unusable = error.what(), .is_last = true};
     } catch (const DeviceError& error) {
@@ -47,21 +47,51 @@ class Worker {
       case Request::Kind::kOpen:
         backend_.emplace(request.files, request.device, request.contract);
         return {.info = backend_->info()};
-      case Request::Kind::kCheck: {
-        backend_->device().keep_spare_buffers(true);
-        const Case test = case_from_id(request.case_id);
-        return {test.misuse.empty() ? check_case(*backend_, test, request.check)
-                                    : check_misuse(*backend_, test)};
-      }
+      case Request::Kind::kCheck:
+        return check(case_from_id(request.case_id), request.check);
       case Request::Kind::kTimeRound:
         // Rounds are independent only in new memory.
         backend_->device().keep_spare_buffers(false);
         if (!flusher_) flusher_.emplace(backend_->device());
-        return {.round = time_round(
-                    *backend_, *flusher_, case_from_id(request.case_id),
-                    {request.check.seed, request.cache, request.round_seconds, request.with_roof})};
+        return {.round = time_round(*backend_, *flusher_, case_from_id(request.case_id),
+                                    {request.check.seed, request.cache, request.round_seconds,
+                                     request.with_roof, request.bits})};
     }
     return {};
+  }
+
+  Reply check(const Case& test, const CheckOptions& options) {
+    backend_->device().keep_spare_buffers(true);
+    if (!stream_) stream_.emplace(backend_->device());
+    if (!leaks_) leaks_.emplace(*backend_);
+    if (!test.misuse.empty()) {
+      auto [outcome, status] = check_misuse(*backend_, *stream_, test, options);
+      const bool is_spoilt = is_failure(outcome.verdict) && is_inner_error(status);
+      return after_status({.outcome = std::move(outcome), .is_last = is_spoilt}, status);
+    }
+    Outcome outcome = check_case(*backend_, *stream_, test, options);
+    const Objection leak = is_failure(outcome.verdict) ? std::nullopt : leaks_->find_leak(test);
+    if (leak) add_failure(outcome, *leak);
+    return {.outcome = std::move(outcome), .is_last = leak.has_value()};
+  }
+
+  Reply answer_refusal(const Case& test, const Refusal& refusal) {
+    const Objection excuse = excuse_for(test, backend_->info(), refusal);
+    // Any error but a bad argument may have left the device dead, and the next case would be
+    // blamed.
+    const bool is_last =
+        !excuse && refusal.status() != ACL_SUCCESS && refusal.status() != ACLNN_ERR_PARAM_INVALID;
+    Reply reply = give_up(excuse ? Verdict::kSkipped : Verdict::kFail,
+                          excuse.value_or("refused") + ": " + refusal.what(), is_last);
+    reply.was_refused = true;
+    return after_status(std::move(reply), refusal.status());
+  }
+
+  // On a real card, one failed call can make all later ones return an inner error.
+  Reply after_status(Reply reply, int status) {
+    reply.needs_fresh_worker = reply.is_last && is_inner_error(status) && has_failed_a_call_;
+    has_failed_a_call_ |= status != ACL_SUCCESS;
+    return reply;
   }
 
   static Reply give_up(Verdict verdict, std::string reason, bool is_last) {
@@ -70,6 +100,9 @@ class Worker {
 
   std::optional<Backend> backend_;
   std::optional<CacheFlusher> flusher_;
+  std::optional<StreamProbe> stream_;
+  std::optional<LeakWatch> leaks_;
+  bool has_failed_a_call_ = false;
 };
 
 }  // namespace

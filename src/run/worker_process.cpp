@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "base/errors.h"
 #include "base/interrupt.h"
@@ -64,13 +65,20 @@ WorkerProcess::WorkerProcess(const std::map<std::string, std::string>& environme
 
 // A process that is stuck in a driver survives SIGKILL, so no wait is without a limit.
 WorkerProcess::~WorkerProcess() {
-  constexpr double kSecondsToShutDown = 10;
   constexpr double kSecondsToDie = 1;
-  channel_->close();
-  if (is_sound_) ends_within(kSecondsToShutDown);
   kill(-pid_, SIGKILL);
   if (!status_) kill(pid_, SIGKILL);
   ends_within(kSecondsToDie);
+}
+
+std::optional<std::string> WorkerProcess::shut_down() {
+  constexpr double kSecondsToShutDown = 15;
+  if (!std::exchange(is_sound_, false)) return std::nullopt;
+  channel_->close();
+  if (!ends_within(kSecondsToShutDown)) {
+    return fmt::format("the worker had not ended after {:g} s", kSecondsToShutDown);
+  }
+  return status_ == 0 ? std::nullopt : std::optional(cause_of_death());
 }
 
 Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
@@ -112,7 +120,7 @@ bool WorkerProcess::has_ended() {
 bool WorkerProcess::ends_within(double seconds) {
   const Clock::time_point start = Clock::now();
   while (!has_ended() && seconds_since(start) < seconds) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
   return has_ended();
 }

@@ -28,6 +28,10 @@ class WorkerProcess {
   // If the worker dies or takes too long, the reply is its last, and says so.
   Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
 
+  // Lets the backend shut down, unless the worker is lost. Tells what went wrong with that, if
+  // anything.
+  std::optional<std::string> shut_down();
+
  private:
   bool has_ended();
   bool ends_within(double seconds);

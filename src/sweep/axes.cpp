@@ -110,6 +110,8 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
         return add(std::vector{parse_layout(text)});
       case Field::kData:
         return add(parse_data(text));
+      case Field::kAlias:
+        return add(std::vector{lower(text)});
     }
   };
   for (const Item& item : axis.source->items) parse_at(item.place, [&] { add_item(item.text); });
@@ -131,7 +133,8 @@ int64_t Options::count(const Op& op, const BoundAxis& axis) {
 
 void Options::apply(size_t option, std::vector<Choice>& choices) const {
   Choice& choice = choices[argument_];
-  auto fields = std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data);
+  auto fields =
+      std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data, choice.alias);
   std::visit([&]<class T>(const T& value) { std::get<std::optional<T>&>(fields) = value; },
              options_[option]);
 }

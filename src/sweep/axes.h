@@ -35,7 +35,7 @@ class Options {
   void apply(size_t option, std::vector<Choice>& choices) const;
 
  private:
-  using Option = std::variant<Number, DType, Shape, Layout, DataSpec>;
+  using Option = std::variant<Number, DType, Shape, Layout, DataSpec, std::string>;
 
   size_t argument_;
   std::vector<Option> options_;

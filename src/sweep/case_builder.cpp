@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "sweep/keys.h"
 
 namespace opgauge {
@@ -20,7 +21,10 @@ class CaseBuilder {
 
   std::variant<Case, std::string> build() && {
     choose_first_tensor();
-    for (size_t i = 0; i < choices_.size(); ++i) choose_operand(i);
+    for (size_t i = 0; i < choices_.size(); ++i) {
+      if (Objection objection = choose_alias(i)) return *objection;
+      choose_operand(i);
+    }
     choose_data();
     if (Objection objection = shape_output()) return *objection;
     for (const Operand& operand : case_.operands) {
@@ -44,6 +48,22 @@ class CaseBuilder {
     case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(first().shape);
   }
 
+  Objection choose_alias(size_t i) {
+    const std::optional<std::string>& name = choices_[i].alias;
+    if (!name || name == "none") return std::nullopt;
+    const std::optional<Target> input = resolve_key(op_, *name + ".data");
+    if (!input) return fmt::format("there is no input tensor {} to alias", quote(*name));
+    case_.operands[i].alias = input->argument;
+    note({i, Field::kAlias}, op_.arguments[input->argument].name);
+    return std::nullopt;
+  }
+
+  DType usual_dtype(const Operand& operand) {
+    if (operand.alias) return case_.operands[*operand.alias].dtype;
+    const auto rule = operand.argument->default_dtype;
+    return rule != nullptr ? rule(first().dtype, operand.value) : first().dtype;
+  }
+
   void choose_operand(size_t i) {
     const Argument& argument = op_.arguments[i];
     const Choice& choice = choices_[i];
@@ -55,9 +75,7 @@ class CaseBuilder {
       note({i, Field::kValue}, format_number(operand.value));
     }
     if (i != first_ && argument.has_dtype()) {
-      const DType usual = argument.default_dtype != nullptr
-                              ? argument.default_dtype(first().dtype, operand.value)
-                              : first().dtype;
+      const DType usual = usual_dtype(operand);
       operand.dtype = choice.dtype.value_or(usual);
       if (operand.dtype != usual) note({i, Field::kDtype}, name_of(operand.dtype));
     }
@@ -65,8 +83,9 @@ class CaseBuilder {
       operand.shape = choice.shape.value_or(first().shape);
       if (operand.shape != first().shape) note({i, Field::kShape}, format_shape(operand.shape));
     }
-    operand.layout = choice.layout.value_or(Layout{});
-    if (operand.layout != Layout{}) note({i, Field::kLayout}, format_layout(operand.layout));
+    const Layout usual = operand.alias ? case_.operands[*operand.alias].layout : Layout{};
+    operand.layout = choice.layout.value_or(usual);
+    if (operand.layout != usual) note({i, Field::kLayout}, format_layout(operand.layout));
   }
 
   // Later inputs follow the first.
@@ -121,6 +140,14 @@ class CaseBuilder {
       return fmt::format("{} cannot hold {}", name_of(operand.dtype), format_number(operand.value));
     }
     if (!argument.is_tensor()) return std::nullopt;
+    if (operand.alias) {
+      const Operand& input = case_.operands[*operand.alias];
+      if (std::tie(input.dtype, input.shape, input.layout) !=
+          std::tie(operand.dtype, operand.shape, operand.layout)) {
+        return fmt::format("{} can alias {} only with its dtype, shape and layout", argument.name,
+                           input.argument->name);
+      }
+    }
     if (Objection objection = misfit(operand.layout, operand.shape)) return objection;
     if (argument.is_written() && !operand.view().is_nested()) {
       return "the strides of an output must not overlap or interleave";

@@ -16,6 +16,7 @@ struct Choice {
   std::optional<Shape> shape;
   std::optional<Layout> layout;
   std::optional<DataSpec> data;
+  std::optional<std::string> alias{};  // the name of an input, or "none"
 };
 
 // The case, with its id; or why the operator does not support the combination.

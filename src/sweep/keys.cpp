@@ -13,8 +13,9 @@ namespace opgauge {
 namespace {
 
 using enum Field;
-constexpr EnumNames<Field, 5> kFields{"field", {"value", "dtype", "shape", "layout", "data"}};
-constexpr std::array kAllFields = {kValue, kDtype, kShape, kLayout, kData};
+constexpr EnumNames<Field, 6> kFields{"field",
+                                      {"value", "dtype", "shape", "layout", "data", "alias"}};
+constexpr std::array kAllFields = {kValue, kDtype, kShape, kLayout, kData, kAlias};
 
 // The shape of an output that has inputs follows from theirs.
 bool has_field(const Op& op, Target target) {
@@ -30,6 +31,8 @@ bool has_field(const Op& op, Target target) {
       return argument.is_tensor();
     case kData:
       return argument.is_read();
+    case kAlias:
+      return argument.role == Role::kOutput && target.argument != op.first_tensor();
   }
   return false;
 }

@@ -25,7 +25,7 @@ bool is_remark(std::string_view text);
 // Whether a canonical key concerns the whole sweep, and not an argument.
 bool is_general_key(std::string_view name);
 
-enum class Field { kValue, kDtype, kShape, kLayout, kData };
+enum class Field { kValue, kDtype, kShape, kLayout, kData, kAlias };
 
 struct Target {
   size_t argument;

@@ -13,8 +13,9 @@ namespace opgauge {
 namespace {
 
 using Form = DataSpec::Form;
-constexpr EnumNames<Form, 8> kForms{
-    "data", {"uniform", "normal", "ties", "constant", "bits", "special", "truncated", "decades"}};
+constexpr EnumNames<Form, 9> kForms{"data",
+                                    {"uniform", "normal", "ties", "constant", "bits", "special",
+                                     "truncated", "decades", "encodings"}};
 
 struct Syntax {
   size_t arguments;
@@ -22,14 +23,15 @@ struct Syntax {
   Number first;
   Number second;
 };
-constexpr std::array<Syntax, 8> kSyntax = {{{2, "..", -5, 5},
+constexpr std::array<Syntax, 9> kSyntax = {{{2, "..", -5, 5},
                                             {2, ":", 0, 1},
                                             {1, "", 1, 0},
                                             {1, "", 0, 0},
                                             {0, "", 0, 0},
                                             {0, "", 0, 0},
                                             {2, "..", -5, 5},
-                                            {2, "..", -HUGE_VALL, HUGE_VALL}}};
+                                            {2, "..", -HUGE_VALL, HUGE_VALL},
+                                            {0, "", 0, 0}}};
 
 const Syntax& syntax_of(Form form) { return kSyntax[static_cast<size_t>(form)]; }
 

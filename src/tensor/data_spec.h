@@ -22,6 +22,7 @@ struct DataSpec {
     kSpecial,    // zeros, infinities, NaN, the ends of the range and the like
     kTruncated,  // as kUniform, but an integer is a real number cut towards zero, as by a cast
     kDecades,    // each value of the type from `first` to `second` alike, so every magnitude occurs
+    kEncodings,  // values that have several bit patterns: NaNs of both signs, bool bytes above 1
   };
   Form form = Form::kUniform;
   Number first = -5;

@@ -132,6 +132,10 @@ void truncate_reals(std::span<const uint64_t> random, double low, double high, W
   for (size_t i = 0; i < random.size(); ++i) words[i] = static_cast<int64_t>(values[i]);
 }
 
+OPGAUGE_VECTORIZE void shift_keys(Keys keys, KeyRange range, int64_t* __restrict shifted) {
+  for (size_t i = 0; i < keys.size(); ++i) shifted[i] += range.holds(keys[i]) ? 1 : 0;
+}
+
 }  // namespace
 
 Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ordinal)
@@ -144,6 +148,7 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
       high_(data.second) {
   constexpr Number kTiesSpread = 5;
   if (data.form == Form::kSpecial) table_ = special_values(part_);
+  if (data.form == Form::kEncodings) table_ = unusual_encodings(part_);
   if (data.form == Form::kConstant) table_ = {encode(part_, data.first)};
   if (data.form == Form::kTies) {
     const Number tie = nearest_in(part_, data.first);
@@ -158,6 +163,12 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
 }
 
 void Generator::fill(Keys keys, std::byte* bytes) const {
+  std::array<int64_t, kBlockElements> shifted;
+  if (!shifted_.empty()) {
+    std::ranges::copy(keys, shifted.begin());
+    for (const KeyRange& range : shifted_) shift_keys(keys, range, shifted.data());
+    keys = {shifted.data(), keys.size()};
+  }
   std::array<uint64_t, kBlockElements> buffer;
   const Words words(buffer.data(), keys.size());
   const size_t size = size_of(part_);
@@ -167,7 +178,7 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
       std::ranges::fill(words, table_.front());
     } else if (data_.form == Form::kBits) {
       enumerate_bits(keys, part_ == DType::kBool ? 1 : 8 * size, ordinal, words);
-    } else if (data_.form == Form::kSpecial) {
+    } else if (data_.form == Form::kSpecial || data_.form == Form::kEncodings) {
       enumerate_table(keys, table_, ordinal, words);
     } else {
       draw(keys, random_word(stream_, part), words);

@@ -16,6 +16,13 @@ inline constexpr size_t kBlockElements = 1024;
 // Room for that many elements of the widest type.
 using BlockBytes = std::array<std::byte, kBlockElements * 16>;
 
+struct KeyRange {
+  int64_t first;
+  int64_t count;
+
+  bool holds(int64_t key) const { return uint64_t(key - first) < uint64_t(count); }
+};
+
 // A counter-based source of input: an element's bits depend on the stream and on its key alone, so
 // any part of a tensor can be made again, on any thread. It uses only arithmetic that IEEE 754
 // defines exactly, never the C library's, so the bits are the same on every machine.
@@ -24,6 +31,10 @@ class Generator {
   // `ordinal` is the tensor's place among the inputs. Under `bits` and `special`, each input goes
   // through the values in an order of its own, so that enough elements hold every pair.
   Generator(DType dtype, const DataSpec& data, uint64_t stream, int ordinal);
+
+  // From now on, each key in one of these ranges gives the element of the next key. The values stay
+  // of the same kind, which another seed could not do for `bits` and `special`.
+  void shift(std::vector<KeyRange> ranges) { shifted_ = std::move(ranges); }
 
   // Writes the elements with the given keys, packed. At most kBlockElements.
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;
@@ -40,6 +51,7 @@ class Generator {
   Number high_ = 0;
   std::vector<uint64_t> planted_;
   std::vector<uint64_t> table_;  // chosen bit patterns
+  std::vector<KeyRange> shifted_;
 };
 
 }  // namespace opgauge

@@ -48,6 +48,22 @@ int64_t View::storage_size() const {
   return last + 1;
 }
 
+int64_t View::distinct_elements() const {
+  if (element_count(shape) == 0) return 0;
+  const std::vector<size_t> order = memory_order();
+  int64_t count = 1;
+  int64_t reach = 0;
+  int64_t step = 0;  // every address is a multiple of it
+  for (size_t i = order.size(); i-- > 0;) {
+    const size_t axis = order[i];
+    if (shape[axis] == 1 || strides[axis] == 0) continue;
+    reach += (shape[axis] - 1) * strides[axis];
+    step = std::gcd(step, strides[axis]);
+    count = std::min(count * shape[axis], reach / step + 1);
+  }
+  return count;
+}
+
 std::vector<size_t> View::memory_order() const {
   std::vector<size_t> order(shape.size());
   std::iota(order.begin(), order.end(), 0);
@@ -89,14 +105,17 @@ std::optional<std::string> misfit(const Layout& layout, const Shape& shape) {
   return std::nullopt;
 }
 
+Layout effective_layout(const Shape& shape, const Layout& layout) {
+  return layout.form == Layout::Form::kTransposed && shape.size() < 2 ? Layout{} : layout;
+}
+
 View make_view(const Shape& shape, const Layout& layout) {
   View view{shape, row_major_strides(shape)};
   const size_t rank = shape.size();
-  switch (layout.form) {
+  switch (effective_layout(shape, layout).form) {
     case Layout::Form::kContiguous:
       break;
     case Layout::Form::kTransposed:
-      if (rank < 2) break;
       view.strides[rank - 2] = 1;
       view.strides[rank - 1] = std::max<int64_t>(shape[rank - 2], 1);
       break;

@@ -33,6 +33,10 @@ struct View {
   // Up to and including the last element.
   int64_t storage_size() const;
 
+  // How many addresses the elements have. It is exact unless they overlap in an irregular way, and
+  // never too low: strides(3, 2) on 3x4 gives 12 for 11.
+  int64_t distinct_elements() const;
+
   // The axes from the largest stride to the smallest.
   std::vector<size_t> memory_order() const;
 
@@ -45,6 +49,9 @@ Strides row_major_strides(const Shape& shape);
 
 // Why the layout cannot be applied to the shape, if so.
 std::optional<std::string> misfit(const Layout& layout, const Shape& shape);
+
+// The layout that the tensor really has. One with no two last axes to swap is not transposed.
+Layout effective_layout(const Shape& shape, const Layout& layout);
 
 View make_view(const Shape& shape, const Layout& layout);
 

@@ -1,5 +1,7 @@
 #include "tensor/special_values.h"
 
+#include <array>
+
 #include "tensor/element.h"
 
 namespace opgauge {
@@ -41,6 +43,25 @@ std::vector<uint64_t> special_values(DType dtype) {
     // An unsigned type has no negatives; the values as far below its top serve instead.
     values.push_back(
         encode(dtype, (lowest_of(dtype) == 0 ? highest_of(dtype) : -0.0L) - magnitude));
+  }
+  return values;
+}
+
+std::vector<uint64_t> unusual_encodings(DType dtype) {
+  std::vector<uint64_t> values = special_values(dtype);
+  if (dtype == DType::kBool) {
+    constexpr std::array<uint64_t, 12> kBytes = {0, 1, 2, 3, 0, 4, 0x10, 0x7F, 0, 0x80, 0xFE, 0xFF};
+    for (size_t i = 0; i < values.size(); ++i) values[i] = kBytes.at(i % kBytes.size());
+  } else if (!is_integral(dtype)) {
+    const uint64_t sign = encode(dtype, -0.0L);
+    const uint64_t infinity = encode(dtype, HUGE_VALL);
+    const uint64_t quiet = encode(dtype, NAN) ^ infinity;
+    // They replace the last values, so the zeros, ones and infinities stay to meet them.
+    auto value = values.rbegin();
+    for (const uint64_t payload : {quiet, quiet + 1, 2 * quiet - 1, uint64_t{1}, quiet - 1}) {
+      *value++ = infinity | payload;
+      *value++ = sign | infinity | payload;
+    }
   }
   return values;
 }

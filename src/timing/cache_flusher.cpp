@@ -3,12 +3,15 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
+
+#include "base/parallel.h"
 
 namespace opgauge {
 namespace {
 
-// The interface cannot tell an accelerator's cache size. This is that of an Atlas A2, the largest
-// that we know of.
+// For an accelerator that does not tell its own. This is that of an Atlas A2, the largest that we
+// know of.
 constexpr size_t kAcceleratorCacheBytes = 192 << 20;
 constexpr size_t kLeastHostCacheBytes = 16 << 20;
 
@@ -24,17 +27,39 @@ size_t host_cache_bytes() {
 
 }  // namespace
 
-CacheFlusher::CacheFlusher(const Device& device) {
+CacheFlusher::CacheFlusher(const Device& device) : cores_(double(available_cores())) {
+  const std::optional<size_t> stated = device.l2_cache_bytes();
+  copy_.emplace(device, 2 * stated.value_or(host_cache_bytes()), 1);
+  probe(device);
+  if (stated || !asynchronous_) return;
+  copy_.emplace(device, 2 * kAcceleratorCacheBytes, 1);
+  probe(device);
+}
+
+void CacheFlusher::probe(const Device& device) {
   constexpr int kProbes = 3;
-  copy_.emplace(device, 2 * host_cache_bytes(), 1);
   const Event behind_the_copy(device);
-  for (int probe = 0; probe < kProbes && !asynchronous_; ++probe) {
+  for (int i = 0; i < kProbes; ++i) {
+    device.synchronize();
+    const auto start = std::chrono::steady_clock::now();
     enqueue();
     behind_the_copy.record();
-    asynchronous_ = behind_the_copy.is_pending();
+    asynchronous_ |= behind_the_copy.is_pending();
     device.synchronize();
+    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    copy_gbps_ = std::max(copy_gbps_, copy_->traffic_bytes() / time.count());
   }
-  if (asynchronous_) copy_.emplace(device, 2 * kAcceleratorCacheBytes, 1);
+}
+
+double CacheFlusher::most_gbps(CacheMode cache) const {
+  // An honest kernel gains most on a copy when it need not read its input: fp64 against a NaN
+  // writes 1 byte of the 9 that count, and a fill can be twice as fast as a copy.
+  constexpr double kTimesTheCopy = 25;
+  // The copy may be a poor one, on one thread of many. No host core draws this much from memory.
+  constexpr double kGbpsOfACore = 200;
+  constexpr double kGainOfACache = 5;
+  return std::max(kTimesTheCopy * copy_gbps_, kGbpsOfACore * cores_) *
+         (cache == CacheMode::kWarm ? kGainOfACache : 1);
 }
 
 }  // namespace opgauge

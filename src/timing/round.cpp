@@ -23,19 +23,29 @@ Measurement measure(const std::string& name, Sampler& sampler, double seconds) {
   return run_benchmark(name, sampler.samples_within(seconds), [&] { return sampler.next_us(); });
 }
 
+Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double kernel_us) {
+  // The first calls after a flush fetch their own code, so it takes a few for a fair median.
+  constexpr double kFewest = 5;
+  // But each is run, so a slow kernel gets fewer.
+  constexpr double kMostKernelUs = 20e3;
+  const double count =
+      std::clamp(kMostKernelUs / (kernel_us + 1), 1.0, std::max(double(batch_size), kFewest));
+  // The first misses the library's cache of executors, if it has one, and fills it.
+  workload.time_phase_one_us();
+  return run_benchmark("phase 1", static_cast<int64_t>(count),
+                       [&] { return workload.time_phase_one_us(); });
+}
+
 Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test,
                   const RoundOptions& options) {
   const size_t batch_size = batch_size_for(test);
   const size_t slots = options.cache == CacheMode::kCold ? batch_size : 1;
-  OperatorWorkload workload(backend, test, options.seed, slots);
+  OperatorWorkload workload(backend, test, options.seed, slots, options.bits);
   Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
   Measurement kernel = measure(test.id, sampler, options.seconds * kKernelShare);
-
-  // The first calls after a flush fetch their own code, so it takes a few for a fair median.
-  constexpr size_t kFewestPrepares = 5;
-  const auto prepares = static_cast<int64_t>(std::max(batch_size, kFewestPrepares));
-  Measurement phase_one =
-      run_benchmark("phase 1", prepares, [&] { return workload.time_phase_one_us(); });
+  workload.check();
+  workload.check_on_other_data();
+  Measurement phase_one = time_phase_one(workload, batch_size, kernel.mean_us);
   return {.kernel_us = std::move(kernel.samples_us),
           .roof_us = {},
           .prepare_us = std::move(phase_one.samples_us),

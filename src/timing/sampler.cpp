@@ -1,7 +1,9 @@
 #include "timing/sampler.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 
 namespace opgauge {
 
@@ -45,7 +47,35 @@ void Sampler::run_batch() {
     saw_launch_gaps_ = flushes_ >= kMostFlushes;
     flushes_ = saw_launch_gaps_ ? 1 : 2 * flushes_;
   }
-  for (const auto& [start, stop] : events_) unread_us_.push_back(stop.microseconds_since(start));
+  check_if_due();
+  for (const auto& [start, stop] : events_) {
+    require_possible(unread_us_.emplace_back(stop.microseconds_since(start)));
+  }
+}
+
+void Sampler::require_possible(double sample_us) const {
+  const double bytes = workload_.traffic_bytes();
+  // With nothing to do between them, two events may show one time.
+  if (sample_us == 0 && bytes == 0) return;
+  if (!(sample_us > 0 && std::isfinite(sample_us))) {
+    throw TimingFault(
+        fmt::format("impossible time: the device's events gave {:.3g} us", sample_us));
+  }
+  const double gbps = bytes / sample_us / 1e3;
+  if (gbps <= flusher_.most_gbps(cache_)) return;
+  throw TimingFault(
+      fmt::format("impossible time: {:.3g} us would be {:.0f} GB/s, and {:.0f} is the most that is "
+                  "believed of this device",
+                  sample_us, gbps, flusher_.most_gbps(cache_)));
+}
+
+// Reading outputs back can cost far more than a batch does, so it gets at most half the time.
+void Sampler::check_if_due() {
+  const auto start = std::chrono::steady_clock::now();
+  if (start < next_check_) return;
+  workload_.check();
+  const auto end = std::chrono::steady_clock::now();
+  next_check_ = end + (end - start);
 }
 
 bool Sampler::enqueue_batch() {
@@ -56,7 +86,7 @@ bool Sampler::enqueue_batch() {
   if (!cold) workload_.launch(0);
   for (size_t sample = 0; sample < events_.size(); ++sample) {
     const size_t slot = cold ? sample : 0;
-    if (!cold) workload_.restore(slot);
+    if (!cold) workload_.restore_in_cache(slot);
     workload_.arm(slot);
     events_[sample].first.record();
     workload_.launch(slot);

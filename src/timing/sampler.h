@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <vector>
 
 #include "timing/cache_flusher.h"
@@ -7,7 +8,8 @@
 
 namespace opgauge {
 
-// Times launches between pairs of the device's events, a batch at a time.
+// Times launches between pairs of the device's events, a batch at a time. Throws TimingFault for a
+// wrong result, or for a time that cannot be true.
 class Sampler {
  public:
   // A cold batch launches each of `batch_size` slots once; a warm one launches slot 0 as often.
@@ -26,6 +28,8 @@ class Sampler {
  private:
   void run_batch();
   bool enqueue_batch();
+  void require_possible(double sample_us) const;
+  void check_if_due();
 
   const Device& device_;
   CacheFlusher& flusher_;
@@ -35,6 +39,7 @@ class Sampler {
   std::vector<std::pair<Event, Event>> events_;
   int flushes_;
   double batch_seconds_ = 0;
+  std::chrono::steady_clock::time_point next_check_{};
   bool saw_launch_gaps_ = false;
   std::vector<double> unread_us_;
 };

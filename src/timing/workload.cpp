@@ -1,5 +1,7 @@
 #include "timing/workload.h"
 
+#include <fmt/format.h>
+
 #include "base/hash.h"
 
 namespace opgauge {
@@ -7,38 +9,18 @@ namespace {
 
 constexpr size_t kPageBytes = 4096;
 
-// Fills `bytes` at `to` with the `filled` bytes that stand there already, over and over.
-void repeat(const Device& device, std::byte* to, size_t filled, size_t bytes) {
-  for (; filled < bytes; filled *= 2) {
-    device.enqueue_copy(to + filled, to, std::min(filled, bytes - filled));
-  }
-}
-
 void fill_with_noise(const Device& device, const DeviceBuffer& buffer) {
   static const std::vector<uint64_t> noise = [] {
     std::vector<uint64_t> words(1 << 15);
     for (size_t i = 0; i < words.size(); ++i) words[i] = random_word(0, i);
     return words;
   }();
-  const size_t filled = std::min(buffer.size(), noise.size() * sizeof(uint64_t));
+  size_t filled = std::min(buffer.size(), noise.size() * sizeof(uint64_t));
   device.upload(buffer.data(), std::as_bytes(std::span(noise)).first(filled));
-  repeat(device, buffer.data(), filled, buffer.size());
-}
-
-size_t storage_bytes(const Operand& tensor) {
-  return tensor.view().storage_size() * size_of(tensor.dtype);
-}
-
-// The case with short, flat tensors. Repeating their data on the device is far quicker than
-// generating a large input, and the period is too long for any branch predictor to learn.
-Case data_sample_of(Case test) {
-  constexpr int64_t kMostElements = 1 << 18;
-  for (Operand& operand : test.operands) {
-    const int64_t elements = operand.argument->is_read() ? operand.view().storage_size() : 0;
-    operand.shape = {std::min(elements, kMostElements)};
-    operand.layout = {};
+  for (; filled < buffer.size(); filled *= 2) {
+    device.enqueue_copy(buffer.data() + filled, buffer.data(),
+                        std::min(filled, buffer.size() - filled));
   }
-  return test;
 }
 
 // Both buffers are counted before either is touched, since a host hands out more than it has.
@@ -49,34 +31,80 @@ size_t checked_size(const Device& device, size_t bytes) {
 
 }  // namespace
 
+OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test, uint64_t seed)
+    : tensors(backend, test, seed),
+      call(backend.device(), backend.entry_point(*test.op), test, tensors.addresses(),
+           Call::Executor::kRepeatable),
+      workspace(backend, test) {
+  workspace.fit(call);
+}
+
+// The check made its digests under the first filler, so an element that is never written differs.
 OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed,
-                                   size_t slots)
-    : output_(test.output()) {
-  const Device& device = backend.device();
-  const Case sample = data_sample_of(test);
-  CaseTensors data(device, sample, seed);
-  data.fill(std::byte{0});
-  while (rigs_.size() < slots) {
-    const CaseTensors& tensors = rigs_.emplace_back(backend, test, seed).tensors();
-    for (const Operand* input : test.inputs()) {
-      const Operand& source = sample[input->argument->name];
-      if (storage_bytes(source) == 0) continue;
-      auto* to = static_cast<std::byte*>(tensors[*input].address());
-      device.enqueue_copy(to, static_cast<std::byte*>(data[source].address()),
-                          storage_bytes(source));
-      repeat(device, to, storage_bytes(source), storage_bytes(*input));
-    }
+                                   size_t slots, std::optional<CheckedBits> bits)
+    : backend_(backend), case_(test), bits_(bits), inspector_(test, seed) {
+  CaseTensors& first = slots_.emplace_back(backend, test, seed).tensors;
+  first.fill(kSecondFiller);
+  while (slots_.size() < slots) {
+    slots_.emplace_back(backend, test, seed).tensors.enqueue_copy_from(first);
   }
-  if (test.is_in_place()) {
-    pristine_.emplace(device, output_.dtype, output_.view(), std::nullopt);
-    pristine_->enqueue_copy_from(rigs_.front().tensors()[output_]);
+  if (test.overwrites_an_input()) {
+    pristine_.emplace(backend.device(), test.output().dtype, test.output().view(), std::nullopt);
+    pristine_->enqueue_copy_from(first.output());
   }
   // The first launch loads code and maps the output's pages.
-  for (Rig& rig : rigs_) rig.launch();
+  for (Slot& slot : slots_) slot.call.launch(slot.workspace.address());
 }
 
 void OperatorWorkload::restore(size_t slot) {
-  if (pristine_) rigs_[slot].tensors()[output_].enqueue_copy_from(*pristine_);
+  DeviceTensor& output = slots_[slot].tensors.output();
+  pristine_ ? output.enqueue_copy_from(*pristine_) : output.fill(kSecondFiller);
+}
+
+void OperatorWorkload::restore_in_cache(size_t slot) {
+  pristine_ ? restore(slot) : slots_[slot].tensors.output().enqueue_blank_ends();
+}
+
+void OperatorWorkload::launch(size_t slot) {
+  slots_[slot].call.launch(slots_[slot].workspace.address());
+  slots_[slot].is_checked = false;
+}
+
+void OperatorWorkload::check() {
+  for (Slot& slot : slots_) {
+    if (bits_ && !slot.is_checked) require_bits(slot, bits_->plain, "a timed launch");
+  }
+}
+
+void OperatorWorkload::check_on_other_data() {
+  if (!bits_ || bits_->varied == bits_->plain) return;
+  slots_.front().tensors.refill(kSecondFiller, Variation::kMiddle);
+  launch(0);
+  require_bits(slots_.front(), bits_->varied, "a launch on other data after the timed ones");
+}
+
+void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_view which) const {
+  slot.is_checked = true;
+  const Inspection inspection = inspector_.inspect(slot.tensors.output(), kSecondFiller);
+  if (inspection.stray_write) {
+    throw TimingFault(fmt::format("guard: {} was written {}, by {}", case_.output().argument->name,
+                                  *inspection.stray_write, which));
+  }
+  if (inspection.digest == digest) return;
+  const int64_t elements = element_count(case_.output().shape);
+  throw TimingFault(inspection.still_filler == elements
+                        ? fmt::format("unwritten: {} wrote no output element", which)
+                        : fmt::format("unrepeatable: {} gave other bits than the check", which));
+}
+
+// CANN's cache of executors takes one only once it has run.
+double OperatorWorkload::time_phase_one_us() {
+  Slot& slot = slots_.front();
+  Call call(backend_.device(), backend_.entry_point(*case_.op), case_, slot.tensors.addresses(),
+            Call::Executor::kSingleUse);
+  slot.workspace.fit(call);
+  call.launch(slot.workspace.address());
+  return call.phase_one_us();
 }
 
 // A spare page between slots keeps the prefetcher from warming the next one.

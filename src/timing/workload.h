@@ -3,9 +3,17 @@
 #include <deque>
 #include <optional>
 
-#include "check/rig.h"
+#include "check/case_tensors.h"
+#include "check/inspection.h"
+#include "check/workspace.h"
 
 namespace opgauge {
+
+// The timed launches gave a wrong result, or an impossible time. The text is a failure's reason.
+class TimingFault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // Work that can be timed. It exists in several slots, each with memory of its own, so that one
 // flush of the cache is good for as many cold samples. Each slot has been launched once.
@@ -13,28 +21,61 @@ class Workload {
  public:
   virtual ~Workload() = default;
 
-  // Queues whatever undoes a launch.
+  // The bytes that a launch reads and writes.
+  virtual double traffic_bytes() const = 0;
+
+  // Undoes a launch, so that the next has all its work to do.
   virtual void restore(size_t /*slot*/) {}
+
+  // Queues as much of that as leaves the cache warm.
+  virtual void restore_in_cache(size_t /*slot*/) {}
 
   // Host work that must precede a launch.
   virtual void arm(size_t /*slot*/) {}
 
   virtual void launch(size_t slot) = 0;
+
+  // Throws TimingFault unless the latest launch of each slot was right.
+  virtual void check() {}
 };
 
 class OperatorWorkload final : public Workload {
  public:
-  OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed, size_t slots);
+  // It runs on the data of the check, so that its outputs must have the bits that were checked.
+  // A case that has failed its check has none, and is only timed.
+  OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed, size_t slots,
+                   std::optional<CheckedBits> bits);
 
+  double traffic_bytes() const override { return case_.traffic_bytes(); }
   void restore(size_t slot) override;
-  void arm(size_t slot) override { rigs_[slot].arm(); }
-  void launch(size_t slot) override { rigs_[slot].launch(); }
+  void restore_in_cache(size_t slot) override;
+  void arm(size_t slot) override { slots_[slot].call.arm(); }
+  void launch(size_t slot) override;
+  void check() override;
 
-  double time_phase_one_us() const { return rigs_.front().time_phase_one_us(); }
+  // The timed launches all see the same data. So one more sees other data, and is checked too.
+  void check_on_other_data();
+
+  // Makes a whole call with a new executor, and gives the host time of its phase 1.
+  double time_phase_one_us();
 
  private:
-  const Operand& output_;
-  std::deque<Rig> rigs_;
+  struct Slot {
+    Slot(const Backend& backend, const Case& test, uint64_t seed);
+
+    CaseTensors tensors;
+    Call call;
+    Workspace workspace;
+    bool is_checked = true;
+  };
+
+  void require_bits(Slot& slot, uint64_t digest, std::string_view which) const;
+
+  const Backend& backend_;
+  const Case& case_;
+  std::optional<CheckedBits> bits_;
+  Inspector inspector_;
+  std::deque<Slot> slots_;
   // In place, repeated launches would drive the input to a constant.
   std::optional<DeviceTensor> pristine_;
 };
@@ -44,6 +85,7 @@ class CopyWorkload final : public Workload {
  public:
   CopyWorkload(const Device& device, size_t bytes, size_t slots);
 
+  double traffic_bytes() const override { return 2 * double(bytes_); }
   void launch(size_t slot) override;
 
  private:

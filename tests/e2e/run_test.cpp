@@ -54,13 +54,15 @@ TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
 
 TEST_F(Running, BandwidthCountsBytesReadAndWritten) {
   Table table = shell(std::string("opgauge run --out none --format csv --cache warm") + kQuick +
-                      "--case lt_tensor/fp32/100x10/other.shape=10 --case inplace_sinc/fp16/1000")
+                      "--case lt_tensor/fp32/100x10/other.shape=10 --case inplace_sinc/fp16/1000 "
+                      "--case 'sinc/fp32/100x10/layout=strides(0:7)'")
                     .table();
   const auto bytes = [&](size_t row) {
     return std::stod(table["gbps"].at(row)) * std::stod(table["median_us"].at(row)) * 1e3;
   };
   EXPECT_NEAR(bytes(0), 4000 + 40 + 1000, 1);
   EXPECT_NEAR(bytes(1), 2 * 2000, 1);
+  EXPECT_NEAR(bytes(2), 40 + 4000, 1);
   EXPECT_THAT(table["cache"], Each("warm"));
 }
 
@@ -68,7 +70,7 @@ TEST_F(Running, InPlaceInputsDoNotDriftBetweenSamples) {
   for (const char* cache : {"cold", "warm"}) {
     const Result result =
         shell(std::string("PLANTED=minds_drift opgauge run --backend \"$FAULTY\" --out none") +
-              kQuick + "--case inplace_sinc/fp32/100 --cache " + cache);
+              kQuick + "--case 'inplace_sinc/fp32/100/data=uniform(2..5)' --cache " + cache);
     EXPECT_EQ(result.status, 0) << result.out;
   }
 }

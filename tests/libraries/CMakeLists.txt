@@ -10,10 +10,8 @@ function(add_test_library name)
 endfunction()
 add_custom_target(test_libraries)
 
-add_test_library(planted
-  planted/call.cpp planted/honest_variants.cpp planted/intercept.cpp planted/memory_faults.cpp
-  planted/process_faults.cpp planted/textbook.cpp planted/value_faults.cpp
-  ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
+file(GLOB planted_sources CONFIGURE_DEPENDS planted/*.cpp)
+add_test_library(planted ${planted_sources} ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted PRIVATE aclnn_cpu)
 opgauge_compile_by_folder(planted)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string_view>
 
 #include "libraries/planted/call.h"
 
@@ -14,11 +15,19 @@ struct Answer {
   aclOpExecutor** executor;
 };
 
+inline constexpr size_t kDeviceBytes = size_t{64} << 30;
+
 // One way of differing from the CPU library. PLANTED names the one in force.
 struct Behaviour {
   std::string op;  // the only one concerned, or empty for all
   std::function<void(const Call&)> launch{};
   std::function<void(Answer&)> prepare{};
+  // It sees each of the runtime calls in intercept.cpp by name, and may answer in the CPU library's
+  // place.
+  std::function<std::optional<int>(std::string_view call)> runtime{};
+  std::function<float(float)> elapsed_ms{};
+  std::function<size_t()> free_bytes{};  // of a device that has kDeviceBytes
+  bool takes_any_weight = false;  // Lerps takes a scalar of any floating type, as Ascend does
 };
 
 using Behaviours = std::map<std::string, Behaviour>;
@@ -34,7 +43,14 @@ extern bool allocator_is_dead;
 Behaviours value_faults();
 Behaviours memory_faults();
 Behaviours process_faults();
+Behaviours state_faults();
+Behaviours timing_faults();
+Behaviours refusal_faults();
+Behaviours coverage_faults();
 Behaviours honest_variants();
+
+// The number in the variable PLANTED_AFTER.
+int64_t planted_after();
 
 // The type in which a comparison's two sides meet.
 aclDataType common_dtype(const Call& call);

@@ -52,11 +52,17 @@ Number load(aclDataType dtype, const void* from) {
 bool saturating = false;
 
 Tensor::Tensor(const aclTensor* handle)
-    : shape(take(aclGetViewShape, handle)), strides(take(aclGetViewStrides, handle)) {
-  void* storage = nullptr;
+    : source(handle),
+      shape(take(aclGetViewShape, handle)),
+      strides(take(aclGetViewStrides, handle)) {
   aclGetDataType(handle, &dtype);
   aclGetViewOffset(handle, &offset);
-  aclGetRawTensorAddr(handle, &storage);
+  read_address();
+}
+
+void Tensor::read_address() {
+  void* storage = nullptr;
+  aclGetRawTensorAddr(source, &storage);
   data = static_cast<std::byte*>(storage) + offset * element_size();
 }
 
@@ -87,6 +93,20 @@ std::byte* Tensor::at(int64_t index, const std::vector<int64_t>& over) const {
 }
 
 void Tensor::set(int64_t index, Number value) const { store(dtype, at(index), value); }
+
+std::vector<std::byte> Tensor::bytes() const {
+  const int64_t size = element_size();
+  std::vector<std::byte> packed(count() * size);
+  for (int64_t i = 0; i * size < std::ssize(packed); ++i)
+    std::memcpy(&packed[i * size], at(i), size);
+  return packed;
+}
+
+void Tensor::set_bytes(const std::vector<std::byte>& packed) const {
+  const int64_t size = element_size();
+  for (int64_t i = 0; i * size < std::ssize(packed); ++i)
+    std::memcpy(at(i), &packed[i * size], size);
+}
 
 void Call::rewrite(const Change& change) const {
   const size_t inputs = input_count();

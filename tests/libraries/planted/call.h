@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <complex>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,10 +50,17 @@ bool is_complex(aclDataType dtype);
 struct Scalar {
   aclDataType dtype;
   Real value;
+  const aclScalar* handle = nullptr;
 };
+
+// What a scalar holds now. One that has been destroyed holds 0.
+Real value_in(const aclScalar* handle);
 
 struct Tensor {
   explicit Tensor(const aclTensor* handle);
+
+  // Follows a rebinding.
+  void read_address();
 
   int64_t count() const;
   int64_t element_size() const;
@@ -64,6 +72,10 @@ struct Tensor {
   Number get(int64_t index) const { return load(dtype, at(index)); }
   void set(int64_t index, Number value) const;
 
+  std::vector<std::byte> bytes() const;  // of the elements, packed
+  void set_bytes(const std::vector<std::byte>& packed) const;
+
+  const aclTensor* source;
   aclDataType dtype = ACL_DT_UNDEFINED;
   std::vector<int64_t> shape;
   std::vector<int64_t> strides;
@@ -81,6 +93,14 @@ struct Element {
   Number right;  // what the CPU library gave
 };
 
+// What a fault keeps from one launch of an executor to the next.
+struct Memo {
+  int64_t launches = 0;
+  std::vector<std::byte> answer;
+  std::optional<Real> scalar;
+  std::vector<int64_t> strides;
+};
+
 struct Call {
   std::string op;  // Lerps, whether in place or not
   bool in_place = false;
@@ -89,7 +109,9 @@ struct Call {
   double base = 0;
   bool repeatable = false;
   std::byte* workspace = nullptr;
-  std::function<void()> run{};  // the CPU library's phase 2
+  std::function<void()> run{};    // the CPU library's phase 2
+  aclnnStatus* status = nullptr;  // what phase 2 will return
+  std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
   const Tensor& out() const { return in_place ? tensors.front() : tensors.back(); }
   size_t input_count() const { return tensors.size() - (in_place ? 0 : 1); }

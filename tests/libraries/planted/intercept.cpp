@@ -19,7 +19,8 @@ const Behaviour& behaviour() {
     const char* name = std::getenv("PLANTED");
     if (name == nullptr || *name == '\0') return Behaviour{};
     Behaviours all;
-    for (const auto group : {value_faults, memory_faults, process_faults, honest_variants}) {
+    for (const auto group : {value_faults, memory_faults, process_faults, state_faults,
+                             timing_faults, refusal_faults, coverage_faults, honest_variants}) {
       all.merge(group());
     }
     return all.at(name);
@@ -30,6 +31,40 @@ const Behaviour& behaviour() {
 template <class Function>
 Function* real(Function* /*ours*/, const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+// The runtime call of this name, unless the behaviour answers for it.
+template <class Function, class... Arguments>
+int runtime_call(Function* ours, const char* name, Arguments... arguments) {
+  const std::optional<int> answer = behaviour().runtime ? behaviour().runtime(name) : std::nullopt;
+  return answer ? *answer : real(ours, name)(arguments...);
+}
+
+// The CPU library insists on a weight of the tensors' type.
+aclnnStatus lerps_with_any_weight(const aclTensor* self, const aclTensor* end,
+                                  const aclScalar* weight, const aclTensor* out, uint64_t* size,
+                                  aclOpExecutor** executor) {
+  const auto strict = real(aclnnLerpsGetWorkspaceSize, "aclnnLerpsGetWorkspaceSize");
+  if (self == nullptr || weight == nullptr || !is_floating(scalars.at(weight).dtype) ||
+      !is_floating(Tensor(self).dtype)) {
+    return strict(self, end, weight, out, size, executor);
+  }
+  uint64_t bits = 0;
+  Tensor holder(self);
+  holder.data = reinterpret_cast<std::byte*>(&bits);
+  holder.set(0, scalars.at(weight).value);
+  const aclScalar* converted = aclCreateScalar(&bits, holder.dtype);
+  const aclnnStatus status = strict(self, end, converted, out, size, executor);
+  aclDestroyScalar(converted);
+  return status;
+}
+
+template <class Function>
+Function* phase_one(Function* ours, const char* name) {
+  if constexpr (std::is_same_v<Function, decltype(lerps_with_any_weight)>) {
+    if (behaviour().takes_any_weight) return lerps_with_any_weight;
+  }
+  return real(ours, name);
 }
 
 void capture(Call& call, const aclTensor* tensor) { call.tensors.emplace_back(tensor); }
@@ -60,10 +95,15 @@ aclnnStatus launch(decltype(&aclnnSinc) real_launch, void* workspace, uint64_t s
       !(chosen.op.empty() || chosen.op == found->second.op)) {
     return real_launch(workspace, size, executor, stream);
   }
-  aclnnStatus status = 0;
+  // A fault may put the work off, so nothing that it uses lives on this stack.
+  static aclnnStatus status;
+  status = 0;
   Call call = found->second;
+  for (Tensor& tensor : call.tensors) tensor.read_address();
   call.workspace = static_cast<std::byte*>(workspace);
-  call.run = [&] { status = real_launch(workspace, size, executor, stream); };
+  call.status = &status;
+  call.run = [=] { status = real_launch(workspace, size, executor, stream); };
+  ++call.memo->launches;
   chosen.launch(call);
   return status;
 }
@@ -73,14 +113,57 @@ aclnnStatus launch(decltype(&aclnnSinc) real_launch, void* workspace, uint64_t s
 aclError device_status = ACL_SUCCESS;
 bool allocator_is_dead = false;
 
+Real value_in(const aclScalar* handle) { return scalars.at(handle).value; }
+
+int64_t planted_after() { return std::stoll(std::getenv("PLANTED_AFTER")); }
+
 }  // namespace planted
 
 using planted::real;
+using planted::runtime_call;
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
   aclScalar* scalar = real(aclCreateScalar, "aclCreateScalar")(value, dataType);
-  planted::scalars[scalar] = {dataType, planted::load(dataType, value).real()};
+  planted::scalars[scalar] = {dataType, planted::load(dataType, value).real(), scalar};
   return scalar;
+}
+
+aclnnStatus aclDestroyScalar(const aclScalar* scalar) {
+  planted::scalars[scalar].value = 0;
+  return real(aclDestroyScalar, "aclDestroyScalar")(scalar);
+}
+
+#define INTERCEPT_REBINDING(name)                                                          \
+  aclnnStatus name(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) { \
+    return runtime_call(name, #name, executor, index, tensor, addr);                       \
+  }
+INTERCEPT_REBINDING(aclSetInputTensorAddr)
+INTERCEPT_REBINDING(aclSetOutputTensorAddr)
+INTERCEPT_REBINDING(aclSetTensorAddr)
+
+aclError aclFinalize() { return runtime_call(aclFinalize, __func__); }
+aclError aclrtFree(void* devPtr) { return runtime_call(aclrtFree, __func__, devPtr); }
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+  return runtime_call(aclrtMemcpyAsync, __func__, dst, destMax, src, count, kind, stream);
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  return runtime_call(aclrtRecordEvent, __func__, event, stream);
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+  const aclError status = real(aclrtEventElapsedTime, __func__)(ms, startEvent, endEvent);
+  if (planted::behaviour().elapsed_ms) *ms = planted::behaviour().elapsed_ms(*ms);
+  return status;
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+  if (!planted::behaviour().free_bytes) return real(aclrtGetMemInfo, __func__)(attr, free, total);
+  *free = planted::behaviour().free_bytes();
+  *total = planted::kDeviceBytes;
+  return ACL_SUCCESS;
 }
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
@@ -95,7 +178,7 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   if (planted::device_status != ACL_SUCCESS) return planted::device_status;
-  return real(aclrtSynchronizeStream, "aclrtSynchronizeStream")(stream);
+  return runtime_call(aclrtSynchronizeStream, __func__, stream);
 }
 
 const char* aclrtGetSocName() {
@@ -106,8 +189,9 @@ const char* aclrtGetSocName() {
 #define INTERCEPT(name, parameters, arguments)                                             \
   aclnnStatus name##GetWorkspaceSize(UNPACK parameters, uint64_t* workspaceSize,           \
                                      aclOpExecutor** executor) {                           \
-    const aclnnStatus status = real(name##GetWorkspaceSize, #name "GetWorkspaceSize")(     \
-        UNPACK arguments, workspaceSize, executor);                                        \
+    const aclnnStatus status =                                                             \
+        planted::phase_one(name##GetWorkspaceSize, #name "GetWorkspaceSize")(              \
+            UNPACK arguments, workspaceSize, executor);                                    \
     return planted::prepare(#name, status, workspaceSize, executor, UNPACK arguments);     \
   }                                                                                        \
   aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,       \

@@ -36,6 +36,11 @@ std::byte* end_of(const Tensor& tensor) {
   return tensor.at(tensor.count() - 1) + tensor.element_size();
 }
 
+void overrun_to_block_and(const Call& call, int64_t more_bytes) {
+  const int64_t bytes = end_of(call.out()) - call.out().data;
+  std::memset(end_of(call.out()), 0, (32 - bytes % 32) % 32 + more_bytes);
+}
+
 Behaviour with_workspace(Behaviour behaviour) {
   behaviour.prepare = [](Answer& answer) {
     if (answer.call != nullptr) *answer.workspace_size = kWorkspaceBytes;
@@ -53,7 +58,7 @@ void flip_a_zero(const Call& call) {
 // The call whose number PLANTED_AFTER gives goes wrong, and no other.
 void rare_bit_flip(const Call& call) {
   static int64_t calls = 0;
-  if (++calls == std::stoll(std::getenv("PLANTED_AFTER"))) *call.out().at(0) ^= std::byte{1};
+  if (++calls == planted_after()) *call.out().at(0) ^= std::byte{1};
 }
 
 void skip_nan_results(const Call& call) {
@@ -82,6 +87,10 @@ Behaviours memory_faults() {
        })},
       {"overrun", afterwards([](const Call& c) { *end_of(c.out()) = std::byte{0}; })},
       {"overrun_with_ones", afterwards([](const Call& c) { *end_of(c.out()) = std::byte{0xFF}; })},
+      // Not a fault on Ascend, whose allocator leaves that much room.
+      {"fills_its_last_block", afterwards([](const Call& c) { overrun_to_block_and(c, 0); })},
+      {"overruns_by_a_block", afterwards([](const Call& c) { overrun_to_block_and(c, 32); })},
+      {"overruns_past_a_block", afterwards([](const Call& c) { overrun_to_block_and(c, 33); })},
       {"underrun", afterwards([](const Call& c) { c.out().data[-1] = std::byte{0}; })},
       {"fills_stride_gaps", afterwards([](const Call& c) {
          const Tensor& out = c.out();

@@ -31,11 +31,23 @@ void die_for_good(const Call& call) {
   call.run();
 }
 
-// Not a fault: it aborts if the tool lets an in-place input change from launch to launch.
+// Not a fault: it aborts if the tool launches it in place on an earlier launch's output. The inputs
+// are above 1, where no result of Sinc is.
 void mind_drift(const Call& call) {
-  static const Number first = call.out().get(0);
-  if (call.out().get(0) != first) std::abort();
+  if (call.repeatable && call.out().get(0).real() <= 1) std::abort();
   call.run();
+}
+
+Behaviour at_shutdown(void (*disaster)()) {
+  return {.op = "", .runtime = [disaster](std::string_view call) {
+            if (call == "aclFinalize") disaster();
+            return std::optional<int>();
+          }};
+}
+
+void segfault() {
+  std::signal(SIGSEGV, SIG_DFL);
+  std::raise(SIGSEGV);
 }
 
 void chatter(const Call& call) {
@@ -63,7 +75,10 @@ Behaviour answering(const std::function<void(Answer&)>& change) {
 
 Behaviours process_faults() {
   return {
-      {"segfault", on_fp16_sinc([] { std::signal(SIGSEGV, SIG_DFL), std::raise(SIGSEGV); })},
+      {"segfault", on_fp16_sinc(segfault)},
+      {"segfault_at_shutdown", at_shutdown(segfault)},
+      {"hang_at_shutdown", at_shutdown(hang)},
+      {"slow_shutdown", at_shutdown([] { sleep(1); })},
       {"abort", on_fp16_sinc(std::abort)},
       {"exit_0", on_fp16_sinc([] { _exit(0); })},
       {"killed", on_fp16_sinc([] { std::raise(SIGKILL); })},
@@ -73,7 +88,7 @@ Behaviours process_faults() {
       {"runtime_error",
        answering([](Answer& a) { refuse_from(a, 0, ACL_ERROR_RT_AICORE_EXCEPTION); })},
       {"refuses_second_call", answering([](Answer& a) { refuse_from(a, 1, 161002); })},
-      {"refuses_third_call", answering([](Answer& a) { refuse_from(a, 2, 161002); })},
+      {"refuses_third_call", answering([](Answer& a) { refuse_from(a, 4, 161002); })},
       {"device_dies", {"", die_for_good}},
       {"minds_drift", {"", mind_drift}},
       {"chatter", {"", chatter}},

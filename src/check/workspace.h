@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/backend.h"
+#include "backend/call.h"
+#include "check/device_tensor.h"
+
+namespace opgauge {
+
+// The scratch memory of the calls of one case, between guard zones.
+class Workspace {
+ public:
+  Workspace(const Backend& backend, const Case& test) : backend_(backend), case_(test) {}
+
+  // Takes the size that the call asks for. Throws OutOfMemory or Refusal.
+  void fit(const Call& call);
+
+  // Null if the size is 0.
+  void* address() const { return memory_ ? memory_->address() : nullptr; }
+
+  void fill(std::byte filler);
+
+  // Where a guard zone was written, if anywhere.
+  std::optional<std::string> find_overrun() const;
+
+ private:
+  const Backend& backend_;
+  const Case& case_;
+  uint64_t size_ = 0;
+  std::optional<DeviceTensor> memory_;
+};
+
+}  // namespace opgauge

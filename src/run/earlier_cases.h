@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "report/row.h"
+#include "run/remote_backend.h"
+
+namespace opgauge {
+
+// Finds out whether a failure needs a case that ran before it, as with a cache whose key leaves
+// something out. Its replay command alone would then pass.
+class EarlierCaseSearch {
+ public:
+  // The row is that of the backend's latest request. Runs the case again in fresh workers, and adds
+  // what it learns to the row's reason and replay command. The verdict stays.
+  void explain(Row& row, RemoteBackend& backend);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point began_ = Clock::now();
+  Clock::duration spent_{};
+  std::set<std::pair<const Op*, std::string>> seen_;  // with the kind of reason
+};
+
+}  // namespace opgauge

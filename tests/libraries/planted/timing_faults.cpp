@@ -1,0 +1,69 @@
+// Faults that show only in the launches that are timed, or in their times.
+#include "libraries/planted/behaviour.h"
+
+namespace planted {
+namespace {
+
+// Events are read only while a case is timed, so the checks see a sound library.
+Behaviour while_timed(const std::function<void(const Call&)>& launch) {
+  static bool is_timed = false;
+  return {.op = "",
+          .launch = [launch](const Call& call) { is_timed ? launch(call) : call.run(); },
+          .elapsed_ms =
+              [](float ms) {
+                is_timed = true;
+                return ms;
+              }};
+}
+
+void stop_after_two_launches(const Call& call) {
+  static int launches = 0;
+  if (++launches <= 2) call.run();
+}
+
+void replay_answer(const Call& call) {
+  if (!call.memo->answer.empty()) return call.out().set_bytes(call.memo->answer);
+  call.run();
+  call.memo->answer = call.out().bytes();
+}
+
+// The launch whose number PLANTED_AFTER gives, and all after it, take 50 ms on the device's clock.
+Behaviour throttling() {
+  static int64_t launches = 0;
+  return {.op = "",
+          .launch =
+              [](const Call& call) {
+                ++launches;
+                call.run();
+              },
+          .elapsed_ms = [](float) { return launches < planted_after() ? 1.0F : 50.0F; }};
+}
+
+Behaviour with_clock(const std::function<float(float)>& elapsed_ms) {
+  return {.op = "", .elapsed_ms = elapsed_ms};
+}
+
+}  // namespace
+
+Behaviours timing_faults() {
+  return {
+      {"stops_after_two_launches", {"", stop_after_two_launches}},
+      {"idle_when_timed", while_timed([](const Call&) {})},
+      {"half_done_when_timed",
+       while_timed([](const Call& c) { c.run_only_below(c.out().count() / 2); })},
+      {"nan_when_timed", while_timed([](const Call& c) {
+         c.run();
+         c.out().set(c.out().count() / 3, NAN);
+       })},
+      {"replays_when_timed", while_timed(replay_answer)},
+      {"sound_when_timed", while_timed([](const Call& c) { c.run(); })},
+      {"throttles", throttling()},
+      {"clock_gives_0", with_clock([](float) { return 0.0F; })},
+      {"clock_goes_back", with_clock([](float ms) { return -ms; })},
+      {"clock_gives_nan", with_clock([](float) { return NAN; })},
+      {"clock_misses_the_work", with_clock([](float) { return 1e-5F; })},
+      {"clock_runs_fast", with_clock([](float ms) { return 2 * ms; })},
+  };
+}
+
+}  // namespace planted
