@@ -53,7 +53,9 @@ Objection LeakWatch::find_leak(const Case& test) {
   measured_ = Clock::now();
   measured_op_ = test.op;
   lowest_ = {std::min(lowest_.process, now.process), std::min(lowest_.device, now.device)};
-  if (std::max(now.process - lowest_.process, now.device - lowest_.device) < kGrowthWorthATest) {
+  // A host's free memory moves with the size of what has just been freed.
+  if (now.process - lowest_.process < kGrowthWorthATest &&
+      now.device - lowest_.device < kGrowthWorthATest + test.storage_bytes() / 4) {
     return std::nullopt;
   }
   // A check makes several calls, so an even leak would show in one for each case.
@@ -64,13 +66,16 @@ Objection LeakWatch::find_leak(const Case& test) {
   return leak;
 }
 
-// All that a caller does, but for filling the tensors.
+// All that a caller does, from allocating to freeing.
 void LeakWatch::call(const Case& test) const {
-  const CaseTensors tensors(backend_, test, 0);
+  CaseTensors tensors(backend_, test, 0);
+  tensors.fill(kFirstFiller);
   Workspace workspace(backend_, test);
   for (const auto kind : {Call::Executor::kRepeatable, Call::Executor::kSingleUse}) {
     Call call(backend_.device(), backend_.entry_point(*test.op), test, tensors.addresses(), kind);
     workspace.fit(call);
+    if (kind == Call::Executor::kSingleUse && test.overwrites_an_input())
+      tensors.refill(kFirstFiller);
     call.launch(workspace.address());
   }
 }

@@ -103,7 +103,11 @@ void EarlierCaseSearch::explain(Row& row, RemoteBackend& backend) {
   if (!is_first && spent_ > kAllowance + (start - began_) / 3) {
     return add_note(row.outcome, "not run again alone");
   }
-  explain_failure(row, backend);
+  try {
+    explain_failure(row, backend);
+  } catch (const UnusableError&) {
+    return;  // The row must not be lost. The next case meets the same error, and ends the run.
+  }
   spent_ += Clock::now() - start;
 }
 

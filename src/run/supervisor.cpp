@@ -65,7 +65,10 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
     end_finished_cases();
     if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
     while (!group.empty()) {
-      for (RemoteBackend& backend : backends_) backend.renew_worker();
+      // A soak is to show what a long life does to a process.
+      for (RemoteBackend& backend : backends_) {
+        if (!is_repeat) backend.renew_worker();
+      }
       for (Heat& waiting : group) waiting.time_round(gate_, cases_in_run_);
       end_finished_cases();
     }
@@ -82,8 +85,6 @@ Heat Supervisor::check(const PlannedCase& planned, const Meanwhile& meanwhile) {
   Heat heat(planned, backends_, dumps, meanwhile);
   for (size_t i = 0; i < backends_.size(); ++i) {
     if (is_failure(heat.row(i).outcome.verdict) && !histories_[i].failed.contains(planned.id)) {
-      // Rows that wait must not be lost if the search finds the device dead.
-      meanwhile();
       histories_[i].search.explain(heat.row(i), backends_[i]);
     }
   }

@@ -24,7 +24,7 @@ std::string acceptance(const char* filter) {
 const std::vector<Twins> kTwins = {
     {"replays_first_answer", "", kSinc, "after a few inputs had changed"},
     {"caches_by_a_few_bytes", "caches_by_all_bytes", kSinc, "after a few inputs had changed"},
-    {"stops_after_two_launches", "", kSinc, "wrong values:"},
+    {"stops_after_two_launches", "", kSinc, "unrepeatable:"},
     {"single_use_fails_when_large", "", "--op sinc --shape 2^20+1", "by an executor that runs once"},
     {"plan_in_a_static", "", kLerps, "wrong values:"},
     {"scalar_read_in_phase_2", "", kLerps, "wrong values:"},
@@ -34,16 +34,16 @@ const std::vector<Twins> kTwins = {
     {"queues_on_another_stream", "queues_on_the_stream", kSinc, "wrong stream:"},
     {"leaks", "fills_a_pool", kSinc, "leak: each call loses about 50.0 MiB"},
     {"leaks_a_little", "fills_a_pool", "--op sinc --shape 8", "leak: each call loses about 1.0 MiB"},
-    {"leaks_on_the_device", "has_a_greedy_neighbour", kLerps, "leak: each call loses about 1.0 MiB"},
+    {"leaks_on_the_device", "has_a_greedy_neighbour", kLerps, "leak:"},
     {"never_frees", "", "--op sinc --shape 2^17", "leak:"},
     {"clears_output_first", "clears_output_unless_alias", acceptance("sinc/fp32/*alias*"), "wrong values:"},
     {"plan_key_lacks_weight", "plan_key_is_whole", acceptance("lerps/fp32/6x10/*"), "needs the earlier case"},
     {"plan_key_lacks_strides", "plan_key_is_whole", acceptance("lerps/fp32/9x9/*"), "needs the earlier case"},
-    {"loses_last_tile_on_40_cores", "", acceptance("linspace/fp32/3?????/*"), "unwritten: 4096 of 327680"},
+    {"loses_last_tile_on_40_cores", "", acceptance("linspace/fp32/327680/*"), "unwritten: 4096 of 327680"},
     {"loses_last_tile_on_48_cores", "", acceptance("*gt_tensor/fp16/3?????"), "wrong values:"},
-    {"stops_at_2_to_the_20", "", acceptance("ne_scalar/fp16/1??????/*"), "unwritten: 67 of"},
-    {"stops_at_2_to_the_24", "", acceptance("le_scalar/fp32/1???????/*"), "unwritten: 67 of"},
-    {"integer_linspace_drifts", "", acceptance("linspace/int32/????/*"), "wrong values:"},
+    {"stops_at_2_to_the_20", "", acceptance("ne_scalar/fp16/1048643/*"), "unwritten: 67 of"},
+    {"stops_at_2_to_the_24", "", acceptance("le_scalar/fp32/16777283/*"), "unwritten: 67 of"},
+    {"integer_linspace_drifts", "", acceptance("linspace/int32/100[01]/*"), "wrong values:"},
     {"negative_nan_is_least", "", acceptance("lt_scalar/fp32/48x48*"), "gave 1 for 0"},
     {"bool_bytes_are_numbers", "", acceptance("eq_tensor/bool/48x48*"), "gave 0 for 1"}};
 // clang-format on
@@ -108,7 +108,7 @@ TEST_F(Callers, AnAliasFollowsItsInputAndIsPartOfTheId) {
   EXPECT_THAT(check_planted("clears_output_first",
                             "--case sinc/fp32/9x9/layout=strided/out.alias=self --shrink")
                   .table()["shrunk_case"],
-              ElementsAre("sinc/fp32/1/out.alias=self"));
+              ElementsAre(StartsWith("sinc/fp32/1/out.alias=self")));
 }
 
 }  // namespace

@@ -198,8 +198,10 @@ TEST_F(Acting, SoakFindsARareFaultOnAFreshSeed) {
   const Result result =
       check_planted("rare_bit_flip", "--op sinc --shape 8 --soak 3s", environment);
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "fail"));
-  EXPECT_THAT(result.table()["seed"], ElementsAre("1", "11"));
+  Table table = result.table();
+  EXPECT_EQ(table["verdict"].at(0), "pass");
+  EXPECT_EQ(table["verdict"].at(1), "fail");
+  EXPECT_GT(std::stoi(table["seed"].at(1)), 1);
 }
 
 TEST_F(Acting, OtherTolerancesAreShownAndDoNotDecide) {

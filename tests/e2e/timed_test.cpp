@@ -71,9 +71,8 @@ using Soak = Timed;
 
 TEST_F(Soak, HoldsItsFloorsInEveryPass) {
   const std::string sweep = "--op sinc --shape 8 --cache warm --set require.max_median_us=2000";
-  const std::string throttles = "throttles PLANTED_AFTER=400";
-  EXPECT_EQ(time(throttles, sweep).status, 0);
-  const Result result = time(throttles, sweep + " --soak 4s");
+  EXPECT_EQ(time("throttles", sweep).status, 0);
+  const Result result = time("throttles", sweep + " --soak 4s");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.table()["reason"], ElementsAre("", StartsWith("floor: median_us is")));
 }

@@ -220,5 +220,32 @@ TEST(Generator, BitsAndSpecialsCoverEveryValueAndPair) {
   }
 }
 
+RC_GTEST_PROP(View, NeverCountsTooFewDistinctElements, ()) {
+  View view;
+  for (int rank = *rc::gen::inRange(0, 4); rank > 0; --rank) {
+    view.shape.push_back(*rc::gen::resize(100, rc::gen::inRange(1, 6)));
+    view.strides.push_back(*rc::gen::resize(100, rc::gen::inRange(0, 12)));
+  }
+  std::set<int64_t> addresses;
+  const Indexer indexer(make_view(view.shape, {}), view);
+  for (int64_t i = 0; i < element_count(view.shape); ++i) addresses.insert(indexer.at(i));
+  RC_ASSERT(view.distinct_elements() >= std::ssize(addresses));
+  if (view.is_nested()) RC_ASSERT(view.distinct_elements() == std::ssize(addresses));
+}
+
+TEST(View, CountsNeitherRepeatsNorGaps) {
+  EXPECT_EQ((View{{100, 10}, {0, 7}, 3}.distinct_elements()), 10);
+  EXPECT_EQ((View{{4, 9, 5}, {100, 0, 2}}.distinct_elements()), 20);
+  EXPECT_EQ((View{{4, 5}, {2, 2}}.distinct_elements()), 8);
+}
+
+TEST(Generator, EncodingsHoldNegativeNaNsAndLargeBoolBytes) {
+  using testing::IsSupersetOf;
+  EXPECT_THAT(generate(kFp32, "encodings", 48),
+              IsSupersetOf({0xFFC00000U, 0xFFFFFFFFU, 0x7F800001U, 0xFF800000U, 0U}));
+  EXPECT_THAT(generate(kFp16, "encodings", 48), IsSupersetOf({0xFE00U, 0x7C01U, 0x3C00U}));
+  EXPECT_THAT(generate(kBool, "encodings", 48), IsSupersetOf({0U, 1U, 2U, 0x80U, 0xFFU}));
+}
+
 }  // namespace
 }  // namespace opgauge

@@ -55,10 +55,10 @@ void flip_a_zero(const Call& call) {
   }
 }
 
-// The call whose number PLANTED_AFTER gives goes wrong, and no other.
+// One call in as many as PLANTED_AFTER gives goes wrong.
 void rare_bit_flip(const Call& call) {
   static int64_t calls = 0;
-  if (++calls == planted_after()) *call.out().at(0) ^= std::byte{1};
+  if (++calls % planted_after() == 0) *call.out().at(0) ^= std::byte{1};
 }
 
 void skip_nan_results(const Call& call) {

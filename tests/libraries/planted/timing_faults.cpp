@@ -27,16 +27,16 @@ void replay_answer(const Call& call) {
   call.memo->answer = call.out().bytes();
 }
 
-// The launch whose number PLANTED_AFTER gives, and all after it, take 50 ms on the device's clock.
+// A launch takes 1 ms on the device's clock, and ten times that once two checks have ended.
 Behaviour throttling() {
-  static int64_t launches = 0;
+  static int checks = 0;
   return {.op = "",
-          .launch =
-              [](const Call& call) {
-                ++launches;
-                call.run();
+          .runtime =
+              [](std::string_view call) {
+                if (call == "aclSetOutputTensorAddr") ++checks;
+                return std::optional<int>();
               },
-          .elapsed_ms = [](float) { return launches < planted_after() ? 1.0F : 50.0F; }};
+          .elapsed_ms = [](float) { return checks <= 2 ? 1.0F : 10.0F; }};
 }
 
 Behaviour with_clock(const std::function<float(float)>& elapsed_ms) {
