@@ -2,7 +2,8 @@
 # Installs what is missing and builds into build/ (or $OPGAUGE_BUILD_DIR).
 #
 #   scripts/build.sh            the tool, and every library that this machine can build as it is
-#   scripts/build.sh PART...    the tool and these: cpu, cuda, torch (fetches libtorch), tests
+#   scripts/build.sh PART...    the tool and these: cpu, cuda, torch (fetches libtorch), tests,
+#                               gpu-tests (only the program that check-gpu.sh runs)
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -22,7 +23,12 @@ for part in "$@"; do
       [[ $part == tests ]] ||
         options+=(-DOPGAUGE_SANITIZE=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF)
       ;;
-    *) refuse "unknown part '$part'; the parts are tool, cpu, cuda, torch and tests" ;;
+    gpu-tests)
+      groups+=(test)
+      targets+=(aclnn_cuda cuda_gpu_test)
+      options+=(-DOPGAUGE_BUILD_TESTS=ON)
+      ;;
+    *) refuse "unknown part '$part'; the parts are tool, cpu, cuda, torch, tests and gpu-tests" ;;
   esac
 done
 [[ -z ${CI:-} ]] || options+=(-DOPGAUGE_WERROR=ON)
