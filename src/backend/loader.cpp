@@ -13,12 +13,6 @@
 namespace opgauge {
 namespace {
 
-std::string real_path(const char* path) {
-  std::error_code error;
-  const std::filesystem::path real = std::filesystem::canonical(path, error);
-  return error ? path : real.string();
-}
-
 std::vector<std::string> mapped_files() {
   std::vector<std::string> files;
   const auto add = [](dl_phdr_info* object, size_t /*size*/, void* list) {
@@ -38,12 +32,25 @@ void* open_library(const std::string& path, int scope) {
   return handle;
 }
 
+std::string file_holding(void* code) {
+  Dl_info owner{};
+  return dladdr(code, &owner) != 0 ? real_path(owner.dli_fname) : "";
+}
+
 }  // namespace
 
 Loader::Loader(const BackendFiles& files) : files_before_(mapped_files()) {
-  for (const std::string& path : files.runtime) runtime_.push_back(open_library(path, RTLD_GLOBAL));
+  for (const std::string& path : files.runtime) {
+    runtime_.push_back({open_library(path, RTLD_GLOBAL), real_path(path)});
+  }
   for (const std::string& path : files.operators) {
-    operators_.push_back(open_library(path, RTLD_LOCAL));
+    const std::string file = real_path(path);
+    try {
+      operators_.push_back({open_library(path, RTLD_LOCAL), file, is_custom_package(path)});
+    } catch (const UnusableError& error) {
+      if (!is_custom_package(path) || std::ranges::count(files.named, file) > 0) throw;
+      warnings_.push_back(fmt::format("{}; going on without this custom package", error.what()));
+    }
   }
 #define OPGAUGE_FIND(name) api_.name = reinterpret_cast<decltype(api_.name)>(find_call(#name));
   OPGAUGE_REQUIRED_CALLS(OPGAUGE_FIND)
@@ -60,22 +67,33 @@ Loader::Loader(const BackendFiles& files) : files_before_(mapped_files()) {
 }
 
 void* Loader::find_call(const char* name) const {
-  for (void* library : runtime_.empty() ? operators_ : runtime_) {
-    if (void* call = dlsym(library, name)) return call;
+  for (const Library& library : runtime_.empty() ? operators_ : runtime_) {
+    if (void* call = dlsym(library.handle, name)) return call;
   }
   return nullptr;
 }
 
+// A custom package may keep its code in further libraries beside the first.
+bool Loader::Library::owns(const std::filesystem::path& other) const {
+  return other == file || (is_package && other.parent_path() == file.parent_path());
+}
+
+// dlsym also answers for the libraries that one links to. Custom packages link to the built-in
+// operators, so such an answer would hide every later package.
 std::optional<EntryPoint> Loader::find_entry_point(const std::string& symbol) const {
-  for (void* library : operators_) {
-    void* prepare = dlsym(library, (symbol + "GetWorkspaceSize").c_str());
-    void* launch = dlsym(library, symbol.c_str());
-    Dl_info owner{};
-    if (prepare == nullptr || launch == nullptr || dladdr(launch, &owner) == 0) continue;
-    return EntryPoint{prepare, reinterpret_cast<decltype(EntryPoint::launch)>(launch),
-                      real_path(owner.dli_fname)};
+  std::optional<EntryPoint> linked;
+  for (const Library& library : operators_) {
+    void* prepare = dlsym(library.handle, (symbol + "GetWorkspaceSize").c_str());
+    void* launch = dlsym(library.handle, symbol.c_str());
+    if (prepare == nullptr || launch == nullptr) continue;
+    const std::string first = file_holding(prepare);
+    const std::string second = file_holding(launch);
+    EntryPoint entry{prepare, reinterpret_cast<decltype(EntryPoint::launch)>(launch),
+                     library.owns(first) && second != library.file ? first : second};
+    if (library.owns(entry.file)) return entry;
+    if (!linked) linked = entry;
   }
-  return std::nullopt;
+  return linked;
 }
 
 std::vector<std::string> Loader::loaded_files() const {

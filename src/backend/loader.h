@@ -3,6 +3,7 @@
 #include <acl/acl.h>
 #include <aclnn/aclnn_base.h>
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -42,29 +43,41 @@ struct EntryPoint {
   void* prepare;  // phase 1, whose type depends on the operator
   aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor* executor,
                         aclrtStream stream);
-  std::string file;  // the one that really holds the code
+  std::string file;  // the listed library if either phase is its own code, or else that of phase 2
 };
 
 // A backend's libraries, loaded. They stay until the process ends: few survive being unloaded.
 class Loader {
  public:
-  // Throws UnusableError for a file that does not load, or a required call that is missing.
+  // Throws UnusableError for a file that does not load, or a required call that is missing. A
+  // custom package that the user did not name only gets a warning.
   explicit Loader(const BackendFiles& files);
 
   const Api& api() const { return api_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // Both phases come from the same library.
+  // Both phases come through the same library: the first that has its own code for either, or else
+  // the first that links to them.
   std::optional<EntryPoint> find_entry_point(const std::string& symbol) const;
 
   // Every file that has been loaded for this backend, dependencies included.
   std::vector<std::string> loaded_files() const;
 
  private:
+  struct Library {
+    void* handle;
+    std::filesystem::path file;
+    bool is_package = false;
+
+    bool owns(const std::filesystem::path& other) const;
+  };
+
   void* find_call(const char* name) const;
 
   std::vector<std::string> files_before_;
-  std::vector<void*> runtime_;
-  std::vector<void*> operators_;
+  std::vector<Library> runtime_;
+  std::vector<Library> operators_;
+  std::vector<std::string> warnings_;
   Api api_;
 };
 

@@ -63,7 +63,11 @@ BackendFiles locate(const BackendSpec& spec) {
   if (is_path(spec.source)) {
     const fs::path path = fs::absolute(spec.source);
     if (!is_file(path)) throw UnusableError("there is no file " + printable(path.string()));
-    return {.operators = {path}};
+    const std::string real = real_path(path);
+    BackendFiles files{.operators = {path}};
+    if (is_custom_package(path) || is_custom_package(real)) files = locate_custom_package(path);
+    files.named = {real};
+    return files;
   }
   const Shipped& shipped = shipped_libraries().at(spec.source);
   const fs::path folder = installation_root() / "lib";
@@ -73,6 +77,12 @@ BackendFiles locate(const BackendSpec& spec) {
                                     printable(folder.string()), shipped.how_to_build));
   }
   return {.operators = {folder / file}, .advice = shipped.advice};
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  const fs::path real = fs::canonical(path, error);
+  return error ? path : real.string();
 }
 
 bool is_path(std::string_view text) {

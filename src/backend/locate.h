@@ -22,7 +22,7 @@ BackendSpec parse_backend(std::string_view text);
 struct BackendFiles {
   std::vector<std::string> runtime{};  // loaded first, and visible to the rest
   std::vector<std::string> operators;  // the first that has an entry point supplies it
-  std::vector<std::string> named{};    // those of `operators` that the user asked to test
+  std::vector<std::string> named{};    // the real paths of those that the user asked to test
   std::map<std::string, std::string> environment{};
   std::map<std::string, std::string> versions{};
   std::string advice{};  // what to try if the files do not load, or show no device
@@ -31,6 +31,14 @@ struct BackendFiles {
 // Throws UnusableError, saying what was looked for, where, and what to set.
 BackendFiles locate(const BackendSpec& spec);
 
+// The CANN install, behind the custom packages that it and the environment list.
 BackendFiles locate_ascend();
+
+// The library of a custom operator package, with the CANN install if there is one.
+BackendFiles locate_custom_package(const std::string& library);
+bool is_custom_package(const std::string& library);
+
+// Without links; or the path as it is, if it leads nowhere.
+std::string real_path(const std::string& path);
 
 }  // namespace opgauge

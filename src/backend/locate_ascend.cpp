@@ -1,6 +1,7 @@
 // Finds the libraries of a CANN install.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -17,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kDriverRoot = "/usr/local/Ascend/driver";
+constexpr std::string_view kPackageLibraries = "op_api/lib";
+constexpr std::string_view kPackageLibrary = "libcust_opapi.so";
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
@@ -47,22 +50,38 @@ std::vector<std::string> runtime_libraries(const fs::path& root) {
   return existing(root / "lib64", {"libacl_rt.so", "libascendcl.so"});
 }
 
+bool is_install(const std::string& root) { return !runtime_libraries(root).empty(); }
+
+std::vector<std::string> usual_roots() {
+  std::vector<std::string> roots;
+  for (const std::string& prefix : {std::string("/usr/local"), environment("HOME")}) {
+    roots.push_back(prefix + "/Ascend/cann");
+    roots.push_back(prefix + "/Ascend/ascend-toolkit/latest");
+  }
+  return roots;
+}
+
 // A root that the user named is the only candidate: another install must not stand in for it.
 fs::path find_root() {
-  std::vector<std::string> candidates = {environment("ASCEND_HOME_PATH")};
-  if (candidates.front().empty()) {
-    candidates.clear();
-    for (const std::string& prefix : {std::string("/usr/local"), environment("HOME")}) {
-      candidates.push_back(prefix + "/Ascend/cann");
-      candidates.push_back(prefix + "/Ascend/ascend-toolkit/latest");
-    }
-  }
-  for (const std::string& root : candidates) {
-    if (!runtime_libraries(root).empty()) return fs::absolute(root);
-  }
+  const std::string named = environment("ASCEND_HOME_PATH");
+  const std::vector<std::string> candidates = named.empty() ? usual_roots() : std::vector{named};
+  const auto root = std::ranges::find_if(candidates, is_install);
+  if (root != candidates.end()) return fs::absolute(*root);
   throw UnusableError(fmt::format(
       "no lib64/libacl_rt.so or lib64/libascendcl.so in {}; set ASCEND_HOME_PATH to a CANN install",
       printable(join(candidates, ", "))));
+}
+
+std::string setting_or(const char* name, const fs::path& otherwise) {
+  return environment(name).empty() ? otherwise.string() : environment(name);
+}
+
+fs::path opp_folder(const fs::path& root) { return setting_or("ASCEND_OPP_PATH", root / "opp"); }
+
+// The folders, and then those that the variable holds already.
+std::string prepend(std::vector<std::string> folders, const char* name) {
+  if (!environment(name).empty()) folders.push_back(environment(name));
+  return join(folders, ":");
 }
 
 // The old library and the split ones must not be combined.
@@ -75,7 +94,8 @@ std::vector<std::string> builtin_operators(const fs::path& root) {
   return existing(folder, {"libopapi.so"});
 }
 
-std::vector<std::string> custom_operators(const fs::path& opp) {
+std::vector<std::string> custom_operators(const fs::path& root) {
+  const fs::path opp = opp_folder(root);
   std::vector<std::string> packages = split(environment("ASCEND_CUSTOM_OPP_PATH"), ":");
   const auto vendors = read_setting(opp / "vendors/config.ini", "load_priority");
   for (const std::string& name : split_list(vendors.value_or(""))) {
@@ -83,7 +103,7 @@ std::vector<std::string> custom_operators(const fs::path& opp) {
   }
   std::vector<std::string> libraries;
   for (const std::string& package : packages) {
-    const fs::path library = fs::path(package) / "op_api/lib/libcust_opapi.so";
+    const fs::path library = fs::path(package) / kPackageLibraries / kPackageLibrary;
     if (!package.empty() && is_present(library)) libraries.push_back(fs::absolute(library));
   }
   return libraries;
@@ -107,14 +127,28 @@ std::map<std::string, std::string> package_versions(const fs::path& root) {
   return versions;
 }
 
-}  // namespace
+// What the set_env scripts of the install and of the packages would have set. This install comes
+// first, so that it finds its own parts.
+std::map<std::string, std::string> worker_environment(const fs::path& root,
+                                                      const std::vector<std::string>& custom) {
+  std::vector<std::string> folders = {root / "lib64", root / "lib64/plugin/opskernel",
+                                      root / "lib64/plugin/nnengine"};
+  for (const fs::path library : custom) folders.push_back(library.parent_path());
+  std::string search = prepend(folders, "LD_LIBRARY_PATH");
+  for (const std::string& folder :
+       existing(kDriverRoot, {"lib64", "lib64/common", "lib64/driver"})) {
+    search += ":" + folder;
+  }
+  return {{"ASCEND_HOME_PATH", root},
+          {"ASCEND_OPP_PATH", opp_folder(root)},
+          {"ASCEND_AICPU_PATH", setting_or("ASCEND_AICPU_PATH", root)},
+          {"LD_LIBRARY_PATH", search}};
+}
 
-BackendFiles locate_ascend() {
-  const fs::path root = find_root();
-  const std::string named_opp = environment("ASCEND_OPP_PATH");
-  const fs::path opp = named_opp.empty() ? root / "opp" : fs::path(named_opp);
+BackendFiles install_behind(const std::vector<std::string>& custom, const fs::path& root) {
   BackendFiles files{.runtime = runtime_libraries(root),
-                     .operators = custom_operators(opp),
+                     .operators = custom,
+                     .environment = worker_environment(root, custom),
                      .versions = package_versions(root),
                      .advice =
                          "it needs the Ascend driver and a card; see npu-smi info and "
@@ -129,16 +163,54 @@ BackendFiles locate_ascend() {
         printable((root / "lib64").string())));
   }
   files.runtime.push_back(root / "lib64/libnnopbase.so");
-
-  // What set_env.sh would have set. This install comes first, so that it finds its own parts.
-  std::vector<std::string> search = {root / "lib64"};
-  if (!environment("LD_LIBRARY_PATH").empty()) search.push_back(environment("LD_LIBRARY_PATH"));
-  for (std::string& folder : existing(kDriverRoot, {"lib64", "lib64/common", "lib64/driver"})) {
-    search.push_back(std::move(folder));
-  }
-  files.environment = {
-      {"ASCEND_HOME_PATH", root}, {"ASCEND_OPP_PATH", opp}, {"LD_LIBRARY_PATH", join(search, ":")}};
   return files;
+}
+
+// A path to the library in a package's folder. `library` may be a link out of it, or one into it.
+std::optional<fs::path> path_in_package(const fs::path& library) {
+  const fs::path beside = real_path(library.parent_path()) / library.filename();
+  for (const fs::path& path : {library, beside, fs::path(real_path(library))}) {
+    if (path.parent_path().string().ends_with(fmt::format("/{}", kPackageLibraries))) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+BackendFiles locate_ascend() {
+  const fs::path root = find_root();
+  return install_behind(custom_operators(root), root);
+}
+
+// The runtime finds device code through ASCEND_CUSTOM_OPP_PATH, and not beside the library. Other
+// packages supply no entry point here, since one of them may be another build of this one.
+BackendFiles locate_custom_package(const std::string& library) {
+  const std::optional<fs::path> path = path_in_package(library);
+  BackendFiles files{
+      .operators = {library},
+      .advice = "if it is for an Ascend card, set ASCEND_HOME_PATH to a CANN install"};
+  if (!environment("ASCEND_HOME_PATH").empty() || std::ranges::any_of(usual_roots(), is_install)) {
+    if (!path) {
+      throw UnusableError(fmt::format(
+          "{} is not in the {} folder of a package, so it would run another build's device code; "
+          "install the package, and name the library there",
+          printable(library), kPackageLibraries));
+    }
+    files = install_behind({*path}, find_root());
+  }
+  if (path) {
+    const fs::path package = path->parent_path().parent_path().parent_path();
+    if (package.string().find(':') != std::string::npos) {
+      throw UnusableError("ASCEND_CUSTOM_OPP_PATH cannot hold a path with a colon; rename " +
+                          printable(package.string()));
+    }
+    files.environment["ASCEND_CUSTOM_OPP_PATH"] = prepend({package}, "ASCEND_CUSTOM_OPP_PATH");
+  }
+  return files;
+}
+
+bool is_custom_package(const std::string& library) {
+  return fs::path(library).filename() == kPackageLibrary;
 }
 
 }  // namespace opgauge

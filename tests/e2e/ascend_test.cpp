@@ -24,6 +24,22 @@ class Ascend : public Tool {
         "put opapi cann/lib64/libopapi_math.so");
   }
 
+  // Two builds of a package with Sinc, of which only `good` has sound device code.
+  void stage_two_builds() const {
+    stage_split();
+    stage(
+        "for p in good bad; do put custom $p/op_api/lib/libcust_opapi.so; mkdir $p/op_impl; done;"
+        "echo >good/op_impl/kernels; echo sinc_all_zeros >bad/op_impl/kernels");
+  }
+
+  // The backends are paths among the arguments.
+  Result run_packages(const std::string& arguments, const std::string& environment = "") const {
+    return shell(
+        "unset ${!ASCEND_*}; lib=op_api/lib/libcust_opapi.so; ASCEND_HOME_PATH=cann "
+        "PLANTED_SOC=Ascend910B3 " +
+        environment + " opgauge run --format csv --out run --force " + small_ + " " + arguments);
+  }
+
   Result run(const std::string& soc, const std::string& arguments,
              const std::string& environment = "") const {
     return shell("unset ${!ASCEND_*}; ASCEND_HOME_PATH=cann PLANTED_SOC=" + soc + " " +
@@ -68,6 +84,96 @@ TEST_F(Ascend, CustomPackagesComeFirst) {
   EXPECT_THAT(supplier("aclnnLerps"), EndsWith("libopapi_math.so"));
   ASSERT_EQ(run("Ascend910B3", small_, "ASCEND_CUSTOM_OPP_PATH=gone:mine:").status, 0);
   EXPECT_THAT(supplier("aclnnSinc"), HasSubstr("/mine/"));
+}
+
+TEST_F(Ascend, APackageThatLinksTheBuiltInOperatorsHidesNoLaterOne) {
+  stage_split();
+  stage(
+      "put custom first/op_api/lib/libcust_opapi.so; lib=second/op_api/lib;"
+      "put custom_lerps $lib/libcust_opapi.so; put custom_part $lib/libcust_part.so");
+  ASSERT_EQ(run("Ascend910B3", small_, "ASCEND_CUSTOM_OPP_PATH=first:second").status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), EndsWith("first/op_api/lib/libcust_opapi.so"));
+  EXPECT_THAT(supplier("aclnnLerps"), EndsWith("second/op_api/lib/libcust_opapi.so"));
+  EXPECT_THAT(supplier("aclnnLtTensor"), EndsWith("libopapi_math.so"));
+  ASSERT_EQ(run("Ascend910B3", small_, "ASCEND_CUSTOM_OPP_PATH=second:first").status, 0);
+  EXPECT_THAT(supplier("aclnnSinc"), EndsWith("second/op_api/lib/libcust_part.so"));
+}
+
+TEST_F(Ascend, TwoBuildsOfAPackageEachRunTheirOwnDeviceCode) {
+  stage_two_builds();
+  for (const char* installed : {"", "ASCEND_CUSTOM_OPP_PATH=good", "ASCEND_CUSTOM_OPP_PATH=bad"}) {
+    const Result result = run_packages("--backend good/$lib --backend bad/$lib", installed);
+    EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "fail")) << result.err;
+  }
+  EXPECT_EQ(run_packages("--backend good/$lib --backend good/$lib").status, 0);
+  stage("ln -s bad/op_api/lib/libcust_opapi.so new.so; ln -s bad/op_api/lib folder");
+  EXPECT_THAT(run_packages("--backend ./new.so --backend folder/libcust_opapi.so",
+                           "ASCEND_CUSTOM_OPP_PATH=good")
+                  .table()["verdict"],
+              ElementsAre("fail", "fail"));
+}
+
+TEST_F(Ascend, APackageWhoseDeviceCodeCannotBeFoundIsRefused) {
+  stage_two_builds();
+  stage("cp bad/op_api/lib/libcust_opapi.so .; cp -r bad 12:00");
+  for (const auto& [path, message] :
+       {std::pair{"./libcust_opapi.so", "another build's device code"},
+        std::pair{"12:00/$lib", "a path with a colon"}}) {
+    const Result result =
+        run_packages(std::string("--backend ") + path, "ASCEND_CUSTOM_OPP_PATH=good");
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.err, HasSubstr(message));
+  }
+}
+
+TEST_F(Ascend, APackageThatBringsItsOwnRuntimeNeedsNoInstall) {
+  if (std::filesystem::exists("/usr/local/Ascend")) GTEST_SKIP() << "there is a real install";
+  stage(R"(install -D "$FAULTY" mine/op_api/lib/libcust_opapi.so)");
+  EXPECT_EQ(run_packages("--backend mine/$lib", "ASCEND_HOME_PATH= HOME=$PWD").status, 0);
+}
+
+TEST_F(Ascend, APackageThatDoesNotLoadStopsTheRunOnlyIfItIsNamed) {
+  stage_two_builds();
+  stage("put custom_lerps broken/op_api/lib/libcust_opapi.so");
+  const Result listed = run("Ascend910B3", small_, "ASCEND_CUSTOM_OPP_PATH=broken:good");
+  EXPECT_EQ(listed.status, 0);
+  EXPECT_THAT(listed.err, AllOf(HasSubstr("warning: cannot load"), HasSubstr("libcust_part.so")));
+  EXPECT_THAT(supplier("aclnnSinc"), HasSubstr("/good/"));
+  const Result named = run_packages("--backend broken/$lib");
+  EXPECT_EQ(named.status, 3);
+  EXPECT_THAT(named.err, HasSubstr("libcust_part.so"));
+
+  stage("put custom_part broken/op_api/lib/libcust_part.so");
+  EXPECT_EQ(run_packages("--backend broken/$lib --op lerps").status, 0);
+}
+
+TEST_F(Ascend, TheWorkerHasWhatTheAiCpuNeeds) {
+  stage_split();
+  const std::string sweep = small_ + " --dtype fp64";
+  EXPECT_THAT(run("Ascend910B3", sweep).table()["verdict"], ElementsAre("pass"));
+  EXPECT_THAT(run("Ascend910B3", sweep, "ASCEND_AICPU_PATH=elsewhere").table()["verdict"],
+              ElementsAre("crash"));
+}
+
+// The lines are those of Slurm 22.05.
+TEST_F(Ascend, ASlurmShardRunsOnTheCardThatItWasGiven) {
+  stage_split();
+  write("scontrol", R"(#!/bin/bash
+      [[ $* == *" 7_1" ]] && echo "     Nodes=node1 CPU_IDs=0 Mem=0 GRES=$GRES")");
+  const auto card_with = [&](const std::string& environment, const std::string& more = "") {
+    return shell("unset ${!ASCEND_*}; chmod +x scontrol; rm -rf cards shard-1; " + environment +
+                 R"( \
+        PATH=$PWD:$PATH ASCEND_HOME_PATH=cann FAKE_CANN_CARD_LOG=cards SLURM_ARRAY_JOB_ID=7 \
+        SLURM_ARRAY_TASK_ID=1 "$SOURCE/scripts/slurm/job.sh" opgauge "$PWD" "$PWD" shard 1 \
+        --backend ascend )" +
+                 small_ + more + " >&2 && sort -u cards | xargs")
+        .out;
+  };
+  EXPECT_EQ(card_with("GRES='npu:1(IDX:5)' ASCEND_RT_VISIBLE_DEVICES=0,1"), "5\n");
+  EXPECT_EQ(card_with("GRES='nic:1(IDX:0),npu:910b:3(IDX:2-3,6)'", " --device all"), "2 3 6\n");
+  EXPECT_EQ(card_with("GRES='gpu:1(IDX:4)' SLURM_JOB_GPUS=4"), "4\n");
+  EXPECT_EQ(card_with("GRES= ASCEND_RT_VISIBLE_DEVICES=3"), "3\n");
+  EXPECT_EQ(card_with("GRES="), "0\n");
 }
 
 TEST_F(Ascend, WhatIsMissingGetsOneLine) {

@@ -19,7 +19,13 @@ inline void* translate(const void* address) {
   return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(address) ^ kUnmappedBit);
 }
 
+// The host's address of memory that a kernel may use from now on.
+void* lend_to_kernels(const void* address);
+
 void enqueue_kernel(std::function<void()> work);
+
+// Does the queued work now, as a fast device might have. The simulated clock does not move.
+void finish_queued_work();
 
 }  // namespace fake_cann
 

@@ -3,14 +3,43 @@
 #include <aclnn/opdev/op_errno.h>
 
 #include <cstdlib>
+#include <filesystem>
+#include <string>
 
 #include "libraries/fake_cann/device.h"
+
+namespace {
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// The AI CPU runs fp64, and crashes without what set_env.sh gives it.
+void start_ai_cpu() {
+  const std::string libraries = setting("ASCEND_AICPU_PATH") + "/lib64";
+  if (!std::filesystem::exists(libraries + "/libnnopbase.so")) std::abort();
+  const std::string search = setting("LD_LIBRARY_PATH") + ":";
+  for (const char* plugin : {"/plugin/opskernel:", "/plugin/nnengine:"}) {
+    if (search.find(libraries + plugin) == std::string::npos) std::abort();
+  }
+}
+
+// A launch keeps the addresses that it was queued with.
+aclnnStatus rebind(decltype(&aclSetTensorAddr) call, aclOpExecutor* executor, size_t index,
+                   aclTensor* tensor, void* address) {
+  fake_cann::finish_queued_work();
+  return call(executor, index, tensor, fake_cann::lend_to_kernels(address));
+}
+
+}  // namespace
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                            const int64_t* stride, int64_t offset, aclFormat format,
                            const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
+  if (dataType == ACL_DOUBLE) start_ai_cpu();
   return REAL(aclCreateTensor)(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
-                               storageDimsNum, fake_cann::translate(tensorData));
+                               storageDimsNum, fake_cann::lend_to_kernels(tensorData));
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
@@ -25,4 +54,18 @@ aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
   if (std::getenv("FAKE_CANN_NOT_REPEATABLE") != nullptr) return ACLNN_ERR_INNER;
   return REAL(aclSetAclOpExecutorRepeatable)(executor);
+}
+
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,
+                                  void* addr) {
+  return rebind(REAL(aclSetInputTensorAddr), executor, index, tensor, addr);
+}
+
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,
+                                   void* addr) {
+  return rebind(REAL(aclSetOutputTensorAddr), executor, index, tensor, addr);
+}
+
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
+  return rebind(REAL(aclSetTensorAddr), executor, index, tensor, addr);
 }

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <sstream>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "libraries/fake_cann/device.h"
+#include "libraries/fake_cann/memory.h"
 
 namespace fake_cann {
 namespace {
@@ -18,6 +22,7 @@ constexpr double kKernelUs = 7;
 constexpr double kCopyBytesPerUs = 1e6;
 
 std::vector<std::function<void()>> queue;
+Memory memory;
 double host_us = 0;
 double device_busy_until_us = 0;
 
@@ -27,11 +32,47 @@ double occupy_device(double duration_us) {
 
 double& time_of(aclrtEvent event) { return *static_cast<double*>(event); }
 
+std::vector<std::string> list_in(const char* variable, char separator) {
+  const char* value = std::getenv(variable);
+  std::istringstream text(value != nullptr ? value : "");
+  std::vector<std::string> items;
+  for (std::string item; std::getline(text, item, separator);) items.push_back(item);
+  return items;
+}
+
+// A package's device code is a file that names a planted behaviour. The first one is in force,
+// whichever package's library makes the call.
+void* load_kernels() {
+  for (const std::string& package : list_in("ASCEND_CUSTOM_OPP_PATH", ':')) {
+    std::string behaviour;
+    if (!std::getline(std::ifstream(package + "/op_impl/kernels"), behaviour)) continue;
+    setenv("PLANTED", behaviour.c_str(), 1);
+    break;
+  }
+  return dlopen(PLANTED_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+}
+
+// The process numbers them from 0.
+std::vector<std::string> visible_cards() {
+  if (std::getenv("FAKE_CANN_NO_CARD") != nullptr) return {};
+  const std::vector<std::string> listed = list_in("ASCEND_RT_VISIBLE_DEVICES", ',');
+  return listed.empty() ? std::vector<std::string>{"0", "1"} : listed;
+}
+
 }  // namespace
 
 void* find_real(const char* name) {
-  static void* const library = dlopen(PLANTED_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+  static void* const library = load_kernels();
   return dlsym(library, name);
+}
+
+void* lend_to_kernels(const void* address) {
+  memory.expose(translate(address));
+  return translate(address);
+}
+
+void finish_queued_work() {
+  for (const auto& work : std::exchange(queue, {})) work();
 }
 
 void enqueue_kernel(std::function<void()> work) {
@@ -51,17 +92,21 @@ aclError aclrtCreateStream(aclrtStream* stream) { return REAL(aclrtCreateStream)
 aclError aclrtDestroyStream(aclrtStream stream) { return REAL(aclrtDestroyStream)(stream); }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  *count = std::getenv("FAKE_CANN_NO_CARD") != nullptr ? 0 : 2;
+  *count = visible_cards().size();
   return ACL_SUCCESS;
 }
 
-aclError aclrtSetDevice(int32_t /*deviceId*/) {
-  return std::getenv("FAKE_CANN_NO_CARD") != nullptr ? ACL_ERROR_RT_NO_DEVICE
-                                                     : REAL(aclrtSetDevice)(0);
+aclError aclrtSetDevice(int32_t deviceId) {
+  const std::vector<std::string> cards = visible_cards();
+  if (cards.empty()) return ACL_ERROR_RT_NO_DEVICE;
+  if (const char* log = std::getenv("FAKE_CANN_CARD_LOG")) {
+    std::ofstream(log, std::ios::app) << cards.at(deviceId) << '\n';
+  }
+  return REAL(aclrtSetDevice)(0);
 }
 
 aclError aclrtSynchronizeStream(aclrtStream /*stream*/) {
-  for (const auto& work : std::exchange(queue, {})) work();
+  finish_queued_work();
   host_us = std::max(host_us, device_busy_until_us);
   return ACL_SUCCESS;
 }
@@ -69,27 +114,29 @@ aclError aclrtSynchronizeStream(aclrtStream /*stream*/) {
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
   if (size == 0) return ACL_ERROR_INVALID_PARAM;
   const aclError status = REAL(aclrtMalloc)(devPtr, size, policy);
-  if (status == ACL_SUCCESS) *devPtr = translate(*devPtr);
-  return status;
+  if (status != ACL_SUCCESS) return status;
+  memory.add(*devPtr, size);
+  *devPtr = translate(*devPtr);
+  return ACL_SUCCESS;
 }
 
-aclError aclrtFree(void* devPtr) { return REAL(aclrtFree)(translate(devPtr)); }
+aclError aclrtFree(void* devPtr) {
+  memory.remove(translate(devPtr));
+  return REAL(aclrtFree)(translate(devPtr));
+}
 
 aclError aclrtMemcpy(void* dst, size_t /*destMax*/, const void* src, size_t count,
                      aclrtMemcpyKind kind) {
   const bool uploads = kind == ACL_MEMCPY_HOST_TO_DEVICE;
+  memory.settle(translate(uploads ? dst : src));
   std::memcpy(uploads ? translate(dst) : dst, uploads ? src : translate(src), count);
   return ACL_SUCCESS;
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t /*destMax*/, const void* src, size_t count,
                           aclrtMemcpyKind /*kind*/, aclrtStream /*stream*/) {
-  // Only the flush of the cache is this large, and nothing reads it.
-  constexpr size_t kOnlySimulated = 8 << 20;
   occupy_device(static_cast<double>(count) / kCopyBytesPerUs);
-  if (count < kOnlySimulated) {
-    queue.emplace_back([=] { std::memcpy(translate(dst), translate(src), count); });
-  }
+  queue.emplace_back([=] { memory.copy({translate(dst), translate(src), count}); });
   return ACL_SUCCESS;
 }
 
