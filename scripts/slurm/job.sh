@@ -12,6 +12,25 @@ run_into() {
   "$tool" run --out "$folder/$1" "${again[@]}" "${@:2}"
 }
 
+# Prints the indexes of this shard's NPUs, as in 2,3. A site may have declared them as GPUs.
+allocated_npus() {
+  local ranges range cards=()
+  # A plain job id may stand for the whole array.
+  ranges=$(scontrol --details show job "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID" |
+    grep -oiP '^ +Nodes=.* GRES=(\S*,)?(npu|ascend)[^(\s]*\(IDX:\K[0-9,-]+') || ranges=${SLURM_JOB_GPUS:-}
+  for range in ${ranges//,/ }; do cards+=("$(seq -s , "${range%-*}" "${range#*-}")"); done
+  (IFS=, && echo "${cards[*]}")
+}
+
+# Slurm sets a variable that confines a job to its GPUs, and none for NPUs. Where the site hides the
+# other cards' device files, the job is confined already.
+confine_to_npus() {
+  local cards file
+  for file in /dev/davinci[0-9]*; do [[ ! -e $file || -r $file ]] || return 0; done
+  cards=$(allocated_npus)
+  [[ -z $cards ]] || export ASCEND_RT_VISIBLE_DEVICES=$cards
+}
+
 # leave_code FILE CODE
 leave_code() {
   echo "$2" >"$folder/$1.part" && mv "$folder/$1.part" "$folder/$1"
@@ -47,7 +66,10 @@ compare_nodes() {
 
 cd "$folder" || exit 3
 case $task in
-  shard) run_into "shard-$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$1" "${@:2}" ;;
+  shard)
+    confine_to_npus
+    run_into "shard-$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$1" "${@:2}"
+    ;;
   node)
     run_into "node-$1" "${@:2}"
     leave_code "node-$1.exit-code" $?

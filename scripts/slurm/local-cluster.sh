@@ -30,7 +30,8 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=2,bf_interval=2
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=node1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6821 CPUs=1
+GresTypes=npu
+NodeName=node1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6821 CPUs=2 Gres=npu:2
 NodeName=node2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6822 CPUs=1
 PartitionName=all Nodes=node1,node2 Default=YES State=UP
 END
@@ -61,6 +62,8 @@ start_cluster() {
   await test -S "$state/munge.socket"
   export SLURM_CONF=$state/slurm.conf
   write_config >"$SLURM_CONF"
+  # Any two devices can stand for cards, since nothing opens them.
+  printf 'NodeName=node1 Name=npu File=/dev/%s\n' null zero >"$state/gres.conf"
   slurmctld -D &>/dev/null &
   slurmd -D -N node1 &>/dev/null &
   slurmd -D -N node2 &>/dev/null &

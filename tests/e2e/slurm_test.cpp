@@ -31,6 +31,11 @@ const std::vector<Scenario> kScenarios = {
          submit shards 3 "$odd" --time=5 -- "$odd.yaml" --mode check || exit
          echo "rows: $(grep -c ,pass, "$odd/merged/results.csv"), hacked: $(find . -name hacked)."
      )sh", 0, "rows: 4, hacked: ."},
+    {"ShardsOnOneNodeGetAnNpuEach", R"sh(
+         OPGAUGE=./saboteur VICTIM=shard- SABOTAGE='echo "card $ASCEND_RT_VISIBLE_DEVICES"
+             touch started$SLURM_ARRAY_TASK_ID; until [[ -e started1 && -e started2 ]]; do sleep 1; done' \
+             submit shards 2 out --gres=npu:1 -- "${sweep[@]}" && grep -h ^card out/shard-?.log | sort
+     )sh", 0, "card 0\ncard 1\n"},
     {"AFailingShardIsMerged", R"sh(
          trap 'echo "failures: $(grep -c ,fail, out/merged/results.csv)"' EXIT
          PLANTED=sinc_all_zeros submit shards 2 out -- "${sweep[@]}" --backend "$FAULTY"
