@@ -27,6 +27,8 @@ class Backend {
   Loader loader_;
   Device device_;
   std::map<std::string, EntryPoint> entry_points_;
+  std::vector<std::string> named_;
+  mutable std::map<std::string, std::string> refusals_;  // a hint costs a reading of the library
   BackendInfo info_;
 };
 
