@@ -63,6 +63,7 @@ bool StreamProbe::launch_in_order(std::span<std::byte> output,
   };
 
   for_each_end(take_aside);
+  device_.synchronize();
   enqueue_delay();
   for_each_end([&](std::byte* end, size_t at, size_t bytes) {
     device_.enqueue_copy(end, aside_.data() + at, bytes);

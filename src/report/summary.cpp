@@ -55,7 +55,6 @@ std::vector<std::string> remarks_on(const Totals& backend, const Totals& first) 
     remarks.push_back(
         fmt::format("failures that repeat an earlier row: {}", backend.repeated_failures));
   }
-  if (!backend.suppliers.empty()) remarks.push_back(backend.suppliers);
   if (backend.weak > 0) {
     remarks.push_back(
         fmt::format("weak passes, which a constant would also get: {}", backend.weak));
@@ -112,11 +111,6 @@ const Totals& Summary::totals_of(const std::string& label) const {
   return backend == backends_.end() ? none : *backend;
 }
 
-void Summary::set_suppliers(const std::string& label, std::string text) {
-  const auto backend = std::ranges::find(backends_, label, &BackendTotals::label);
-  if (backend != backends_.end()) backend->suppliers = std::move(text);
-}
-
 bool Summary::has_passed() const {
   return unmet_.empty() && regressions_.empty() && !backends_.empty() &&
          std::ranges::all_of(backends_, is_clean);
@@ -126,6 +120,10 @@ std::string Summary::text() const {
   std::string text;
   for (const BackendTotals& backend : backends_) {
     text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
+    if (const auto files = entry_points_.find(backend.label); files != entry_points_.end()) {
+      const SymbolsByFile suppliers = group_by_supplier(files->second, backend.called);
+      if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
+    }
     const BackendTotals& first =
         *std::ranges::find(backends_, backend.device_index, &BackendTotals::device_index);
     for (const std::string& remark : remarks_on(backend, first)) {

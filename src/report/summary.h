@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/record.h"
+#include "report/supplier_list.h"
 
 namespace opgauge {
 
@@ -28,7 +29,6 @@ class Summary {
     int64_t excused = 0;                      // passes that needed the contract's leave
     std::set<std::string> called{};           // entry points that did not skip
     std::set<std::string> exercised{};        // those of them that had a kernel to run
-    std::string suppliers{};
 
     int64_t count(Verdict verdict) const { return verdicts.at(static_cast<size_t>(verdict)); }
     int64_t failures() const {
@@ -36,6 +36,10 @@ class Summary {
     }
     bool is_idle() const { return count(Verdict::kPass) + only_timed + failures() == 0; }
   };
+
+  void set_entry_points(const std::string& label, FileBySymbol files) {
+    entry_points_[label] = std::move(files);
+  }
 
   void add(const Record& record);
   // For the later passes of a soak.
@@ -46,7 +50,6 @@ class Summary {
 
   // Empty ones if the backend has no row.
   const BackendTotals& totals_of(const std::string& label) const;
-  void set_suppliers(const std::string& label, std::string text);
 
   const std::vector<BackendTotals>& backends() const { return backends_; }
   const std::vector<std::string>& unmet_requirements() const { return unmet_; }
@@ -61,6 +64,7 @@ class Summary {
 
  private:
   std::vector<BackendTotals> backends_;
+  std::map<std::string, FileBySymbol> entry_points_;  // by the backend's label
   std::vector<std::string> unmet_;
   std::vector<std::string> regressions_;
 };

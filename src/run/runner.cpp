@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/refusals.h"
+#include "run/suppliers.h"
 
 namespace opgauge {
 
@@ -64,6 +65,7 @@ void Runner::conclude() {
     for (const std::string& fault : find_dead_entry_points(plan_, totals.exercised, backend)) {
       report(fault);
     }
+    if (const auto fault = supplier_fault(backend, totals.called)) report(*fault);
     backend.end_worker();
     if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());
   }

@@ -3,37 +3,14 @@
 #include <fmt/format.h>
 
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "backend/near_miss.h"
 #include "base/text.h"
+#include "report/supplier_list.h"
 
 namespace opgauge {
 namespace {
-
-using SymbolsByFile = std::map<std::string, std::vector<std::string>>;
-
-// An entry point that the backend lacks has no supplier, and its cases say so themselves.
-SymbolsByFile group_by_supplier(const BackendInfo& info, const std::set<std::string>& ran) {
-  SymbolsByFile suppliers;
-  for (const auto& [symbol, file] : info.entry_points) {
-    if (ran.contains(symbol)) suppliers[file].push_back(symbol);
-  }
-  return suppliers;
-}
-
-std::string list_suppliers(const SymbolsByFile& suppliers) {
-  constexpr size_t kMostToName = 3;
-  std::vector<std::string> parts;
-  for (const auto& [file, symbols] : suppliers) {
-    const std::string what = symbols.size() <= kMostToName
-                                 ? join(symbols, ", ")
-                                 : fmt::format("{} entry points", symbols.size());
-    parts.push_back(fmt::format("{} from {}", what, printable(file)));
-  }
-  return join(parts, "; ");
-}
 
 std::optional<std::string> fault_of_library(const std::string& library,
                                             const SymbolsByFile& suppliers) {
@@ -66,16 +43,12 @@ std::optional<std::string> fault_of_library(const std::string& library,
 
 std::optional<std::string> supplier_fault(const RemoteBackend& backend,
                                           const std::set<std::string>& ran) {
-  const SymbolsByFile suppliers = group_by_supplier(backend.info(), ran);
+  const SymbolsByFile suppliers = group_by_supplier(backend.info().entry_points, ran);
   if (suppliers.empty() || backend.options().allows_linked_ops) return std::nullopt;
   for (const std::string& library : backend.files().named) {
     if (auto fault = fault_of_library(library, suppliers)) return fault;
   }
   return std::nullopt;
-}
-
-std::string describe_suppliers(const RemoteBackend& backend, const std::set<std::string>& ran) {
-  return list_suppliers(group_by_supplier(backend.info(), ran));
 }
 
 }  // namespace opgauge

@@ -14,7 +14,4 @@ namespace opgauge {
 std::optional<std::string> supplier_fault(const RemoteBackend& backend,
                                           const std::set<std::string>& ran);
 
-// "aclnnSinc from /my.so; 31 entry points from /libaclnn_cpu.so", or empty if none ran.
-std::string describe_suppliers(const RemoteBackend& backend, const std::set<std::string>& ran);
-
 }  // namespace opgauge

@@ -236,6 +236,76 @@ TEST_F(Ascend, TimesHoldNoLaunchGapsWhetherOrNotExecutorsRepeat) {
   }
 }
 
+TEST_F(Ascend, ACardWithNoWorkingKernelFails) {
+  stage_split();
+  for (const char* soc : {"Ascend950PR_9579", "Ascend910_9391", "Ascend999"}) {
+    const Result result =
+        run(soc, "--op sinc,lerps --shapes 0,8 --mode check", "PLANTED=has_no_kernels");
+    EXPECT_EQ(result.status, 1) << soc;
+    EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "fail", "pass", "fail")) << soc;
+  }
+}
+
+TEST_F(Ascend, TheVendorsLibraryMayExportWhatTheProductLacks) {
+  stage_split();
+  const std::string sweep = "--op lt_tensor,lerps --shape 8 --mode check";
+  const Result lacking = run("Ascend310B1", sweep, "PLANTED=lerps_has_no_kernel");
+  EXPECT_EQ(lacking.status, 0) << lacking.err;
+  EXPECT_THAT(lacking.table()["verdict"], ElementsAre("pass", "skipped"));
+  EXPECT_EQ(run("Ascend910B3", sweep, "PLANTED=lerps_has_no_kernel").status, 1);
+  // A package of one's own has no such excuse.
+  EXPECT_EQ(check_planted("lerps_has_no_kernel", "--op lt_tensor,lerps --shape 8",
+                          "PLANTED_SOC=Ascend310B1")
+                .status,
+            1);
+}
+
+TEST_F(Ascend, ACaseAfterAFailedCallGetsAFreshWorker) {
+  stage_split();
+  const Result result = run(
+      "Ascend910A", "--op sinc --shape 8 --dtype fp32,bf16,fp16 --set rounds=2 --set budget=1ms",
+      "PLANTED=spoilt_by_a_refusal");
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_THAT(result.table()["median_us"], ElementsAre("7", "", "7"));
+}
+
+TEST_F(Ascend, AKernelMayWriteItsPadding) {
+  stage_split();
+  EXPECT_EQ(run("Ascend910A", small_, "PLANTED=overruns_by_a_block").status, 0);
+  EXPECT_EQ(run("Ascend910A", small_, "PLANTED=overruns_past_a_block").status, 1);
+}
+
+TEST_F(Ascend, AKernelThatJumpsTheQueueFails) {
+  stage_split();
+  const std::string sweep = "--op sinc,inplace_lerps --shapes 8,2^18 --mode check";
+  EXPECT_EQ(run("Ascend910B3", sweep).status, 0);
+  EXPECT_THAT(run("Ascend910B3", sweep, "FAKE_CANN_WRONG_STREAM=1").table()["verdict"],
+              Each("fail"));
+}
+
+// A miss sleeps for 200 ms.
+TEST_F(Ascend, PhaseOneIsAlwaysTimedOnACacheHit) {
+  stage_split();
+  const Result result =
+      run("Ascend910B3", "--op sinc --shapes 8,5000 --set rounds=3 --set budget=1ms",
+          "FAKE_CANN_MISS_MS=200");
+  EXPECT_EQ(result.status, 0);
+  Table table = result.table();
+  ASSERT_EQ(table["prepare_us"].size(), 2);
+  for (const std::string& cell : table["prepare_us"]) EXPECT_LT(std::stod(cell), 200e3);
+}
+
+TEST_F(Ascend, PackagesLoadAtTheOpenAndTheFlushFollowsTheL2Size) {
+  stage_split();
+  const std::string sweep = "--op sinc --shape 8 --set rounds=1 --set budget=1ms";
+  ASSERT_EQ(run("Ascend910B3", sweep, "FAKE_CANN_LOG=new FAKE_CANN_L2_BYTES=5000000").status, 0);
+  EXPECT_THAT(read("new"),
+              AllOf(StartsWith("packages loaded by aclnnInit\n"), HasSubstr("copy of 10000000\n"),
+                    Not(HasSubstr("copy of 402653184\n"))));
+  ASSERT_EQ(run("Ascend910B3", sweep, "FAKE_CANN_LOG=old").status, 0);
+  EXPECT_THAT(read("old"), HasSubstr("copy of 402653184\n"));
+}
+
 TEST_F(Ascend, ChecksThatOnlyWePromiseAreNotTried) {
   stage_split();
   const Result result =

@@ -1,4 +1,4 @@
-add_test_library(fake_runtime runtime.cpp memory.cpp)
+add_test_library(fake_runtime runtime.cpp executor_cache.cpp memory.cpp)
 target_compile_definitions(fake_runtime PRIVATE PLANTED_LIBRARY="$<TARGET_FILE:planted>")
 add_test_library(fake_nnopbase nnopbase.cpp)
 
@@ -23,7 +23,7 @@ add_fake_operators(fake_custom SINC_ENTRY_POINTS LINKS fake_opapi)
 add_fake_operators(fake_custom_part SINC_ENTRY_POINTS SONAME libcust_part.so)
 add_fake_operators(fake_custom_lerps LERPS_ENTRY_POINTS LINKS fake_custom_part fake_opapi)
 
-opgauge_add_test(fake_cann_test SOURCES calls_test.cpp runtime.cpp memory.cpp nnopbase.cpp opapi.cpp
+opgauge_add_test(fake_cann_test SOURCES calls_test.cpp runtime.cpp executor_cache.cpp memory.cpp nnopbase.cpp opapi.cpp
   LIBRARIES aclnn_headers ${CMAKE_DL_LIBS})
 target_compile_definitions(fake_cann_test PRIVATE
   PLANTED_LIBRARY="$<TARGET_FILE:planted>" ENTRY_POINTS=SINC_ENTRY_POINTS)

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 
 namespace fake_cann {
 
@@ -21,6 +22,9 @@ inline void* translate(const void* address) {
 
 // The host's address of memory that a kernel may use from now on.
 void* lend_to_kernels(const void* address);
+
+// Adds a line to the file that FAKE_CANN_LOG names, if any.
+void log_event(const std::string& line);
 
 void enqueue_kernel(std::function<void()> work);
 

@@ -1,5 +1,5 @@
 // libnnopbase.so
-#include <aclnn/acl_meta.h>
+#include <aclnn/aclnn_base.h>
 #include <aclnn/opdev/op_errno.h>
 
 #include <cstdlib>
@@ -7,6 +7,7 @@
 #include <string>
 
 #include "libraries/fake_cann/device.h"
+#include "libraries/fake_cann/executor_cache.h"
 
 namespace {
 
@@ -38,21 +39,40 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
                            const int64_t* stride, int64_t offset, aclFormat format,
                            const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
   if (dataType == ACL_DOUBLE) start_ai_cpu();
-  return REAL(aclCreateTensor)(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
-                               storageDimsNum, fake_cann::lend_to_kernels(tensorData));
+  aclTensor* tensor =
+      REAL(aclCreateTensor)(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
+                            storageDimsNum, fake_cann::lend_to_kernels(tensorData));
+  std::string key = fake_cann::key_of_call("", int64_t{dataType}, offset);
+  for (uint64_t axis = 0; axis < viewDimsNum; ++axis) {
+    key += fake_cann::key_of_call("", viewDims[axis], stride != nullptr ? stride[axis] : 0);
+  }
+  fake_cann::set_key_of(tensor, key);
+  return tensor;
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
-  return REAL(aclCreateScalar)(value, dataType);
+  aclScalar* scalar = REAL(aclCreateScalar)(value, dataType);
+  const std::string bytes(static_cast<const char*>(value), REAL(aclDataTypeSize)(dataType));
+  fake_cann::set_key_of(scalar, fake_cann::key_of(int64_t{dataType}) + bytes);
+  return scalar;
 }
+
+aclnnStatus aclnnInit(const char* /*configPath*/) {
+  fake_cann::load_packages("aclnnInit");
+  return ACLNN_SUCCESS;
+}
+
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) { return REAL(aclDestroyTensor)(tensor); }
 aclnnStatus aclDestroyScalar(const aclScalar* scalar) { return REAL(aclDestroyScalar)(scalar); }
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
+  fake_cann::note_destruction(executor);
   return REAL(aclDestroyAclOpExecutor)(executor);
 }
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
-  if (std::getenv("FAKE_CANN_NOT_REPEATABLE") != nullptr) return ACLNN_ERR_INNER;
+  if (std::getenv("FAKE_CANN_NOT_REPEATABLE") != nullptr || !fake_cann::make_repeatable(executor)) {
+    return ACLNN_ERR_INNER;
+  }
   return REAL(aclSetAclOpExecutorRepeatable)(executor);
 }
 

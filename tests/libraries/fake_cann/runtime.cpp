@@ -75,8 +75,15 @@ void finish_queued_work() {
   for (const auto& work : std::exchange(queue, {})) work();
 }
 
+void log_event(const std::string& line) {
+  static const char* const log = std::getenv("FAKE_CANN_LOG");
+  if (log != nullptr) std::ofstream(log, std::ios::app) << line << '\n';
+}
+
 void enqueue_kernel(std::function<void()> work) {
   host_us += kLaunchUs;
+  // On a stream of its own, the kernel waits for nothing that the caller has queued.
+  if (std::getenv("FAKE_CANN_WRONG_STREAM") != nullptr) return work();
   occupy_device(kKernelUs);
   queue.push_back(std::move(work));
 }
@@ -103,6 +110,14 @@ aclError aclrtSetDevice(int32_t deviceId) {
     std::ofstream(log, std::ios::app) << cards.at(deviceId) << '\n';
   }
   return REAL(aclrtSetDevice)(0);
+}
+
+// Before CANN 9.1 the size cannot be asked for.
+extern "C" aclError aclrtGetDeviceInfo(uint32_t /*device*/, int32_t attribute, int64_t* value) {
+  const char* bytes = std::getenv("FAKE_CANN_L2_BYTES");
+  if (bytes == nullptr || attribute != 302) return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+  *value = std::stoll(bytes);
+  return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeStream(aclrtStream /*stream*/) {
@@ -135,6 +150,7 @@ aclError aclrtMemcpy(void* dst, size_t /*destMax*/, const void* src, size_t coun
 
 aclError aclrtMemcpyAsync(void* dst, size_t /*destMax*/, const void* src, size_t count,
                           aclrtMemcpyKind /*kind*/, aclrtStream /*stream*/) {
+  log_event("copy of " + std::to_string(count));
   occupy_device(static_cast<double>(count) / kCopyBytesPerUs);
   queue.emplace_back([=] { memory.copy({translate(dst), translate(src), count}); });
   return ACL_SUCCESS;
