@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "base/file_descriptor.h"
+
 namespace opgauge {
 
 // False, too, where the path cannot be looked at.
@@ -12,5 +14,12 @@ inline bool is_present(const std::filesystem::path& path) {
 
 // With its parents. Returns whether it is new; throws UnusableError.
 bool make_folder(const std::filesystem::path& path);
+
+// Keeps other writers out for as long as the result lives; throws UnusableError if one is there.
+// Where a file system has no locks, writers are trusted.
+FileDescriptor lock_folder(const std::filesystem::path& path);
+
+// If it is there. Throws UnusableError if it stays.
+void remove_file(const std::filesystem::path& path);
 
 }  // namespace opgauge

@@ -10,8 +10,6 @@
 namespace opgauge {
 namespace {
 
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
 int depth_change(char c) {
   if (c == '(' || c == '[') return 1;
   return c == ')' || c == ']' ? -1 : 0;
@@ -170,20 +168,27 @@ bool matches_glob(const std::string& glob, const std::string& text) {
   return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
+std::string valid_utf8(std::string_view text, std::string_view replacement) {
+  if (std::ranges::all_of(text, is_ascii)) return std::string(text);
+  std::string result;
+  while (!text.empty()) {
+    const size_t length = sequence_length(text);
+    result += length == 0 ? replacement : text.substr(0, length);
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return result;
+}
+
 std::string printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
     return std::string(text);
   }
+  const std::string valid = valid_utf8(text, "?");
   std::string result;
-  while (!text.empty()) {
-    const size_t length = sequence_length(text);
-    const std::string_view character = text.substr(0, length);
-    if (length == 0) {
-      result += '?';
-    } else {
-      result += is_control(character) ? " " : character;
-    }
-    text.remove_prefix(std::max<size_t>(length, 1));
+  for (std::string_view rest = valid; !rest.empty();) {
+    const std::string_view character = rest.substr(0, sequence_length(rest));
+    result += is_control(character) ? " " : character;
+    rest.remove_prefix(character.size());
   }
   return result;
 }

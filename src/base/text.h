@@ -7,6 +7,10 @@
 
 namespace opgauge {
 
+inline constexpr std::string_view kReplacementCharacter = "\uFFFD";
+
+inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
 // Of ASCII spaces, and of the no-break and full-width ones.
 std::string_view trim(std::string_view text);
 inline char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -39,6 +43,9 @@ CallSyntax parse_call(std::string_view text);
 
 // A shell pattern, against the whole text, in any letter case.
 bool matches_glob(const std::string& glob, const std::string& text);
+
+// With `replacement` for each byte that is not part of a UTF-8 character.
+std::string valid_utf8(std::string_view text, std::string_view replacement = kReplacementCharacter);
 
 // One line of valid UTF-8 with no control characters: safe in a terminal, a cell or JSON.
 std::string printable(std::string_view text);

@@ -2,11 +2,13 @@
 
 #include <string>
 
+#include "base/encoding.h"
+
 namespace opgauge {
 
-// The text of a file, or of standard input for "-", as UTF-8 with LF line ends and no byte-order
-// mark. UTF-16, GBK and Windows-1252 are converted.
-std::string read_text_file(const std::string& path, size_t max_bytes);
+// The text of a file, or of standard input for "-", with LF line ends and no byte-order mark.
+std::string read_text_file(const std::string& path, size_t max_bytes,
+                           const Encoding& encoding = {});
 
 // The same file, as it is.
 std::string read_bytes(const std::string& path, size_t max_bytes);

@@ -4,9 +4,11 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <string_view>
 
+#include "base/encoding.h"
 #include "base/errors.h"
 #include "base/text.h"
 
@@ -17,15 +19,34 @@ namespace {
 constexpr size_t kMaxExpandedBytes = 40 << 20;
 constexpr size_t kBytesPerNode = 64;
 
-// JSON escapes an emoji as two surrogates, which YAML forbids. They can only be in free text.
-std::string without_surrogates(std::string text) {
-  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
-    const std::string escape = lower(text.substr(at, 6));
-    if (escape.size() == 6 && escape.starts_with("\\ud") && escape[3] >= '8') {
-      text.replace(at, 6, "\\uFFFD");
+// The value of the escape \uXXXX that starts the text, or 0.
+uint32_t escaped_unit(std::string_view text) {
+  if (text.size() < 6 || !text.starts_with("\\u")) return 0;
+  uint32_t unit = 0;
+  return std::from_chars(&text[2], &text[5] + 1, unit, 16).ptr == &text[5] + 1 ? unit : 0;
+}
+
+// JSON escapes a character past U+FFFF as two surrogates, which YAML forbids: it has one longer
+// escape for that. A surrogate on its own is no character.
+std::string join_surrogates(std::string_view text) {
+  std::string result;
+  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\')) {
+    result += text.substr(0, at);
+    text.remove_prefix(at);
+    const uint32_t high = escaped_unit(text) - 0xD800;
+    const uint32_t low = high < 0x400 ? escaped_unit(text.substr(6)) - 0xDC00 : UINT32_MAX;
+    if (low < 0x400) {
+      result += fmt::format("\\U{:08X}", 0x10000 + (high << 10) + low);
+      text.remove_prefix(12);
+    } else if (high < 0x800) {
+      result += "\\uFFFD";
+      text.remove_prefix(6);
+    } else {
+      result += text.substr(0, 2);
+      text.remove_prefix(std::min<size_t>(2, text.size()));
     }
   }
-  return text;
+  return result.append(text);
 }
 
 const char* as_chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
@@ -33,7 +54,7 @@ const char* as_chars(const yaml_char_t* text) { return reinterpret_cast<const ch
 class YamlParser {
  public:
   YamlParser(const std::string& text, const std::string& source)
-      : text_(replace_all(without_surrogates(text), "\u00A0", " ")), source_(source) {
+      : text_(replace_all(join_surrogates(valid_utf8(text)), "\u00A0", " ")), source_(source) {
     yaml_parser_initialize(&parser_);
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text_.data()),
                                  text_.size());
@@ -105,6 +126,7 @@ class YamlParser {
       cause += "; indent with spaces, not tabs";
     }
     if (text_.find("// ") != std::string::npos) cause += "; a comment starts with #, not //";
+    if (!is_decoded(text_)) cause += fmt::format("; {}", kEncodingAdvice);
     return {{source_, static_cast<int>(line) + 1},
             fmt::format("not valid YAML{}: {}", is_json ? " or JSON" : "", cause)};
   }
@@ -164,6 +186,11 @@ class YamlParser {
 };
 
 }  // namespace
+
+void require_decoded(const Node& node, const std::string& source) {
+  if (!is_decoded(node.text)) require_decoded(node.text, {source, node.line});
+  for (const Node& item : node.items) require_decoded(item, source);
+}
 
 std::vector<Node> parse_yaml(const std::string& text, const std::string& source) {
   YamlParser parser(text, source);

@@ -10,6 +10,9 @@
 // as soon as it is reached.
 namespace opgauge {
 
+// Throws InputError if any text in the node has bytes that could not be decoded.
+void require_decoded(const Node& node, const std::string& source);
+
 // One node for each document.
 std::vector<Node> parse_yaml(const std::string& text, const std::string& source);
 

@@ -8,8 +8,13 @@
 
 namespace opgauge {
 
+Encoding Arguments::file_encoding() const {
+  return encoding ? parse_at({"--encoding"}, [&] { return Encoding(*encoding); }) : Encoding();
+}
+
 Selection Arguments::selection() const {
-  Selection result{.files = files, .case_ids = cases, .filters = filters};
+  Selection result{
+      .files = files, .case_ids = cases, .filters = filters, .encoding = file_encoding()};
   std::ranges::transform(files, result.files.begin(), find_config);
   // A flag that is repeated adds to its axis.
   std::vector<Axis> axes;
@@ -82,7 +87,9 @@ std::optional<std::string> Arguments::folder() const {
 }
 
 RunOptions Arguments::run_options() const {
-  const OutputOptions output{folder(), force, resume, output_format()};
+  OutputOptions output{.out = folder(), .format = output_format()};
+  if (force) output.earlier = EarlierRun::kReplace;
+  if (resume) output.earlier = EarlierRun::kResume;
   if (resume && !(out && output.has_folder()))
     throw InputError({"--resume"}, "name the run's folder with --out");
   if (resume && (force || soak))
@@ -130,6 +137,7 @@ CompareOptions Arguments::compare_options() const {
           .now = files.size() > 1 ? std::optional(files.back()) : std::nullopt,
           .base_backend = base_backend,
           .new_backend = new_backend,
+          .encoding = file_encoding(),
           .rules = [this](const GateRules& defaults) { return gate_rules(defaults); }};
 }
 
@@ -142,7 +150,7 @@ SheetOptions Arguments::sheet_options() const {
 
 MergeOptions Arguments::merge_options() const {
   if (!out || out == "none") throw InputError({"--out"}, "name a folder for the merged run");
-  return {files, *folder(), force, output_format(), words};
+  return {files, file_encoding(), *folder(), force, output_format(), words};
 }
 
 }  // namespace opgauge

@@ -19,6 +19,7 @@ struct Arguments {
   std::vector<std::string> words;  // all of them, as typed
 
   std::vector<std::string> files;  // configs, or runs
+  std::optional<std::string> encoding;
   std::vector<std::string> cases;
   std::vector<std::string> filters;
   std::vector<std::string> settings;                     // --set KEY=VALUE
@@ -45,6 +46,7 @@ struct Arguments {
   bool shrink = false;
   bool dump = false;
 
+  Encoding file_encoding() const;
   Selection selection() const;
   Plan plan() const;
   std::vector<BackendSpec> backend_specs() const;

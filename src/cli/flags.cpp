@@ -47,12 +47,18 @@ void add_format_flag(CLI::App& command, Arguments& arguments,
   command.add_option("--format", arguments.format, help)->type_name("NAME");
 }
 
+void add_encoding_flag(CLI::App& command, Arguments& arguments, const std::string& files) {
+  add_optional(command, "--encoding", arguments.encoding, "NAME",
+               "Of " + files + ", such as gbk or windows-1252 (default: UTF-8)");
+}
+
 void add_selection_flags(CLI::App& command, Arguments& arguments) {
   const auto key = [&](const std::string& name, const char* value_name, const char* help) {
     add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
   };
   command.add_option("files", arguments.files,
                      "YAML, JSON or CSV configs, or TTK or ATK case files; - is standard input");
+  add_encoding_flag(command, arguments, "the files");
   key("op", "LIST", "Operators, or all; see 'opgauge ops'");
   key("shape", "SHAPE", "One shape, such as 1024x1024; may be repeated");
   key("shapes", "LIST", "Several shapes, such as 4x2,2^10..2^24");
@@ -151,7 +157,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     return *subcommand.callback([&arguments, command] { arguments.command = command; });
   };
   const auto add_runs = [&](CLI::App& command, const char* help) {
-    return command.add_option("runs", arguments.files, help)->required();
+    command.add_option("runs", arguments.files, help)->required();
+    add_encoding_flag(command, arguments, "the CSV files");
   };
 
   CLI::App& run = add(kRun, "run", "Check and time the cases of a sweep", kRunExamples);

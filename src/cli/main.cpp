@@ -3,7 +3,7 @@
 #include "cli/flags.h"
 #include "fleet/fleet.h"
 #include "report/listing.h"
-#include "report/run_folder.h"
+#include "report/run_files.h"
 #include "run/survey.h"
 #include "run/worker.h"
 
@@ -23,15 +23,20 @@ ExitCode dispatch(const Arguments& arguments) {
     case kBackends:
       return survey_backends(arguments.backend_specs(), arguments.backend_options());
     case kCompare:
-      return publish_sheet(compare_runs(arguments.compare_options()), "compare",
+      return publish_sheet([&] { return compare_runs(arguments.compare_options()); }, kCompareStem,
                            arguments.sheet_options());
     case kMerge:
       return merge(arguments.merge_options());
     case kFleet:
-      return publish_sheet(survey_fleet(arguments.files, arguments.gate_rules({kFleetThreshold})),
-                           "fleet", arguments.sheet_options());
+      return publish_sheet(
+          [&] {
+            return survey_fleet(arguments.files, arguments.file_encoding(),
+                                arguments.gate_rules({kFleetThreshold}));
+          },
+          kFleetStem, arguments.sheet_options());
     case kReport:
-      for (const std::string& folder : arguments.files) rebuild_reports(folder);
+      for (const std::string& folder : arguments.files)
+        rebuild_reports(folder, arguments.file_encoding());
       break;
   }
   return ExitCode::kPassed;

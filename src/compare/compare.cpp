@@ -26,7 +26,11 @@ std::vector<std::string> labels_of(const Sides& sides) {
 Sides choose_sides(const StoredRun& run, const std::optional<std::string>& label,
                    const char* flag) {
   Sides sides = RunSide::all_of(run);
-  if (sides.empty()) throw InputError({name_of(run)}, "the run has no rows");
+  if (sides.empty()) {
+    std::vector<std::string> causes = faults_of(run);
+    causes.insert(causes.begin(), "the run has no rows");
+    throw InputError({name_of(run)}, join(causes, "; "));
+  }
   if (!label) return sides;
   const auto chosen = std::ranges::find(sides, *label, &RunSide::label);
   if (chosen != sides.end()) return {*chosen};
@@ -96,7 +100,16 @@ void add_facts(Sheet& sheet, const std::string& side, const StoredRun& run) {
   for (const auto& [name, value] : describe_environment(run.manifest, summary)) {
     sheet.facts.emplace_back(side + name, value);
   }
-  if (const auto warning = unfinished(run)) sheet.warnings.push_back(*warning);
+}
+
+// The findings cannot show these: both sides may lack the same cases, or have the same fault.
+void require_a_sound_run(Sheet& sheet, const Pairs& pairs) {
+  std::vector<std::string> faults = faults_of(pairs.front().second->run());
+  for (const auto& [base, now] : pairs) {
+    if (now->is_idle()) faults.push_back("no case was judged or timed on backend " + now->label());
+  }
+  sheet.passed = sheet.passed && faults.empty();
+  sheet.summary.insert(sheet.summary.end(), faults.begin(), faults.end());
 }
 
 Sheet make_sheet(const Pairs& pairs, Comparer::Rounds rounds, const GateRules& rules) {
@@ -129,13 +142,14 @@ Sheet make_sheet(const Pairs& pairs, Comparer::Rounds rounds, const GateRules& r
                        comparison.objections.end());
   for (const CaseChange& test : comparison.cases)
     sheet.lines.push_back(line_for(test, pairs.size() > 1));
+  require_a_sound_run(sheet, pairs);
   return sheet;
 }
 
 }  // namespace
 
 Sheet compare_runs(const CompareOptions& options) {
-  const StoredRun base = read_run(options.base);
+  const StoredRun base = read_run(options.base, options.encoding);
   const Sides base_sides = choose_sides(base, options.base_backend, "--base-backend");
   if (!options.now) {
     const Sides new_sides = choose_sides(base, options.new_backend, "--new-backend");
@@ -146,11 +160,9 @@ Sheet compare_runs(const CompareOptions& options) {
                               pairs.size() > 1 ? "the other backends" : pairs[0].second->label(),
                               pairs[0].first->label(), name_of(base));
     add_facts(sheet, "", base);
-    // Both sides lack the same cases, so none of them counts as vanished.
-    if (unfinished(base)) sheet.passed = false;
     return sheet;
   }
-  const StoredRun now = read_run(*options.now);
+  const StoredRun now = read_run(*options.now, options.encoding);
   const Sides new_sides = choose_sides(now, options.new_backend, "--new-backend");
   Sheet sheet = make_sheet(pair_across_runs(base_sides, new_sides), Comparer::Rounds::kUnpaired,
                            options.rules(kRulesForStoredRuns));
@@ -163,7 +175,7 @@ Sheet compare_runs(const CompareOptions& options) {
   }
   add_facts(sheet, "Base: ", base);
   add_facts(sheet, "New: ", now);
-  if (unfinished(now)) sheet.passed = false;
+  std::ranges::move(faults_of(base), std::back_inserter(sheet.warnings));
   return sheet;
 }
 

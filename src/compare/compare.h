@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/encoding.h"
 #include "compare/speed.h"
 #include "report/sheet.h"
 
@@ -17,6 +18,7 @@ struct CompareOptions {
   std::optional<std::string> now;  // without it, the builds within `base` are compared
   std::optional<std::string> base_backend;
   std::optional<std::string> new_backend;
+  Encoding encoding;
   // By default those of the run, for the builds within one.
   std::function<GateRules(GateRules defaults)> rules;
 };

@@ -19,6 +19,13 @@ std::string kind_of_failure(const Record& record) {
   return record.verdict() == Verdict::kFail ? kind_of_reason(record["reason"]) : record["verdict"];
 }
 
+// Whether the base has a verdict on the values that the new row lacks.
+bool is_no_longer_checked(const Record& base, const Record& now) {
+  if (now.verdict() != Verdict::kUnchecked) return false;
+  return base.verdict() == Verdict::kPass || base.number("mismatches") > 0 ||
+         (now.is_only_timed() && !base["tolerance"].empty());
+}
+
 // All but speed.
 std::pair<Finding, std::string> change_in_outcome(const Record* base, const Record* now) {
   const bool ran = base != nullptr && has_run(*base);
@@ -31,6 +38,9 @@ std::pair<Finding, std::string> change_in_outcome(const Record* base, const Reco
   if (fails && (!failed || kind_of_failure(*base) != kind_of_failure(*now)))
     return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
   if (!ran) return {kAdded, ""};
+  if (is_no_longer_checked(*base, *now)) {
+    return {kUnchecked, now->is_only_timed() ? "it was only timed" : (*now)["reason"]};
+  }
   if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
   if (fails) return {kStillFailing, (*now)["reason"]};
   return {failed && now->verdict() == Verdict::kPass ? kFixed : kSame, ""};
@@ -102,9 +112,6 @@ void Comparer::add(const Record* base, const Record* now) {
   if (now != nullptr) change.new_us = now->number("median_us");
   if (base == nullptr || now == nullptr || !has_run(*base) || !has_run(*now)) return;
   ++run_by_both_;
-  if (base->verdict() != Verdict::kUnchecked && now->verdict() == Verdict::kUnchecked) {
-    ++no_longer_checked_;
-  }
   differences_.add(*base, *now);
   compare_speed(*base, *now, change);
 }
@@ -118,6 +125,11 @@ void Comparer::compare_speed(const Record& base, const Record& now, CaseChange& 
                       ? paired_change(rounds_of(base), rounds_of(now), rules_.threshold)
                       : unpaired_change(rounds_of(base), rounds_of(now), rules_.threshold,
                                         has_drift ? drift : 1);
+  // A kernel that fails may not have done the work, so its time is no speed-up.
+  if (is_failure(now.verdict()) && change.change && change.change->ratio < 1 &&
+      !change.change->is_level) {
+    return change.change.reset();
+  }
   const bool is_unmeasured = !change.change && (change.base_us > 0 || change.new_us > 0);
   if (is_unmeasured) change.ruling = SpeedRuling{Speed::kInconclusive, 1};
   if (!change.detail.empty()) return;
@@ -139,10 +151,6 @@ std::vector<std::string> Comparer::warnings() const {
   if (added > run_by_both_) {
     lines.push_back(fmt::format("the base lacks {} of the new run's {} cases; it may be cut short",
                                 added, added + run_by_both_));
-  }
-  if (no_longer_checked_ > 0) {
-    lines.push_back(fmt::format("the base checked {} whose results are now unchecked",
-                                counted(no_longer_checked_, "case")));
   }
   return lines;
 }

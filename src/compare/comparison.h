@@ -13,11 +13,11 @@ namespace opgauge {
 // Worst first. Those up to kSlower are regressions.
 // clang-format off
 enum class Finding {
-  kNewFailure, kVanished, kWorseError, kSlower,
+  kNewFailure, kVanished, kUnchecked, kWorseError, kSlower,
   kStillFailing, kInconclusive, kFixed, kFaster, kAdded, kSame, kSkipped,
 };
-inline constexpr EnumNames<Finding, 11> kFindingNames{"finding", {
-    "new failure", "vanished", "worse error", "slower",
+inline constexpr EnumNames<Finding, 12> kFindingNames{"finding", {
+    "new failure", "vanished", "unchecked", "worse error", "slower",
     "still failing", "inconclusive", "fixed", "faster", "added", "same", "skipped"}};
 // clang-format on
 inline bool is_regression(Finding finding) { return finding <= Finding::kSlower; }
@@ -60,7 +60,6 @@ class Comparer {
   Rounds rounds_;
   std::vector<CaseChange> cases_;
   int64_t run_by_both_ = 0;
-  int64_t no_longer_checked_ = 0;
   std::vector<double> log_drifts_;
   Differences differences_;
 };

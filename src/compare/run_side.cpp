@@ -46,12 +46,32 @@ const Record* RunSide::find(std::string_view case_id) const {
   return place == places_.end() ? nullptr : rows_[place->second];
 }
 
+bool RunSide::is_idle() const {
+  Summary summary;
+  for (const Record* row : rows_) summary.add(*row);
+  return summary.backends().front().is_idle();
+}
+
 std::string name_of(const StoredRun& run) { return source_name(run.path); }
 
-std::optional<std::string> unfinished(const StoredRun& run) {
-  const std::string status = text_at(run.manifest, "/status");
-  if (status.empty() || status == "complete") return std::nullopt;
-  return fmt::format("{} did not finish: its status is '{}'", name_of(run), status);
+std::vector<std::string> faults_of(const StoredRun& run) {
+  if (run.manifest.is_null()) return {};
+  std::vector<std::string> faults;
+  if (const std::string status = text_at(run.manifest, "/status"); status != "complete") {
+    faults.push_back(fmt::format("{} did not finish: its status is '{}'", name_of(run), status));
+  }
+  for (const auto& unmet : run.manifest["unmet_requirements"]) {
+    faults.push_back(
+        fmt::format("{} has an unmet requirement: {}", name_of(run), text_at(unmet, "")));
+  }
+  if (!faults.empty() || run.manifest["passed"] == true ||
+      !text_at(run.manifest, "/regressions/0").empty()) {
+    return faults;
+  }
+  Summary summary;
+  for (const Record& record : run.records) summary.add(record);
+  if (!summary.has_passed()) return {};
+  return {fmt::format("the run.json of {} says that it failed, but no row does", name_of(run))};
 }
 
 }  // namespace opgauge

@@ -22,6 +22,9 @@ class RunSide {
   const std::vector<const Record*>& rows() const { return rows_; }
   const Record* find(std::string_view case_id) const;
 
+  // Whether no case was judged or timed.
+  bool is_idle() const;
+
  private:
   explicit RunSide(const StoredRun& run) : run_(&run) {}
 
@@ -32,7 +35,8 @@ class RunSide {
 
 std::string name_of(const StoredRun& run);
 
-// A sentence that says so, if the run did not finish.
-std::optional<std::string> unfinished(const StoredRun& run);
+// What failed the run as a whole, which its rows do not show: it did not finish, or missed a
+// requirement. The gate of its builds is left out.
+std::vector<std::string> faults_of(const StoredRun& run);
 
 }  // namespace opgauge

@@ -72,15 +72,6 @@ std::vector<MemberTotals> rule_on_speeds(std::vector<Entry>& entries, size_t mem
   return totals;
 }
 
-std::vector<std::string> objections_to(const StoredRun& run) {
-  std::vector<std::string> objections;
-  if (const auto status = unfinished(run)) objections.push_back(*status);
-  if (run.manifest.is_null()) return objections;
-  for (const auto& unmet : run.manifest["unmet_requirements"])
-    objections.push_back(text_at(unmet, ""));
-  return objections;
-}
-
 // What makes it an odd one, if anything.
 std::vector<std::string> objections_to(const Member& member, const MemberTotals& totals,
                                        const GateRules& rules) {
@@ -90,9 +81,8 @@ std::vector<std::string> objections_to(const Member& member, const MemberTotals&
       objections.push_back(fmt::format("{} {}", totals.findings[i], kOddityNames[Oddity(i)]));
   }
   if (const auto blind = blindness(totals.speeds, rules)) objections.push_back(*blind);
-  std::ranges::move(objections_to(member.side.run()), std::back_inserter(objections));
-  if (std::cmp_equal(totals.findings.back(), member.side.rows().size()))
-    objections.emplace_back("no case ran");
+  std::ranges::move(faults_of(member.side.run()), std::back_inserter(objections));
+  if (member.side.is_idle()) objections.emplace_back("no case was judged or timed");
   return objections;
 }
 
@@ -117,9 +107,11 @@ Sheet::Line line_for(const Entry& entry, const Member& member) {
 
 }  // namespace
 
-Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules) {
+Sheet survey_fleet(const std::vector<std::string>& paths, const Encoding& encoding,
+                   const GateRules& rules) {
   std::vector<StoredRun> runs(paths.size());
-  std::ranges::transform(paths, runs.begin(), read_run);
+  std::ranges::transform(paths, runs.begin(),
+                         [&](const std::string& path) { return read_run(path, encoding); });
   const std::vector<Member> members = members_of(runs);
   std::vector<Entry> entries = stand_all(members, rules.threshold);
   const std::vector<MemberTotals> totals = rule_on_speeds(entries, members.size(), rules);
@@ -154,7 +146,7 @@ Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules
     if (!run.records.empty()) continue;
     sheet.summary.push_back(fmt::format("{} is odd: it ran no case; {}",
                                         text_at(run.manifest, "/host/name"),
-                                        join(objections_to(run), ", ")));
+                                        join(faults_of(run), ", ")));
   }
   sheet.passed = sheet.summary.empty();
   sheet.summary.push_back(fmt::format(

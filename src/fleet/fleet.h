@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/encoding.h"
 #include "compare/speed.h"
 #include "report/sheet.h"
 
@@ -12,6 +13,7 @@ namespace opgauge {
 inline constexpr double kFleetThreshold = 0.1;
 
 // `opgauge fleet`: one line for each device and case. Throws InputError.
-Sheet survey_fleet(const std::vector<std::string>& paths, const GateRules& rules);
+Sheet survey_fleet(const std::vector<std::string>& paths, const Encoding& encoding,
+                   const GateRules& rules);
 
 }  // namespace opgauge

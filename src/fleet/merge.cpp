@@ -12,7 +12,7 @@
 #include "plan/shard.h"
 #include "report/printer.h"
 #include "report/run_facts.h"
-#include "report/run_folder.h"
+#include "report/run_files.h"
 
 namespace opgauge {
 namespace {
@@ -49,14 +49,19 @@ std::vector<Record> gather_rows(std::vector<StoredRun>& shards) {
   return rows;
 }
 
-// What a shard did not meet, the run has not, and the limit on skips is one for all shards.
-void add_unmet_requirements(const std::vector<StoredRun>& shards, Summary& summary) {
+// What a shard did not meet, the run has not.
+void add_faults_of_shards(const std::vector<StoredRun>& shards, Summary& summary) {
   for (const StoredRun& shard : shards) {
-    for (const Json& message : shard.manifest["unmet_requirements"]) {
+    const Json& unmet = shard.manifest["unmet_requirements"];
+    for (const Json& message : unmet.empty() ? Json(faults_of(shard)) : unmet) {
       summary.add_unmet_requirement(fmt::format(
           "shard {}: {}", text_at(shard.manifest, "/shard/index"), text_at(message, "")));
     }
   }
+}
+
+// The limit is one for all shards.
+void limit_skips(const std::vector<StoredRun>& shards, Summary& summary) {
   const Json most = shards.front().manifest["shard"].value("max_skips", Json());
   for (const Summary::BackendTotals& backend : summary.backends()) {
     const int64_t skips = backend.count(Verdict::kSkipped);
@@ -107,31 +112,44 @@ Json merge_manifests(const std::vector<StoredRun>& shards, const Summary& summar
   return whole;
 }
 
-}  // namespace
-
-ExitCode merge(const MergeOptions& options) {
-  std::vector<StoredRun> shards = read_shards(options.shards);
-  for (const StoredRun& shard : shards) {
-    std::error_code ignored;
-    if (!std::filesystem::equivalent(shard.path, options.out, ignored)) continue;
-    throw InputError({"--out"}, name_of(shard) + " is one of the shards; name another folder");
-  }
-  StoredRun run{options.out, nullptr, gather_rows(shards)};
-  Summary summary;
-  for (const Record& record : run.records) summary.add(record);
-  add_unmet_requirements(shards, summary);
-  const std::string gate_text = gate_builds(shards.front(), run.records, summary);
-  run.manifest = merge_manifests(shards, summary, options.command);
-  write_run(run, options.force);
-
+void print_merged(const StoredRun& run, Format format, const std::string& closing) {
   const size_t rows_per_case = run.manifest["backends"].size();
-  Printer printer(options.format, rows_per_case > 1);
+  Printer printer(format, rows_per_case > 1);
   for (std::span<const Record> rest = run.records; !rest.empty();) {
     const size_t count = std::min(rows_per_case, rest.size());
     printer.add_case(rest.first(count));
     rest = rest.subspan(count);
   }
-  printer.finish(fmt::format("{}{}reports: {}\n", gate_text, summary.text(), name_of(run)));
+  printer.finish(fmt::format("{}reports: {}\n", closing, name_of(run)));
+}
+
+}  // namespace
+
+ExitCode merge(const MergeOptions& options) {
+  std::vector<StoredRun> shards = read_shards(options.shards, options.encoding);
+  for (const StoredRun& shard : shards) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(shard.path, options.out, ignored)) continue;
+    throw InputError({"--out"}, name_of(shard) + " is one of the shards; name another folder");
+  }
+  Summary summary;
+  add_faults_of_shards(shards, summary);
+  StoredRun run{options.out, nullptr, gather_rows(shards)};
+  for (const Record& record : run.records) summary.add(record);
+  limit_skips(shards, summary);
+  const std::string gate_text = gate_builds(shards.front(), run.records, summary);
+  run.manifest = merge_manifests(shards, summary, options.command);
+
+  RunFiles files(run.path);
+  if (!options.force) refuse_a_run_in(run.path, "--force to overwrite it");
+  files.start(run.manifest, run.records, {.rows = options.force, .sheets = options.force});
+  try {
+    print_merged(run, options.format, gate_text + summary.text());
+    files.finish(run.manifest, summary);
+  } catch (const std::exception&) {
+    files.abandon(run.manifest, "aborted", summary);
+    throw;
+  }
   return summary.has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/encoding.h"
 #include "base/errors.h"
 #include "report/record_writer.h"
 
@@ -11,6 +12,7 @@ namespace opgauge {
 
 struct MergeOptions {
   std::vector<std::string> shards;
+  Encoding encoding;
   std::filesystem::path out;
   bool force = false;
   Format format = Format::kTable;

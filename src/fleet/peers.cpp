@@ -44,14 +44,15 @@ class DigestVote {
   size_t voters_ = 0;
 };
 
-Standing outcome_of(const Record* row, bool any_ran, const DigestVote& vote) {
+Standing outcome_of(const Record* row, bool any_ran, bool any_passed, const DigestVote& vote) {
   if (row == nullptr || !has_run(*row)) {
     if (!any_ran) return {Oddity::kSkipped};
     return {Oddity::kMissing, row == nullptr ? "it has no row" : "skipped: " + (*row)["reason"]};
   }
   if (is_failure(row->verdict()))
     return {Oddity::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
-  if ((*row)["digest"].empty() && vote.has_voters())
+  if ((row->verdict() == Verdict::kUnchecked && any_passed) ||
+      ((*row)["digest"].empty() && vote.has_voters()))
     return {Oddity::kMissing, "it was not checked, as its peers were"};
   if (const auto objection = vote.objection_to((*row)["digest"]))
     return {Oddity::kOtherBits, *objection};
@@ -63,13 +64,17 @@ Standing outcome_of(const Record* row, bool any_ran, const DigestVote& vote) {
 std::vector<Standing> stand_beside_peers(Rows rows, double threshold) {
   const bool any_ran =
       std::ranges::any_of(rows, [](const Record* row) { return row != nullptr && has_run(*row); });
+  const bool any_passed = std::ranges::any_of(
+      rows, [](const Record* row) { return row != nullptr && row->verdict() == Verdict::kPass; });
   const DigestVote vote(rows);
   std::vector<Standing> standings;
   std::vector<size_t> by_time;
   for (const Record* row : rows) {
-    Standing& standing = standings.emplace_back(outcome_of(row, any_ran, vote));
+    Standing& standing = standings.emplace_back(outcome_of(row, any_ran, any_passed, vote));
     if (row != nullptr) standing.median_us = row->number("median_us");
-    if (standing.median_us) by_time.push_back(standings.size() - 1);
+    // A kernel that fails may not have done the work, so no peer is held to its time.
+    if (standing.median_us && standing.finding != Oddity::kFailed)
+      by_time.push_back(standings.size() - 1);
   }
   std::ranges::stable_sort(by_time, {}, [&](size_t i) { return standings[i].median_us; });
   for (size_t rank = 0; rank < by_time.size() && by_time.size() > 1; ++rank) {

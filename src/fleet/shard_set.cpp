@@ -96,10 +96,11 @@ void require_each_once(const std::vector<StoredRun>& sorted) {
 
 }  // namespace
 
-std::vector<StoredRun> read_shards(const std::vector<std::string>& paths) {
+std::vector<StoredRun> read_shards(const std::vector<std::string>& paths,
+                                   const Encoding& encoding) {
   std::vector<StoredRun> shards;
   for (const std::string& path : paths) {
-    require_a_finished_shard(shards.emplace_back(read_run(path)));
+    require_a_finished_shard(shards.emplace_back(read_run(path, encoding)));
     require_the_same_run(shards.front(), shards.back());
   }
   std::ranges::stable_sort(shards, {},

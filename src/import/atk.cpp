@@ -110,6 +110,14 @@ bool has_key(const Node& map, std::string_view key) {
   return false;
 }
 
+void require_decoded_case(const Node& item, const std::string& source) {
+  for (size_t i = 0; item.is_map() && i < item.items.size(); i += 2) {
+    for (const char* key : {"id", "aclnn_name", "inputs", "standard"}) {
+      if (is_named(item.items[i], key)) require_decoded(item.items[i + 1], source);
+    }
+  }
+}
+
 std::string name_of(const Node& item, int64_t ordinal) {
   for (size_t i = 0; item.is_map() && i < item.items.size(); i += 2) {
     const Node& value = item.items[i + 1];
@@ -130,10 +138,12 @@ bool is_atk(const std::string& text, const std::string& source) {
       folded.find("inputs") == std::string::npos) {
     return false;
   }
+  // The first item that names an operator, in either way, decides.
   bool found = false;
-  for_each_yaml_item(text, source, [&](const Node& first) {
-    found = has_key(first, "aclnn_name") || has_key(first, "inputs");
-    return false;
+  for_each_yaml_item(text, source, [&](const Node& item) {
+    if (has_key(item, "op") || has_key(item, "ops") || has_key(item, "sweeps")) return false;
+    found = has_key(item, "aclnn_name");
+    return !found;
   });
   return found;
 }
@@ -143,6 +153,7 @@ std::vector<ImportedRow> read_atk(const std::string& text, const std::string& so
   Importer importer(seed);
   int64_t ordinal = 0;
   for_each_yaml_item(text, source, [&](const Node& item) {
+    require_decoded_case(item, source);
     importer.add({{source, item.line}, name_of(item, ++ordinal)}, [&](ImportedRow& row) {
       const Case test = read_case(item, importer);
       row.tolerance = read_tolerance(item["standard"]["acc"], test, importer);

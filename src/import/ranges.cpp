@@ -104,13 +104,25 @@ DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& im
   const Number low = items[0].is_null() ? clip(dtype, -2) : read_number(items[0]);
   const Number high = items[1].is_null() ? 2 : read_number(items[1]);
   DataSpec data = between(low, high, dtype, importer);
+  // An infinite or NaN bound gives way to a finite one only for drawing.
+  const auto as_written = [&](Number end) {
+    for (const Number bound : {low, high}) {
+      if (!is_integral(dtype) && !std::isfinite(bound) && clip(dtype, bound) == end) return bound;
+    }
+    return end;
+  };
   if (data.form == Form::kUniform && dtype != DType::kBool) {
     if (is_integral(dtype)) data.form = Form::kTruncated;
     if (spans_the_type(data, dtype) && part_of(dtype) != DType::kFp64) data.form = Form::kDecades;
-    plant(data, cast_to(dtype, data.first, importer));
-    plant(data, cast_to(dtype, data.second, importer));
+    plant(data, cast_to(dtype, as_written(data.first), importer));
+    plant(data, cast_to(dtype, as_written(data.second), importer));
   } else if (low == high) {
     plant(data, is_integral(dtype) || low != 0 ? data.first : high);  // (-0, 0) has both
+  } else if (!is_integral(dtype)) {
+    // Such as (nan, 0), which draws only zeros.
+    for (const Number bound : {low, high}) {
+      if (!std::isfinite(bound)) plant(data, bound);
+    }
   }
   for (size_t i = 2; i < items.size(); ++i) {
     plant(data, cast_to(dtype, read_number(items[i]), importer));

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/encoding.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "import/ttk_modes.h"
@@ -47,6 +48,7 @@ TtkRow::Columns read_columns(const CsvRow& header, const Place& place, Importer&
   std::vector<std::string> unknown;
   for (size_t i = 0; i < header.cells.size(); ++i) {
     const std::string& heading = header.cells[i];
+    if (column_named(ascii_part(heading)) != nullptr) require_decoded(heading, place);
     if (const std::string* name = column_named(heading)) {
       if (columns.emplace(*name, i).second) continue;
       throw InputError(place, fmt::format("the column {} is given twice", quote(*name)));
@@ -140,6 +142,12 @@ void read_row(const TtkRow& row, bool is_aclnn, ImportedRow& result, Importer& i
   result.case_id = test.id;
 }
 
+// A case has tuples for its shapes and its types.
+bool has_tuples(const std::vector<std::string>& cells) {
+  return std::ranges::count_if(cells, [](const auto& cell) { return unwrap(cell).has_value(); }) >
+         1;
+}
+
 // As TTK names its cases.
 class CaseNames {
  public:
@@ -165,7 +173,10 @@ std::optional<CsvHeader> find_ttk_header(const std::string& text) {
                  return column_named(cell) != nullptr;
                }) >= 2;
       });
-  if (header) header->is_pythons = true;
+  if (!header) return header;
+  // TTK reads with Python's csv module, which has no comments.
+  header->is_comment = [](std::string_view) { return false; };
+  header->allows_stray_quotes = true;
   return header;
 }
 
@@ -174,11 +185,13 @@ std::vector<ImportedRow> read_ttk(const std::string& text, const CsvHeader& head
   Importer importer(seed);
   TtkRow::Columns columns;
   CaseNames names;
+  reject_rows_above(header, text, source, has_tuples);
   for_each_table_row(text, header, source, [&](const CsvRow& headings, const CsvRow& cells) {
     if (columns.empty()) columns = read_columns(headings, {source, headings.line}, importer);
     const TtkRow row(columns, cells);
     const bool is_aclnn = columns.contains("api_name");
     const Place place{source, cells.line};
+    for (const auto& column : columns) require_decoded(row.text(column.first), place);
     if (cells.cells.size() > headings.cells.size()) {
       importer.warn(place, "cells past the last column are ignored; a comma may lack quotes");
     }

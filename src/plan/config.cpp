@@ -24,7 +24,15 @@ bool is_named_as_yaml(const std::string& path) {
 bool is_csv(const std::string& path, const std::string& text) {
   const std::string extension = extension_of(path);
   if (extension == ".csv" || extension == ".tsv") return true;
-  return !is_named_as_yaml(path) && has_csv_header(text);
+  return !is_named_as_yaml(path) && find_config_header(text);
+}
+
+// A remark in a config may speak of TTK's columns, so the first header in the file decides.
+std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::string& text) {
+  std::optional<CsvHeader> header = is_named_as_yaml(path) ? std::nullopt : find_ttk_header(text);
+  if (!header) return std::nullopt;
+  const std::optional<CsvHeader> ours = find_config_header(text);
+  return ours && ours->line < header->line ? std::nullopt : header;
 }
 
 Config imported(std::vector<ImportedRow> rows, const std::string& source) {
@@ -34,10 +42,10 @@ Config imported(std::vector<ImportedRow> rows, const std::string& source) {
 
 }  // namespace
 
-Config read_config(const std::string& path, uint64_t seed) {
-  std::string text = read_text_file(path, kMaxConfigBytes);
+Config read_config(const std::string& path, const Encoding& encoding, uint64_t seed) {
+  std::string text = read_text_file(path, kMaxConfigBytes, encoding);
   const std::string source = source_name(path);
-  if (const auto header = is_named_as_yaml(path) ? std::nullopt : find_ttk_header(text)) {
+  if (const auto header = header_if_ttk(path, text)) {
     return imported(read_ttk(text, *header, source, seed), source);
   }
   const bool is_table = is_csv(path, text);

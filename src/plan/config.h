@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/csv.h"
+#include "base/encoding.h"
 #include "import/importer.h"
 #include "sweep/census.h"
 #include "sweep/sweep.h"
@@ -22,7 +24,7 @@ struct Config {
 };
 
 // "-" is standard input. `seed` is for the values that an imported row leaves to chance.
-Config read_config(const std::string& path, uint64_t seed);
+Config read_config(const std::string& path, const Encoding& encoding, uint64_t seed);
 
 // `text` is UTF-8; `source` names it in messages.
 void read_yaml_config(const std::string& text, const std::string& source,
@@ -30,7 +32,7 @@ void read_yaml_config(const std::string& text, const std::string& source,
 void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit,
                      const PlainSweepCounter& count_plain);
 
-// Whether some line near the top is a CSV header with an `op` column.
-bool has_csv_header(const std::string& text);
+// The first line near the top that is a CSV header with an `op` column.
+std::optional<CsvHeader> find_config_header(const std::string& text);
 
 }  // namespace opgauge

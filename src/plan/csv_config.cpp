@@ -9,6 +9,7 @@
 #include "base/csv.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "ops/op.h"
 #include "plan/commas.h"
 #include "plan/config.h"
 #include "sweep/keys.h"
@@ -18,9 +19,23 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-bool has_op(const Cells& cells) {
-  return std::ranges::any_of(
-      cells, [](const std::string& cell) { return is_key(cell) && parse_key(cell).name == "op"; });
+bool is_op_heading(const std::string& cell) { return is_key(cell) && parse_key(cell).name == "op"; }
+
+// Whether the cell under `op` starts with an operator.
+bool names_an_op(const Cells& cells, const Cells& headings) {
+  const size_t column = std::ranges::find_if(headings, is_op_heading) - headings.begin();
+  if (column >= std::min(cells.size(), headings.size())) return false;
+  const Cells ops = split_list(replace_all(plain_punctuation(cells[column]), "'", ""));
+  return !ops.empty() && (find_op(ops.front()) != nullptr || is_same_name(ops.front(), "all"));
+}
+
+// Where the first column is free text, `#1 small,sinc,8` is a row. A space after the mark always
+// makes a comment, so that such a row can be commented out too.
+bool is_config_comment(std::string_view line, const Cells& headings, char delimiter) {
+  if (!is_remark(headings.front()) || trim(line).find_first_of(" \t#", 1) == 1) return true;
+  const Cells cells = split_csv_line(line, delimiter);
+  const bool fills_a_row = cells.size() == headings.size() && !cells[1].empty();
+  return !fills_a_row && !names_an_op(cells, headings);
 }
 
 // Nothing for a column with a remark or no heading.
@@ -29,6 +44,7 @@ std::vector<std::optional<Key>> read_keys(const Cells& headings, const Place& pl
   std::vector<std::optional<Key>> keys(headings.size());
   for (size_t i = 0; i < headings.size(); ++i) {
     if (headings[i].empty() || is_remark(headings[i])) continue;
+    require_decoded(headings[i], place);
     seen.add(headings[i], headings[i], place);
     keys[i] = parse_key(headings[i]);
   }
@@ -51,6 +67,7 @@ Sweep read_row(const Cells& headings, const std::vector<std::optional<Key>>& key
                                    quote(cell), i + 1));
     }
     if (!keys[i]) continue;
+    require_decoded(cell, place);
     // Spreadsheets that write 0,3 for 0.3 separate cells with semicolons.
     const auto settle = [&] { return settle_commas(*keys[i], cell, delimiter == ';'); };
     sweep.add(*keys[i], parse_at(place, settle), place);
@@ -83,15 +100,27 @@ std::optional<std::string> plain_pattern(const std::vector<std::optional<Key>>& 
 
 }  // namespace
 
-bool has_csv_header(const std::string& text) { return find_csv_header(text, has_op).has_value(); }
+std::optional<CsvHeader> find_config_header(const std::string& text) {
+  return find_csv_header(
+      text, [](const Cells& cells) { return std::ranges::any_of(cells, is_op_heading); });
+}
 
 void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit,
                      const PlainSweepCounter& count_plain) {
   // Without `op`, any key marks the header, so that the message can name the misspelt column.
   const auto has_key = [](const Cells& cells) { return std::ranges::any_of(cells, is_key); };
-  std::optional<CsvHeader> header = find_csv_header(text, has_op);
+  std::optional<CsvHeader> header = find_config_header(text);
   if (!header) header = find_csv_header(text, has_key);
-  if (!header) throw InputError({source, 1}, "there is no header line, such as op,shape,dtype");
+  if (!header) {
+    throw InputError({source, 1},
+                     fmt::format("there is no header line, such as op,shape,dtype{}",
+                                 is_decoded(text) ? "" : fmt::format("; {}", kEncodingAdvice)));
+  }
+  reject_rows_above(*header, text, source,
+                    [&](const Cells& cells) { return names_an_op(cells, header->headings); });
+  header->is_comment = [&](std::string_view line) {
+    return is_config_comment(line, header->headings, header->delimiter);
+  };
 
   std::vector<std::optional<Key>> keys;
   std::unordered_set<std::string> patterns;

@@ -24,7 +24,9 @@ Config config_of(Sweep sweep) {
 std::vector<Config> gather_configs(const Selection& selection, uint64_t seed) {
   std::vector<Config> configs;
   configs.reserve(selection.files.size() + selection.case_ids.size());
-  for (const std::string& file : selection.files) configs.push_back(read_config(file, seed));
+  for (const std::string& file : selection.files) {
+    configs.push_back(read_config(file, selection.encoding, seed));
+  }
   for (const std::string& id : selection.case_ids) {
     configs.push_back(config_of(sweep_from_id(id, {"--case"})));
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/encoding.h"
 #include "sweep/method.h"
 #include "sweep/origin.h"
 #include "sweep/requirements.h"
@@ -18,6 +19,7 @@ struct Selection {
   // With files or ids, these replace the same keys in each sweep. Alone, they are the sweep.
   Sweep flags{Place{"command line"}};
   std::vector<std::string> filters;  // globs over case ids and rows' own names; any may match
+  Encoding encoding{};               // of the files
 };
 
 // Just the id, from which case_from_id() makes the rest: a plan may hold millions of these.

@@ -105,10 +105,13 @@ class YamlReader {
     const std::string name = prefix + entry.key;
     const Node& value = *entry.value;
     if (is_remark(name)) return;
+    require_decoded(name, entry.place);
     if (value.is_map()) {
       for (const Entry& inner : entries_of(value)) add(sweep, inner, name + ".");
       return;
     }
+    require_decoded(value, source_);
+    require_decoded(entry.rest_of_value, entry.place);
     const Key key = parse_at(entry.place, [&] { return parse_key(name); });
     std::string text = value.is_list() ? as_typed(value) : "";
     if (value.is_text()) text = value.text + entry.rest_of_value;

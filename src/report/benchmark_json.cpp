@@ -3,15 +3,15 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "report/run_facts.h"
 
 namespace opgauge {
-namespace {
 
-Json describe_this_machine() {
+Json describe_cpu() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
   Json caches = Json::array();
   for (const benchmark::CPUInfo::CacheInfo& cache : cpu.caches) {
@@ -27,7 +27,23 @@ Json describe_this_machine() {
           {"load_avg", cpu.load_avg}};
 }
 
-}  // namespace
+void recover_cpu(Json& manifest, const std::filesystem::path& benchmark_file) {
+  if (!manifest.contains("host") || !manifest["host"].is_object() ||
+      manifest["host"].contains("cpu")) {
+    return;
+  }
+  const auto is_wanted = [](int depth, Json::parse_event_t event, const Json& value) {
+    constexpr int kDeepest = 4;
+    return depth <= kDeepest &&
+           (depth != 1 || event != Json::parse_event_t::key || value == "context");
+  };
+  std::ifstream file(benchmark_file);
+  const Json earlier = Json::parse(file, is_wanted, false);
+  if (text_at(earlier, "/context/date") == text_at(manifest, "/started") &&
+      earlier.contains("context")) {
+    manifest["host"]["cpu"] = earlier["context"];
+  }
+}
 
 BenchmarkJson::BenchmarkJson(OutputFile file, bool names_backends)
     : file_(std::move(file)), names_backends_(names_backends) {
@@ -64,11 +80,14 @@ void BenchmarkJson::add(const Record& record) {
   ++families_;
 }
 
-void BenchmarkJson::finish(const Json& manifest, bool measured_here) {
+void BenchmarkJson::finish(const Json& manifest) {
   Json context = {{"date", text_at(manifest, "/started")},
                   {"host_name", text_at(manifest, "/host/name")},
                   {"executable", "opgauge"}};
-  if (measured_here) context.update(describe_this_machine());
+  if (const Json::json_pointer cpu("/host/cpu");
+      manifest.contains(cpu) && manifest[cpu].is_object()) {
+    context.update(manifest[cpu]);
+  }
   file_.write("\n],\n\"context\": " + context.dump() + "}\n");
   file_.publish();
 }

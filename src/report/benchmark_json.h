@@ -1,11 +1,18 @@
 #pragma once
 
+#include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/output_file.h"
 #include "report/record.h"
 
 namespace opgauge {
+
+// This machine's processor, as Google Benchmark describes it. run.json keeps it as `host.cpu`.
+nlohmann::ordered_json describe_cpu();
+
+// Where the manifest has no `host.cpu`, takes it from the benchmark.json that the run wrote.
+void recover_cpu(nlohmann::ordered_json& manifest, const std::filesystem::path& benchmark_file);
 
 // The timings in Google Benchmark's JSON format: each round is a repetition, timed at its median.
 class BenchmarkJson {
@@ -15,8 +22,7 @@ class BenchmarkJson {
 
   void add(const Record& record);
 
-  // This machine is described only if it is the one that measured.
-  void finish(const nlohmann::ordered_json& manifest, bool measured_here);
+  void finish(const nlohmann::ordered_json& manifest);
 
  private:
   OutputFile file_;

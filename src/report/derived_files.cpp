@@ -1,5 +1,7 @@
 #include "report/derived_files.h"
 
+#include "base/files.h"
+
 namespace opgauge {
 
 DerivedFiles::DerivedFiles(const std::filesystem::path& folder, bool has_several_backends)
@@ -13,17 +15,15 @@ void DerivedFiles::add(const Record& record) {
   page_.add(record);
 }
 
-void DerivedFiles::finish(const nlohmann::ordered_json& manifest, const Summary& summary,
-                          Origin origin) {
+void DerivedFiles::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {
   junit_.finish(manifest, summary);
-  benchmarks_.finish(manifest, origin == Origin::kMeasuredHere);
+  benchmarks_.finish(manifest);
   page_.finish(manifest, summary);
 }
 
 void remove_derived_files(const std::filesystem::path& folder) {
-  std::error_code ignored;
   for (const char* name : {kBenchmarkFile, kJunitFile, kPageFile}) {
-    std::filesystem::remove(folder / name, ignored);
+    remove_file(folder / name);
   }
 }
 

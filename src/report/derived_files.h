@@ -16,12 +16,10 @@ inline constexpr const char* kPageFile = "report.html";
 // appear under their names only when they are whole.
 class DerivedFiles {
  public:
-  enum class Origin { kMeasuredHere, kStored };
-
   DerivedFiles(const std::filesystem::path& folder, bool has_several_backends);
 
   void add(const Record& record);
-  void finish(const nlohmann::ordered_json& manifest, const Summary& summary, Origin origin);
+  void finish(const nlohmann::ordered_json& manifest, const Summary& summary);
 
  private:
   BenchmarkJson benchmarks_;
@@ -29,7 +27,7 @@ class DerivedFiles {
   RunPage page_;
 };
 
-// So that an earlier run's verdict is never taken for this one's.
+// So that an earlier verdict is never taken for the present one. Throws UnusableError.
 void remove_derived_files(const std::filesystem::path& folder);
 
 }  // namespace opgauge

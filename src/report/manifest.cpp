@@ -10,6 +10,7 @@
 #include "base/json_optional.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "report/benchmark_json.h"
 #include "report/host.h"
 
 namespace opgauge {
@@ -59,19 +60,19 @@ std::vector<LibraryRecord> record_libraries(const BackendInfo& info) {
   return records;
 }
 
-std::string format_manifest(const Manifest& manifest, const Summary& summary) {
+Json describe_run(const Manifest& manifest, const Summary& summary) {
   Json backends = Json::array();
   for (const BackendRecord& backend : manifest.backends)
     backends.push_back(describe(backend, summary));
   Json json = {{"format_version", kFormatVersion},
                {"tool_version", OPGAUGE_VERSION},
                {"command", manifest.command},
-               {"status", manifest.status},
+               {"status", "complete"},
                {"started", manifest.started},
-               {"finished", manifest.finished},
+               {"finished", utc_now()},
                {"seed", manifest.seed},
                {"soak_seconds", manifest.soak_seconds},
-               {"passed", summary.has_passed() && manifest.status == "complete"},
+               {"passed", summary.has_passed()},
                {"unmet_requirements", summary.unmet_requirements()},
                {"cases", manifest.case_ids.size()},
                {"plan_hash", fmt::format("{:016x}", manifest.fingerprint)},
@@ -80,7 +81,8 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                 {{"name", host_name()},
                  {"system", operating_system()},
                  {"processor", processor_name()},
-                 {"cores", available_cores()}}},
+                 {"cores", available_cores()},
+                 {"cpu", describe_cpu()}}},
                {"backends", backends}};
   if (!manifest.gate.pairs.empty()) {
     json["gate"] = describe_gate(manifest.gate);
@@ -93,14 +95,15 @@ std::string format_manifest(const Manifest& manifest, const Summary& summary) {
                      {"sweep_cases", part->sweep_cases},
                      {"max_skips", part->max_skips}};
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  // A backend may report bytes that are not UTF-8.
+  return Json::parse(json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
-void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
+std::vector<std::string> continue_manifest(Manifest& manifest, const std::string& earlier_json) {
   // Unordered, since a formatter may have sorted the keys.
   using nlohmann::json;
   const json earlier = json::parse(earlier_json, nullptr, false);
-  const json now = json::parse(format_manifest(manifest, {}));
+  const json now = json::parse(describe_run(manifest, {}).dump());
   const auto require_same = [&](const std::string& path, const std::string& what) {
     const json::json_pointer pointer(path);
     if (earlier.contains(pointer) == now.contains(pointer) &&
@@ -126,6 +129,11 @@ void continue_manifest(Manifest& manifest, const std::string& earlier_json) {
   require_same("/gate", "the gate or its settings have changed");
   if (const json started = earlier.value("started", json()); started.is_string())
     manifest.started = started;
+  std::vector<std::string> unmet;
+  for (const json& message : earlier.value("unmet_requirements", json())) {
+    if (message.is_string()) unmet.push_back(message);
+  }
+  return unmet;
 }
 
 }  // namespace opgauge

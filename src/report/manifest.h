@@ -47,17 +47,17 @@ struct Manifest {
   std::vector<BackendRecord> backends{};
   GateSetup gate{};
   std::string started{};
-  std::string status = "running";
-  std::optional<std::string> finished{};
 };
 
 // Hashes every library, except large dependencies that supply no entry point themselves.
 std::vector<LibraryRecord> record_libraries(const BackendInfo& info);
 
-std::string format_manifest(const Manifest& manifest, const Summary& summary);
+// As it is once the run is complete.
+nlohmann::ordered_json describe_run(const Manifest& manifest, const Summary& summary);
 
-// Makes `manifest` the continuation of the run that a run.json describes. Throws ParseError, with
-// the difference, if that run had other cases, backends or libraries.
-void continue_manifest(Manifest& manifest, const std::string& earlier_json);
+// Makes `manifest` the continuation of the run that a run.json describes, and gives that run's
+// unmet requirements. Throws ParseError, with the difference, if that run had other cases, backends
+// or libraries.
+std::vector<std::string> continue_manifest(Manifest& manifest, const std::string& earlier_json);
 
 }  // namespace opgauge

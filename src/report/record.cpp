@@ -3,9 +3,15 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/names.h"
 #include "base/text.h"
 
 namespace opgauge {
+
+bool is_column(std::string_view heading) {
+  return std::ranges::any_of(
+      columns(), [&](const Column& column) { return is_same_name(column.name, heading); });
+}
 
 Record::Record(const Row& row) {
   cells_.reserve(columns().size());

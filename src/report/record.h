@@ -22,6 +22,9 @@ struct Column {
 // The columns of results.csv, in order.
 const std::vector<Column>& columns();
 
+// Whether a heading names one of them.
+bool is_column(std::string_view heading);
+
 // A row as text, one cell for each column; empty where nothing was measured. Every report is made
 // from this, so no two can disagree, and a stored run serves as well as a live one.
 class Record {

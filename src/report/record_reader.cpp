@@ -8,8 +8,10 @@
 #include <optional>
 
 #include "base/csv.h"
+#include "base/encoding.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "report/cut_row.h"
 #include "report/record_writer.h"
 #include "report/saved_number.h"
 
@@ -18,25 +20,13 @@ namespace {
 
 constexpr auto kNone = std::string_view::npos;
 
-struct Header {
-  int line;
-  size_t offset;
-  char delimiter;
-  std::vector<std::string> names;  // folded
-};
-
 // The first line that names `case_id`. Whatever stands above it is a title.
-Header find_header(std::string_view csv, const std::string& source) {
-  std::vector<std::string> names;
-  const auto is_header = [&](const std::vector<std::string>& cells) {
-    names.resize(cells.size());
-    std::ranges::transform(cells, names.begin(), fold_name);
-    while (!names.empty() && names.back().empty()) names.pop_back();
-    return names.size() > 1 && std::ranges::count(names, fold_name("case_id")) > 0;
+CsvHeader find_header(std::string_view csv, const std::string& source) {
+  const auto is_header = [](const std::vector<std::string>& cells) {
+    return std::ranges::count(cells, fold_name("case_id"), fold_name) > 0 &&
+           std::ssize(cells) - std::ranges::count(cells, "") > 1;
   };
-  if (const std::optional<CsvHeader> header = find_csv_header(csv, is_header)) {
-    return {header->line, header->offset, header->delimiter, names};
-  }
+  if (const std::optional<CsvHeader> header = find_csv_header(csv, is_header)) return *header;
   throw InputError({source}, trim(csv).empty()
                                  ? "the file is empty"
                                  : "these are not opgauge's results: there is no column 'case_id'");
@@ -44,6 +34,9 @@ Header find_header(std::string_view csv, const std::string& source) {
 
 // For each of our columns, where it stands in the file.
 std::vector<size_t> bind_columns(const std::vector<std::string>& header, const Place& place) {
+  for (const std::string& heading : header) {
+    if (is_column(ascii_part(heading))) require_decoded(heading, place);
+  }
   std::vector<size_t> places;
   for (const Column& column : columns()) {
     const std::string name = fold_name(column.name);
@@ -61,25 +54,22 @@ std::vector<size_t> bind_columns(const std::vector<std::string>& header, const P
   return places;
 }
 
-// Some programs end a file without a line end, so that alone proves nothing. The row must have all
-// its cells, and a replay command in the last one must end with a flag as another row's does.
-bool ends_inside_a_row(std::string_view table, const Header& header) {
-  const std::string_view text = table.substr(0, table.find_last_not_of('\n') + 1);
-  const size_t last_break = text.rfind('\n');
-  if (last_break == kNone) return false;
-  const std::string_view line = text.substr(last_break + 1);
-  if (line.find_first_not_of(",;\t| \"") == kNone || line.starts_with('#')) return false;
-  const auto delimiters = static_cast<size_t>(std::ranges::count(line, header.delimiter));
-  if (delimiters + 1 < header.names.size()) return true;
-  if (table.ends_with('\n')) return false;
-  if (std::ranges::count(line, '"') % 2 != 0) return true;
-  if (header.names.back() != "replay") return false;
-  // A case that could not even be built has no command.
-  if (line.back() == header.delimiter) return line.find("skipped") == kNone;
-  const size_t flag = line.rfind(" --");
-  if (flag == kNone) return true;
-  const bool is_only_row = text.find('\n') == last_break;
-  return !is_only_row && text.find(fmt::format("{}\n", line.substr(flag))) == kNone;
+bool holds_a_verdict(const std::vector<std::string>& cells) {
+  return std::ranges::any_of(kVerdictNames.names, [&](std::string_view verdict) {
+    return std::ranges::count(cells, verdict, fold_name) > 0;
+  });
+}
+
+// No case id starts with '#', but a name or a note in the first column may.
+bool is_comment_among_results(std::string_view line, const CsvHeader& header) {
+  return is_same_name(header.headings.front(), "case_id") ||
+         !holds_a_verdict(split_csv_line(line, header.delimiter));
+}
+
+// Nothing is joined or judged by these.
+bool is_free_text(const Column& column) {
+  constexpr std::array kNames = {"device_name", "case_name", "source", "dump", "reason", "replay"};
+  return std::ranges::count(kNames, column.name) > 0;
 }
 
 bool holds_numbers(const Column& column) {
@@ -120,7 +110,8 @@ std::string normalise_numbers(const Column& column, const std::string& cell, Dec
 // leaves the list of rounds alone, which gives that away.
 void require_sound_times(const Record& record, char delimiter) {
   const std::optional<double> median = record.number("median_us");
-  if (!median) return;
+  // An impossible time may be the very reason of a failure.
+  if (!median || is_failure(record.verdict())) return;
   if (!std::isfinite(*median) || *median < 0) {
     throw ParseError(fmt::format("median_us: {} is not a time", quote(record["median_us"])));
   }
@@ -135,12 +126,13 @@ void require_sound_times(const Record& record, char delimiter) {
 }
 
 Record make_record(std::vector<std::string> found, const std::vector<size_t>& places,
-                   DecimalMark mark) {
+                   DecimalMark mark, const Place& place) {
   std::vector<std::string> cells(places.size());
   for (size_t i = 0; i < places.size(); ++i) {
     if (places[i] >= found.size()) continue;
     const Column& column = columns()[i];
     std::string& cell = cells[i] = std::move(found[places[i]]);
+    if (!is_decoded(cell) && !is_free_text(column)) require_decoded(cell, place);
     if (cell.starts_with('\'') && spreadsheet_safe(cell.substr(1)) == cell) cell.erase(0, 1);
     if (!cell.empty() && holds_numbers(column)) cell = normalise_numbers(column, cell, mark);
     if (column.name == "verdict" && !cell.empty()) cell = kVerdictNames[kVerdictNames.parse(cell)];
@@ -152,29 +144,49 @@ Record make_record(std::vector<std::string> found, const std::vector<size_t>& pl
   return record;
 }
 
+void keep_added_columns(const std::vector<std::string>& headings, const std::vector<CsvRow>& rows,
+                        UserAdditions& additions) {
+  additions.cells.resize(rows.size());
+  for (size_t i = 0; i < headings.size(); ++i) {
+    const auto cell_of = [&](const CsvRow& row) {
+      return i < row.cells.size() ? row.cells[i] : "";
+    };
+    const bool is_empty =
+        headings[i].empty() && std::ranges::all_of(rows, &std::string::empty, cell_of);
+    if (is_empty || is_column(headings[i])) continue;
+    additions.headings.push_back(headings[i]);
+    for (size_t row = 0; row < rows.size(); ++row)
+      additions.cells[row].push_back(cell_of(rows[row]));
+  }
+}
+
 }  // namespace
 
-std::vector<Record> parse_records(std::string_view csv, const std::string& source, CutRow cut_row) {
-  const Header header = find_header(csv, source);
-  std::string_view table = csv.substr(header.offset);
-  if (cut_row == CutRow::kDrop && table.find('\n') != kNone) {
-    table = table.substr(0, table.rfind('\n') + 1);
+std::vector<Record> parse_records(std::string_view csv, const std::string& source, CutRow cut_row,
+                                  UserAdditions* additions) {
+  CsvHeader header = find_header(csv, source);
+  reject_rows_above(header, csv, source, holds_a_verdict);
+  if (ends_inside_a_row(csv.substr(header.offset), header)) {
+    csv = csv.substr(0, csv.rfind('\n', csv.find_last_not_of('\n')) + 1);
+    if (cut_row == CutRow::kRefuse) {
+      throw InputError({source, static_cast<int>(std::ranges::count(csv, '\n')) + 1},
+                       "the file is truncated: it ends in the middle of this row");
+    }
   }
-  if (ends_inside_a_row(table, header)) {
-    const auto breaks = std::ranges::count(trim(table), '\n');
-    throw InputError({source, header.line + static_cast<int>(breaks)},
-                     "the file is truncated: it ends in the middle of this row");
-  }
-  // Empty lines stand in for the title, which need not be valid CSV.
-  std::vector<CsvRow> rows =
-      header.offset == 0
-          ? parse_csv(table, header.delimiter, source)
-          : parse_csv(std::string(header.line - 1, '\n').append(table), header.delimiter, source);
-  if (rows.empty()) throw InputError({source, header.line}, "the header is commented out");
-  const std::vector<std::string> names = rows.front().cells;
+  std::string remarks(csv.substr(0, header.offset));
+  header.is_comment = [&](std::string_view line) {
+    if (!is_comment_among_results(line, header)) return false;
+    remarks.append(trim(line)) += '\n';
+    return true;
+  };
+  std::vector<CsvRow> rows;
+  const std::vector<std::string> names = for_each_table_row(
+      csv, header, source, [&](const CsvRow&, const CsvRow& row) { rows.push_back(row); });
   const std::vector<size_t> places = bind_columns(names, {source, header.line});
-  // Files that were joined repeat their header.
-  std::erase_if(rows, [&](const CsvRow& row) { return row.cells == names; });
+  if (additions != nullptr) {
+    additions->remarks = std::move(remarks);
+    keep_added_columns(names, rows, *additions);
+  }
   const DecimalMark mark = find_decimal_mark(rows, places);
   std::vector<Record> records;
   records.reserve(rows.size());
@@ -185,7 +197,7 @@ std::vector<Record> parse_records(std::string_view csv, const std::string& sourc
                                           row.cells.size(), names.size()));
     }
     parse_at(place, [&] {
-      records.push_back(make_record(std::move(row.cells), places, mark));
+      records.push_back(make_record(std::move(row.cells), places, mark, place));
       require_sound_times(records.back(), header.delimiter);
     });
   }

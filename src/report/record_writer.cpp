@@ -1,5 +1,6 @@
 #include "report/record_writer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -23,23 +24,24 @@ std::string spreadsheet_safe(const std::string& cell) {
   return looks_like_formula(cell) ? "'" + cell : cell;
 }
 
-RecordWriter::RecordWriter(OutputFile file, Format format, Columns which)
-    : file_(std::move(file)), format_(format) {
+RecordWriter::RecordWriter(OutputFile file, Format format, Columns which, UserAdditions additions)
+    : file_(std::move(file)), format_(format), additions_(std::move(additions)) {
   std::vector<std::string> names;
   for (size_t i = 0; i < columns().size(); ++i) {
     if (which == Columns::kCaseOnly && !columns()[i].describes_case) continue;
     shown_.push_back(i);
     names.emplace_back(columns()[i].name);
   }
-  file_.write(format == Format::kJson ? "[" : format_csv(names));
+  names.insert(names.end(), additions_.headings.begin(), additions_.headings.end());
+  file_.write(format == Format::kJson ? "[" : additions_.remarks + format_csv(names));
 }
 
 void RecordWriter::write(std::span<const Record> records) {
   std::string text;
   for (const Record& record : records) {
-    text += format_ == Format::kJson ? (is_empty_ ? "\n" : ",\n") + json_object(record)
+    text += format_ == Format::kJson ? (written_ == 0 ? "\n" : ",\n") + json_object(record)
                                      : csv_line(record);
-    is_empty_ = false;
+    ++written_;
   }
   file_.write(text);
 }
@@ -52,6 +54,10 @@ std::string RecordWriter::csv_line(const Record& record) const {
   std::vector<std::string> cells;
   cells.reserve(shown_.size());
   for (const size_t i : shown_) cells.push_back(spreadsheet_safe(record.cells()[i]));
+  if (written_ < additions_.cells.size()) {
+    std::ranges::copy(additions_.cells[written_], std::back_inserter(cells));
+  }
+  cells.resize(shown_.size() + additions_.headings.size());
   return format_csv(cells);
 }
 

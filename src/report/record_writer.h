@@ -5,17 +5,20 @@
 #include "base/names.h"
 #include "base/output_file.h"
 #include "report/record.h"
+#include "report/record_reader.h"
 
 namespace opgauge {
 
 enum class Format { kTable, kCsv, kJson };
 inline constexpr EnumNames<Format, 3> kFormatNames{"format", {"table", "csv", "json"}};
 
-// Writes records as CSV or as a JSON array, as soon as they are given.
+// Writes records as CSV or as a JSON array, as soon as they are given. In CSV, a user's remarks go
+// above the header, and a user's columns after ours.
 class RecordWriter {
  public:
   enum class Columns { kAll, kCaseOnly };
-  RecordWriter(OutputFile file, Format format, Columns which = Columns::kAll);
+  RecordWriter(OutputFile file, Format format, Columns which = Columns::kAll,
+               UserAdditions additions = {});
 
   // In one write, so that a file holds all of them or none.
   void write(std::span<const Record> records);
@@ -30,7 +33,8 @@ class RecordWriter {
   OutputFile file_;
   Format format_;
   std::vector<size_t> shown_;
-  bool is_empty_ = true;
+  UserAdditions additions_;
+  size_t written_ = 0;
 };
 
 // A spreadsheet takes a cell that starts with one of =+-@ for a formula, unless it is a number.

@@ -3,48 +3,48 @@
 #include <filesystem>
 #include <optional>
 
-#include "report/derived_files.h"
+#include "report/dumps.h"
 #include "report/manifest.h"
-#include "report/record_writer.h"
+#include "report/run_files.h"
 #include "report/stored_run.h"
 
 namespace opgauge {
 
+// What becomes of a run that is in the folder already.
+enum class EarlierRun { kRefuse, kReplace, kResume };
+
 // Throws InputError if the folder holds a run.
 void require_no_run_in(const std::filesystem::path& folder);
 
-// Writes a whole run folder at run.path. Throws InputError if it holds a run, unless `force`.
-void write_run(const StoredRun& run, bool force);
-
-// Makes benchmark.json, junit.xml and report.html again, from results.csv and run.json.
-void rebuild_reports(const std::filesystem::path& folder);
-
-// The files that a run leaves. Each case's rows are on disk as soon as it ends.
+// The folder of a run that is being measured. Each case's rows are on disk as soon as it ends.
 class RunFolder {
  public:
-  // Without a path, a new folder under reports/. With `resume`, the finished cases of a run in the
-  // folder are kept, or InputError is thrown if it is another run; without, it is replaced.
-  RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest, bool resume);
+  // Without a path, a new folder under reports/. Throws InputError for an earlier run that is to be
+  // refused, or that is to be resumed and is another run.
+  RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest,
+            EarlierRun earlier);
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return files_.folder(); }
 
-  std::filesystem::path dump_path() const { return path_ / "dumps"; }
+  std::filesystem::path dump_path() const { return path() / kDumpFolder; }
 
   // The rows that were kept, one for each backend and finished case. Only the first call has them.
   std::vector<Record> take_earlier_records() { return std::move(earlier_); }
 
-  void add_case(std::span<const Record> records);
-  void finish(const std::string& status, const Summary& summary);
+  // Adds what failed the resumed run as a whole, since the cases that showed it do not run again.
+  void add_earlier_unmet_requirements(Summary& summary) const;
+
+  void add_case(std::span<const Record> records) { files_.add(records); }
+  void finish(const Summary& summary);
+  void abandon(const std::string& status, const Summary& summary);
 
  private:
-  std::vector<Record> read_earlier_run();
+  UserAdditions read_earlier_run();
 
-  std::filesystem::path path_;
-  FileDescriptor lock_;
+  RunFiles files_;
   Manifest manifest_;
   std::vector<Record> earlier_;
-  RecordWriter results_;
-  DerivedFiles derived_;
+  std::vector<std::string> earlier_unmet_;
 };
 
 }  // namespace opgauge

@@ -1,6 +1,8 @@
 #include "report/sheet_output.h"
 
+#include <algorithm>
 #include <array>
+#include <fstream>
 
 #include "base/files.h"
 #include "base/log.h"
@@ -20,30 +22,48 @@ std::string render(const Sheet& sheet, SheetFormat format) {
   return kRenderers.at(static_cast<size_t>(format))(sheet);
 }
 
-void write_files(const Sheet& sheet, const std::filesystem::path& stem, bool force) {
-  constexpr std::array kFiles = {std::pair{".html", kHtml}, std::pair{".csv", kCsv},
-                                 std::pair{".md", kMarkdown}};
-  for (const auto& [extension, format] : kFiles) {
-    if (force || !is_present(stem.string() + extension)) continue;
-    throw InputError({"--out"}, printable(stem.string()) + extension +
+constexpr std::array kSheetFiles = {std::pair{".html", kHtml}, std::pair{".csv", kCsv},
+                                    std::pair{".md", kMarkdown}};
+
+// By how each format starts.
+bool is_our_sheet(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(256, '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  const std::string page = sheet_page({});
+  const std::array<std::string, 5> ours = {page.substr(0, page.find("<meta name=")),
+                                           "finding,case_id,backend,", "finding,device,case_id,",
+                                           "### Passed: ", "### Failed: "};
+  return std::ranges::any_of(ours,
+                             [&](const std::string& text) { return start.starts_with(text); });
+}
+
+void remove_sheet(const std::string& stem) {
+  for (const auto& [extension, format] : kSheetFiles) {
+    if (is_our_sheet(stem + extension)) remove_file(stem + extension);
+  }
+}
+
+void refuse_a_sheet_at(const std::string& stem) {
+  for (const auto& [extension, format] : kSheetFiles) {
+    if (!is_present(stem + extension)) continue;
+    throw InputError({"--out"}, printable(stem) + extension +
                                     " exists; name another folder, or add --force to overwrite it");
   }
-  make_folder(stem.parent_path());
-  for (const auto& [extension, format] : kFiles) {
-    OutputFile file = OutputFile::draft(stem.string() + extension);
+}
+
+void write_sheet(const Sheet& sheet, const std::string& stem) {
+  for (const auto& [extension, format] : kSheetFiles) {
+    OutputFile file = OutputFile::draft(stem + extension);
     file.write(render(sheet, format));
     file.publish();
   }
 }
 
-}  // namespace
-
-ExitCode publish_sheet(const Sheet& sheet, const std::string& stem, const SheetOptions& options) {
+void print_sheet(const Sheet& sheet, const SheetOptions& options) {
   std::string closing = sheet_closing(sheet);
-  if (options.folder) {
-    write_files(sheet, *options.folder / stem, options.force);
-    closing += "reports: " + printable(options.folder->string()) + "\n";
-  }
+  if (options.folder) closing += "reports: " + printable(options.folder->string()) + "\n";
   OutputFile output = OutputFile::standard_output();
   output.write(render(sheet, options.format));
   for (const std::string& warning : sheet.warnings) log_warning(warning);
@@ -52,7 +72,38 @@ ExitCode publish_sheet(const Sheet& sheet, const std::string& stem, const SheetO
   } else {
     log_info(trim(closing));
   }
+}
+
+void write_and_print(const Sheet& sheet, const std::filesystem::path& stem,
+                     const SheetOptions& options) {
+  make_folder(stem.parent_path());
+  const FileDescriptor lock = lock_folder(stem.parent_path());
+  if (!options.force) refuse_a_sheet_at(stem);
+  try {
+    write_sheet(sheet, stem);
+    print_sheet(sheet, options);
+  } catch (const std::exception&) {
+    if (sheet.passed) remove_sheet(stem);
+    throw;
+  }
+}
+
+}  // namespace
+
+ExitCode publish_sheet(const std::function<Sheet()>& make, const std::string& stem,
+                       const SheetOptions& options) {
+  if (options.folder && options.force) remove_sheet(*options.folder / stem);
+  const Sheet sheet = make();
+  if (options.folder) {
+    write_and_print(sheet, *options.folder / stem, options);
+  } else {
+    print_sheet(sheet, options);
+  }
   return sheet.passed ? ExitCode::kPassed : ExitCode::kFailed;
+}
+
+void remove_sheets(const std::filesystem::path& folder) {
+  for (const char* stem : {kCompareStem, kFleetStem}) remove_sheet(folder / stem);
 }
 
 }  // namespace opgauge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "base/errors.h"
@@ -19,7 +20,15 @@ struct SheetOptions {
   bool force = false;
 };
 
-// Prints the sheet. In a folder it becomes STEM.html, STEM.csv and STEM.md as well.
-ExitCode publish_sheet(const Sheet& sheet, const std::string& stem, const SheetOptions& options);
+// Makes the sheet and prints it. In a folder it becomes STEM.html, STEM.csv and STEM.md as well.
+// If this throws, no file that it wrote or was told to overwrite says "Passed".
+ExitCode publish_sheet(const std::function<Sheet()>& make, const std::string& stem,
+                       const SheetOptions& options);
+
+inline constexpr const char* kCompareStem = "compare";
+inline constexpr const char* kFleetStem = "fleet";
+
+// Removes what `compare` and `fleet` wrote there, but no other file of the same name.
+void remove_sheets(const std::filesystem::path& folder);
 
 }  // namespace opgauge

@@ -77,15 +77,20 @@ double rows_accounted_for(const Json& manifest) {
   return rows;
 }
 
-std::vector<Record> read_records(const std::string& path, CutRow cut_row) {
-  return parse_records(read_text_file(path, kMostResultBytes), source_name(path), cut_row);
-}
-
 }  // namespace
 
-StoredRun read_run(const std::filesystem::path& path) {
+StoredRun read_run(const std::filesystem::path& path, const Encoding& encoding) {
+  const auto read_records = [&](const std::string& file, CutRow cut_row) {
+    return parse_records(read_text_file(file, kMostResultBytes, encoding), source_name(file),
+                         cut_row);
+  };
   std::error_code ignored;
   if (!std::filesystem::is_directory(path, ignored)) {
+    // The rows alone would not show an unmet requirement, or that the run did not finish.
+    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    if (path.filename() == kResultsFile && is_present(folder / kManifestFile)) {
+      return read_run(folder, encoding);
+    }
     return {path, nullptr, read_records(path, CutRow::kRefuse)};
   }
   const std::string results = path / kResultsFile;

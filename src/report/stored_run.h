@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/encoding.h"
 #include "report/record.h"
 
 namespace opgauge {
@@ -17,8 +18,9 @@ struct StoredRun {
   std::vector<Record> records;
 };
 
-// Reads a run folder, or a CSV file alone. A run that did not finish opens, and its manifest says
-// so. Throws InputError for one that is truncated, foreign, malformed or of a newer format.
-StoredRun read_run(const std::filesystem::path& path);
+// Reads a run folder, or a CSV file alone; a results.csv with a run.json beside it stands for its
+// folder. A run that did not finish opens, and its manifest says so. Throws InputError for one that
+// is truncated, foreign, malformed or of a newer format. `encoding` is that of the CSV file.
+StoredRun read_run(const std::filesystem::path& path, const Encoding& encoding);
 
 }  // namespace opgauge

@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "base/log.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -10,7 +9,7 @@ namespace opgauge {
 Outputs::Outputs(const OutputOptions& options, const Manifest& manifest)
     : gate_(manifest.gate),
       folder_(options.has_folder()
-                  ? std::make_optional<RunFolder>(options.out, manifest, options.resume)
+                  ? std::make_optional<RunFolder>(options.out, manifest, options.earlier)
                   : std::nullopt),
       printer_(options.format, manifest.backends.size() > 1) {
   if (!folder_) return;
@@ -38,26 +37,27 @@ void Outputs::show_case(std::span<const Record> records) {
   printer_.add_case(records);
 }
 
+// The files come last, since they may say that the run passed only if nothing else can go wrong.
 void Outputs::finish() {
-  const std::string gate_text = gate_.conclude(summary_);
-  if (folder_) folder_->finish("complete", summary_);
-  print("", gate_text);
+  if (folder_) folder_->add_earlier_unmet_requirements(summary_);
+  print("", gate_.conclude(summary_));
+  if (folder_) folder_->finish(summary_);
 }
 
 void Outputs::salvage(const std::string& status, bool prints) {
-  try {
-    if (folder_) folder_->finish(status, summary_);
-  } catch (const UnusableError& error) {
-    log_warning(error.what());
+  if (folder_) {
+    folder_->add_earlier_unmet_requirements(summary_);
+    folder_->abandon(status, summary_);
   }
   try {
-    if (prints) print(status);
+    if (prints && !has_printed_) print(status);
   } catch (const UnusableError&) {
     return;  // the caller is about to report the first error, which this one repeats or follows
   }
 }
 
 void Outputs::print(const std::string& status, const std::string& gate_text) {
+  has_printed_ = true;
   std::string closing = gate_text + summary_.text();
   if (!status.empty()) closing += "the run was " + status + " before its end\n";
   if (folder_) closing += "reports: " + printable(folder_->path().string()) + "\n";

@@ -10,8 +10,7 @@ namespace opgauge {
 
 struct OutputOptions {
   std::optional<std::string> out;  // a folder, or "none"; by default a new one
-  bool force = false;
-  bool resume = false;
+  EarlierRun earlier = EarlierRun::kRefuse;
   Format format = Format::kTable;
 
   bool has_folder() const { return out != "none"; }
@@ -34,6 +33,7 @@ class Outputs {
   // Rows that the gate does not see: the failures of a soak.
   void add_rows(std::span<const Record> records);
 
+  // If this throws, salvage() must follow.
   void finish();
 
   // After an error: what has been measured is kept and shown, as far as that can be done.
@@ -48,6 +48,7 @@ class Outputs {
   Printer printer_;
   Summary summary_;
   size_t resumed_cases_ = 0;
+  bool has_printed_ = false;
 };
 
 }  // namespace opgauge

@@ -4,6 +4,8 @@
 #include <csignal>
 
 #include "base/interrupt.h"
+#include "base/log.h"
+#include "base/text.h"
 #include "report/listing.h"
 #include "run/open_backends.h"
 #include "run/runner.h"
@@ -23,13 +25,29 @@ void reject_idle_floors(const Plan& plan) {
                    "no case with this floor is timed; the mode must be time or both");
 }
 
-void check_requirements(const Plan& plan, const std::vector<RemoteBackend>& backends,
-                        Summary& summary) {
+std::vector<std::string> unmet_at_the_start(const Plan& plan,
+                                            const std::vector<RemoteBackend>& backends) {
+  std::vector<std::string> unmet;
   for (const RemoteBackend& backend : backends) {
     for (const std::string& message : plan.requirements.unmet_by(backend.info())) {
-      summary.add_unmet_requirement(message + " on backend " + backend.spec().label);
+      unmet.push_back(message + " on backend " + backend.spec().label);
     }
   }
+  return unmet;
+}
+
+// A run that cannot start is recorded, for a CI server to show, but never in place of another.
+ExitCode refuse_to_start(OutputOptions output, const Manifest& manifest,
+                         const std::vector<std::string>& unmet) {
+  if (output.out && output.has_folder() && holds_a_run(*output.out)) {
+    log_warning("nothing ran, so the run in " + printable(*output.out) + " is left as it was");
+    output.out = "none";
+  }
+  output.earlier = EarlierRun::kRefuse;
+  Outputs outputs(output, manifest);
+  for (const std::string& message : unmet) outputs.summary().add_unmet_requirement(message);
+  outputs.salvage("aborted", true);
+  return ExitCode::kFailed;
 }
 
 // Cuts the plan down to the shard, if there is one.
@@ -67,14 +85,14 @@ ExitCode carry_out(const RunOptions& options, const Plan& plan, Supervisor& supe
     Runner runner(plan, supervisor, outputs);
     runner.run_plan();
     if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
+    outputs.finish();
   } catch (const Interrupted& interruption) {
     outputs.salvage("interrupted", interruption.signal != SIGPIPE);
     throw;
-  } catch (const UnusableError&) {
+  } catch (const std::exception&) {
     outputs.salvage("aborted", true);
     throw;
   }
-  outputs.finish();
   return outputs.summary().has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 
@@ -84,7 +102,8 @@ ExitCode run(const RunOptions& options) {
   const OutputOptions& output = options.output;
   Plan plan = make_plan(options.selection);
   reject_idle_floors(plan);
-  if (output.out && output.has_folder() && !output.force && !output.resume)
+  // This only saves the time that backends take to open: the look that counts is under the lock.
+  if (output.out && output.has_folder() && output.earlier == EarlierRun::kRefuse)
     require_no_run_in(*output.out);
   if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return ExitCode::kFailed;
   const std::optional<ShardRecord> shard = take_shard(plan, options.shard);
@@ -98,12 +117,9 @@ ExitCode run(const RunOptions& options) {
   // A false alarm in any shard fails the whole.
   if (shard) manifest.gate.rules.significance /= static_cast<double>(shard->shard.count);
 
+  const std::vector<std::string> unmet = unmet_at_the_start(plan, backends);
+  if (!unmet.empty()) return refuse_to_start(output, manifest, unmet);
   Outputs outputs(output, manifest);
-  check_requirements(plan, backends, outputs.summary());
-  if (!outputs.summary().unmet_requirements().empty()) {
-    outputs.salvage("aborted", true);
-    return ExitCode::kFailed;
-  }
   DumpOptions dump{.folder = std::nullopt,
                    .passes_too = plan.cases.size() == 1 && !options.soak_seconds && !shard};
   if (options.dump) dump.folder = outputs.folder()->dump_path();

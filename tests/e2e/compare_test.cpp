@@ -69,6 +69,44 @@ TEST_F(Comparing, AFailureOfAnotherKindIsNew) {
   EXPECT_EQ(compare(base, {untimed("a", "crash")}).status, 1);
 }
 
+TEST_F(Comparing, WhatTheBaseCheckedMustStayChecked) {
+  const auto finding = [&](const WrittenRow& base, const WrittenRow& now) {
+    const Result result = compare({base, timed("b", 100)}, {now, timed("b", 100)});
+    return result.table()["finding"].at(0) + " " + std::to_string(result.status);
+  };
+  const WrittenRow unjudged = untimed("a", "unchecked", {{"tolerance", "formula"}});
+  const WrittenRow only_timed = untimed("a", "unchecked");
+  EXPECT_EQ(finding(untimed("a", "pass"), unjudged), "unchecked 1");
+  EXPECT_EQ(finding(untimed("a", "pass"), only_timed), "unchecked 1");
+  EXPECT_EQ(finding(untimed("a", "fail", {{"mismatches", "3"}}), unjudged), "unchecked 1");
+  EXPECT_EQ(finding(untimed("a", "crash", {{"tolerance", "formula"}}), only_timed), "unchecked 1");
+  EXPECT_EQ(finding(untimed("a", "crash"), only_timed), "same 0");
+  EXPECT_EQ(finding(only_timed, only_timed), "same 0");
+  EXPECT_EQ(finding(unjudged, untimed("a", "pass")), "same 0");
+  EXPECT_EQ(compare({unjudged}, {unjudged}).status, 1) << "nothing was judged or timed";
+}
+
+TEST_F(Comparing, ARowThatFailsIsNeverFaster) {
+  for (const char* before : {"pass", "fail"}) {
+    const Result result = compare({timed("a", 100, {{"verdict", before}}), timed("b", 100)},
+                                  {timed("a", 1, {{"verdict", "fail"}}), timed("b", 100)});
+    EXPECT_THAT(result.table()["speed"], ElementsAre("", "same"));
+    EXPECT_THAT(result.err, HasSubstr("1.000x the time of the base (geometric mean of 1 case)"));
+  }
+}
+
+TEST_F(Comparing, TwoBuildsInOneRunAreHeldToTheSame) {
+  write("run.csv", results_csv({timed("a", 100),
+                                timed("a", 100, {{"backend", "new"}, {"verdict", "unchecked"}})}));
+  const Result result = shell("opgauge compare run.csv --format csv");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.table()["finding"], ElementsAre("unchecked"));
+  const Result unmet = shell(R"(opgauge run --op sinc --shapes 8,2^44 --mode check --out run \
+      --backend cpu --backend cpu --set require.max_skips=0 >/dev/null; opgauge compare run)");
+  EXPECT_EQ(unmet.status, 1);
+  EXPECT_THAT(unmet.out, HasSubstr("require.max_skips is 0"));
+}
+
 TEST_F(Comparing, WhereTermsCancelTheAbsoluteErrorDecides) {
   const auto erring = [](const char* ulps, const char* error) {
     return WrittenRows{timed("a", 100, {{"max_ulp", ulps}, {"max_abs_err", error}})};

@@ -241,6 +241,18 @@ TEST_F(Fleet, AHostThatRanNothingOrCheckedNothingIsOdd) {
   EXPECT_THAT(result.err, HasSubstr(":0 is counted more than once"));
 }
 
+TEST_F(Fleet, TheSameBitsAreNoVerdict) {
+  const WrittenRows unjudged = {
+      timed("b", 100, {{"verdict", "unchecked"}, {"tolerance", "formula"}})};
+  EXPECT_THAT(fleet({good_, good_, unjudged}).err, HasSubstr("n2:0 is odd: 1 missing"));
+  EXPECT_EQ(fleet({unjudged, unjudged}).status, 0);
+}
+
+TEST_F(Fleet, NoDeviceIsHeldToTheTimeOfOneThatFails) {
+  EXPECT_THAT(fleet({good_, {timed("b", 1, {{"verdict", "fail"}})}}).table()["finding"],
+              ElementsAre("failed", "same", "same", "same"));
+}
+
 TEST_F(Fleet, RefusesWhatIsNoFleet) {
   EXPECT_THAT(fleet({good_}).err, HasSubstr("two devices or more"));
   EXPECT_THAT(fleet({good_, good_}, "./n0").err, HasSubstr("named twice"));

@@ -96,6 +96,20 @@ TEST(Atk, ACaseThatCannotRunSaysWhy) {
   for (const auto& [text, reason] : table) EXPECT_THAT(id_of_item(text), HasSubstr(reason));
 }
 
+TEST(Atk, ASurrogatePairIsOneCharacter) {
+  const auto named = [](const std::string& id) {
+    return R"([{"aclnn_name": "Abs", "note": "\ud83d \udc00\\", "id": ")" + id + "\"}]";
+  };
+  EXPECT_EQ(plan_of(named(R"(\ud83d\ude00\uD840\uDC00\u00e9\\ud83d)")).cases.at(0).origin->name,
+            "\U0001F600\U00020000é\\ud83d");
+  EXPECT_THAT(error_of(named(R"(\ud83d)")), HasSubstr("cannot be decoded"));
+}
+
+TEST(Atk, TheFirstCaseMayLackAnOperator) {
+  EXPECT_THAT(ids_of(R"([{"id": 1, "inputs": []}, )" + item("Sinc", tensor("fp32", "1")) + "]"),
+              ElementsAre(HasSubstr("names no operator"), "sinc/fp32/4x2/data=constant(1)"));
+}
+
 TEST(Atk, EveryCaseKeepsItsIdAndLine) {
   const std::string sinc = item("Sinc", tensor("fp32", "1"));
   std::vector<std::string> rows;

@@ -57,8 +57,13 @@ TEST(Ttk, RangesBecomeDataThatTheTypeHolds) {
       {"fp16", "((nan, nan),)", "constant(nan)"},
       {"fp16", "((-0.0, -0.0),)", "constant(-0)"},
       {"fp16", "((3, 3, nan),)", "constant(3)+plant(nan)"},
-      {"fp16", "((nan, 5),)", "uniform(0..5)+plant(0:5)"},
-      {"fp16", "((float('-inf'), 1),)", "decades(-65504..1)+plant(-65504:1)"},
+      {"fp16", "((nan, 5),)", "uniform(0..5)+plant(nan:5)"},
+      {"fp16", "((nan, 0),)", "constant(0)+plant(nan)"},
+      {"fp16", "((inf, nan),)", "uniform(0..65504)+plant(nan:inf)"},
+      {"fp16", "((65504, inf),)", "constant(65504)+plant(inf)"},
+      {"fp16", "((-inf, inf),)", "decades(-65504..65504)+plant(-inf:inf)"},
+      {"int8", "((nan, inf),)", "truncated(0..127)+plant(0:127)"},
+      {"fp16", "((float('-inf'), 1),)", "decades(-65504..1)+plant(-inf:1)"},
       {"fp16", "((0, 340282366920938463463374607431768211456),)",
        "uniform(0..65504)+plant(0:65504)"},
       {"double", "((1e-322, 1),)", "uniform(1e-322..1)+plant(1e-322:1)"},
@@ -255,6 +260,8 @@ TEST(Ttk, AFaultOfTheWholeFileIsAnError) {
               HasSubstr(":1: the column 'input_shapes' is given twice"));
   EXPECT_THAT(error_of("testcase_name,input_shapes\na,", "a.csv"),
               HasSubstr("needs the column 'op_name'"));
+  EXPECT_THAT(error_of("sinc,[8],[fp16]\nop_name,input_shapes,input_dtypes\nadd", "a.csv"),
+              HasSubstr(":1: this row stands above the header"));
   EXPECT_THAT(error_of("op_name,input_shapes\n", "a.csv"), HasSubstr("holds no case"));
 }
 

@@ -162,10 +162,30 @@ TEST(CsvConfig, ReadsTheSameHoweverItWasSaved) {
            "op,shape,weight\nlerps,4x2,0.5\n", "op,shape\u3000,weight\nｌｅｒｐｓ,４ｘ２,０．５\n",
            "\xEF\xBB\xBF Weight ;SHAPE;Op;;\r\n;;;;\r\n0,5;[4, 2];Lerps;;",
            "My \"cases\n\nop,shape,weight\nlerps,\"（4，2）\",5.00E-01\n",
-           "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4\241\3012,0.5\n",
+           "\xB2\xE2\xCA\xD4\nop,shape,weight\nlerps,4x2,0.5\n",
            ",op,shape,weight,Remarks\n0,['lerps'],2**2x2.0,0.5,\"any, text\"\n", utf16}) {
     EXPECT_THAT(ids_of(text, "sweep.csv"), ElementsAre("lerps/fp32/4x2/weight=0.5")) << text;
   }
+}
+
+TEST(CsvConfig, ANameMayStartWithTheMarkOfAComment) {
+  EXPECT_THAT(
+      ids_of("# first\nname,op,shape,dtype\n#1 small,sinc,1\n#big,sinc,2,fp16\n# off,sinc,3,\n"
+             "#slow ones, for later\n#,,,\n\"# quoted\",sinc,4",
+             "a.csv"),
+      ElementsAre("sinc/fp32/1", "sinc/fp16/2", "sinc/fp32/4"));
+  EXPECT_THAT(error_of("name,op,shape\n#1,snic,8\nb,sinc,8", "a.csv"), HasSubstr(":2: unknown op"));
+  EXPECT_THAT(ids_of("op,shape\n#sinc,1\nsinc,2", "a.csv"), ElementsAre("sinc/fp32/2"));
+}
+
+TEST(Config, IsNotTakenForAVendorsFile) {
+  for (const char* text : {"inputs: 3\nop: sinc\nshape: 8", "- {op: sinc, shape: 8, inputs: [a]}",
+                           "inputs: [a]\nshape: 8"}) {
+    EXPECT_THAT(error_of(text), HasSubstr(":1: unknown key 'inputs'")) << text;
+  }
+  EXPECT_THAT(error_of("aclnn_name: Sinc\nsweeps: []"), HasSubstr("unknown key 'aclnn_name'"));
+  EXPECT_THAT(ids_of("op,shape,note,remark\nsinc,8,op_name,input_shapes", "a.csv"),
+              ElementsAre("sinc/fp32/8"));
 }
 
 TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
@@ -183,6 +203,7 @@ TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
        ":5: 'weight' does not apply to sinc"},
       {"op,shapes,data\nsinc,8\nsinc,1..1000:1,bits(0..9998)\nsinc,1..998:1\nsinc,9\nsinc,10",
        ":6: this sweep takes the run past"},
+      {"sinc,8\nop,shape\nlerps,8", ":1: this row stands above the header"},
       {"op,shape\n", "the file holds no sweep"}};
   for (const auto& [text, message] : table) {
     EXPECT_THAT(error_of(text, "sweep.csv"), HasSubstr(message)) << text;

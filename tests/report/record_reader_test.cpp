@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/errors.h"
+#include "base/text.h"
 #include "report/saved_number.h"
 
 namespace opgauge {
@@ -73,6 +74,8 @@ TEST(RecordReader, NamesThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> files = {
       {"", "r.csv: the file is empty"},
       {"name,time\na,1\n", "r.csv: these are not opgauge's results"},
+      {"b,fail\ncase_id,verdict\na,pass\n", "r.csv:1: this row stands above the header"},
+      {"case_id,verdict,host\na,pass,M\xFCller\n", "r.csv:2: 'M?ller' has bytes that cannot be"},
       {"case_id,op\na,b\n", "r.csv:1: these are not the results of a run"},
       {"case_id,verdict,verdict\n", "r.csv:1: the column 'verdict' is there twice"},
       {"case_id,verdict\na,good\n", "r.csv:2: unknown verdict 'good'"},
@@ -88,18 +91,44 @@ TEST(RecordReader, NamesThePlaceAndTheCause) {
   }
 }
 
-TEST(RecordReader, SeesACutAnywhereInTheLastRow) {
-  const std::string first =
-      "case_id,verdict,reason,replay\na,pass,,opgauge run --case a --seed 12\n";
-  const std::string last = "b,fail,\"x, y\",opgauge run --case b --seed 12";
-  EXPECT_EQ(parse(first + last).size(), 2);
+TEST(RecordReader, LosesNoRowToItsFirstCell) {
+  const std::vector<Record> records =
+      parse("note,case_id,verdict\n#1,a,fail\n# a comment\n# 2,b,pass\n");
+  ASSERT_EQ(records.size(), 2);
+  EXPECT_EQ(records[0]["verdict"], "fail");
+}
+
+TEST(RecordReader, AFailureMayHaveAnImpossibleTime) {
+  EXPECT_EQ(parse("case_id,verdict,median_us\na,fail,-1\n").at(0).number("median_us"), -1);
+}
+
+constexpr const char* kFirstRow =
+    "case_id,op,verdict,reason,replay\na,Sinc,pass,,run --case a --tolerance strict --mode check\n";
+
+TEST(RecordReader, SeesACutInTheLastRow) {
+  const std::string last = "b,Sinc,fail,\"x, y\",run --case b --tolerance strict --mode check";
   for (size_t kept = 1; kept < last.size(); ++kept) {
-    const std::string csv = first + last.substr(0, kept);
+    const std::string csv = kFirstRow + last.substr(0, kept);
+    // Another row may end there.
+    if (trim(csv).ends_with("strict")) continue;
     EXPECT_THAT([&] { parse(csv); },
                 ThrowsMessage<InputError>(HasSubstr("r.csv:3: the file is truncated")))
         << csv;
     EXPECT_EQ(parse_records(csv, "r.csv", CutRow::kDrop).size(), 1);
   }
+}
+
+TEST(RecordReader, AWholeFileNeedsNoLastLineEnd) {
+  for (const char* last :
+       {"b,Sinc,fail,,run --case b --tolerance strict --mode check",
+        "b,Sinc,pass,,run --case b --tolerance strict",
+        "b,Sinc,pass,,run --case b --tolerance 'ulp(2)' --timeout 3", "b,,skipped,why,",
+        "b,Sinc,pass,,\"run --case b --tolerance torch\"", "b,,fail,\"two\nlines\","}) {
+    for (const CutRow cut_row : {CutRow::kRefuse, CutRow::kDrop}) {
+      EXPECT_EQ(parse_records(std::string(kFirstRow) + last, "r.csv", cut_row).size(), 2) << last;
+    }
+  }
+  EXPECT_EQ(parse("case_id,verdict,mine\na,pass,x\nb,pass").size(), 2);
 }
 
 }  // namespace

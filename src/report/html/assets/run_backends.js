@@ -5,7 +5,10 @@ function pairUp(rows, baseRows) {
   const bases = new Map(baseRows.map((row) => [keyOf(row), row]));
   return rows.flatMap((row) => {
     const base = bases.get(keyOf(row));
-    return base ? [{ row, base, ratio: row.number("median_us") / base.number("median_us") }] : [];
+    if (!base) return [];
+    // A kernel that fails may not have done the work, so its time is no speed-up.
+    const hasFailure = [row, base].some((side) => side.text("verdict") === "fail");
+    return [{ row, base, ratio: hasFailure ? NaN : row.number("median_us") / base.number("median_us") }];
   });
 }
 
