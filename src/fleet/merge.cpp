@@ -60,6 +60,16 @@ void add_faults_of_shards(const std::vector<StoredRun>& shards, Summary& summary
   }
 }
 
+// The shards have libraries with the same hashes, so the first one's paths stand for all.
+void name_suppliers(const StoredRun& shard, Summary& summary) {
+  for (const Json& backend : shard.manifest["backends"]) {
+    const Json entry_points = backend.value("entry_points", Json::object());
+    FileBySymbol files;
+    for (const auto& entry : entry_points.items()) files[entry.key()] = text_at(entry.value(), "");
+    summary.set_entry_points(text_at(backend, "/name"), std::move(files));
+  }
+}
+
 // The limit is one for all shards.
 void limit_skips(const std::vector<StoredRun>& shards, Summary& summary) {
   const Json most = shards.front().manifest["shard"].value("max_skips", Json());
@@ -133,6 +143,7 @@ ExitCode merge(const MergeOptions& options) {
     throw InputError({"--out"}, name_of(shard) + " is one of the shards; name another folder");
   }
   Summary summary;
+  name_suppliers(shards.front(), summary);
   add_faults_of_shards(shards, summary);
   StoredRun run{options.out, nullptr, gather_rows(shards)};
   for (const Record& record : run.records) summary.add(record);

@@ -12,6 +12,9 @@ Outputs::Outputs(const OutputOptions& options, const Manifest& manifest)
                   ? std::make_optional<RunFolder>(options.out, manifest, options.earlier)
                   : std::nullopt),
       printer_(options.format, manifest.backends.size() > 1) {
+  for (const BackendRecord& backend : manifest.backends) {
+    summary_.set_entry_points(backend.label, backend.info.entry_points);
+  }
   if (!folder_) return;
   const std::vector<Record> earlier = folder_->take_earlier_records();
   const size_t rows_per_case = manifest.backends.size();
