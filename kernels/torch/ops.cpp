@@ -116,8 +116,14 @@ bool overflows(double value, aclDataType dtype) {
   return std::isfinite(value) && std::abs(value) > largest;
 }
 
+// ATen may count the steps in the result's type, and gives NaN if fp16 cannot hold their number.
+bool has_too_many_steps(const Plan& plan) {
+  return overflows(static_cast<double>(plan.elements), plan.out.dtype);
+}
+
 // ATen raises an error if the result's type cannot hold an end, or the value of a lone step.
-bool logspace_needs_fp64(const Plan& plan) {
+bool logspace_needs_fp64(const Plan& plan, const at::Tensor& out) {
+  if (out.is_cuda() && has_too_many_steps(plan)) return true;
   const auto [start, end, base] = plan.sequence;
   if (plan.elements == 1) return overflows(std::pow(base, start), plan.out.dtype);
   return overflows(start, plan.out.dtype) || overflows(end, plan.out.dtype);
@@ -125,7 +131,7 @@ bool logspace_needs_fp64(const Plan& plan) {
 
 void run_logspace(const Plan& plan, at::Tensor& out) {
   const auto [start, end, base] = plan.sequence;
-  if (logspace_needs_fp64(plan)) {
+  if (logspace_needs_fp64(plan, out)) {
     const at::TensorOptions fp64 = out.options().dtype(at::kDouble);
     out.copy_(at::logspace(start, end, plan.elements, base, fp64).view(out.sizes()));
   } else {
@@ -140,11 +146,9 @@ at::Scalar linspace_end(long double value) {
                                                : at::Scalar(static_cast<int64_t>(value));
 }
 
-// ATen raises an error if the result's type cannot hold an end, and gives NaN if fp16 cannot hold
-// the number of steps.
+// ATen raises an error if the result's type cannot hold an end.
 bool linspace_needs_fp64(const Plan& plan) {
-  const auto steps = static_cast<double>(plan.elements);
-  if (plan.out.dtype == ACL_FLOAT16 && overflows(steps, ACL_FLOAT16)) return true;
+  if (has_too_many_steps(plan)) return true;
   return visit_dtype(plan.out.dtype, [&]<class T>(T) {
     const auto is_beyond = [&](long double value) {
       if constexpr (std::is_integral_v<T>) {

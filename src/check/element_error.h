@@ -27,8 +27,7 @@ class ErrorMeasure {
       : complex_(kind_of(output) == Kind::kComplex),
         saturates_(saturates && !is_integral(output)),
         strict_(profile == Profile::kStrict),
-        minded_(~uint32_t{0} ^ (strict_ ? kNoTraits : kSignedZero) ^
-                (strict_ || profile == Profile::kFormula ? kNoTraits : kNeverNegative)),
+        minded_(traits_minded_by(profile)),
         overflow_(overflow_of<Real>(output)) {}
 
   bool is_plain() const { return !complex_ && !saturates_; }
@@ -55,12 +54,23 @@ class ErrorMeasure {
     const bool wrong_zero = expected.has(kSignedZero) & is_zero & signs_differ;
     const bool wrong_sign = wrong_zero | (expected.has(kNeverNegative) & is_negative);
     error = wrong_sign ? kInfinity : error;
-    const Real unless_finite = !saturates && std::abs(result.real()) < kInfinity ? kInfinity : 0;
-    return expected.has(kAnyNonFinite) ? unless_finite : error;
+    const bool is_finite =
+        (std::abs(result.real()) < kInfinity) & (!complex || std::abs(result.imag()) < kInfinity);
+    const Real unless_finite = !saturates && is_finite ? kInfinity : 0;
+    const bool takes_any = (expected.traits & (kAnyNonFinite | kExactInfinity)) == kAnyNonFinite ||
+                           (complex && expected.has(kOverflows));
+    return takes_any ? unless_finite : error;
   }
 
  private:
   static constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
+
+  // A published tolerance has its own view of signs and of overflow.
+  static uint32_t traits_minded_by(Profile profile) {
+    if (profile == Profile::kStrict)
+      return kExactInfinity | kSignedZero | kNeverNegative | kAnyNonFinite;
+    return is_a_grade(profile) ? kAnyNonFinite | kNeverNegative | kOverflows : kAnyNonFinite;
+  }
 
   Real between(Real result, Real expected, bool saturates) const {
     // An infinity stands for every value that rounds to it.
@@ -78,7 +88,7 @@ class ErrorMeasure {
   bool complex_;
   bool saturates_;
   bool strict_;
-  uint32_t minded_;  // of the traits; a published tolerance has its own view of signs
+  uint32_t minded_;
   Real overflow_;
 };
 

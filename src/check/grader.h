@@ -28,11 +28,20 @@ class Grader {
  private:
   struct Ruling {
     Judgement judgement;
-    std::string reading;
+    std::vector<std::string> notes;  // what it took
+  };
+
+  // One way in which the contract lets an output differ from the specified one.
+  struct Allowance {
+    const Reading* reading;
+    Tolerance tolerance;
+    bool is_granted;  // it is `native`, where the user asked for `formula`
   };
 
   Ruling rule(const Judgement& as_specified, const Tolerance& tolerance,
               const DeviceTensor& output) const;
+  std::vector<Allowance> allowances(const Tolerance& tolerance) const;  // the tightest first
+  Ruling rule_with(const Allowance& allowance, const DeviceTensor& output) const;
 
   const BackendInfo& backend_;
   const Case& case_;

@@ -18,41 +18,86 @@ bool is_finite_or_a_tensor(const Operand& operand) {
   return operand.argument->is_tensor() || std::isfinite(operand.passed_value());
 }
 
+using Profile = Tolerance::Profile;
+
+// How some elements fare under one of kGrades.
+struct Score {
+  int64_t misses = 0;
+  int64_t unjudged = 0;
+
+  template <class Real>
+  void add(Real error, Real bound) {
+    misses += error <= bound ? 0 : 1;
+    unjudged += bound == kUnjudged ? 1 : 0;
+  }
+  void merge(const Score& other) {
+    misses += other.misses;
+    unjudged += other.unjudged;
+  }
+};
+
+struct alignas(64) Scores : std::array<Score, kGrades.size()> {};
+
+// A block of results under one tolerance.
+template <class Real>
+struct Measures {
+  PerElement<Real> bounds;
+  PerElement<Real> sizes;
+  PerElement<Real> errors;
+};
+
 template <class Real>
 class JudgeIn final : public Judge {
  public:
   JudgeIn(const Case& test, uint64_t seed, const Golden& golden, const Standard& standard)
       : case_(test),
+        golden_(golden),
         output_(test.output().dtype),
         format_(format_of(is_integral(output_) ? DType::kFp32 : output_)),
-        strict_(standard.tolerance.profile == Tolerance::Profile::kStrict),
+        profile_(standard.tolerance.profile),
         saturates_(standard.saturates),
         input_count_(test.inputs().size()),
         scalars_are_finite_(std::ranges::all_of(test.operands, is_finite_or_a_tensor)),
-        error_(output_, standard.saturates, standard.tolerance.profile),
         expectations_(test, seed, golden, test.output().view()),
-        tallies_(Pipeline::slot_count(), Tally<Real>(overflow_of<Real>(output_))) {
-    if (!is_integral(output_) && !test.op->is_exact)
+        tallies_(Pipeline::slot_count(), Tally<Real>(overflow_of<Real>(output_))),
+        scores_(Pipeline::slot_count()) {
+    if (!is_integral(output_) && !test.op->is_exact) {
       limits_ = limits_of(standard.tolerance, output_);
+    } else if (!is_a_grade(profile_)) {
+      profile_ = Profile::kNative;
+    }
   }
 
   void add(const DeviceTensor::Block& block) override {
     static thread_local const auto results = std::make_unique<Values<Real>>();
     results->read(output_, block.bytes, block.count);
-    auto& [elements, expected] = expectations_.at(block.position, block.count);
-    PerElement<Real>& bounds = strict_ || limits_ ? expected.strict : expected.formula;
-    if (saturates_) excuse_what_is_not_finite(elements, expected, bounds);
+    auto& current = expectations_.at(block.position, block.count);
+    const ElementBlock<Real>& elements = current.elements;
+    if (saturates_) excuse_what_is_not_finite(elements, current.expected);
 
-    PerElement<Real> sizes;
-    PerElement<Real> errors;
-    if (error_.is_plain()) {
-      measure<true>(block.count, *results, expected, bounds, sizes, errors);
-    } else {
-      measure<false>(block.count, *results, expected, bounds, sizes, errors);
+    const ExpectedBlock<Real>& expected = expected_under(profile_, current);
+    Measures<Real> measures;
+    Score score = measure(profile_, block.count, *results, expected, measures);
+    if (limits_) apply_limits(block.count, measures.sizes, measures.bounds);
+    tallies_[block.slot].add(
+        {elements, expected, *results, measures.bounds, measures.sizes, measures.errors}, format_,
+        limits_ ? limits_->cap : std::nullopt);
+
+    // A block that meets one grade meets the later ones, so most are measured only once.
+    Profile measured = profile_;
+    if (&expected != &current.expected) {
+      measured = Profile::kFormula;
+      score = measure(measured, block.count, *results, current.expected, measures);
     }
-    if (limits_) apply_limits(block.count, sizes, bounds);
-    tallies_[block.slot].add({elements, expected, *results, bounds, sizes, errors}, format_,
-                             limits_ ? limits_->cap : std::nullopt);
+    scores_[block.slot].front().merge(score);
+    for (size_t i = 1; i < kGrades.size(); ++i) {
+      if (score.misses > 0 && kGrades[i] != measured) {
+        measured = kGrades[i];
+        measure(measured, block.count, *results, expected_under(measured, current), measures);
+      }
+      if (score.misses > 0) score = score_of(block.count, measures);
+      scores_[block.slot][i].merge(score);
+    }
   }
 
   Judgement judgement() const override {
@@ -64,7 +109,7 @@ class JudgeIn final : public Judge {
     accuracy.mismatches = total.mismatches;
     accuracy.unjudged = total.unjudged;
     accuracy.weak = total.constant.exists();
-    if (judged == 0) return {accuracy, std::nullopt};
+    if (judged == 0) return {accuracy, std::nullopt, grade(total.elements), total.unexplained};
     accuracy.max_abs_err = static_cast<double>(total.max_abs_err);
     accuracy.max_rel_err = static_cast<double>(total.max_rel_err);
     accuracy.worst = describe(total.worst);
@@ -74,37 +119,106 @@ class JudgeIn final : public Judge {
       accuracy.mare = static_cast<double>(total.max_floored_error);
       accuracy.ulp_histogram = total.ulp_histogram();
     }
-    return {accuracy, objection_to(accuracy, total.over_cap)};
+    return {accuracy, objection_to(accuracy, total.over_cap), grade(total.elements),
+            total.unexplained};
   }
 
  private:
-  // A saturating device has no infinity or NaN to read.
+  // It is the calling thread's, until that thread asks for the next.
+  const ExpectedBlock<Real>& expected_under(Profile profile,
+                                            const typename Expectations<Real>::Block& block) const {
+    if (profile != Profile::kNative || &golden_.native() == &golden_) return block.expected;
+    static thread_local const auto native = std::make_unique<ExpectedBlock<Real>>();
+    golden_.native().expect(block.elements, *native);
+    if (saturates_) excuse_what_is_not_finite(block.elements, *native);
+    return *native;
+  }
+
+  // A saturating device has no infinity or NaN to read, and none to show that a step overflowed.
   void excuse_what_is_not_finite(const ElementBlock<Real>& elements,
-                                 const ExpectedBlock<Real>& expected,
-                                 PerElement<Real>& bounds) const {
+                                 ExpectedBlock<Real>& expected) const {
     for (size_t i = 0; i < elements.count; ++i) {
       bool is_finite = scalars_are_finite_ && !expected[i].has(kConvertsToInfinity);
       for (size_t input = 0; input < input_count_; ++input) {
         const Value<Real> value = elements.inputs[input][i];
         is_finite = is_finite && std::isfinite(value.real()) && std::isfinite(value.imag());
       }
-      if (!is_finite) bounds[i] = kUnjudged;
+      if (!is_finite || expected[i].has(kMayOverflow)) expected.formula[i] = kUnjudged;
+      if (is_finite) continue;
+      expected.strict[i] = kUnjudged;
+      expected.traits[i] |= kUnpromised;
     }
   }
 
-  template <bool kPlain>
-  OPGAUGE_VECTORIZE void measure(size_t count, const Values<Real>& results,
-                                 const ExpectedBlock<Real>& expected,
-                                 const PerElement<Real>& bounds, PerElement<Real>& __restrict sizes,
-                                 PerElement<Real>& __restrict errors) const {
-    const ErrorMeasure<Real> measure = error_;
-    for (size_t i = 0; i < count; ++i) {
-      const Value<Real> value = expected[i].value;
-      const Real size = kPlain ? std::abs(value.real()) : std::abs(value);
-      const Real error = measure.template of<kPlain>(results[i], expected[i]);
-      sizes[i] = size < HUGE_VAL ? size : 1;
-      errors[i] = bounds[i] == kUnjudged ? 0 : error;
+  // Also gives the score under `strict`.
+  Score measure(Profile profile, size_t count, const Values<Real>& results,
+                const ExpectedBlock<Real>& expected, Measures<Real>& measures) const {
+    const bool by_formula = profile == Profile::kFormula || profile == Profile::kNative;
+    const Real ceiling = by_formula ? kUnjudged : 0;
+    const auto under = [&](Profile rules) {
+      const ErrorMeasure<Real> error(output_, saturates_, rules);
+      return error.is_plain()
+                 ? measure_each<true>(error, ceiling, count, results, expected, measures)
+                 : measure_each<false>(error, ceiling, count, results, expected, measures);
+    };
+    const Score score = under(Profile::kStrict);
+    // A real result that meets `strict` has the same error under every tolerance.
+    if (profile != Profile::kStrict && (score.misses > 0 || kind_of(output_) == Kind::kComplex)) {
+      under(profile);
     }
+    if (by_formula) excuse_overflows(count, results, expected, measures);
+    return score;
+  }
+
+  // `ceiling` is 0 for the `strict` bound, and infinite for the `formula` bound. The score is
+  // against the `strict` bound.
+  template <bool kPlain>
+  OPGAUGE_VECTORIZE static Score measure_each(const ErrorMeasure<Real> measure, Real ceiling,
+                                              size_t count, const Values<Real>& results,
+                                              const ExpectedBlock<Real>& block,
+                                              Measures<Real>& __restrict measures) {
+    Score score;
+    for (size_t i = 0; i < count; ++i) {
+      const Expected<Real> expected = block[i];
+      const Real size = kPlain ? std::abs(expected.value.real()) : std::abs(expected.value);
+      const Real error = measure.template of<kPlain>(results[i], expected);
+      // In 16 bits `formula` is the tighter of the two, and `strict` passes nothing that it fails.
+      score.add(error, smaller(expected.strict, expected.formula));
+      const Real bound = smaller(expected.formula, larger(expected.strict, ceiling));
+      measures.bounds[i] = bound;
+      measures.sizes[i] = size < HUGE_VAL ? size : 1;
+      measures.errors[i] = bound == kUnjudged ? 0 : error;
+    }
+    return score;
+  }
+
+  // An overflow leaves an infinity or NaN, so it is no excuse for a wrong number.
+  OPGAUGE_VECTORIZE static void excuse_overflows(size_t count, const Values<Real>& results,
+                                                 const ExpectedBlock<Real>& expected,
+                                                 Measures<Real>& measures) {
+    uint32_t traits = kNoTraits;
+    for (size_t i = 0; i < count; ++i) traits |= expected.traits[i];
+    for (size_t i = 0; i < count && (traits & kMayOverflow) != 0; ++i) {
+      if (!expected[i].has(kMayOverflow)) continue;
+      if (std::isfinite(results[i].real()) && !(measures.errors[i] <= measures.bounds[i])) continue;
+      measures.bounds[i] = kUnjudged;
+      measures.errors[i] = 0;
+    }
+  }
+
+  OPGAUGE_VECTORIZE static Score score_of(size_t count, const Measures<Real>& measures) {
+    Score score;
+    for (size_t i = 0; i < count; ++i) score.add(measures.errors[i], measures.bounds[i]);
+    return score;
+  }
+
+  std::optional<Profile> grade(int64_t elements) const {
+    for (size_t i = 0; i < kGrades.size() && elements > 0; ++i) {
+      Score total;
+      for (const Scores& scores : scores_) total.merge(scores[i]);
+      if (total.misses == 0 && !is_most(total.unjudged, elements)) return kGrades[i];
+    }
+    return std::nullopt;
   }
 
   // In place of the `strict` bound, wherever there is one.
@@ -154,16 +268,17 @@ class JudgeIn final : public Judge {
   }
 
   const Case& case_;
+  const Golden& golden_;
   DType output_;
   FloatFormat format_;  // of no account for an integer output
-  bool strict_;
+  Profile profile_;
   bool saturates_;
   size_t input_count_;
   bool scalars_are_finite_;
   std::optional<Limits> limits_;
-  ErrorMeasure<Real> error_;
   Expectations<Real> expectations_;
   std::vector<Tally<Real>> tallies_;  // one for each slot
+  std::vector<Scores> scores_;        // the same
 };
 
 }  // namespace

@@ -13,14 +13,18 @@ struct Standard {
   bool saturates = false;
 };
 
+// A pass needs a bound for at least half of the elements.
+inline bool is_most(int64_t some, int64_t all) { return some > all - some; }
+
 struct Judgement {
-  Accuracy accuracy;    // all but the digest
-  Objection objection;  // if the output does not meet the standard
+  Accuracy accuracy;                          // all but the digest
+  Objection objection;                        // if the output does not meet the standard
+  std::optional<Tolerance::Profile> grade{};  // the first of kGrades that the output meets
+  int64_t unexplained = 0;  // unjudged elements that a sound library has no known cause to miss
 
   Verdict verdict() const {
     if (objection) return Verdict::kFail;
-    const bool is_blind = accuracy.elements > 0 && accuracy.unjudged == accuracy.elements;
-    return is_blind ? Verdict::kUnchecked : Verdict::kPass;
+    return is_most(accuracy.unjudged, accuracy.elements) ? Verdict::kUnchecked : Verdict::kPass;
   }
 };
 

@@ -38,6 +38,7 @@ struct alignas(64) Tally {
   int64_t elements = 0;
   int64_t mismatches = 0;
   int64_t unjudged = 0;
+  int64_t unexplained = 0;  // of those, the ones that a sound library has no known cause to miss
   Real max_ulp = 0;
   Real max_abs_err = 0;
   Real max_rel_err = 0;
@@ -68,6 +69,10 @@ struct alignas(64) Tally {
     }
     elements += static_cast<int64_t>(count);
     unjudged += without_bound;
+    for (size_t i = 0; i < count && without_bound > 0; ++i) {
+      const bool has_cause = (block.expected.traits[i] & (kMayOverflow | kUnpromised)) != 0;
+      unexplained += ((block.bounds[i] == kUnjudged) & !has_cause) ? 1 : 0;
+    }
     mismatches += wrong;
     max_abs_err = larger(max_abs_err, error.value());
 
@@ -84,6 +89,7 @@ struct alignas(64) Tally {
     elements += other.elements;
     mismatches += other.mismatches;
     unjudged += other.unjudged;
+    unexplained += other.unexplained;
     max_ulp = larger(max_ulp, other.max_ulp);
     max_abs_err = larger(max_abs_err, other.max_abs_err);
     max_rel_err = larger(max_rel_err, other.max_rel_err);

@@ -12,8 +12,8 @@ namespace opgauge {
 namespace {
 
 using Profile = Tolerance::Profile;
-constexpr EnumNames<Profile, 6> kProfiles{
-    "tolerance", {"formula", "strict", "torch", "vendor-v1", "vendor-v2", "vendor-v3"}};
+constexpr EnumNames<Profile, 7> kProfiles{
+    "tolerance", {"formula", "strict", "native", "torch", "vendor-v1", "vendor-v2", "vendor-v3"}};
 
 enum class Term { kUlp, kRtol, kAtol, kPtol };
 constexpr EnumNames<Term, 4> kTerms{"tolerance term", {"ulp", "rtol", "atol", "ptol"}};
@@ -85,6 +85,7 @@ std::optional<Limits> limits_of(const Tolerance& tolerance, DType output) {
   switch (tolerance.profile) {
     case Profile::kFormula:
     case Profile::kStrict:
+    case Profile::kNative:
       break;
     case Profile::kTorch:
       return Limits{0, row.torch_rtol, row.torch_atol};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,7 +12,7 @@ namespace opgauge {
 
 // The rule that an output is held to.
 struct Tolerance {
-  enum class Profile { kFormula, kStrict, kTorch, kVendor1, kVendor2, kVendor3, kCustom };
+  enum class Profile { kFormula, kStrict, kNative, kTorch, kVendor1, kVendor2, kVendor3, kCustom };
   Profile profile = Profile::kFormula;
   double ulp = 0;  // these four for kCustom only
   double rtol = 0;
@@ -20,6 +22,14 @@ struct Tolerance {
   bool operator==(const Tolerance&) const = default;
 };
 
+// The tolerances whose bounds come from the golden model. Each allows all that the one before does.
+inline constexpr std::array kGrades = {Tolerance::Profile::kStrict, Tolerance::Profile::kFormula,
+                                       Tolerance::Profile::kNative};
+
+inline bool is_a_grade(Tolerance::Profile profile) {
+  return std::ranges::count(kGrades, profile) > 0;
+}
+
 // In ULPs. The vendor's tools round the golden value to the output's type, and ours is exact.
 inline constexpr double kGoldenRounding = 0.5;
 
@@ -27,7 +37,8 @@ inline constexpr double kGoldenRounding = 0.5;
 Tolerance parse_tolerance(std::string_view text);
 std::string format_tolerance(const Tolerance& tolerance);
 
-// A rule that is stated in numbers, where `formula` and `strict` come from the golden model.
+// A rule that is stated in numbers, where `strict`, `formula` and `native` come from the golden
+// model.
 struct Limits {
   // An element matches when its error is at most ulp ULPs + rtol * |expected| + atol.
   double ulp = 0;

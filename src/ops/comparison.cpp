@@ -25,6 +25,7 @@ struct Relation {
   std::string name;  // Lt
   std::string kernel_name;
   uint64_t true_when;  // a set of orders
+  std::vector<Product> older_products;
   ScalarPromotion scalar_promotion = ScalarPromotion::kNever;
   DTypes ascend_lacks{};
 
@@ -172,18 +173,17 @@ DType scalar_dtype(DType self, Number value) {
 // `form` is Scalar or Tensor.
 Op comparison(const Relation& relation, const std::string& form, const Argument& other,
               const DTypes& outputs) {
-  return {
-      .name = lower(relation.name + "_" + form),
-      .symbol = "aclnn" + relation.name + form,
-      .arguments = {{"self", Role::kInput, other.dtypes},
-                    other,
-                    {"out", Role::kOutput, outputs, 0, [](DType, Number) { return kBool; }}},
-      .refusal = refusal,
-      .listings = {{Product::kA2, relation.ascend_lacks}, {Product::kA3, relation.ascend_lacks}},
-      .exemption = comparison_exemption,
-      .readings = [relation](const Case& test) { return readings(test, relation); },
-      .default_data = default_data,
-      .is_exact = true};
+  return {.name = lower(relation.name + "_" + form),
+          .symbol = "aclnn" + relation.name + form,
+          .arguments = {{"self", Role::kInput, other.dtypes},
+                        other,
+                        {"out", Role::kOutput, outputs, 0, [](DType, Number) { return kBool; }}},
+          .refusal = refusal,
+          .listings = from_a2_and(relation.older_products, relation.ascend_lacks),
+          .exemption = comparison_exemption,
+          .readings = [relation](const Case& test) { return readings(test, relation); },
+          .default_data = default_data,
+          .is_exact = true};
 }
 
 Op with_scalar(const Relation& relation) {
@@ -211,26 +211,23 @@ std::vector<Op> comparison_ops() {
   using enum Product;
   using enum ScalarPromotion;
 
-  const Relation lt{"Lt", "less", kLess};
-  const Relation le{"Le", "less_equal", kLess | kEqual, kNever, {kUint32, kUint64}};
-  const Relation gt{"Gt", "greater", kGreater, kAlways};
-  const Relation ge{"Ge", "greater_equal", kGreater | kEqual, kAlways};
-  const Relation eq{"Eq", "equal", kEqual, kWithIntegers, wide_unsigned()};
-  const Relation ne{"Ne", "not_equal", ~kEqual, kWithIntegers, wide_unsigned()};
+  const Relation lt{"Lt", "less", kLess, {k910, k310B}};
+  const Relation le{"Le", "less_equal", kLess | kEqual, {k910, k310P}, kNever, {kUint32, kUint64}};
+  const Relation gt{"Gt", "greater", kGreater, {k910, k310P}, kAlways};
+  const Relation ge{"Ge", "greater_equal", kGreater | kEqual, {k910, k310P}, kAlways};
+  const Relation eq{"Eq", "equal", kEqual, {k910}, kWithIntegers, wide_unsigned()};
+  const Relation ne{"Ne", "not_equal", ~kEqual, {k910}, kWithIntegers, wide_unsigned()};
 
-  // These two have a page, which names their products.
-  Op le_scalar = with_scalar(le);
-  le_scalar.listings = {{k910, {kBf16}}, {kA2}};
-  Op lt_tensor = with_tensor(lt);
-  lt_tensor.listings = {{k910, {kBf16}}, {kA2}, {kA3}, {k310B, {kBf16}}};
+  // CANN's LtScalar converts the scalar before it checks anything.
   Op lt_scalar = with_scalar(lt);
-  lt_scalar.leniencies.insert(lt_scalar.leniencies.end(),
-                              {{"null:self", false}, {"null:other", false}});
+  lt_scalar.leniencies.insert(
+      lt_scalar.leniencies.end(),
+      {{"null:self", false}, {"null:other", false}, {"dtype:other:complex*"}});
 
   std::vector<Op> ops;
-  for (const Op& op : {le_scalar, lt_tensor, lt_scalar, with_tensor(le), with_scalar(gt),
-                       with_tensor(gt), with_scalar(ge), with_tensor(ge), with_scalar(eq),
-                       with_tensor(eq), with_scalar(ne), with_tensor(ne)}) {
+  for (const Op& op : {with_scalar(le), with_tensor(lt), lt_scalar, with_tensor(le),
+                       with_scalar(gt), with_tensor(gt), with_scalar(ge), with_tensor(ge),
+                       with_scalar(eq), with_tensor(eq), with_scalar(ne), with_tensor(ne)}) {
     ops.insert(ops.end(), {op, in_place(op)});
   }
   return ops;

@@ -62,6 +62,15 @@ Objection ascend_exemption(const Case& test, Product product) {
 
 }  // namespace
 
+std::vector<Listing> from_a2_and(const std::vector<Product>& older, const DTypes& all_lack,
+                                 const DTypes& older_lack) {
+  std::vector<Listing> listings = {{kA2, all_lack}, {kA3, all_lack}, {k950, all_lack}};
+  for (const Product product : older) {
+    listings.push_back({product, DTypes{DType::kBf16} + all_lack + older_lack});
+  }
+  return listings;
+}
+
 Product product_of(std::string_view soc_name) {
   if (soc_name == "Ascend910B") return k910;
   for (const auto& [prefix, product] : kSocPrefixes) {
@@ -91,6 +100,20 @@ Objection exemption(const Case& test, Product product) {
     if (Objection objection = ascend_exemption(test, product)) return objection;
   }
   return test.op->exemption ? test.op->exemption(test, product) : std::nullopt;
+}
+
+bool may_give_inner_error(const Case& test, Product product) {
+  return is_ascend(product) && test.op->ascend_inner_error && test.op->ascend_inner_error(test);
+}
+
+bool is_documented_to_lack(const Op& op, Product product) {
+  return is_ascend(product) && product != kUnknown &&
+         std::ranges::count(op.listings, product, &Listing::product) == 0;
+}
+
+bool grants_native(const Case& test, Product product) {
+  if (product == kFull || product == kUnknown) return false;
+  return test.op->grants_native && test.op->grants_native(test, product);
 }
 
 }  // namespace opgauge

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/names.h"
 #include "tensor/dtype.h"
@@ -10,6 +11,7 @@
 namespace opgauge {
 
 struct Case;
+struct Op;
 
 // Whose word a backend is held to. Its contract is the set of cases that it may not refuse.
 enum class Product { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown };
@@ -23,7 +25,17 @@ struct Listing {
   DTypes lacks{};  // of the types that the operator takes
 };
 
+// The A2, the A3, the 950, and some of the older products, none of which has bf16.
+std::vector<Listing> from_a2_and(const std::vector<Product>& older, const DTypes& all_lack = {},
+                                 const DTypes& older_lack = {});
+
 inline bool is_ascend(Product product) { return product > Product::kTorch; }
+inline bool is_before_950(Product product) { return is_ascend(product) && product < Product::k950; }
+
+// The A3 has the same cores.
+inline bool has_a2_cores(Product product) {
+  return product == Product::kA2 || product == Product::kA3;
+}
 
 // From the answer of aclrtGetSocName().
 Product product_of(std::string_view soc_name);
@@ -36,5 +48,14 @@ std::optional<std::string> hazard(const Case& test, Product product);
 
 // Why the product may refuse this case, or nothing if it must run it.
 std::optional<std::string> exemption(const Case& test, Product product);
+
+// Whether this is a valid case that Ascend is known to refuse with an inner error, 561xxx.
+bool may_give_inner_error(const Case& test, Product product);
+
+// Whether the vendor's current page for the operator leaves out this known Ascend product.
+bool is_documented_to_lack(const Op& op, Product product);
+
+// Whether the product is known to compute this case less exactly than `formula` allows.
+bool grants_native(const Case& test, Product product);
 
 }  // namespace opgauge

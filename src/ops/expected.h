@@ -28,7 +28,11 @@ enum Trait : uint32_t {
   kAnyNonFinite = 1,        // an infinity and NaN are both right, whatever `value` is
   kConvertsToInfinity = 2,  // an operand overflows the type that it is converted to
   kSignedZero = 4,          // `strict` tells 0 from -0 here
-  kNeverNegative = 8,       // however wide `strict` and `formula` are
+  kNeverNegative = 8,       // however wide the model's own bounds are
+  kExactInfinity = 16,      // `strict` wants `value` itself, in spite of kAnyNonFinite
+  kMayOverflow = 32,        // a step may overflow, so `formula` judges only a finite result
+  kOverflows = 64,          // complex: a step must overflow, so `formula` takes all but numbers
+  kUnpromised = 128,        // if it has no bound, a sound library is known to give anything
 };
 
 inline uint32_t trait_if(bool condition, Trait trait) { return condition ? trait : kNoTraits; }

@@ -14,11 +14,19 @@ namespace opgauge {
 // Computes in double, or in long double when a tensor has 64-bit parts.
 class Golden {
  public:
+  explicit Golden(std::shared_ptr<const Golden> native) : native_(std::move(native)) {}
   virtual ~Golden() = default;
   virtual void expect(const ElementBlock<double>& elements,
                       ExpectedBlock<double>& expected) const = 0;
   virtual void expect(const ElementBlock<long double>& elements,
                       ExpectedBlock<long double>& expected) const = 0;
+
+  // The model whose `formula` bounds are those of the tolerance `native`. It is a model of its own
+  // so that the many outputs that meet `formula` do not pay for it.
+  const Golden& native() const { return native_ ? *native_ : *this; }
+
+ private:
+  std::shared_ptr<const Golden> native_;
 };
 
 // The model is a copy, so that the compiler knows that it does not change.
@@ -30,23 +38,35 @@ OPGAUGE_VECTORIZE void evaluate(const Model model, const ElementBlock<double>& _
 
 // Makes a Golden of a model with `Expected<Real> operator()(const Element<Real>&)`.
 template <class Model>
-Reading make_reading(Model model, std::string name = {}) {
-  class Adapter final : public Golden {
-   public:
-    explicit Adapter(Model model) : model_(std::move(model)) {}
-    void expect(const ElementBlock<double>& elements,
-                ExpectedBlock<double>& expected) const override {
-      evaluate(model_, elements, expected);
-    }
-    void expect(const ElementBlock<long double>& elements,
-                ExpectedBlock<long double>& expected) const override {
-      for (size_t i = 0; i < elements.count; ++i) expected.set(i, model_(elements[i]));
-    }
+class GoldenOf final : public Golden {
+ public:
+  explicit GoldenOf(Model model, std::shared_ptr<const Golden> native = nullptr)
+      : Golden(std::move(native)), model_(std::move(model)) {}
+  void expect(const ElementBlock<double>& elements,
+              ExpectedBlock<double>& expected) const override {
+    evaluate(model_, elements, expected);
+  }
+  void expect(const ElementBlock<long double>& elements,
+              ExpectedBlock<long double>& expected) const override {
+    for (size_t i = 0; i < elements.count; ++i) expected.set(i, model_(elements[i]));
+  }
 
-   private:
-    Model model_;
-  };
-  return {std::move(name), std::make_shared<Adapter>(std::move(model))};
+ private:
+  Model model_;
+};
+
+// For a model that `native` allows no more than `formula` does.
+template <class Model>
+Reading make_reading(Model model, std::string name = {}) {
+  return {std::move(name), std::make_shared<GoldenOf<Model>>(std::move(model))};
+}
+
+template <class Model>
+Reading make_reading(Model wide, Model native, std::string name = {},
+                     bool (*is_known_on)(Product) = nullptr) {
+  auto twin = std::make_shared<GoldenOf<Model>>(std::move(native));
+  return {std::move(name), std::make_shared<GoldenOf<Model>>(std::move(wide), std::move(twin)),
+          is_known_on};
 }
 
 // A bound in ULPs of the coarser of two types, which may be another number for the 16-bit ones.

@@ -1,4 +1,5 @@
 // Linspace: start + i * (end - start) / (steps - 1), truncated in an integer output.
+#include "ops/arithmetic.h"
 #include "ops/case.h"
 #include "ops/golden.h"
 #include "ops/ramp_rounding.h"
@@ -86,10 +87,15 @@ bool fits(DType out, Number end) {
   return holds(out, std::trunc(end));
 }
 
+// The A2 makes each half of a block by adding to the half before, which rounds a term up to 7
+// times.
+constexpr int kSumsByDoubling = 7;
+
 class LinspaceModel {
  public:
-  // `working` is the type in which the textbook computes.
-  LinspaceModel(const Case& test, DType working)
+  // `own` is a floating type: the output's, or the one in which integers are computed. `sums`
+  // counts the additions that lead to a term.
+  LinspaceModel(const Case& test, Steps steps, DType own, int sums = 1)
       : line_{test["start"].passed_value(),
               test[test["steps"].value > 1 ? "end" : "start"].passed_value(),
               test["steps"].value - 1},
@@ -97,11 +103,20 @@ class LinspaceModel {
         integer_out_(is_integral(out_)),
         lowest_(lowest_of(out_)),
         highest_(highest_of(out_)),
-        working_(format_of(working)),
+        own_(format_of(own)),
+        arithmetic_(steps, own, own),
+        working_(arithmetic_.working()),
+        earlier_sums_(sums - 1),
+        share_(1 / larger(static_cast<double>(line_.intervals), 1)),
+        start_size_(std::abs(static_cast<double>(line_.start))),
+        end_size_(std::abs(static_cast<double>(line_.end))),
         range_(static_cast<double>(std::abs(line_.end - line_.start))),
         ends_error_(std::max(error_of_end(line_.start), error_of_end(line_.end))),
-        textbook_overflows_(!fits(out_, line_.start) || !fits(out_, line_.end) ||
-                            !(1.05 * (range_ + 2 * ends_error_) < working_.max)),
+        may_overflow_(!(larger(start_size_, end_size_) < working_.overflow_threshold<Number>() &&
+                        1.05 * (range_ + 2 * ends_error_) < working_.max)),
+        // An integer shows no sign of an overflow.
+        has_bound_(integer_out_ ? !may_overflow_ && fits(out_, line_.start) && fits(out_, line_.end)
+                                : std::isfinite(1.05 * range_)),
         // The count of steps and the index may be rounded too.
         rounding_(working_, ends_error_, range_, static_cast<double>(line_.intervals), 5) {}
 
@@ -110,14 +125,15 @@ class LinspaceModel {
     const auto i = static_cast<Number>(element.index);
     if (!std::isfinite(line_.start + line_.end)) return between_non_finite_ends<Real>(i);
     const Number exact = line_.at(i);
-    const double moved =
-        textbook_overflows_ ? kUnjudged : rounding_.at(double(element.index), double(exact));
-    if (integer_out_) return truncate<Real>(i, exact, moved);
+    const double size = std::abs(static_cast<double>(exact));
+    const double error = has_bound_ ? error_of_terms(double(element.index), size) : kUnjudged;
+    if (integer_out_)
+      return truncate<Real>(i, exact, error + working_.rounding_error(size + error));
 
-    const auto value = static_cast<Real>(exact);
-    const bool is_held_end = (i == 0 || i == line_.intervals) && working_.round(exact) == exact;
-    const Real ulp = working_.ulp(value);
-    return {value, is_held_end ? 0 : ulp, std::max<Real>(ulp, moved)};
+    const bool is_held_end = (i == 0 || i == line_.intervals) && own_.round(exact) == exact;
+    const double ulp = own_.ulp(size);
+    return {static_cast<Real>(exact), is_held_end ? 0 : ulp, arithmetic_.bound(size, error, ulp),
+            trait_if(may_overflow_, kMayOverflow)};
   }
 
  private:
@@ -125,7 +141,20 @@ class LinspaceModel {
   double error_of_end(Number end) const {
     const Number cut = integer_out_ ? std::trunc(end) : end;
     return static_cast<double>(
-        std::max(std::abs(working_.round(end) - end), std::abs(working_.round(cut) - end)));
+        std::max(arithmetic_.change_of(end), std::abs(cut - end) + arithmetic_.change_of(cut)));
+  }
+
+  // Before the last sum is rounded: of start + i * step, or of start * (1 - t) + end * t.
+  double error_of_terms(double index, double size) const {
+    const double t = index * share_;
+    // An earlier sum is another term, on the way here from the nearer end.
+    const double by_steps = rounding_.of_terms(index);
+    const double earlier = smaller(size + t * range_, larger(start_size_, end_size_)) + by_steps;
+    // The index, the count and t are rounded; then 1 - t and the products, and a little more.
+    const double by_products = ends_error_ + 3.1 * working_.rounding_error(t) * range_ +
+                               2.1 * working_.rounding_error(start_size_ * (1 - t)) +
+                               1.1 * working_.rounding_error(end_size_ * t);
+    return larger(by_steps + earlier_sums_ * working_.rounding_error(earlier), by_products);
   }
 
   // `formula` allows another integer only where rounding can carry the value across to it.
@@ -153,23 +182,50 @@ class LinspaceModel {
   bool integer_out_;
   Number lowest_;
   Number highest_;
+  FloatFormat own_;
+  Arithmetic arithmetic_;
   FloatFormat working_;
+  double earlier_sums_;
+  double share_;  // of the range, for one step
+  double start_size_;
+  double end_size_;
   double range_;
   double ends_error_;
-  bool textbook_overflows_;
+  bool may_overflow_;
+  bool has_bound_;
   RampRounding rounding_;
 };
 
 std::vector<Reading> readings(const Case& test) {
   const DType out = test.output().dtype;
-  std::vector<Reading> result = {make_reading(LinspaceModel(test, is_integral(out) ? kFp32 : out))};
-  if (is_integral(out) && size_of(out) <= 2) {
-    result.push_back(make_reading(LinspaceModel(test, kFp16), "computes in fp16"));
-    result.back().is_known_on = [](Product product) {
-      return is_ascend(product) && product != Product::k950;
-    };
+  const DType own = is_integral(out) ? kFp32 : out;
+  const LinspaceModel wide(test, Steps::kWide, out == kInt64 ? kFp64 : own);
+  const auto native = [&](DType dtype, int sums = 1) {
+    return LinspaceModel(test, Steps::kNative, dtype, sums);
+  };
+  std::vector<Reading> result = {make_reading(wide, native(own))};
+  const bool is_small_integer = is_integral(out) && size_of(out) <= 2;
+  if (is_small_integer) {
+    result.push_back(make_reading(wide, native(kFp16), "computes in fp16", is_before_950));
+  }
+  // fp64 does not run on the vector cores.
+  if (out != kFp64) {
+    result.push_back(make_reading(wide, native(is_small_integer ? kFp16 : own, kSumsByDoubling),
+                                  "fills by doubling", has_a2_cores));
   }
   return result;
+}
+
+// CANN computes int64 in fp32, and rounds the ends to the output's type. Before the 950 it also
+// computes in 16 bits, or by doubling. PyTorch computes in 16 bits, and on a GPU int64 in fp32.
+bool linspace_grants_native(const Case& test, Product product) {
+  const DType out = test.output().dtype;
+  if (out == kInt64 || is_before_950(product)) return out != kFp64;
+  if (out != kFp16 && out != kBf16) return false;
+  const auto is_rounded = [&](const char* end) {
+    return nearest_in(out, test[end].passed_value()) != test[end].passed_value();
+  };
+  return product == Product::kTorch || is_rounded("start") || is_rounded("end");
 }
 
 Objection linspace_exemption(const Case& test, Product product) {
@@ -177,6 +233,7 @@ Objection linspace_exemption(const Case& test, Product product) {
     if (!fits(test.output().dtype, test[end].passed_value())) return "out cannot hold an end";
   }
   if (!is_ascend(product)) return std::nullopt;
+  if (test.output().dtype == kInt64) return "an int64 output is optional";
   if (test["steps"].value > INT32_MAX) return "steps is narrowed to 32 bits";
   if (test.output().shape.size() != 1) return "only a result of rank 1 is promised";
   return std::nullopt;
@@ -195,7 +252,6 @@ std::vector<Op> linspace_ops() {
   using enum Product;
   DTypes outputs = real_dtypes();
   std::erase(outputs, kBool);
-  const DTypes from_a2 = {kBf16, kInt16, kInt64};
   return {{.name = "linspace",
            .symbol = "aclnnLinspace",
            .kernel_name = "lin_space",
@@ -203,7 +259,7 @@ std::vector<Op> linspace_ops() {
                          {"end", Role::kScalar, real_dtypes(), 100, end_dtype},
                          {"steps", Role::kCount},
                          {"out", Role::kOutput, outputs}},
-           .listings = {{k910, from_a2}, {k310P, from_a2}, {kA2}, {kA3}},
+           .listings = from_a2_and({k910, k310P}, {}, {kInt16, kInt64}),
            .exemption = linspace_exemption,
            .leniencies = {{"null:start", false},
                           {"null:end", false},
@@ -211,6 +267,7 @@ std::vector<Op> linspace_ops() {
                           {"dtype:start:uint*"},
                           {"dtype:end:uint*"},
                           {"rank"}},
+           .grants_native = linspace_grants_native,
            .readings = readings}};
 }
 

@@ -1,6 +1,7 @@
 // LogSpace: base ^ (start + i * (end - start) / (steps - 1)).
 #include <numbers>
 
+#include "ops/arithmetic.h"
 #include "ops/case.h"
 #include "ops/golden.h"
 #include "ops/polynomial.h"
@@ -23,25 +24,28 @@ bool is_ordinary(const Case& test) {
 template <bool kOrdinary>
 class LogSpaceModel {
  public:
-  explicit LogSpaceModel(const Case& test)
+  LogSpaceModel(const Case& test, Steps steps)
       : start_(static_cast<double>(test["start"].passed_value())),
         end_(static_cast<double>(test["end"].passed_value())),
         intervals_(static_cast<double>(test["steps"].value - 1)),
         base_(static_cast<double>(test["base"].passed_value())),
         out_(format_of(test.output().dtype)),
+        arithmetic_(steps, test.output().dtype, test.output().dtype),
+        in_(arithmetic_.working()),
         strict_{UlpBound(test["start"].dtype, test.output().dtype, 1, 1),
                 UlpBound(test["end"].dtype, test.output().dtype, 1, 1)},
         log2_base_(std::log2(std::abs(base_))),
         log_base_(std::abs(std::log(std::abs(base_)))),
-        log_base_error_(std::abs(std::log(out_.round(kFp32Format.round(base_)) / base_))),
-        log_max_(std::log(out_.max)),
+        log_base_error_(std::abs(std::log(in_.round(kFp32Format.round(base_)) / base_))),
+        log_max_(std::log(in_.max)),
         ends_error_(
-            std::max(std::abs(out_.round(start_) - start_), std::abs(out_.round(end_) - end_))),
+            std::max(std::abs(in_.round(start_) - start_), std::abs(in_.round(end_) - end_))),
         range_(std::abs(end_ - start_)),
-        rounding_(out_, ends_error_, range_, intervals_, 3),
+        rounding_(in_, ends_error_, range_, intervals_, 3),
         rounds_(takes_whole_steps() ? 0 : 1),
-        overflow_(!std::isfinite(ends_error_) || (intervals_ > 0 && range_ >= out_.max) ? kUnjudged
-                                                                                        : 0),
+        overflow_(!std::isfinite(ends_error_) || (intervals_ > 0 && range_ >= in_.max) ? kUnjudged
+                                                                                       : 0),
+        excuse_(trait_if(!(base_ > 0) || !std::isfinite(overflow_ + log_base_error_), kUnpromised)),
         least_held_(last_held_power(-1)),
         most_held_(last_held_power(1)) {}
 
@@ -68,8 +72,9 @@ class LogSpaceModel {
     }
     const double size = std::abs(value) < HUGE_VAL ? std::abs(value) : 0;
     const double strict = larger(strict_[0].at(size), strict_[1].at(size));
-    return {value, is_held ? 0 : strict, larger(strict, formula_bound(exponent, i, value)),
-            trait_if(kOrdinary || !std::signbit(base_), kNeverNegative)};
+    const double error = formula_error(exponent, i, value);
+    return {value, is_held ? 0 : strict, arithmetic_.bound(size, error, strict),
+            trait_if(kOrdinary || !std::signbit(base_), kNeverNegative) | excuse_};
   }
 
  private:
@@ -85,7 +90,7 @@ class LogSpaceModel {
 
   // Every exponent, and every step towards it, is a small whole number.
   bool takes_whole_steps() const {
-    return ends_error_ == 0 && std::max(range_, std::abs(start_)) <= 1 / out_.epsilon &&
+    return ends_error_ == 0 && std::max(range_, std::abs(start_)) <= 1 / in_.epsilon &&
            is_whole(start_) && (intervals_ == 0 || is_whole((Number(end_) - start_) / intervals_));
   }
 
@@ -133,7 +138,7 @@ class LogSpaceModel {
 
   // The ends, their difference, the step, its multiple and the sum are each rounded, and so is
   // base.
-  double formula_bound(double exponent, double index, double value) const {
+  double formula_error(double exponent, double index, double value) const {
     const double moved = rounds_ * rounding_.at(index, exponent);
     if constexpr (!kOrdinary) {
       if (std::isnan(exponent) || std::isnan(base_)) return 0;
@@ -150,11 +155,13 @@ class LogSpaceModel {
     // The last term is for pow computed as exp(exponent * log(base)).
     const double log_error = overflow_ + moved * log_base_ +
                              (std::abs(exponent) + moved) * log_base_error_ +
-                             std::abs(exponent) * log_base_ * out_.epsilon;
+                             std::abs(exponent) * log_base_ * in_.epsilon;
     // The first is an upper bound of the second, which would cancel.
     const double far = two_to_the(log_error * std::numbers::log2e) - 1;
     const double error = std::abs(value) * (log_error < 0x1p-6 ? log_error * (1 + log_error) : far);
-    const double bound = error + kLibraryUlps * out_.ulp(std::abs(value) + error);
+    // The power's budget includes the last rounding, which the caller adds.
+    const double reach = std::abs(value) + error;
+    const double bound = error + kLibraryUlps * in_.ulp(reach) - in_.rounding_error(reach);
     return log_error < log_max_ ? (std::abs(value) == HUGE_VAL ? 0 : bound) : kUnjudged;
   }
 
@@ -163,6 +170,8 @@ class LogSpaceModel {
   double intervals_;
   double base_;
   FloatFormat out_;
+  Arithmetic arithmetic_;
+  FloatFormat in_;
   std::array<UlpBound, 2> strict_;
   double log2_base_;
   double log_base_;
@@ -173,13 +182,30 @@ class LogSpaceModel {
   RampRounding rounding_;
   double rounds_;    // 0 if the textbook's exponents are exact, else 1
   double overflow_;  // kUnjudged if its ends or their difference overflow, else 0
+  uint32_t excuse_;  // for the elements with no bound, if an overflow or the base is the cause
   double least_held_;
   double most_held_;
 };
 
+template <bool kOrdinary>
+Reading reading_of(const Case& test) {
+  using Model = LogSpaceModel<kOrdinary>;
+  return make_reading(Model(test, Steps::kWide), Model(test, Steps::kNative));
+}
+
 std::vector<Reading> readings(const Case& test) {
-  if (is_ordinary(test)) return {make_reading(LogSpaceModel<true>(test))};
-  return {make_reading(LogSpaceModel<false>(test))};
+  return {is_ordinary(test) ? reading_of<true>(test) : reading_of<false>(test)};
+}
+
+// CANN rounds the ends, the base and every exponent to the result's type, and PyTorch the ends.
+bool logspace_grants_native(const Case& test, Product /*product*/) {
+  return size_of(test.output().dtype) == 2;
+}
+
+// CANN computes a vector of `steps` elements, counted in 32 bits, and copies it to the result.
+bool fails_in_the_last_copy(const Case& test) {
+  const Number steps = test["steps"].value;
+  return steps > INT32_MAX || (steps > 1 && test.output().shape.size() != 1);
 }
 
 Objection logspace_exemption(const Case& test, Product product) {
@@ -202,9 +228,9 @@ std::vector<Op> logspace_ops() {
                          {"steps", Role::kCount},
                          {"base", Role::kDouble, {}, 10},
                          {"out", Role::kOutput, floats}},
-           // The page also names the 910 and the 310P, which later documents withdraw.
-           .listings = {{Product::kA2}, {Product::kA3}},
+           .listings = from_a2_and({}),
            .exemption = logspace_exemption,
+           .ascend_inner_error = fails_in_the_last_copy,
            .leniencies = {{"null:start", false},
                           {"null:end", false},
                           {"null:out", false},
@@ -212,6 +238,7 @@ std::vector<Op> logspace_ops() {
                           {"dtype:start:*"},
                           {"dtype:end:*"},
                           {"rank"}},
+           .grants_native = logspace_grants_native,
            .readings = readings}};
 }
 

@@ -71,7 +71,11 @@ struct Op {
   std::vector<Listing> listings{};
   std::function<Objection(const Case&, Product)> exemption{};
   std::function<Objection(const Case&)> ascend_hazard{};
+  std::function<bool(const Case&)> ascend_inner_error{};
   std::vector<Leniency> leniencies{};
+
+  // Whether a known product is allowed `native` in place of `formula`. Null means never.
+  std::function<bool(const Case&, Product)> grants_native{};
 
   // The golden model; then any other reading that honest libraries are known to take.
   std::function<std::vector<Reading>(const Case&)> readings{};

@@ -17,11 +17,15 @@ class RampRounding {
         step_(intervals > 0 ? (range + 2 * ends_error) / intervals : 0),
         roundings_(roundings + 0.1) {}
 
-  double at(double index, double value) const {
+  // Before the sum is rounded.
+  double of_terms(double index) const {
     // A step too small to be normal is rounded by a fixed amount, which every multiple repeats.
     const double underflow = index * format_.rounding_error(0.0);
-    const double error =
-        ends_error_ + roundings_ * format_.rounding_error(index * step_) + underflow;
+    return ends_error_ + roundings_ * format_.rounding_error(index * step_) + underflow;
+  }
+
+  double at(double index, double value) const {
+    const double error = of_terms(index);
     return error + format_.rounding_error(std::abs(value) + error);
   }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "ops/arithmetic.h"
 #include "ops/case.h"
 #include "ops/golden.h"
 #include "ops/polynomial.h"
@@ -79,12 +80,14 @@ DType compute_dtype(DType self, Number /*value*/ = 0) { return is_integral(self)
 template <bool kComplex>
 class SincModel {
  public:
-  explicit SincModel(const Case& test)
-      // Pi and the product are rounded, and so is an integer x.
-      : angle_error_((is_integral(test["self"].dtype) ? 3.01 : 2.01) *
-                     format_of(compute_dtype(test["self"].dtype)).epsilon / 2),
-        in_(format_of(compute_dtype(test["self"].dtype))),
-        out_(format_of(test.output().dtype)),
+  // The library's sine is promised for angles up to `largest_angle`.
+  SincModel(const Case& test, Steps steps, double largest_angle = HUGE_VAL)
+      : arithmetic_(steps, compute_dtype(test["self"].dtype), test.output().dtype),
+        in_(arithmetic_.working()),
+        // Pi and the product are rounded, and so is an integer x.
+        angle_error_((is_integral(test["self"].dtype) ? 3.01 : 2.01) * in_.epsilon / 2),
+        largest_angle_(largest_angle),
+        largest_complex_(2.0L * larger(in_.max, format_of(test.output().dtype).max)),
         strict_(compute_dtype(test["self"].dtype), test.output().dtype, kComplex ? 8 : 4, 1) {}
 
   template <class Real>
@@ -95,14 +98,20 @@ class SincModel {
       if (z == Real(0)) return {.value = 1};
       const Value<Real> value = sinc(z);
       const Real size = std::abs(value);
+      if (size > largest_complex_) return {value, strict_.at(size), strict_.at(size), kOverflows};
       return bounded(value, size, complex_formula_bound(z, size));
     } else {
       const Real value = sinc(z.real());
       const Real size = std::abs(value);
-      const Expected<Real> expected = bounded<Real>(value, size, formula_bound(z.real(), size));
+      const Real t = kPi<Real> * std::abs(z.real());
+      const Expected<Real> expected = bounded<Real>(value, size, formula_bound(t, size));
       const bool is_exact = std::isnan(value);
+      const Real reach = is_exact ? 0 : t * (1 + angle_error_);
+      const bool is_unpromised = reach > largest_angle_;
       return {z.real() == 0 ? 1 : value, is_exact ? 0 : expected.strict,
-              is_exact ? 0 : expected.formula};
+              is_unpromised ? kUnjudged : (is_exact ? 0 : expected.formula),
+              trait_if(reach >= in_.overflow_threshold<Real>(), kMayOverflow) |
+                  trait_if(is_unpromised, kUnpromised)};
     }
   }
 
@@ -111,19 +120,16 @@ class SincModel {
   template <class Real>
   Expected<Real> bounded(Value<Real> value, Real size, Real error) const {
     const Real strict = size == 0 ? 0 : strict_.at(size);
-    return {value, strict, larger(strict, error + out_.rounding_error(size + error))};
+    return {value, strict, arithmetic_.bound(size, error, strict)};
   }
 
   // Moving t by a share e of itself moves sin(t) / t by at most e * |cos t - sin(t) / t|, which is
   // at most e * min(t^2 / 3, 1.07), and never by more than 2 / t.
   template <class Real>
-  Real formula_bound(Real x, Real size) const {
-    const Real t = kPi<Real> * std::abs(x);
-    const bool overflows = t * (1 + angle_error_) >= in_.overflow_threshold<Real>();
+  Real formula_bound(Real t, Real size) const {
     const Real moved = smaller(angle_error_ * t * t / 2, 1.1 * angle_error_, 2.1 / t);
     const Real sine_error = kLibraryUlps * in_.epsilon * (size + moved);
-    const Real error = moved + sine_error + in_.rounding_error(size + moved + sine_error);
-    return overflows ? kUnjudged : error;
+    return moved + sine_error + in_.rounding_error(size + moved + sine_error);
   }
 
   // The same, with |cos t| and |sin(t) / t| both at most cosh(Im t). A complex sine is two library
@@ -140,9 +146,11 @@ class SincModel {
     return moved + (2 * kLibraryUlps + 4) * in_.epsilon * (size + moved);
   }
 
-  double angle_error_;  // the relative error of t = pi * x
+  Arithmetic arithmetic_;
   FloatFormat in_;
-  FloatFormat out_;
+  double angle_error_;  // the relative error of t = pi * x
+  double largest_angle_;
+  long double largest_complex_;  // past this modulus, no rounding can save a part from overflow
   UlpBound strict_;
 };
 
@@ -155,8 +163,27 @@ struct IntegerInPlaceModel {
 
 std::vector<Reading> readings(const Case& test) {
   if (is_integral(test.output().dtype)) return {make_reading(IntegerInPlaceModel{})};
-  if (kind_of(test["self"].dtype) == Kind::kComplex) return {make_reading(SincModel<true>(test))};
-  return {make_reading(SincModel<false>(test))};
+  using enum Steps;
+  // No complex type is narrower than fp32.
+  if (kind_of(test["self"].dtype) == Kind::kComplex) {
+    return {make_reading(SincModel<true>(test, kNative))};
+  }
+  const SincModel<false> wide(test, kWide);
+  std::vector<Reading> result = {make_reading(wide, SincModel<false>(test, kNative))};
+  // fp64 does not run on the vector cores.
+  if (test["self"].dtype != kFp64) {
+    result.push_back(make_reading(wide, SincModel<false>(test, kNative, 1e7),
+                                  "its sine is promised only up to 1e7", has_a2_cores));
+  }
+  return result;
+}
+
+// Before the 950, CANN runs a chain of kernels in self's type. All of CANN, and PyTorch too,
+// rounds the result to self's type before it casts it to out's.
+bool sinc_grants_native(const Case& test, Product product) {
+  const DType self = test["self"].dtype;
+  if (is_before_950(product)) return self != kFp64;
+  return (self == kFp16 || self == kBf16) && test.output().dtype != self;
 }
 
 Objection refusal(const Case& test) {
@@ -185,9 +212,10 @@ std::vector<Op> sinc_ops() {
                             {"out", Role::kOutput, DTypes{kFp16, kBf16, kFp32, kFp64} + complex, 0,
                              compute_dtype}},
               .refusal = refusal,
-              .listings = {{Product::k910, {kBf16}}, {Product::kA2}},
+              .listings = from_a2_and({Product::k910}),
               .exemption = sinc_exemption,
               .leniencies = {{"null:self", false}, {"null:out", false}},
+              .grants_native = sinc_grants_native,
               .readings = readings};
   Op inplace = in_place(op);
   inplace.arguments.front().dtypes = real_dtypes();

@@ -25,6 +25,8 @@ auto error_in(DType output, Tolerance::Profile profile, bool saturates = false) 
           double result, const Expected<double>& expected) { return measure.of(result, expected); };
 }
 
+constexpr double kAtRisk = 777;  // a step may overflow on the way to this value
+
 // Expects what it is told to, whatever the inputs.
 struct ScriptedModel {
   std::span<const double> values;
@@ -32,7 +34,8 @@ struct ScriptedModel {
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    return {values[element.index], bound / 2, bound};
+    const double value = values[element.index];
+    return {value, bound / 2, bound, trait_if(value == kAtRisk, kMayOverflow)};
   }
 };
 
@@ -41,7 +44,8 @@ Judgement judge(const std::vector<float>& results, const std::vector<double>& ex
                 const std::string& op = "sinc") {
   const Case test =
       case_from_id(op + "/fp32/" + std::to_string(results.size()) + "/out.dtype=fp32");
-  const Reading reading = make_reading(ScriptedModel{expected, bound});
+  const Reading reading =
+      make_reading(ScriptedModel{expected, bound}, ScriptedModel{expected, 4 * bound});
   const auto judge = make_judge(test, 1, *reading.golden, {parse_tolerance(tolerance)});
   // Backwards, in blocks that do not fill a vector, and through two slots.
   constexpr size_t kStep = 37;
@@ -71,6 +75,20 @@ TEST(ErrorMeasure, OnlyStrictMindsTheSignOfZero) {
   const Expected<double> zero{.value = 0, .traits = kSignedZero};
   EXPECT_EQ(error_in(DType::kFp32, kFormula)(-0.0, zero), 0);
   EXPECT_EQ(error_in(DType::kFp32, kStrict)(-0.0, zero), kInf);
+}
+
+TEST(ErrorMeasure, OnlyStrictMindsWhichNonFiniteValueALerpGives) {
+  const Expected<double> end{.value = kInf, .traits = kAnyNonFinite | kExactInfinity};
+  EXPECT_EQ(error_in(DType::kFp32, kFormula)(NAN, end), 0);
+  EXPECT_EQ(error_in(DType::kFp32, kStrict)(NAN, end), kInf);
+  EXPECT_EQ(error_in(DType::kFp32, kStrict)(kInf, end), 0);
+}
+
+TEST(ErrorMeasure, AStepThatMustOverflowLeavesNoFiniteResult) {
+  const Expected<double> huge{.value = 1e50, .traits = kOverflows};
+  EXPECT_EQ(error_in(DType::kComplex64, kFormula)(NAN, huge), 0);
+  EXPECT_EQ(error_in(DType::kComplex64, kFormula)(0, huge), kInf);
+  EXPECT_EQ(error_in(DType::kComplex64, kTorch)(NAN, huge), kInf);
 }
 
 TEST(ErrorMeasure, WhatCannotBeNegativeIsNotNearANegativeResult) {
@@ -139,6 +157,27 @@ TEST(Judge, WithNoBoundNothingIsProved) {
   EXPECT_EQ(judge({1, 2}, {1, 2}, "formula", NAN).verdict(), Verdict::kFail);
 }
 
+TEST(Judge, APassNeedsHalfOfTheElements) {
+  EXPECT_EQ(judge({1, 1, NAN, NAN}, {1, 1, kAtRisk, kAtRisk}).verdict(), Verdict::kPass);
+  EXPECT_EQ(judge({1, NAN, NAN}, {1, kAtRisk, kAtRisk}).verdict(), Verdict::kUnchecked);
+  EXPECT_EQ(judge({1, NAN, NAN}, {1, kAtRisk, kAtRisk}).grade, std::nullopt);
+  EXPECT_EQ(judge({2, NAN, NAN}, {1, kAtRisk, kAtRisk}).verdict(), Verdict::kFail);
+  EXPECT_EQ(judge({1, NAN, 5}, {1, kAtRisk, kAtRisk}).verdict(), Verdict::kFail);
+}
+
+TEST(Judge, TheWorstBlockSetsTheGrade) {
+  const std::vector<std::pair<float, std::optional<Tolerance::Profile>>> grades = {
+      {0.4F, kStrict}, {0.9F, kFormula}, {3.9F, kNative}, {4.1F, std::nullopt}};
+  for (const char* tolerance : {"strict", "formula", "native", "torch"}) {
+    for (const auto& [error, grade] : grades) {
+      std::vector<float> results(200, 0);
+      results[100] = error;
+      EXPECT_EQ(judge(results, std::vector<double>(200, 0), tolerance, 1).grade, grade)
+          << tolerance << " " << error;
+    }
+  }
+}
+
 TEST(Judge, ACaseThatAConstantWouldPassIsWeak) {
   EXPECT_TRUE(judge({0, 0}, {1e-7, -1e-7}).accuracy.weak);
   EXPECT_TRUE(judge({NAN, NAN}, {NAN, NAN}).accuracy.weak);
@@ -158,6 +197,7 @@ TEST(Tolerance, EachProfileDrawsItsLineWhereItIsPublished) {
   const std::vector<std::tuple<const char*, double, double, size_t>> lines = {
       {"formula", 0, 1e-6, 1},
       {"strict", 0, 0.5e-6, 1},
+      {"native", 0, 4e-6, 1},
       {"torch", 10, 1e-5 + 1.3e-5, 1},
       {"ulp(100)", 1, 100 * 0x1p-23, 1},
       {"rtol(0.1)+atol(1)", 10, 2, 1},

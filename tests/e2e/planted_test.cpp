@@ -21,10 +21,15 @@ const std::vector<Fault> kFaults = {
     {"lerp_misses_end", "lerps/fp32/48x48/weight=1*", kValues, "strict"},
     {"lerp_overflows", "lerps/fp32/48x48/weight=0.5*", kValues, "strict"},
     {"lerp_loses_zero_sign", "lerps/fp32/48x48/weight=0/*", "gave 0 for -0", "strict"},
-    {"truncates_to_bf16", "lerps/fp32/48x48/*out.dtype=bf16*", kValues, "strict"},
+    {"lerp_loses_infinity", "lerps/fp16/48x48/weight=0.5*", "gave nan for", "strict"},
     {"sinc_unreduced", "sinc/fp32/48x48*", kValues, "strict"},
     {"logspace_inexact_powers", "logspace/fp32/8/*", "for 100 ", "strict"},
 
+    {"truncates", "lerps/fp32/48x48/*out.dtype=bf16*", kValues},
+    {"rounds_through_bf16", "sinc/fp16/48x48", kValues},
+    {"slightly_high", "sinc/bf16/48x48", kValues},
+    {"sinc_zero_past_300", "sinc/fp16/65536/*", "gave 0 for"},
+    {"lerp_overflows_to_zero", "lerps/fp32/48x48/weight=0.1*", "gave 0 for"},
     {"scalar_read_as_tensor_type", "inplace_lerps/fp16/48x48/*", kValues},
     {"lerp_clamps_weight", "lerps/fp16/48x48/*", kValues},
     {"lerp_drops_nan", "lerps/fp32/48x48/weight=0/*", kValues},
@@ -137,7 +142,23 @@ TEST_F(Honest, OurCudaKernelsAreStrictWhenEmulated) {
 }
 
 TEST_F(Honest, TheTextbookFormulasPass) {
-  expect_pass(sweeps_ + "--backend \"$FAULTY\"", "PLANTED=textbook");
+  expect_pass(sweeps_ + "--backend \"$FAULTY\"", "PLANTED=textbook_in_fp32");
+}
+
+TEST_F(Honest, TheTextbookFormulasInEachTensorsOwnTypeMeetNative) {
+  expect_pass(sweeps_ +
+                  "--backend \"$FAULTY\" --tolerance native --filter '*lerp*' "
+                  "--filter '*sinc*' --filter '*space*'",
+              "PLANTED=textbook");
+}
+
+TEST_F(Honest, TheTextbookFormsWithTwoProductsPass) {
+  expect_pass(sweeps_ + "--backend \"$FAULTY\" --filter '*lerp*' --filter 'linspace*'",
+              "PLANTED=two_products");
+}
+
+TEST_F(Honest, ASoundA2Passes) {
+  expect_pass(sweeps_ + "--backend \"$FAULTY\" --contract a2", "PLANTED=sound_a2");
 }
 
 TEST_F(Honest, PyTorchPasses) {
@@ -157,7 +178,7 @@ TEST_F(Honest, AChipThatSaturatesAtEveryStepPasses) {
 using Excuses = Tool;
 
 TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
-  const std::string sweep = "--contract 950 --op sinc --shape 8 --dtype bf16";
+  const std::string sweep = "--contract 910 --op sinc --shape 8 --dtype bf16";
   EXPECT_THAT(check_planted("refuses_bf16", sweep).table()["verdict"], ElementsAre("skipped"));
   for (const char* fault : {"runtime_error", "refuses_second_call", "garbage_workspace_size"}) {
     EXPECT_THAT(check_planted(fault, sweep).table()["verdict"], ElementsAre("fail")) << fault;

@@ -19,6 +19,7 @@ Number exact_lerp(Number self, Number end, Number weight) {
 bool is_right(aclDataType input, aclDataType output, Number self, Number end, Number weight,
               Number result) {
   if (std::isnan(self) || std::isnan(end)) return std::isnan(result);
+  if (std::isinf(self) != std::isinf(end) && weight > 0 && weight < 1) return result == self + end;
   if (std::isinf(self) || std::isinf(end)) return !std::isfinite(result);
   if (weight == 1) return identical(result, round_to(output, end));
   if (weight == 0 || self == end) return identical(result, round_to(output, self));
@@ -145,8 +146,13 @@ TEST_P(Lerp, HugeTermsThatCancelFitANarrowOutput) {
 }
 
 TEST_P(Lerp, AnInfiniteEndGivesInfinity) {
-  for (const aclDataType output : kFloats) {
-    EXPECT_EQ(lerp_of(ACL_FLOAT, output, {1}, {-kInf}, 0.25), Numbers{-kInf});
+  for (const aclDataType input : kNarrowFloats) {
+    for (const aclDataType output : kFloats) {
+      for (const Number weight : {0.25, 0.75}) {
+        EXPECT_EQ(lerp_of(input, output, {1, 1, kInf, -kInf}, {kInf, -kInf, 1, 1}, weight),
+                  (Numbers{kInf, -kInf, kInf, -kInf}));
+      }
+    }
   }
 }
 

@@ -64,6 +64,20 @@ TEST_P(Sinc, Every16BitInputIsWithinOneUlp) {
     expect_within_bound(dtype, dtype, all_patterns(dtype));
 }
 
+// A short polynomial must not show. In fp32, pi * x alone would cost the second term.
+TEST_P(Sinc, Every16BitInputIsRoundedAsWellAsByTheFormulaInFp32) {
+  for (const aclDataType dtype : {ACL_FLOAT16, ACL_BF16}) {
+    const Numbers values = all_patterns(dtype);
+    const Numbers results = sinc_of(dtype, dtype, values);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!std::isfinite(values[i])) continue;
+      const Number exact = exact_sinc(values[i]);
+      const Number of_steps = 0x1p-24L * (2 + 8 * std::abs(exact));
+      ASSERT_LE(std::abs(results[i] - exact), ulp(dtype, exact) / 2 + of_steps) << values[i];
+    }
+  }
+}
+
 TEST_P(Sinc, Fp32AndFp64AreWithinFourUlps) {
   for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE})
     expect_within_bound(dtype, dtype, hard_inputs(dtype, 20000));
@@ -76,8 +90,8 @@ TEST_P(Sinc, TheWorstInputsAreNoWorseThanStated) {
     for (size_t i = 0; i < values.size(); ++i)
       EXPECT_LE(ulp_error(dtype, results[i], exact_sinc(values[i])), bound) << values[i];
   };
-  expect_within(0.515, ACL_FLOAT16, {0x1.ab8p+8, 0x1.648p+8});
-  expect_within(0.505, ACL_BF16, {0x1.e2p-1});
+  expect_within(0.507, ACL_FLOAT16, {0x1.b8cp-3, 0x1.648p+8});
+  expect_within(0.505, ACL_BF16, {0x1.bep+0});
   expect_within(2.675, ACL_FLOAT, {0x1.58391ep+4, 0x1.4efb5ep+3, 0x1.45936ap+1});
   expect_within(2.265, ACL_DOUBLE,
                 {-0x1.620dc77736625p+2, 0x1.4f2273ca547fcp+3, 0x1.5386810020988p+5});

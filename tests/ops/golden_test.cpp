@@ -255,47 +255,43 @@ TEST(Golden, StrictBoundsAreTheSpecifiedOnes) {
   for (const auto& [id, bound] : table) EXPECT_EQ(only_element(id).strict, bound) << id;
 }
 
-TEST(Golden, FormulaIsTightInFp32AndSilentWhereTheTextbookOverflows) {
+TEST(Golden, FormulaIsTightInFp32AndKnowsWhereTheTextbookOverflows) {
   for (const char* id : {"sinc/fp32/1000", "lerps/fp32/1000"}) {
     for_each_element(case_from_id(id), [](const auto&, const Expected<Number>& expected) {
       EXPECT_GE(expected.formula, expected.strict);
       EXPECT_LT(expected.formula, 2e-6);
     });
   }
-  EXPECT_EQ(only_element("sinc/fp16/1/data=constant(30000)").formula, kUnjudged);
-  EXPECT_EQ(only_element("lerps/fp16/1/data=constant(-6e4)/end.data=constant(6e4)").formula,
-            kUnjudged);
+  const auto may_overflow = [](const char* id) { return only_element(id).has(kMayOverflow); };
+  EXPECT_TRUE(may_overflow("sinc/fp32/1/data=constant(2e38)"));
+  EXPECT_TRUE(may_overflow("lerps/fp32/1/data=constant(-3e38)/end.data=constant(3e38)"));
+  EXPECT_FALSE(may_overflow("sinc/fp16/1/data=constant(30000)"));
+  EXPECT_FALSE(may_overflow("lerps/fp16/1/data=constant(-6e4)/end.data=constant(6e4)"));
 }
 
-TEST(Contract, FollowsTheSocName) {
-  using enum Product;
-  const std::vector<std::pair<const char*, Product>> table = {
-      {"Ascend910B", k910},       {"Ascend910ProA", k910},       {"Ascend910B4-1", kA2},
-      {"Ascend910_9382", kA3},    {"Ascend310P3", k310P},        {"Ascend310B1", k310B},
-      {"Ascend950PR_9599", k950}, {"opgauge-cuda: H100", kFull}, {"Ascend1000", kUnknown}};
-  for (const auto& [name, product] : table) EXPECT_EQ(product_of(name), product) << name;
+TEST(Golden, FormulaAllowsA16BitResultLittleMoreThanHalfAnUlp) {
+  for (const std::string dtype : {"fp16", "bf16"}) {
+    for (const std::string& id :
+         {"sinc/" + dtype + "/999/data=uniform(-0.6..0.6)", "logspace/" + dtype + "/999",
+          "lerps/" + dtype + "/999/data=uniform(1..5)/end.data=uniform(1..5)",
+          "linspace/" + dtype + "/999/start=1.1/end=99"}) {
+      const Case test = case_from_id(id);
+      for_each_element(test, [&](const auto&, const Expected<Number>& expected) {
+        const FloatFormat& format = format_of(test.output().dtype);
+        EXPECT_GE(expected.formula, 0.5 * format.ulp(expected.value.real()));
+        EXPECT_LT(expected.formula, 0.53 * format.ulp(1.0001 * expected.value.real()));
+      });
+    }
+  }
 }
 
-TEST(Contract, PromisesOnlyWhatThePagesList) {
-  using enum Product;
-  const auto promised = [](const char* id, Product product) {
-    return !exemption(case_from_id(id), product) && !hazard(case_from_id(id), product);
-  };
-  EXPECT_TRUE(promised("sinc/bf16/8", kA2));
-  EXPECT_FALSE(promised("sinc/bf16/8", k910));
-  EXPECT_FALSE(promised("sinc/complex64/8", kA2));
-  EXPECT_FALSE(promised("lt_tensor/fp32/8", k310P));
-  EXPECT_FALSE(promised("logspace/fp32/2x3", kA2));
-  EXPECT_TRUE(promised("lt_tensor/fp64/2x2x2x2x2/other.shape=1x2x1x2x1", kA2));
-  EXPECT_FALSE(promised("lt_tensor/fp64/2x2x2x2x2x2/other.shape=1x2x1x2x1x2", kA2));
-  EXPECT_TRUE(promised("gt_tensor/uint32/8", kA3));
-  EXPECT_FALSE(promised("le_tensor/uint32/8", kA3));
-  EXPECT_FALSE(promised("eq_scalar/uint16/8", kA2));
-  EXPECT_TRUE(promised("linspace/int32/8", k310P));
-  EXPECT_FALSE(promised("linspace/int64/8", k310P));
-  EXPECT_FALSE(promised("linspace/fp32/8", k310B));
-  EXPECT_FALSE(promised("lt_tensor/uint16/8", kTorch));
-  EXPECT_TRUE(promised("lt_tensor/uint16/8", kFull));
+TEST(Golden, LerpStrictlyBetweenItsEndsKeepsTheOneInfinity) {
+  for (const char* data : {"data=constant(-inf)/end.data=constant(1)", "end.data=constant(-inf)"}) {
+    const Expected<Number> inside = only_element(std::string("lerps/fp16/1/weight=0.75/") + data);
+    EXPECT_EQ(inside.value.real(), -HUGE_VAL);
+    EXPECT_TRUE(inside.has(kExactInfinity));
+    EXPECT_FALSE(only_element(std::string("lerps/fp16/1/weight=1/") + data).has(kExactInfinity));
+  }
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ HWY_INLINE double wide_lerp(double self, double end, double weight) {
   const double error = (gain - gain_part) + ((gain_part - change) - loss);
   const bool finite = std::abs(change) <= std::numeric_limits<double>::max();
   const double usual = weight == 1 ? end : (self + change) + error;
-  const double result = finite ? usual : self + weight * (end - self);
+  // Strictly between the ends, an infinite one decides. The formula would subtract it from itself.
+  const double unbounded = (weight > 0) & (weight < 1) ? self + end : self + weight * (end - self);
+  const double result = finite ? usual : unbounded;
   return result == self && weight != 1 ? self : result;  // keeps the sign of a zero
 }
 
@@ -47,9 +49,9 @@ void lerp_in_fp64(const Span& span) {
 
 // With a fused multiply-add, the subtraction costs under 1 ULP of weight * (end - self) and the
 // last rounding half an ULP of the result. A scalar weight is never 1.
-template <bool kWeights>
+template <bool kWeights, bool kClamp = false>
 HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
-  const Floats difference = hn::Sub(end, self);
+  const Floats difference = hn::Sub(end, kClamp ? hn::Min(hn::Max(self, hn::Set(FloatTag(), -65504)), hn::Set(FloatTag(), 65504)) : self);
   if constexpr (kWeights) {
     const auto at_end = hn::Eq(weight, hn::Set(FloatTag(), 1));
     self = hn::IfThenElse(at_end, end, self);
@@ -99,8 +101,8 @@ void lerp_in_fp32(const Span& span) {
       const TwoVectors starts = load_two(self + i);
       const TwoVectors ends = load_two(end + i);
       const TwoVectors weight = kWeights ? load_two(weights + i) : TwoVectors{scalar, scalar};
-      const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
-      const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
+      const Floats first = lerp<kWeights, std::is_same_v<T, Float16>>(starts.first, ends.first, weight.first);
+      const Floats second = lerp<kWeights, std::is_same_v<T, Float16>>(starts.second, ends.second, weight.second);
       // fp16 overflows long before fp32 does.
       if (std::is_same_v<T, Float16> ||
           hn::AllTrue(tag, hn::And(is_moderate(first), is_moderate(second)))) [[likely]] {

@@ -20,7 +20,8 @@ namespace {
 template <class T>
 constexpr auto coefficients() {
   if constexpr (HalfType<T>) {
-    return std::array{-0x1.7313aep-3F, 0x1.9f280cp-1F, -0x1.a51998p+0F};
+    // Good to 2.4e-6, and nudged so that no 16-bit input rounds worse than by sin(pi x) in fp32.
+    return std::array{-0x1.6f7054p-3F, 0x1.9ed906p-1F, -0x1.a516c6p+0F};
   } else if constexpr (std::is_same_v<T, float>) {
     return std::array{-0x1.27935ap-9F, 0x1.ac1506p-6F, -0x1.86a7f8p-3F, 0x1.9f9cb2p-1F,
                       -0x1.a51a66p+0F};
@@ -36,8 +37,8 @@ constexpr auto coefficients() {
 //
 // Largest errors in ULPs, the last rounding included, over all inputs. For fp64 it is over 2^25
 // random ones in (-128, 128).
-//   fp16               0.51 at 0x1.ab8p+8: got -0x1.864p-11, want -0x1.866072p-11
-//   bf16               0.50 at 0x1.e2p-1: got 0x1.fcp-5, want 0x1.fb003bp-5
+//   fp16               0.504 at 0x1.b8cp-3: got 0x1.dap-1, want 0x1.d9dff5p-1
+//   bf16               0.50 at 0x1.bep+0: got -0x1.1p-3, want -0x1.0f006cp-3
 //   fp32, fused        2.02 at 0x1.58391ep+4: got -0x1.e45ab6p-7, want -0x1.e45ab1f6p-7
 //   fp32, not fused    2.26 at 0x1.4efb5ep+3: got 0x1.efb534p-6, want 0x1.efb52f7ep-6
 //   fp64, fused        2.02 at -0x1.620dc77736625p+2

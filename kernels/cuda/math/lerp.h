@@ -13,7 +13,8 @@ namespace aclnn::cuda {
 ACLNN_OUTLINE double wide_lerp(double self, double end, double weight) {
   const Pair difference = exact_sum(end, -self);
   const double rough = std::fma(weight, difference.high, self);
-  if (!std::isfinite(rough)) return rough;
+  // Strictly between the ends, an infinite one decides. The formula would subtract it from itself.
+  if (!std::isfinite(rough)) return weight > 0 && weight < 1 ? self + end : rough;
   if (weight == 1) return end;
   const double result = std::fma(weight, difference.low, rough);
   return result == self ? self : result;  // keeps the sign of a zero

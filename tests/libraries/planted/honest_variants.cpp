@@ -1,5 +1,5 @@
 // Libraries that differ from ours and are not wrong.
-#include "libraries/planted/behaviour.h"
+#include "libraries/planted/textbook.h"
 
 namespace planted {
 namespace {
@@ -33,13 +33,18 @@ void null_is_inner_error(Answer& answer) {
 
 }  // namespace
 
-// The last four are honest only under some contracts.
+// Only the first two are honest under every contract.
 Behaviours honest_variants() {
-  return {{"textbook", {"", run_textbook}},
-          {"saturates", rewriting("", saturate)},
-          {"scalar_wraps", rewriting("LeScalar", wrap_scalar)},
-          {"refuses_bf16", {.op = "", .prepare = refuse_bf16}},
-          {"null_is_inner_error", {.op = "Sinc", .prepare = null_is_inner_error}}};
+  Behaviours all = {{"textbook_in_fp32", {"", [](const Call& call) { run_textbook_in({}, call); }}},
+                    {"two_products",
+                     {"", [](const Call& call) { run_textbook_in({.two_products = true}, call); }}},
+                    {"textbook", {"", run_textbook}},
+                    {"saturates", rewriting("", saturate)},
+                    {"scalar_wraps", rewriting("LeScalar", wrap_scalar)},
+                    {"refuses_bf16", {.op = "", .prepare = refuse_bf16}},
+                    {"null_is_inner_error", {.op = "Sinc", .prepare = null_is_inner_error}}};
+  all.merge(habits_of_an_a2());
+  return all;
 }
 
 }  // namespace planted

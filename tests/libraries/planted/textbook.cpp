@@ -1,12 +1,12 @@
-// The textbook formulas, with each step rounded to the tensor's type.
+// The textbook formulas, with each step rounded.
+#include "libraries/planted/textbook.h"
+
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <numbers>
 #include <span>
 #include <string_view>
-
-#include "libraries/planted/behaviour.h"
 
 namespace planted {
 namespace {
@@ -19,34 +19,82 @@ Number complex_sinc(Number z) {
   return z == Real(0) ? 1 : Number(std::sin(t) / t);
 }
 
-// Term `index` of the call's evenly spaced sequence.
-template <class R>
-auto ramp(const Call& call, aclDataType type) {
-  const int64_t intervals = call.out().count() - 1;
-  const auto start = static_cast<R>(as(type, call.scalars[0].value));
-  const auto end = static_cast<R>(as(type, call.scalars[1].value));
-  const R step = intervals <= 0 ? 0 : as(type, as(type, end - start) / R(intervals));
-  return [=](int64_t index) { return as(type, start + as(type, R(index) * step)); };
+aclDataType working_dtype(const Call& call, const Style& style) {
+  const aclDataType own = call.dtype();
+  if (is_floating(own)) return own == ACL_DOUBLE || style.in_own_type ? own : ACL_FLOAT;
+  if (call.op != "Linspace") return ACL_FLOAT;
+  if (style.small_integers_in_fp16 && aclnn::size_of(own) <= 2) return ACL_FLOAT16;
+  return own == ACL_INT64 && !style.in_own_type ? ACL_DOUBLE : ACL_FLOAT;
 }
+
+template <class R>
+R mix(aclDataType type, R a, R b, R t) {
+  return as(type, as(type, a * as(type, 1 - t)) + as(type, b * t));
+}
+
+// The call's evenly spaced sequence.
+template <class R>
+class Ramp {
+ public:
+  Ramp(const Call& call, aclDataType type)
+      : type_(type),
+        intervals_(call.out().count() - 1),
+        start_(static_cast<R>(as(type, call.scalars[0].value))),
+        end_(static_cast<R>(as(type, call.scalars[1].value))),
+        step_(intervals_ <= 0 ? 0 : as(type, as(type, end_ - start_) / R(intervals_))) {}
+
+  R by_steps(int64_t index) const { return as(type_, start_ + as(type_, R(index) * step_)); }
+
+  R by_products(int64_t index) const {
+    return mix(type_, start_, end_, index == 0 ? 0 : as(type_, R(index) / R(intervals_)));
+  }
+
+  // The first 64 terms of a block come from the nearer end. Six doublings make the other 4,032.
+  R by_doubling(int64_t index) const {
+    constexpr int64_t kFirst = 64;
+    constexpr int64_t kBlock = kFirst << 6;
+    const bool is_late = 2 * index > intervals_;
+    const int64_t place = is_late ? intervals_ - index : index;
+    const R step = is_late ? -step_ : step_;
+    const int64_t seed = place - place % kBlock + place % kFirst;
+    R term = as(type_, (is_late ? end_ : start_) + as(type_, R(seed) * step));
+    for (int64_t span = kFirst; span < kBlock; span *= 2) {
+      if ((place & span) != 0) term = as(type_, term + as(type_, R(span) * step));
+    }
+    return term;
+  }
+
+ private:
+  aclDataType type_;
+  int64_t intervals_;
+  R start_;
+  R end_;
+  R step_;
+};
 
 // Hands `use` the call's formula, as a function of the three inputs and the index. The inputs are
 // real; R must hold them exactly.
 template <class R, class Use>
-void with_formula(const Call& call, Use use) {
-  const aclDataType type = is_floating(call.dtype()) ? call.dtype() : ACL_FLOAT;
+void with_formula(const Call& call, const Style& style, Use use) {
+  const aclDataType type = working_dtype(call, style);
   const bool has_scalar = !call.scalars.empty();
   if (call.op.starts_with("Lerp")) {
     const auto scalar = static_cast<R>(has_scalar ? as(type, call.scalar()) : 0);
-    return use([=](R self, R end, R weight, int64_t) {
-      return as(type, self + as(type, (has_scalar ? scalar : weight) * as(type, end - self)));
+    return use([=](R self, R end, R weights, int64_t) {
+      const R weight = has_scalar ? scalar : weights;
+      if (style.two_products) return mix(type, self, end, weight);
+      return as(type, self + as(type, weight * as(type, end - self)));
     });
   }
   if (call.op == "Linspace") {
-    return use([term = ramp<R>(call, type)](R, R, R, int64_t index) { return term(index); });
+    return use([=, ramp = Ramp<R>(call, type)](R, R, R, int64_t index) {
+      if (style.doubles && type != ACL_DOUBLE) return ramp.by_doubling(index);
+      return style.two_products ? ramp.by_products(index) : ramp.by_steps(index);
+    });
   }
   if (call.op == "LogSpace") {
-    return use([=, term = ramp<R>(call, type), base = as(type, call.base)](R, R, R, int64_t index) {
-      return R(as(type, std::pow(base, double(term(index)))));
+    return use([=, ramp = Ramp<R>(call, type), base = as(type, call.base)](R, R, R, int64_t index) {
+      return R(as(type, std::pow(base, double(ramp.by_steps(index)))));
     });
   }
   if (call.op == "Sinc") {
@@ -54,6 +102,7 @@ void with_formula(const Call& call, Use use) {
     return use([=, pi = as(type, R(kPi))](R x, R, R, int64_t) {
       if (x == 0 || stays_integer) return R(x == 0);
       const R t = as(type, pi * as(type, x));
+      if (std::abs(t) > style.largest_angle && type != ACL_DOUBLE) return t - t + 1;
       return as(type, as(type, std::sin(double(t))) / t);
     });
   }
@@ -86,7 +135,7 @@ void for_each_address(const Tensor& tensor, const Tensor& over, Visitor visit) {
 
 // What Call::rewrite(textbook) does for real inputs, many times faster.
 template <class R>
-void run_real(const Call& call) {
+void run_real(const Call& call, const Style& style) {
   static std::array<std::vector<R>, 3> columns;
   const Tensor& out = call.out();
   for (std::vector<R>& column : columns) column.resize(out.count());
@@ -100,7 +149,7 @@ void run_real(const Call& call) {
   }
   call.run();
   std::vector<R>& results = columns[0];
-  with_formula<R>(call, [&](const auto formula) {
+  with_formula<R>(call, style, [&](const auto formula) {
     for (int64_t i = 0; i < std::ssize(results); ++i) {
       results[i] = formula(columns[0][i], columns[1][i], columns[2][i], i);
     }
@@ -128,9 +177,13 @@ aclDataType common_dtype(const Call& call) {
 }
 
 Number textbook(const Call& call, const Element& element) {
+  return textbook_in({.in_own_type = true}, call, element);
+}
+
+Number textbook_in(const Style& style, const Call& call, const Element& element) {
   Number result;
   if (!has_complex_input(call)) {
-    with_formula<Real>(call, [&](const auto formula) {
+    with_formula<Real>(call, style, [&](const auto formula) {
       result = formula(element.a, element.b, element.weight, element.index);
     });
   } else if (call.op == "Sinc") {
@@ -145,12 +198,16 @@ Number textbook(const Call& call, const Element& element) {
   return result;
 }
 
-void run_textbook(const Call& call) {
-  if (has_complex_input(call)) return call.rewrite(textbook);
+void run_textbook(const Call& call) { run_textbook_in({.in_own_type = true}, call); }
+
+void run_textbook_in(const Style& style, const Call& call) {
+  if (has_complex_input(call)) {
+    return call.rewrite([&](const Call&, const Element& e) { return textbook_in(style, call, e); });
+  }
   const auto is_wide = [](aclDataType type) { return type == ACL_INT64 || type == ACL_UINT64; };
   const bool needs_long_double = std::ranges::any_of(call.tensors, is_wide, &Tensor::dtype) ||
                                  std::ranges::any_of(call.scalars, is_wide, &Scalar::dtype);
-  needs_long_double ? run_real<Real>(call) : run_real<double>(call);
+  needs_long_double ? run_real<Real>(call, style) : run_real<double>(call, style);
 }
 
 }  // namespace planted

@@ -1,8 +1,7 @@
 // Faults in the arithmetic.
-#include <bit>
 #include <numbers>
 
-#include "libraries/planted/behaviour.h"
+#include "libraries/planted/textbook.h"
 
 namespace planted {
 namespace {
@@ -18,6 +17,31 @@ bool is_subnormal(aclDataType dtype, Real value) {
 }
 
 Real lerp(const Element& e, Real weight) { return e.a + weight * (e.b - e.a); }
+
+Real truncated(aclDataType dtype, Real value) {
+  const int digits = dtype == ACL_FLOAT16 ? 11 : 8;
+  const int exponent = std::max(std::ilogb(value), dtype == ACL_FLOAT16 ? -14 : -126);
+  const Real ulp = std::ldexp(1.0L, exponent + 1 - digits);
+  return std::trunc(value / ulp) * ulp;
+}
+
+// Each changes the result of fp32 arithmetic on its way to a 16-bit output, in any operator.
+Behaviours precision_faults() {
+  const auto fault = [](const std::function<Real(aclDataType, Real)>& store) {
+    return rewriting("", [store](const Call& c, const Element& e) -> Result {
+      const aclDataType out = c.out().dtype;
+      if ((out != ACL_FLOAT16 && out != ACL_BF16) || e.right == Real(0)) return std::nullopt;
+      const Real value = textbook_in({}, c, e).real();
+      return only_if(std::isfinite(value), store(out, value));
+    });
+  };
+  return {
+      {"truncates", fault(truncated)},
+      {"rounds_through_bf16", fault([](aclDataType, Real value) { return as(ACL_BF16, value); })},
+      {"slightly_high", fault([](aclDataType, Real value) { return value * 1.003L; })},
+      {"rounds_to_nearest", fault([](aclDataType, Real value) { return value; })},  // no fault
+  };
+}
 
 Behaviours lerp_faults() {
   const auto fault = [](const Call::Change& change) { return rewriting("Lerps", change); };
@@ -44,10 +68,11 @@ Behaviours lerp_faults() {
                                            return lerp(
                                                e, weights.get(e.index % weights.count()).real());
                                          })},
-      {"truncates_to_bf16", fault([](const Call& c, const Element& e) {
-         const auto bits = std::bit_cast<uint32_t>(static_cast<float>(lerp(e, c.scalar())));
-         return only_if(c.out().dtype == ACL_BF16 && std::isfinite(e.right.real()),
-                        std::bit_cast<float>(bits & 0xFFFF0000));
+      {"lerp_loses_infinity", fault([](const Call& c, const Element& e) {
+         return only_if(std::isinf(e.a), lerp(e, c.scalar()));
+       })},
+      {"lerp_overflows_to_zero", fault([](const Call& c, const Element& e) {
+         return only_if(std::isinf(as(c.dtype(), e.b - e.a)), 0);
        })},
   };
 }
@@ -127,6 +152,9 @@ Behaviours sinc_faults() {
       {"sinc_fp64_in_fp32", fault([](const Call& c, const Element& e) {
          return only_if(c.dtype() == ACL_DOUBLE, as(ACL_FLOAT, e.right.real()));
        })},
+      {"sinc_zero_past_300", fault([](const Call&, const Element& e) {
+         return only_if(std::isfinite(e.a) && std::abs(e.a) > 300, 0);
+       })},
       {"sinc_conjugates", fault([](const Call&, const Element& e) { return std::conj(e.right); })},
       {"sinc_all_zeros", fault([](const Call&, const Element&) { return 0; })},
       {"vector_tail_differs", fault([](const Call& c, const Element& e) {
@@ -188,8 +216,8 @@ Behaviours linspace_faults() {
 
 Behaviours value_faults() {
   Behaviours all;
-  for (const auto group :
-       {lerp_faults, comparison_faults, sinc_faults, logspace_faults, linspace_faults}) {
+  for (const auto group : {precision_faults, lerp_faults, comparison_faults, sinc_faults,
+                           logspace_faults, linspace_faults}) {
     all.merge(group());
   }
   return all;
