@@ -5,3 +5,11 @@ sweeps:
 
   # Types that are each allowed, but not together
   - {op: all, dtype: all, shape: 6, misuse: "mix:*"}
+
+  # An fp32 weight on 16-bit tensors. A library that accepts it must compute the right values.
+  - op: lerps
+    dtype: [fp16, bf16]
+    shape: 48x48
+    weight: [0.1, 0.9, 2]
+    data: [uniform(-5..5), special]
+    misuse: "mix:weight:fp32"

@@ -50,6 +50,10 @@ class Expectations {
       keys.fill(position, indexes);
       alignas(64) BlockBytes bytes;
       data.generator.fill(indexes, bytes.data());
+      if (data.dtype == DType::kBool) {
+        // In an input, every byte but 0 means true.
+        for (std::byte& byte : std::span(bytes.data(), count)) byte = std::min(byte, std::byte{1});
+      }
       block.elements.inputs[input].read(data.dtype, bytes.data(), count);
     }
     indexes_.fill(position, indexes);

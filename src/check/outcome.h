@@ -58,8 +58,7 @@ struct Outcome {
   std::optional<Accuracy> accuracy{};
   std::vector<Verdict> other_verdicts{};  // under each tolerance after the first
   std::string dump_folder{};
-  std::string grade{};      // the tightest tolerance that the values met
-  bool is_excused = false;  // it passes only because the contract allows more than the tolerance
+  std::string grade{};                // the tightest tolerance that the values met
   std::optional<CheckedBits> bits{};  // unless a check failed
 };
 

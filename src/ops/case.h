@@ -46,6 +46,9 @@ struct Case {
   // In place, or through an alias.
   bool overwrites_an_input() const { return is_in_place() || output().alias; }
 
+  // Why the operator's page does not allow these types together, or nothing if it does.
+  Objection type_mismatch() const { return op->refusal ? op->refusal(*this) : std::nullopt; }
+
   // Whether a kernel must run: the call is a good one, and its output is not empty.
   bool needs_a_kernel() const { return misuse.empty() && element_count(output().shape) > 0; }
 

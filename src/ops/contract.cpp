@@ -94,6 +94,7 @@ Objection hazard(const Case& test, Product product) {
 }
 
 Objection exemption(const Case& test, Product product) {
+  if (Objection objection = test.type_mismatch()) return objection;
   if (product == kFull) return std::nullopt;
   if (product == kUnknown) return "nothing is promised of an unknown SoC";
   if (is_ascend(product)) {

@@ -68,7 +68,7 @@ class MisuseList {
       Case changed = case_;
       changed.operands[i].dtype = dtype;
       if (contains(argument(i).dtypes, dtype)) {
-        if (case_.op->refusal && case_.op->refusal(changed)) {
+        if (changed.type_mismatch()) {
           spoil("mix", i, name_of(dtype)).dtype = dtype;
         }
         continue;

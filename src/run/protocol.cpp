@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstElement, index, inputs, result, expected
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err,
                                    max_rel_err, mere, mare, ulp_histogram, digest, weak, worst)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, reason, accuracy, other_verdicts, dump_folder,
-                                   grade, is_excused, bits)
+                                   grade, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, soc, contract, saturates, device_count,
                                    memory_bytes, versions, entry_points, libraries, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous,

@@ -10,9 +10,6 @@
 namespace opgauge {
 namespace {
 
-bool may_give_inner_error(const Case& /*test*/, Product /*product*/) { return false; }
-bool is_documented_to_lack(const Op& /*op*/, Product /*product*/) { return false; }
-
 // The vendor's own library exports an operator for all products, those that lack it too.
 bool may_lack(const Op& op, const BackendInfo& backend) {
   const auto file = backend.entry_points.find(op.symbol);

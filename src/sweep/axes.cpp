@@ -103,6 +103,7 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
         for (const int64_t size : parse_sizes(text)) options_.emplace_back(Number(size));
         return;
       case Field::kDtype:
+        has_all_dtypes_ |= is_all(text);
         return add(is_all(text) ? argument.dtypes : DTypes{parse_dtype(text)});
       case Field::kShape:
         return add(parse_shapes(text));
@@ -137,6 +138,7 @@ void Options::apply(size_t option, std::vector<Choice>& choices) const {
       std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data, choice.alias);
   std::visit([&]<class T>(const T& value) { std::get<std::optional<T>&>(fields) = value; },
              options_[option]);
+  if (has_all_dtypes_) choice.dtype_is_named = false;
 }
 
 }  // namespace opgauge

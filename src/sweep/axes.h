@@ -39,6 +39,7 @@ class Options {
 
   size_t argument_;
   std::vector<Option> options_;
+  bool has_all_dtypes_ = false;
 };
 
 }  // namespace opgauge

@@ -30,11 +30,27 @@ class CaseBuilder {
     for (const Operand& operand : case_.operands) {
       if (Objection objection = check(operand)) return *objection;
     }
-    if (Objection objection = op_.refusal ? op_.refusal(case_) : std::nullopt) return *objection;
+    if (Objection objection = case_.type_mismatch(); objection && !only_names_another_precision()) {
+      return *objection;
+    }
     return std::move(case_);
   }
 
  private:
+  // Libraries often accept a floating scalar of any precision, whatever their pages say. The
+  // vendor's own tests give Lerps on fp16 an fp32 weight.
+  bool only_names_another_precision() {
+    Case usual = case_;
+    for (size_t i = 0; i < choices_.size(); ++i) {
+      Operand& operand = usual.operands[i];
+      if (operand.argument->role == Role::kScalar && choices_[i].dtype_is_named &&
+          kind_of(operand.dtype) == Kind::kFloating && kind_of(first().dtype) == Kind::kFloating) {
+        operand.dtype = first().dtype;
+      }
+    }
+    return !usual.type_mismatch();
+  }
+
   Operand& first() { return case_.operands[first_]; }
 
   void choose_first_tensor() {

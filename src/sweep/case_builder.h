@@ -17,6 +17,7 @@ struct Choice {
   std::optional<Layout> layout;
   std::optional<DataSpec> data;
   std::optional<std::string> alias{};  // the name of an input, or "none"
+  bool dtype_is_named = true;          // and not just one of `all`
 };
 
 // The case, with its id; or why the operator does not support the combination.

@@ -80,12 +80,22 @@ TEST_F(Evidence, ACrashOrAHangAtShutdownFailsTheRun) {
 }
 
 TEST_F(Evidence, AWeightOfAnotherTypeIsJudgedWhereItIsAccepted) {
-  const std::string sweep = "contract --filter 'lerps/fp16/*mix:weight:fp32' --contract a2";
+  const std::string sweep = "contract --filter 'lerps/fp16/6/*mix:weight:fp32' --contract a2";
   const Result honest = check_planted("takes_any_weight", sweep);
   EXPECT_EQ(honest.status, 0) << honest.out;
   EXPECT_THAT(honest.table()["elements"], ElementsAre("6"));
   EXPECT_THAT(check_planted("misreads_another_weight", sweep).table()["reason"],
               ElementsAre(StartsWith("wrong values:")));
+}
+
+TEST_F(Evidence, ANamedWeightOfAnotherTypeIsACaseThatNoContractPromises) {
+  const std::string sweep = "--op lerps --dtype fp16,fp32 --shape 100 --set weight.dtype=";
+  EXPECT_THAT(check(sweep + "fp32").table()["verdict"], ElementsAre("skipped", "pass"));
+  EXPECT_THAT(check_planted("takes_any_weight", sweep + "fp32").table()["verdict"],
+              ElementsAre("pass", "pass"));
+  EXPECT_THAT(check_planted("misreads_another_weight", sweep + "fp32").table()["verdict"],
+              ElementsAre("fail", "pass"));
+  EXPECT_THAT(check(sweep + "all").table()["verdict"], ElementsAre("pass", "pass"));
 }
 
 TEST_F(Evidence, AVectorIsNotReportedAsTransposed) {

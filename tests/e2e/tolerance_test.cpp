@@ -54,13 +54,13 @@ TEST_F(Tolerances, AGrantHoldsOnlyWhereFormulaDecides) {
 }
 
 TEST_F(Tolerances, AHabitPassesOnlyOnTheProductsThatHaveIt) {
-  struct Habit {
+  struct ProductHabit {
     const char* behaviour;
     std::string id;
     std::vector<const char*> granted;
     std::vector<const char*> refused;
   };
-  const std::vector<Habit> habits = {
+  const std::vector<ProductHabit> habits = {
       {"textbook", "sinc/bf16/9999", {"a2", "a3", "910"}, {"950", "torch", "full", "loosest"}},
       {"textbook", "lerps/fp16/9999", {"a2", "910"}, {"950", "torch", "full"}},
       {"textbook", "logspace/fp16/9999", {"a2", "950", "torch"}, {"full", "loosest"}},
