@@ -13,7 +13,7 @@ endforeach()
 install(DIRECTORY kernels/include/ DESTINATION include/opgauge)
 install(DIRECTORY configs DESTINATION share/opgauge)
 install(DIRECTORY docs DESTINATION share/doc/opgauge)
-install(FILES README.md DESTINATION share/doc/opgauge)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/opgauge)
 install(PROGRAMS scripts/slurm/job.sh scripts/slurm/submit.sh DESTINATION share/opgauge/slurm)
 install(FILES cmake/opgauge.bash DESTINATION share/bash-completion/completions RENAME opgauge)
 

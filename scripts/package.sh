@@ -62,7 +62,7 @@ tree=$staging/$name
 cmake --install "$build_dir" --prefix "$tree" >/dev/null
 binaries=("$build_dir/bin/opgauge" "$tree"/lib/*.so)
 mkdir -p "$tree"/{lib/bundled,licenses,source}
-ln -s share/opgauge/configs share/doc/opgauge/{README.md,docs} "$tree"
+ln -s share/opgauge/configs share/doc/opgauge/{README.md,CHANGELOG.md,docs} "$tree"
 cp -r "$root"/{cmake,kernels} "$tree/source"
 if $has_cuda; then add_gpu_check; fi
 

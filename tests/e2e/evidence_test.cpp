@@ -95,6 +95,10 @@ TEST_F(Evidence, ANamedWeightOfAnotherTypeIsACaseThatNoContractPromises) {
               ElementsAre("pass", "pass"));
   EXPECT_THAT(check_planted("misreads_another_weight", sweep + "fp32").table()["verdict"],
               ElementsAre("fail", "pass"));
+  EXPECT_THAT(check_planted("rounds_another_weight", sweep + "fp32").table()["verdict"],
+              ElementsAre("fail", "pass"));
+  EXPECT_THAT(check_planted("rounds_another_weight", sweep + "fp32 --contract a2").table()["grade"],
+              ElementsAre("native", "strict"));
   EXPECT_THAT(check(sweep + "all").table()["verdict"], ElementsAre("pass", "pass"));
 }
 

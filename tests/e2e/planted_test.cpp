@@ -126,6 +126,7 @@ class Honest : public Tool {
   void expect_pass(const std::string& arguments, const std::string& environment = "") const {
     const Result result = shell(environment + " opgauge run --out none " + arguments);
     EXPECT_EQ(result.status, 0) << result.out.substr(0, 4000) << result.err;
+    if (arguments.find("--filter") != std::string::npos) return;
     EXPECT_THAT(result.out.substr(result.out.rfind("\n\n") + 1), Not(HasSubstr("never exercised")));
   }
   const std::string sweeps_ = R"("$CONFIGS/acceptance.yaml" "$CONFIGS/contract.yaml" )";

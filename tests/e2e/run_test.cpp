@@ -177,7 +177,8 @@ TEST_F(Running, ACaseTooBigForMemoryIsSkippedWithBothSizes) {
 
 TEST_F(Running, ARunInWhichNothingRanFails) {
   EXPECT_EQ(check("--op sinc --shape 2^44").status, 1);
-  EXPECT_EQ(check("--case 'sinc/fp16/8/data=constant(60000)'").status, 1);
+  // In fp16, pi * x overflows, so `native` has no bound for any element.
+  EXPECT_EQ(check("--case 'sinc/fp16/8/data=constant(60000)' --tolerance native").status, 1);
   EXPECT_EQ(check("--op sinc --shape 8 --filter 'lerps*'").status, 1);
 }
 

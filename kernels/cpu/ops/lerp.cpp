@@ -49,9 +49,9 @@ void lerp_in_fp64(const Span& span) {
 
 // With a fused multiply-add, the subtraction costs under 1 ULP of weight * (end - self) and the
 // last rounding half an ULP of the result. A scalar weight is never 1.
-template <bool kWeights, bool kClamp = false>
+template <bool kWeights>
 HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
-  const Floats difference = hn::Sub(end, kClamp ? hn::Min(hn::Max(self, hn::Set(FloatTag(), -65504)), hn::Set(FloatTag(), 65504)) : self);
+  const Floats difference = hn::Sub(end, self);
   if constexpr (kWeights) {
     const auto at_end = hn::Eq(weight, hn::Set(FloatTag(), 1));
     self = hn::IfThenElse(at_end, end, self);
@@ -64,8 +64,16 @@ HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
 // From here up, fp32 cannot tell whether a result overflows.
 constexpr float kNearOverflow = 0x1.fp127F;
 
-HWY_INLINE auto is_moderate(Floats values) {
-  return hn::Lt(hn::Abs(values), hn::Set(FloatTag(), kNearOverflow));
+template <class T>
+HWY_INLINE bool are_moderate(Floats first, Floats second) {
+  const FloatTag tag;
+  if constexpr (std::is_same_v<T, Float16>) {
+    // fp16 overflows long before fp32 does, so only the NaN from an infinite end needs care.
+    return hn::AllFalse(tag, hn::IsNaN(hn::Add(first, second)));
+  } else {
+    const Floats limit = hn::Set(tag, kNearOverflow);
+    return hn::AllTrue(tag, hn::And(hn::Lt(hn::Abs(first), limit), hn::Lt(hn::Abs(second), limit)));
+  }
 }
 
 // For a few elements of which some have results that are not moderate.
@@ -101,11 +109,9 @@ void lerp_in_fp32(const Span& span) {
       const TwoVectors starts = load_two(self + i);
       const TwoVectors ends = load_two(end + i);
       const TwoVectors weight = kWeights ? load_two(weights + i) : TwoVectors{scalar, scalar};
-      const Floats first = lerp<kWeights, std::is_same_v<T, Float16>>(starts.first, ends.first, weight.first);
-      const Floats second = lerp<kWeights, std::is_same_v<T, Float16>>(starts.second, ends.second, weight.second);
-      // fp16 overflows long before fp32 does.
-      if (std::is_same_v<T, Float16> ||
-          hn::AllTrue(tag, hn::And(is_moderate(first), is_moderate(second)))) [[likely]] {
+      const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
+      const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
+      if (are_moderate<T>(first, second)) [[likely]] {
         store_two({first, second}, out + i);
       } else {
         lerp_with_care<T, kWeights>(span, i, 2 * lanes(tag));

@@ -109,7 +109,11 @@ Behaviours habits_of_an_a2() {
   return {{"linspace_doubles", in_style("Linspace", {.in_own_type = true, .doubles = true})},
           {"sine_ends_at_1e7", in_style("Sinc", {.largest_angle = kLargestAngle})},
           {"takes_a_complex_scalar", {.op = "LtScalar", .prepare = takes_complex}},
-          {"sound_a2", {"", launch_as_an_a2, prepare_as_an_a2}}};
+          {"sound_a2",
+           {.op = "",
+            .launch = launch_as_an_a2,
+            .prepare = prepare_as_an_a2,
+            .takes_any_precision = true}}};
 }
 
 }  // namespace planted

@@ -27,7 +27,7 @@ struct Behaviour {
   std::function<std::optional<int>(std::string_view call)> runtime{};
   std::function<float(float)> elapsed_ms{};
   std::function<size_t()> free_bytes{};  // of a device that has kDeviceBytes
-  bool takes_any_weight = false;  // Lerps takes a scalar of any floating type, as Ascend does
+  bool takes_any_precision = false;      // in the floating scalars of Lerps and LogSpace
 };
 
 using Behaviours = std::map<std::string, Behaviour>;

@@ -40,29 +40,47 @@ int runtime_call(Function* ours, const char* name, Arguments... arguments) {
   return answer ? *answer : real(ours, name)(arguments...);
 }
 
+// A floating scalar in another floating type, for as long as this lives. Any other stays as it is.
+class Converted {
+ public:
+  Converted(const aclScalar* scalar, aclDataType dtype) : scalar_(scalar) {
+    if (scalar == nullptr || !is_floating(scalars.at(scalar).dtype) || !is_floating(dtype)) return;
+    aclnn::visit_dtype(dtype, [&]<class T>(T) {
+      T value = cast<T>(scalars.at(scalar).value);
+      copy_.reset(aclCreateScalar(&value, dtype));
+    });
+  }
+  const aclScalar* get() const { return copy_ ? copy_.get() : scalar_; }
+
+ private:
+  const aclScalar* scalar_;
+  std::unique_ptr<aclScalar, decltype(&aclDestroyScalar)> copy_{nullptr, aclDestroyScalar};
+};
+
 // The CPU library insists on a weight of the tensors' type.
 aclnnStatus lerps_with_any_weight(const aclTensor* self, const aclTensor* end,
                                   const aclScalar* weight, const aclTensor* out, uint64_t* size,
                                   aclOpExecutor** executor) {
-  const auto strict = real(aclnnLerpsGetWorkspaceSize, "aclnnLerpsGetWorkspaceSize");
-  if (self == nullptr || weight == nullptr || !is_floating(scalars.at(weight).dtype) ||
-      !is_floating(Tensor(self).dtype)) {
-    return strict(self, end, weight, out, size, executor);
-  }
-  uint64_t bits = 0;
-  Tensor holder(self);
-  holder.data = reinterpret_cast<std::byte*>(&bits);
-  holder.set(0, scalars.at(weight).value);
-  const aclScalar* converted = aclCreateScalar(&bits, holder.dtype);
-  const aclnnStatus status = strict(self, end, converted, out, size, executor);
-  aclDestroyScalar(converted);
-  return status;
+  const Converted converted(weight, self == nullptr ? ACL_BOOL : Tensor(self).dtype);
+  return real(aclnnLerpsGetWorkspaceSize, "aclnnLerpsGetWorkspaceSize")(self, end, converted.get(),
+                                                                        out, size, executor);
+}
+
+// It also refuses ends in fp64.
+aclnnStatus logspace_with_any_ends(const aclScalar* start, const aclScalar* end, int64_t steps,
+                                   double base, const aclTensor* out, uint64_t* size,
+                                   aclOpExecutor** executor) {
+  return real(aclnnLogSpaceGetWorkspaceSize, "aclnnLogSpaceGetWorkspaceSize")(
+      Converted(start, ACL_FLOAT).get(), Converted(end, ACL_FLOAT).get(), steps, base, out, size,
+      executor);
 }
 
 template <class Function>
 Function* phase_one(Function* ours, const char* name) {
   if constexpr (std::is_same_v<Function, decltype(lerps_with_any_weight)>) {
-    if (behaviour().takes_any_weight) return lerps_with_any_weight;
+    if (behaviour().takes_any_precision) return lerps_with_any_weight;
+  } else if constexpr (std::is_same_v<Function, decltype(logspace_with_any_ends)>) {
+    if (behaviour().takes_any_precision) return logspace_with_any_ends;
   }
   return real(ours, name);
 }

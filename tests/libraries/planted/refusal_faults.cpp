@@ -42,7 +42,7 @@ void fault_for_good_in_phase_2(const Call& call) {
 
 Behaviour taking_any_weight(const Call::Change& change) {
   Behaviour behaviour = rewriting("Lerps", change);
-  behaviour.takes_any_weight = true;
+  behaviour.takes_any_precision = true;
   return behaviour;
 }
 
@@ -60,7 +60,10 @@ Behaviours refusal_faults() {
       {"spoilt_by_a_refusal", spoilt_by_a_failed_call(kInvalid)},
       {"spoilt_by_an_inner_error", spoilt_by_a_failed_call(kInner)},
       {"sticky_fault", {"", fault_for_good_in_phase_2}},
-      {"takes_any_weight",
+      {"takes_any_weight", taking_any_weight([](const Call& c, const Element& e) {
+         return std::optional<Number>(e.a + c.scalar() * (e.b - e.a));
+       })},
+      {"rounds_another_weight",
        taking_any_weight([](const Call&, const Element&) { return std::nullopt; })},
       {"misreads_another_weight", taking_any_weight([](const Call& c, const Element& e) {
          return c.scalars.front().dtype == c.dtype() ? std::nullopt : std::optional<Number>(e.a);
