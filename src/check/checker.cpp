@@ -110,9 +110,8 @@ class Checker {
   }
 
   void check_other_addresses() {
-    // The further ways to pass an address do not depend on the size, so large cases are spared
-    // them.
-    constexpr int64_t kMostElements = 1 << 20;
+    // The further ways to pass an address do not depend on the size, so large cases skip them.
+    constexpr int64_t kMostElements = 1 << 16;
     tensors_.move();
     tensors_.fill(kFirstFiller, case_.variation = Variation::kEnds);
     if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kInputsAndOutputs)) {

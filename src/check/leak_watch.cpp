@@ -54,12 +54,14 @@ Objection LeakWatch::find_leak(const Case& test) {
   measured_op_ = test.op;
   lowest_ = {std::min(lowest_.process, now.process), std::min(lowest_.device, now.device)};
   // A host's free memory moves with the size of what has just been freed.
-  if (now.process - lowest_.process < kGrowthWorthATest &&
-      now.device - lowest_.device < kGrowthWorthATest + test.storage_bytes() / 4) {
-    return std::nullopt;
-  }
+  const double growth = std::max(now.process - lowest_.process,
+                                 now.device - lowest_.device - test.storage_bytes() / 4);
+  if (growth < kGrowthWorthATest) return std::nullopt;
+  // If all of the growth is an even leak, a step of this length loses twice what it must.
+  const auto step_time = std::chrono::duration_cast<Clock::duration>(
+      (measured_ - tested_) * (2 * kLeastLossInAStep / growth));
   // A check makes several calls, so an even leak would show in one for each case.
-  Objection leak = test_for_leak(test, cases_since_test_, (measured_ - tested_) / 8);
+  Objection leak = test_for_leak(test, cases_since_test_, step_time);
   lowest_ = measure();
   cases_since_test_ = 0;
   tested_ = Clock::now();

@@ -37,6 +37,10 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
   files_.environment["OMP_NUM_THREADS"] = std::to_string(threads_);
   // LLVM's and Intel's OpenMP threads spin for 200 ms, on cores that the next worker needs.
   if (std::getenv("KMP_BLOCKTIME") == nullptr) files_.environment["KMP_BLOCKTIME"] = "1";
+  // GNU's spin for milliseconds. That helps the next timed launch, but slows a check by a third.
+  if (!options.is_timed && std::getenv("GOMP_SPINCOUNT") == nullptr) {
+    files_.environment["GOMP_SPINCOUNT"] = "1000";
+  }
   for (const std::string& path : files_.operators) written_[path] = time_written(path);
   start_worker();
   for (const std::string& warning : info_.warnings) log_warning(printable(warning));

@@ -16,6 +16,7 @@ struct BackendOptions {
   std::optional<int> threads;
   std::optional<Product> contract;
   bool allows_linked_ops = false;  // a named library may leave every operator to those it links to
+  bool is_timed = true;
 };
 
 // A backend as the supervisor sees it: behind a worker, which is replaced when it is lost.

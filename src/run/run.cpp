@@ -110,8 +110,11 @@ ExitCode run(const RunOptions& options) {
   const std::optional<ShardRecord> shard = take_shard(plan, options.shard);
 
   defer_interrupts();
+  BackendOptions backend_options = options.backend_options;
+  backend_options.is_timed = std::ranges::any_of(
+      plan.cases, [](const PlannedCase& planned) { return planned.method.mode != Mode::kCheck; });
   std::vector<RemoteBackend> backends =
-      open_backends(options.backends, options.backend_options, options.all_devices);
+      open_backends(options.backends, backend_options, options.all_devices);
   Manifest manifest = make_manifest(options, plan, backends);
   manifest.shard = shard;
   manifest.gate = {pair_builds(backends, options.gating), options.rules};
