@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(opgauge VERSION 0.1.0 LANGUAGES CXX)
+project(opgauge VERSION 0.2.0 LANGUAGES CXX)
 
 option(OPGAUGE_BUILD_TESTS "Build the tests and the example" OFF)
 

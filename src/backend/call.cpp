@@ -6,11 +6,9 @@ namespace opgauge {
 namespace {
 
 bool may_mean_unsupported(aclnnStatus status) {
-  const bool install_is_broken = status == ACLNN_ERR_INNER_OPP_PATH_NOT_FOUND ||
-                                 status == ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND;
-  return (is_inner_error(status) && !install_is_broken) || status == ACLNN_ERR_PARAM_INVALID ||
-         status == ACL_ERROR_API_NOT_SUPPORT || status == ACL_ERROR_FEATURE_UNSUPPORTED ||
-         status == ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+  return (is_inner_error(status) && !is_broken_install(status)) ||
+         status == ACLNN_ERR_PARAM_INVALID || status == ACL_ERROR_API_NOT_SUPPORT ||
+         status == ACL_ERROR_FEATURE_UNSUPPORTED || status == ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
 }
 
 // Callers pass an alias in both ways: as the input's own aclTensor, and as a second one.

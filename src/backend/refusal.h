@@ -9,6 +9,11 @@ namespace opgauge {
 
 inline bool is_inner_error(int status) { return status / 1000 == ACLNN_ERR_INNER / 1000; }
 
+inline bool is_broken_install(int status) {
+  return status == ACLNN_ERR_INNER_OPP_PATH_NOT_FOUND ||
+         status == ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND;
+}
+
 // The library does not have the entry point, or one of its phases returned an error.
 class Refusal : public std::runtime_error {
  public:

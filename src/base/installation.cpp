@@ -3,6 +3,11 @@
 #include "base/files.h"
 
 namespace opgauge {
+namespace {
+
+std::filesystem::path config_folder() { return installation_root() / "share/opgauge/configs"; }
+
+}  // namespace
 
 std::filesystem::path installation_root() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
@@ -14,10 +19,15 @@ std::string find_config(const std::string& name) {
   const bool is_local = is_present(name) && !std::filesystem::is_directory(name, ignored);
   if (is_local || name.empty() || name.find('/') != std::string::npos) return name;
   for (const char* extension : {"", ".yaml", ".csv", ".json"}) {
-    const auto path = installation_root() / "share/opgauge/configs" / (name + extension);
+    const auto path = config_folder() / (name + extension);
     if (std::filesystem::is_regular_file(path, ignored)) return path;
   }
   return name;
+}
+
+bool is_shipped_config(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(path.parent_path(), config_folder(), ignored);
 }
 
 }  // namespace opgauge

@@ -111,7 +111,7 @@ class Checker {
 
   void check_other_addresses() {
     // The further ways to pass an address do not depend on the size, so large cases skip them.
-    constexpr int64_t kMostElements = 1 << 16;
+    constexpr int64_t kMostElements = 1 << 20;
     tensors_.move();
     tensors_.fill(kFirstFiller, case_.variation = Variation::kEnds);
     if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kInputsAndOutputs)) {

@@ -54,8 +54,8 @@ class ErrorMeasure {
     const bool wrong_zero = expected.has(kSignedZero) & is_zero & signs_differ;
     const bool wrong_sign = wrong_zero | (expected.has(kNeverNegative) & is_negative);
     error = wrong_sign ? kInfinity : error;
-    const bool is_finite =
-        (std::abs(result.real()) < kInfinity) & (!complex || std::abs(result.imag()) < kInfinity);
+    const bool imag_is_finite = !complex || std::abs(result.imag()) < kInfinity;
+    const bool is_finite = (std::abs(result.real()) < kInfinity) & imag_is_finite;
     const Real unless_finite = !saturates && is_finite ? kInfinity : 0;
     const bool takes_any = (expected.traits & (kAnyNonFinite | kExactInfinity)) == kAnyNonFinite ||
                            (complex && expected.has(kOverflows));

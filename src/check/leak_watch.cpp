@@ -1,9 +1,11 @@
 #include "check/leak_watch.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <fstream>
+#include <array>
+#include <sstream>
 #include <thread>
 
 #include "check/case_tensors.h"
@@ -13,6 +15,7 @@ namespace opgauge {
 namespace {
 
 constexpr double kGrowthWorthATest = 2 << 20;
+constexpr double kGrowthWorthARetest = 32 << 20;
 constexpr double kLeastLossInAStep = 128 << 10;
 
 // An allocator may hold back what was freed, as AddressSanitizer's does up to 256 MiB. So a loss is
@@ -21,48 +24,63 @@ constexpr double kCertainLoss = 512 << 20;
 constexpr std::chrono::seconds kCertainTime(3);
 constexpr int kFewestSteps = 6;
 
-// Mapped, whether touched or not.
-double process_data_bytes() {
-  constexpr int kDataField = 6;
-  std::ifstream statm("/proc/self/statm");
-  double pages = 0;
-  for (int field = 0; field < kDataField; ++field) statm >> pages;
-  return pages * double(sysconf(_SC_PAGESIZE));
-}
-
 }  // namespace
 
 LeakWatch::LeakWatch(const Backend& backend)
-    : backend_(backend), lowest_(measure()), tested_(Clock::now()) {}
+    : backend_(backend),
+      statm_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC)),
+      lowest_(measure()),
+      latest_(lowest_),
+      tested_(Clock::now()) {}
+
+// Mapped, whether touched or not. On an accelerator the spare buffers are not the process's, which
+// can only start a needless test.
+double LeakWatch::process_use() const {
+  constexpr int kDataField = 6;
+  std::array<char, 256> text{};
+  if (pread(statm_.get(), text.data(), text.size() - 1, 0) <= 0) return 0;
+  std::istringstream fields(text.data());
+  int64_t pages = 0;
+  for (int field = 0; field < kDataField; ++field) fields >> pages;
+  return double(pages * sysconf(_SC_PAGESIZE)) - double(backend_.device().spare_bytes());
+}
 
 LeakWatch::Use LeakWatch::measure() const {
   const Device& device = backend_.device();
-  const auto spare = double(device.spare_bytes());
   const std::optional<Device::Memory> memory = device.memory();
-  // On an accelerator the spare buffers are not the process's, which can only start a needless
-  // test.
-  return {process_data_bytes() - spare, memory ? -double(memory->free) - spare : 0};
+  return {process_use(), memory ? -double(memory->free) - double(device.spare_bytes()) : 0};
 }
 
 Objection LeakWatch::find_leak(const Case& test) {
-  // Measuring costs as much as a small case does.
+  // Asking the device costs as much as a small case does.
   constexpr std::chrono::milliseconds kInterval(5);
   ++cases_since_test_;
-  if (test.op == measured_op_ && Clock::now() < measured_ + kInterval) return std::nullopt;
-  const Use now = measure();
+  const CaseKind kind{test.op, test.first_tensor().dtype};
+  if (std::exchange(measured_kind_, kind) == kind && Clock::now() < measured_ + kInterval &&
+      process_use() - latest_.process < kGrowthWorthATest) {
+    return std::nullopt;
+  }
+  const Use before = std::exchange(latest_, measure());
   measured_ = Clock::now();
-  measured_op_ = test.op;
-  lowest_ = {std::min(lowest_.process, now.process), std::min(lowest_.device, now.device)};
+  lowest_ = {std::min(lowest_.process, latest_.process), std::min(lowest_.device, latest_.device)};
   // A host's free memory moves with the size of what has just been freed.
-  const double growth = std::max(now.process - lowest_.process,
-                                 now.device - lowest_.device - test.storage_bytes() / 4);
+  const auto growth_since = [&](const Use& then) {
+    return std::max(latest_.process - then.process,
+                    latest_.device - then.device - test.storage_bytes() / 4);
+  };
+  const double growth = growth_since(lowest_);
   if (growth < kGrowthWorthATest) return std::nullopt;
+  // A heap may always grow in the same innocent case, so slow growth tests the kinds in turn.
+  if (growth >= kGrowthWorthARetest) cleared_.clear();
+  if (!cleared_.insert(kind).second && growth_since(before) < kGrowthWorthATest)
+    return std::nullopt;
+
   // If all of the growth is an even leak, a step of this length loses twice what it must.
   const auto step_time = std::chrono::duration_cast<Clock::duration>(
       (measured_ - tested_) * (2 * kLeastLossInAStep / growth));
   // A check makes several calls, so an even leak would show in one for each case.
   Objection leak = test_for_leak(test, cases_since_test_, step_time);
-  lowest_ = measure();
+  lowest_ = latest_ = measure();
   cases_since_test_ = 0;
   tested_ = Clock::now();
   return leak;

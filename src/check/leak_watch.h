@@ -1,8 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <set>
+#include <utility>
 
 #include "backend/backend.h"
+#include "base/file_descriptor.h"
 #include "ops/case.h"
 
 namespace opgauge {
@@ -26,17 +29,24 @@ class LeakWatch {
     double device = 0;
   };
 
+  // Cases of one kind mostly run the same code.
+  using CaseKind = std::pair<const Op*, DType>;
+
+  double process_use() const;
   Use measure() const;
   void call(const Case& test) const;
   Objection test_for_leak(const Case& test, int64_t calls_at_most,
                           Clock::duration time_at_most) const;
 
   const Backend& backend_;
+  FileDescriptor statm_;
   Use lowest_;  // since the latest test
+  Use latest_;
   int64_t cases_since_test_ = 0;
   Clock::time_point tested_;
   Clock::time_point measured_{};
-  const Op* measured_op_ = nullptr;
+  CaseKind measured_kind_{};
+  std::set<CaseKind> cleared_;  // by a test
 };
 
 }  // namespace opgauge

@@ -40,7 +40,8 @@ Outcome judge_response(const Backend& backend, const Case& test, const Misuse& m
   const std::string message = backend.device().take_message();
   const std::string seen = fmt::format("returned {} where {} is documented", status, misuse.status);
   if (status != misuse.status && !is_tolerated(test, contract, status)) {
-    if (const Objection excuse = exemption(test, contract); excuse && is_ascend(contract)) {
+    const Objection excuse = exemption(test, contract);
+    if (excuse && is_ascend(contract) && !is_broken_install(status)) {
       return {Verdict::kSkipped, *excuse + ": " + seen};
     }
     return {Verdict::kFail, "wrong status: " + seen};

@@ -112,8 +112,9 @@ class LinspaceModel {
         end_size_(std::abs(static_cast<double>(line_.end))),
         range_(static_cast<double>(std::abs(line_.end - line_.start))),
         ends_error_(std::max(error_of_end(line_.start), error_of_end(line_.end))),
-        may_overflow_(!(larger(start_size_, end_size_) < working_.overflow_threshold<Number>() &&
-                        1.05 * (range_ + 2 * ends_error_) < working_.max)),
+        may_overflow_(!std::isfinite(range_) ||
+                      larger(start_size_, end_size_) >= working_.overflow_threshold<Number>() ||
+                      1.05 * (range_ + 2 * ends_error_) >= working_.max),
         // An integer shows no sign of an overflow.
         has_bound_(integer_out_ ? !may_overflow_ && fits(out_, line_.start) && fits(out_, line_.end)
                                 : std::isfinite(1.05 * range_)),

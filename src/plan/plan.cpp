@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/hash.h"
+#include "base/installation.h"
 #include "base/text.h"
 #include "plan/config.h"
 #include "sweep/census.h"
@@ -25,7 +26,8 @@ std::vector<Config> gather_configs(const Selection& selection, uint64_t seed) {
   std::vector<Config> configs;
   configs.reserve(selection.files.size() + selection.case_ids.size());
   for (const std::string& file : selection.files) {
-    configs.push_back(read_config(file, selection.encoding, seed));
+    configs.push_back(
+        read_config(file, is_shipped_config(file) ? Encoding() : selection.encoding, seed));
   }
   for (const std::string& id : selection.case_ids) {
     configs.push_back(config_of(sweep_from_id(id, {"--case"})));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct PlannedCase {
   // If not, the id only names the row, and describes no case.
   bool is_runnable() const { return !origin || !origin->obstacle; }
 
+  std::string_view op_name() const { return std::string_view(id).substr(0, id.find('/')); }
+
   // For a row that cannot be run, one with the id and no operator.
   Case to_case() const;
 };
@@ -42,6 +45,7 @@ struct Plan {
   std::vector<std::string> left_out_notes;  // where and why
   int64_t filtered = 0;
   Requirements requirements;
+  std::set<std::string> entry_points_elsewhere;  // those that other shards run
 };
 
 Plan make_plan(const Selection& selection);

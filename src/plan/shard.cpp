@@ -34,8 +34,17 @@ void keep_shard(Plan& plan, const Shard& shard) {
                                  counted(std::ssize(plan.cases), "case"), shard.count));
   }
   std::vector<PlannedCase> kept;
+  std::set<std::string> names_elsewhere;
   for (size_t place = 0; place < plan.cases.size(); ++place) {
-    if (shard_of(place, shard.count) == shard.index) kept.push_back(std::move(plan.cases[place]));
+    PlannedCase& planned = plan.cases[place];
+    if (shard_of(place, shard.count) == shard.index) {
+      kept.push_back(std::move(planned));
+    } else if (planned.is_runnable()) {
+      names_elsewhere.emplace(planned.op_name());
+    }
+  }
+  for (const std::string& name : names_elsewhere) {
+    plan.entry_points_elsewhere.insert(parse_op(name).symbol);
   }
   plan.cases = std::move(kept);
 }

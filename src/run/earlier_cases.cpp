@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/plural.h"
@@ -20,8 +21,8 @@ Ids distinct_ids(const std::deque<std::string>& earlier, const std::string& own)
   const std::string stem = own.substr(0, own.find("/copy="));
   std::unordered_set<std::string> seen;
   Ids ids;
-  for (auto id = earlier.rbegin(); id != earlier.rend(); ++id) {
-    const std::string& usable = *id != own ? *id : (own == stem ? id_of_copy(stem, 2) : stem);
+  for (const std::string& id : std::views::reverse(earlier)) {
+    const std::string& usable = id != own ? id : (own == stem ? id_of_copy(stem, 2) : stem);
     if (seen.insert(usable).second) ids.push_back(usable);
   }
   std::ranges::reverse(ids);

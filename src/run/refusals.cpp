@@ -48,14 +48,13 @@ Objection excuse_for(const Case& test, const BackendInfo& backend, const Refusal
 std::vector<std::string> find_dead_entry_points(const Plan& plan,
                                                 const std::set<std::string>& exercised,
                                                 RemoteBackend& backend) {
-  std::map<std::string, const Op*, std::less<>> suspects;  // by name, with which an id starts
+  std::map<std::string, const Op*, std::less<>> suspects;  // by name
   for (const Op& op : all_ops()) {
     if (!exercised.contains(op.symbol) && !may_lack(op, backend.info())) suspects[op.name] = &op;
   }
   std::vector<std::string> messages;
   for (const PlannedCase& planned : plan.cases) {
-    const auto suspect =
-        suspects.find(std::string_view(planned.id).substr(0, planned.id.find('/')));
+    const auto suspect = suspects.find(planned.op_name());
     if (suspect == suspects.end() || !planned.is_runnable()) continue;
     const Case test = planned.to_case();
     if (!test.needs_a_kernel() || !exemption(test, backend.info().contract) ||

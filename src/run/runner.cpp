@@ -65,7 +65,10 @@ void Runner::conclude() {
     for (const std::string& fault : find_dead_entry_points(plan_, totals.exercised, backend)) {
       report(fault);
     }
-    if (const auto fault = supplier_fault(backend, totals.called)) report(*fault);
+    // A library need not supply anything in each shard of a run.
+    std::set<std::string> called = plan_.entry_points_elsewhere;
+    called.insert(totals.called.begin(), totals.called.end());
+    if (const auto fault = supplier_fault(backend, called)) report(*fault);
     backend.end_worker();
     if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());
   }

@@ -57,7 +57,7 @@ void Sampler::require_possible(double sample_us) const {
   const double bytes = workload_.traffic_bytes();
   // With nothing to do between them, two events may show one time.
   if (sample_us == 0 && bytes == 0) return;
-  if (!(sample_us > 0 && std::isfinite(sample_us))) {
+  if (sample_us <= 0 || !std::isfinite(sample_us)) {
     throw TimingFault(
         fmt::format("impossible time: the device's events gave {:.3g} us", sample_us));
   }

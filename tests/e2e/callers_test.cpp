@@ -34,6 +34,7 @@ const std::vector<Twins> kTwins = {
     {"queues_on_another_stream", "queues_on_the_stream", kSinc, "wrong stream:"},
     {"leaks", "fills_a_pool", kSinc, "leak: each call loses about 50.0 MiB"},
     {"leaks_a_little", "fills_a_pool", "--op sinc --shape 8", "leak: each call loses about 1.0 MiB"},
+    {"leaks_in_fp16", "fills_a_pool", "--op sinc --shape 8 --dtype fp32,fp16,bf16", "leak:"},
     {"leaks_on_the_device", "has_a_greedy_neighbour", kLerps, "leak:"},
     {"never_frees", "", "--op sinc --shape 2^17", "leak:"},
     {"clears_output_first", "clears_output_unless_alias", acceptance("sinc/fp32/*alias*"), "wrong values:"},

@@ -22,6 +22,9 @@ TEST_F(Evidence, ABrokenInstallIsNeverExcused) {
   EXPECT_THAT(check_planted("has_no_kernels", sweep).table()["verdict"], ElementsAre("skipped"));
   EXPECT_THAT(check_planted("has_no_kernel_package", sweep).table()["verdict"],
               ElementsAre("fail"));
+  const std::string bad_call = "--case sinc/fp32/6/misuse=null:self --contract loosest";
+  EXPECT_THAT(check_planted("answers_all_with_561112", bad_call).table()["verdict"],
+              ElementsAre("fail"));
 }
 
 TEST_F(Evidence, AnEntryPointThatRefusesEveryRealCaseFailsTheRun) {

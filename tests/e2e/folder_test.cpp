@@ -83,7 +83,8 @@ TEST_F(Folders, AComparisonStaysWhileItsRunIsUnchanged) {
 TEST_F(Folders, AComparisonThatEndsInAnErrorLeavesNoPass) {
   script("check --out a; check --out b; mkdir pages; touch pages/mine");
   for (const std::string command : {"opgauge compare", "opgauge fleet"}) {
-    const std::string twice = command + " a b --out pages || exit 9; " + command;
+    std::string twice = command + " a b --out pages || exit 9; ";
+    twice += command;
     EXPECT_EQ(shell(twice + " a nowhere --out pages --force").status, 2);
     EXPECT_EQ(files_in("pages"), "mine\n");
     EXPECT_EQ(shell(twice + " a b --out pages --force >/dev/full").status, 3);
@@ -199,8 +200,8 @@ TEST_F(Folders, EveryCommandThatReadsTextTakesAnEncoding) {
       for f in {a,b,s1,s2}/results.csv c.yaml; do iconv -t UTF-16BE $f >saved && mv saved $f; done)")
                 .status,
             0);
-  for (const char* words : {"run c.yaml --mode check --out none", "list c.yaml", "compare a b",
-                            "fleet a b", "merge s1 s2 --out whole", "report a"}) {
+  for (const char* words : {"run c.yaml --mode check --out none", "list c.yaml smoke",
+                            "compare a b", "fleet a b", "merge s1 s2 --out whole", "report a"}) {
     const std::string command = std::string("opgauge ") + words;
     const Result unnamed = shell(command);
     EXPECT_EQ(unnamed.status, 2) << command;

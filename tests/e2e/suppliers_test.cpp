@@ -50,6 +50,13 @@ TEST_F(Suppliers, AnHonestLibraryPassesAndTheSummarySaysWhoSuppliedWhat) {
   EXPECT_THAT(result.out, testing::ContainsRegex("30 entry points from [^;]*/libaclnn_cpu.so"));
 }
 
+TEST_F(Suppliers, ShardsAreJudgedAsTheWholeRunIs) {
+  for (const std::string shard : {"1/2", "2/2"}) {
+    EXPECT_EQ(run("honest", "--op sinc,lerps --shard " + shard).status, 0) << shard;
+    EXPECT_EQ(run("honest", "--op lerp,lerps --shard " + shard).status, 1) << shard;
+  }
+}
+
 TEST_F(Suppliers, OnePhaseOfItsOwnIsEnough) {
   EXPECT_EQ(run("first_phase_only", "--op sinc").status, 0);
   EXPECT_EQ(check("--backend \"$TEST_LIB/libslowed.so\" --op all --shape 8").status, 0);

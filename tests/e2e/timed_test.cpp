@@ -85,6 +85,13 @@ TEST_F(Soak, WatchesMemoryInEveryPass) {
               ElementsAre("", StartsWith("leak:")));
 }
 
+TEST_F(Soak, FindsASmallLeakAmongOtherCases) {
+  const Result result = time("leaks_a_page_in_fp16",
+                             "--op sinc,lerp --dtype fp32,fp16 --shape 8 --mode check --soak 10s");
+  EXPECT_THAT(result.table()["reason"], testing::Contains(StartsWith("leak:")));
+  EXPECT_EQ(result.table()["case_id"].back(), "sinc/fp16/8");
+}
+
 TEST_F(Soak, CountsARepeatedFailureAndWritesItOnce) {
   const Result result = time("overrun", "--op sinc --shapes 7,8 --mode check --soak 2s --dump");
   EXPECT_EQ(result.status, 1);

@@ -31,9 +31,9 @@ TEST_F(Tolerances, PrecisionLostIn16BitsFailsInEveryFamily) {
 
 TEST_F(Tolerances, TheGradeIsTheSameWhateverToleranceDecides) {
   for (const std::string tolerance : {"strict", "formula", "native", "vendor-v2"}) {
+    const std::string flags = "--tolerance " + tolerance + " --case ";
     const auto grade = [&](const char* behaviour, const std::string& id) {
-      return check_planted(behaviour, "--case " + id + " --tolerance " + tolerance)
-          .table()["grade"];
+      return check_planted(behaviour, flags + id).table()["grade"];
     };
     EXPECT_THAT(grade("", "sinc/fp16/9999"), ElementsAre("strict")) << tolerance;
     EXPECT_THAT(grade("textbook", "sinc/fp32/9999"), ElementsAre("formula")) << tolerance;

@@ -27,7 +27,8 @@ HWY_INLINE double wide_lerp(double self, double end, double weight) {
   const bool finite = std::abs(change) <= std::numeric_limits<double>::max();
   const double usual = weight == 1 ? end : (self + change) + error;
   // Strictly between the ends, an infinite one decides. The formula would subtract it from itself.
-  const double unbounded = (weight > 0) & (weight < 1) ? self + end : self + weight * (end - self);
+  const bool is_between = (weight > 0) & (weight < 1);
+  const double unbounded = is_between ? self + end : self + weight * (end - self);
   const double result = finite ? usual : unbounded;
   return result == self && weight != 1 ? self : result;  // keeps the sign of a zero
 }

@@ -115,6 +115,15 @@ Behaviour taking_memory(size_t bytes, size_t most) {
           }};
 }
 
+// On the heap, which then grows in whichever later call needs the most.
+Behaviour leaking_in_fp16(size_t bytes) {
+  return {"Sinc", [=](const Call& call) {
+            static std::vector<std::vector<std::byte>> lost;
+            if (call.dtype() == ACL_FLOAT16) lost.emplace_back().reserve(bytes);
+            call.run();
+          }};
+}
+
 // From the launch whose number PLANTED_AFTER gives.
 Behaviour leaking_on_the_device() {
   static int64_t launches = 0;
@@ -167,6 +176,8 @@ Behaviours state_faults() {
       {"leaks", taking_memory(50 << 20, SIZE_MAX)},
       {"leaks_a_little", taking_memory(1 << 20, SIZE_MAX)},
       {"fills_a_pool", taking_memory(10 << 20, 200 << 20)},
+      {"leaks_in_fp16", leaking_in_fp16(50 << 20)},
+      {"leaks_a_page_in_fp16", leaking_in_fp16(4096)},
       {"leaks_on_the_device", leaking_on_the_device()},
       {"has_a_greedy_neighbour", {.op = "", .free_bytes = left_by_a_neighbour}},
       {"never_frees",

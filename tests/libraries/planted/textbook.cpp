@@ -102,7 +102,7 @@ void with_formula(const Call& call, const Style& style, Use use) {
     return use([=, pi = as(type, R(kPi))](R x, R, R, int64_t) {
       if (x == 0 || stays_integer) return R(x == 0);
       const R t = as(type, pi * as(type, x));
-      if (std::abs(t) > style.largest_angle && type != ACL_DOUBLE) return t - t + 1;
+      if (std::abs(t) > style.largest_angle && type != ACL_DOUBLE) return 0 * t + 1;
       return as(type, as(type, std::sin(double(t))) / t);
     });
   }
