@@ -22,6 +22,11 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
   }
   require("aclrtSetDevice", api.aclrtSetDevice(index));
   require("aclrtCreateStream", api.aclrtCreateStream(&stream_));
+  // A library may offer only one stream.
+  if (api.aclrtCreateStream(&idle_stream_) != ACL_SUCCESS) {
+    take_message();
+    idle_stream_ = stream_;
+  }
   // Without it, CANN loads its operator packages inside the first case. Other libraries need none.
   if (api.aclnnInit != nullptr && api.aclnnInit(nullptr) != ACL_SUCCESS) take_message();
 }
@@ -29,7 +34,10 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
 Device::~Device() {
   free_spares();
   if (api_.aclnnFinalize != nullptr) api_.aclnnFinalize();
-  if (api_.aclrtDestroyStream != nullptr) api_.aclrtDestroyStream(stream_);
+  if (api_.aclrtDestroyStream != nullptr) {
+    if (idle_stream_ != stream_) api_.aclrtDestroyStream(idle_stream_);
+    api_.aclrtDestroyStream(stream_);
+  }
   if (api_.aclrtResetDevice != nullptr) api_.aclrtResetDevice(index_);
   if (api_.aclFinalize != nullptr) api_.aclFinalize();
 }
@@ -68,6 +76,11 @@ std::optional<size_t> Device::l2_cache_bytes() const {
 
 void Device::synchronize() const {
   check("aclrtSynchronizeStream", api_.aclrtSynchronizeStream(stream_));
+}
+
+void Device::switch_stream() const {
+  synchronize();
+  std::swap(stream_, idle_stream_);
 }
 
 void Device::upload(std::byte* to, std::span<const std::byte> from) const {

@@ -34,6 +34,9 @@ class Device {
   const Api& api() const { return api_; }
   aclrtStream stream() const { return stream_; }
 
+  // Waits, and then sends all work to the other of two streams.
+  void switch_stream() const;
+
   std::string soc_name() const;
   std::optional<uint32_t> device_count() const;
   std::optional<bool> saturates() const;
@@ -87,7 +90,8 @@ class Device {
 
   const Api& api_;
   int index_;
-  aclrtStream stream_ = nullptr;
+  mutable aclrtStream stream_ = nullptr;
+  mutable aclrtStream idle_stream_ = nullptr;
   mutable bool keeps_spares_ = false;
   mutable std::vector<Spare> spares_;
 };

@@ -32,6 +32,24 @@ const DeviceTensor& CaseTensors::operator[](const Operand& operand) const {
   return tensors_.at(place_of(operand)).value();
 }
 
+std::vector<const DeviceTensor*> CaseTensors::only_read() const {
+  std::vector<const DeviceTensor*> result;
+  for (size_t i = 0; i < tensors_.size(); ++i) {
+    if (tensors_[i] && i != output_) result.push_back(&*tensors_[i]);
+  }
+  return result;
+}
+
+Objection CaseTensors::find_changed_input() const {
+  for (size_t i = 0; i < tensors_.size(); ++i) {
+    if (!tensors_[i] || i == output_) continue;
+    if (const Objection where = tensors_[i]->find_change()) {
+      return case_.operands[i].argument->name + " was written " + *where;
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<void*> CaseTensors::addresses() const {
   std::vector<void*> result;
   result.reserve(tensors_.size());

@@ -23,6 +23,13 @@ class CaseTensors {
 
   const DeviceTensor& operator[](const Operand& operand) const;
   DeviceTensor& output() { return tensors_.at(output_).value(); }
+  const DeviceTensor& output() const { return tensors_.at(output_).value(); }
+
+  // The inputs that are not also the output.
+  std::vector<const DeviceTensor*> only_read() const;
+
+  // "self was written in a gap at offset 7", if one of those is no longer as it was filled.
+  Objection find_changed_input() const;
 
   // One for each operand; null for those that are not tensors.
   std::vector<void*> addresses() const;

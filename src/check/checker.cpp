@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/text.h"
 #include "check/case_tensors.h"
@@ -31,10 +32,12 @@ class Checker {
         // CANN grants a repeatable executor only to the first call of a kind, so this comes first.
         repeated_(prepare(Call::Executor::kRepeatable)) {}
 
-  Outcome check() && {
+  Outcome check(const std::optional<Case>& neighbour) && {
     try {
-      check_both_executors();
+      check_both_executors(neighbour);
       if (faults_.empty()) check_other_data();
+      if (faults_.empty()) check_second_calls();
+      // This ends with a call of the case itself, which the next case then finds in any cache.
       if (faults_.empty() && options_.judges_values) check_other_addresses();
     } catch (const Refusal& refusal) {
       throw may_refuse_ ? refusal : refusal.as_malfunction();
@@ -51,14 +54,16 @@ class Checker {
     return {backend_.device(), backend_.entry_point(*case_.op), case_, tensors_.addresses(), kind};
   }
 
-  // All three calls are prepared before any is launched, and they are launched in another order.
-  void check_both_executors() {
+  // All the calls are prepared before any is launched, and they are launched in another order.
+  void check_both_executors(const std::optional<Case>& neighbour) {
     Call single_use = prepare(Call::Executor::kSingleUse);
-    SecondCall second_call(backend_, case_);
+    second_calls_.emplace_back(backend_, case_);
+    if (neighbour && case_.needs_a_kernel()) second_calls_.emplace_back(backend_, *neighbour);
     tensors_.fill(kFirstFiller);
     judge_first_launch();
-    second_call.launch();
+    for (SecondCall& call : second_calls_) call.launch();
 
+    backend_.device().switch_stream();
     faults_.empty() ? tensors_.refill(kSecondFiller) : tensors_.fill(kSecondFiller);
     if (!launch_in_order(single_use, kSecondFiller) && faults_.empty()) fail(kWrongStream);
     const Inspection second = inspector_.inspect(tensors_.output(), kSecondFiller);
@@ -79,10 +84,6 @@ class Checker {
   }
 
   void judge_first_launch() {
-    // In place there is no filler to show that nothing was written, so the digest must.
-    const bool needs_input_digest = !options_.judges_values && case_.overwrites_an_input();
-    const uint64_t input_digest =
-        needs_input_digest ? inspector_.inspect(tensors_.output(), kFirstFiller).digest : 0;
     may_refuse_ = true;
     const bool is_in_order = launch_in_order(repeated_, kFirstFiller);
     may_refuse_ = false;
@@ -95,41 +96,62 @@ class Checker {
       if (options_.dump_a_pass || outcome_.verdict == Verdict::kFail) dump();
     } else {
       first_ = inspector_.inspect(tensors_.output(), kFirstFiller);
-      if (needs_input_digest && first_.digest == input_digest && objection_to_values()) {
-        fail("unwritten: the output still holds the input");
-      }
+      if (case_.overwrites_an_input()) check_that_input_was_overwritten();
     }
     if (!is_in_order) fail(kWrongStream);
     check_guards(first_);
   }
 
+  // In place there is no filler to show what was not written, so what has not changed is judged.
+  void check_that_input_was_overwritten() {
+    const DeviceTensor& output = tensors_.output();
+    Grader grader(backend_.info(), case_, options_.seed, tolerance());
+    output.read([&](const DeviceTensor::Block& block) {
+      if (output.is_mostly_unchanged(block)) grader.add(block);
+    });
+    if (grader.conclude(output).verdict == Verdict::kFail) {
+      fail("unwritten: the output still holds the input");
+    }
+  }
+
   void check_other_data() {
+    constexpr std::string_view kWhen = "after a few inputs had changed";
     tensors_.refill(kFirstFiller, case_.variation = Variation::kMiddle);
-    const uint64_t digest = judge_launch(repeated_, "after a few inputs had changed");
-    outcome_.bits = {first_.digest, digest};
+    if (!launch_in_order(repeated_, kFirstFiller)) fail(fmt::format("{}, {}", kWrongStream, kWhen));
+    outcome_.bits = {first_.digest, judge_varied_output(kWhen)};
   }
 
   void check_other_addresses() {
-    // The further ways to pass an address do not depend on the size, so large cases skip them.
-    constexpr int64_t kMostElements = 1 << 20;
+    constexpr std::string_view kInANewCall = "in a new call at other addresses";
     tensors_.move();
+    workspace_.move();
     tensors_.fill(kFirstFiller, case_.variation = Variation::kEnds);
-    if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kInputsAndOutputs)) {
-      Call fresh = prepare(Call::Executor::kSingleUse);
-      judge_launch(fresh, "in a new call at other addresses");
-    } else {
+    if (repeated_.rebind(tensors_.addresses(), Call::Rebinding::kInputsAndOutputs)) {
+      launch(repeated_);
       const uint64_t digest =
-          judge_launch(repeated_, "after aclSetInputTensorAddr and aclSetOutputTensorAddr");
-      if (!faults_.empty() || element_count(case_.output().shape) > kMostElements) return;
+          judge_varied_output("after aclSetInputTensorAddr and aclSetOutputTensorAddr");
+      if (!faults_.empty()) return;
       Call fresh = prepare(Call::Executor::kSingleUse);
       tensors_.refill(kFirstFiller, case_.variation);
-      expect_bits(fresh, digest, "in a new call at other addresses");
+      expect_bits(fresh, digest, kInANewCall);
+    } else {
+      Call fresh = prepare(Call::Executor::kSingleUse);
+      launch(fresh);
+      judge_varied_output(kInANewCall);
     }
+
+    // The second way to rebind does not depend on the size, so large cases skip it.
+    constexpr int64_t kMostElements = 1 << 20;
     if (!faults_.empty() || element_count(case_.output().shape) > kMostElements) return;
     tensors_.move();
     if (!repeated_.rebind(tensors_.addresses(), Call::Rebinding::kTensors)) return;
     tensors_.fill(kFirstFiller, case_.variation = Variation::kNone);
     expect_bits(repeated_, first_.digest, "after aclSetTensorAddr");
+  }
+
+  void check_second_calls() {
+    if (std::ranges::all_of(second_calls_, &SecondCall::is_the_same_alone)) return;
+    fail("unrepeatable: a small call that was under way beside this one gave other bits alone");
   }
 
   void ready_workspace(const Call& call, std::byte filler) {
@@ -139,8 +161,7 @@ class Checker {
 
   bool launch_in_order(Call& call, std::byte filler) {
     ready_workspace(call, filler);
-    return stream_.launch_in_order(tensors_.output().extent(),
-                                   [&] { call.launch(workspace_.address()); });
+    return stream_.launch_in_order(tensors_, [&] { call.launch(workspace_.address()); });
   }
 
   void launch(Call& call) {
@@ -149,10 +170,8 @@ class Checker {
     backend_.device().synchronize();
   }
 
-  // Launches on varied inputs, and gives the digest. Only the blocks that can differ from the first
-  // launch's are judged.
-  uint64_t judge_launch(Call& call, std::string_view when) {
-    launch(call);
+  // Gives the digest. Only the blocks that can differ from the first launch's are judged.
+  uint64_t judge_varied_output(std::string_view when) {
     std::optional<Grader> grader;
     if (options_.judges_values) grader.emplace(backend_.info(), case_, options_.seed, tolerance());
     const Inspection inspection = inspector_.inspect(
@@ -189,17 +208,12 @@ class Checker {
   }
 
   void check_guards(const Inspection& inspection, std::string_view when = "") {
-    const auto report = [&](std::string_view kind, std::string_view what, const Objection& where) {
-      if (!where) return;
-      fail(fmt::format("{}: {} was written {}{}{}", kind, what, *where, when.empty() ? "" : ", ",
-                       when));
+    const auto report = [&](std::string_view start, const Objection& where) {
+      if (where) fail(fmt::format("{} {}{}{}", start, *where, when.empty() ? "" : ", ", when));
     };
-    report("guard", case_.output().argument->name, inspection.stray_write);
-    for (const Operand* input : case_.inputs()) {
-      if (&tensors_[*input] == &tensors_.output()) continue;
-      report("input changed", input->argument->name, tensors_[*input].find_change());
-    }
-    report("guard", "the workspace", workspace_.find_overrun());
+    report("guard: " + case_.output().argument->name + " was written", inspection.stray_write);
+    report("input changed:", tensors_.find_changed_input());
+    report("guard: the workspace was written", workspace_.find_overrun());
   }
 
   // A fault that no tolerance excuses.
@@ -226,6 +240,7 @@ class Checker {
   Workspace workspace_;
   Inspector inspector_;
   Call repeated_;
+  std::deque<SecondCall> second_calls_;
   bool may_refuse_ = false;
   Inspection first_;
   Outcome outcome_;
@@ -235,8 +250,8 @@ class Checker {
 }  // namespace
 
 Outcome check_case(const Backend& backend, const StreamProbe& stream, const Case& test,
-                   const CheckOptions& options) {
-  return Checker(backend, stream, test, options).check();
+                   const CheckOptions& options, const std::optional<Case>& neighbour) {
+  return Checker(backend, stream, test, options).check(neighbour);
 }
 
 }  // namespace opgauge

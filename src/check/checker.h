@@ -9,9 +9,10 @@
 namespace opgauge {
 
 // Launches a case in each way that callers do. Every element of every launch is judged, or must
-// have the bits of one that was. Throws OutOfMemory, Refusal or DeviceError.
+// have the bits of one that was. A small call like `neighbour`, a case of another kind that has
+// passed, is under way at the same time. Throws OutOfMemory, Refusal or DeviceError.
 Outcome check_case(const Backend& backend, const StreamProbe& stream, const Case& test,
-                   const CheckOptions& options);
+                   const CheckOptions& options, const std::optional<Case>& neighbour = {});
 
 struct MisuseOutcome {
   Outcome outcome;

@@ -119,6 +119,27 @@ void DeviceTensor::enqueue_blank_ends() const {
   device_.enqueue_copy(extent().last(bytes).data(), start(), bytes);
 }
 
+void DeviceTensor::enqueue_blank() const {
+  // The guard zone before the storage is doubled until it covers the storage.
+  const int64_t end = kGuardBytes + storage_size_ * element_size_;
+  for (int64_t filled = kGuardBytes; filled < end; filled *= 2) {
+    device_.enqueue_copy(start() + filled, start(), std::min(filled, end - filled));
+  }
+}
+
+bool DeviceTensor::is_mostly_unchanged(const Block& block) const {
+  alignas(64) std::array<int64_t, kBlockElements> buffer;
+  const std::span keys(buffer.data(), block.count);
+  keys_->fill(block.position, keys);
+  alignas(64) BlockBytes input;
+  input_->generator.fill(keys, input.data());
+  size_t unchanged = 0;
+  for (size_t at = 0; at < block.count * element_size_; at += element_size_) {
+    unchanged += std::memcmp(&input[at], block.bytes + at, element_size_) == 0 ? 1 : 0;
+  }
+  return 2 * unchanged >= block.count;
+}
+
 std::optional<std::string> DeviceTensor::find_change() const {
   return search_windows([&](const Window& window, size_t index, size_t) -> std::optional<size_t> {
     if (!input_) return find_other_than_filler(window);

@@ -46,6 +46,12 @@ class DeviceTensor {
   // Puts filler in the first and last few elements, and leaves the rest in the cache as they are.
   void enqueue_blank_ends() const;
 
+  // Puts filler in all of them, in the order of the stream.
+  void enqueue_blank() const;
+
+  // Whether most of a block of an input is still as fill() wrote it.
+  bool is_mostly_unchanged(const Block& block) const;
+
   // Where the storage differs from what fill() wrote, if anywhere: "in a gap at offset 7".
   std::optional<std::string> find_change() const;
 

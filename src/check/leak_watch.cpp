@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <sstream>
 #include <thread>
 
@@ -15,11 +16,10 @@ namespace opgauge {
 namespace {
 
 constexpr double kGrowthWorthATest = 2 << 20;
-constexpr double kGrowthWorthARetest = 32 << 20;
 constexpr double kLeastLossInAStep = 128 << 10;
 
-// An allocator may hold back what was freed, as AddressSanitizer's does up to 256 MiB. So a loss is
-// a leak only once it has reached this size, or has gone on for this long.
+// A pool may still be filling, so a loss is a leak only once it has reached this size, or has gone
+// on for this long.
 constexpr double kCertainLoss = 512 << 20;
 constexpr std::chrono::seconds kCertainTime(3);
 constexpr int kFewestSteps = 6;
@@ -31,7 +31,9 @@ LeakWatch::LeakWatch(const Backend& backend)
       statm_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC)),
       lowest_(measure()),
       latest_(lowest_),
-      tested_(Clock::now()) {}
+      highest_(lowest_),
+      started_(Clock::now()),
+      tested_(started_) {}
 
 // Mapped, whether touched or not. On an accelerator the spare buffers are not the process's, which
 // can only start a needless test.
@@ -55,7 +57,7 @@ Objection LeakWatch::find_leak(const Case& test) {
   // Asking the device costs as much as a small case does.
   constexpr std::chrono::milliseconds kInterval(5);
   ++cases_since_test_;
-  const CaseKind kind{test.op, test.first_tensor().dtype};
+  const Case::Kind kind = test.kind();
   if (std::exchange(measured_kind_, kind) == kind && Clock::now() < measured_ + kInterval &&
       process_use() - latest_.process < kGrowthWorthATest) {
     return std::nullopt;
@@ -69,51 +71,62 @@ Objection LeakWatch::find_leak(const Case& test) {
                     latest_.device - then.device - test.storage_bytes() / 4);
   };
   const double growth = growth_since(lowest_);
-  if (growth < kGrowthWorthATest) return std::nullopt;
   // A heap may always grow in the same innocent case, so slow growth tests the kinds in turn.
-  if (growth >= kGrowthWorthARetest) cleared_.clear();
-  if (!cleared_.insert(kind).second && growth_since(before) < kGrowthWorthATest)
+  const double doubt = std::exp2(acquittals_[kind]);
+  if (growth < kGrowthWorthATest * doubt && growth_since(before) < kGrowthWorthATest) {
     return std::nullopt;
+  }
 
   // If all of the growth is an even leak, a step of this length loses twice what it must.
-  const auto step_time = std::chrono::duration_cast<Clock::duration>(
-      (measured_ - tested_) * (2 * kLeastLossInAStep / growth));
-  // A check makes several calls, so an even leak would show in one for each case.
-  Objection leak = test_for_leak(test, cases_since_test_, step_time);
+  const auto step_time = (measured_ - tested_) * (2 * kLeastLossInAStep / growth);
+  Objection leak = test_for_leak(test, [&](int64_t calls, Clock::duration time) {
+    // A leak from a pool shows only when the pool grows, so each acquittal doubles the steps.
+    return (calls < cases_since_test_ && time < step_time) ||
+           (double(calls) < doubt && time < (measured_ - started_) / 8);
+  });
   lowest_ = latest_ = measure();
+  if (growth_since(highest_) >= kGrowthWorthATest) ++acquittals_[kind];
+  highest_ = {std::max(highest_.process, latest_.process),
+              std::max(highest_.device, latest_.device)};
   cases_since_test_ = 0;
   tested_ = Clock::now();
   return leak;
 }
 
-// All that a caller does, from allocating to freeing.
-void LeakWatch::call(const Case& test) const {
+// All that a caller does, from allocating to freeing. Gives the number of launches.
+int LeakWatch::call(const Case& test) const {
   CaseTensors tensors(backend_, test, 0);
   tensors.fill(kFirstFiller);
   Workspace workspace(backend_, test);
+  int launches = 0;
   for (const auto kind : {Call::Executor::kRepeatable, Call::Executor::kSingleUse}) {
     Call call(backend_.device(), backend_.entry_point(*test.op), test, tensors.addresses(), kind);
     workspace.fit(call);
-    if (kind == Call::Executor::kSingleUse && test.overwrites_an_input())
-      tensors.refill(kFirstFiller);
-    call.launch(workspace.address());
+    const auto launch = [&] {
+      if (launches++ > 0 && test.overwrites_an_input()) tensors.refill(kFirstFiller);
+      call.launch(workspace.address());
+    };
+    launch();
+    if (!call.is_repeatable()) continue;
+    launch();
+    if (call.rebind(tensors.addresses(), Call::Rebinding::kInputsAndOutputs)) {
+      call.rebind(tensors.addresses(), Call::Rebinding::kTensors);
+    }
   }
+  return launches;
 }
 
-Objection LeakWatch::test_for_leak(const Case& test, int64_t calls_at_most,
-                                   Clock::duration time_at_most) const {
+Objection LeakWatch::test_for_leak(const Case& test, const StepGoesOn& goes_on) const {
   const Clock::time_point start = Clock::now();
   double lost = 0;
-  int64_t calls = 0;
+  int64_t launches = 0;
   for (int step = 0;
        step < kFewestSteps || (lost < kCertainLoss && Clock::now() < start + kCertainTime);
        ++step) {
     const Use before = measure();
     const Clock::time_point step_start = Clock::now();
-    for (int64_t i = 0; i == 0 || (i < calls_at_most && Clock::now() < step_start + time_at_most);
-         ++i) {
-      call(test);
-      calls += 2;
+    for (int64_t calls = 0; calls == 0 || goes_on(calls, Clock::now() - step_start); ++calls) {
+      launches += call(test);
     }
     const Clock::duration step_time = Clock::now() - step_start;
     const Use after = measure();
@@ -128,7 +141,7 @@ Objection LeakWatch::test_for_leak(const Case& test, int64_t calls_at_most,
     lost += loss;
   }
   return fmt::format("leak: each call loses about {} of memory",
-                     format_bytes(lost / double(calls)));
+                     format_bytes(lost / double(launches)));
 }
 
 }  // namespace opgauge

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <set>
-#include <utility>
+#include <functional>
+#include <map>
 
 #include "backend/backend.h"
 #include "base/file_descriptor.h"
@@ -29,24 +29,25 @@ class LeakWatch {
     double device = 0;
   };
 
-  // Cases of one kind mostly run the same code.
-  using CaseKind = std::pair<const Op*, DType>;
+  // From the calls that a step has made, and the time that it has taken.
+  using StepGoesOn = std::function<bool(int64_t calls, Clock::duration time)>;
 
   double process_use() const;
   Use measure() const;
-  void call(const Case& test) const;
-  Objection test_for_leak(const Case& test, int64_t calls_at_most,
-                          Clock::duration time_at_most) const;
+  int call(const Case& test) const;
+  Objection test_for_leak(const Case& test, const StepGoesOn& goes_on) const;
 
   const Backend& backend_;
   FileDescriptor statm_;
   Use lowest_;  // since the latest test
   Use latest_;
+  Use highest_;  // after any test
   int64_t cases_since_test_ = 0;
+  Clock::time_point started_;
   Clock::time_point tested_;
   Clock::time_point measured_{};
-  CaseKind measured_kind_{};
-  std::set<CaseKind> cleared_;  // by a test
+  Case::Kind measured_kind_{};
+  std::map<Case::Kind, int> acquittals_;  // after each of which more memory than ever was in use
 };
 
 }  // namespace opgauge

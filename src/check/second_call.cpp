@@ -1,15 +1,15 @@
 #include "check/second_call.h"
 
-#include <vector>
+#include <algorithm>
 
 namespace opgauge {
 namespace {
 
-// Room for 128 elements of the widest type, and for what a kernel may write past them.
-constexpr size_t kBytesForATensor = 4096;
+// Room for 32 elements of the widest type, and for what a kernel may write past them.
+constexpr size_t kBytesForATensor = 1024;
 
 Case unlike(Case test) {
-  const int64_t elements = element_count(test.output().shape) == 64 ? 128 : 64;
+  const int64_t elements = element_count(test.output().shape) == 16 ? 32 : 16;
   for (Operand& operand : test.operands) {
     operand.shape = {elements};
     operand.layout = {};
@@ -23,30 +23,59 @@ Case unlike(Case test) {
 
 }  // namespace
 
-SecondCall::SecondCall(const Backend& backend, const Case& test)
-    : device_(backend.device()), tensors_(device_, (test.operands.size() + 1) * kBytesForATensor) {
+SecondCall::SecondCall(const Backend& backend, const Case& model)
+    : backend_(backend),
+      case_(unlike(model)),
+      tensors_(backend.device(), (model.operands.size() + 1) * kBytesForATensor) {
   // An empty case proves no kernel, so the library may still refuse this one in phase 2.
-  if (!test.needs_a_kernel()) return;
-  device_.upload(tensors_.data(), std::vector<std::byte>(tensors_.size()));
-  std::vector<void*> addresses;
-  while (addresses.size() < test.operands.size()) {
-    addresses.push_back(tensors_.data() + (addresses.size() + 1) * kBytesForATensor);
-  }
+  if (!model.needs_a_kernel()) return;
   try {
-    call_.emplace(device_, backend.entry_point(*test.op), unlike(test), addresses,
-                  Call::Executor::kSingleUse);
+    prepare();
   } catch (const Refusal&) {
     return;  // Whether it may refuse such a call is for a case of that kind to say.
   }
 }
 
 void SecondCall::launch() {
-  if (!call_) return;
+  if (call_) result_ = run();
+}
+
+bool SecondCall::is_the_same_alone() {
+  if (result_.empty()) return true;
+  prepare();
+  return run() == result_;
+}
+
+void SecondCall::prepare() {
+  std::vector<void*> addresses;
+  while (addresses.size() < case_.operands.size()) {
+    addresses.push_back(tensors_.data() + (addresses.size() + 1) * kBytesForATensor);
+  }
+  call_.emplace(backend_.device(), backend_.entry_point(*case_.op), case_, addresses,
+                Call::Executor::kSingleUse);
+}
+
+std::vector<std::byte> SecondCall::run() {
+  // Repeated, each of these bytes is an ordinary number in every type.
+  constexpr size_t kFirstByte = 0x3C;
+  const Device& device = backend_.device();
+  std::vector<std::byte> bytes(tensors_.size());
+  for (size_t i = 0; i * kBytesForATensor < bytes.size(); ++i) {
+    std::fill_n(&bytes[i * kBytesForATensor], kBytesForATensor, std::byte(kFirstByte + i));
+  }
+  device.upload(tensors_.data(), bytes);
+
+  std::optional<DeviceBuffer> workspace;
   const uint64_t size = call_->workspace_size();
-  if (size > 0) workspace_.emplace(device_, size + kBytesForATensor);
-  call_->launch(workspace_ ? workspace_->data() : nullptr);
+  if (size > 0) workspace.emplace(device, size + kBytesForATensor);
+  call_->launch(workspace ? workspace->data() : nullptr);
   call_.reset();
-  workspace_.reset();
+
+  const Operand& output = case_.output();
+  bytes.resize(element_count(output.shape) * size_of(output.dtype));
+  device.download(bytes,
+                  tensors_.data() + (&output - case_.operands.data() + 1) * kBytesForATensor);
+  return bytes;
 }
 
 }  // namespace opgauge

@@ -1,27 +1,35 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "backend/backend.h"
 #include "backend/call.h"
 
 namespace opgauge {
 
-// A small call of the same entry point, with other tensors, another shape and other scalars. It is
-// prepared while the case waits for its phase 2, as in a framework that queues its launches.
+// A small call that is prepared while a case waits for its phase 2, as in a framework that queues
+// its launches.
 class SecondCall {
  public:
-  // If the library refuses it, there is none.
-  SecondCall(const Backend& backend, const Case& test);
+  // It has the entry point and types of `model`, but other tensors, another shape and other
+  // scalars. If the library refuses it, there is none.
+  SecondCall(const Backend& backend, const Case& model);
 
-  // Running it is the one way to free an executor that every library has. Its result is not read.
   void launch();
 
+  // After launch(): whether the same call gives the same bits with no other call under way.
+  bool is_the_same_alone();
+
  private:
-  const Device& device_;
+  void prepare();
+  std::vector<std::byte> run();
+
+  const Backend& backend_;
+  Case case_;
   DeviceBuffer tensors_;
-  std::optional<DeviceBuffer> workspace_;
   std::optional<Call> call_;
+  std::vector<std::byte> result_;  // empty until it has run
 };
 
 }  // namespace opgauge

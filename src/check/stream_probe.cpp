@@ -4,15 +4,40 @@
 #include <chrono>
 #include <vector>
 
+#include "ops/expected.h"
+
 namespace opgauge {
 namespace {
 
-constexpr size_t kBytesAtAnEnd = 16 << 10;
+constexpr size_t kSamples = 16;
+constexpr size_t kSampleBytes = 4096;
+constexpr size_t kSampledBytes = kSamples * kSampleBytes;
+
+struct Sample {
+  std::span<std::byte> place;
+  std::byte* aside;
+};
+
+// All of a small tensor. Of a large one, both ends and even steps between them. The tail comes
+// first, since it is the last that a kernel writes.
+std::vector<Sample> samples_of(std::span<std::byte> tensor, std::byte* aside) {
+  if (tensor.empty()) return {};
+  if (tensor.size() <= kSampledBytes) return {{tensor, aside}};
+  std::vector<Sample> samples;
+  for (size_t i = kSamples; i-- > 0;) {
+    const size_t start = (tensor.size() - kSampleBytes) * i / (kSamples - 1);
+    samples.push_back({tensor.subspan(start, kSampleBytes), aside + i * kSampleBytes});
+  }
+  return samples;
+}
 
 }  // namespace
 
 StreamProbe::StreamProbe(const Device& device)
-    : device_(device), aside_(device, 2 * kBytesAtAnEnd) {
+    : device_(device),
+      junk_(device, kSampledBytes),
+      aside_(device, (kMaxInputs + 1) * kSampledBytes) {
+  device.upload(junk_.data(), std::vector(kSampledBytes, kFirstFiller));
   // A launch takes the host some tens of microseconds, and the stream must be busy for longer.
   constexpr std::chrono::microseconds kLongEnough(150);
   constexpr size_t kMostDelayBytes = 128 << 20;
@@ -49,36 +74,35 @@ void StreamProbe::enqueue_delay() const {
   device_.enqueue_copy(delay_->data(), delay_->data() + half, half);
 }
 
-bool StreamProbe::launch_in_order(std::span<std::byte> output,
+bool StreamProbe::launch_in_order(const CaseTensors& tensors,
                                   const std::function<void()>& launch) const {
-  const size_t head = std::min(output.size(), kBytesAtAnEnd);
-  const size_t tail = std::min(output.size() - head, kBytesAtAnEnd);
-  // The tail comes first, since it is the last that a kernel writes.
-  const auto for_each_end = [&](const auto& visit) {
-    if (tail > 0) visit(output.last(tail).data(), head, tail);
-    if (head > 0) visit(output.data(), size_t{0}, head);
-  };
-  const auto take_aside = [&](const std::byte* end, size_t at, size_t bytes) {
-    device_.enqueue_copy(aside_.data() + at, end, bytes);
-  };
+  const std::vector<Sample> output = samples_of(tensors.output().extent(), aside_.data());
+  std::vector<Sample> all = output;
+  std::byte* aside = aside_.data();
+  for (const DeviceTensor* input : tensors.only_read()) {
+    std::ranges::copy(samples_of(input->extent(), aside += kSampledBytes), std::back_inserter(all));
+  }
 
-  for_each_end(take_aside);
+  for (const auto& [place, copy] : all) {
+    device_.enqueue_copy(copy, place.data(), place.size());
+    device_.enqueue_copy(place.data(), junk_.data(), place.size());
+  }
   device_.synchronize();
   enqueue_delay();
-  for_each_end([&](std::byte* end, size_t at, size_t bytes) {
-    device_.enqueue_copy(end, aside_.data() + at, bytes);
-  });
+  for (const auto& [place, copy] : all) device_.enqueue_copy(place.data(), copy, place.size());
   launch();
-  for_each_end(take_aside);
-  device_.synchronize();
+  for (const auto& [place, copy] : output) device_.enqueue_copy(copy, place.data(), place.size());
 
-  std::vector<std::byte> in_order(head + tail);
-  std::vector<std::byte> at_last(head + tail);
-  if (head > 0) device_.download(in_order, aside_.data());
-  for_each_end([&](const std::byte* end, size_t at, size_t bytes) {
-    device_.download(std::span(at_last).subspan(at, bytes), end);
+  std::vector<std::byte> in_order;
+  std::vector<std::byte> at_last;
+  device_.synchronize();
+  return std::ranges::all_of(output, [&](const Sample& sample) {
+    in_order.resize(sample.place.size());
+    at_last.resize(sample.place.size());
+    device_.download(in_order, sample.aside);
+    device_.download(at_last, sample.place.data());
+    return in_order == at_last;
   });
-  return in_order == at_last;
 }
 
 }  // namespace opgauge

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "backend/device.h"
+#include "check/case_tensors.h"
 
 namespace opgauge {
 
@@ -14,16 +14,17 @@ class StreamProbe {
  public:
   explicit StreamProbe(const Device& device);
 
-  // Queues `launch` between two copies, and waits. The first copy puts the two ends of the output
-  // back as they were, so work that jumps the queue is lost. The second takes them aside, and the
-  // result is false if they change after it.
-  bool launch_in_order(std::span<std::byte> output, const std::function<void()>& launch) const;
+  // Queues `launch` between two sets of copies, and waits. The first set delivers samples of each
+  // tensor, so work that jumps the queue reads junk or is overwritten. The second takes the
+  // output's samples aside, and the result is false if they change after it.
+  bool launch_in_order(const CaseTensors& tensors, const std::function<void()>& launch) const;
 
  private:
   bool runs_behind_the_host();
   void enqueue_delay() const;
 
   const Device& device_;
+  DeviceBuffer junk_;
   DeviceBuffer aside_;
   std::optional<DeviceBuffer> delay_;  // copying its halves keeps an accelerator's stream busy
 };

@@ -27,6 +27,10 @@ void Workspace::fill(std::byte filler) {
   if (memory_) memory_->fill(filler);
 }
 
+void Workspace::move() {
+  if (memory_) memory_->move();
+}
+
 std::optional<std::string> Workspace::find_overrun() const {
   return memory_ ? memory_->read([](const DeviceTensor::Block&) {}) : std::nullopt;
 }

@@ -21,6 +21,9 @@ class Workspace {
 
   void fill(std::byte filler);
 
+  // Takes another address, and must then be filled.
+  void move();
+
   // Where a guard zone was written, if anywhere.
   std::optional<std::string> find_overrun() const;
 

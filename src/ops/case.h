@@ -43,6 +43,10 @@ struct Case {
   std::vector<const Operand*> inputs() const;
   bool is_in_place() const { return output().argument->role == Role::kInPlace; }
 
+  // Cases of one kind mostly run the same code.
+  using Kind = std::pair<const Op*, DType>;
+  Kind kind() const { return {op, first_tensor().dtype}; }
+
   // In place, or through an alias.
   bool overwrites_an_input() const { return is_in_place() || output().alias; }
 

@@ -41,6 +41,10 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
   if (!options.is_timed && std::getenv("GOMP_SPINCOUNT") == nullptr) {
     files_.environment["GOMP_SPINCOUNT"] = "1000";
   }
+  // AddressSanitizer holds back 256 MiB of freed memory, which would look like a leak.
+  const char* sanitizer = std::getenv("ASAN_OPTIONS");
+  files_.environment["ASAN_OPTIONS"] =
+      std::string("quarantine_size_mb=1:") + (sanitizer != nullptr ? sanitizer : "");
   for (const std::string& path : files_.operators) written_[path] = time_written(path);
   start_worker();
   for (const std::string& warning : info_.warnings) log_warning(printable(warning));

@@ -67,7 +67,8 @@ void Runner::conclude() {
     }
     // A library need not supply anything in each shard of a run.
     std::set<std::string> called = plan_.entry_points_elsewhere;
-    called.insert(totals.called.begin(), totals.called.end());
+    const std::set<std::string>& here = totals.exercised.empty() ? totals.called : totals.exercised;
+    called.insert(here.begin(), here.end());
     if (const auto fault = supplier_fault(backend, called)) report(*fault);
     backend.end_worker();
     if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());

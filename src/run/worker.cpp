@@ -69,7 +69,11 @@ class Worker {
       const bool is_spoilt = is_failure(outcome.verdict) && is_inner_error(status);
       return after_status({.outcome = std::move(outcome), .is_last = is_spoilt}, status);
     }
-    Outcome outcome = check_case(*backend_, *stream_, test, options);
+    if (latest_pass_ && latest_pass_->kind() != test.kind())
+      neighbour_ = std::exchange(latest_pass_, {});
+    Outcome outcome = check_case(*backend_, *stream_, test, options, neighbour_);
+    if (test.needs_a_kernel()) has_failed_a_call_ = false;
+    if (test.needs_a_kernel() && outcome.bits) latest_pass_ = test;
     const Objection leak = is_failure(outcome.verdict) ? std::nullopt : leaks_->find_leak(test);
     if (leak) add_failure(outcome, *leak);
     return {.outcome = std::move(outcome), .is_last = leak.has_value()};
@@ -84,6 +88,8 @@ class Worker {
     Reply reply = give_up(excuse ? Verdict::kSkipped : Verdict::kFail,
                           excuse.value_or("refused") + ": " + refusal.what(), is_last);
     reply.was_refused = true;
+    // Once a call of the case has worked, no earlier failure is to blame.
+    has_failed_a_call_ &= refusal.means_unsupported();
     return after_status(std::move(reply), refusal.status());
   }
 
@@ -102,7 +108,9 @@ class Worker {
   std::optional<CacheFlusher> flusher_;
   std::optional<StreamProbe> stream_;
   std::optional<LeakWatch> leaks_;
-  bool has_failed_a_call_ = false;
+  std::optional<Case> latest_pass_;
+  std::optional<Case> neighbour_;   // the latest pass before a change of kind
+  bool has_failed_a_call_ = false;  // since a kernel last ran
 };
 
 }  // namespace

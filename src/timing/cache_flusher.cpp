@@ -55,11 +55,15 @@ double CacheFlusher::most_gbps(CacheMode cache) const {
   // An honest kernel gains most on a copy when it need not read its input: fp64 against a NaN
   // writes 1 byte of the 9 that count, and a fill can be twice as fast as a copy.
   constexpr double kTimesTheCopy = 25;
-  // The copy may be a poor one, on one thread of many. No host core draws this much from memory.
+  // A host's copy may be a poor one, on one thread of many. No core draws this much from memory,
+  // and no memory feeds more than a few cores at that rate.
   constexpr double kGbpsOfACore = 200;
+  constexpr double kMostCoresFed = 16;
   constexpr double kGainOfACache = 5;
-  return std::max(kTimesTheCopy * copy_gbps_, kGbpsOfACore * cores_) *
-         (cache == CacheMode::kWarm ? kGainOfACache : 1);
+  const bool is_warm = cache == CacheMode::kWarm;
+  const double cores = is_warm ? cores_ : std::min(cores_, kMostCoresFed);
+  return std::max(kTimesTheCopy * copy_gbps_, asynchronous_ ? 0 : kGbpsOfACore * cores) *
+         (is_warm ? kGainOfACache : 1);
 }
 
 }  // namespace opgauge

@@ -44,8 +44,9 @@ Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& tes
   Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
   Measurement kernel = measure(test.id, sampler, options.seconds * kKernelShare);
   workload.check();
-  workload.check_on_other_data();
   Measurement phase_one = time_phase_one(workload, batch_size, kernel.mean_us);
+  workload.check();
+  workload.check_on_other_data();
   return {.kernel_us = std::move(kernel.samples_us),
           .roof_us = {},
           .prepare_us = std::move(phase_one.samples_us),

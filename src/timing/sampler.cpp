@@ -86,7 +86,7 @@ bool Sampler::enqueue_batch() {
   if (!cold) workload_.launch(0);
   for (size_t sample = 0; sample < events_.size(); ++sample) {
     const size_t slot = cold ? sample : 0;
-    if (!cold) workload_.restore_in_cache(slot);
+    if (!cold) workload_.restore_in_cache(slot, sample + 1 == events_.size());
     workload_.arm(slot);
     events_[sample].first.record();
     workload_.launch(slot);

@@ -61,8 +61,10 @@ void OperatorWorkload::restore(size_t slot) {
   pristine_ ? output.enqueue_copy_from(*pristine_) : output.fill(kSecondFiller);
 }
 
-void OperatorWorkload::restore_in_cache(size_t slot) {
-  pristine_ ? restore(slot) : slots_[slot].tensors.output().enqueue_blank_ends();
+void OperatorWorkload::restore_in_cache(size_t slot, bool will_be_read) {
+  if (pristine_) return restore(slot);
+  const DeviceTensor& output = slots_[slot].tensors.output();
+  will_be_read ? output.enqueue_blank() : output.enqueue_blank_ends();
 }
 
 void OperatorWorkload::launch(size_t slot) {
@@ -77,7 +79,11 @@ void OperatorWorkload::check() {
 }
 
 void OperatorWorkload::check_on_other_data() {
-  if (!bits_ || bits_->varied == bits_->plain) return;
+  if (!bits_) return;
+  if (const Objection change = slots_.front().tensors.find_changed_input()) {
+    throw TimingFault(fmt::format("input changed: {}, by a timed launch", *change));
+  }
+  if (bits_->varied == bits_->plain) return;
   slots_.front().tensors.refill(kSecondFiller, Variation::kMiddle);
   launch(0);
   require_bits(slots_.front(), bits_->varied, "a launch on other data after the timed ones");
@@ -103,7 +109,9 @@ double OperatorWorkload::time_phase_one_us() {
   Call call(backend_.device(), backend_.entry_point(*case_.op), case_, slot.tensors.addresses(),
             Call::Executor::kSingleUse);
   slot.workspace.fit(call);
+  restore(0);
   call.launch(slot.workspace.address());
+  slot.is_checked = false;
   return call.phase_one_us();
 }
 

@@ -27,8 +27,8 @@ class Workload {
   // Undoes a launch, so that the next has all its work to do.
   virtual void restore(size_t /*slot*/) {}
 
-  // Queues as much of that as leaves the cache warm.
-  virtual void restore_in_cache(size_t /*slot*/) {}
+  // Queues as much of that as leaves the cache warm, or all of it for a launch that will be read.
+  virtual void restore_in_cache(size_t /*slot*/, bool /*will_be_read*/) {}
 
   // Host work that must precede a launch.
   virtual void arm(size_t /*slot*/) {}
@@ -48,12 +48,13 @@ class OperatorWorkload final : public Workload {
 
   double traffic_bytes() const override { return case_.traffic_bytes(); }
   void restore(size_t slot) override;
-  void restore_in_cache(size_t slot) override;
+  void restore_in_cache(size_t slot, bool will_be_read) override;
   void arm(size_t slot) override { slots_[slot].call.arm(); }
   void launch(size_t slot) override;
   void check() override;
 
-  // The timed launches all see the same data. So one more sees other data, and is checked too.
+  // The timed launches all see the same data. So one more sees other data, and is checked too,
+  // and so are the inputs.
   void check_on_other_data();
 
   // Makes a whole call with a new executor, and gives the host time of its phase 1.

@@ -32,6 +32,17 @@ const std::vector<Twins> kTwins = {
     {"output_rebinding_ignored", "rebinding_refused", kSinc, "and aclSetOutputTensorAddr"},
     {"tensor_rebinding_ignored", "rebinding_refused", kSinc, "after aclSetTensorAddr"},
     {"queues_on_another_stream", "queues_on_the_stream", kSinc, "wrong stream:"},
+    {"relaunches_on_another_stream", "queues_on_the_stream", kSinc, "wrong stream:"},
+    {"keeps_its_first_stream", "queues_on_the_stream", kSinc, "wrong stream:"},
+    {"finishes_the_middle_elsewhere", "queues_on_the_stream", kSinc, "wrong stream:"},
+    {"reads_its_input_early", "queues_on_the_stream", kSinc, "wrong values:"},
+    {"keeps_its_first_workspace", "takes_each_workspace", kSinc, "guard: the workspace"},
+    {"large_plan_keeps_its_address", "", "--op sinc --shape 2^21", "in a new call at other addresses"},
+    {"operator_in_a_static", "", acceptance("g?_tensor/fp32/15"), "needs the earlier case"},
+    {"dtype_in_a_static", "", acceptance("sinc/fp*/15"), "needs the earlier case"},
+    {"fails_to_overtake", "", kSinc, "a small call that was under way"},
+    {"leaks_on_a_relaunch", "fills_a_pool", kSinc, "leak:"},
+    {"leaks_from_a_pool", "fills_a_pool", acceptance("sinc/fp32/*"), "leak:"},
     {"leaks", "fills_a_pool", kSinc, "leak: each call loses about 50.0 MiB"},
     {"leaks_a_little", "fills_a_pool", "--op sinc --shape 8", "leak: each call loses about 1.0 MiB"},
     {"leaks_in_fp16", "fills_a_pool", "--op sinc --shape 8 --dtype fp32,fp16,bf16", "leak:"},
@@ -75,7 +86,7 @@ TEST_F(Callers, AReplayedAnswerIsSeenWhateverTheDataAndLayout) {
 
 TEST_F(Callers, AFailureThatNeedsAnEarlierCaseReplays) {
   const std::string sweep =
-      "--case lerps/fp32/9/weight=0.25 --case sinc/fp32/9 --case le_scalar/fp32/9 "
+      "--case le_scalar/fp32/9 --case lerps/fp32/9/weight=0.25 --case sinc/fp32/0 "
       "--case lerps/fp32/9/weight=0.75 --shrink";
   Table table = check_planted("plan_key_lacks_weight", sweep).table();
   ASSERT_THAT(table["verdict"], ElementsAre("pass", "pass", "pass", "fail"));

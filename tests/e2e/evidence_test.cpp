@@ -17,6 +17,12 @@ TEST_F(Evidence, AnInnerErrorFailsUnderAnySocName) {
   }
 }
 
+TEST_F(Evidence, AnEarlierRefusalDoesNotHideAnInnerError) {
+  const Result result = check_planted(
+      "fails_now_and_then", "--op sinc --dtype bf16,fp32 --shapes 1..40:1", "PLANTED_SOC=Acme");
+  EXPECT_THAT(result.table()["reason"], testing::Contains(HasSubstr("returned 561103")));
+}
+
 TEST_F(Evidence, ABrokenInstallIsNeverExcused) {
   const std::string sweep = "--case logspace/fp32/2x3 --contract a2";
   EXPECT_THAT(check_planted("has_no_kernels", sweep).table()["verdict"], ElementsAre("skipped"));

@@ -184,7 +184,7 @@ TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
   for (const char* fault : {"runtime_error", "refuses_second_call", "garbage_workspace_size"}) {
     EXPECT_THAT(check_planted(fault, sweep).table()["verdict"], ElementsAre("fail")) << fault;
   }
-  EXPECT_THAT(check_planted("refuses_third_call", sweep + " --soak 2s").table()["reason"],
+  EXPECT_THAT(check_planted("refuses_a_later_case", sweep + " --soak 2s").table()["reason"],
               testing::Contains(StartsWith("refused: it ran before")));
 }
 

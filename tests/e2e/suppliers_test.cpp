@@ -57,6 +57,13 @@ TEST_F(Suppliers, ShardsAreJudgedAsTheWholeRunIs) {
   }
 }
 
+TEST_F(Suppliers, AnEmptyTensorIsNotEnough) {
+  const Result result = shell(
+      "opgauge run --backend \"$TEST_LIB/libsupplier_honest.so\" --out none "
+      "--mode check --case sinc/fp32/0 --case lerps/fp32/8");
+  EXPECT_THAT(result.out, HasSubstr("supplied none of the entry points that ran"));
+}
+
 TEST_F(Suppliers, OnePhaseOfItsOwnIsEnough) {
   EXPECT_EQ(run("first_phase_only", "--op sinc").status, 0);
   EXPECT_EQ(check("--backend \"$TEST_LIB/libslowed.so\" --op all --shape 8").status, 0);

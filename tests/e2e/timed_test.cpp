@@ -18,7 +18,8 @@ class Timed : public Tool {
 
 TEST_F(Timed, AWrongTimedLaunchFailsAndHasNoTime) {
   for (const char* fault :
-       {"idle_when_timed", "half_done_when_timed", "nan_when_timed", "replays_when_timed"}) {
+       {"idle_when_timed", "half_done_when_timed", "nan_when_timed", "replays_when_timed",
+        "single_use_idle_when_timed", "spoils_its_input_when_timed"}) {
     for (const char* flags :
          {"--op sinc", "--op sinc --mode time --cache warm", "--op inplace_sinc --mode time"}) {
       const Result result = time(fault, std::string("--shape 999 ") + flags);
@@ -27,6 +28,11 @@ TEST_F(Timed, AWrongTimedLaunchFailsAndHasNoTime) {
       EXPECT_THAT(result.table()["median_us"], ElementsAre(""));
     }
   }
+}
+
+TEST_F(Timed, WarmLaunchesMustEachWriteTheWholeOutput) {
+  const Result result = time("skips_tiles_back_to_back", "--op sinc --shape 9999 --cache warm");
+  EXPECT_THAT(result.table()["reason"], ElementsAre(HasSubstr("a timed launch gave other bits")));
 }
 
 TEST_F(Timed, TheHonestTwinsAreTimed) {
@@ -42,6 +48,9 @@ TEST_F(Timed, TimeModeSeesAnOutputThatIsNeverWritten) {
   const Result result =
       time("writes_nothing", "--op sinc,inplace_sinc,linspace --shape 99 --mode time");
   EXPECT_THAT(result.table()["reason"], AllOf(testing::SizeIs(3), Each(StartsWith("unwritten:"))));
+  EXPECT_THAT(
+      time("writes_one_tile", "--op inplace_sinc --shape 2^16 --mode time").table()["reason"],
+      ElementsAre(StartsWith("unwritten:")));
   // At a weight of 0, the input is the answer.
   EXPECT_EQ(time("", "--case inplace_lerps/fp32/99/weight=0 --mode time").status, 0);
   EXPECT_EQ(time("sinc_in_half_precision", "--op sinc --shape 99 --mode time").status, 0);

@@ -25,6 +25,8 @@ struct Behaviour {
   // It sees each of the runtime calls in intercept.cpp by name, and may answer in the CPU library's
   // place.
   std::function<std::optional<int>(std::string_view call)> runtime{};
+  // It takes each copy on a stream, and must run it.
+  std::function<void(const std::function<void()>&)> enqueue_copy{};
   std::function<float(float)> elapsed_ms{};
   std::function<size_t()> free_bytes{};  // of a device that has kDeviceBytes
   bool takes_any_precision = false;      // in the floating scalars of Lerps and LogSpace
@@ -44,6 +46,8 @@ Behaviours value_faults();
 Behaviours memory_faults();
 Behaviours process_faults();
 Behaviours state_faults();
+Behaviours stream_faults();
+Behaviours leak_faults();
 Behaviours timing_faults();
 Behaviours refusal_faults();
 Behaviours coverage_faults();

@@ -97,6 +97,7 @@ struct Element {
 struct Memo {
   int64_t launches = 0;
   std::vector<std::byte> answer;
+  std::byte* workspace = nullptr;
   std::optional<Real> scalar;
   std::vector<int64_t> strides;
 };
@@ -109,6 +110,7 @@ struct Call {
   double base = 0;
   bool repeatable = false;
   std::byte* workspace = nullptr;
+  const void* stream = nullptr;
   std::function<void()> run{};    // the CPU library's phase 2
   aclnnStatus* status = nullptr;  // what phase 2 will return
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();

@@ -19,8 +19,9 @@ const Behaviour& behaviour() {
     const char* name = std::getenv("PLANTED");
     if (name == nullptr || *name == '\0') return Behaviour{};
     Behaviours all;
-    for (const auto group : {value_faults, memory_faults, process_faults, state_faults,
-                             timing_faults, refusal_faults, coverage_faults, honest_variants}) {
+    for (const auto group :
+         {value_faults, memory_faults, process_faults, state_faults, stream_faults, leak_faults,
+          timing_faults, refusal_faults, coverage_faults, honest_variants}) {
       all.merge(group());
     }
     return all.at(name);
@@ -119,6 +120,7 @@ aclnnStatus launch(decltype(&aclnnSinc) real_launch, void* workspace, uint64_t s
   Call call = found->second;
   for (Tensor& tensor : call.tensors) tensor.read_address();
   call.workspace = static_cast<std::byte*>(workspace);
+  call.stream = stream;
   call.status = &status;
   call.run = [=] { status = real_launch(workspace, size, executor, stream); };
   ++call.memo->launches;
@@ -164,7 +166,12 @@ aclError aclrtFree(void* devPtr) { return runtime_call(aclrtFree, __func__, devP
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
                           aclrtMemcpyKind kind, aclrtStream stream) {
-  return runtime_call(aclrtMemcpyAsync, __func__, dst, destMax, src, count, kind, stream);
+  const auto copy = [=] {
+    return real(aclrtMemcpyAsync, "aclrtMemcpyAsync")(dst, destMax, src, count, kind, stream);
+  };
+  if (!planted::behaviour().enqueue_copy) return copy();
+  planted::behaviour().enqueue_copy(copy);
+  return ACL_SUCCESS;
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {

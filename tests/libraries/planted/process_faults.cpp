@@ -88,7 +88,7 @@ Behaviours process_faults() {
       {"runtime_error",
        answering([](Answer& a) { refuse_from(a, 0, ACL_ERROR_RT_AICORE_EXCEPTION); })},
       {"refuses_second_call", answering([](Answer& a) { refuse_from(a, 1, 161002); })},
-      {"refuses_third_call", answering([](Answer& a) { refuse_from(a, 4, 161002); })},
+      {"refuses_a_later_case", answering([](Answer& a) { refuse_from(a, 5, 161002); })},
       {"device_dies", {"", die_for_good}},
       {"minds_drift", {"", mind_drift}},
       {"chatter", {"", chatter}},

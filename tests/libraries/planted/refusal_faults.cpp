@@ -32,6 +32,13 @@ Behaviour spoilt_by_a_failed_call(aclnnStatus status) {
           }};
 }
 
+// It lacks bf16, which is harmless. Apart from that, each 50th call has an inner error.
+void fail_now_and_then(Answer& answer) {
+  static int calls = 0;
+  if (answer.call != nullptr && answer.call->dtype() == ACL_BF16) return refuse(answer, kInvalid);
+  if (++calls % 50 == 0) refuse(answer, kInner);
+}
+
 // As on a GPU, whose context is dead from then on.
 void fault_for_good_in_phase_2(const Call& call) {
   call.run();
@@ -61,6 +68,7 @@ Behaviours refusal_faults() {
       {"lerps_has_no_kernel", refusing_from(1, kInner, "Lerps")},
       {"spoilt_by_a_refusal", spoilt_by_a_failed_call(kInvalid)},
       {"spoilt_by_an_inner_error", spoilt_by_a_failed_call(kInner)},
+      {"fails_now_and_then", {.op = "", .prepare = fail_now_and_then}},
       {"sticky_fault", {"", fault_for_good_in_phase_2}},
       {"takes_any_weight", taking_any_weight([](const Call& c, const Element& e) {
          return std::optional<Number>(e.a + c.scalar() * (e.b - e.a));

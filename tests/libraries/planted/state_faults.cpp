@@ -1,9 +1,8 @@
 // Faults that show only when a library is used as real callers use it, and their honest twins.
 #include <acl/acl.h>
-#include <sys/mman.h>
 
-#include <chrono>
 #include <cstring>
+#include <deque>
 #include <utility>
 
 #include "libraries/planted/behaviour.h"
@@ -89,60 +88,52 @@ Behaviour clearing_the_output_first(bool minds_aliases) {
           }};
 }
 
-// Phase 2 only queues the work. In order, it is done before whatever the stream is given next.
-Behaviour queueing(bool in_order) {
-  static std::vector<std::function<void()>> queue;
-  return {.op = "",
-          .launch = [](const Call& call) { queue.push_back(call.run); },
-          .runtime =
-              [=](std::string_view call) {
-                if (in_order || call == "aclrtSynchronizeStream") {
-                  for (const auto& work : std::exchange(queue, {})) work();
-                }
-                return std::optional<int>();
-              }};
-}
-
-// Takes this much of the process's memory at each launch, untouched, until it has `most`.
-Behaviour taking_memory(size_t bytes, size_t most) {
-  return {"Sinc", [=](const Call& call) {
-            static size_t taken = 0;
-            constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-            if (taken < most && mmap(nullptr, bytes, PROT_WRITE, kFlags, -1, 0) != MAP_FAILED) {
-              taken += bytes;
-            }
-            call.run();
+// Phase 1 of every operator leaves its choice of kernel in one static.
+Behaviour choosing_kernels_in_a_static(bool minds_dtype) {
+  static std::string chosen;
+  const auto kernel_of = [=](const Call& call) {
+    return minds_dtype ? std::to_string(call.dtype()) : call.op;
+  };
+  return {"",
+          [=](const Call& call) {
+            call.run_only_below(kernel_of(call) == chosen ? call.out().count() : 0);
+          },
+          [=](Answer& answer) {
+            if (answer.call != nullptr) chosen = kernel_of(*answer.call);
           }};
 }
 
-// On the heap, which then grows in whichever later call needs the most.
-Behaviour leaking_in_fp16(size_t bytes) {
-  return {"Sinc", [=](const Call& call) {
-            static std::vector<std::vector<std::byte>> lost;
-            if (call.dtype() == ACL_FLOAT16) lost.emplace_back().reserve(bytes);
-            call.run();
-          }};
-}
-
-// From the launch whose number PLANTED_AFTER gives.
-Behaviour leaking_on_the_device() {
-  static int64_t launches = 0;
-  return {
-      .op = "",
-      .launch =
+// A call loses its work if it overtakes one that runs once.
+Behaviour failing_to_overtake() {
+  static std::deque<const Memo*> waiting;
+  return {"Sinc",
           [](const Call& call) {
-            ++launches;
+            std::erase(waiting, call.memo.get());
+            const bool overtakes = !call.repeatable && call.out().count() <= 32 && !waiting.empty();
+            call.run_only_below(overtakes ? 0 : call.out().count());
+          },
+          [](Answer& answer) {
+            if (answer.call != nullptr) waiting.push_back(answer.call->memo.get());
+          }};
+}
+
+// Large calls that run once keep the address of their first output.
+void keep_address_when_large(const Call& call) {
+  static const std::byte* first = nullptr;
+  if (call.repeatable || call.out().count() < 1 << 20) return call.run();
+  if (first == nullptr) first = call.out().data;
+  call.run_only_below(call.out().data == first ? call.out().count() : 0);
+}
+
+Behaviour using_a_workspace(bool keeps_the_first) {
+  constexpr size_t kBytes = 64;
+  return {"Sinc",
+          [=](const Call& call) {
+            if (call.memo->launches == 1 || !keeps_the_first) call.memo->workspace = call.workspace;
+            std::memset(call.memo->workspace, 0, kBytes);
             call.run();
           },
-      .free_bytes =
-          [] { return kDeviceBytes - (std::max<int64_t>(launches - planted_after(), 0) << 20); }};
-}
-
-// Another process takes 2 GB a second, whatever this one does.
-size_t left_by_a_neighbour() {
-  static const auto start = std::chrono::steady_clock::now();
-  return kDeviceBytes -
-         2 * std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+          [](Answer& answer) { *answer.workspace_size = kBytes; }};
 }
 
 }  // namespace
@@ -171,21 +162,12 @@ Behaviours state_faults() {
       {"rebinding_refused", answering_rebinding("", 561000)},
       {"clears_output_first", clearing_the_output_first(false)},
       {"clears_output_unless_alias", clearing_the_output_first(true)},
-      {"queues_on_another_stream", queueing(false)},
-      {"queues_on_the_stream", queueing(true)},
-      {"leaks", taking_memory(50 << 20, SIZE_MAX)},
-      {"leaks_a_little", taking_memory(1 << 20, SIZE_MAX)},
-      {"fills_a_pool", taking_memory(10 << 20, 200 << 20)},
-      {"leaks_in_fp16", leaking_in_fp16(50 << 20)},
-      {"leaks_a_page_in_fp16", leaking_in_fp16(4096)},
-      {"leaks_on_the_device", leaking_on_the_device()},
-      {"has_a_greedy_neighbour", {.op = "", .free_bytes = left_by_a_neighbour}},
-      {"never_frees",
-       {.op = "",
-        .runtime =
-            [](std::string_view call) {
-              return call == "aclrtFree" ? std::optional(0) : std::nullopt;
-            }}},
+      {"operator_in_a_static", choosing_kernels_in_a_static(false)},
+      {"dtype_in_a_static", choosing_kernels_in_a_static(true)},
+      {"fails_to_overtake", failing_to_overtake()},
+      {"large_plan_keeps_its_address", {"Sinc", keep_address_when_large}},
+      {"keeps_its_first_workspace", using_a_workspace(true)},
+      {"takes_each_workspace", using_a_workspace(false)},
   };
 }
 

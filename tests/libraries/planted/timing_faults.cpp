@@ -1,4 +1,6 @@
 // Faults that show only in the launches that are timed, or in their times.
+#include <utility>
+
 #include "libraries/planted/behaviour.h"
 
 namespace planted {
@@ -25,6 +27,27 @@ void replay_answer(const Call& call) {
   if (!call.memo->answer.empty()) return call.out().set_bytes(call.memo->answer);
   call.run();
   call.memo->answer = call.out().bytes();
+}
+
+// The counter that hands out the inner tiles is reset only when the stream is awaited.
+Behaviour skipping_tiles_back_to_back() {
+  static bool is_reset = true;
+  return {.op = "Sinc",
+          .launch =
+              [](const Call& call) {
+                std::vector<std::byte> kept = call.out().bytes();
+                call.run();
+                if (std::exchange(is_reset, false) || kept.size() < 2048) return;
+                const std::vector<std::byte> right = call.out().bytes();
+                std::copy_n(right.begin(), 256, kept.begin());
+                std::copy_n(right.rbegin(), 256, kept.rbegin());
+                call.out().set_bytes(kept);
+              },
+          .runtime =
+              [](std::string_view call) {
+                is_reset |= call == "aclrtSynchronizeStream";
+                return std::optional<int>();
+              }};
 }
 
 // A launch takes 1 ms on the device's clock, and ten times that once two checks have ended.
@@ -56,6 +79,14 @@ Behaviours timing_faults() {
          c.out().set(c.out().count() / 3, NAN);
        })},
       {"replays_when_timed", while_timed(replay_answer)},
+      {"single_use_idle_when_timed",
+       while_timed([](const Call& c) { c.run_only_below(c.repeatable ? c.out().count() : 0); })},
+      {"spoils_its_input_when_timed", while_timed([](const Call& c) {
+         c.run();
+         *(c.tensors.front().data - 1) = std::byte{0};
+       })},
+      {"skips_tiles_back_to_back", skipping_tiles_back_to_back()},
+      {"writes_one_tile", {"", [](const Call& c) { c.run_only_below(256); }}},
       {"sound_when_timed", while_timed([](const Call& c) { c.run(); })},
       {"throttles", throttling()},
       {"clock_gives_0", with_clock([](float) { return 0.0F; })},
