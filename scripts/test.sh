@@ -19,7 +19,7 @@ case ${1:-} in
     # allocated is slow; put malloc_context_size=30 in ASAN_OPTIONS to see it in a report.
     export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=2${ASAN_OPTIONS:+:$ASAN_OPTIONS}
     # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
-    never='^Slow/|^Honest\.(Our|TheTextbook)'
+    never='^Slow/|^Honest\.(Our|TheTextbook|ASound)'
     long='^(Fault/|Honest\.AChip|Manual\.ItsCo|Excuses\.EveryListed|Output\.MayHold)'
     long+='|^(TwoBuilds\.ASlower|Running\.TheSmokeSweep|Cpu/Layout\.LargeTiles)'
     selection=(--parallel "$(nproc)" --exclude-regex "$never|$long")

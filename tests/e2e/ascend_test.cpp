@@ -288,11 +288,11 @@ TEST_F(Ascend, PhaseOneIsAlwaysTimedOnACacheHit) {
   stage_split();
   const Result result =
       run("Ascend910B3", "--op sinc --shapes 8,5000 --set rounds=3 --set budget=1ms",
-          "FAKE_CANN_MISS_MS=200");
+          "FAKE_CANN_MISS_MS=50");
   EXPECT_EQ(result.status, 0);
   Table table = result.table();
   ASSERT_EQ(table["prepare_us"].size(), 2);
-  for (const std::string& cell : table["prepare_us"]) EXPECT_LT(std::stod(cell), 200e3);
+  for (const std::string& cell : table["prepare_us"]) EXPECT_LT(std::stod(cell), 50e3);
 }
 
 TEST_F(Ascend, PackagesLoadAtTheOpenAndTheFlushFollowsTheL2Size) {
