@@ -125,8 +125,16 @@ Objection LeakWatch::test_for_leak(const Case& test, const StepGoesOn& goes_on) 
        ++step) {
     const Use before = measure();
     const Clock::time_point step_start = Clock::now();
-    for (int64_t calls = 0; calls == 0 || goes_on(calls, Clock::now() - step_start); ++calls) {
-      launches += call(test);
+    try {
+      for (int64_t calls = 0; calls == 0 || goes_on(calls, Clock::now() - step_start); ++calls) {
+        launches += call(test);
+      }
+    } catch (const Refusal& refusal) {
+      throw refusal.as_malfunction();
+    } catch (const OutOfMemory&) {
+      // The case itself did fit, so this is no reason to skip it.
+      if (step == 0 && measure().process - before.process < kCertainLoss) return std::nullopt;
+      return "leak: repeating the call used up the memory";
     }
     const Clock::duration step_time = Clock::now() - step_start;
     const Use after = measure();

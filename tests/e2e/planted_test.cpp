@@ -181,10 +181,13 @@ using Excuses = Tool;
 TEST_F(Excuses, AContractExcusesARefusalButNoMalfunction) {
   const std::string sweep = "--contract 910 --op sinc --shape 8 --dtype bf16";
   EXPECT_THAT(check_planted("refuses_bf16", sweep).table()["verdict"], ElementsAre("skipped"));
-  for (const char* fault : {"runtime_error", "refuses_second_call", "garbage_workspace_size"}) {
+  for (const char* fault : {"runtime_error", "refuses_second_call", "garbage_workspace_size",
+                            "leaks_and_then_refuses"}) {
     EXPECT_THAT(check_planted(fault, sweep).table()["verdict"], ElementsAre("fail")) << fault;
   }
-  EXPECT_THAT(check_planted("refuses_a_later_case", sweep + " --soak 2s").table()["reason"],
+  const std::string soak =
+      "--contract 910 --case sinc/bf16/8 --case sinc/fp32/6/misuse=null:self --soak 2s";
+  EXPECT_THAT(check_planted("refuses_after_a_bad_call", soak).table()["reason"],
               testing::Contains(StartsWith("refused: it ran before")));
 }
 

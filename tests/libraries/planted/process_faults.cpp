@@ -67,6 +67,24 @@ void refuse_from(Answer& answer, int first_call, aclnnStatus status) {
   answer.status = status;
 }
 
+void refuse_after_a_bad_call(Answer& answer) {
+  static bool saw_one = false;
+  saw_one |= answer.call == nullptr;
+  if (saw_one) refuse_from(answer, 0, 161002);
+}
+
+// The refusals begin after the case's own calls, in the test for the leak.
+Behaviour leaking_until_it_refuses() {
+  static size_t free = kDeviceBytes;
+  return {.op = "",
+          .prepare =
+              [](Answer& answer) {
+                free -= 10 << 20;
+                refuse_from(answer, 6, 161002);
+              },
+          .free_bytes = [] { return free; }};
+}
+
 Behaviour answering(const std::function<void(Answer&)>& change) {
   return {.op = "", .prepare = change};
 }
@@ -88,7 +106,8 @@ Behaviours process_faults() {
       {"runtime_error",
        answering([](Answer& a) { refuse_from(a, 0, ACL_ERROR_RT_AICORE_EXCEPTION); })},
       {"refuses_second_call", answering([](Answer& a) { refuse_from(a, 1, 161002); })},
-      {"refuses_a_later_case", answering([](Answer& a) { refuse_from(a, 5, 161002); })},
+      {"refuses_after_a_bad_call", answering(refuse_after_a_bad_call)},
+      {"leaks_and_then_refuses", leaking_until_it_refuses()},
       {"device_dies", {"", die_for_good}},
       {"minds_drift", {"", mind_drift}},
       {"chatter", {"", chatter}},
