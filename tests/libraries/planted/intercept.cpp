@@ -91,18 +91,27 @@ void capture(Call& call, const aclScalar* scalar) { call.scalars.push_back(scala
 void capture(Call& call, double base) { call.base = base; }
 void capture(Call& /*call*/, int64_t /*steps*/) {}
 
-template <class... Arguments>
-aclnnStatus prepare(std::string_view symbol, aclnnStatus status, uint64_t* size,
+template <class Function, class... Arguments>
+aclnnStatus prepare(std::string_view symbol, Function* real_prepare, uint64_t* size,
                     aclOpExecutor** executor, Arguments... arguments) {
+  const uint64_t size_before = size != nullptr ? *size : 0;
+  aclOpExecutor* const executor_before = executor != nullptr ? *executor : nullptr;
+  const aclnnStatus status = real_prepare(arguments..., size, executor);
   const bool in_place = symbol.starts_with("aclnnInplace");
   Call call{std::string(symbol.substr(in_place ? 12 : 5)), in_place};
-  if (status == 0) {
+  const bool is_valid = status == 0 && size != nullptr && executor != nullptr;
+  if (is_valid) {
     (capture(call, arguments), ...);
     calls_by_executor.insert_or_assign(*executor, call);
   }
   Answer answer{status == 0 ? &call : nullptr, status, size, executor};
   const Behaviour& chosen = behaviour();
   if (chosen.prepare && (chosen.op.empty() || chosen.op == call.op)) chosen.prepare(answer);
+  // A behaviour's refusal writes nothing, as the library's own do.
+  if (is_valid && answer.status != 0) {
+    *size = size_before;
+    *executor = executor_before;
+  }
   return answer.status;
 }
 
@@ -211,16 +220,15 @@ const char* aclrtGetSocName() {
   return name != nullptr ? name : real(aclrtGetSocName, "aclrtGetSocName")();
 }
 
-#define INTERCEPT(name, parameters, arguments)                                             \
-  aclnnStatus name##GetWorkspaceSize(UNPACK parameters, uint64_t* workspaceSize,           \
-                                     aclOpExecutor** executor) {                           \
-    const aclnnStatus status =                                                             \
-        planted::phase_one(name##GetWorkspaceSize, #name "GetWorkspaceSize")(              \
-            UNPACK arguments, workspaceSize, executor);                                    \
-    return planted::prepare(#name, status, workspaceSize, executor, UNPACK arguments);     \
-  }                                                                                        \
-  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,       \
-                   aclrtStream stream) {                                                   \
-    return planted::launch(real(name, #name), workspace, workspaceSize, executor, stream); \
+#define INTERCEPT(name, parameters, arguments)                                                    \
+  aclnnStatus name##GetWorkspaceSize(UNPACK parameters, uint64_t* workspaceSize,                  \
+                                     aclOpExecutor** executor) {                                  \
+    return planted::prepare(#name,                                                                \
+                            planted::phase_one(name##GetWorkspaceSize, #name "GetWorkspaceSize"), \
+                            workspaceSize, executor, UNPACK arguments);                           \
+  }                                                                                               \
+  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,              \
+                   aclrtStream stream) {                                                          \
+    return planted::launch(real(name, #name), workspace, workspaceSize, executor, stream);        \
   }
 ALL_ENTRY_POINTS(INTERCEPT)
