@@ -11,7 +11,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
-file(GLOB numeric_sources CONFIGURE_DEPENDS base/hash.cpp check/*.cpp ops/*.cpp tensor/*.cpp)
+file(GLOB numeric_sources CONFIGURE_DEPENDS base/hash.cpp backend/*.cpp check/*.cpp golden/*.cpp ops/*.cpp
+     tensor/*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 
@@ -40,7 +41,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 opgauge_compile_by_folder(opgauge_numeric)
 # Each operator family gives its parts the same names.
-file(GLOB op_sources ops/*.cpp)
+file(GLOB op_sources golden/*.cpp)
 set_source_files_properties(${op_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Everything but main(), so that the tests can link it.

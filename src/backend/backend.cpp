@@ -1,7 +1,7 @@
 #include "backend/backend.h"
 
-#include "backend/call.h"
-#include "backend/near_miss.h"
+#include "backend/prepared_call.h"
+#include "ops/near_miss.h"
 
 namespace opgauge {
 

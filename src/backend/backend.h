@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "backend/backend_info.h"
 #include "backend/device.h"
+#include "model/backend.h"
 #include "ops/op.h"
 
 namespace opgauge {

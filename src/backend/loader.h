@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "backend/locate.h"
+#include "run/locate.h"
 
 // CANN has this call from 9.1 on. Our libraries lack it, and so do their headers.
 extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64_t* value);

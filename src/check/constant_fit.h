@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "ops/expected.h"
+#include "golden/expected.h"
 
 namespace opgauge {
 

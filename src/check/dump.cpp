@@ -5,8 +5,8 @@
 
 #include "base/errors.h"
 #include "base/files.h"
-#include "check/expectations.h"
-#include "check/npy_file.h"
+#include "formats/npy_file.h"
+#include "golden/expectations.h"
 
 namespace opgauge {
 namespace {
@@ -50,9 +50,10 @@ void for_each_block(const Shape& shape, Visitor visit) {
   }
 }
 
-void dump_input(const fs::path& folder, const Case& test, const Operand& input, uint64_t seed) {
+void dump_input(const fs::path& folder, const Case& test_case, const Operand& input,
+                uint64_t seed) {
   const TensorFile file(folder / (input.argument->name + ".npy"), input);
-  const InputData data(test, input, seed);
+  const InputData data(test_case, input, seed);
   const Indexer indexer(make_view(input.shape, {}), data.keys);
   for_each_block(input.shape, [&](Indexes indexes) {
     std::array<int64_t, kBlockElements> keys;
@@ -75,11 +76,12 @@ void dump_result(const fs::path& folder, const Operand& output, const DeviceTens
 
 // Unrounded, in the type that the golden model computes in.
 template <class Real>
-void dump_golden(const fs::path& folder, const Case& test, uint64_t seed, const Golden& golden) {
-  const Shape& shape = test.output().shape;
-  const size_t parts = kind_of(test.output().dtype) == Kind::kComplex ? 2 : 1;
+void dump_golden(const fs::path& folder, const Case& test_case, uint64_t seed,
+                 const GoldenModel& golden) {
+  const Shape& shape = test_case.output().shape;
+  const size_t parts = kind_of(test_case.output().dtype) == Kind::kComplex ? 2 : 1;
   const NpyFile file(folder / "golden.npy", parts == 2 ? 'c' : 'f', parts * sizeof(Real), shape);
-  const Expectations<Real> expectations(test, seed, golden, make_view(shape, {}));
+  const Expectations<Real> expectations(test_case, seed, golden, make_view(shape, {}));
   std::vector<Real> values(2 * kBlockElements);
   for_each_block(shape, [&](Indexes indexes) {
     const auto& block = expectations.at(indexes.front(), indexes.size());
@@ -93,13 +95,14 @@ void dump_golden(const fs::path& folder, const Case& test, uint64_t seed, const 
 
 }  // namespace
 
-void dump_case(const fs::path& folder, const Case& test, uint64_t seed, const Golden& golden,
-               const DeviceTensor& output) {
+void dump_case(const fs::path& folder, const Case& test_case, uint64_t seed,
+               const GoldenModel& golden, const DeviceTensor& output) {
   make_folder(folder);
-  for (const Operand* input : test.inputs()) dump_input(folder, test, *input, seed);
-  dump_result(folder, test.output(), output);
-  if (needs_long_double(test)) return dump_golden<long double>(folder, test, seed, golden);
-  dump_golden<double>(folder, test, seed, golden);
+  for (const Operand* input : test_case.inputs()) dump_input(folder, test_case, *input, seed);
+  dump_result(folder, test_case.output(), output);
+  if (needs_long_double(test_case))
+    return dump_golden<long double>(folder, test_case, seed, golden);
+  dump_golden<double>(folder, test_case, seed, golden);
 }
 
 }  // namespace opgauge

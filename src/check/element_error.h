@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/vectorize.h"
-#include "check/tolerance.h"
-#include "ops/expected.h"
+#include "golden/expected.h"
+#include "model/tolerance.h"
 
 namespace opgauge {
 

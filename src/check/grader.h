@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "backend/backend_info.h"
 #include "check/judge.h"
+#include "model/backend.h"
 
 namespace opgauge {
 
@@ -13,7 +13,7 @@ namespace opgauge {
 class Grader {
  public:
   // The first tolerance decides, and the others are only reported.
-  Grader(const BackendInfo& backend, const Case& test, uint64_t seed,
+  Grader(const BackendInfo& backend, const Case& test_case, uint64_t seed,
          std::span<const Tolerance> tolerances);
 
   // As Judge::add.
@@ -21,9 +21,9 @@ class Grader {
 
   // The reason of a failure says what is wrong, and any other reason is a note. The output is read
   // again if the blocks that were added do not pass as specified.
-  Outcome conclude(const DeviceTensor& output) const;
+  CaseResult conclude(const DeviceTensor& output) const;
 
-  const Golden& golden() const { return *readings_.front().golden; }
+  const GoldenModel& golden() const { return *variants_.front().golden; }
 
  private:
   struct Ruling {
@@ -33,7 +33,7 @@ class Grader {
 
   // One way in which the contract lets an output differ from the specified one.
   struct Allowance {
-    const Reading* reading;
+    const ReferenceVariant* variant;
     Tolerance tolerance;
     bool is_granted;  // it is `native`, where the user asked for `formula`
   };
@@ -47,7 +47,7 @@ class Grader {
   const Case& case_;
   uint64_t seed_;
   std::span<const Tolerance> tolerances_;
-  std::vector<Reading> readings_;
+  std::vector<ReferenceVariant> variants_;
   std::vector<std::unique_ptr<Judge>> judges_;  // one for each tolerance
 };
 

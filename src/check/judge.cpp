@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "base/vectorize.h"
 #include "check/element_error.h"
-#include "check/expectations.h"
-#include "check/tally.h"
+#include "check/error_stats.h"
+#include "golden/expectations.h"
 
 namespace opgauge {
 namespace {
@@ -49,19 +49,19 @@ struct Measures {
 template <class Real>
 class JudgeIn final : public Judge {
  public:
-  JudgeIn(const Case& test, uint64_t seed, const Golden& golden, const Standard& standard)
-      : case_(test),
+  JudgeIn(const Case& test_case, uint64_t seed, const GoldenModel& golden, const Standard& standard)
+      : case_(test_case),
         golden_(golden),
-        output_(test.output().dtype),
+        output_(test_case.output().dtype),
         format_(format_of(is_integral(output_) ? DType::kFp32 : output_)),
         profile_(standard.tolerance.profile),
         saturates_(standard.saturates),
-        input_count_(test.inputs().size()),
-        scalars_are_finite_(std::ranges::all_of(test.operands, is_finite_or_a_tensor)),
-        expectations_(test, seed, golden, test.output().view()),
-        tallies_(Pipeline::slot_count(), Tally<Real>(overflow_of<Real>(output_))),
+        input_count_(test_case.inputs().size()),
+        scalars_are_finite_(std::ranges::all_of(test_case.operands, is_finite_or_a_tensor)),
+        expectations_(test_case, seed, golden, test_case.output().view()),
+        stats_(Pipeline::slot_count(), ErrorStats<Real>(overflow_of<Real>(output_))),
         scores_(Pipeline::slot_count()) {
-    if (!is_integral(output_) && !test.op->is_exact) {
+    if (!is_integral(output_) && !test_case.op->is_exact) {
       limits_ = limits_of(standard.tolerance, output_);
     } else if (!is_a_grade(profile_)) {
       profile_ = Profile::kNative;
@@ -79,7 +79,7 @@ class JudgeIn final : public Judge {
     Measures<Real> measures;
     Score score = measure(profile_, block.count, *results, expected, measures);
     if (limits_) apply_limits(block.count, measures.sizes, measures.bounds);
-    tallies_[block.slot].add(
+    stats_[block.slot].add(
         {elements, expected, *results, measures.bounds, measures.sizes, measures.errors}, format_,
         limits_ ? limits_->cap : std::nullopt);
 
@@ -101,8 +101,8 @@ class JudgeIn final : public Judge {
   }
 
   Judgement judgement() const override {
-    Tally<Real> total = tallies_.front();
-    for (const Tally<Real>& tally : std::span(tallies_).subspan(1)) total.merge(tally);
+    ErrorStats<Real> total = stats_.front();
+    for (const ErrorStats<Real>& stats : std::span(stats_).subspan(1)) total.merge(stats);
     const int64_t judged = total.elements - total.unjudged;
     Accuracy accuracy;
     accuracy.elements = total.elements;
@@ -119,8 +119,7 @@ class JudgeIn final : public Judge {
       accuracy.mare = static_cast<double>(total.max_floored_error);
       accuracy.ulp_histogram = total.ulp_histogram();
     }
-    return {accuracy, objection_to(accuracy, total.over_cap), grade(total.elements),
-            total.unexplained};
+    return {accuracy, error_in(accuracy, total.over_cap), grade(total.elements), total.unexplained};
   }
 
  private:
@@ -233,7 +232,7 @@ class JudgeIn final : public Judge {
     }
   }
 
-  Objection objection_to(const Accuracy& accuracy, int64_t over_cap) const {
+  OptionalError error_in(const Accuracy& accuracy, int64_t over_cap) const {
     const WorstElement& worst = *accuracy.worst;
     const std::string example =
         fmt::format("at {}{}{} gave {} for {}", worst.index, worst.inputs.empty() ? "" : " ",
@@ -254,7 +253,7 @@ class JudgeIn final : public Judge {
     return std::nullopt;
   }
 
-  WorstElement describe(const typename Tally<Real>::Worst& worst) const {
+  WorstElement describe(const typename ErrorStats<Real>::Worst& worst) const {
     constexpr int kDigitsPastTheType = 2;
     std::vector<std::string> inputs;
     for (const Operand* operand : case_.inputs()) {
@@ -268,7 +267,7 @@ class JudgeIn final : public Judge {
   }
 
   const Case& case_;
-  const Golden& golden_;
+  const GoldenModel& golden_;
   DType output_;
   FloatFormat format_;  // of no account for an integer output
   Profile profile_;
@@ -277,18 +276,18 @@ class JudgeIn final : public Judge {
   bool scalars_are_finite_;
   std::optional<Limits> limits_;
   Expectations<Real> expectations_;
-  std::vector<Tally<Real>> tallies_;  // one for each slot
-  std::vector<Scores> scores_;        // the same
+  std::vector<ErrorStats<Real>> stats_;  // one for each slot
+  std::vector<Scores> scores_;           // the same
 };
 
 }  // namespace
 
-std::unique_ptr<Judge> make_judge(const Case& test, uint64_t seed, const Golden& golden,
+std::unique_ptr<Judge> make_judge(const Case& test_case, uint64_t seed, const GoldenModel& golden,
                                   const Standard& standard) {
-  if (needs_long_double(test)) {
-    return std::make_unique<JudgeIn<long double>>(test, seed, golden, standard);
+  if (needs_long_double(test_case)) {
+    return std::make_unique<JudgeIn<long double>>(test_case, seed, golden, standard);
   }
-  return std::make_unique<JudgeIn<double>>(test, seed, golden, standard);
+  return std::make_unique<JudgeIn<double>>(test_case, seed, golden, standard);
 }
 
 }  // namespace opgauge

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "check/device_tensor.h"
-#include "check/outcome.h"
-#include "check/tolerance.h"
+#include "backend/device_tensor.h"
+#include "model/result.h"
+#include "model/tolerance.h"
 
 namespace opgauge {
 
@@ -18,12 +18,12 @@ inline bool is_most(int64_t some, int64_t all) { return some > all - some; }
 
 struct Judgement {
   Accuracy accuracy;                          // all but the digest
-  Objection objection;                        // if the output does not meet the standard
+  OptionalError error;                        // if the output does not meet the standard
   std::optional<Tolerance::Profile> grade{};  // the first of kGrades that the output meets
   int64_t unexplained = 0;  // unjudged elements that a sound library has no known cause to miss
 
   Verdict verdict() const {
-    if (objection) return Verdict::kFail;
+    if (error) return Verdict::kFail;
     return is_most(accuracy.unjudged, accuracy.elements) ? Verdict::kUnchecked : Verdict::kPass;
   }
 };
@@ -39,7 +39,7 @@ class Judge {
   virtual Judgement judgement() const = 0;
 };
 
-std::unique_ptr<Judge> make_judge(const Case& test, uint64_t seed, const Golden& golden,
+std::unique_ptr<Judge> make_judge(const Case& test_case, uint64_t seed, const GoldenModel& golden,
                                   const Standard& standard);
 
 }  // namespace opgauge

@@ -9,8 +9,8 @@
 #include <sstream>
 #include <thread>
 
-#include "check/case_tensors.h"
-#include "check/workspace.h"
+#include "backend/case_tensors.h"
+#include "backend/workspace.h"
 
 namespace opgauge {
 namespace {
@@ -53,11 +53,11 @@ LeakWatch::Use LeakWatch::measure() const {
   return {process_use(), memory ? -double(memory->free) - double(device.spare_bytes()) : 0};
 }
 
-Objection LeakWatch::find_leak(const Case& test) {
+OptionalError LeakWatch::find_leak(const Case& test_case) {
   // Asking the device costs as much as a small case does.
   constexpr std::chrono::milliseconds kInterval(5);
   ++cases_since_test_;
-  const Case::Kind kind = test.kind();
+  const Case::Kind kind = test_case.kind();
   if (std::exchange(measured_kind_, kind) == kind && Clock::now() < measured_ + kInterval &&
       process_use() - latest_.process < kGrowthWorthATest) {
     return std::nullopt;
@@ -68,7 +68,7 @@ Objection LeakWatch::find_leak(const Case& test) {
   // A host's free memory moves with the size of what has just been freed.
   const auto growth_since = [&](const Use& then) {
     return std::max(latest_.process - then.process,
-                    latest_.device - then.device - test.storage_bytes() / 4);
+                    latest_.device - then.device - test_case.storage_bytes() / 4);
   };
   const double growth = growth_since(lowest_);
   // A heap may always grow in the same innocent case, so slow growth tests the kinds in turn.
@@ -79,7 +79,7 @@ Objection LeakWatch::find_leak(const Case& test) {
 
   // If all of the growth is an even leak, a step of this length loses twice what it must.
   const auto step_time = (measured_ - tested_) * (2 * kLeastLossInAStep / growth);
-  Objection leak = test_for_leak(test, [&](int64_t calls, Clock::duration time) {
+  OptionalError leak = test_for_leak(test_case, [&](int64_t calls, Clock::duration time) {
     // A leak from a pool shows only when the pool grows, so each acquittal doubles the steps.
     return (calls < cases_since_test_ && time < step_time) ||
            (double(calls) < doubt && time < (measured_ - started_) / 8);
@@ -94,29 +94,31 @@ Objection LeakWatch::find_leak(const Case& test) {
 }
 
 // All that a caller does, from allocating to freeing. Gives the number of launches.
-int LeakWatch::call(const Case& test) const {
-  CaseTensors tensors(backend_, test, 0);
+int LeakWatch::call(const Case& test_case) const {
+  CaseTensors tensors(backend_, test_case, 0);
   tensors.fill(kFirstFiller);
-  Workspace workspace(backend_, test);
+  Workspace workspace(backend_, test_case);
   int launches = 0;
-  for (const auto kind : {Call::Executor::kRepeatable, Call::Executor::kSingleUse}) {
-    Call call(backend_.device(), backend_.entry_point(*test.op), test, tensors.addresses(), kind);
+  for (const auto kind :
+       {PreparedCall::Executor::kRepeatable, PreparedCall::Executor::kSingleUse}) {
+    PreparedCall call(backend_.device(), backend_.entry_point(*test_case.op), test_case,
+                      tensors.addresses(), kind);
     workspace.fit(call);
     const auto launch = [&] {
-      if (launches++ > 0 && test.overwrites_an_input()) tensors.refill(kFirstFiller);
+      if (launches++ > 0 && test_case.overwrites_an_input()) tensors.refill(kFirstFiller);
       call.launch(workspace.address());
     };
     launch();
     if (!call.is_repeatable()) continue;
     launch();
-    if (call.rebind(tensors.addresses(), Call::Rebinding::kInputsAndOutputs)) {
-      call.rebind(tensors.addresses(), Call::Rebinding::kTensors);
+    if (call.rebind(tensors.addresses(), PreparedCall::Rebinding::kInputsAndOutputs)) {
+      call.rebind(tensors.addresses(), PreparedCall::Rebinding::kTensors);
     }
   }
   return launches;
 }
 
-Objection LeakWatch::test_for_leak(const Case& test, const StepGoesOn& goes_on) const {
+OptionalError LeakWatch::test_for_leak(const Case& test_case, const StepGoesOn& goes_on) const {
   const Clock::time_point start = Clock::now();
   double lost = 0;
   int64_t launches = 0;
@@ -127,7 +129,7 @@ Objection LeakWatch::test_for_leak(const Case& test, const StepGoesOn& goes_on) 
     const Clock::time_point step_start = Clock::now();
     try {
       for (int64_t calls = 0; calls == 0 || goes_on(calls, Clock::now() - step_start); ++calls) {
-        launches += call(test);
+        launches += call(test_case);
       }
     } catch (const Refusal& refusal) {
       throw refusal.as_malfunction();

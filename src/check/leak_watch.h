@@ -18,7 +18,7 @@ class LeakWatch {
   explicit LeakWatch(const Backend& backend);
 
   // To be called after each case that has run. Gives a failure's reason if its call leaks.
-  Objection find_leak(const Case& test);
+  OptionalError find_leak(const Case& test_case);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -34,8 +34,8 @@ class LeakWatch {
 
   double process_use() const;
   Use measure() const;
-  int call(const Case& test) const;
-  Objection test_for_leak(const Case& test, const StepGoesOn& goes_on) const;
+  int call(const Case& test_case) const;
+  OptionalError test_for_leak(const Case& test_case, const StepGoesOn& goes_on) const;
 
   const Backend& backend_;
   FileDescriptor statm_;

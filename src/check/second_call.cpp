@@ -8,9 +8,9 @@ namespace {
 // Room for 32 elements of the widest type, and for what a kernel may write past them.
 constexpr size_t kBytesForATensor = 1024;
 
-Case unlike(Case test) {
-  const int64_t elements = element_count(test.output().shape) == 16 ? 32 : 16;
-  for (Operand& operand : test.operands) {
+Case unlike(Case test_case) {
+  const int64_t elements = element_count(test_case.output().shape) == 16 ? 32 : 16;
+  for (Operand& operand : test_case.operands) {
     operand.shape = {elements};
     operand.layout = {};
     operand.alias.reset();
@@ -18,7 +18,7 @@ Case unlike(Case test) {
     operand.value = operand.passed_value() == 1 ? 0 : 1;
     if (operand.argument->role == Role::kCount) operand.value = elements;
   }
-  return test;
+  return test_case;
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ void SecondCall::prepare() {
     addresses.push_back(tensors_.data() + (addresses.size() + 1) * kBytesForATensor);
   }
   call_.emplace(backend_.device(), backend_.entry_point(*case_.op), case_, addresses,
-                Call::Executor::kSingleUse);
+                PreparedCall::Executor::kSingleUse);
 }
 
 std::vector<std::byte> SecondCall::run() {

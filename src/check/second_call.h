@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "backend/call.h"
+#include "backend/prepared_call.h"
 
 namespace opgauge {
 
@@ -28,7 +28,7 @@ class SecondCall {
   const Backend& backend_;
   Case case_;
   DeviceBuffer tensors_;
-  std::optional<Call> call_;
+  std::optional<PreparedCall> call_;
   std::vector<std::byte> result_;  // empty until it has run
 };
 

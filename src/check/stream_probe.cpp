@@ -4,7 +4,7 @@
 #include <chrono>
 #include <vector>
 
-#include "ops/expected.h"
+#include "golden/expected.h"
 
 namespace opgauge {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "check/case_tensors.h"
+#include "backend/case_tensors.h"
 
 namespace opgauge {
 

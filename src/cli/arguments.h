@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "compare/compare.h"
-#include "fleet/merge.h"
+#include "analysis/compare.h"
 #include "report/sheet_output.h"
 #include "run/run.h"
+#include "store/merge.h"
 
 namespace opgauge {
 

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
-#include "sweep/keys.h"
+#include "config/keys.h"
 
 namespace opgauge {
 namespace {

@@ -1,11 +1,11 @@
+#include "analysis/fleet.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "cli/flags.h"
-#include "fleet/fleet.h"
-#include "report/listing.h"
-#include "report/run_files.h"
-#include "run/survey.h"
-#include "run/worker.h"
+#include "cli/listing.h"
+#include "cli/survey.h"
+#include "store/run_files.h"
+#include "worker/worker.h"
 
 namespace opgauge {
 namespace {
@@ -21,7 +21,7 @@ ExitCode dispatch(const Arguments& arguments) {
       list_ops();
       break;
     case kBackends:
-      return survey_backends(arguments.backend_specs(), arguments.backend_options());
+      return list_backends(arguments.backend_specs(), arguments.backend_options());
     case kCompare:
       return publish_sheet([&] { return compare_runs(arguments.compare_options()); }, kCompareStem,
                            arguments.sheet_options());
@@ -30,8 +30,8 @@ ExitCode dispatch(const Arguments& arguments) {
     case kFleet:
       return publish_sheet(
           [&] {
-            return survey_fleet(arguments.files, arguments.file_encoding(),
-                                arguments.gate_rules({kFleetThreshold}));
+            return compare_fleet(arguments.files, arguments.file_encoding(),
+                                 arguments.gate_rules({kFleetThreshold}));
           },
           kFleetStem, arguments.sheet_options());
     case kReport:

@@ -33,7 +33,7 @@ enum class Variation { kNone, kMiddle, kEnds };
 struct Case {
   const Op* op = nullptr;
   std::vector<Operand> operands;  // one for each argument
-  std::string misuse;  // if not empty, the call is spoilt in this way and must be refused
+  std::string invalid_call;  // if not empty, the call is spoilt in this way and must be refused
   std::string id;
   Variation variation = Variation::kNone;
 
@@ -51,10 +51,10 @@ struct Case {
   bool overwrites_an_input() const { return is_in_place() || output().alias; }
 
   // Why the operator's page does not allow these types together, or nothing if it does.
-  Objection type_mismatch() const { return op->refusal ? op->refusal(*this) : std::nullopt; }
+  OptionalError type_mismatch() const { return op->refusal ? op->refusal(*this) : std::nullopt; }
 
   // Whether a kernel must run: the call is a good one, and its output is not empty.
-  bool needs_a_kernel() const { return misuse.empty() && element_count(output().shape) > 0; }
+  bool needs_a_kernel() const { return invalid_call.empty() && element_count(output().shape) > 0; }
 
   // Bytes read plus bytes written, each distinct element counted once.
   double traffic_bytes() const;

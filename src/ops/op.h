@@ -13,12 +13,12 @@
 namespace opgauge {
 
 struct Case;
-class Golden;
+class GoldenModel;
 
 // One way to understand what an operator computes.
-struct Reading {
+struct ReferenceVariant {
   std::string name;  // empty for the specified one
-  std::shared_ptr<const Golden> golden;
+  std::shared_ptr<const GoldenModel> golden;
   bool (*is_known_on)(Product) = nullptr;  // null if any library may read it so
 };
 
@@ -48,12 +48,12 @@ struct Argument {
 };
 
 // Why something cannot be done, or nothing if it can.
-using Objection = std::optional<std::string>;
+using OptionalError = std::optional<std::string>;
 
 // Misuses that an Ascend product answers otherwise than its page says: with the catch-all 561103,
 // or even by accepting them.
-struct Leniency {
-  std::string misuses;  // a glob over their names
+struct KnownDeviation {
+  std::string invalid_calls;  // a glob over their names
   bool may_accept = true;
 };
 
@@ -65,20 +65,20 @@ struct Op {
   std::vector<Argument> arguments;
 
   // Rules on types, beyond each argument's own list.
-  std::function<Objection(const Case&)> refusal{};
+  std::function<OptionalError(const Case&)> refusal{};
 
   // The Ascend products that the vendor's page names, and what else a product need not run.
-  std::vector<Listing> listings{};
-  std::function<Objection(const Case&, Product)> exemption{};
-  std::function<Objection(const Case&)> ascend_hazard{};
+  std::vector<ProductSupport> support{};
+  std::function<OptionalError(const Case&, Product)> exemption{};
+  std::function<OptionalError(const Case&)> ascend_crash{};
   std::function<bool(const Case&)> ascend_inner_error{};
-  std::vector<Leniency> leniencies{};
+  std::vector<KnownDeviation> known_deviations{};
 
   // Whether a known product is allowed `native` in place of `formula`. Null means never.
   std::function<bool(const Case&, Product)> grants_native{};
 
   // The golden model; then any other reading that honest libraries are known to take.
-  std::function<std::vector<Reading>(const Case&)> readings{};
+  std::function<std::vector<ReferenceVariant>(const Case&)> variants{};
 
   // Null means uniform(-5..5).
   std::function<DataSpec(const Case&)> default_data{};

@@ -19,9 +19,9 @@ struct RawArgument {
   bool has_private_format = false;
 };
 
-inline std::vector<RawArgument> raw_arguments(const Case& test) {
+inline std::vector<RawArgument> raw_arguments(const Case& test_case) {
   std::vector<RawArgument> arguments;
-  for (const Operand& operand : test.operands) {
+  for (const Operand& operand : test_case.operands) {
     const View view = operand.view();
     const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
     arguments.push_back({operand.argument, operand.dtype, operand.value, view, storage});

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "base/json.h"
 #include "base/text.h"
+#include "formats/json.h"
 #include "report/run_facts.h"
 
 namespace opgauge {

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/output_file.h"
-#include "report/record.h"
+#include "store/record.h"
 
 namespace opgauge {
 

@@ -11,8 +11,8 @@
 namespace opgauge {
 namespace {
 
-std::string test_case(const std::string& group, const std::string& name, double seconds,
-                      const std::string& inside) {
+std::string test_case_xml(const std::string& group, const std::string& name, double seconds,
+                          const std::string& inside) {
   return fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.6f}"{})"
                      "\n",
                      escape_markup(group), escape_markup(name), seconds,
@@ -36,12 +36,12 @@ std::vector<std::string> details_of(const Record& record) {
 
 }  // namespace
 
-void Junit::Suite::append(const std::string& test) {
+void Junit::Suite::append(const std::string& xml) {
   constexpr size_t kBlockBytes = 1 << 16;
-  if (blocks.empty() || blocks.back().size() + test.size() > kBlockBytes) {
+  if (blocks.empty() || blocks.back().size() + xml.size() > kBlockBytes) {
     blocks.emplace_back().reserve(kBlockBytes);
   }
-  blocks.back() += test;
+  blocks.back() += xml;
   ++counts.tests;
 }
 
@@ -68,17 +68,17 @@ void Junit::add(const Record& record) {
   if (use > 1) name += fmt::format(" #{}", use);
   const double seconds = record.number("median_us").value_or(0) / 1e6;
   const std::string op = record["op"].empty() ? "other" : record["op"];
-  suite->append(test_case(fmt::format("{}.{}", suite->name, op), name, seconds, inside));
+  suite->append(test_case_xml(fmt::format("{}.{}", suite->name, op), name, seconds, inside));
 }
 
 void Junit::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {
   Suite run{"opgauge run"};
   for (const RunCheck& check : check_run(manifest, summary)) {
-    const bool holds = check.objections.empty();
+    const bool holds = check.errors.empty();
     if (!holds) ++run.counts.failures;
-    run.append(test_case(
-        "opgauge.run", check.name, 0,
-        holds ? "" : problem("failure", "run", check.objections.front(), check.objections)));
+    run.append(
+        test_case_xml("opgauge.run", check.name, 0,
+                      holds ? "" : problem("failure", "run", check.errors.front(), check.errors)));
   }
   suites_.insert(suites_.begin(), std::move(run));
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/output_file.h"
-#include "report/record.h"
-#include "report/summary.h"
+#include "store/record.h"
+#include "store/summary.h"
 
 namespace opgauge {
 
@@ -35,7 +35,7 @@ class Junit {
     Counts counts{};
     std::deque<std::string> blocks{};
 
-    void append(const std::string& test);
+    void append(const std::string& xml);
   };
 
   OutputFile file_;

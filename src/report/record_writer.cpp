@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "base/csv.h"
 #include "base/text.h"
+#include "formats/csv.h"
 
 namespace opgauge {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/names.h"
 #include "base/output_file.h"
-#include "report/record.h"
-#include "report/record_reader.h"
+#include "store/record.h"
+#include "store/record_reader.h"
 
 namespace opgauge {
 

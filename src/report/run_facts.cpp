@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <set>
-#include "base/json.h"
+#include "formats/json.h"
 
 #include "base/text.h"
 
@@ -133,7 +133,7 @@ std::vector<RunCheck> check_run(const Json& manifest, const Summary& summary) {
   const std::string status = text_at(manifest, "/status");
   RunCheck finished{"the run finished", {}};
   if (status != "complete") {
-    finished.objections = {
+    finished.errors = {
         fmt::format("the run was {} before its end", status == "running" ? "killed" : status)};
   }
   checks.insert(checks.begin(), finished);
@@ -142,7 +142,7 @@ std::vector<RunCheck> check_run(const Json& manifest, const Summary& summary) {
   if (manifest.contains("regressions")) {
     checks.push_back({"nothing regressed", prefixed("regression: ", manifest["regressions"])});
   }
-  const auto holds = [](const RunCheck& check) { return check.objections.empty(); };
+  const auto holds = [](const RunCheck& check) { return check.errors.empty(); };
   if (member(manifest, "passed") != true && count_failures(summary) == 0 &&
       std::ranges::all_of(checks, holds)) {
     checks.push_back({"the run passed", {"run.json says that the run failed, but no row does"}});

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "report/summary.h"
+#include "store/summary.h"
 
 // What run.json says, in words. The manifest may be null, and may lack any key.
 namespace opgauge {
@@ -25,7 +25,7 @@ std::string operator_hashes(const nlohmann::ordered_json& backend);
 // A condition on the run as a whole, which fails it however its cases went.
 struct RunCheck {
   std::string name;
-  std::vector<std::string> objections;  // none if it holds
+  std::vector<std::string> errors;  // none if it holds
 };
 std::vector<RunCheck> check_run(const nlohmann::ordered_json& manifest, const Summary& summary);
 

@@ -16,10 +16,10 @@ namespace {
 
 using enum SheetFormat;
 
-std::string render(const Sheet& sheet, SheetFormat format) {
+std::string render(const ComparisonTable& table, SheetFormat format) {
   constexpr std::array kRenderers = {sheet_table, sheet_csv, sheet_json, sheet_markdown,
                                      sheet_page};
-  return kRenderers.at(static_cast<size_t>(format))(sheet);
+  return kRenderers.at(static_cast<size_t>(format))(table);
 }
 
 constexpr std::array kSheetFiles = {std::pair{".html", kHtml}, std::pair{".csv", kCsv},
@@ -53,20 +53,20 @@ void refuse_a_sheet_at(const std::string& stem) {
   }
 }
 
-void write_sheet(const Sheet& sheet, const std::string& stem) {
+void write_sheet(const ComparisonTable& table, const std::string& stem) {
   for (const auto& [extension, format] : kSheetFiles) {
     OutputFile file = OutputFile::draft(stem + extension);
-    file.write(render(sheet, format));
+    file.write(render(table, format));
     file.publish();
   }
 }
 
-void print_sheet(const Sheet& sheet, const SheetOptions& options) {
-  std::string closing = sheet_closing(sheet);
+void print_sheet(const ComparisonTable& table, const SheetOptions& options) {
+  std::string closing = sheet_closing(table);
   if (options.folder) closing += "reports: " + printable(options.folder->string()) + "\n";
   OutputFile output = OutputFile::standard_output();
-  output.write(render(sheet, options.format));
-  for (const std::string& warning : sheet.warnings) log_warning(warning);
+  output.write(render(table, options.format));
+  for (const std::string& warning : table.warnings) log_warning(warning);
   if (options.format == kTable) {
     output.write("\n" + closing);
   } else {
@@ -74,32 +74,32 @@ void print_sheet(const Sheet& sheet, const SheetOptions& options) {
   }
 }
 
-void write_and_print(const Sheet& sheet, const std::filesystem::path& stem,
+void write_and_print(const ComparisonTable& table, const std::filesystem::path& stem,
                      const SheetOptions& options) {
   make_folder(stem.parent_path());
   const FileDescriptor lock = lock_folder(stem.parent_path());
   if (!options.force) refuse_a_sheet_at(stem);
   try {
-    write_sheet(sheet, stem);
-    print_sheet(sheet, options);
+    write_sheet(table, stem);
+    print_sheet(table, options);
   } catch (const std::exception&) {
-    if (sheet.passed) remove_sheet(stem);
+    if (table.passed) remove_sheet(stem);
     throw;
   }
 }
 
 }  // namespace
 
-ExitCode publish_sheet(const std::function<Sheet()>& make, const std::string& stem,
+ExitCode publish_sheet(const std::function<ComparisonTable()>& make, const std::string& stem,
                        const SheetOptions& options) {
   if (options.folder && options.force) remove_sheet(*options.folder / stem);
-  const Sheet sheet = make();
+  const ComparisonTable table = make();
   if (options.folder) {
-    write_and_print(sheet, *options.folder / stem, options);
+    write_and_print(table, *options.folder / stem, options);
   } else {
-    print_sheet(sheet, options);
+    print_sheet(table, options);
   }
-  return sheet.passed ? ExitCode::kPassed : ExitCode::kFailed;
+  return table.passed ? ExitCode::kPassed : ExitCode::kFailed;
 }
 
 void remove_sheets(const std::filesystem::path& folder) {

@@ -6,7 +6,7 @@
 
 #include "base/errors.h"
 #include "base/names.h"
-#include "report/sheet.h"
+#include "model/comparison_table.h"
 
 namespace opgauge {
 
@@ -22,7 +22,7 @@ struct SheetOptions {
 
 // Makes the sheet and prints it. In a folder it becomes STEM.html, STEM.csv and STEM.md as well.
 // If this throws, no file that it wrote or was told to overwrite says "Passed".
-ExitCode publish_sheet(const std::function<Sheet()>& make, const std::string& stem,
+ExitCode publish_sheet(const std::function<ComparisonTable()>& make, const std::string& stem,
                        const SheetOptions& options);
 
 inline constexpr const char* kCompareStem = "compare";

@@ -6,22 +6,22 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "base/csv.h"
-#include "base/json.h"
 #include "base/plural.h"
 #include "base/text.h"
-#include "base/text_table.h"
+#include "formats/csv.h"
+#include "formats/json.h"
 #include "report/record_writer.h"
+#include "report/text_table.h"
 
 namespace opgauge {
 namespace {
 
 using Cells = std::vector<std::string>;
-using Tone = Sheet::Line::Tone;
+using Tone = ComparisonTable::Row::Tone;
 
-Cells headings_of(const Sheet& sheet) {
-  Cells names(sheet.columns.size());
-  std::ranges::transform(sheet.columns, names.begin(), &Sheet::Column::name);
+Cells headings_of(const ComparisonTable& table) {
+  Cells names(table.columns.size());
+  std::ranges::transform(table.columns, names.begin(), &ComparisonTable::Column::name);
   return names;
 }
 
@@ -36,29 +36,29 @@ struct Excerpt {
   std::vector<bool> is_number;
   std::string footnote;
 
-  Excerpt(const Sheet& sheet, size_t most_with_plain, size_t most) {
+  Excerpt(const ComparisonTable& table, size_t most_with_plain, size_t most) {
     std::vector<const Cells*> shown;
-    for (const Sheet::Line& line : sheet.lines) {
-      const bool matters = line.tone != Tone::kPlain || sheet.lines.size() <= most_with_plain;
+    for (const ComparisonTable::Row& line : table.rows) {
+      const bool matters = line.tone != Tone::kPlain || table.rows.size() <= most_with_plain;
       if (matters && shown.size() < most) shown.push_back(&line.cells);
     }
     rows.resize(shown.empty() ? 0 : shown.size() + 1);
-    for (size_t i = 0; i < sheet.columns.size(); ++i) {
+    for (size_t i = 0; i < table.columns.size(); ++i) {
       const auto says_nothing = [&](const Cells* cells) {
         return (*cells)[i].empty() || (i > 0 && (*cells)[i] == cells->front());
       };
       if (std::ranges::all_of(shown, says_nothing)) continue;
-      is_number.push_back(sheet.columns[i].is_number);
-      rows[0].push_back(replace_all(sheet.columns[i].name, "_", " "));
+      is_number.push_back(table.columns[i].is_number);
+      rows[0].push_back(replace_all(table.columns[i].name, "_", " "));
       for (size_t row = 0; row < shown.size(); ++row) {
         const std::string& cell = (*shown[row])[i];
         const bool rounds = is_number.back() && cell.find('.') != std::string::npos;
         rows[row + 1].push_back(rounds ? rounded(std::strtod(cell.c_str(), nullptr)) : cell);
       }
     }
-    if (shown.size() == sheet.lines.size()) return;
+    if (shown.size() == table.rows.size()) return;
     footnote = fmt::format("({} not listed; --format csv has them all)\n",
-                           counted(std::ssize(sheet.lines) - std::ssize(shown), "line"));
+                           counted(std::ssize(table.rows) - std::ssize(shown), "line"));
   }
 };
 
@@ -99,9 +99,9 @@ std::string number_cell(std::optional<double> value) {
   return value ? fmt::format("{:.6g}", *value) : "";
 }
 
-std::string sheet_csv(const Sheet& sheet) {
-  std::string text = format_csv(headings_of(sheet));
-  for (const Sheet::Line& line : sheet.lines) {
+std::string sheet_csv(const ComparisonTable& table) {
+  std::string text = format_csv(headings_of(table));
+  for (const ComparisonTable::Row& line : table.rows) {
     Cells cells(line.cells.size());
     std::ranges::transform(line.cells, cells.begin(), spreadsheet_safe);
     text += format_csv(cells);
@@ -109,16 +109,16 @@ std::string sheet_csv(const Sheet& sheet) {
   return text;
 }
 
-std::string sheet_json(const Sheet& sheet) {
+std::string sheet_json(const ComparisonTable& table) {
   Cells objects;
-  for (const Sheet::Line& line : sheet.lines) {
+  for (const ComparisonTable::Row& line : table.rows) {
     Json object;
-    for (size_t i = 0; i < sheet.columns.size(); ++i) {
+    for (size_t i = 0; i < table.columns.size(); ++i) {
       const std::string& cell = line.cells[i];
-      Json& value = object[sheet.columns[i].name];
+      Json& value = object[table.columns[i].name];
       if (cell.empty()) continue;
       // As in a run's rows, infinity becomes the string "inf".
-      if (sheet.columns[i].is_number) value = Json::parse(cell, nullptr, false);
+      if (table.columns[i].is_number) value = Json::parse(cell, nullptr, false);
       if (!value.is_number()) value = cell;
     }
     objects.push_back(object.dump());
@@ -126,26 +126,26 @@ std::string sheet_json(const Sheet& sheet) {
   return fmt::format("[\n{}\n]\n", join(objects, ",\n"));
 }
 
-std::string sheet_table(const Sheet& sheet) {
+std::string sheet_table(const ComparisonTable& table) {
   constexpr size_t kMostWithPlainLines = 300;
-  const Excerpt excerpt(sheet, kMostWithPlainLines, sheet.lines.size());
+  const Excerpt excerpt(table, kMostWithPlainLines, table.rows.size());
   std::string text;
   for (const std::string& line : align_columns(excerpt.rows, excerpt.is_number))
     text += line + "\n";
   return text + excerpt.footnote;
 }
 
-std::string sheet_markdown(const Sheet& sheet) {
+std::string sheet_markdown(const ComparisonTable& table) {
   // GitHub refuses a comment of over 65,536 characters.
   constexpr size_t kMostWithPlainLines = 30;
   constexpr size_t kMostLines = 60;
   std::string text =
-      fmt::format("### {}: {}\n\n", sheet.passed ? "Passed" : "Failed", markdown_text(sheet.title));
-  for (const std::string& line : sheet.summary) text += fmt::format("- {}\n", markdown_text(line));
-  for (const std::string& line : sheet.warnings) {
+      fmt::format("### {}: {}\n\n", table.passed ? "Passed" : "Failed", markdown_text(table.title));
+  for (const std::string& line : table.summary) text += fmt::format("- {}\n", markdown_text(line));
+  for (const std::string& line : table.warnings) {
     text += fmt::format("- **Warning:** {}\n", markdown_text(line));
   }
-  const Excerpt excerpt(sheet, kMostWithPlainLines, kMostLines);
+  const Excerpt excerpt(table, kMostWithPlainLines, kMostLines);
   for (const Cells& cells : excerpt.rows) {
     text += "\n|";
     for (const std::string& cell : cells) text += fmt::format(" {} |", markdown_text(cell, true));
@@ -156,9 +156,9 @@ std::string sheet_markdown(const Sheet& sheet) {
   return text + "\n" + (excerpt.footnote.empty() ? "" : "\n") + excerpt.footnote;
 }
 
-std::string sheet_closing(const Sheet& sheet) {
-  return fmt::format("{}: {}\n  {}\n", sheet.passed ? "passed" : "FAILED", sheet.title,
-                     join(sheet.summary, "\n  "));
+std::string sheet_closing(const ComparisonTable& table) {
+  return fmt::format("{}: {}\n  {}\n", table.passed ? "passed" : "FAILED", table.title,
+                     join(table.summary, "\n  "));
 }
 
 }  // namespace opgauge

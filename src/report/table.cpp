@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text_table.h"
+#include "report/text_table.h"
 
 namespace opgauge {
 namespace {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "report/record.h"
+#include "store/record.h"
 
 namespace opgauge {
 

@@ -7,9 +7,9 @@
 #include <unordered_set>
 
 #include "base/plural.h"
+#include "config/expand.h"
+#include "run/backend_run.h"
 #include "run/replay.h"
-#include "run/trial.h"
-#include "sweep/expand.h"
 
 namespace opgauge {
 namespace {
@@ -37,16 +37,16 @@ class Search {
     backend_.end_worker();
     for (const std::string& id : earlier) {
       if (is_out_of_time()) return false;
-      check_only(case_from_id(id), row_.method, backend_);
+      check_only(case_from_id(id), row_.settings, backend_);
     }
-    return is_failure(check_only(row_.test, row_.method, backend_).verdict);
+    return is_failure(check_only(row_.test_case, row_.settings, backend_).verdict);
   }
 
   // The likeliest come first: the case before, then those of the same operator, then all.
   std::optional<Ids> find_among(const Ids& earlier) {
     Ids of_its_op = earlier;
     std::erase_if(of_its_op,
-                  [&](const auto& id) { return !id.starts_with(row_.test.op->name + "/"); });
+                  [&](const auto& id) { return !id.starts_with(row_.test_case.op->name + "/"); });
     for (const Ids& ids : {Ids{earlier.back()}, of_its_op, earlier}) {
       if (!ids.empty() && fails_after(ids)) return halved(ids);
     }
@@ -75,22 +75,22 @@ class Search {
 
 void explain_failure(Row& row, RemoteBackend& backend) {
   constexpr size_t kMostInACommand = 500;
-  const Ids earlier = distinct_ids(backend.earlier_cases(), row.test.id);
+  const Ids earlier = distinct_ids(backend.earlier_cases(), row.test_case.id);
   Search search(row, backend);
   if (search.fails_after({})) return;
   row.fails_alone = false;
   const std::optional<Ids> needed = search.find_among(earlier);
   if (!needed || needed->size() > kMostInACommand) {
-    return add_note(row.outcome, "it passes alone, so repeat the whole run to see it again");
+    return add_note(row.result, "it passes alone, so repeat the whole run to see it again");
   }
-  add_note(row.outcome, "it passes alone, and needs " +
-                            (needed->size() == 1 ? "the earlier case " + needed->front()
-                                                 : counted(std::ssize(*needed), "earlier case")));
+  add_note(row.result, "it passes alone, and needs " +
+                           (needed->size() == 1 ? "the earlier case " + needed->front()
+                                                : counted(std::ssize(*needed), "earlier case")));
   // Timed launches between the cases would be another history.
-  Method method = row.method;
-  if (method.mode == Mode::kBoth) method = {method.seed, method.tolerances, Mode::kCheck};
-  method.timeout = row.method.timeout;
-  row.replay = replay_command(row.test, method, backend, *needed);
+  RunSettings settings = row.settings;
+  if (settings.mode == Mode::kBoth) settings = {settings.seed, settings.tolerances, Mode::kCheck};
+  settings.timeout = row.settings.timeout;
+  row.replay = replay_command(row.test_case, settings, backend, *needed);
 }
 
 }  // namespace
@@ -100,9 +100,9 @@ void EarlierCaseSearch::explain(Row& row, RemoteBackend& backend) {
   constexpr std::chrono::seconds kAllowance(10);
   if (backend.earlier_cases().empty() || backend.has_changed_on_disk()) return;
   const Clock::time_point start = Clock::now();
-  const bool is_first = seen_.emplace(row.test.op, kind_of_reason(row.outcome.reason)).second;
+  const bool is_first = seen_.emplace(row.test_case.op, kind_of_reason(row.result.reason)).second;
   if (!is_first && spent_ > kAllowance + (start - began_) / 3) {
-    return add_note(row.outcome, "not run again alone");
+    return add_note(row.result, "not run again alone");
   }
   try {
     explain_failure(row, backend);

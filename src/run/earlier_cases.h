@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "report/row.h"
+#include "model/row.h"
 #include "run/remote_backend.h"
 
 namespace opgauge {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "report/gate_setup.h"
+#include "model/gate_setup.h"
 #include "run/remote_backend.h"
 
 namespace opgauge {

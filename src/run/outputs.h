@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "compare/build_gate.h"
+#include "analysis/build_gate.h"
 #include "report/printer.h"
-#include "report/run_folder.h"
+#include "store/run_folder.h"
 
 namespace opgauge {
 

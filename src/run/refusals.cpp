@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "run/trial.h"
-#include "sweep/expand.h"
+#include "config/expand.h"
+#include "run/backend_run.h"
 
 namespace opgauge {
 namespace {
@@ -19,16 +19,17 @@ bool may_lack(const Op& op, const BackendInfo& backend) {
 }
 
 // How the entry point refuses this shape in the commonest types, unless it runs one of them.
-Objection refusal_of_shape(const Case& test, const Method& method, RemoteBackend& backend) {
-  Objection refusal;
+OptionalError refusal_of_shape(const Case& test_case, const RunSettings& settings,
+                               RemoteBackend& backend) {
+  OptionalError refusal;
   for (const char* dtype : {"fp32", "fp16"}) {
-    const std::string shape = format_shape(test.output().shape);
-    Trial trial(case_from_id(fmt::format("{}/{}/{}", test.op->name, dtype, shape)), method,
-                backend);
-    const Outcome& outcome = trial.check();
-    if (outcome.bits) return std::nullopt;
-    if (!refusal && (trial.was_refused() || is_failure(outcome.verdict))) {
-      refusal = fmt::format("{} too: {}", trial.row().test.id, outcome.reason);
+    const std::string shape = format_shape(test_case.output().shape);
+    BackendRun backend_run(case_from_id(fmt::format("{}/{}/{}", test_case.op->name, dtype, shape)),
+                           settings, backend);
+    const CaseResult& result = backend_run.check();
+    if (result.bits) return std::nullopt;
+    if (!refusal && (backend_run.was_refused() || is_failure(result.verdict))) {
+      refusal = fmt::format("{} too: {}", backend_run.row().test_case.id, result.reason);
     }
   }
   return refusal;
@@ -36,13 +37,14 @@ Objection refusal_of_shape(const Case& test, const Method& method, RemoteBackend
 
 }  // namespace
 
-Objection excuse_for(const Case& test, const BackendInfo& backend, const Refusal& refusal) {
+OptionalError excuse_for(const Case& test_case, const BackendInfo& backend,
+                         const Refusal& refusal) {
   if (!refusal.means_unsupported()) return std::nullopt;
-  if (is_inner_error(refusal.status()) && !may_give_inner_error(test, backend.contract) &&
-      !may_lack(*test.op, backend)) {
+  if (is_inner_error(refusal.status()) && !may_give_inner_error(test_case, backend.contract) &&
+      !may_lack(*test_case.op, backend)) {
     return std::nullopt;
   }
-  return exemption(test, backend.contract);
+  return exemption(test_case, backend.contract);
 }
 
 std::vector<std::string> find_dead_entry_points(const Plan& plan,
@@ -56,19 +58,19 @@ std::vector<std::string> find_dead_entry_points(const Plan& plan,
   for (const PlannedCase& planned : plan.cases) {
     const auto suspect = suspects.find(planned.op_name());
     if (suspect == suspects.end() || !planned.is_runnable()) continue;
-    const Case test = planned.to_case();
-    if (!test.needs_a_kernel() || !exemption(test, backend.info().contract) ||
-        reason_not_to_try(test, planned.origin.get(), backend.info())) {
+    const Case test_case = planned.to_case();
+    if (!test_case.needs_a_kernel() || !exemption(test_case, backend.info().contract) ||
+        reason_not_to_try(test_case, planned.origin.get(), backend.info())) {
       continue;
     }
-    Trial again(test, planned.method, backend);
+    BackendRun again(test_case, planned.settings, backend);
     if (again.check().verdict == Verdict::kSkipped && !again.was_refused()) continue;
     suspects.erase(suspect);
     // Any other verdict is a failure that the case's own row reports.
     if (again.verdict() != Verdict::kSkipped) continue;
-    if (const Objection refusal = refusal_of_shape(test, planned.method, backend)) {
+    if (const OptionalError refusal = refusal_of_shape(test_case, planned.settings, backend)) {
       messages.push_back(fmt::format("{} is exported but refused every real case, and {}",
-                                     test.op->symbol, *refusal));
+                                     test_case.op->symbol, *refusal));
     }
   }
   return messages;

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "backend/refusal.h"
-#include "plan/plan.h"
+#include "config/plan.h"
 #include "run/remote_backend.h"
 
 // When a backend may refuse to run a case.
 namespace opgauge {
 
 // Why this refusal is no failure, if so.
-Objection excuse_for(const Case& test, const BackendInfo& backend, const Refusal& refusal);
+OptionalError excuse_for(const Case& test_case, const BackendInfo& backend, const Refusal& refusal);
 
 // A message for each entry point that the backend exports, and that refused every real case of the
 // plan. Those cases may all be of a type that it lacks, so it gets their shape in the commonest

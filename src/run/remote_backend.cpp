@@ -80,7 +80,7 @@ void RemoteBackend::start_worker() {
   Reply reply = worker_->ask(open, kSecondsToOpen);
   if (!reply.info) {
     worker_.reset();
-    const std::string cause = reply.unusable ? *reply.unusable : reply.outcome.value().reason;
+    const std::string cause = reply.unusable ? *reply.unusable : reply.result.value().reason;
     throw UnusableError("backend " + spec_.label + ": " + printable(cause) +
                         (files_.advice.empty() ? "" : "; " + files_.advice));
   }

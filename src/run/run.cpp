@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "report/listing.h"
+#include "cli/listing.h"
 #include "run/open_backends.h"
 #include "run/runner.h"
 
@@ -15,13 +15,15 @@ namespace {
 
 // Floors concern only timed cases, but a run in which they concern none would prove nothing.
 void reject_idle_floors(const Plan& plan) {
-  const auto has_floors = [](const PlannedCase& test) { return test.method.floors != Floors{}; };
-  const auto is_held = [&](const PlannedCase& test) {
-    return has_floors(test) && test.method.mode != Mode::kCheck;
+  const auto has_floors = [](const PlannedCase& planned) {
+    return planned.settings.floors != Floors{};
+  };
+  const auto is_held = [&](const PlannedCase& planned) {
+    return has_floors(planned) && planned.settings.mode != Mode::kCheck;
   };
   const auto first = std::ranges::find_if(plan.cases, has_floors);
   if (first == plan.cases.end() || std::ranges::any_of(plan.cases, is_held)) return;
-  throw InputError({first->method.floors.settings().front()},
+  throw InputError({first->settings.floors.settings().front()},
                    "no case with this floor is timed; the mode must be time or both");
 }
 
@@ -62,13 +64,13 @@ std::optional<ShardRecord> take_shard(Plan& plan, const std::optional<Shard>& sh
 Manifest make_manifest(const RunOptions& options, const Plan& plan,
                        const std::vector<RemoteBackend>& backends) {
   Manifest manifest{.command = options.command,
-                    .seed = plan.cases.front().method.seed,
+                    .seed = plan.cases.front().settings.seed,
                     .left_out = plan.left_out,
                     .fingerprint = fingerprint(plan),
                     .soak_seconds = options.soak_seconds};
   for (const PlannedCase& planned : plan.cases) {
     manifest.case_ids.emplace_back(planned.id);
-    if (planned.method.seed != manifest.seed) manifest.seed.reset();
+    if (planned.settings.seed != manifest.seed) manifest.seed.reset();
   }
   for (const RemoteBackend& backend : backends) {
     BackendRecord record{backend.spec().label, backend.options().device, backend.threads(),
@@ -112,7 +114,7 @@ ExitCode run(const RunOptions& options) {
   defer_interrupts();
   BackendOptions backend_options = options.backend_options;
   backend_options.is_timed = std::ranges::any_of(
-      plan.cases, [](const PlannedCase& planned) { return planned.method.mode != Mode::kCheck; });
+      plan.cases, [](const PlannedCase& planned) { return planned.settings.mode != Mode::kCheck; });
   std::vector<RemoteBackend> backends =
       open_backends(options.backends, backend_options, options.all_devices);
   Manifest manifest = make_manifest(options, plan, backends);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/plan.h"
+#include "config/plan.h"
 #include "run/gating.h"
 #include "run/outputs.h"
 #include "run/remote_backend.h"

@@ -44,11 +44,11 @@ void Runner::soak_until(double seconds_from_start) {
     for (PlannedCase planned : plan_.cases) {
       const double left = seconds_from_start - progress_.elapsed_seconds();
       if (left <= 0) return;
-      planned.method.seed = (planned.method.seed + pass) & INT64_MAX;
+      planned.settings.seed = (planned.settings.seed + pass) & INT64_MAX;
       // Only a floor gives the times of a later pass any use.
-      if (planned.method.floors == Floors{}) planned.method.mode = Mode::kCheck;
-      const auto on_start = [&](const PlannedCase& test) {
-        progress_.start_soak_case(test, pass + 1, left);
+      if (planned.settings.floors == Floors{}) planned.settings.mode = Mode::kCheck;
+      const auto on_start = [&](const PlannedCase&) {
+        progress_.start_soak_case(planned, pass + 1, left);
       };
       supervisor_.run({&planned, 1}, {on_start, on_end}, true);
     }

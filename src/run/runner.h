@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "report/progress.h"
 #include "run/outputs.h"
+#include "run/progress.h"
 #include "run/supervisor.h"
 
 namespace opgauge {

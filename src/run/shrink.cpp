@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "sweep/case_builder.h"
+#include "config/case_builder.h"
 
 namespace opgauge {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 using Choices = std::vector<Choice>;
 
 // A count is left to follow the shape.
-Choices choices_of(const Case& test) {
+Choices choices_of(const Case& test_case) {
   Choices choices;
-  for (const Operand& operand : test.operands) {
+  for (const Operand& operand : test_case.operands) {
     Choice& choice = choices.emplace_back(
         Choice{std::nullopt, operand.dtype, operand.shape, operand.layout, operand.data});
     if (operand.argument->has_value()) choice.value = operand.value;
     if (!operand.alias) continue;
-    choice.alias = test.op->arguments[*operand.alias].name;
+    choice.alias = test_case.op->arguments[*operand.alias].name;
     choice.layout.reset();
   }
   return choices;
@@ -28,9 +28,9 @@ Choices choices_of(const Case& test) {
 // Simpler variants of a case, the boldest first.
 class Variants {
  public:
-  explicit Variants(const Case& test) : case_(test), base_(choices_of(test)) {}
+  explicit Variants(const Case& test_case) : case_(test_case), base_(choices_of(test_case)) {}
 
-  std::vector<Choices> list(const Outcome& failure) && {
+  std::vector<Choices> list(const CaseResult& failure) && {
     add_worst_element(failure);
     for (size_t i = 0; i < base_.size(); ++i) add_plainer_layouts(i);
     for (Choice& choice : add()) choice.shape = shape();
@@ -46,7 +46,7 @@ class Variants {
   Choices& add() { return variants_.emplace_back(base_); }
 
   // A fault that depends only on the values needs one element.
-  void add_worst_element(const Outcome& failure) {
+  void add_worst_element(const CaseResult& failure) {
     if (!failure.accuracy || failure.accuracy->mismatches == 0 || case_.inputs().empty()) return;
     const std::vector<std::string> inputs = split(failure.accuracy->worst->inputs, " ");
     Choices choices = base_;
@@ -92,27 +92,28 @@ class Variants {
 
 }  // namespace
 
-Case shrink(Case test, Outcome failure, const std::function<Outcome(const Case&)>& check) {
+Case shrink(Case test_case, CaseResult failure,
+            const std::function<CaseResult(const Case&)>& check) {
   constexpr size_t kMostTrials = 400;
-  std::set<std::string> tried = {test.id};
+  std::set<std::string> tried = {test_case.id};
   for (bool improved = true; improved;) {
     improved = false;
-    for (const Choices& choices : Variants(test).list(failure)) {
-      auto built = build_case(*test.op, choices);
+    for (const Choices& choices : Variants(test_case).list(failure)) {
+      auto built = build_case(*test_case.op, choices);
       Case* simpler = std::get_if<Case>(&built);
       if (simpler == nullptr || tried.size() > kMostTrials || !tried.insert(simpler->id).second) {
         continue;
       }
-      const Outcome outcome = check(*simpler);
-      improved = outcome.verdict == failure.verdict &&
-                 kind_of_reason(outcome.reason) == kind_of_reason(failure.reason);
+      const CaseResult result = check(*simpler);
+      improved = result.verdict == failure.verdict &&
+                 kind_of_reason(result.reason) == kind_of_reason(failure.reason);
       if (!improved) continue;
-      test = std::move(*simpler);
-      failure = outcome;
+      test_case = std::move(*simpler);
+      failure = result;
       break;
     }
   }
-  return test;
+  return test_case;
 }
 
 }  // namespace opgauge

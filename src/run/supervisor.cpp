@@ -13,16 +13,16 @@ using Clock = std::chrono::steady_clock;
 // Shrinking a hang would cost a timeout for each step. What only timing finds, no check finds
 // again.
 bool can_shrink(const Row& row) {
-  const Verdict verdict = row.outcome.verdict;
-  return (verdict == Verdict::kFail || verdict == Verdict::kCrash) && row.test.misuse.empty() &&
-         row.fails_alone && !row.outcome.bits;
+  const Verdict verdict = row.result.verdict;
+  return (verdict == Verdict::kFail || verdict == Verdict::kCrash) &&
+         row.test_case.invalid_call.empty() && row.fails_alone && !row.result.bits;
 }
 
 // Whether the cases that are waiting for their rounds should get them now.
-bool is_full(const std::deque<Heat>& group, size_t cases_left, Clock::duration age) {
+bool is_full(const std::deque<CaseRun>& group, size_t cases_left, Clock::duration age) {
   // By then a case's rounds lie far enough apart, and its row should not wait much longer.
   constexpr std::chrono::seconds kOldest(5);
-  const auto size = static_cast<size_t>(group.front().planned().method.interleave);
+  const auto size = static_cast<size_t>(group.front().planned().settings.interleave);
   if (cases_left == 0 || age > kOldest || group.back().has_lost_a_worker()) return true;
   // A few last cases join this group, since they would hardly spread each other's rounds.
   return group.size() >= size && cases_left > size / 2;
@@ -42,7 +42,7 @@ Supervisor::Supervisor(std::vector<RemoteBackend>& backends, const GateSetup& ga
 // A machine is disturbed for seconds at a time, which would move all of a case's rounds alike if
 // they came in a row. So a group of cases takes turns, a round each.
 void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listener, bool is_repeat) {
-  std::deque<Heat> group;
+  std::deque<CaseRun> group;
   const auto end_finished_cases = [&] {
     for (; !group.empty() && group.front().is_done(); group.pop_front()) {
       listener.on_end(conclude(std::move(group.front()), is_repeat));
@@ -54,10 +54,10 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
   for (size_t i = 0; i < cases.size(); ++i) {
     const Clock::time_point start = Clock::now();
     listener.on_start(cases[i]);
-    Heat heat = check(cases[i], end_finished_cases);
+    CaseRun case_run = check(cases[i], end_finished_cases);
     end_finished_cases();
     if (group.empty()) opened = start;
-    Heat& added = group.emplace_back(std::move(heat));
+    CaseRun& added = group.emplace_back(std::move(case_run));
     // Its rows can be written while the next case is checked, which for small ones takes as long.
     // Only a failure needs a worker to end, for shrinking or to see whether the device lives.
     if (group.size() == 1 && added.is_done() && added.has_passed()) continue;
@@ -69,43 +69,45 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
       for (RemoteBackend& backend : backends_) {
         if (!is_repeat) backend.renew_worker();
       }
-      for (Heat& waiting : group) waiting.time_round(gate_, cases_in_run_);
+      for (CaseRun& waiting : group) waiting.time_round(gate_, cases_in_run_);
       end_finished_cases();
     }
   }
   end_finished_cases();
 }
 
-Heat Supervisor::check(const PlannedCase& planned, const Meanwhile& meanwhile) {
+CaseRun Supervisor::check(const PlannedCase& planned, const Meanwhile& meanwhile) {
   std::vector<DumpOptions> dumps;
   dumps.reserve(histories_.size());
   for (const History& history : histories_) {
     dumps.push_back(history.failed.contains(planned.id) ? DumpOptions{} : dump_);
   }
-  Heat heat(planned, backends_, dumps, meanwhile);
+  CaseRun case_run(planned, backends_, dumps, meanwhile);
   for (size_t i = 0; i < backends_.size(); ++i) {
-    if (is_failure(heat.row(i).outcome.verdict) && !histories_[i].failed.contains(planned.id)) {
-      histories_[i].search.explain(heat.row(i), backends_[i]);
+    if (is_failure(case_run.row(i).result.verdict) && !histories_[i].failed.contains(planned.id)) {
+      histories_[i].search.explain(case_run.row(i), backends_[i]);
     }
   }
-  return heat;
+  return case_run;
 }
 
-std::vector<Record> Supervisor::conclude(Heat heat, bool is_repeat) {
-  const PlannedCase& planned = heat.planned();
-  std::vector<Row> rows = std::move(heat).finish();
+std::vector<Record> Supervisor::conclude(CaseRun case_run, bool is_repeat) {
+  const PlannedCase& planned = case_run.planned();
+  std::vector<Row> rows = std::move(case_run).finish();
   std::vector<Record> records;
   for (size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
     History& history = histories_[i];
-    const bool is_new = is_failure(row.outcome.verdict) && history.failed.insert(planned.id).second;
+    const bool is_new = is_failure(row.result.verdict) && history.failed.insert(planned.id).second;
     if (shrinks_ && is_new && can_shrink(row)) {
-      const auto check = [&](const Case& c) { return check_only(c, planned.method, backends_[i]); };
-      row.shrunk_case = shrink(row.test, row.outcome, check).id;
+      const auto check = [&](const Case& c) {
+        return check_only(c, planned.settings, backends_[i]);
+      };
+      row.shrunk_case = shrink(row.test_case, row.result, check).id;
     }
-    if (row.outcome.verdict == Verdict::kSkipped && !is_repeat) history.skipped.insert(planned.id);
-    if (row.outcome.verdict == Verdict::kSkipped && !history.skipped.contains(planned.id)) {
-      row.outcome = {Verdict::kFail, "refused: it ran before, but now " + row.outcome.reason};
+    if (row.result.verdict == Verdict::kSkipped && !is_repeat) history.skipped.insert(planned.id);
+    if (row.result.verdict == Verdict::kSkipped && !history.skipped.contains(planned.id)) {
+      row.result = {Verdict::kFail, "refused: it ran before, but now " + row.result.reason};
     }
     history.health.observe(planned, row);
     records.emplace_back(row);

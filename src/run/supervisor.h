@@ -5,10 +5,10 @@
 #include <unordered_set>
 #include <vector>
 
-#include "report/record.h"
+#include "run/case_run.h"
+#include "run/device_health.h"
 #include "run/earlier_cases.h"
-#include "run/health.h"
-#include "run/heat.h"
+#include "store/record.h"
 
 namespace opgauge {
 
@@ -32,15 +32,15 @@ class Supervisor {
  private:
   // What is known of one backend.
   struct History {
-    Health health;
+    DeviceHealth health;
     EarlierCaseSearch search;
     std::unordered_set<std::string> skipped;
     std::unordered_set<std::string>
         failed;  // in a soak these get no further dump, search or shrinking
   };
 
-  Heat check(const PlannedCase& planned, const Meanwhile& meanwhile);
-  std::vector<Record> conclude(Heat heat, bool is_repeat);
+  CaseRun check(const PlannedCase& planned, const Meanwhile& meanwhile);
+  std::vector<Record> conclude(CaseRun case_run, bool is_repeat);
 
   std::vector<RemoteBackend>& backends_;
   const GateSetup& gate_;

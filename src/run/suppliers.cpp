@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "backend/near_miss.h"
 #include "base/text.h"
-#include "report/supplier_list.h"
+#include "ops/near_miss.h"
+#include "store/supplier_list.h"
 
 namespace opgauge {
 namespace {

@@ -95,7 +95,7 @@ Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
     return !timed_out && !has_ended();
   };
   const auto lost = [](Verdict verdict, std::string reason) {
-    return Reply{.outcome = Outcome{verdict, std::move(reason)}, .is_last = true};
+    return Reply{.result = CaseResult{verdict, std::move(reason)}, .is_last = true};
   };
   const std::optional<std::string> message =
       is_sent ? channel_->receive(keep_waiting) : std::nullopt;

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "run/channel.h"
-#include "run/protocol.h"
+#include "base/channel.h"
+#include "model/messages.h"
 
 namespace opgauge {
 

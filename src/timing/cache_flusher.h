@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "timing/cache_mode.h"
+#include "model/cache_mode.h"
 #include "timing/workload.h"
 
 namespace opgauge {

@@ -12,10 +12,10 @@ namespace {
 constexpr double kKernelShare = 0.6;
 
 // A flush costs milliseconds, so a small case takes many samples after each.
-size_t batch_size_for(const Case& test) {
+size_t batch_size_for(const Case& test_case) {
   constexpr double kBatchBytes = 16 << 20;
   constexpr double kLargestBatch = 32;
-  const double bytes = std::max(test.storage_bytes(), 1.0);
+  const double bytes = std::max(test_case.storage_bytes(), 1.0);
   return static_cast<size_t>(std::clamp(kBatchBytes / bytes, 1.0, kLargestBatch));
 }
 
@@ -36,13 +36,13 @@ Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double
                        [&] { return workload.time_phase_one_us(); });
 }
 
-Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test,
+Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test_case,
                   const RoundOptions& options) {
-  const size_t batch_size = batch_size_for(test);
+  const size_t batch_size = batch_size_for(test_case);
   const size_t slots = options.cache == CacheMode::kCold ? batch_size : 1;
-  OperatorWorkload workload(backend, test, options.seed, slots, options.bits);
+  OperatorWorkload workload(backend, test_case, options.seed, slots, options.bits);
   Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
-  Measurement kernel = measure(test.id, sampler, options.seconds * kKernelShare);
+  Measurement kernel = measure(test_case.id, sampler, options.seconds * kKernelShare);
   workload.check();
   Measurement phase_one = time_phase_one(workload, batch_size, kernel.mean_us);
   workload.check();
@@ -55,13 +55,13 @@ Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& tes
           .launch_gaps = sampler.saw_launch_gaps()};
 }
 
-std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const Case& test,
+std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const Case& test_case,
                               double seconds) {
-  const size_t bytes = roof_copy_bytes(test.traffic_bytes());
+  const size_t bytes = roof_copy_bytes(test_case.traffic_bytes());
   if (bytes == 0) return {};
   try {
-    CopyWorkload copy(device, bytes, batch_size_for(test));
-    Sampler sampler(device, flusher, copy, CacheMode::kCold, batch_size_for(test));
+    CopyWorkload copy(device, bytes, batch_size_for(test_case));
+    Sampler sampler(device, flusher, copy, CacheMode::kCold, batch_size_for(test_case));
     return measure("roof", sampler, seconds).samples_us;
   } catch (const OutOfMemory&) {
     return {};  // the row has no roof
@@ -70,12 +70,12 @@ std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const
 
 }  // namespace
 
-Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test,
+Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test_case,
                  const RoundOptions& options) {
-  Round round = time_kernel(backend, flusher, test, options);
+  Round round = time_kernel(backend, flusher, test_case, options);
   if (options.with_roof)
     round.roof_us =
-        time_roof(backend.device(), flusher, test, options.seconds * (1 - kKernelShare));
+        time_roof(backend.device(), flusher, test_case, options.seconds * (1 - kKernelShare));
   return round;
 }
 

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <vector>
 
+#include "model/cache_mode.h"
 #include "timing/cache_flusher.h"
-#include "timing/cache_mode.h"
 
 namespace opgauge {
 

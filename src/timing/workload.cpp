@@ -31,25 +31,26 @@ size_t checked_size(const Device& device, size_t bytes) {
 
 }  // namespace
 
-OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test, uint64_t seed)
-    : tensors(backend, test, seed),
-      call(backend.device(), backend.entry_point(*test.op), test, tensors.addresses(),
-           Call::Executor::kRepeatable),
-      workspace(backend, test) {
+OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test_case, uint64_t seed)
+    : tensors(backend, test_case, seed),
+      call(backend.device(), backend.entry_point(*test_case.op), test_case, tensors.addresses(),
+           PreparedCall::Executor::kRepeatable),
+      workspace(backend, test_case) {
   workspace.fit(call);
 }
 
 // The check made its digests under the first filler, so an element that is never written differs.
-OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed,
+OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed,
                                    size_t slots, std::optional<CheckedBits> bits)
-    : backend_(backend), case_(test), bits_(bits), inspector_(test, seed) {
-  CaseTensors& first = slots_.emplace_back(backend, test, seed).tensors;
+    : backend_(backend), case_(test_case), bits_(bits), scanner_(test_case, seed) {
+  CaseTensors& first = slots_.emplace_back(backend, test_case, seed).tensors;
   first.fill(kSecondFiller);
   while (slots_.size() < slots) {
-    slots_.emplace_back(backend, test, seed).tensors.enqueue_copy_from(first);
+    slots_.emplace_back(backend, test_case, seed).tensors.enqueue_copy_from(first);
   }
-  if (test.overwrites_an_input()) {
-    pristine_.emplace(backend.device(), test.output().dtype, test.output().view(), std::nullopt);
+  if (test_case.overwrites_an_input()) {
+    pristine_.emplace(backend.device(), test_case.output().dtype, test_case.output().view(),
+                      std::nullopt);
     pristine_->enqueue_copy_from(first.output());
   }
   // The first launch loads code and maps the output's pages.
@@ -80,7 +81,7 @@ void OperatorWorkload::check() {
 
 void OperatorWorkload::check_on_other_data() {
   if (!bits_) return;
-  if (const Objection change = slots_.front().tensors.find_changed_input()) {
+  if (const OptionalError change = slots_.front().tensors.find_changed_input()) {
     throw TimingFault(fmt::format("input changed: {}, by a timed launch", *change));
   }
   if (bits_->varied == bits_->plain) return;
@@ -91,14 +92,14 @@ void OperatorWorkload::check_on_other_data() {
 
 void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_view which) const {
   slot.is_checked = true;
-  const Inspection inspection = inspector_.inspect(slot.tensors.output(), kSecondFiller);
-  if (inspection.stray_write) {
+  const OutputScan scan = scanner_.scan(slot.tensors.output(), kSecondFiller);
+  if (scan.stray_write) {
     throw TimingFault(fmt::format("guard: {} was written {}, by {}", case_.output().argument->name,
-                                  *inspection.stray_write, which));
+                                  *scan.stray_write, which));
   }
-  if (inspection.digest == digest) return;
+  if (scan.digest == digest) return;
   const int64_t elements = element_count(case_.output().shape);
-  throw TimingFault(inspection.still_filler == elements
+  throw TimingFault(scan.still_filler == elements
                         ? fmt::format("unwritten: {} wrote no output element", which)
                         : fmt::format("unrepeatable: {} gave other bits than the check", which));
 }
@@ -106,8 +107,8 @@ void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_vie
 // CANN's cache of executors takes one only once it has run.
 double OperatorWorkload::time_phase_one_us() {
   Slot& slot = slots_.front();
-  Call call(backend_.device(), backend_.entry_point(*case_.op), case_, slot.tensors.addresses(),
-            Call::Executor::kSingleUse);
+  PreparedCall call(backend_.device(), backend_.entry_point(*case_.op), case_,
+                    slot.tensors.addresses(), PreparedCall::Executor::kSingleUse);
   slot.workspace.fit(call);
   restore(0);
   call.launch(slot.workspace.address());

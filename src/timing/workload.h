@@ -3,9 +3,9 @@
 #include <deque>
 #include <optional>
 
-#include "check/case_tensors.h"
-#include "check/inspection.h"
-#include "check/workspace.h"
+#include "backend/case_tensors.h"
+#include "backend/output_scan.h"
+#include "backend/workspace.h"
 
 namespace opgauge {
 
@@ -43,7 +43,7 @@ class OperatorWorkload final : public Workload {
  public:
   // It runs on the data of the check, so that its outputs must have the bits that were checked.
   // A case that has failed its check has none, and is only timed.
-  OperatorWorkload(const Backend& backend, const Case& test, uint64_t seed, size_t slots,
+  OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed, size_t slots,
                    std::optional<CheckedBits> bits);
 
   double traffic_bytes() const override { return case_.traffic_bytes(); }
@@ -62,10 +62,10 @@ class OperatorWorkload final : public Workload {
 
  private:
   struct Slot {
-    Slot(const Backend& backend, const Case& test, uint64_t seed);
+    Slot(const Backend& backend, const Case& test_case, uint64_t seed);
 
     CaseTensors tensors;
-    Call call;
+    PreparedCall call;
     Workspace workspace;
     bool is_checked = true;
   };
@@ -75,7 +75,7 @@ class OperatorWorkload final : public Workload {
   const Backend& backend_;
   const Case& case_;
   std::optional<CheckedBits> bits_;
-  Inspector inspector_;
+  OutputScanner scanner_;
   std::deque<Slot> slots_;
   // In place, repeated launches would drive the input to a constant.
   std::optional<DeviceTensor> pristine_;

@@ -5,9 +5,9 @@
 
 #include <cmath>
 
-#include "base/csv.h"
 #include "base/names.h"
 #include "base/numbers.h"
+#include "formats/csv.h"
 
 namespace opgauge {
 namespace {

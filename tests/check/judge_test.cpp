@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <span>
 #include "check/element_error.h"
-#include "ops/golden.h"
-#include "sweep/expand.h"
+#include "config/expand.h"
+#include "golden/model.h"
 
 namespace opgauge {
 namespace {
@@ -42,11 +42,11 @@ struct ScriptedModel {
 Judgement judge(const std::vector<float>& results, const std::vector<double>& expected,
                 const char* tolerance = "formula", double bound = 1e-6,
                 const std::string& op = "sinc") {
-  const Case test =
+  const Case test_case =
       case_from_id(op + "/fp32/" + std::to_string(results.size()) + "/out.dtype=fp32");
-  const Reading reading =
-      make_reading(ScriptedModel{expected, bound}, ScriptedModel{expected, 4 * bound});
-  const auto judge = make_judge(test, 1, *reading.golden, {parse_tolerance(tolerance)});
+  const ReferenceVariant variant =
+      make_variant(ScriptedModel{expected, bound}, ScriptedModel{expected, 4 * bound});
+  const auto judge = make_judge(test_case, 1, *variant.golden, {parse_tolerance(tolerance)});
   // Backwards, in blocks that do not fill a vector, and through two slots.
   constexpr size_t kStep = 37;
   for (size_t block = (results.size() + kStep - 1) / kStep; block-- > 0;) {
@@ -111,7 +111,7 @@ TEST(Judge, ANanInTheGoldenHidesNothing) {
   const Judgement found = judge({NAN, 1, 3, NAN}, {NAN, 1, 2, 5});
   EXPECT_EQ(found.accuracy.mismatches, 2);
   EXPECT_EQ(found.accuracy.worst->index, "[3]");
-  EXPECT_THAT(found.objection, Optional(HasSubstr("gave nan for 5")));
+  EXPECT_THAT(found.error, Optional(HasSubstr("gave nan for 5")));
 }
 
 TEST(Judge, ReportsErrorsAndTheirHistogram) {
@@ -190,7 +190,7 @@ TEST(Judge, ACaseThatAConstantWouldPassIsWeak) {
 bool passes(const char* tolerance, double value, double error, size_t count = 200) {
   std::vector<float> results(200, static_cast<float>(value));
   std::fill_n(results.begin(), count, static_cast<float>(value + error));
-  return !judge(results, std::vector<double>(200, value), tolerance).objection;
+  return !judge(results, std::vector<double>(200, value), tolerance).error;
 }
 
 TEST(Tolerance, EachProfileDrawsItsLineWhereItIsPublished) {
@@ -216,7 +216,7 @@ TEST(Tolerance, EachProfileDrawsItsLineWhereItIsPublished) {
 TEST(Tolerance, NoneExcusesANanOrAWrongComparison) {
   for (const char* tolerance : {"torch", "vendor-v1", "vendor-v2", "vendor-v3", "rtol(1e308)"}) {
     EXPECT_FALSE(passes(tolerance, 10, NAN, 1)) << tolerance;
-    EXPECT_TRUE(judge({1, 1}, {1, 0}, tolerance, 0, "lt_tensor").objection) << tolerance;
+    EXPECT_TRUE(judge({1, 1}, {1, 0}, tolerance, 0, "lt_tensor").error) << tolerance;
   }
 }
 

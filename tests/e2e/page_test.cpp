@@ -1,8 +1,8 @@
 // The pages, in headless Chromium. The checks themselves are the scripts in browser/.
 #include <fmt/format.h>
 
-#include "base/csv.h"
 #include "e2e/tool.h"
+#include "formats/csv.h"
 #include "report/html/sheet_page.h"
 
 namespace e2e {
@@ -70,7 +70,7 @@ TEST_F(Page, BuildsPairByCardAndFailuresGroupByReason) {
 }
 
 TEST_F(Page, ASheetDrawsItsIntervalsAroundOne) {
-  using enum opgauge::Sheet::Line::Tone;
+  using enum opgauge::ComparisonTable::Row::Tone;
   write("sheet.html",
         opgauge::sheet_page({.title = kHostile,
                              .passed = false,
@@ -83,7 +83,7 @@ TEST_F(Page, ASheetDrawsItsIntervalsAroundOne) {
                                          {"ratio_low", true},
                                          {"ratio_high", true},
                                          {kHostile, false}},
-                             .lines = {{kBad, {"a", "slower", "1.5", "1.4", "inf", kHostile}},
+                             .rows = {{kBad, {"a", "slower", "1.5", "1.4", "inf", kHostile}},
                                        {kBad, {"b", "vanished"}},
                                        {kPlain, {kHostile, "same", "1", "0.98", "1.02", ""}},
                                        {kGood, {"d", "faster", "0.8", "0.7", "0.9", ""}}}}));

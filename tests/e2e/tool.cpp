@@ -6,8 +6,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/csv.h"
 #include "base/text.h"
+#include "formats/csv.h"
 
 namespace e2e {
 

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "base/csv.h"
 #include "e2e/tool.h"
-#include "report/record.h"
+#include "formats/csv.h"
+#include "store/record.h"
 
 namespace e2e {
 

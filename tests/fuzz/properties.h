@@ -7,8 +7,8 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "import/python_literal.h"
-#include "import/ranges.h"
+#include "config/import/ranges.h"
+#include "formats/python_literal.h"
 #include "tensor/generator.h"
 #include "tensor/layout.h"
 

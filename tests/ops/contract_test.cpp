@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sweep/expand.h"
+#include "config/expand.h"
 
 namespace opgauge {
 namespace {
@@ -19,7 +19,7 @@ TEST(Contract, FollowsTheSocName) {
 TEST(Contract, PromisesOnlyWhatThePagesList) {
   using enum Product;
   const auto promised = [](const char* id, Product product) {
-    return !exemption(case_from_id(id), product) && !hazard(case_from_id(id), product);
+    return !exemption(case_from_id(id), product) && !known_crash(case_from_id(id), product);
   };
   EXPECT_TRUE(promised("sinc/bf16/8", kA2));
   EXPECT_FALSE(promised("sinc/bf16/8", k910));

@@ -1,4 +1,4 @@
-#include "timing/latency.h"
+#include "model/latency.h"
 
 #include <gtest/gtest.h>
 

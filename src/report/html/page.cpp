@@ -28,10 +28,11 @@ std::string list(const char* kind, std::span<const std::string> lines) {
 
 }  // namespace
 
-std::string page_opening(std::string_view title, const std::vector<Sheet::Column>& columns) {
+std::string page_opening(std::string_view title,
+                         const std::vector<ComparisonTable::Column>& columns) {
   std::vector<std::string> described;
   described.reserve(columns.size());
-  for (const Sheet::Column& column : columns) {
+  for (const ComparisonTable::Column& column : columns) {
     described.push_back(fmt::format(R"({{"name":{},"isNumber":{}}})", script_string(column.name),
                                     column.is_number));
   }
@@ -67,7 +68,7 @@ std::string page_closing(const PageTop& top, const std::string& code) {
       fmt::runtime(asset("closing.html")), fmt::arg("tone", top.passed ? "good" : "bad"),
       fmt::arg("verdict", top.passed ? "Passed" : "Failed"),
       fmt::arg("title", escape_markup(top.title)),
-      fmt::arg("lists", list("objections", top.objections) + list("summary", top.summary) +
+      fmt::arg("lists", list("objections", top.errors) + list("summary", top.summary) +
                             list("warnings", top.warnings)),
       fmt::arg("facts", facts), fmt::arg("code", code));
 }

@@ -5,13 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include "report/sheet.h"
+#include "model/comparison_table.h"
 
 // A page is its opening, its rows, and its closing. The rows come before all that is shown, so that
 // they can be written while the verdict is still open. Scripts draw the charts and the table.
 namespace opgauge {
 
-std::string page_opening(std::string_view title, const std::vector<Sheet::Column>& columns);
+std::string page_opening(std::string_view title,
+                         const std::vector<ComparisonTable::Column>& columns);
 
 // The rows as JSON arrays. A cell that repeats the one above it is written as 0.
 class PageRows {
@@ -26,7 +27,7 @@ class PageRows {
 struct PageTop {
   std::string title;
   bool passed;
-  std::vector<std::string> objections;
+  std::vector<std::string> errors;
   std::vector<std::string> summary;
   std::vector<std::string> warnings;
   std::vector<std::pair<std::string, std::string>> facts;

@@ -12,7 +12,7 @@
 namespace opgauge {
 
 RunPage::RunPage(OutputFile file) : file_(std::move(file)) {
-  std::vector<Sheet::Column> shown;
+  std::vector<ComparisonTable::Column> shown;
   for (const Column& column : columns()) {
     shown.push_back({std::string(column.name), column.type == Column::Type::kNumber});
   }
@@ -35,12 +35,12 @@ void RunPage::add(const Record& record) {
 void RunPage::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {
   PageTop top{"opgauge run", false, {}, {}, {}, describe_environment(manifest, summary)};
   for (const RunCheck& check : check_run(manifest, summary)) {
-    top.objections.insert(top.objections.end(), check.objections.begin(), check.objections.end());
+    top.errors.insert(top.errors.end(), check.errors.begin(), check.errors.end());
   }
   if (const int64_t failures = count_failures(summary); failures > 0) {
-    top.objections.push_back(counted(failures, "case") + " failed");
+    top.errors.push_back(counted(failures, "case") + " failed");
   }
-  top.passed = top.objections.empty();
+  top.passed = top.errors.empty();
   for (const Summary::BackendTotals& backend : summary.backends()) {
     std::vector<std::string> counts;
     for (size_t i = 0; i < backend.verdicts.size(); ++i) {

@@ -4,8 +4,8 @@
 
 #include "base/output_file.h"
 #include "report/html/page.h"
-#include "report/record.h"
-#include "report/summary.h"
+#include "store/record.h"
+#include "store/summary.h"
 
 namespace opgauge {
 

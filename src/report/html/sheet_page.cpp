@@ -8,20 +8,20 @@
 
 namespace opgauge {
 
-std::string sheet_page(const Sheet& sheet) {
+std::string sheet_page(const ComparisonTable& table) {
   constexpr std::array kToneNames = {"bad", "doubtful", "good", "plain"};
-  std::vector<Sheet::Column> columns = sheet.columns;
+  std::vector<ComparisonTable::Column> columns = table.columns;
   columns.push_back({"_tone", false});
-  std::string html = page_opening(sheet.title, columns);
+  std::string html = page_opening(table.title, columns);
   PageRows rows;
-  for (const Sheet::Line& line : sheet.lines) {
+  for (const ComparisonTable::Row& line : table.rows) {
     std::vector<std::string> cells = line.cells;
     std::ranges::transform(cells, cells.begin(), printable);
-    cells.resize(sheet.columns.size());
+    cells.resize(table.columns.size());
     cells.emplace_back(kToneNames.at(static_cast<size_t>(line.tone)));
     html += rows.encode(std::move(cells));
   }
-  html += page_closing({sheet.title, sheet.passed, {}, sheet.summary, sheet.warnings, sheet.facts},
+  html += page_closing({table.title, table.passed, {}, table.summary, table.warnings, table.facts},
                        page_scripts({"sheet.js"}));
   return html;
 }

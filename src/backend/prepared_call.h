@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "backend/call_arguments.h"
+#include "backend/device.h"
+#include "backend/refusal.h"
+
+namespace opgauge {
+
+// One call that has been through phase 1, and can be launched many times: through a repeatable
+// executor if it has one, and else by going through phase 1 again. Throws Refusal.
+class PreparedCall {
+ public:
+  // kRepeatable asks for a repeatable executor, which the library need not grant.
+  enum class Executor { kSingleUse, kRepeatable };
+
+  // The interface has two ways to give an executor new addresses.
+  enum class Rebinding { kInputsAndOutputs, kTensors };
+
+  PreparedCall(const Device& device, const EntryPoint& entry, const Case& test_case,
+               const std::vector<void*>& addresses, Executor kind);
+  PreparedCall(const PreparedCall&) = delete;
+  PreparedCall& operator=(const PreparedCall&) = delete;
+  ~PreparedCall();
+
+  uint64_t workspace_size() const { return workspace_size_; }
+  bool is_repeatable() const { return repeatable_; }
+
+  // The host time that the latest phase 1 took.
+  double phase_one_us() const { return phase_one_us_; }
+
+  // Does whatever must precede launch(), so that it can be kept off the clock.
+  void arm();
+  void launch(void* workspace);
+
+  // False if the library does not offer this, and the call must then not be launched again.
+  bool rebind(const std::vector<void*>& addresses, Rebinding way);
+
+ private:
+  uint64_t prepare();
+  void require_success(aclnnStatus status, std::string_view suffix) const;
+
+  const Device& device_;
+  const EntryPoint& entry_;
+  const std::string& symbol_;
+  CallArguments arguments_;
+  uint64_t workspace_size_ = 0;
+  aclOpExecutor* executor_ = nullptr;
+  double phase_one_us_ = 0;
+  bool repeatable_ = false;
+  bool has_run_ = false;
+};
+
+}  // namespace opgauge

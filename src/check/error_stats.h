@@ -1,0 +1,195 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "base/vectorize.h"
+#include "check/constant_fit.h"
+#include "model/result.h"
+#include "model/tolerance.h"
+
+namespace opgauge {
+
+// A block of results, each held against its bound. An unjudged one has no error.
+template <class Real>
+struct MeasuredBlock {
+  const ElementBlock<Real>& elements;
+  const ExpectedBlock<Real>& expected;
+  const Values<Real>& results;
+  const PerElement<Real>& bounds;
+  const PerElement<Real>& sizes;  // of the expected values; 1 for those that are not finite
+  const PerElement<Real>& errors;
+};
+
+// What has been found in some of an output's elements. The order of merging does not matter.
+// What takes a division or a search is done only in a block that can change the figure.
+template <class Real>
+struct alignas(64) ErrorStats {
+  struct Worst {
+    Real share = -1;  // of its bound; negative until there is one
+    Element<Real> element{};
+    Value<Real> result{};
+    Value<Real> expected{};
+    Real bound = 0;
+  };
+
+  int64_t elements = 0;
+  int64_t mismatches = 0;
+  int64_t unjudged = 0;
+  int64_t unexplained = 0;  // of those, the ones that a sound library has no known cause to miss
+  Real max_ulp = 0;
+  Real max_abs_err = 0;
+  Real max_rel_err = 0;
+  Real max_floored_error = 0;  // relative, as the vendor defines it
+  Real floored_error_sum = 0;
+  int64_t over_cap = 0;
+  // The elements whose error is over each of kUlpBucketLimits.
+  std::array<int64_t, kUlpBucketLimits.size()> over_ulps{};
+  Worst worst;
+  ConstantFit<Real> constant;
+
+  explicit ErrorStats(Real overflow) : constant(overflow) {}
+
+  OPGAUGE_VECTORIZE void add(const MeasuredBlock<Real>& block, FloatFormat format,
+                             std::optional<double> cap) {
+    const size_t count = block.elements.count;
+    int64_t without_bound = 0;
+    int64_t wrong = 0;
+    int64_t first_judged = INT64_MAX;
+    Largest<Real> error;
+    for (size_t i = 0; i < count; ++i) {
+      const int64_t index = block.elements.index[i];
+      without_bound += block.bounds[i] == kUnjudged ? 1 : 0;
+      // Only on proof: a bound that is NaN passes nothing.
+      wrong += block.errors[i] <= block.bounds[i] ? 0 : 1;
+      first_judged = smaller(first_judged, index | (block.bounds[i] == kUnjudged ? INT64_MAX : 0));
+      error.add(block.errors[i]);
+    }
+    elements += static_cast<int64_t>(count);
+    unjudged += without_bound;
+    for (size_t i = 0; i < count && without_bound > 0; ++i) {
+      const bool has_cause = (block.expected.traits[i] & (kMayOverflow | kUnpromised)) != 0;
+      unexplained += ((block.bounds[i] == kUnjudged) & !has_cause) ? 1 : 0;
+    }
+    mismatches += wrong;
+    max_abs_err = larger(max_abs_err, error.value());
+
+    // An exact result changes no other figure.
+    const bool may_be_worse = error.value() > 0 && (add_errors(block, format) || cap);
+    if (may_be_worse || is_worst(0, first_judged))
+      find_worst(block, format, cap.value_or(HUGE_VAL));
+    for (size_t i = 0; i < count && !constant.is_refuted(); ++i) {
+      if (block.bounds[i] != kUnjudged) constant.add(block.expected[i], block.bounds[i]);
+    }
+  }
+
+  void merge(const ErrorStats& other) {
+    elements += other.elements;
+    mismatches += other.mismatches;
+    unjudged += other.unjudged;
+    unexplained += other.unexplained;
+    max_ulp = larger(max_ulp, other.max_ulp);
+    max_abs_err = larger(max_abs_err, other.max_abs_err);
+    max_rel_err = larger(max_rel_err, other.max_rel_err);
+    max_floored_error = larger(max_floored_error, other.max_floored_error);
+    floored_error_sum += other.floored_error_sum;
+    over_cap += other.over_cap;
+    for (size_t i = 0; i < over_ulps.size(); ++i) over_ulps[i] += other.over_ulps[i];
+    if (is_worst(other.worst.share, other.worst.element.index)) worst = other.worst;
+    constant.merge(other.constant);
+  }
+
+  UlpHistogram ulp_histogram() const {
+    UlpHistogram histogram{elements - unjudged};
+    for (size_t i = 0; i < over_ulps.size(); ++i) {
+      histogram[i] -= over_ulps[i];
+      histogram[i + 1] = over_ulps[i];
+    }
+    return histogram;
+  }
+
+ private:
+  // Tells whether an error may use up as much of its bound as the worst so far.
+  bool add_errors(const MeasuredBlock<Real>& block, FloatFormat format) {
+    const size_t count = block.elements.count;
+    const Real known_rel_err = max_rel_err;
+    const Real nearly_worst = worst.share * (1 - 0x1p-40);
+    PerElement<Real> ulps;
+    PerElement<Real> floored;
+    Largest<Real> most_ulps;
+    Largest<Real> most_floored;
+    int64_t relative_records = 0;
+    int64_t rivals = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Real error = block.errors[i];
+      const Real size = block.sizes[i];
+      const Real share_of_bound = nearly_worst * block.bounds[i];
+      ulps[i] = format.in_ulps(error, size);
+      floored[i] = error / (size + kRelativeErrorFloor);
+      most_ulps.add(ulps[i]);
+      most_floored.add(floored[i]);
+      relative_records += ((error > known_rel_err * size) & (size > 0)) ? 1 : 0;
+      rivals += ((error < share_of_bound) | (error == 0)) ? 0 : 1;
+    }
+    max_ulp = larger(max_ulp, most_ulps.value());
+    max_floored_error = larger(max_floored_error, most_floored.value());
+    floored_error_sum += sum(floored, count);
+    for (size_t k = 0; k < over_ulps.size() && most_ulps.value() > kUlpBucketLimits[k]; ++k) {
+      int64_t over = 0;
+      for (size_t i = 0; i < count; ++i) over += ulps[i] > kUlpBucketLimits[k] ? 1 : 0;
+      over_ulps[k] += over;
+    }
+    if (relative_records > 0) {
+      Largest<Real> relative;
+      for (size_t i = 0; i < count; ++i) {
+        const Real ratio = block.errors[i] / block.sizes[i];
+        relative.add(block.sizes[i] > 0 ? ratio : 0);
+      }
+      max_rel_err = larger(max_rel_err, relative.value());
+    }
+    return rivals > 0;
+  }
+
+  void find_worst(const MeasuredBlock<Real>& block, FloatFormat format, Real least_cap) {
+    const size_t count = block.elements.count;
+    PerElement<Real> shares;
+    Largest<Real> largest;
+    int64_t over = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Real error = block.errors[i];
+      const Real bound = block.bounds[i];
+      const Real cap = larger(least_cap, kCapUlps * format.ulp(block.sizes[i]));
+      over += error <= cap ? 0 : 1;
+      const Real of_bound = error / bound;
+      const Real share = larger(bound > 0 ? of_bound : Real(HUGE_VAL), error / cap);
+      shares[i] = error == 0 ? 0 : share;
+      largest.add(shares[i]);
+    }
+    over_cap += over;
+    for (size_t i = 0; i < count && largest.value() >= worst.share; ++i) {
+      if (shares[i] < largest.value() || block.bounds[i] == kUnjudged) continue;
+      if (!is_worst(shares[i], block.elements.index[i])) continue;
+      worst = {shares[i], block.elements[i], block.results[i], block.expected[i].value,
+               block.bounds[i]};
+    }
+  }
+
+  bool is_worst(Real share, int64_t index) const {
+    return share > worst.share || (share == worst.share && index < worst.element.index);
+  }
+
+  // In lanes, since a compiler may not reorder the additions.
+  static Real sum(const PerElement<Real>& terms, size_t count) {
+    std::array<Real, 16> lanes{};
+    const size_t whole = count - count % lanes.size();
+    for (size_t i = 0; i < whole; i += lanes.size()) {
+      for (size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] += terms[i + lane];
+    }
+    const Real rest = std::reduce(terms.begin() + whole, terms.begin() + count);
+    return std::reduce(lanes.begin(), lanes.end(), rest);
+  }
+};
+
+}  // namespace opgauge

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "backend/case_tensors.h"
+#include "backend/prepared_call.h"
+#include "check/checker.h"
+#include "ops/invalid_call.h"
+
+namespace opgauge {
+namespace {
+
+struct Response {
+  aclnnStatus status;
+  bool wrote_results;
+};
+
+// A call that is wrongly accepted is never launched: its tensors do not describe their memory.
+Response make_bad_call(const Device& device, const EntryPoint& entry,
+                       const InvalidCall& invalid_call, const CaseTensors& tensors) {
+  if (invalid_call.launches_null)
+    return {entry.launch(nullptr, 0, nullptr, device.stream()), false};
+  constexpr uint64_t kUntouched = 0x5A5A5A5A5A5A5A5A;
+  uint64_t size = kUntouched;
+  auto* const untouched = reinterpret_cast<aclOpExecutor*>(&size);
+  aclOpExecutor* executor = untouched;
+  const CallArguments arguments(device.api(), invalid_call.arguments, tensors.addresses());
+  const aclnnStatus status = arguments
+                                 .pass_to(entry.prepare, invalid_call.null_size ? nullptr : &size,
+                                          invalid_call.null_executor ? nullptr : &executor)
+                                 .status;
+  const auto destroy = device.api().aclDestroyAclOpExecutor;
+  if (status == ACL_SUCCESS && executor != untouched && destroy != nullptr) destroy(executor);
+  return {status, size != kUntouched || executor != untouched};
+}
+
+CaseResult judge_response(const Backend& backend, const Case& test_case,
+                          const InvalidCall& invalid_call, const CaseTensors& tensors,
+                          const Response& response) {
+  const Product contract = backend.info().contract;
+  const auto [status, wrote_results] = response;
+  const std::string message = backend.device().take_message();
+  const std::string seen =
+      fmt::format("returned {} where {} is documented", status, invalid_call.status);
+  if (status != invalid_call.status && !is_tolerated(test_case, contract, status)) {
+    const OptionalError excuse = exemption(test_case, contract);
+    if (excuse && is_ascend(contract) && !is_broken_install(status)) {
+      return {Verdict::kSkipped, *excuse + ": " + seen};
+    }
+    return {Verdict::kFail, "wrong status: " + seen};
+  }
+  if (status != ACL_SUCCESS && wrote_results) {
+    return {Verdict::kFail, "failed call wrote: workspaceSize or executor was changed"};
+  }
+  for (const Operand& operand : test_case.operands) {
+    if (!operand.argument->is_tensor()) continue;
+    if (const auto change = tensors[operand].find_change()) {
+      return {Verdict::kFail,
+              fmt::format("failed call wrote: {} was written {}", operand.argument->name, *change)};
+    }
+  }
+  if (contract == Product::kFull && message.empty()) {
+    return {Verdict::kFail, "no message: aclGetRecentErrMsg does not say what was wrong"};
+  }
+  return {Verdict::kPass, status == invalid_call.status ? "" : seen};
+}
+
+// The good call that this is on a library that accepts it, if all that is wrong is one floating
+// type for another in a scalar. The vendor's own tests give Lerps on fp16 an fp32 weight.
+std::optional<Case> as_accepted(Case test_case, const InvalidCall& invalid_call) {
+  const auto is_floating = [](DType dtype) { return kind_of(dtype) == Kind::kFloating; };
+  bool differs = false;
+  for (size_t i = 0; i < test_case.operands.size(); ++i) {
+    Operand& operand = test_case.operands[i];
+    const DType passed = invalid_call.arguments[i].dtype;
+    if (passed == operand.dtype) continue;
+    if (operand.argument->is_tensor() || !is_floating(passed) || !is_floating(operand.dtype)) {
+      return std::nullopt;
+    }
+    operand.dtype = passed;
+    differs = true;
+  }
+  if (!differs) return std::nullopt;
+  test_case.invalid_call.clear();
+  return test_case;
+}
+
+}  // namespace
+
+MisuseOutcome check_invalid_call(const Backend& backend, const StreamProbe& stream,
+                                 const Case& test_case, const CheckOptions& options) {
+  const InvalidCall invalid_call = find_invalid_call(test_case);
+  if (invalid_call.is_ours && is_ascend(backend.info().contract)) {
+    return {{Verdict::kSkipped, "only our own libraries promise to detect this"}};
+  }
+  const Device& device = backend.device();
+  const EntryPoint& entry = backend.entry_point(*test_case.op);
+  CaseTensors tensors(backend, test_case, 1);
+  tensors.fill(kFirstFiller);
+  device.take_message();
+  const Response response = make_bad_call(device, entry, invalid_call, tensors);
+  const CaseResult result = judge_response(backend, test_case, invalid_call, tensors, response);
+  const std::optional<Case> accepted = as_accepted(test_case, invalid_call);
+  if (response.status != ACL_SUCCESS || is_failure(result.verdict) || !accepted) {
+    return {result, response.status};
+  }
+  CaseResult judged = check_case(backend, stream, *accepted, options);
+  add_note(judged, result.reason);
+  return {judged};
+}
+
+}  // namespace opgauge

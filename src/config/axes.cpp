@@ -1,0 +1,144 @@
+#include "config/axes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/names.h"
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+constexpr int64_t kMaxOptions = 1'000'000;
+
+bool is_all(std::string_view text) { return is_same_name(text, "all"); }
+
+bool gives_size(const Op& op, Target target) {
+  return target == Target{op.first_tensor(), Field::kShape} ||
+         op.arguments[target.argument].role == Role::kCount;
+}
+
+int64_t count_options(const Argument& argument, Field field, std::string_view text) {
+  if (field == Field::kDtype) return is_all(text) ? std::ssize(argument.dtypes) : 1;
+  if (field == Field::kShape) return count_shapes(text);
+  if (field == Field::kData) return std::ssize(parse_data(text));
+  return argument.role == Role::kCount ? std::ssize(parse_sizes(text)) : 1;
+}
+
+}  // namespace
+
+std::vector<const Op*> ops_of(const Sweep& sweep) {
+  const Axis* axis = sweep.find("op");
+  if (axis == nullptr) throw InputError(sweep.place(), "this sweep has no 'op'");
+  std::vector<const Op*> ops;
+  const auto add = [&](const Op& op) {
+    if (std::ranges::count(ops, &op) == 0) ops.push_back(&op);
+  };
+  for (const Item& item : axis->items) {
+    if (is_all(item.text)) {
+      std::ranges::for_each(all_ops(), add);
+    } else {
+      add(*parse_at(item.place, [&] { return &parse_op(item.text); }));
+    }
+  }
+  return ops;
+}
+
+std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op) {
+  std::vector<BoundAxis> all;
+  all.reserve(sweep.axes().size());
+  for (const Axis& axis : sweep.axes()) {
+    const std::optional<Target> target = resolve_key(op, axis.key);
+    if (!target) continue;
+    // Among several operators, `layout` and `out.layout` may meet in one that has no input.
+    if (is_only_op || sweep.find(op.arguments[target->argument].name + "." + axis.key) == nullptr) {
+      all.push_back({*target, &axis});
+    }
+  }
+  // Two keys may say one thing, as `shape` and `steps` do. Then the nearer one overrides.
+  const auto is_overridden = [&](const BoundAxis& axis) {
+    return std::ranges::any_of(all, [&](const BoundAxis& other) {
+      return other.source->precedence > axis.source->precedence &&
+             (other.target == axis.target ||
+              (gives_size(op, other.target) && gives_size(op, axis.target)));
+    });
+  };
+  std::vector<BoundAxis> axes;
+  axes.reserve(all.size());
+  for (const BoundAxis& axis : all) {
+    if (is_overridden(axis)) continue;
+    if (const auto twin = std::ranges::find(axes, axis.target, &BoundAxis::target);
+        twin != axes.end()) {
+      throw InputError(axis.source->place,
+                       fmt::format("for {}, {} and {} are the same thing", op.name,
+                                   quote(axis.source->key), quote(twin->source->key)));
+    }
+    axes.push_back(axis);
+  }
+  std::ranges::sort(axes, {}, [first = op.first_tensor()](const BoundAxis& axis) {
+    return std::tuple(axis.target.argument != first, axis.target.argument, axis.target.field);
+  });
+  return axes;
+}
+
+OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
+  if (std::ranges::any_of(axes, [&](const BoundAxis& a) { return gives_size(op, a.target); })) {
+    return std::nullopt;
+  }
+  const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
+  return op.name + " needs a 'shape'" +
+         (counter == op.arguments.end() ? "" : " or " + quote(counter->name));
+}
+
+Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.argument) {
+  const Argument& argument = op.arguments[argument_];
+  const auto add = [&]<class T>(std::vector<T> values) {
+    for (T& value : values) options_.emplace_back(std::move(value));
+  };
+  const auto add_item = [&](std::string_view text) {
+    switch (axis.target.field) {
+      case Field::kValue:
+        if (argument.role != Role::kCount) return add(std::vector{parse_number(text)});
+        for (const int64_t size : parse_sizes(text)) options_.emplace_back(Number(size));
+        return;
+      case Field::kDtype:
+        has_all_dtypes_ |= is_all(text);
+        return add(is_all(text) ? argument.dtypes : DTypes{parse_dtype(text)});
+      case Field::kShape:
+        return add(parse_shapes(text));
+      case Field::kLayout:
+        return add(std::vector{parse_layout(text)});
+      case Field::kData:
+        return add(parse_data(text));
+      case Field::kAlias:
+        return add(std::vector{lower(text)});
+    }
+  };
+  for (const Item& item : axis.source->items) parse_at(item.place, [&] { add_item(item.text); });
+}
+
+int64_t Options::count(const Op& op, const BoundAxis& axis) {
+  int64_t count = 0;
+  for (const Item& item : axis.source->items) {
+    count += parse_at(item.place, [&] {
+      return count_options(op.arguments[axis.target.argument], axis.target.field, item.text);
+    });
+    if (count > kMaxOptions) {
+      throw InputError(item.place, fmt::format("{} is over the limit of {} values",
+                                               quote(axis.source->key), kMaxOptions));
+    }
+  }
+  return count;
+}
+
+void Options::apply(size_t option, std::vector<Choice>& choices) const {
+  Choice& choice = choices[argument_];
+  auto fields =
+      std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data, choice.alias);
+  std::visit([&]<class T>(const T& value) { std::get<std::optional<T>&>(fields) = value; },
+             options_[option]);
+  if (has_all_dtypes_) choice.dtype_is_named = false;
+}
+
+}  // namespace opgauge

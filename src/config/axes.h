@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "config/case_builder.h"
+#include "config/keys.h"
+#include "config/sweep.h"
+#include "ops/op.h"
+
+// What the axes of a sweep mean for each of its operators.
+namespace opgauge {
+
+std::vector<const Op*> ops_of(const Sweep& sweep);
+
+struct BoundAxis {
+  Target target;
+  const Axis* source;
+};
+
+// In an order that does not depend on the order of the keys: the last axis changes fastest.
+std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op);
+
+// Why these axes make no case at all, if so.
+OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes);
+
+// The values of one axis, parsed.
+class Options {
+ public:
+  Options(const Op& op, const BoundAxis& axis);
+
+  // What size() would be, without the cost of spelling out ranges.
+  static int64_t count(const Op& op, const BoundAxis& axis);
+
+  size_t size() const { return options_.size(); }
+  void apply(size_t option, std::vector<Choice>& choices) const;
+
+ private:
+  using Option = std::variant<Number, DType, Shape, Layout, DataSpec, std::string>;
+
+  size_t argument_;
+  std::vector<Option> options_;
+  bool has_all_dtypes_ = false;
+};
+
+}  // namespace opgauge

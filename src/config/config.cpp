@@ -1,0 +1,66 @@
+#include "config/config.h"
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "config/import/atk.h"
+#include "config/import/ttk.h"
+#include "formats/text_file.h"
+
+namespace opgauge {
+namespace {
+
+constexpr size_t kMaxConfigBytes = 16 << 20;
+
+std::string extension_of(const std::string& path) {
+  return lower(std::filesystem::path(path).extension().string());
+}
+
+bool is_named_as_yaml(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+}
+
+bool is_csv(const std::string& path, const std::string& text) {
+  const std::string extension = extension_of(path);
+  if (extension == ".csv" || extension == ".tsv") return true;
+  return !is_named_as_yaml(path) && find_config_header(text);
+}
+
+// A remark in a config may speak of TTK's columns, so the first header in the file decides.
+std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::string& text) {
+  std::optional<CsvHeader> header = is_named_as_yaml(path) ? std::nullopt : find_ttk_header(text);
+  if (!header) return std::nullopt;
+  const std::optional<CsvHeader> ours = find_config_header(text);
+  return ours && ours->line < header->line ? std::nullopt : header;
+}
+
+Config imported(std::vector<ImportedRow> rows, const std::string& source) {
+  if (rows.empty()) throw InputError({source, 1}, "the file holds no case");
+  return {.rows = std::move(rows)};
+}
+
+}  // namespace
+
+Config read_config(const std::string& path, const Encoding& encoding, uint64_t seed) {
+  std::string text = read_text_file(path, kMaxConfigBytes, encoding);
+  const std::string source = source_name(path);
+  if (const auto header = header_if_ttk(path, text)) {
+    return imported(read_ttk(text, *header, source, seed), source);
+  }
+  const bool is_table = is_csv(path, text);
+  if (!is_table && is_atk(text, source)) return imported(read_atk(text, source, seed), source);
+  return {[text = std::move(text), source, is_table](const SweepVisitor& visit,
+                                                     const PlainSweepCounter& count_plain) {
+    bool is_empty = true;
+    const auto note = [&](Sweep sweep) {
+      is_empty = false;
+      visit(std::move(sweep));
+    };
+    is_table ? read_csv_config(text, source, note, count_plain)
+             : read_yaml_config(text, source, note);
+    if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
+  }};
+}
+
+}  // namespace opgauge

@@ -1,0 +1,109 @@
+#include "config/expand.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "config/axes.h"
+#include "ops/invalid_call.h"
+
+namespace opgauge {
+namespace {
+
+// Visits the case itself, or else each way of spoiling it that the sweep names. Gives their number.
+int64_t visit_forms(Case test_case, const Axis* misuse_axis,
+                    const std::function<void(Case)>& visit) {
+  if (misuse_axis == nullptr) {
+    visit(std::move(test_case));
+    return 1;
+  }
+  int64_t count = 0;
+  for (const InvalidCall& invalid_call : invalid_calls_of(test_case)) {
+    const auto names_it = [&](const Item& item) {
+      return lower(item.text) == "all" || matches_glob(item.text, invalid_call.name);
+    };
+    if (std::ranges::none_of(misuse_axis->items, names_it)) continue;
+    Case corrupted = test_case;
+    corrupted.invalid_call = invalid_call.name;
+    corrupted.id += "/misuse=" + invalid_call.name;
+    visit(std::move(corrupted));
+    ++count;
+  }
+  return count;
+}
+
+int64_t copy_number(const Sweep& sweep) {
+  const Axis* axis = sweep.find("copy");
+  if (axis == nullptr) return 1;
+  if (axis->items.size() > 1) throw InputError(axis->place, "'copy' takes one value");
+  return parse_at(axis->place, [&] { return parse_integer(axis->items.front().text, 1); });
+}
+
+}  // namespace
+
+Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit) {
+  const std::vector<const Op*> ops = ops_of(sweep);
+  const int64_t copy = copy_number(sweep);
+  const std::function<void(Case)> visit_copy = [&](Case test_case) {
+    if (copy > 1) test_case.id = id_of_copy(test_case.id, copy);
+    visit(std::move(test_case));
+  };
+  Expansion expansion;
+  for (const Op* op : ops) {
+    const std::vector<BoundAxis> bound = bind_axes(*op, sweep, ops.size() == 1);
+    if (const OptionalError lack = lack_of_size(*op, bound)) {
+      ++expansion.left_out[*lack];
+      continue;
+    }
+    std::vector<Options> axes;
+    axes.reserve(bound.size());
+    size_t count = 1;
+    for (const BoundAxis& axis : bound) count *= axes.emplace_back(*op, axis).size();
+    std::vector<Choice> choices(op->arguments.size());
+    for (size_t combination = 0; combination < count; ++combination) {
+      size_t rest = combination;
+      for (size_t i = axes.size(); i-- > 0; rest /= axes[i].size()) {
+        axes[i].apply(rest % axes[i].size(), choices);
+      }
+      auto built = build_case(*op, choices);
+      if (Case* test_case = std::get_if<Case>(&built)) {
+        expansion.cases += visit_forms(std::move(*test_case), sweep.find("misuse"), visit_copy);
+      } else {
+        ++expansion.left_out[op->name + ": " + std::get<std::string>(built)];
+      }
+    }
+  }
+  return expansion;
+}
+
+std::string id_of_copy(const std::string& id, int64_t copy) {
+  return copy > 1 ? fmt::format("{}/copy={}", id, copy) : id;
+}
+
+Sweep sweep_from_id(std::string_view id, const Place& place) {
+  constexpr std::array kLeadingKeys = {"op", "dtype", "shape"};
+  const std::vector<std::string> parts = split(id, "/");
+  Sweep sweep(place);
+  for (size_t i = 0; i < std::max(parts.size(), kLeadingKeys.size()); ++i) {
+    const size_t equals = i < parts.size() ? parts[i].find('=') : 0;
+    if ((i < kLeadingKeys.size()) != (equals == std::string::npos)) {
+      throw InputError(place,
+                       quote(id) + " is not a case id, which reads OP/DTYPE/SHAPE/KEY=VALUE");
+    }
+    if (i < kLeadingKeys.size()) {
+      sweep.add(kLeadingKeys.at(i), parts[i], place);
+    } else {
+      sweep.add(parts[i].substr(0, equals), parts[i].substr(equals + 1), place);
+    }
+  }
+  return sweep;
+}
+
+Case case_from_id(std::string_view id) {
+  std::optional<Case> result;
+  expand(sweep_from_id(id, {"case id"}), [&](Case test_case) { result = std::move(test_case); });
+  return std::move(result).value();
+}
+
+}  // namespace opgauge

@@ -1,0 +1,153 @@
+#include "config/import/ranges.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "tensor/element.h"
+#include "tensor/shape.h"
+
+namespace opgauge {
+namespace {
+
+using Form = DataSpec::Form;
+
+Number read_number(const Node& node) { return parse_number(node.as_text()); }
+
+Number clip(DType dtype, Number value) {
+  return std::isnan(value) ? 0 : std::clamp(value, lowest_of(dtype), highest_of(dtype));
+}
+
+bool is_same(Number a, Number b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
+
+// An infinite bound is the usual way to name the type's limit, so that needs no warning.
+Number bound_in(DType dtype, Number bound, Importer& importer) {
+  if (!std::isinf(bound) && dtype != DType::kBool) cast_to(dtype, bound, importer);
+  return dtype == DType::kBool && !std::isnan(bound) ? bound : clip(dtype, bound);
+}
+
+// Uniform or constant, with bounds in order that the type can reach.
+DataSpec between(Number a, Number b, DType dtype, Importer& importer) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) {
+    return {Form::kConstant, cast_to(dtype, a, importer), 0};
+  }
+  a = bound_in(dtype, a, importer);
+  b = bound_in(dtype, b, importer);
+  const auto [low, high] = std::minmax(a, b);
+  // A cast would make nearly every draw true, which tests nothing.
+  if (dtype == DType::kBool) {
+    return low <= 0 && high >= 0 ? DataSpec{Form::kUniform, 0, 1} : DataSpec{Form::kConstant, 1, 0};
+  }
+  if (is_integral(dtype) ? std::trunc(low) == std::trunc(high) : low == high) {
+    return {Form::kConstant, cast_to(dtype, low, importer), 0};
+  }
+  return {Form::kUniform, low, high};
+}
+
+// Uniform draws from such a range would all be huge.
+bool spans_the_type(const DataSpec& data, DType dtype) {
+  return data.form == Form::kUniform && !is_integral(dtype) && data.first < 0 && data.second > 0 &&
+         std::max(-data.first, data.second) >= 0.99 * highest_of(dtype);
+}
+
+void plant(DataSpec& data, Number value) {
+  const auto is_it = [&](Number other) { return is_same(value, other); };
+  if (data.form == Form::kConstant && is_it(data.first)) return;
+  if (data.planted.size() == kMostPlanted) throw ParseError("it has too many values to plant");
+  if (std::ranges::none_of(data.planted, is_it)) data.planted.push_back(value);
+}
+
+// A number, or [low, high] to draw one from.
+Number atk_parameter(const Node& node, Importer& importer) {
+  const std::vector<Node> ends = node.as_list();
+  if (ends.empty() || ends.size() > 2) throw ParseError("'mean' and 'std' are each [low, high]");
+  const Number a = read_number(ends.front());
+  const Number b = read_number(ends.back());
+  if (!std::isfinite(a + b)) throw ParseError("'mean' and 'std' must be finite");
+  return importer.draw(between(a, b, DType::kFp32, importer), DType::kFp32);
+}
+
+DataSpec atk_normal(const Node& node, Importer& importer) {
+  if (lower(node["name"].text) != "nd") {
+    throw ParseError(fmt::format("unknown distribution {}", quote(node["name"].text)));
+  }
+  const Number mean = atk_parameter(node["mean"], importer);
+  const Number deviation = atk_parameter(node["std"], importer);
+  if (deviation < 0) throw ParseError("'std' must not be negative");
+  return {Form::kNormal, mean, deviation};
+}
+
+}  // namespace
+
+Number cast_to(DType dtype, Number value, Importer& importer) {
+  if (dtype == DType::kBool) return value != 0 && !std::isnan(value) ? 1 : 0;
+  // Adding 0 drops the sign of -0, which no integer has.
+  const Number cast = is_integral(dtype) ? std::trunc(value) + 0 : value;
+  const bool fits = is_integral(dtype)
+                        ? holds(dtype, cast)
+                        : !std::isfinite(cast) || std::isfinite(nearest_in(dtype, cast));
+  if (fits) return cast;
+  importer.warn(fmt::format("{} cannot hold {}, so it becomes {}", name_of(dtype),
+                            format_number(value), format_number(clip(dtype, cast))));
+  return clip(dtype, cast);
+}
+
+DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& importer) {
+  constexpr int64_t kMostElementsToPlantIn = 10'000'000;
+  std::vector<Node> items = range.as_list();
+  if (items.size() == 1) items.push_back(items.front());
+  if (items.empty()) items.resize(2);
+  const Number low = items[0].is_null() ? clip(dtype, -2) : read_number(items[0]);
+  const Number high = items[1].is_null() ? 2 : read_number(items[1]);
+  DataSpec data = between(low, high, dtype, importer);
+  // An infinite or NaN bound gives way to a finite one only for drawing.
+  const auto as_written = [&](Number end) {
+    for (const Number bound : {low, high}) {
+      if (!is_integral(dtype) && !std::isfinite(bound) && clip(dtype, bound) == end) return bound;
+    }
+    return end;
+  };
+  if (data.form == Form::kUniform && dtype != DType::kBool) {
+    if (is_integral(dtype)) data.form = Form::kTruncated;
+    if (spans_the_type(data, dtype) && part_of(dtype) != DType::kFp64) data.form = Form::kDecades;
+    plant(data, cast_to(dtype, as_written(data.first), importer));
+    plant(data, cast_to(dtype, as_written(data.second), importer));
+  } else if (low == high) {
+    plant(data, is_integral(dtype) || low != 0 ? data.first : high);  // (-0, 0) has both
+  } else if (!is_integral(dtype)) {
+    // Such as (nan, 0), which draws only zeros.
+    for (const Number bound : {low, high}) {
+      if (!std::isfinite(bound)) plant(data, bound);
+    }
+  }
+  for (size_t i = 2; i < items.size(); ++i) {
+    plant(data, cast_to(dtype, read_number(items[i]), importer));
+  }
+  if (elements > kMostElementsToPlantIn) data.planted.clear();
+  return data;
+}
+
+Number ttk_value(const Node& range, DType dtype, Importer& importer) {
+  return importer.draw(ttk_data(range, dtype, kMaxElements, importer), dtype);
+}
+
+DataSpec atk_data(const Node& range, DType dtype, Importer& importer) {
+  if (range.is_map()) return atk_normal(range, importer);
+  const std::vector<Node> ends = range.as_list();
+  if (ends.size() == 1 && !ends.front().is_text()) return atk_data(ends.front(), dtype, importer);
+  if (ends.empty() || ends.size() > 2) throw ParseError("it must be one value, or [low, high]");
+  if (ends.front().text == "null") throw ParseError("what ATK means by 'null' is not known");
+  DataSpec data = between(read_number(ends.front()), read_number(ends.back()), dtype, importer);
+  if (spans_the_type(data, dtype)) data.form = Form::kDecades;
+  if (data.form == Form::kUniform && is_integral(dtype)) {
+    data.first = cast_to(dtype, data.first, importer);
+    data.second = cast_to(dtype, data.second, importer);
+  }
+  return data;
+}
+
+}  // namespace opgauge

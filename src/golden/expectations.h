@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "golden/model.h"
+#include "ops/input_data.h"
+#include "tensor/indexer.h"
+
+namespace opgauge {
+
+// Whether the golden model must compute in long double.
+inline bool needs_long_double(const Case& test_case) {
+  return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
+    return operand.argument->is_tensor() && size_of(part_of(operand.dtype)) == 8;
+  });
+}
+
+// What the golden model expects along a walk through the output. The inputs are generated again,
+// not read back, so a library that damages them cannot move the expected values along.
+template <class Real>
+class Expectations {
+ public:
+  // It is the calling thread's, until that thread asks for the next.
+  struct Block {
+    ElementBlock<Real> elements;
+    ExpectedBlock<Real> expected;
+  };
+
+  // `walked` has the output's shape.
+  Expectations(const Case& test_case, uint64_t seed, const GoldenModel& golden, const View& walked)
+      : golden_(golden), indexes_(walked, make_view(walked.shape, {})) {
+    for (const Operand* operand : test_case.inputs()) {
+      InputData data(test_case, *operand, seed);
+      Indexer keys(walked, data.keys);
+      inputs_.emplace_back(std::move(data), std::move(keys));
+    }
+  }
+
+  Block& at(int64_t position, size_t count) const {
+    static thread_local const auto scratch = std::make_unique<Block>();
+    Block& block = *scratch;
+    block.elements.count = count;
+    const std::span indexes(block.elements.index.data(), count);
+    for (size_t input = 0; input < inputs_.size(); ++input) {
+      const auto& [data, keys] = inputs_[input];
+      keys.fill(position, indexes);
+      alignas(64) BlockBytes bytes;
+      data.generator.fill(indexes, bytes.data());
+      if (data.dtype == DType::kBool) {
+        // In an input, every byte but 0 means true.
+        for (std::byte& byte : std::span(bytes.data(), count)) byte = std::min(byte, std::byte{1});
+      }
+      block.elements.inputs[input].read(data.dtype, bytes.data(), count);
+    }
+    indexes_.fill(position, indexes);
+    golden_.expect(block.elements, block.expected);
+    return block;
+  }
+
+ private:
+  const GoldenModel& golden_;
+  Indexer indexes_;
+  std::vector<std::pair<InputData, Indexer>> inputs_;
+};
+
+}  // namespace opgauge

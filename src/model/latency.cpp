@@ -1,0 +1,75 @@
+#include "model/latency.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opgauge {
+namespace {
+
+// Interpolates between neighbours.
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  const double rank = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<size_t>(rank);
+  const size_t above = std::min(below + 1, values.size() - 1);
+  return std::lerp(values[below], values[above], rank - static_cast<double>(below));
+}
+
+double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+// The median absolute deviation, scaled to equal the standard deviation of normal noise.
+double robust_deviation(std::vector<double> values) {
+  const double centre = median(values);
+  for (double& value : values) value = std::abs(value - centre);
+  return 1.4826 * median(std::move(values));
+}
+
+std::optional<double> gigabytes_per_second(double bytes, double microseconds) {
+  if (bytes == 0 || !(microseconds > 0)) return std::nullopt;
+  return bytes / microseconds / 1e3;
+}
+
+}  // namespace
+
+size_t roof_copy_bytes(double traffic_bytes) {
+  return static_cast<size_t>(std::ceil(traffic_bytes / 2));
+}
+
+std::vector<double> medians_of(const std::vector<Round>& rounds) {
+  std::vector<double> medians;
+  medians.reserve(rounds.size());
+  for (const Round& round : rounds) medians.push_back(median(round.kernel_us));
+  return medians;
+}
+
+Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
+  Latency latency;
+  std::vector<double> samples;
+  std::vector<double> roofs;
+  std::vector<double> prepares;
+  for (const Round& round : rounds) {
+    samples.insert(samples.end(), round.kernel_us.begin(), round.kernel_us.end());
+    if (!round.roof_us.empty()) roofs.push_back(median(round.roof_us));
+    prepares.push_back(median(round.prepare_us));
+    latency.mean_us += round.mean_us / static_cast<double>(rounds.size());
+    latency.asynchronous |= round.asynchronous;
+    latency.launch_gaps |= round.launch_gaps;
+  }
+  latency.rounds_us = medians_of(rounds);
+  latency.median_us = median(latency.rounds_us);
+  latency.min_us = std::ranges::min(samples);
+  latency.p95_us = quantile(samples, 0.95);
+  if (samples.size() > 1 && latency.median_us > 0) {
+    latency.noise_pct = 100 * robust_deviation(samples) / latency.median_us;
+  }
+  latency.samples = std::ssize(samples);
+  latency.prepare_us = median(prepares);
+  latency.gbps = gigabytes_per_second(traffic_bytes, latency.median_us);
+  if (!roofs.empty()) {
+    const double copied = 2 * static_cast<double>(roof_copy_bytes(traffic_bytes));
+    latency.roof_gbps = gigabytes_per_second(copied, median(roofs));
+  }
+  return latency;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,68 @@
+#include "ops/input_data.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "base/vectorize.h"
+
+namespace opgauge {
+namespace {
+
+Generator make_generator(const Case& test_case, const Operand& operand, uint64_t seed) {
+  const std::vector<const Operand*> inputs = test_case.inputs();
+  const auto ordinal = static_cast<int>(std::ranges::find(inputs, &operand) - inputs.begin());
+  const std::string identity =
+      name_of(operand.dtype) + "/" + format_shape(operand.shape) + "/" + format_data(operand.data);
+  return {operand.dtype, operand.data, hash_text(random_word(seed, ordinal), identity), ordinal};
+}
+
+OPGAUGE_VECTORIZE bool holds_any(KeyRange a, KeyRange b, KeyRange c,
+                                 std::span<const int64_t> keys) {
+  int64_t held = 0;
+  for (const int64_t key : keys)
+    held += int64_t{a.holds(key)} + int64_t{b.holds(key)} + int64_t{c.holds(key)};
+  return held > 0;
+}
+
+}  // namespace
+
+InputData::InputData(const Case& test_case, const Operand& operand, uint64_t seed)
+    : dtype(operand.dtype),
+      generator(make_generator(test_case, operand, seed)),
+      keys(make_view(operand.shape, {})),
+      stored(operand.view()),
+      stored_keys(keys) {
+  if (!stored.is_nested()) {
+    keys = operand.view();
+    stored = stored_keys = make_view({keys.storage_size()}, {});
+  }
+  if (operand.data.form == DataSpec::Form::kBits) {
+    // A tensor that exists has under 2^47 elements, so this cannot overflow.
+    const int64_t skipped = static_cast<int64_t>(operand.data.first) * element_count(operand.shape);
+    keys.offset += skipped;
+    stored_keys.offset += skipped;
+  }
+
+  // The middle is short and lies anywhere, so a cache that samples a few bytes sees no change.
+  constexpr int64_t kMostInTheMiddle = 32;
+  constexpr int64_t kMostAtAnEnd = 4096;
+  const int64_t count = keys.storage_size() - keys.offset;
+  const auto along = static_cast<int64_t>(random_word(seed, count) % uint64_t(count / 4 + 1));
+  middle_ = {keys.offset + count * 3 / 8 + along, std::min((count + 7) / 8, kMostInTheMiddle)};
+  head_ = {keys.offset, std::min(count / 2, kMostAtAnEnd)};
+  const int64_t last_ones = std::min(count - head_.count, kMostAtAnEnd);
+  tail_ = {keys.offset + count - last_ones, last_ones};
+  vary(test_case.variation);
+}
+
+void InputData::vary(Variation variation) {
+  if (variation == Variation::kNone) generator.shift({});
+  if (variation == Variation::kMiddle) generator.shift({middle_});
+  if (variation == Variation::kEnds) generator.shift({head_, tail_});
+}
+
+bool InputData::may_vary(std::span<const int64_t> some_keys) const {
+  return holds_any(head_, middle_, tail_, some_keys);
+}
+
+}  // namespace opgauge

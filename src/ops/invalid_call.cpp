@@ -1,0 +1,145 @@
+#include "ops/invalid_call.h"
+
+#include <aclnn/opdev/op_errno.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+constexpr int kNull = ACLNN_ERR_PARAM_NULLPTR;
+constexpr int kInvalid = ACLNN_ERR_PARAM_INVALID;
+
+void reshape(RawArgument& tensor, const Shape& shape) {
+  tensor.view = make_view(shape, {});
+  tensor.storage = shape;
+}
+
+Shape with_leading(Shape shape, size_t count, int64_t size) {
+  shape.insert(shape.begin(), count, size);
+  return shape;
+}
+
+class InvalidCallList {
+ public:
+  explicit InvalidCallList(const Case& test_case)
+      : case_(test_case), valid_(raw_arguments(test_case)) {}
+
+  std::vector<InvalidCall> list() && {
+    add("null:workspace_size", kNull).null_size = true;
+    add("null:executor", kNull).null_executor = true;
+    add("launch:null_executor", kNull).launches_null = true;
+    for (size_t i = 0; i < valid_.size(); ++i) {
+      if (argument(i).has_dtype()) add_nulls_and_dtypes(i);
+      if (argument(i).role == Role::kCount) add_counts(i);
+    }
+    if (has_plain_shapes()) {
+      add_shapes();
+      for (size_t i = 0; i < valid_.size(); ++i) {
+        if (argument(i).is_tensor()) add_views(i);
+      }
+    }
+    return std::move(calls_);
+  }
+
+ private:
+  const Argument& argument(size_t i) const { return case_.op->arguments[i]; }
+  const Shape& shape() const { return case_.output().shape; }
+
+  InvalidCall& add(const std::string& name, int status) {
+    return calls_.emplace_back(InvalidCall{name, status, valid_});
+  }
+  RawArgument& corrupt(const std::string& kind, size_t i, const std::string& detail = "") {
+    const std::string name = kind + ":" + argument(i).name + (detail.empty() ? "" : ":" + detail);
+    return add(name, kind == "null" ? kNull : kInvalid).arguments[i];
+  }
+
+  bool has_plain_shapes() const {
+    const auto is_plain = [&](const Operand* input) { return input->shape == shape(); };
+    return !shape().empty() && shape().size() < kMaxRank && shape().back() > 1 &&
+           element_count(shape()) > 0 && std::ranges::all_of(case_.inputs(), is_plain);
+  }
+
+  void add_nulls_and_dtypes(size_t i) {
+    corrupt("null", i).is_null = true;
+    for (const DType dtype : all_dtypes()) {
+      Case changed = case_;
+      changed.operands[i].dtype = dtype;
+      if (contains(argument(i).dtypes, dtype)) {
+        if (changed.type_mismatch()) {
+          corrupt("mix", i, name_of(dtype)).dtype = dtype;
+        }
+        continue;
+      }
+      corrupt("dtype", i, name_of(dtype)).dtype = dtype;
+      if (i != case_.op->first_tensor() || !argument(i).is_read()) continue;
+      // The rest follow, or the call could be refused merely for a mismatch.
+      for (RawArgument& other : calls_.back().arguments) {
+        if (other.argument->has_dtype() && other.dtype == valid_[i].dtype) other.dtype = dtype;
+      }
+    }
+  }
+
+  void add_counts(size_t i) {
+    corrupt("negative", i).value = -1;
+    ++corrupt("mismatch", i).value;
+  }
+
+  void add_shapes() {
+    for (RawArgument& tensor : add("rank", kInvalid).arguments) {
+      reshape(tensor, with_leading(shape(), kMaxRank + 1 - shape().size(), 1));
+    }
+    Shape longer = shape();
+    ++longer.back();
+    for (size_t i = 0; i < valid_.size(); ++i) {
+      if (!argument(i).is_tensor() || i == case_.op->first_tensor()) continue;
+      reshape(corrupt("shape", i), longer);
+      // An output is never broadcast, and nor is a tensor that is written in place.
+      if (argument(i).is_written() || case_.is_in_place()) {
+        reshape(corrupt("broadcast", i), with_leading(shape(), 1, 2));
+      }
+    }
+  }
+
+  void add_views(size_t i) {
+    const size_t first = calls_.size();
+    corrupt("format", i).has_private_format = true;
+    corrupt("data", i).has_null_data = true;
+    corrupt("bounds", i).view.offset += 1;
+    View& reversed = corrupt("stride", i).view;
+    reversed.offset += (shape().back() - 1) * reversed.strides.back();
+    reversed.strides.back() = -std::max<int64_t>(reversed.strides.back(), 1);
+    if (argument(i).is_written()) corrupt("overlap", i).view.strides.back() = 0;
+    for (InvalidCall& invalid_call : std::span(calls_).subspan(first)) invalid_call.is_ours = true;
+  }
+
+  const Case& case_;
+  std::vector<RawArgument> valid_;
+  std::vector<InvalidCall> calls_;
+};
+
+}  // namespace
+
+std::vector<InvalidCall> invalid_calls_of(const Case& test_case) {
+  return InvalidCallList(test_case).list();
+}
+
+InvalidCall find_invalid_call(const Case& test_case) {
+  const std::vector<InvalidCall> invalid_calls = invalid_calls_of(test_case);
+  return invalid_calls.at(
+      std::ranges::find(invalid_calls, test_case.invalid_call, &InvalidCall::name) -
+      invalid_calls.begin());
+}
+
+bool is_tolerated(const Case& test_case, Product product, int status) {
+  return is_ascend(product) &&
+         std::ranges::any_of(test_case.op->known_deviations, [&](const KnownDeviation& rule) {
+           const bool fits = status == ACLNN_ERR_INNER_NULLPTR || (status == 0 && rule.may_accept);
+           return fits && matches_glob(rule.invalid_calls, test_case.invalid_call);
+         });
+}
+
+}  // namespace opgauge

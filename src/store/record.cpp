@@ -1,0 +1,46 @@
+#include "store/record.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/names.h"
+#include "base/text.h"
+
+namespace opgauge {
+
+bool is_column(std::string_view heading) {
+  return std::ranges::any_of(
+      columns(), [&](const Column& column) { return is_same_name(column.name, heading); });
+}
+
+Record::Record(const Row& row) {
+  cells_.reserve(columns().size());
+  for (const Column& column : columns()) cells_.push_back(printable(column.text_of(row)));
+}
+
+Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
+  cells_.resize(columns().size());
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  for (std::string& cell : cells_) {
+    if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
+  }
+}
+
+const std::string& Record::operator[](std::string_view column) const {
+  return cells_.at(std::ranges::find(columns(), column, &Column::name) - columns().begin());
+}
+
+std::optional<double> Record::number(std::string_view column) const {
+  const std::string& text = (*this)[column];
+  return text.empty() ? std::nullopt : std::optional(std::strtod(text.c_str(), nullptr));
+}
+
+std::vector<double> Record::numbers(std::string_view column) const {
+  std::vector<double> values;
+  for (const std::string& word : split((*this)[column], " ")) {
+    if (!word.empty()) values.push_back(std::strtod(word.c_str(), nullptr));
+  }
+  return values;
+}
+
+}  // namespace opgauge

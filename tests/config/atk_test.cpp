@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "config/plan_of.h"
+
+namespace opgauge {
+namespace {
+
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+std::string tensor(const char* dtype, const char* range) {
+  return fmt::format(
+      R"({{"type":"tensor","dtype":"{}","shape":[4,2],"range_values":{},"formate":"ND"}})", dtype,
+      range);
+}
+
+std::string scalar(const char* dtype, const char* range) {
+  return fmt::format(
+      R"({{"name":null,"type":"scalar","dtype":"{}","shape":null,"range_values":{}}})", dtype,
+      range);
+}
+
+std::string item(const char* op, const std::string& inputs, const std::string& rest = "") {
+  return fmt::format(R"({{"id":7.0,{}"aclnn_name":"{}","note":"\ud83d\ude00","inputs":[{}]}})",
+                     rest, op, inputs);
+}
+
+std::string id_of_item(const std::string& text) { return ids_of("[" + text + "]", "cases").at(0); }
+
+TEST(Atk, RangeValuesBecomeData) {
+  const std::vector<std::array<const char*, 3>> table = {
+      {"fp16", "[-1,1.5]", "uniform(-1..1.5)"},
+      {"bool", "[true,false]", "uniform(0..1)"},
+      {"bool", "true", "constant(1)"},
+      {"int8", "[-1000,7.5]", "uniform(-128..7)"},
+      {"float", "[2.5]", "constant(2.5)"},
+      {"bf16", R"("-inf")", "constant(-inf)"},
+      {"double", R"(["nan"])", "constant(nan)"},
+      {"int", R"(["inf"])", "constant(2147483647)"},
+      {"uint8", R"("nan")", "constant(0)"},
+      {"fp16", R"(["-inf","inf"])", "decades(-65504..65504)"},
+      {"int64", R"(["-inf","inf"])", "uniform(-9223372036854775808..9223372036854775807)"},
+      {"fp32", R"({"name":"nd","mean":[3,3],"std":0.5})", "normal(3:0.5)"}};
+  for (const auto& [dtype, range, data] : table) {
+    const std::string input = tensor(dtype, range);
+    EXPECT_THAT(id_of_item(item("LtTensor", fmt::format("{},{}", input, input))),
+                EndsWith(fmt::format("/4x2/data={}", data)));
+  }
+}
+
+TEST(Atk, ScalarsAndOutputsFollowTheSignature) {
+  const std::string self = tensor("fp16", "1");
+  EXPECT_EQ(id_of_item(item("aclnnNeScalar", fmt::format("{},{},{}", self, scalar("non_param", "0"),
+                                                         scalar("int", "3000000000")))),
+            "ne_scalar/fp16/4x2/other=3000000000/other.dtype=int64/data=constant(1)");
+  EXPECT_EQ(
+      id_of_item(item("InplaceGtScalar", fmt::format("{},{}", self, scalar("attr_bool", "true")))),
+      "inplace_gt_scalar/fp16/4x2/other=1/other.dtype=bool/data=constant(1)");
+  EXPECT_THAT(
+      id_of_item(item("Linspace", fmt::format("{},{},{}", scalar("float", "0"),
+                                              scalar("fp32", "[5,6]"), scalar("int", "[9]")))),
+      testing::StartsWith("linspace/fp32/9/start=0/end=5."));
+}
+
+TEST(Atk, StandardsBecomeTolerances) {
+  const std::vector<std::pair<const char*, const char*>> table = {
+      {R"("default")", "vendor-v2"},
+      {R"("single_bm")", "vendor-v1"},
+      {R"({"single_bm":{"type":"high_precision"}})", "vendor-v1"},
+      {R"("equal")", "formula"},
+      {R"("double_benchmark")", "formula"}};
+  for (const auto& [standard, tolerance] : table) {
+    const std::string text =
+        item("Sinc", tensor("fp32", "1"), fmt::format(R"("standard":{{"acc":{}}},)", standard));
+    EXPECT_EQ(format_tolerance(plan_of(text, "a.json").cases.at(0).settings.tolerances.at(0)),
+              tolerance);
+  }
+}
+
+TEST(Atk, ACaseThatCannotRunSaysWhy) {
+  const std::string self = tensor("fp32", "1");
+  const std::string zero = scalar("float", "0");
+  const std::vector<std::pair<std::string, const char*>> table = {
+      {item("Sinc", tensor("fp32", R"({"name":"nd","mean":0,"std":[NaN,1]})")), "must be finite"},
+      {item("Abs", self), "unknown operator 'Abs'"},
+      {item("LtTensor", self), "lt_tensor takes 2 inputs, not 1"},
+      {item("Sinc", zero), "self: it must be a tensor"},
+      {item("Sinc", fmt::format("[{}]", self)), "a list stands where one value belongs"},
+      {item("Sinc", tensor("fp32", R"(["null"])")), "'null' is not known"},
+      {item("Sinc", tensor("fp32", "[1,2,3]")), "one value, or [low, high]"},
+      {item("Sinc", self, R"("expected_error_msg":"no",)"), "expects an error"},
+      {item("Sinc", self, R"("aclnn_name":"Abs",)"), "'aclnn_name' is given twice"},
+      {item("Linspace", fmt::format("{},{},{}", zero, zero, scalar("int", "-1"))),
+       "steps: '-1' is less than 0"}};
+  for (const auto& [text, reason] : table) EXPECT_THAT(id_of_item(text), HasSubstr(reason));
+}
+
+TEST(Atk, ASurrogatePairIsOneCharacter) {
+  const auto named = [](const std::string& id) {
+    return R"([{"aclnn_name": "Abs", "note": "\ud83d \udc00\\", "id": ")" + id + "\"}]";
+  };
+  EXPECT_EQ(plan_of(named(R"(\ud83d\ude00\uD840\uDC00\u00e9\\ud83d)")).cases.at(0).origin->name,
+            "\U0001F600\U00020000é\\ud83d");
+  EXPECT_THAT(error_of(named(R"(\ud83d)")), HasSubstr("cannot be decoded"));
+}
+
+TEST(Atk, TheFirstCaseMayLackAnOperator) {
+  EXPECT_THAT(ids_of(R"([{"id": 1, "inputs": []}, )" + item("Sinc", tensor("fp32", "1")) + "]"),
+              ElementsAre(HasSubstr("names no operator"), "sinc/fp32/4x2/data=constant(1)"));
+}
+
+TEST(Atk, EveryCaseKeepsItsIdAndLine) {
+  const std::string sinc = item("Sinc", tensor("fp32", "1"));
+  std::vector<std::string> rows;
+  for (const PlannedCase& planned :
+       plan_of(fmt::format("[\n\t{},\n\t{},\n\t5]", sinc, sinc), "a.json").cases) {
+    rows.push_back(
+        fmt::format("{} {} {}", planned.origin->place.line, planned.origin->name, planned.id));
+  }
+  EXPECT_THAT(rows,
+              ElementsAre("2 7 sinc/fp32/4x2/data=constant(1)",
+                          "3 7 sinc/fp32/4x2/data=constant(1)/copy=2", "4 item_3 skipped/item_3"));
+}
+
+}  // namespace
+}  // namespace opgauge

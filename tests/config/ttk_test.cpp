@@ -1,0 +1,269 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "config/plan_of.h"
+#include "formats/csv.h"
+
+namespace opgauge {
+namespace {
+
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using Cells = std::map<std::string, std::string>;
+
+std::string file_of(Cells cells, Cells defaults) {
+  cells.merge(defaults);
+  std::vector<std::string> headings;
+  std::vector<std::string> row;
+  for (const auto& [heading, cell] : cells) {
+    headings.push_back(heading);
+    row.push_back(cell);
+  }
+  return format_csv(headings) + format_csv(row);
+}
+
+std::string kernel(const Cells& cells) {
+  return file_of(cells, {{"op_name", "sinc"},
+                         {"input_shapes", "((8,),)"},
+                         {"input_dtypes", "('float32',)"},
+                         {"output_shapes", "ELEWISE"},
+                         {"output_dtypes", "('float32',)"},
+                         {"input_data_ranges", "((1,),)"}});
+}
+
+std::string aclnn(const Cells& cells) {
+  return file_of(cells, {{"api_name", "aclnnSinc"},
+                         {"tensor_view_shapes", "((4,2),(4,2))"},
+                         {"tensor_dtypes", "('fp32',)"},
+                         {"input_data_ranges", "((1,),)"}});
+}
+
+std::string only_id(const std::string& text, const Selection& selection = {}) {
+  const std::vector<std::string> ids = ids_of(text, "cases.txt", selection);
+  EXPECT_EQ(ids.size(), 1);
+  return ids.at(0);
+}
+
+TEST(Ttk, RangesBecomeDataThatTheTypeHolds) {
+  const std::vector<std::array<const char*, 3>> table = {
+      {"float32", "", "uniform(-2..2)+plant(-2:2)"},
+      {"float32", "((),)", "uniform(-2..2)+plant(-2:2)"},
+      {"float32", "((1, None),)", "uniform(1..2)+plant(1:2)"},
+      {"float32", "(-128, 127)", "uniform(-128..127)+plant(-128:127)"},
+      {"fp16", "[(-1, 1, nan, -0, inf)]", "uniform(-1..1)+plant(-1:1:nan:-0:inf)"},
+      {"fp16", "((inf, inf),)", "constant(inf)"},
+      {"fp16", "((nan, nan),)", "constant(nan)"},
+      {"fp16", "((-0.0, -0.0),)", "constant(-0)"},
+      {"fp16", "((3, 3, nan),)", "constant(3)+plant(nan)"},
+      {"fp16", "((nan, 5),)", "uniform(0..5)+plant(nan:5)"},
+      {"fp16", "((nan, 0),)", "constant(0)+plant(nan)"},
+      {"fp16", "((inf, nan),)", "uniform(0..65504)+plant(nan:inf)"},
+      {"fp16", "((65504, inf),)", "constant(65504)+plant(inf)"},
+      {"fp16", "((-inf, inf),)", "decades(-65504..65504)+plant(-inf:inf)"},
+      {"int8", "((nan, inf),)", "truncated(0..127)+plant(0:127)"},
+      {"fp16", "((float('-inf'), 1),)", "decades(-65504..1)+plant(-inf:1)"},
+      {"fp16", "((0, 340282366920938463463374607431768211456),)",
+       "uniform(0..65504)+plant(0:65504)"},
+      {"double", "((1e-322, 1),)", "uniform(1e-322..1)+plant(1e-322:1)"},
+      {"int32", "((1.2e-38, 9.5),)", "truncated(1.2e-38..9.5)+plant(0:9)"},
+      {"int8", "((5, -3.39e38),)", "truncated(-128..5)+plant(-128:5)"},
+      {"uint64", "((-inf, 18446744073709551614, nan),)",
+       "truncated(0..18446744073709551614)+plant(0:18446744073709551614)"},
+      {"uint64", "((-100, -1),)", "constant(0)"},
+      {"bool", "((True, False),)", "uniform(0..1)"}};
+  for (const auto& [dtype, range, data] : table) {
+    const std::string text = kernel({{"op_name", "less"},
+                                     {"input_shapes", "((8,),(8,))"},
+                                     {"input_dtypes", fmt::format("('{}')", dtype)},
+                                     {"output_dtypes", "bool"},
+                                     {"input_data_ranges", range}});
+    EXPECT_THAT(only_id(text), EndsWith(fmt::format("/8/data={}", data))) << range;
+  }
+}
+
+TEST(Ttk, NothingIsPlantedAboveTenMillionElements) {
+  EXPECT_EQ(only_id(kernel({{"input_shapes", "((10000001,),)"}, {"input_data_ranges", "(0,1)"}})),
+            "sinc/fp32/10000001/data=uniform(0..1)");
+}
+
+TEST(Ttk, KernelRowsBecomeCases) {
+  const std::vector<std::pair<Cells, const char*>> table = {
+      {{{"input_shapes", "((2,3,4,5))"}}, "sinc/fp32/2x3x4x5/data=constant(1)"},
+      {{{"input_shapes", "([],)"}, {"output_shapes", "((1,),)"}},
+       "sinc/fp32/scalar/data=constant(1)"},
+      {{{"input_shapes", "[[0, 3]]"}, {"input_formats", "ND"}}, "sinc/fp32/0x3/data=constant(1)"},
+      {{{"input_shapes", "（（4，2），）"},
+        {"input_dtypes", "（‘half’，）"},
+        {"output_dtypes", "torch.float16"}},
+       "sinc/fp16/4x2/data=constant(1)"},
+      {{{"input_shapes", "(4×2,)"}, {"output_shapes", "4x2"}}, "sinc/fp32/4x2/data=constant(1)"},
+      {{{"input_shapes", ""}, {"stc_inputs", "((3,),)"}, {"dyn_inputs", "((-1,),)"}},
+       "sinc/fp32/3/data=constant(1)"},
+      {{{"output_inplace_indexes", "(0,)"},
+        {"manual_input_binaries", "{}"},
+        {"is_enabled", "TRUE"}},
+       "inplace_sinc/fp32/8/data=constant(1)"},
+      {{{"op_name", "lerp"},
+        {"input_shapes", "((8,),(1,),(8,))"},
+        {"input_data_ranges", "((1,),(2,))"},
+        {"attributes", "{'dynamic_shape': True}"}},
+       "lerp/fp32/8/end.shape=1/data=constant(1)/end.data=constant(2)/"
+       "weight.data=uniform(-2..2)+plant(-2:2)"},
+      {{{"op_name", "lin_space"},
+        {"input_shapes", "((1,),(1,),(1,))"},
+        {"input_dtypes", "('float16','float16','int64')"},
+        {"attributes", "{'start': 0, 'stop': inf, 'num': 7}"},
+        {"attributes1", "{'start': -1.5,}"}},
+       "linspace/fp32/7/start=-1.5/start.dtype=fp16/end=inf/end.dtype=fp16"}};
+  for (const auto& [cells, id] : table) EXPECT_EQ(only_id(kernel(cells)), id);
+}
+
+TEST(Ttk, AclnnRowsHaveViewsAndScalars) {
+  EXPECT_EQ(only_id(aclnn({{"tensor_view_strides", "((6,2),(2,1))"},
+                           {"tensor_view_offsets", "(3,0)"},
+                           {"tensor_storage_shapes", "((24,),None)"},
+                           {"output_tensor_indexes", "(-1,)"}})),
+            "sinc/fp32/4x2/layout=strides(6:2)+3/data=constant(1)");
+  EXPECT_EQ(only_id(aclnn({{"api_name", "ACLNNInplaceLerps"},
+                           {"tensor_dtypes", "('fp16',)"},
+                           {"scalar_dtypes", "('fp32',)"},
+                           {"attributes", "{'weight': 0.25}"}})),
+            "inplace_lerps/fp16/4x2/weight=0.25/weight.dtype=fp32/data=constant(1)");
+}
+
+TEST(Ttk, AScalarIsDrawnFromItsRangeByTheSeed) {
+  const std::string text = aclnn({{"api_name", "aclnnInplaceLerps"},
+                                  {"scalar_dtypes", "('fp32',)"},
+                                  {"scalar_data_ranges", "((10,11),)"}});
+  EXPECT_THAT(only_id(text), HasSubstr("/weight=10."));
+  EXPECT_EQ(only_id(text), only_id(text, with_flag("seed", "1")));
+  EXPECT_NE(only_id(text), only_id(text, with_flag("seed", "2")));
+}
+
+TEST(Ttk, CellsAsPeopleTypeThemAreReadOrRefusedButNotMisread) {
+  const std::string plain = only_id(kernel({{"input_shapes", "((4,2),)"}}));
+  EXPECT_EQ(only_id(kernel({{"input_shapes", "4*2"}})), plain);
+  const std::string header =
+      "op_name;input_shapes;input_dtypes;output_shapes;output_dtypes;input_data_ranges;remark\n";
+  const std::string start = header + "sinc;((4,2),);(\"float32\",);ELEWISE;fp32;";
+  EXPECT_EQ(only_id(start + "((1,),);5\" tile\n"), plain);
+  EXPECT_THAT(only_id(start + "((0,5, 1,5),)\n"), HasSubstr("may hold decimal commas"));
+  EXPECT_THAT(only_id(start + "((0,5), )\n"), EndsWith("uniform(0..5)+plant(0:5)"));
+  EXPECT_THAT(error_of(start + "((1,),);\"open\n", "a.csv"), HasSubstr("never closed"));
+  EXPECT_THAT(ids_of("op: sinc\nshape: 8\nnote: was op_name, input_shapes, input_dtypes"),
+              ElementsAre("sinc/fp32/8"));
+}
+
+TEST(Ttk, ARowThatCannotRunSaysWhy) {
+  const std::vector<std::pair<std::string, const char*>> table = {
+      {kernel({{"op_name", "add"}}), "unknown operator 'add'"},
+      {kernel({{"is_enabled", "0"}}), "disabled"},
+      {kernel({{"is_enabled", "maybe"}}), "is_enabled: 'maybe' is not a number"},
+      {kernel({{"input_shapes", "(,)"}}), "input_shapes: cannot read from ',)'"},
+      {kernel({{"input_shapes", "((2*4,),)"}}), "cells are not evaluated"},
+      {kernel({{"input_shapes", "__import__('os').getpid()"}}), "cells are not evaluated"},
+      {kernel({{"input_shapes", std::string(5000, '(')}}), "nested over 16 levels"},
+      {kernel({{"input_shapes", "(None,)"}}), "a tensor is left out"},
+      {kernel({{"input_shapes", "(((2,),(3,)),)"}}), "a list of tensors"},
+      {kernel({{"input_shapes", "((2,),(3,))"}}), "input_shapes needs 1 entries, and has 2"},
+      {kernel({{"input_shapes", "((4294967296,4294967296),)"}}), "over 2^56 elements"},
+      {kernel({{"input_data_ranges", "identity"}}), "'identity' is not a number"},
+      {kernel({{"input_data_ranges", "((0,1),(0,1))"}}), "has 2 entries, with room for 1"},
+      {kernel({{"input_data_ranges", "((0,001, 1),)"}}), "write numbers without commas"},
+      {kernel({{"input_dtypes", "('hifloat8',)"}}), "unsupported dtype 'hifloat8'"},
+      {kernel({{"output_dtypes", "('int8',)"}}), "out cannot be int8"},
+      {kernel({{"input_formats", "('FRACTAL_NZ',)"}}), "unsupported format 'FRACTAL_NZ'"},
+      {kernel({{"output_ori_formats", "('NC1HWC0',)"}}), "unsupported format 'NC1HWC0'"},
+      {kernel({{"output_shapes", "((9,),)"}}), "given as 9, but the inputs make it 8"},
+      {kernel({{"attributes", "{'x': 1, 'x': 2}"}}), "'x' is given twice"},
+      {kernel({{"manual_input_binaries", "('x.bin',)"}}), "inputs are not read from files"},
+      {kernel({{"precision_tolerances", "((0.1,1),)"}}), "must be below 1"},
+      {aclnn({{"api_name", "torch.sinc"}}), "a framework's function"},
+      {aclnn({{"tensor_view_strides", "((-2,1),)"}}), "'-2' is less than 0"},
+      {aclnn({{"tensor_view_offsets", "1"}, {"tensor_storage_shapes", "((8,),)"}}),
+       "a view reaches 9 elements into a storage of 8"},
+      {aclnn({{"output_tensor_indexes", "(0,)"}}), "does not use tensor 0 in that way"},
+      {aclnn({{"api_name", "aclnnInplaceLerps"}}), "scalar_dtypes needs 1 entries, and has 0"}};
+  for (const auto& [text, reason] : table) EXPECT_THAT(only_id(text), HasSubstr(reason));
+}
+
+TEST(Ttk, TolerancesApplyUnlessAFlagReplacesThem) {
+  const auto tolerance = [](const Cells& cells, const Selection& selection = {}) {
+    return format_tolerance(
+        plan_of(kernel(cells), "a.csv", selection).cases.at(0).settings.tolerances.at(0));
+  };
+  const Cells stated = {{"precision_tolerances", "((0.01, 0.02),)"},
+                        {"absolute_precision", "1,00E-05"}};
+  const char* expected = "ulp(0.5)+rtol(0.01)+atol(1e-05)+ptol(0.02)";
+  EXPECT_EQ(tolerance(stated), expected);
+  EXPECT_EQ(tolerance(stated, with_flag("tolerance", "fp16=strict")), expected);
+  EXPECT_EQ(tolerance(stated, with_flag("tolerance", "strict")), "strict");
+  EXPECT_EQ(tolerance({{"absolute_precision", "1.00E-08"}}), "formula");
+  EXPECT_EQ(tolerance({{"absolute_precision", "(0.5,)"}}),
+            "ulp(0.5)+rtol(0.0001)+atol(0.5)+ptol(0.0001)");
+}
+
+TEST(Ttk, FlagsReshapeRowsAsTheyDoSweeps) {
+  EXPECT_EQ(only_id(kernel({}), with_flag("shape", "3x3")), "sinc/fp32/3x3/data=constant(1)");
+  EXPECT_THAT(only_id(kernel({}), with_flag("dtype", "uint64")), HasSubstr("cannot be uint64"));
+  EXPECT_THROW(only_id(kernel({}), with_flag("weight", "1")), InputError);
+}
+
+constexpr const char* kRepeats =
+    "A title\n\n Op_Name "
+    ";TESTCASE_NAME;input_shapes;input_dtypes;output_dtypes;input_data_ranges;;\r\n"
+    "sinc;a;(8,);fp32;fp32;(1,)\r\n\r\n"
+    "sinc;a;\t(8,);fp32;fp32;(1,);;;extra\r\n"
+    "add;#1,2\r\n"
+    "add;#1,2\r\n"
+    "add";
+
+TEST(Ttk, EveryRowIsAccountedFor) {
+  std::vector<std::string> rows;
+  for (const PlannedCase& planned : plan_of(kRepeats, "a.csv").cases) {
+    rows.push_back(
+        fmt::format("{} {} {}", planned.origin->place.line, planned.origin->name, planned.id));
+    EXPECT_EQ(planned.to_case().id, planned.id);
+  }
+  EXPECT_THAT(rows, ElementsAre("4 a sinc/fp32/8/data=constant(1)",
+                                "6 a_sinc_dup1 sinc/fp32/8/data=constant(1)/copy=2",
+                                "7 #1,2 skipped/_1_2", "8 #1,2_add_dup1 skipped/_1_2_add_dup1",
+                                "9 auto_testcase_name_5 skipped/auto_testcase_name_5"));
+}
+
+TEST(Ttk, AFilterFindsARowByItsNameAndKeepsItsId) {
+  Selection selection;
+  selection.filters = {"a_sinc*"};
+  EXPECT_EQ(only_id(kRepeats, selection), "sinc/fp32/8/data=constant(1)/copy=2");
+}
+
+TEST(Ttk, SocSeriesIncludesAndExcludes) {
+  const auto runs = [](const char* series, const char* soc) {
+    BackendInfo backend;
+    backend.soc = soc;
+    backend.contract = product_of(soc);
+    const Plan plan = plan_of(kernel({{"soc_series", series}}), "a.csv");
+    return !plan.cases.at(0).origin->skip_reason(backend);
+  };
+  EXPECT_TRUE(runs("('Ascend910B', 'Ascend950')", "Ascend910B3"));
+  EXPECT_FALSE(runs("('Ascend910B',)", "Ascend910B"));
+  EXPECT_FALSE(runs("('ascend910',)", "Ascend910_9391"));
+  EXPECT_FALSE(runs("('-Ascend310P',)", "Ascend310P3"));
+  EXPECT_TRUE(runs("('-Ascend310P',)", "Ascend910B3"));
+  EXPECT_TRUE(runs("()", "Ascend910B3"));
+}
+
+TEST(Ttk, AFaultOfTheWholeFileIsAnError) {
+  EXPECT_THAT(error_of("op_name,input_shapes,Input_Shapes\nsinc,,", "a.csv"),
+              HasSubstr(":1: the column 'input_shapes' is given twice"));
+  EXPECT_THAT(error_of("testcase_name,input_shapes\na,", "a.csv"),
+              HasSubstr("needs the column 'op_name'"));
+  EXPECT_THAT(error_of("sinc,[8],[fp16]\nop_name,input_shapes,input_dtypes\nadd", "a.csv"),
+              HasSubstr(":1: this row stands above the header"));
+  EXPECT_THAT(error_of("op_name,input_shapes\n", "a.csv"), HasSubstr("holds no case"));
+}
+
+}  // namespace
+}  // namespace opgauge
