@@ -1,109 +1,208 @@
-#include "analysis/fleet.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <unordered_set>
 
-#include "analysis/members.h"
+#include "analysis/backend_rows.h"
+#include "analysis/compare.h"
+#include "analysis/comparer.h"
 #include "analysis/peers.h"
 #include "base/plural.h"
 #include "base/text.h"
-#include "report/run_facts.h"
-#include "report/sheet_text.h"
+#include "store/same_run.h"
 
 namespace opgauge {
 namespace {
 
-struct Entry {
-  size_t member;
-  std::string_view case_id;
-  PeerComparison standing;
+// Each backend of each run is one device of the fleet.
+struct FleetDevice {
+  std::string name;  // node7:0, or node7:0 (run2)
+  BackendRows backend;
 };
 
-struct MemberTotals {
+struct CaseOnDevice {
+  size_t device;
+  std::string_view case_id;
+  PeerComparison result;
+};
+
+struct DeviceTotals {
   std::array<int64_t, kPeerFindingNames.names.size()> findings{};
   std::vector<Speed> speeds;
-  double log_ratio_sum = 0;
+  std::vector<double> ratios;
 };
 
-std::vector<Entry> stand_all(const std::vector<Member>& members, double threshold) {
+void require_the_same_sweep(const std::vector<StoredRun>& runs) {
+  const StoredRun* first = nullptr;
+  std::set<std::filesystem::path> paths;
+  for (const StoredRun& run : runs) {
+    std::error_code ignored;
+    if (!paths.insert(std::filesystem::weakly_canonical(run.path / "", ignored)).second) {
+      throw InputError({run.name()}, "this run is named twice");
+    }
+    if (run.records.empty() && !run.manifest) throw InputError({run.name()}, "the run has no rows");
+    if (!run.manifest) continue;
+    if (first == nullptr) first = &run;
+    if (const auto difference =
+            first_difference(*first->manifest, *run.manifest, SameRunFor::kFleet)) {
+      throw InputError({run.name()}, fmt::format("it is not the sweep of {}: {} differ",
+                                                 first->name(), difference->aspect));
+    }
+  }
+}
+
+// A CSV file alone has no hash of its sweep, and digests compare only on the same inputs.
+void require_the_same_seeds(const FleetDevice& first, const FleetDevice& other) {
+  if (first.backend.run().manifest && other.backend.run().manifest) return;
+  for (const Record* row : other.backend.rows()) {
+    const Record* twin = first.backend.find((*row)["case_id"]);
+    if (twin == nullptr || row->has_failed() || twin->has_failed() ||
+        (*twin)["seed"] == (*row)["seed"])
+      continue;
+    throw InputError({other.backend.run().name()},
+                     fmt::format("{} has seed {}, and in {} it has {}", (*row)["case_id"],
+                                 (*row)["seed"], first.backend.run().name(), (*twin)["seed"]));
+  }
+}
+
+std::string card_of(const BackendRows& backend) {
+  const Record& row = *backend.rows().front();
+  return fmt::format("{}:{}", row["host"], row["device"]);
+}
+
+void tell_apart(std::vector<FleetDevice>& devices, const auto& detail_of) {
+  std::map<std::string, std::set<std::string>> details;
+  for (const FleetDevice& device : devices) details[device.name].insert(detail_of(device.backend));
+  for (FleetDevice& device : devices) {
+    if (details[device.name].size() > 1)
+      device.name += fmt::format(" ({})", detail_of(device.backend));
+  }
+}
+
+std::string libraries_of(const BackendRows& backend) {
+  if (!backend.run().manifest) return "";
+  const std::vector<Manifest::Backend>& backends = backend.run().manifest->backends;
+  const auto found = std::ranges::find(backends, backend.label(), &Manifest::Backend::name);
+  return found == backends.end() ? "" : library_hashes(*found);
+}
+
+// A run with no rows has no device.
+std::vector<FleetDevice> devices_of(const std::vector<StoredRun>& runs) {
+  require_the_same_sweep(runs);
+  std::vector<FleetDevice> devices;
+  for (const StoredRun& run : runs) {
+    for (BackendRows& backend : BackendRows::all_of(run)) {
+      devices.push_back({card_of(backend), std::move(backend)});
+      require_the_same_seeds(devices.front(), devices.back());
+    }
+  }
+  const auto has_no_rows = [](const StoredRun& run) { return run.records.empty(); };
+  if (devices.size() < 2 && std::ranges::none_of(runs, has_no_rows)) {
+    throw InputError(
+        {"command line"},
+        "a fleet is two devices or more; name more runs, or make one with --device all");
+  }
+  tell_apart(devices, [](const BackendRows& backend) { return backend.run().name(); });
+  tell_apart(devices, [](const BackendRows& backend) { return backend.label(); });
+  return devices;
+}
+
+std::vector<std::string> warnings_about(const std::vector<FleetDevice>& devices) {
+  SettingDifferences differences;
+  std::vector<std::string> warnings;
+  std::map<std::string, int> cards;
+  for (const FleetDevice& device : devices) {
+    const FleetDevice& first = devices.front();
+    if (const std::string card = card_of(device.backend); ++cards[card] == 2)
+      warnings.push_back(card + " is counted more than once");
+    for (const Record* row : device.backend.rows()) {
+      if (const Record* twin = first.backend.find((*row)["case_id"])) differences.add(*twin, *row);
+    }
+    const std::string ours = libraries_of(device.backend);
+    if (!ours.empty() && !libraries_of(first.backend).empty() &&
+        ours != libraries_of(first.backend)) {
+      warnings.push_back(
+          fmt::format("{} ran another build of the library than {}", device.name, first.name));
+    }
+  }
+  std::ranges::move(differences.warnings(), std::back_inserter(warnings));
+  return warnings;
+}
+
+std::vector<CaseOnDevice> compare_every_case(const std::vector<FleetDevice>& devices,
+                                             double threshold) {
   std::unordered_set<std::string_view> done;
-  std::vector<Entry> entries;
-  std::vector<const Record*> rows(members.size());
-  for (const Member& member : members) {
-    for (const Record* row : member.side.rows()) {
+  std::vector<CaseOnDevice> entries;
+  std::vector<const Record*> rows(devices.size());
+  for (const FleetDevice& device : devices) {
+    for (const Record* row : device.backend.rows()) {
       const std::string_view id = (*row)["case_id"];
       if (!done.insert(id).second) continue;
-      std::ranges::transform(members, rows.begin(),
-                             [&](const Member& m) { return m.side.find(id); });
-      std::vector<PeerComparison> standings = stand_beside_peers(rows, threshold);
-      for (size_t i = 0; i < members.size(); ++i)
-        entries.push_back({i, id, std::move(standings[i])});
+      std::ranges::transform(devices, rows.begin(),
+                             [&](const FleetDevice& peer) { return peer.backend.find(id); });
+      std::vector<PeerComparison> results = compare_with_peers(rows, threshold);
+      for (size_t i = 0; i < devices.size(); ++i) entries.push_back({i, id, std::move(results[i])});
     }
   }
   return entries;
 }
 
-// Corrected for all cases on all devices, since one odd device fails the fleet.
-std::vector<MemberTotals> add_speed_tests(std::vector<Entry>& entries, size_t members,
+// The tests are corrected for all cases on all devices, since one odd device fails the fleet.
+std::vector<DeviceTotals> add_speed_tests(std::vector<CaseOnDevice>& entries, size_t devices,
                                           const GateRules& rules) {
   std::vector<SpeedChange> changes;
-  for (const Entry& entry : entries) {
-    if (entry.standing.change) changes.push_back(*entry.standing.change);
+  for (const CaseOnDevice& entry : entries) {
+    if (entry.result.change) changes.push_back(*entry.result.change);
   }
   const std::vector<SpeedTest> speed_tests = test_speeds(changes, rules);
   auto speed_test = speed_tests.begin();
-  std::vector<MemberTotals> totals(members);
-  for (auto& [member, id, standing] : entries) {
-    if (standing.change) {
+  std::vector<DeviceTotals> totals(devices);
+  for (auto& [device, id, result] : entries) {
+    if (result.change) {
       Speed speed = (speed_test++)->speed;
       // Being ahead of a peer is no fault, proven or not.
-      if (standing.change->high.value_or(HUGE_VAL) <= 1 + rules.threshold) speed = Speed::kSame;
-      if (speed == Speed::kSlower)
-        standing.finding = std::min(standing.finding, PeerFinding::kSlower);
+      if (result.change->high.value_or(HUGE_VAL) <= 1 + rules.threshold) speed = Speed::kSame;
+      if (speed == Speed::kSlower) result.finding = std::min(result.finding, PeerFinding::kSlower);
       if (speed == Speed::kInconclusive)
-        standing.finding = std::min(standing.finding, PeerFinding::kInconclusive);
-      totals[member].speeds.push_back(speed);
-      totals[member].log_ratio_sum += std::log(standing.change->ratio);
+        result.finding = std::min(result.finding, PeerFinding::kInconclusive);
+      totals[device].speeds.push_back(speed);
+      totals[device].ratios.push_back(result.change->ratio);
     }
-    ++totals[member].findings.at(static_cast<size_t>(standing.finding));
+    ++totals[device].findings.at(static_cast<size_t>(result.finding));
   }
   return totals;
 }
 
-// What makes it an odd one, if anything.
-std::vector<std::string> errors_of(const Member& member, const MemberTotals& totals,
-                                   const GateRules& rules) {
-  std::vector<std::string> errors;
+std::vector<std::string> why_it_is_odd(const FleetDevice& device, const DeviceTotals& totals,
+                                       const GateRules& rules) {
+  std::vector<std::string> reasons;
   for (size_t i = 0; i <= static_cast<size_t>(PeerFinding::kSlower); ++i) {
     if (totals.findings[i] > 0)
-      errors.push_back(fmt::format("{} {}", totals.findings[i], kPeerFindingNames[PeerFinding(i)]));
+      reasons.push_back(
+          fmt::format("{} {}", totals.findings[i], kPeerFindingNames[PeerFinding(i)]));
   }
-  if (const auto blind = blindness(totals.speeds, rules)) errors.push_back(*blind);
-  std::ranges::move(faults_of(member.side.run()), std::back_inserter(errors));
-  if (member.side.is_idle()) errors.emplace_back("no case was judged or timed");
-  return errors;
+  if (const auto reason = too_many_inconclusive(totals.speeds, rules)) reasons.push_back(*reason);
+  std::ranges::move(faults_beyond_rows(device.backend.run()), std::back_inserter(reasons));
+  if (device.backend.is_idle()) reasons.emplace_back("no case was judged or timed");
+  return reasons;
 }
 
-std::string describe(const MemberTotals& totals) {
-  if (totals.speeds.empty()) return "not timed beside a peer";
-  return fmt::format("{:.3f}x the time of its peers (geometric mean of {})",
-                     std::exp(totals.log_ratio_sum / double(totals.speeds.size())),
-                     counted(std::ssize(totals.speeds), "case"));
+std::string describe(const DeviceTotals& totals) {
+  return describe_mean_ratio(totals.ratios, "its peers").value_or("not timed beside a peer");
 }
 
-ComparisonTable::Row line_for(const Entry& entry, const Member& member) {
-  using enum ComparisonTable::Row::Tone;
-  const PeerComparison& standing = entry.standing;
-  const std::optional<SpeedChange>& change = standing.change;
-  const auto tone = standing.finding == PeerFinding::kInconclusive ? kDoubtful : kPlain;
-  return {standing.finding <= PeerFinding::kSlower ? kBad : tone,
-          {kPeerFindingNames[standing.finding], member.name, std::string(entry.case_id),
-           number_cell(standing.median_us), number_cell(standing.peers_us),
+ComparisonTable::Row table_row_for(const CaseOnDevice& entry, const FleetDevice& device) {
+  using enum ComparisonTable::Tone;
+  const PeerComparison& result = entry.result;
+  const std::optional<SpeedChange>& change = result.change;
+  const auto tone = result.finding == PeerFinding::kInconclusive ? kDoubtful : kPlain;
+  return {result.finding <= PeerFinding::kSlower ? kBad : tone,
+          {kPeerFindingNames[result.finding], device.name, std::string(entry.case_id),
+           number_cell(result.median_us), number_cell(result.peers_us),
            change ? number_cell(change->ratio) : "", change ? number_cell(change->low) : "",
-           change ? number_cell(change->high) : "", standing.detail}};
+           change ? number_cell(change->high) : "", result.detail}};
 }
 
 }  // namespace
@@ -113,57 +212,49 @@ ComparisonTable compare_fleet(const std::vector<std::string>& paths, const Encod
   std::vector<StoredRun> runs(paths.size());
   std::ranges::transform(paths, runs.begin(),
                          [&](const std::string& path) { return read_run(path, encoding); });
-  const std::vector<Member> members = members_of(runs);
-  std::vector<Entry> entries = stand_all(members, rules.threshold);
-  const std::vector<MemberTotals> totals = add_speed_tests(entries, members.size(), rules);
+  const std::vector<FleetDevice> devices = devices_of(runs);
+  std::vector<CaseOnDevice> entries = compare_every_case(devices, rules.threshold);
+  const std::vector<DeviceTotals> totals = add_speed_tests(entries, devices.size(), rules);
 
-  ComparisonTable table{.title = fmt::format("a fleet of {} devices", members.size()),
-                        .passed = true,
-                        .summary = {},
-                        .warnings = warnings_about(members),
-                        .facts = {{"Threshold", fmt::format("{:g}%", 100 * rules.threshold)}},
-                        .columns = {{"finding", false},
-                                    {"device", false},
-                                    {"case_id", false},
-                                    {"median_us", true},
-                                    {"peers_us", true},
-                                    {"ratio", true},
-                                    {"ratio_low", true},
-                                    {"ratio_high", true},
-                                    {"detail", false}},
-                        .rows = {}};
-  for (size_t i = 0; i < members.size(); ++i) {
-    const Member& member = members[i];
+  ComparisonTable table =
+      start_table({"finding", "device", "case_id"},
+                  {"median_us", "peers_us", "ratio", "ratio_low", "ratio_high"}, rules);
+  table.title = fmt::format("a fleet of {} devices", devices.size());
+  table.warnings = warnings_about(devices);
+  if (const auto change = changed_operators(runs)) table.warnings.push_back(*change);
+  for (size_t i = 0; i < devices.size(); ++i) {
+    const FleetDevice& device = devices[i];
     table.facts.emplace_back(
-        member.name, fmt::format("{}, from {}: {}", (*member.side.rows().front())["device_name"],
-                                 name_of(member.side.run()), describe(totals[i])));
-    const std::vector<std::string> errors = errors_of(member, totals[i], rules);
-    if (errors.empty()) continue;
+        device.name, fmt::format("{}, from {}: {}", (*device.backend.rows().front())["device_name"],
+                                 device.backend.run().name(), describe(totals[i])));
+    const std::vector<std::string> reasons = why_it_is_odd(device, totals[i], rules);
+    if (reasons.empty()) continue;
     table.summary.push_back(
-        fmt::format("{} is odd: {}; {}", member.name, join(errors, ", "), describe(totals[i])));
+        fmt::format("{} is odd: {}; {}", device.name, join(reasons, ", "), describe(totals[i])));
   }
-  const size_t in_line = members.size() - table.summary.size();
+  const size_t in_line = devices.size() - table.summary.size();
   for (const StoredRun& run : runs) {
     if (!run.records.empty()) continue;
     table.summary.push_back(fmt::format("{} is odd: it ran no case; {}",
-                                        text_at(run.manifest, "/host/name"),
-                                        join(faults_of(run), ", ")));
+                                        printable(run.manifest.value().host.name),
+                                        join(faults_beyond_rows(run), ", ")));
   }
   table.passed = table.summary.empty();
   table.summary.push_back(fmt::format(
-      "{} of {} devices are in line with their peers, over {}", in_line, members.size(),
-      counted(std::ssize(entries) / std::max<int64_t>(std::ssize(members), 1), "case")));
-  std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.standing.finding; });
+      "{} of {} devices are in line with their peers, over {}", in_line, devices.size(),
+      counted(std::ssize(entries) / std::max<int64_t>(std::ssize(devices), 1), "case")));
+  std::ranges::stable_sort(entries, {},
+                           [](const CaseOnDevice& entry) { return entry.result.finding; });
   std::vector<std::string> suspects;
-  for (const Entry& entry : entries) {
-    const Member& member = members[entry.member];
-    table.rows.push_back(line_for(entry, member));
-    if (entry.standing.finding == PeerFinding::kInconclusive &&
-        looks_slower(entry.standing.change.value(), rules)) {
-      suspects.push_back(fmt::format("{} on {}", entry.case_id, member.name));
+  for (const CaseOnDevice& entry : entries) {
+    const FleetDevice& device = devices[entry.device];
+    table.rows.push_back(table_row_for(entry, device));
+    if (entry.result.finding == PeerFinding::kInconclusive &&
+        looks_slower(entry.result.change.value(), rules)) {
+      suspects.push_back(fmt::format("{} on {}", entry.case_id, device.name));
     }
   }
-  if (!suspects.empty()) table.warnings.push_back(name_suspects(suspects));
+  if (!suspects.empty()) table.warnings.push_back(likely_slower_warning(suspects));
   return table;
 }
 

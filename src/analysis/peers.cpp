@@ -5,94 +5,82 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/figures.h"
-
 namespace opgauge {
 namespace {
 
 using Rows = std::span<const Record* const>;
 
-// Bits are right only by a vote, so without one clear winner, no device's are.
-class DigestVote {
- public:
-  explicit DigestVote(Rows rows) {
-    std::map<std::string, size_t> votes;
-    for (const Record* row : rows) {
-      if (row == nullptr || (*row)["digest"].empty() || is_failure(row->verdict())) continue;
-      ++votes[(*row)["digest"]];
-      ++voters_;
-    }
-    for (const auto& [digest, count] : votes) {
-      if (count >= most_) winner_ = count > most_ ? digest : "";
-      most_ = std::max(most_, count);
-    }
-  }
-
-  bool has_voters() const { return voters_ > 0; }
-
-  std::optional<std::string> error_in(const std::string& digest) const {
-    if (digest.empty() || digest == winner_) return std::nullopt;
-    if (winner_.empty())
-      return fmt::format("its digest is {}, and no digest has the most devices", digest);
-    return fmt::format("its digest is {}, where {} of {} devices have {}", digest, most_, voters_,
-                       winner_);
-  }
-
- private:
-  std::string winner_;
-  size_t most_ = 0;
-  size_t voters_ = 0;
+// Only a vote can say which bits are right. Without one clear winner, no device's bits are right.
+struct DigestVote {
+  std::string winner;
+  size_t most = 0;
+  size_t voters = 0;
 };
+
+DigestVote vote_on_digests(Rows rows) {
+  DigestVote vote;
+  std::map<std::string, size_t> counts;
+  for (const Record* row : rows) {
+    if (row == nullptr || (*row)["digest"].empty() || row->has_failed()) continue;
+    const size_t count = ++counts[(*row)["digest"]];
+    if (count >= vote.most) vote.winner = count > vote.most ? (*row)["digest"] : "";
+    vote.most = std::max(vote.most, count);
+    ++vote.voters;
+  }
+  return vote;
+}
 
 PeerComparison outcome_of(const Record* row, bool any_ran, bool any_passed,
                           const DigestVote& vote) {
-  if (row == nullptr || !has_run(*row)) {
+  if (row == nullptr || !row->has_run()) {
     if (!any_ran) return {PeerFinding::kSkipped};
     return {PeerFinding::kMissing,
             row == nullptr ? "it has no row" : "skipped: " + (*row)["reason"]};
   }
-  if (is_failure(row->verdict()))
-    return {PeerFinding::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
-  if ((row->verdict() == Verdict::kUnchecked && any_passed) ||
-      ((*row)["digest"].empty() && vote.has_voters()))
+  if (row->has_failed()) return {PeerFinding::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
+  const std::string& digest = (*row)["digest"];
+  if ((row->verdict() == Verdict::kUnchecked && any_passed) || (digest.empty() && vote.voters > 0))
     return {PeerFinding::kMissing, "it was not checked, as its peers were"};
-  if (const auto error = vote.error_in((*row)["digest"])) return {PeerFinding::kOtherBits, *error};
-  return {};
+  if (digest.empty() || digest == vote.winner) return {};
+  const std::string peers = vote.winner.empty() ? "and no digest has the most devices"
+                                                : fmt::format("where {} of {} devices have {}",
+                                                              vote.most, vote.voters, vote.winner);
+  return {PeerFinding::kOtherBits, "its digest is " + digest + ", " + peers};
 }
 
 }  // namespace
 
-std::vector<PeerComparison> stand_beside_peers(Rows rows, double threshold) {
+std::vector<PeerComparison> compare_with_peers(Rows rows, double threshold) {
   const bool any_ran =
-      std::ranges::any_of(rows, [](const Record* row) { return row != nullptr && has_run(*row); });
+      std::ranges::any_of(rows, [](const Record* row) { return row != nullptr && row->has_run(); });
   const bool any_passed = std::ranges::any_of(
       rows, [](const Record* row) { return row != nullptr && row->verdict() == Verdict::kPass; });
-  const DigestVote vote(rows);
-  std::vector<PeerComparison> standings;
+  const DigestVote vote = vote_on_digests(rows);
+  std::vector<PeerComparison> results;
   std::vector<size_t> by_time;
   for (const Record* row : rows) {
-    PeerComparison& standing = standings.emplace_back(outcome_of(row, any_ran, any_passed, vote));
-    if (row != nullptr) standing.median_us = row->number("median_us");
+    PeerComparison& result = results.emplace_back(outcome_of(row, any_ran, any_passed, vote));
+    if (row != nullptr) result.median_us = row->number("median_us");
     // A kernel that fails may not have done the work, so no peer is held to its time.
-    if (standing.median_us && standing.finding != PeerFinding::kFailed)
-      by_time.push_back(standings.size() - 1);
+    if (result.median_us && result.finding != PeerFinding::kFailed)
+      by_time.push_back(results.size() - 1);
   }
-  std::ranges::stable_sort(by_time, {}, [&](size_t i) { return standings[i].median_us; });
+  std::ranges::stable_sort(by_time, {}, [&](size_t i) { return results[i].median_us; });
   for (size_t rank = 0; rank < by_time.size() && by_time.size() > 1; ++rank) {
-    // Of two middle ones the faster, so that half a rack cannot hide behind itself.
+    // The faster of two middle peers counts, so that half a rack cannot be slow unnoticed.
     const size_t middle = (by_time.size() - 2) / 2;
     const size_t peer = by_time[middle + (middle >= rank ? 1 : 0)];
-    PeerComparison& standing = standings[by_time[rank]];
-    standing.peers_us = standings[peer].median_us;
-    standing.change =
-        unpaired_change(rounds_of(*rows[peer]), rounds_of(*rows[by_time[rank]]), threshold);
+    PeerComparison& result = results[by_time[rank]];
+    result.peers_us = results[peer].median_us;
+    result.change =
+        unpaired_change(rows[peer]->rounds_us(), rows[by_time[rank]]->rounds_us(), threshold);
   }
-  for (PeerComparison& standing : standings) {
-    if (standing.finding == PeerFinding::kSame && !standing.median_us && !by_time.empty()) {
-      standing = {PeerFinding::kMissing, "it was not timed, as its peers were"};
+  for (PeerComparison& result : results) {
+    if (result.finding == PeerFinding::kSame && !result.median_us && !by_time.empty()) {
+      result = {PeerFinding::kMissing, "it was not timed, as its peers were"};
     }
   }
-  return standings;
+  return results;
 }
 
 }  // namespace opgauge

@@ -10,22 +10,24 @@
 
 namespace opgauge {
 
-// Worst first. Those up to kSlower make a device an odd one.
+// The worst finding comes first. The findings up to kSlower make a device an odd one.
 enum class PeerFinding { kFailed, kMissing, kOtherBits, kSlower, kInconclusive, kSame, kSkipped };
 inline constexpr EnumNames<PeerFinding, 7> kPeerFindingNames{
     "finding", {"failed", "missing", "other bits", "slower", "inconclusive", "same", "skipped"}};
 
-// How one device did on one case, beside its peers.
+// A PeerComparison says how one device did on one case, beside its peers.
 struct PeerComparison {
-  PeerFinding finding = PeerFinding::kSame;  // all but speed, which depends on the number of cases
+  // Speed is judged later, since its test depends on the number of cases.
+  PeerFinding finding = PeerFinding::kSame;
   std::string detail{};
   std::optional<double> median_us{};
-  std::optional<double> peers_us{};     // that of the middle one of the other devices
-  std::optional<SpeedChange> change{};  // against that peer
+  // The time is compared with that of the median peer.
+  std::optional<double> peers_us{};
+  std::optional<SpeedChange> change{};
 };
 
-// `rows` has one for each device, or null where it lacks the case.
-std::vector<PeerComparison> stand_beside_peers(std::span<const Record* const> rows,
+// `rows` has one row for each device, which is null if the device lacks the case.
+std::vector<PeerComparison> compare_with_peers(std::span<const Record* const> rows,
                                                double threshold);
 
 }  // namespace opgauge

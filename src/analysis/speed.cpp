@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/plural.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
 namespace opgauge {
 namespace {
 
-constexpr int kMostMultiple = 4;  // of a case's planned rounds
+// A case gets at most this multiple of its planned rounds.
+constexpr int kMostMultiple = 4;
 
 // Noise multiplies times, so everything here works on their logarithms.
 std::vector<double> logarithms(std::span<const double> times) {
@@ -32,8 +34,8 @@ SpeedChange change_from(const Estimate& log_ratio, double threshold, double drif
           .high = std::exp(log_ratio.value + margin),
           .p_slower = log_ratio.p_above(upper_limit),
           .p_faster = log_ratio.p_below(lower_limit),
-          .is_level = log_ratio.value >= lower_limit && log_ratio.value <= upper_limit &&
-                      log_ratio.value + margin <= upper_limit + std::log1p(threshold)};
+          .is_unchanged = log_ratio.value >= lower_limit && log_ratio.value <= upper_limit &&
+                          log_ratio.value + margin <= upper_limit + std::log1p(threshold)};
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const G
   const std::vector<double> faster = corrected(&SpeedChange::p_faster);
   std::vector<SpeedTest> speed_tests;
   for (size_t i = 0; i < changes.size(); ++i) {
-    Speed speed = changes[i].is_level ? Speed::kSame : Speed::kInconclusive;
+    Speed speed = changes[i].is_unchanged ? Speed::kSame : Speed::kInconclusive;
     if (faster[i] <= rules.significance) speed = Speed::kFaster;
     if (slower[i] <= rules.significance) speed = Speed::kSlower;
     speed_tests.push_back({speed, std::min(slower[i], faster[i])});
@@ -78,7 +80,8 @@ std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const G
   return speed_tests;
 }
 
-std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRules& rules) {
+std::optional<std::string> too_many_inconclusive(std::span<const Speed> speeds,
+                                                 const GateRules& rules) {
   const auto open = std::ranges::count(speeds, Speed::kInconclusive);
   if (double(open) <= rules.max_inconclusive * double(speeds.size())) return std::nullopt;
   return fmt::format(
@@ -87,11 +90,20 @@ std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRu
       open, speeds.size(), 100 * rules.max_inconclusive);
 }
 
+std::optional<std::string> describe_mean_ratio(std::span<const double> ratios, const char* base) {
+  if (ratios.empty()) return std::nullopt;
+  double sum = 0;
+  for (const double ratio : ratios) sum += std::log(ratio);
+  return fmt::format("{:.3f}x the time of {} (geometric mean of {})",
+                     std::exp(sum / double(ratios.size())), base,
+                     counted(std::ssize(ratios), "case"));
+}
+
 bool looks_slower(const SpeedChange& change, const GateRules& rules) {
   return change.low > 1 + 2 * rules.threshold;
 }
 
-std::string name_suspects(const std::vector<std::string>& names) {
+std::string likely_slower_warning(const std::vector<std::string>& names) {
   constexpr ptrdiff_t kMostNamed = 5;
   const auto end = names.begin() + std::min(kMostNamed, std::ssize(names));
   return fmt::format("likely slower, but too noisy to be sure; time again with more rounds: {}{}",
@@ -102,12 +114,12 @@ std::string name_suspects(const std::vector<std::string>& names) {
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
                        const GateRules& rules) {
   constexpr int kMostMultipleForSuspects = 8;
-  // Bonferroni's limit: what passes it also passes Holm's, whatever the other cases turn out to be.
+  // A p-value below Bonferroni's limit also passes Holm's test, whatever the other cases show.
   const double limit = rules.significance / static_cast<double>(cases);
-  // Tighter than a `same` needs to be, so that twice the threshold seldom gets through a look.
-  const bool is_tight = change.is_level && change.high <= 1 + 1.5 * rules.threshold;
+  // This is tighter than `same` needs, so that a slowdown of twice the threshold seldom gets by.
+  const bool is_tight = change.is_unchanged && change.high <= 1 + 1.5 * rules.threshold;
   if (is_tight || change.p_faster <= limit) return false;
-  // Nothing is accused on its first rounds alone, which one long disturbance could cover.
+  // No case is called slower on its first rounds alone, which one long disturbance could cover.
   if (change.p_slower <= limit) return multiple == 1;
   return multiple < (change.ratio > 1 + rules.threshold ? kMostMultipleForSuspects : kMostMultiple);
 }

@@ -10,26 +10,26 @@
 
 namespace opgauge {
 
-// How the time of one case has changed.
 struct SpeedChange {
-  double ratio = 1;  // new over base
-  // The 95% confidence interval. A single round has none.
+  // The ratio is the new time over the base time.
+  double ratio = 1;
+  // These bound the 95% confidence interval. A single round has no interval.
   std::optional<double> low{};
   std::optional<double> high{};
-  // Against a change of no more than the threshold, and not yet corrected for the number of cases.
+  // The p-values test for a change past the threshold. They ignore the number of cases.
   double p_slower = 1;
   double p_faster = 1;
   // The ratio is within the threshold, and the interval rules out a slowdown of twice that.
-  bool is_level = false;
+  bool is_unchanged = false;
 };
 
-// From rounds that were timed in turns, so that each pair shares the machine's state.
-// Nothing if a side has no time above zero.
+// The rounds were interleaved, so each pair of rounds shares the machine's state. There is no
+// result if a side has no time above zero.
 std::optional<SpeedChange> paired_change(std::span<const double> base_us,
                                          std::span<const double> new_us, double threshold);
 
-// From two runs. `drift` is the same ratio for the roof's time: as far as it goes, up to
-// kMostDrift, a change is put down to the machine.
+// The rounds come from two runs. `drift` is the same ratio for the roof's time. A change up to the
+// drift, and at most kMostDrift, is blamed on the machine.
 std::optional<SpeedChange> unpaired_change(std::span<const double> base_us,
                                            std::span<const double> new_us, double threshold,
                                            double drift = 1);
@@ -41,27 +41,31 @@ inline constexpr EnumNames<Speed, 4> kSpeedNames{"speed",
 
 struct SpeedTest {
   Speed speed;
-  double p_value;  // corrected, for the direction in which the ratio lies
+  // The p-value is corrected, and tests the direction in which the ratio lies.
+  double p_value;
 };
 
-// One for each change, corrected for their number.
+// Each change gets one test, which is corrected for the number of changes.
 std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const GateRules& rules);
 
-// What to tell the user if too many of these are inconclusive.
-std::optional<std::string> blindness(std::span<const Speed> speeds, const GateRules& rules);
+std::optional<std::string> too_many_inconclusive(std::span<const Speed> speeds,
+                                                 const GateRules& rules);
 
-// Its interval alone is past twice the threshold. Where the correction for the number of cases
-// leaves it inconclusive, the user should hear of it, in the words of name_suspects().
+// The text gives the geometric mean of the ratios. There is no text if there are no ratios.
+std::optional<std::string> describe_mean_ratio(std::span<const double> ratios, const char* base);
+
+// A case looks slower if its whole interval is past twice the threshold. The user gets a warning
+// if the correction for the number of cases leaves such a case inconclusive.
 bool looks_slower(const SpeedChange& change, const GateRules& rules);
-std::string name_suspects(const std::vector<std::string>& names);
+std::string likely_slower_warning(const std::vector<std::string>& names);
 
-// Whether to double the rounds of a case that two builds take turns at. It has had `multiple`
-// times its planned rounds, and is one of `cases`.
+// A true result doubles the rounds of a case on two interleaved builds. The case has had `multiple`
+// times its planned rounds, and the run has `cases` cases.
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
                        const GateRules& rules);
 
-// Whether a case that is timed for a later comparison should have its planned rounds once more: its
-// 95% confidence interval is wider than `precision` either way, and it has not had its share yet.
+// A case that is timed for a later comparison gets its planned rounds once more if its 95%
+// confidence interval is wider than `precision` either way, and `multiple` is below the limit.
 bool is_too_uncertain(std::span<const double> rounds_us, int multiple, double precision);
 
 }  // namespace opgauge

@@ -78,7 +78,7 @@ BackendOptions Arguments::backend_options() const {
 }
 
 Format Arguments::output_format() const {
-  return parse_at({"--format"}, [&] { return kFormatNames.parse(format); });
+  return parse_at({"--format"}, [&] { return kRunFormatNames.parse(format); });
 }
 
 std::optional<std::string> Arguments::folder() const {
@@ -86,10 +86,9 @@ std::optional<std::string> Arguments::folder() const {
   return out;
 }
 
-RunOptions Arguments::run_options() const {
-  OutputOptions output{.out = folder(), .format = output_format()};
-  if (force) output.earlier = EarlierRun::kReplace;
-  if (resume) output.earlier = EarlierRun::kResume;
+RunOptions Arguments::run_options(const Catalogue& catalogue) const {
+  const OutputOptions output{folder(), resume ? EarlierRun::kResume : earlier_run(),
+                             output_format()};
   if (resume && !(out && output.has_folder()))
     throw InputError({"--resume"}, "name the run's folder with --out");
   if (resume && (force || soak))
@@ -105,7 +104,8 @@ RunOptions Arguments::run_options() const {
   }
   std::optional<double> soak_seconds;
   if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
-  return {.selection = selection(),
+  return {.catalogue = catalogue,
+          .selection = selection(),
           .shard = chosen_shard(),
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),
@@ -141,16 +141,15 @@ CompareOptions Arguments::compare_options() const {
           .rules = [this](const GateRules& defaults) { return gate_rules(defaults); }};
 }
 
-SheetOptions Arguments::sheet_options() const {
-  const auto parse = [&] {
-    return kSheetFormatNames.parse(lower(format) == "md" ? "markdown" : format);
-  };
-  return {parse_at({"--format"}, parse), out == "none" ? std::nullopt : folder(), force};
+OutputOptions Arguments::comparison_output() const {
+  const std::string name = lower(format) == "md" ? "markdown" : format;
+  const Format chosen = parse_at({"--format"}, [&] { return kComparisonFormatNames.parse(name); });
+  return {out == "none" ? std::nullopt : folder(), earlier_run(), chosen};
 }
 
-MergeOptions Arguments::merge_options() const {
+OutputOptions Arguments::merge_output() const {
   if (!out || out == "none") throw InputError({"--out"}, "name a folder for the merged run");
-  return {files, file_encoding(), *folder(), force, output_format(), words};
+  return {folder(), earlier_run(), output_format()};
 }
 
 }  // namespace opgauge

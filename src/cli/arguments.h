@@ -6,24 +6,25 @@
 #include <vector>
 
 #include "analysis/compare.h"
-#include "report/sheet_output.h"
-#include "run/run.h"
-#include "store/merge.h"
+#include "run/commands.h"
 
 namespace opgauge {
 
-// The command line as text, and what it means. A bad value throws InputError, naming its flag.
+// The fields hold the command line as text, and the methods parse it. A bad value throws an
+// InputError that names its flag.
 struct Arguments {
   enum class Command { kRun, kList, kOps, kBackends, kCompare, kMerge, kFleet, kReport };
   Command command = Command::kRun;
-  std::vector<std::string> words;  // all of them, as typed
+  // These are all the words, as they were typed.
+  std::vector<std::string> words;
 
-  std::vector<std::string> files;  // configs, or runs
+  // The files are configs or runs, depending on the command.
+  std::vector<std::string> files;
   std::optional<std::string> encoding;
   std::vector<std::string> cases;
   std::vector<std::string> filters;
-  std::vector<std::string> settings;                     // --set KEY=VALUE
-  std::map<std::string, std::vector<std::string>> keys;  // flags that are config keys
+  std::vector<std::string> settings;                     // weight=0.5
+  std::map<std::string, std::vector<std::string>> keys;  // dtype: fp16, fp32
   std::optional<std::string> shard;
 
   std::vector<std::string> backends;
@@ -52,15 +53,19 @@ struct Arguments {
   std::vector<BackendSpec> backend_specs() const;
   BackendOptions backend_options() const;
   Format output_format() const;
-  RunOptions run_options() const;
+  RunOptions run_options(const Catalogue& catalogue) const;
   GateRules gate_rules(GateRules defaults = {}) const;
   CompareOptions compare_options() const;
-  SheetOptions sheet_options() const;
-  MergeOptions merge_options() const;
+  OutputOptions comparison_output() const;
+  OutputOptions merge_output() const;
 
  private:
   std::optional<Shard> chosen_shard() const;
   std::optional<std::string> folder() const;
+  EarlierRun earlier_run() const { return force ? EarlierRun::kReplace : EarlierRun::kRefuse; }
 };
+
+// There are no arguments if the user only asked for help or the version, which has been printed.
+std::optional<Arguments> read_command_line(int argc, char** argv);
 
 }  // namespace opgauge

@@ -1,8 +1,7 @@
-#include "cli/flags.h"
-
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "cli/arguments.h"
 #include "config/keys.h"
 
 namespace opgauge {
@@ -29,7 +28,8 @@ constexpr const char* kCompareExamples = R"(
   opgauge compare baseline.csv tonight --format markdown
   opgauge compare run-of-two-builds --format csv)";
 
-// One value each time. Bound to a vector, it would swallow a file name, and split "[4,2]".
+// The flag takes one value each time. If it were bound to a vector, it would swallow a file name
+// and split "[4,2]".
 void add_repeatable(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
                     const std::string& value_name, const std::string& help) {
   const auto store = [&values](const std::string& text) { values.push_back(text); };
@@ -122,7 +122,7 @@ void add_gate_flags(CLI::App& command, Arguments& arguments, const std::string& 
                "Fail if more of the timed cases are inconclusive (default: 50%)");
 }
 
-void add_sheet_flags(CLI::App& command, Arguments& arguments) {
+void add_comparison_flags(CLI::App& command, Arguments& arguments) {
   add_format_flag(command, arguments, "table (default), csv, json, markdown or html");
   add_optional(command, "--out", arguments.out, "DIR",
                "Also write the page, the CSV and the Markdown there");
@@ -181,7 +181,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                "Take only this backend of BASE");
   add_optional(compare, "--new-backend", arguments.new_backend, "LABEL",
                "Take only this backend of NEW");
-  add_sheet_flags(compare, arguments);
+  add_comparison_flags(compare, arguments);
 
   CLI::App& merge =
       add(kMerge, "merge", "Join the shards of a run", "\n  opgauge merge shards/* --out whole");
@@ -194,7 +194,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                         "\n  opgauge fleet rack/* --out rack-report");
   add_runs(fleet, "Run folders or their CSVs; each backend in them is a device");
   add_gate_flags(fleet, arguments, "10%");
-  add_sheet_flags(fleet, arguments);
+  add_comparison_flags(fleet, arguments);
 
   add_runs(add(kReport, "report", "Make a run's report.html, junit.xml and benchmark.json again",
                "\n  opgauge report reports/*"),

@@ -1,68 +1,57 @@
-#include "analysis/fleet.h"
 #include "base/interrupt.h"
-#include "base/log.h"
-#include "cli/flags.h"
-#include "cli/listing.h"
-#include "cli/survey.h"
-#include "store/run_files.h"
+#include "cli/arguments.h"
 #include "worker/worker.h"
 
 namespace opgauge {
 namespace {
 
-ExitCode dispatch(const Arguments& arguments) {
+bool dispatch(const Arguments& arguments, const Catalogue& catalogue) {
   using enum Arguments::Command;
   switch (arguments.command) {
     case kRun:
-      return run(arguments.run_options());
+      return run(arguments.run_options(catalogue));
     case kList:
       return list_cases(arguments.plan(), arguments.output_format());
     case kOps:
-      list_ops();
+      list_ops(catalogue);
       break;
     case kBackends:
-      return list_backends(arguments.backend_specs(), arguments.backend_options());
+      list_backends(arguments.backend_specs(), arguments.backend_options(), catalogue);
+      break;
     case kCompare:
-      return publish_sheet([&] { return compare_runs(arguments.compare_options()); }, kCompareStem,
-                           arguments.sheet_options());
+      return publish_comparison([&] { return compare_runs(arguments.compare_options()); },
+                                kCompareStem, arguments.comparison_output());
     case kMerge:
-      return merge(arguments.merge_options());
+      return merge_shards(arguments.files, arguments.file_encoding(), arguments.merge_output(),
+                          arguments.words, catalogue);
     case kFleet:
-      return publish_sheet(
+      return publish_comparison(
           [&] {
             return compare_fleet(arguments.files, arguments.file_encoding(),
                                  arguments.gate_rules({kFleetThreshold}));
           },
-          kFleetStem, arguments.sheet_options());
+          kFleetStem, arguments.comparison_output());
     case kReport:
       for (const std::string& folder : arguments.files)
         rebuild_reports(folder, arguments.file_encoding());
       break;
   }
-  return ExitCode::kPassed;
+  return true;
 }
 
-ExitCode run_program(int argc, char** argv) {
-  try {
-    ignore_write_signals();
-    if (argc == 2 && std::string_view(argv[1]) == "worker") {
-      serve_requests();
-      return ExitCode::kPassed;
-    }
-    const std::optional<Arguments> arguments = read_command_line(argc, argv);
-    return arguments ? dispatch(*arguments) : ExitCode::kPassed;
-  } catch (const Interrupted& interruption) {
-    die_of(interruption.signal);
-  } catch (const InputError& error) {
-    log_error(error.what());
-    return ExitCode::kBadInput;
-  } catch (const std::exception& error) {
-    log_error(error.what());
-    return ExitCode::kUnusable;
+bool run_program(int argc, char** argv) {
+  ignore_write_signals();
+  if (argc == 2 && std::string_view(argv[1]) == "worker") {
+    serve_requests();
+    return true;
   }
+  const std::optional<Arguments> arguments = read_command_line(argc, argv);
+  return !arguments || dispatch(*arguments, Catalogue());
 }
 
 }  // namespace
 }  // namespace opgauge
 
-int main(int argc, char** argv) { return static_cast<int>(opgauge::run_program(argc, argv)); }
+int main(int argc, char** argv) {
+  return opgauge::run_for_exit_code([&] { return opgauge::run_program(argc, argv); });
+}

@@ -169,4 +169,18 @@ std::string format_csv(const std::vector<std::string>& cells) {
   return join(formatted, ",") + "\n";
 }
 
+std::string spreadsheet_safe(const std::string& cell) {
+  if (trim(cell).substr(0, 1).find_first_of("=+-@") == std::string_view::npos) return cell;
+  char* stop = nullptr;
+  std::strtod(cell.c_str(), &stop);
+  return *stop == '\0' ? cell : "'" + cell;
+}
+
+std::string format_csv_row(std::vector<std::string> cells,
+                           const std::vector<std::string>& user_cells) {
+  std::ranges::transform(cells, cells.begin(), spreadsheet_safe);
+  cells.insert(cells.end(), user_cells.begin(), user_cells.end());
+  return format_csv(cells);
+}
+
 }  // namespace opgauge

@@ -47,7 +47,16 @@ std::vector<std::string> for_each_table_row(
     std::string_view text, const CsvHeader& header, const std::string& source,
     const std::function<void(const CsvRow& headings, const CsvRow& row)>& visit);
 
-// One line, with its LF. Cells are quoted only where they must be, which suits cut and awk.
+// The line ends with LF. Cells are quoted only where they must be, which suits cut and awk.
 std::string format_csv(const std::vector<std::string>& cells);
+
+// A spreadsheet takes a cell that starts with one of =+-@ for a formula, unless it is a number.
+// Such a cell gets a leading ', and no other cell is changed.
+std::string spreadsheet_safe(const std::string& cell);
+
+// Every row of results is written by this function. Our own cells are made safe for a spreadsheet,
+// and the cells that a user added follow them unchanged.
+std::string format_csv_row(std::vector<std::string> cells,
+                           const std::vector<std::string>& user_cells = {});
 
 }  // namespace opgauge

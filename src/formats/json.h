@@ -4,7 +4,7 @@
 
 namespace opgauge {
 
-// Keeps its keys in the order of writing.
+// An object keeps its keys in the order in which they were added.
 using Json = nlohmann::ordered_json;
 
 }  // namespace opgauge

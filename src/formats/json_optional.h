@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-// An empty optional is null.
+// An empty optional is written as null.
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
   template <class Json>

@@ -6,25 +6,32 @@
 
 namespace opgauge {
 
-// What `compare` and `fleet` find, as text that every format is made from.
+using Cells = std::vector<std::string>;
+
+// Each fact has a name and a text, such as "Threshold" and "5%".
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+struct TableColumn {
+  std::string name;
+  bool is_number = false;
+};
+
+// `compare` and `fleet` give their findings as this text, from which every format is made.
 struct ComparisonTable {
-  struct Column {
-    std::string name;
-    bool is_number;
-  };
+  enum class Tone { kBad, kDoubtful, kGood, kPlain };
   struct Row {
-    enum class Tone { kBad, kDoubtful, kGood, kPlain };
     Tone tone;
-    std::vector<std::string> cells;
+    Cells cells;
   };
 
-  std::string title;
-  bool passed;
-  std::vector<std::string> summary;
-  std::vector<std::string> warnings;
-  std::vector<std::pair<std::string, std::string>> facts;
-  std::vector<Column> columns;
-  std::vector<Row> rows;  // worst first
+  std::string title{};
+  bool passed = false;
+  std::vector<std::string> summary{};
+  std::vector<std::string> warnings{};
+  Facts facts{};
+  std::vector<TableColumn> columns{};
+  // The worst finding comes first.
+  std::vector<Row> rows{};
 };
 
 }  // namespace opgauge

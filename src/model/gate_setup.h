@@ -1,32 +1,29 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <cstddef>
 #include <vector>
 
 namespace opgauge {
 
 struct GateRules {
-  double threshold = 0.05;        // a smaller change in time is none
-  double max_inconclusive = 0.5;  // of the timed cases
-  // The chance of calling any case slower that is not. It is a fifth of the usual 5%, since a run
-  // of two builds looks at its figures up to four times before it stops sampling.
+  // A smaller change in time counts as no change.
+  double threshold = 0.05;
+  // The gate fails if a larger share of the timed cases is inconclusive.
+  double max_inconclusive = 0.5;
+  // This is the chance of wrongly calling any case slower. It is a fifth of the usual 5%, since a
+  // run of two builds looks at its figures up to four times before it stops sampling.
   double significance = 0.01;
 };
 
-// Which backends of a run are gated against which, and how. With no pairs, there is no gate.
+// A run has a gate only if some pair of its backends is compared.
 struct GateSetup {
-  struct Pair {  // places among the run's backends
+  // Both numbers are indexes into the run's backends.
+  struct Pair {
     size_t base;
     size_t now;
   };
   std::vector<Pair> pairs;
   GateRules rules;
 };
-
-// As run.json has it under `gate`.
-nlohmann::ordered_json describe_gate(const GateSetup& gate);
-
-// From a whole run.json, which may be null or have no gate. Throws ParseError.
-GateSetup read_gate(const nlohmann::ordered_json& manifest);
 
 }  // namespace opgauge

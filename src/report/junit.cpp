@@ -1,12 +1,12 @@
-#include "report/junit.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
+#include <unordered_map>
 
 #include "base/text.h"
-#include "report/html/markup.h"
-#include "report/run_facts.h"
+#include "report/html/page.h"
+#include "report/run_reports.h"
 
 namespace opgauge {
 namespace {
@@ -34,30 +34,54 @@ std::vector<std::string> details_of(const Record& record) {
   return lines;
 }
 
-}  // namespace
+// The counts come first in the file, so a suite's tests wait here.
+struct Suite {
+  std::string name;
+  int64_t tests = 0;
+  int64_t failures = 0;
+  int64_t errors = 0;
+  int64_t skipped = 0;
+  std::deque<std::string> blocks{};
 
-void Junit::Suite::append(const std::string& xml) {
-  constexpr size_t kBlockBytes = 1 << 16;
-  if (blocks.empty() || blocks.back().size() + xml.size() > kBlockBytes) {
-    blocks.emplace_back().reserve(kBlockBytes);
+  void append(const std::string& xml) {
+    constexpr size_t kBlockBytes = 1 << 16;
+    if (blocks.empty() || blocks.back().size() + xml.size() > kBlockBytes)
+      blocks.emplace_back().reserve(kBlockBytes);
+    blocks.back() += xml;
+    ++tests;
   }
-  blocks.back() += xml;
-  ++counts.tests;
-}
+  std::string attributes() const {
+    return fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")", escape_markup(name),
+                       tests, failures, errors);
+  }
+};
+
+class Junit : public RunReport {
+ public:
+  explicit Junit(OutputFile file) : file_(std::move(file)) {}
+
+  void add(const Record& record) override;
+  void finish(const std::optional<Manifest>& manifest, const Summary& summary) override;
+
+ private:
+  OutputFile file_;
+  std::vector<Suite> suites_;
+  // The key is the hash of a test's name.
+  std::unordered_map<size_t, int> uses_;
+};
 
 void Junit::add(const Record& record) {
   auto suite = std::ranges::find(suites_, record["backend"], &Suite::name);
   if (suite == suites_.end()) suite = suites_.insert(suite, {record["backend"]});
 
-  const Verdict verdict = record.verdict();
   std::string inside;
-  if (is_failure(verdict)) {
-    const bool is_error = verdict != Verdict::kFail;
-    ++(is_error ? suite->counts.errors : suite->counts.failures);
+  if (record.has_failed()) {
+    const bool is_error = record.verdict() != Verdict::kFail;
+    ++(is_error ? suite->errors : suite->failures);
     inside = problem(is_error ? "error" : "failure", record["verdict"], record["reason"],
                      details_of(record));
-  } else if (verdict != Verdict::kPass && !record.is_only_timed()) {
-    ++suite->counts.skipped;
+  } else if (!record.is_judged_or_timed()) {
+    ++suite->skipped;
     inside = fmt::format(R"(<skipped message="{}: {}"/>)", record["verdict"],
                          escape_markup(record["reason"]));
   }
@@ -71,39 +95,50 @@ void Junit::add(const Record& record) {
   suite->append(test_case_xml(fmt::format("{}.{}", suite->name, op), name, seconds, inside));
 }
 
-void Junit::finish(const nlohmann::ordered_json& manifest, const Summary& summary) {
+void Junit::finish(const std::optional<Manifest>& manifest, const Summary& summary) {
+  using enum RunFault::Kind;
+  const std::vector<RunFault> faults = find_faults(manifest, summary);
   Suite run{"opgauge run"};
-  for (const RunCheck& check : check_run(manifest, summary)) {
-    const bool holds = check.errors.empty();
-    if (!holds) ++run.counts.failures;
-    run.append(
-        test_case_xml("opgauge.run", check.name, 0,
-                      holds ? "" : problem("failure", "run", check.errors.front(), check.errors)));
-  }
+  const auto add_test = [&](RunFault::Kind kind, const char* name, bool is_listed_if_it_passes) {
+    std::vector<std::string> messages;
+    for (const RunFault& fault : faults) {
+      if (fault.kind == kind) messages.push_back(fault.message);
+    }
+    if (messages.empty() && !is_listed_if_it_passes) return;
+    if (!messages.empty()) ++run.failures;
+    const std::string inside =
+        messages.empty() ? "" : problem("failure", "run", messages.front(), messages);
+    run.append(test_case_xml("opgauge.run", name, 0, inside));
+  };
+  add_test(kUnfinished, "the run finished", manifest.has_value());
+  add_test(kIdle, "every backend ran cases", true);
+  add_test(kUnmet, "the requirements are met", manifest.has_value());
+  add_test(kRegression, "nothing regressed", manifest && manifest->regressions);
+  add_test(kUnexplained, "the run passed", false);
   suites_.insert(suites_.begin(), std::move(run));
 
-  Counts all;
+  Suite all{"opgauge"};
   for (const Suite& suite : suites_) {
-    all.tests += suite.counts.tests;
-    all.failures += suite.counts.failures;
-    all.errors += suite.counts.errors;
+    all.tests += suite.tests;
+    all.failures += suite.failures;
+    all.errors += suite.errors;
   }
-  const auto attributes = [](const Counts& counts) {
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}")", counts.tests, counts.failures,
-                       counts.errors);
-  };
-  file_.write(
-      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"opgauge\" {}>\n",
-                  attributes(all)));
+  file_.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites " + all.attributes() +
+              ">\n");
   for (const Suite& suite : suites_) {
-    file_.write(fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n",
-                            escape_markup(suite.name), attributes(suite.counts),
-                            suite.counts.skipped));
+    file_.write(
+        fmt::format("  <testsuite {} skipped=\"{}\">\n", suite.attributes(), suite.skipped));
     for (const std::string& block : suite.blocks) file_.write(block);
     file_.write("  </testsuite>\n");
   }
   file_.write("</testsuites>\n");
   file_.publish();
+}
+
+}  // namespace
+
+std::unique_ptr<RunReport> make_junit_report(OutputFile file) {
+  return std::make_unique<Junit>(std::move(file));
 }
 
 }  // namespace opgauge

@@ -2,53 +2,72 @@
 
 #include <optional>
 
-#include "analysis/build_gate.h"
-#include "report/printer.h"
+#include "analysis/comparer.h"
+#include "report/run_printer.h"
+#include "report/run_reports.h"
 #include "store/run_folder.h"
 
 namespace opgauge {
 
 struct OutputOptions {
-  std::optional<std::string> out;  // a folder, or "none"; by default a new one
+  // The value is a folder, or "none". Without a value, a run makes a new folder.
+  std::optional<std::string> out;
   EarlierRun earlier = EarlierRun::kRefuse;
   Format format = Format::kTable;
 
   bool has_folder() const { return out != "none"; }
 };
 
-// Everything that the rows of a run go to.
+// Outputs takes the rows of a run, measured or merged, to its folder, its reports, its gate and
+// standard output. No file says that the run passed until finish() has succeeded.
 class Outputs {
  public:
-  Outputs(const OutputOptions& options, const Manifest& manifest);
+  // The folder's files start with the `earlier` rows.
+  Outputs(Manifest manifest, const Catalogue& catalogue, std::optional<RunFolder> folder,
+          EarlierRows earlier);
 
-  Summary& summary() { return summary_; }
+  // This must be called once, before any row is added. It prints the earlier rows.
+  void start_printing(Format format);
+
+  const Summary& summary() const { return summary_; }
   const std::optional<RunFolder>& folder() const { return folder_; }
-  bool prints_as_it_goes() const { return printer_.prints_as_it_goes(); }
+  bool prints_as_it_goes() const { return printer_.value().prints_as_it_goes(); }
 
-  // How many cases of the plan an earlier run has finished.
+  // An earlier run has finished this many cases of the plan.
   size_t resumed_cases() const { return resumed_cases_; }
 
-  // One record for each backend.
+  // A case has one record for each backend.
   void add_case(std::span<const Record> records);
-  // Rows that the gate does not see: the failures of a soak.
+  // The gate does not see these rows, which are the failures of a soak.
   void add_rows(std::span<const Record> records);
+  void count_without_row(const Record& record) { summary_.add_without_row(record); }
+  void add_unmet_requirement(const std::string& message) {
+    manifest_.unmet_requirements.push_back(message);
+  }
 
-  // If this throws, salvage() must follow.
-  void finish();
+  // The result says whether the run passed. If this throws, salvage() must follow.
+  bool finish();
 
-  // After an error: what has been measured is kept and shown, as far as that can be done.
+  // After an error, what has been measured is kept and shown, as far as that can be done.
   void salvage(const std::string& status, bool prints);
 
  private:
-  void show_case(std::span<const Record> records);
-  void print(const std::string& status, const std::string& gate_text = "");
+  Manifest manifest_with(const std::string& status) const;
+  void add_to_reports(std::span<const Record> records);
+  void finish_reports(const Manifest& manifest);
+  void print(const Manifest& manifest, const std::string& gate_text);
 
-  BuildGate gate_;
+  Manifest manifest_;
+  const Catalogue& catalogue_;
   std::optional<RunFolder> folder_;
-  Printer printer_;
+  EarlierRows earlier_;
+  size_t resumed_cases_;
+  BuildGate gate_;
   Summary summary_;
-  size_t resumed_cases_ = 0;
+  std::vector<std::unique_ptr<RunReport>> reports_;
+  std::optional<RunPrinter> printer_;
   bool has_printed_ = false;
+  bool has_tried_reports_ = false;
 };
 
 }  // namespace opgauge

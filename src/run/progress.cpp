@@ -9,7 +9,7 @@
 namespace opgauge {
 namespace {
 
-// Roughly seconds. Only the proportions matter: the clock supplies the scale.
+// The cost is roughly in seconds. Only the proportions matter, since the clock supplies the scale.
 double cost_of(const PlannedCase& planned) {
   const bool is_timed = planned.is_runnable() && planned.settings.mode != Mode::kCheck;
   const double timing = is_timed ? planned.settings.budget : 0;

@@ -7,7 +7,7 @@
 
 namespace opgauge {
 
-// One line on standard error, when that is a terminal: how far the run is, and how long is left.
+// If standard error is a terminal, one line there shows how far the run is and how long is left.
 class Progress {
  public:
   Progress();
@@ -22,7 +22,7 @@ class Progress {
   void count_failure() { ++failed_; }
   double elapsed_seconds() const;
 
-  // Clears the line, so that something else can be printed.
+  // The line must be hidden before anything else is printed.
   void hide();
 
  private:

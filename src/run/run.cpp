@@ -1,4 +1,4 @@
-#include "run/run.h"
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -6,12 +6,15 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "cli/listing.h"
+#include "run/commands.h"
 #include "run/open_backends.h"
 #include "run/runner.h"
+#include "store/host.h"
 
 namespace opgauge {
 namespace {
+
+constexpr const char* kResumeOrForce = "--resume to finish it or --force to overwrite it";
 
 // Floors concern only timed cases, but a run in which they concern none would prove nothing.
 void reject_idle_floors(const Plan& plan) {
@@ -38,57 +41,116 @@ std::vector<std::string> unmet_at_the_start(const Plan& plan,
   return unmet;
 }
 
+// Our libraries add details after a colon, such as the vector target, which a build may change.
+std::string soc_kind(const RemoteBackend& backend) {
+  return backend.info().soc.substr(0, backend.info().soc.find(':'));
+}
+
+// A backend's base is the first build on its card that it is gated against. The log names the
+// backends that kAuto leaves out.
+std::vector<GateSetup::Pair> pair_builds(const std::vector<RemoteBackend>& backends,
+                                         Gating gating) {
+  std::vector<GateSetup::Pair> pairs;
+  for (size_t now = 0; gating != Gating::kOff && now < backends.size(); ++now) {
+    const RemoteBackend& backend = backends[now];
+    const auto shares_its_card = [&](const RemoteBackend& other) {
+      return other.options().device == backend.options().device;
+    };
+    const auto is_its_base = [&](const RemoteBackend& other) {
+      return shares_its_card(other) &&
+             (gating == Gating::kOn || soc_kind(other) == soc_kind(backend) ||
+              (is_path(other.spec().source) && is_path(backend.spec().source)));
+    };
+    const auto base =
+        static_cast<size_t>(std::ranges::find_if(backends, is_its_base) - backends.begin());
+    if (base != now) {
+      pairs.push_back({base, now});
+    } else if (const auto first = std::ranges::find_if(backends, shares_its_card);
+               &*first != &backend) {
+      log_info(fmt::format(
+          "{} is not gated against {}, whose SoC is of another kind; --gate on would do that",
+          backend.spec().label, first->spec().label));
+    }
+  }
+  return pairs;
+}
+
+Outputs open_outputs(const OutputOptions& output, Manifest manifest, const Plan& plan,
+                     const Catalogue& catalogue) {
+  std::optional<RunFolder> folder;
+  EarlierRows earlier;
+  if (output.has_folder()) {
+    folder.emplace(output.out, output.earlier, kResumeOrForce);
+    manifest.started = utc_now();
+    manifest.host = describe_this_host();
+    if (output.earlier == EarlierRun::kResume) {
+      std::vector<std::string_view> case_ids(plan.cases.size());
+      std::ranges::transform(plan.cases, case_ids.begin(), &PlannedCase::id);
+      earlier = folder->resume(manifest, case_ids);
+    }
+  }
+  Outputs outputs(std::move(manifest), catalogue, std::move(folder), std::move(earlier));
+  outputs.start_printing(output.format);
+  return outputs;
+}
+
 // A run that cannot start is recorded, for a CI server to show, but never in place of another.
-ExitCode refuse_to_start(OutputOptions output, const Manifest& manifest,
-                         const std::vector<std::string>& unmet) {
+void record_refusal(OutputOptions output, const Manifest& manifest, const Plan& plan,
+                    const Catalogue& catalogue) {
   if (output.out && output.has_folder() && holds_a_run(*output.out)) {
     log_warning("nothing ran, so the run in " + printable(*output.out) + " is left as it was");
     output.out = "none";
   }
   output.earlier = EarlierRun::kRefuse;
-  Outputs outputs(output, manifest);
-  for (const std::string& message : unmet) outputs.summary().add_unmet_requirement(message);
-  outputs.salvage("aborted", true);
-  return ExitCode::kFailed;
+  open_outputs(output, manifest, plan, catalogue).salvage("aborted", true);
 }
 
-// Cuts the plan down to the shard, if there is one.
-std::optional<ShardRecord> take_shard(Plan& plan, const std::optional<Shard>& shard) {
+std::string plan_hash(const Plan& plan) { return fmt::format("{:016x}", fingerprint(plan)); }
+
+// The plan is cut down to the shard, and the result describes the whole that it was.
+std::optional<Manifest::ShardOfSweep> take_shard(Plan& plan, const std::optional<Shard>& shard) {
   if (!shard) return std::nullopt;
-  const ShardRecord record{*shard, fingerprint(plan), plan.cases.size(),
-                           plan.requirements.max_skips()};
+  const Manifest::ShardOfSweep whole{shard->index, shard->count, plan_hash(plan), plan.cases.size(),
+                                     plan.requirements.max_skips()};
   keep_shard(plan, *shard);
-  return record;
+  return whole;
 }
 
 Manifest make_manifest(const RunOptions& options, const Plan& plan,
                        const std::vector<RemoteBackend>& backends) {
-  Manifest manifest{.command = options.command,
+  Manifest manifest{.tool_version = OPGAUGE_VERSION,
+                    .command = options.command,
                     .seed = plan.cases.front().settings.seed,
-                    .left_out = plan.left_out,
-                    .fingerprint = fingerprint(plan),
-                    .soak_seconds = options.soak_seconds};
+                    .soak_seconds = options.soak_seconds,
+                    .cases = plan.cases.size(),
+                    .plan_hash = plan_hash(plan),
+                    .operators = {},
+                    .left_out = plan.left_out};
   for (const PlannedCase& planned : plan.cases) {
-    manifest.case_ids.emplace_back(planned.id);
     if (planned.settings.seed != manifest.seed) manifest.seed.reset();
   }
   for (const RemoteBackend& backend : backends) {
-    BackendRecord record{backend.spec().label, backend.options().device, backend.threads(),
-                         backend.info()};
-    if (options.output.has_folder()) record.libraries = record_libraries(backend.info());
-    manifest.backends.push_back(std::move(record));
+    const BackendInfo& info = backend.info();
+    manifest.backends.push_back({.name = backend.spec().label,
+                                 .device = {backend.options().device, info.soc, info.device_count,
+                                            info.memory_bytes, info.saturates},
+                                 .contract = kContractNames[info.contract],
+                                 .threads = backend.threads(),
+                                 .versions = info.versions,
+                                 .entry_points = info.entry_points});
+    if (options.output.has_folder()) manifest.backends.back().libraries = hash_libraries(info);
   }
   return manifest;
 }
 
-ExitCode carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervisor,
-                   Outputs& outputs) {
+bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervisor,
+               Outputs& outputs) {
   try {
     Runner runner(plan, supervisor, outputs);
     runner.run_plan();
     if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
     runner.conclude();
-    outputs.finish();
+    return outputs.finish();
   } catch (const Interrupted& interruption) {
     outputs.salvage("interrupted", interruption.signal != SIGPIPE);
     throw;
@@ -96,20 +158,19 @@ ExitCode carry_out(const RunOptions& options, const Plan& plan, Supervisor& supe
     outputs.salvage("aborted", true);
     throw;
   }
-  return outputs.summary().has_passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 
 }  // namespace
 
-ExitCode run(const RunOptions& options) {
+bool run(const RunOptions& options) {
   const OutputOptions& output = options.output;
   Plan plan = make_plan(options.selection);
   reject_idle_floors(plan);
-  // This only saves the time that backends take to open: the look that counts is under the lock.
+  // This check only saves the time that backends take to open. RunFolder repeats it under the lock.
   if (output.out && output.has_folder() && output.earlier == EarlierRun::kRefuse)
-    require_no_run_in(*output.out);
-  if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return ExitCode::kFailed;
-  const std::optional<ShardRecord> shard = take_shard(plan, options.shard);
+    require_no_run_in(*output.out, kResumeOrForce);
+  if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return false;
+  const std::optional<Manifest::ShardOfSweep> shard = take_shard(plan, options.shard);
 
   defer_interrupts();
   BackendOptions backend_options = options.backend_options;
@@ -120,12 +181,17 @@ ExitCode run(const RunOptions& options) {
   Manifest manifest = make_manifest(options, plan, backends);
   manifest.shard = shard;
   manifest.gate = {pair_builds(backends, options.gating), options.rules};
+  if (!manifest.gate.pairs.empty()) manifest.regressions.emplace();
   // A false alarm in any shard fails the whole.
-  if (shard) manifest.gate.rules.significance /= static_cast<double>(shard->shard.count);
+  if (shard) manifest.gate.rules.significance /= static_cast<double>(shard->count);
 
   const std::vector<std::string> unmet = unmet_at_the_start(plan, backends);
-  if (!unmet.empty()) return refuse_to_start(output, manifest, unmet);
-  Outputs outputs(output, manifest);
+  if (!unmet.empty()) {
+    manifest.unmet_requirements = unmet;
+    record_refusal(output, manifest, plan, options.catalogue);
+    return false;
+  }
+  Outputs outputs = open_outputs(output, manifest, plan, options.catalogue);
   DumpOptions dump{.folder = std::nullopt,
                    .passes_too = plan.cases.size() == 1 && !options.soak_seconds && !shard};
   if (options.dump) dump.folder = outputs.folder()->dump_path();

@@ -15,16 +15,15 @@ void Runner::run_plan() {
   const auto on_end = [&](const std::vector<Record>& records) {
     progress_.end_case(*ending++);
     for (const Record& record : records) is_new_failure(record);
-    make_way_for(records);
+    update_progress(records);
     outputs_.add_case(records);
   };
   supervisor_.run(remaining, {on_start, on_end});
 
-  Summary& summary = outputs_.summary();
-  for (const Summary::BackendTotals& backend : summary.backends()) {
-    const int64_t skips = backend.count(Verdict::kSkipped);
+  for (const Summary::BackendTotals& backend : outputs_.summary().backends()) {
+    const int64_t skips = backend.verdicts[Verdict::kSkipped];
     for (const std::string& message : plan_.requirements.unmet_by_skips(skips)) {
-      summary.add_unmet_requirement(message + " on backend " + backend.label);
+      outputs_.add_unmet_requirement(message + " on backend " + backend.label);
     }
   }
 }
@@ -33,11 +32,11 @@ void Runner::soak_until(double seconds_from_start) {
   const auto on_end = [&](std::vector<Record> records) {
     std::erase_if(records, [&](const Record& record) {
       if (is_new_failure(record)) return false;
-      if (record.verdict() == Verdict::kPass || is_failure(record.verdict()))
-        outputs_.summary().add_without_row(record);
+      if (record.verdict() == Verdict::kPass || record.has_failed())
+        outputs_.count_without_row(record);
       return true;
     });
-    make_way_for(records);
+    update_progress(records);
     outputs_.add_rows(records);
   };
   for (uint64_t pass = 1;; ++pass) {
@@ -56,10 +55,10 @@ void Runner::soak_until(double seconds_from_start) {
 }
 
 void Runner::conclude() {
-  Summary& summary = outputs_.summary();
+  const Summary& summary = outputs_.summary();
   for (RemoteBackend& backend : supervisor_.backends()) {
     const auto report = [&](const std::string& fault) {
-      summary.add_unmet_requirement("on backend " + backend.spec().label + ", " + fault);
+      outputs_.add_unmet_requirement("on backend " + backend.spec().label + ", " + fault);
     };
     const Summary::BackendTotals& totals = summary.totals_of(backend.spec().label);
     for (const std::string& fault : find_dead_entry_points(plan_, totals.exercised, backend)) {
@@ -76,13 +75,12 @@ void Runner::conclude() {
 }
 
 bool Runner::is_new_failure(const Record& record) {
-  return is_failure(record.verdict()) &&
-         failures_.insert({record["backend"], record["case_id"], kind_of_reason(record["reason"])})
-             .second;
+  return record.has_failed() &&
+         failures_.emplace(record["backend"], record["case_id"], record.failure_kind()).second;
 }
 
-void Runner::make_way_for(const std::vector<Record>& records) {
-  if (std::ranges::any_of(records, is_failure, &Record::verdict)) progress_.count_failure();
+void Runner::update_progress(const std::vector<Record>& records) {
+  if (std::ranges::any_of(records, &Record::has_failed)) progress_.count_failure();
   if (outputs_.prints_as_it_goes() && !records.empty()) progress_.hide();
 }
 

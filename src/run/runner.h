@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "run/outputs.h"
 #include "run/progress.h"
@@ -10,7 +10,7 @@
 
 namespace opgauge {
 
-// Feeds a plan to the supervisor, and its rows to the outputs.
+// A Runner feeds a plan to the supervisor, and its rows to the outputs.
 class Runner {
  public:
   Runner(const Plan& plan, Supervisor& supervisor, Outputs& outputs)
@@ -18,15 +18,15 @@ class Runner {
 
   void run_plan();
 
-  // Checks the plan again and again, with the next seed each time. A night of this is hundreds of
-  // millions of cases, so they are only counted, but for a case's first failure of each kind.
+  // A soak checks the plan again and again, with the next seed each time. A night of this is
+  // hundreds of millions of cases, so only a case's first failure of each kind gets a row.
   void soak_until(double seconds_from_start);
 
-  // Shuts the backends down, and holds each to what only the whole run can show.
+  // The backends are shut down, and checked for the faults that only the whole run can show.
   void conclude();
 
  private:
-  void make_way_for(const std::vector<Record>& records);
+  void update_progress(const std::vector<Record>& records);
 
   bool is_new_failure(const Record& record);
 
@@ -34,7 +34,8 @@ class Runner {
   Supervisor& supervisor_;
   Outputs& outputs_;
   Progress progress_;
-  std::set<std::array<std::string, 3>> failures_;  // the backend, the case and the kind of reason
+  // A failure is known by its backend, its case and its kind.
+  std::set<std::tuple<std::string, std::string, FailureKind>> failures_;
 };
 
 }  // namespace opgauge

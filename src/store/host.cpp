@@ -1,14 +1,17 @@
 #include "store/host.h"
 
-#include <fmt/format.h>
+#include <benchmark/benchmark.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 #include <fstream>
 #include <memory>
 
+#include "base/parallel.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -28,28 +31,28 @@ std::string cpu_field(std::string_view name) {
   return "";
 }
 
-}  // namespace
-
-std::string host_name() { return printable(system_names().nodename); }
-
-std::string operating_system() {
-  const utsname names = system_names();
-  return printable(fmt::format("{} {} {}", names.sysname, names.release, names.machine));
-}
-
 std::string processor_name() {
   if (const std::string model = cpu_field("model name"); !model.empty()) return model;
-  // Arm has only numbers.
+  // An Arm processor reports only numbers.
   const std::string part = cpu_field("CPU part");
   if (part.empty()) return system_names().machine;
   return fmt::format("Arm part {} by {}", part, cpu_field("CPU implementer"));
 }
 
-std::string utc_now(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts))};
+Json describe_cpu() {
+  const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+  Json caches = Json::array();
+  for (const benchmark::CPUInfo::CacheInfo& cache : cpu.caches) {
+    caches.push_back({{"type", cache.type},
+                      {"level", cache.level},
+                      {"size", cache.size},
+                      {"num_sharing", cache.num_sharing}});
+  }
+  return {{"num_cpus", cpu.num_cpus},
+          {"mhz_per_cpu", static_cast<int64_t>(cpu.cycles_per_second / 1e6)},
+          {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::ENABLED},
+          {"caches", caches},
+          {"load_avg", cpu.load_avg}};
 }
 
 std::optional<std::string> sha256_of_file(const std::string& path) {
@@ -63,9 +66,41 @@ std::optional<std::string> sha256_of_file(const std::string& path) {
   std::array<unsigned char, 32> digest{};
   if (file.bad() || EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr) != 1)
     return std::nullopt;
-  std::string hex;
-  for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-  return hex;
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace
+
+std::string host_name() { return printable(system_names().nodename); }
+
+Manifest::Host describe_this_host() {
+  const utsname names = system_names();
+  return {.name = host_name(),
+          .system = printable(fmt::format("{} {} {}", names.sysname, names.release, names.machine)),
+          .processor = processor_name(),
+          .cores = available_cores(),
+          .cpu = describe_cpu()};
+}
+
+std::string utc_now(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts))};
+}
+
+std::vector<Manifest::Library> hash_libraries(const BackendInfo& info) {
+  // PyTorch's dependencies run to gigabytes.
+  constexpr uintmax_t kLargeBytes = 64 << 20;
+  std::vector<Manifest::Library> libraries;
+  for (const std::string& path : info.libraries) {
+    std::error_code ignored;
+    const bool supplies = std::ranges::any_of(
+        info.entry_points, [&](const auto& entry_point) { return entry_point.second == path; });
+    const bool hashed = supplies || std::filesystem::file_size(path, ignored) <= kLargeBytes;
+    libraries.push_back({path, hashed ? sha256_of_file(path) : std::nullopt});
+  }
+  return libraries;
 }
 
 }  // namespace opgauge

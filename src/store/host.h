@@ -1,19 +1,21 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
-// Facts about this machine, for the record of a run.
+#include "model/backend.h"
+#include "store/manifest.h"
+
+// These functions gather the facts that a run records about this machine.
 namespace opgauge {
 
 std::string host_name();
-std::string operating_system();
-std::string processor_name();
+Manifest::Host describe_this_host();
 
-// The time now, in UTC, in a format of strftime's.
+// `format` is a format of strftime.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
 
-// In hex; nothing if the file cannot be read.
-std::optional<std::string> sha256_of_file(const std::string& path);
+// A library gets no hash if it cannot be read, or if it is large and supplies no entry point.
+std::vector<Manifest::Library> hash_libraries(const BackendInfo& info);
 
 }  // namespace opgauge

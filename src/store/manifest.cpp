@@ -3,137 +3,221 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
 
-#include "base/errors.h"
-#include "base/parallel.h"
 #include "base/text.h"
-#include "formats/json.h"
 #include "formats/json_optional.h"
-#include "report/benchmark_json.h"
-#include "store/host.h"
 
 namespace opgauge {
 namespace {
 
-Json describe(const BackendRecord& backend, const Summary& summary) {
-  const BackendInfo& info = backend.info;
-  Json libraries = Json::array();
-  for (const LibraryRecord& library : backend.libraries) {
-    libraries.push_back({{"path", library.path}, {"sha256", library.sha256}});
+// Each type lists its keys once, in the order of the file, for both the writer and the reader.
+// `keys(name, field)` is always written and may be missing. `keys.required` may not be missing.
+// `keys.only_if` is written only if its condition holds.
+void list_keys(auto& keys, VerdictCounts& verdicts) {
+  for (size_t i = 0; i < verdicts.counts.size(); ++i)
+    keys(kVerdictNames[Verdict(i)], verdicts.counts[i]);
+}
+
+void list_keys(auto& keys, Manifest::Host& host) {
+  keys("name", host.name);
+  keys("system", host.system);
+  keys("processor", host.processor);
+  keys("cores", host.cores);
+  keys.only_if(!host.cpu.empty(), "cpu", host.cpu);
+}
+
+void list_keys(auto& keys, Manifest::Device& device) {
+  keys("index", device.index);
+  keys("name", device.name);
+  keys("count", device.count);
+  keys("memory_bytes", device.memory_bytes);
+  keys("saturates", device.saturates);
+}
+
+void list_keys(auto& keys, Manifest::Library& library) {
+  keys("path", library.path);
+  keys("sha256", library.sha256);
+}
+
+void list_keys(auto& keys, Manifest::Backend& backend) {
+  keys.required("name", backend.name);
+  keys("device", backend.device);
+  keys("contract", backend.contract);
+  keys("threads", backend.threads);
+  keys("versions", backend.versions);
+  keys("entry_points", backend.entry_points);
+  keys("libraries", backend.libraries);
+  keys.required("verdicts", backend.verdicts);
+}
+
+void list_keys(auto& keys, GateSetup::Pair& pair) {
+  keys.required("base", pair.base);
+  keys.required("new", pair.now);
+}
+
+void list_keys(auto& keys, GateSetup& gate) {
+  keys("pairs", gate.pairs);
+  keys.required("threshold", gate.rules.threshold);
+  keys.required("max_inconclusive", gate.rules.max_inconclusive);
+}
+
+void list_keys(auto& keys, Manifest::ShardOfSweep& shard) {
+  keys("index", shard.index);
+  keys("count", shard.count);
+  keys("sweep_hash", shard.sweep_hash);
+  keys("sweep_cases", shard.sweep_cases);
+  keys("max_skips", shard.max_skips);
+}
+
+void list_keys(auto& keys, Manifest::MergedShard& shard) {
+  keys("path", shard.path);
+  keys("command", shard.command);
+  keys("host", shard.host);
+}
+
+void list_keys(auto& keys, Manifest& run) {
+  keys.required("format_version", run.format_version);
+  keys("tool_version", run.tool_version);
+  keys("command", run.command);
+  keys.required("status", run.status);
+  keys("started", run.started);
+  keys("finished", run.finished);
+  keys("seed", run.seed);
+  keys("soak_seconds", run.soak_seconds);
+  keys.required("passed", run.passed);
+  keys.required("unmet_requirements", run.unmet_requirements);
+  keys.required("cases", run.cases);
+  keys("plan_hash", run.plan_hash);
+  keys("operators", run.operators);
+  keys("left_out", run.left_out);
+  keys("host", run.host);
+  keys.required("backends", run.backends);
+  keys.only_if(!run.gate.pairs.empty(), "gate", run.gate);
+  keys.only_if(run.regressions.has_value(), "regressions", run.regressions);
+  keys.only_if(run.shard.has_value(), "shard", run.shard);
+  keys.only_if(!run.merged_from.empty(), "merged_from", run.merged_from);
+}
+
+struct KeyWriter {
+  Json& object;
+
+  void operator()(const std::string& key, const auto& field) { object[key] = field; }
+  void required(const std::string& key, const auto& field) { object[key] = field; }
+  void only_if(bool is_written, const std::string& key, const auto& field) {
+    if (is_written) object[key] = field;
   }
-  const auto totals =
-      std::ranges::find(summary.backends(), backend.label, &Summary::BackendTotals::label);
-  Json verdicts;
-  for (size_t i = 0; i < kVerdictNames.names.size(); ++i) {
-    verdicts[kVerdictNames[Verdict(i)]] =
-        totals == summary.backends().end() ? 0 : totals->verdicts[i];
+};
+
+struct KeyReader {
+  const Json& object;
+
+  void operator()(const std::string& key, auto& field) {
+    if (object.contains(key) && !object[key].is_null()) required(key, field);
   }
-  return {{"name", backend.label},
-          {"device",
-           {{"index", backend.device},
-            {"name", info.soc},
-            {"count", info.device_count},
-            {"memory_bytes", info.memory_bytes},
-            {"saturates", info.saturates}}},
-          {"contract", kContractNames[info.contract]},
-          {"threads", backend.threads},
-          {"versions", info.versions},
-          {"entry_points", info.entry_points},
-          {"libraries", libraries},
-          {"verdicts", verdicts}};
+  void only_if(bool /*is_written*/, const std::string& key, auto& field) { (*this)(key, field); }
+
+  template <class T>
+  void required(const std::string& key, std::optional<T>& field) {
+    required(key, field.emplace());
+  }
+
+  template <class T>
+  void required(const std::string& key, T& field) {
+    const std::string_view type = Json(field).type_name();
+    if (!object.contains(key) || object[key].type_name() != type)
+      throw ParseError(fmt::format("'{}' is missing, or is no {}", key, type));
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+      using Limits = std::numeric_limits<T>;
+      const double number = object[key];
+      if (number != std::trunc(std::clamp<double>(number, Limits::min(), Limits::max())))
+        throw ParseError(fmt::format("'{}' cannot be {}", key, object[key].dump()));
+    }
+    try {
+      field = object[key].get<T>();
+    } catch (const Json::type_error&) {
+      throw ParseError(fmt::format("'{}' holds a value of the wrong type", key));
+    }
+  }
+};
+
+template <class T>
+concept HasKeys = requires(KeyWriter keys, T value) { list_keys(keys, value); };
+
+void require_a_valid_gate(const Manifest& manifest) {
+  const auto require = [](bool is_valid, const std::string& key) {
+    if (!is_valid) throw ParseError("the gate in run.json has no valid " + key);
+  };
+  require(manifest.gate.rules.threshold >= 0, "threshold");
+  require(manifest.gate.rules.max_inconclusive >= 0, "max_inconclusive");
+  for (const auto [base, now] : manifest.gate.pairs) {
+    require(base < manifest.backends.size(), "base");
+    require(now < manifest.backends.size(), "new");
+  }
+}
+
+Json parse_shallow_json(const std::string& text) {
+  // Copying and printing JSON are recursive, so deep nesting would overflow the stack.
+  constexpr int kDeepest = 64;
+  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth <= kDeepest) return true;
+    throw ForeignManifest("this is not opgauge's run.json: it nests too deeply");
+  };
+  try {
+    return Json::parse(text, limit_depth);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw ForeignManifest("this is not whole JSON:" +
+                          printable(cause.substr(cause.find(']') + 1, 200)));
+  }
 }
 
 }  // namespace
 
-std::vector<LibraryRecord> record_libraries(const BackendInfo& info) {
-  // PyTorch's dependencies run to gigabytes.
-  constexpr uintmax_t kLargeBytes = 64 << 20;
-  std::vector<LibraryRecord> records;
-  for (const std::string& path : info.libraries) {
-    std::error_code ignored;
-    const bool supplies = std::ranges::any_of(
-        info.entry_points, [&](const auto& entry_point) { return entry_point.second == path; });
-    const bool hashed = supplies || std::filesystem::file_size(path, ignored) <= kLargeBytes;
-    records.push_back({path, hashed ? sha256_of_file(path) : std::nullopt});
-  }
-  return records;
+template <HasKeys T>
+void to_json(Json& json, T value) {
+  KeyWriter keys{json};
+  list_keys(keys, value);
 }
 
-Json describe_run(const Manifest& manifest, const Summary& summary) {
-  Json backends = Json::array();
-  for (const BackendRecord& backend : manifest.backends)
-    backends.push_back(describe(backend, summary));
-  Json json = {{"format_version", kFormatVersion},
-               {"tool_version", OPGAUGE_VERSION},
-               {"command", manifest.command},
-               {"status", "complete"},
-               {"started", manifest.started},
-               {"finished", utc_now()},
-               {"seed", manifest.seed},
-               {"soak_seconds", manifest.soak_seconds},
-               {"passed", summary.has_passed()},
-               {"unmet_requirements", summary.unmet_requirements()},
-               {"cases", manifest.case_ids.size()},
-               {"plan_hash", fmt::format("{:016x}", manifest.fingerprint)},
-               {"left_out", manifest.left_out},
-               {"host",
-                {{"name", host_name()},
-                 {"system", operating_system()},
-                 {"processor", processor_name()},
-                 {"cores", available_cores()},
-                 {"cpu", describe_cpu()}}},
-               {"backends", backends}};
-  if (!manifest.gate.pairs.empty()) {
-    json["gate"] = describe_gate(manifest.gate);
-    json["regressions"] = summary.regressions();
-  }
-  if (const std::optional<ShardRecord>& part = manifest.shard) {
-    json["shard"] = {{"index", part->shard.index},
-                     {"count", part->shard.count},
-                     {"sweep_hash", fmt::format("{:016x}", part->sweep_hash)},
-                     {"sweep_cases", part->sweep_cases},
-                     {"max_skips", part->max_skips}};
-  }
-  // A backend may report bytes that are not UTF-8.
-  return Json::parse(json.dump(-1, ' ', false, Json::error_handler_t::replace));
+template <HasKeys T>
+void from_json(const Json& json, T& value) {
+  // The conversion throws a type_error for anything but an object.
+  const Json object = json.get_ref<const Json::object_t&>();
+  KeyReader keys{object};
+  list_keys(keys, value);
 }
 
-std::vector<std::string> continue_manifest(Manifest& manifest, const std::string& earlier_json) {
-  // Unordered, since a formatter may have sorted the keys.
-  using nlohmann::json;
-  const json earlier = json::parse(earlier_json, nullptr, false);
-  const json now = json::parse(describe_run(manifest, {}).dump());
-  const auto require_same = [&](const std::string& path, const std::string& what) {
-    const json::json_pointer pointer(path);
-    if (earlier.contains(pointer) == now.contains(pointer) &&
-        (!now.contains(pointer) || earlier.at(pointer) == now.at(pointer))) {
-      return;
-    }
-    throw ParseError("cannot resume: " + what + "; use another folder, or --force to start again");
-  };
-  require_same("/format_version", "this is not a run.json that this version writes");
-  require_same("/tool_version", "the run was made by another version of opgauge");
-  require_same("/soak_seconds", "the run was a soak");
-  require_same("/shard", "the shard, or the sweep that it is part of, has changed");
-  require_same("/plan_hash", "the cases or their settings have changed");
-  // One past the last, which the earlier run must lack too.
-  for (size_t i = 0; i <= manifest.backends.size(); ++i) {
-    const auto field = [&](const char* name) { return fmt::format("/backends/{}/{}", i, name); };
-    require_same(field("name"), "the backends have changed");
-    require_same(field("libraries"), "a library has changed");
-    for (const char* name : {"device/index", "device/name", "contract", "threads"}) {
-      require_same(field(name), fmt::format("the {} has changed", replace_all(name, "/", " ")));
-    }
+std::vector<Manifest::Library> Manifest::Backend::operator_libraries() const {
+  std::vector<Library> suppliers = libraries;
+  std::erase_if(suppliers, [&](const Library& library) {
+    return std::ranges::none_of(entry_points,
+                                [&](const auto& entry) { return entry.second == library.path; });
+  });
+  return suppliers;
+}
+
+std::string format_manifest(const Manifest& manifest) {
+  return Json(manifest).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Manifest parse_manifest(const std::string& text) {
+  const Json json = parse_shallow_json(text);
+  if (!json.contains("format_version") || !json["format_version"].is_number())
+    throw ForeignManifest("this is not opgauge's run.json: it has no format_version");
+  if (json["format_version"] > kFormatVersion) {
+    throw ForeignManifest(fmt::format(
+        "the run has format version {}, and this opgauge reads up to {}; use a newer one",
+        json["format_version"].dump(), kFormatVersion));
   }
-  require_same("/gate", "the gate or its settings have changed");
-  if (const json started = earlier.value("started", json()); started.is_string())
-    manifest.started = started;
-  std::vector<std::string> unmet;
-  for (const json& message : earlier.value("unmet_requirements", json())) {
-    if (message.is_string()) unmet.push_back(message);
-  }
-  return unmet;
+  auto manifest = json.get<Manifest>();
+  require_a_valid_gate(manifest);
+  return manifest;
+}
+
+std::string value_text(const Json& value) {
+  if (value.is_null()) return "";
+  return printable(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
 }  // namespace opgauge

@@ -1,63 +1,126 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/backend.h"
+#include "formats/json.h"
 #include "model/gate_setup.h"
-#include "model/shard.h"
-#include "store/summary.h"
+#include "model/result.h"
 
 namespace opgauge {
 
-// Goes up when a run folder changes in a way that an older reader would misread.
+// The version goes up when a run folder changes in a way that an older reader would misread.
 inline constexpr int kFormatVersion = 1;
 
-struct LibraryRecord {
-  std::string path;
-  std::optional<std::string> sha256;
+// A run that was killed stays "running". The other statuses are "interrupted" and "aborted".
+inline constexpr const char* kComplete = "complete";
+inline constexpr const char* kRunning = "running";
+
+struct VerdictCounts {
+  std::array<int64_t, kVerdictNames.names.size()> counts{};
+
+  int64_t& operator[](Verdict verdict) { return counts.at(static_cast<size_t>(verdict)); }
+  int64_t operator[](Verdict verdict) const { return counts.at(static_cast<size_t>(verdict)); }
 };
 
-struct BackendRecord {
-  std::string label;
-  int device = 0;
-  int threads = 0;
-  BackendInfo info;
-  std::vector<LibraryRecord> libraries{};
-};
-
-// What merging needs to know of the whole that a shard is part of.
-struct ShardRecord {
-  Shard shard;
-  uint64_t sweep_hash;
-  size_t sweep_cases;
-  std::optional<int64_t> max_skips;
-};
-
-// What run.json says.
+// A manifest holds what run.json says. Each field has the name of its key.
 struct Manifest {
-  std::vector<std::string> command;
-  std::optional<uint64_t> seed;  // unless the cases differ in it
-  std::vector<std::string_view> case_ids{};
-  int64_t left_out = 0;
-  uint64_t fingerprint = 0;  // of the cases and their methods
-  std::optional<double> soak_seconds{};
-  std::optional<ShardRecord> shard{};
-  std::vector<BackendRecord> backends{};
-  GateSetup gate{};
+  struct Host {
+    std::string name{};
+    std::string system{};
+    std::string processor{};
+    std::optional<int> cores{};
+    // Google Benchmark defines this object, and benchmark.json repeats it unread.
+    Json cpu = Json::object();
+
+    bool operator==(const Host&) const = default;
+  };
+  struct Device {
+    std::optional<int> index{};
+    std::string name{};
+    std::optional<uint32_t> count{};
+    std::optional<uint64_t> memory_bytes{};
+    bool saturates = false;
+  };
+  struct Library {
+    std::string path{};
+    std::optional<std::string> sha256{};
+  };
+  struct Backend {
+    std::string name{};
+    Device device{};
+    std::string contract{};
+    int threads = 0;
+    std::map<std::string, std::string> versions{};
+    std::map<std::string, std::string> entry_points{};  // aclnnSinc: /my.so
+    std::vector<Library> libraries{};
+    VerdictCounts verdicts{};
+
+    // These libraries supply an entry point. The others may differ by host, as libc does.
+    std::vector<Library> operator_libraries() const;
+  };
+  // A shard records what `merge` must know about the whole sweep.
+  struct ShardOfSweep {
+    size_t index = 0;
+    size_t count = 0;
+    std::string sweep_hash{};
+    size_t sweep_cases = 0;
+    std::optional<int64_t> max_skips{};
+  };
+  struct MergedShard {
+    std::string path{};
+    std::vector<std::string> command{};
+    Host host{};
+  };
+
+  int format_version = kFormatVersion;
+  std::string tool_version{};
+  std::vector<std::string> command{};
+  std::string status = kRunning;
   std::string started{};
+  std::optional<std::string> finished{};
+  // A run has no seed if its cases have different ones.
+  std::optional<uint64_t> seed{};
+  std::optional<double> soak_seconds{};
+  bool passed = false;
+  std::vector<std::string> unmet_requirements{};
+  size_t cases = 0;
+  std::string plan_hash{};
+  // Each entry point of the plan maps to the hash of its definition, in hex.
+  std::map<std::string, std::string> operators{};
+  int64_t left_out = 0;
+  Host host{};
+  std::vector<Backend> backends{};
+  // The gate's significance is not stored.
+  GateSetup gate{};
+  // Only a run with a gate has this list.
+  std::optional<std::vector<std::string>> regressions{};
+  std::optional<ShardOfSweep> shard{};
+  std::vector<MergedShard> merged_from{};
 };
 
-// Hashes every library, except large dependencies that supply no entry point themselves.
-std::vector<LibraryRecord> record_libraries(const BackendInfo& info);
+// The text is no JSON, is another program's, or has a newer format.
+class ForeignManifest : public ParseError {
+ public:
+  using ParseError::ParseError;
+};
 
-// As it is once the run is complete.
-nlohmann::ordered_json describe_run(const Manifest& manifest, const Summary& summary);
+// Bytes that are not UTF-8, which a backend may report, are replaced.
+std::string format_manifest(const Manifest& manifest);
 
-// Makes `manifest` the continuation of the run that a run.json describes, and gives that run's
-// unmet requirements. Throws ParseError, with the difference, if that run had other cases, backends
-// or libraries.
-std::vector<std::string> continue_manifest(Manifest& manifest, const std::string& earlier_json);
+// Unknown keys are ignored, and most keys may be missing. A bad value throws a ParseError that
+// names its key. Text that is no run.json throws ForeignManifest.
+Manifest parse_manifest(const std::string& text);
+
+// The result is what a reader of the written run.json would get.
+inline Manifest as_stored(const Manifest& manifest) {
+  return parse_manifest(format_manifest(manifest));
+}
+
+// A value is spelt as in run.json, but without quotation marks. A missing value is empty.
+std::string value_text(const Json& value);
 
 }  // namespace opgauge

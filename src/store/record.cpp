@@ -43,4 +43,10 @@ std::vector<double> Record::numbers(std::string_view column) const {
   return values;
 }
 
+FailureKind Record::failure_kind() const {
+  const FailureKind kind = parse_failure_kind((*this)["reason"]);
+  const bool is_silent = kind == FailureKind::kWorkerLost && verdict() == Verdict::kTimeout;
+  return is_silent ? FailureKind::kNoAnswer : kind;
+}
+
 }  // namespace opgauge

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/failure.h"
 #include "model/result.h"
 
 namespace opgauge {
@@ -15,18 +16,19 @@ struct Column {
   enum class Type { kText, kNumber };
   std::string_view name;
   Type type;
-  bool describes_case;  // `opgauge list` shows it too
+  // `opgauge list` shows the columns that describe the case.
+  bool describes_case;
   std::string (*text_of)(const Row&);
 };
 
-// The columns of results.csv, in order.
+// These are the columns of results.csv, in order.
 const std::vector<Column>& columns();
 
-// Whether a heading names one of them.
 bool is_column(std::string_view heading);
 
-// A row as text, one cell for each column; empty where nothing was measured. Every report is made
-// from this, so no two can disagree, and a stored run serves as well as a live one.
+// A record is a row as text. It has one cell for each column, which is empty if nothing was
+// measured. Every report is made from records, so no two reports can disagree, and a stored run
+// serves as well as a live one.
 class Record {
  public:
   explicit Record(const Row& row);
@@ -38,9 +40,24 @@ class Record {
   std::vector<double> numbers(std::string_view column) const;
 
   Verdict verdict() const { return kVerdictNames.parse((*this)["verdict"]); }
+  bool has_run() const { return verdict() != Verdict::kSkipped; }
+  bool has_failed() const { return is_failure(verdict()); }
   bool is_weak_pass() const { return verdict() == Verdict::kPass && number("weak") == 1; }
   bool is_only_timed() const {
     return verdict() == Verdict::kUnchecked && (*this)["tolerance"].empty();
+  }
+
+  // A backend with no such row has proved nothing.
+  bool is_judged_or_timed() const {
+    return verdict() == Verdict::kPass || has_failed() || is_only_timed();
+  }
+
+  // The kind means something only if the row has failed.
+  FailureKind failure_kind() const;
+
+  // The result holds the median of each round. A row that lists no rounds gives its one median.
+  std::vector<double> rounds_us() const {
+    return numbers((*this)["rounds_us"].empty() ? "median_us" : "rounds_us");
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <optional>
@@ -11,8 +12,6 @@
 #include "base/text.h"
 #include "formats/csv.h"
 #include "formats/encoding.h"
-#include "report/record_writer.h"
-#include "store/cut_row.h"
 #include "store/saved_number.h"
 
 namespace opgauge {
@@ -20,7 +19,7 @@ namespace {
 
 constexpr auto kNone = std::string_view::npos;
 
-// The first line that names `case_id`. Whatever stands above it is a title.
+// The header is the first line that names `case_id`. Whatever stands above it is a title.
 CsvHeader find_header(std::string_view csv, const std::string& source) {
   const auto is_header = [](const std::vector<std::string>& cells) {
     return std::ranges::count(cells, fold_name("case_id"), fold_name) > 0 &&
@@ -32,7 +31,47 @@ CsvHeader find_header(std::string_view csv, const std::string& source) {
                                  : "these are not opgauge's results: there is no column 'case_id'");
 }
 
-// For each of our columns, where it stands in the file.
+// Rows need not reach a column that the user has added on the right.
+size_t width_of_our_columns(const std::vector<std::string>& headings) {
+  const auto last = std::ranges::find_if(headings.rbegin(), headings.rend(), is_column);
+  return headings.rend() - last;
+}
+
+// Every replay command states its tolerance. The flags after the tolerance differ from row to row,
+// so a cut among them shows only if another row goes on with the same word.
+bool is_cut_command(const std::string& command, std::string_view rows_above) {
+  if (command.find(" --tolerance ") == std::string::npos) return true;
+  const std::string ending = command.substr(command.rfind(" -"));
+  const size_t at = rows_above.rfind(ending);
+  if (at == std::string_view::npos) return false;
+  const auto next = static_cast<unsigned char>(rows_above[at + ending.size()]);
+  const bool lacks_its_value = ending.find(' ', 1) == std::string::npos && next == ' ';
+  return std::isalpha(next) != 0 || next == '-' || lacks_its_value;
+}
+
+// A missing line end does not prove that the last row was cut short, since some programs write
+// none. `table` starts with the header.
+bool ends_inside_a_row(std::string_view table, const CsvHeader& header) {
+  const std::string_view text = table.substr(0, table.find_last_not_of('\n') + 1);
+  const size_t start = text.rfind('\n') + 1;
+  const std::string_view line = text.substr(start);
+  const bool is_blank = line.find_first_not_of(",;\t| \"") == std::string_view::npos;
+  if (start == 0 || is_blank || line.starts_with('#')) return false;
+  // A lone quotation mark opens a cell, unless it closes one that has several lines.
+  if (std::ranges::count(line, '"') % 2 != 0) return std::ranges::count(text, '"') % 2 != 0;
+  const std::vector<std::string> cells = split_csv_line(line, header.delimiter);
+  if (cells.size() < width_of_our_columns(header.headings)) return true;
+  if (table.ends_with('\n') || cells.size() != header.headings.size() ||
+      !is_same_name(header.headings.back(), "replay")) {
+    return false;
+  }
+  // A case that could not even be built has no operator, and no command.
+  const auto op = std::ranges::find(header.headings, "op", fold_name);
+  return op != header.headings.end() && !cells[op - header.headings.begin()].empty() &&
+         is_cut_command(cells.back(), text.substr(0, start));
+}
+
+// The result says where each of our columns stands in the file.
 std::vector<size_t> bind_columns(const std::vector<std::string>& header, const Place& place) {
   for (const std::string& heading : header) {
     if (is_column(ascii_part(heading))) require_decoded(heading, place);
@@ -66,7 +105,7 @@ bool is_comment_among_results(std::string_view line, const CsvHeader& header) {
          !holds_a_verdict(split_csv_line(line, header.delimiter));
 }
 
-// Nothing is joined or judged by these.
+// No row is matched or judged by these columns.
 bool is_free_text(const Column& column) {
   constexpr std::array kNames = {"device_name", "case_name", "source", "dump", "reason", "replay"};
   return std::ranges::count(kNames, column.name) > 0;
@@ -107,11 +146,11 @@ std::string normalise_numbers(const Column& column, const std::string& cell, Dec
 }
 
 // Where decimal commas are the custom, a spreadsheet that opens our file takes 1.892 for 1892. It
-// leaves the list of rounds alone, which gives that away.
+// leaves the list of rounds alone, so the rounds reveal the mistake.
 void require_sound_times(const Record& record, char delimiter) {
   const std::optional<double> median = record.number("median_us");
   // An impossible time may be the very reason of a failure.
-  if (!median || is_failure(record.verdict())) return;
+  if (!median || record.has_failed()) return;
   if (!std::isfinite(*median) || *median < 0) {
     throw ParseError(fmt::format("median_us: {} is not a time", quote(record["median_us"])));
   }

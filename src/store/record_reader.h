@@ -8,18 +8,20 @@
 
 namespace opgauge {
 
-// What becomes of a last row that was cut short.
+// The caller chooses what becomes of a last row that was cut short.
 enum class CutRow { kRefuse, kDrop };
 
-// What a user has added to a file of results.
+// A user may add a title, comments and columns to a file of results.
 struct UserAdditions {
-  std::string remarks;  // the title and the comments, as whole lines
+  // The title and the comments are kept as whole lines.
+  std::string remarks;
   std::vector<std::string> headings;
-  std::vector<std::vector<std::string>> cells;  // under those headings, for each record
+  // Each record has one cell under each of the headings.
+  std::vector<std::vector<std::string>> cells;
 };
 
-// The records in CSV that a RecordWriter wrote, and a spreadsheet may have saved since. Columns
-// bind by name: missing ones are empty, and unknown ones go to `additions`. Throws InputError.
+// The text is a results.csv, which a spreadsheet may have saved since the run. Columns bind by
+// name: missing ones are empty, and unknown ones go to `additions`. Bad text throws InputError.
 std::vector<Record> parse_records(std::string_view csv, const std::string& source, CutRow cut_row,
                                   UserAdditions* additions = nullptr);
 

@@ -1,15 +1,23 @@
 #include "store/run_folder.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include "base/files.h"
-#include "formats/json.h"
-#include "formats/text_file.h"
+#include "base/text.h"
+#include "formats/csv.h"
 #include "store/host.h"
-#include "store/record_reader.h"
+#include "store/same_run.h"
 
 namespace opgauge {
 namespace {
+
+const char* first_run_file_in(const std::filesystem::path& folder) {
+  for (const char* name : {kResultsFile, kManifestFile, kBenchmarkFile, kJunitFile, kPageFile}) {
+    if (is_present(folder / name)) return name;
+  }
+  return nullptr;
+}
 
 std::filesystem::path make_dated_folder() {
   const std::string stem = "reports/" + utc_now("%Y%m%d-%H%M%S");
@@ -18,72 +26,154 @@ std::filesystem::path make_dated_folder() {
   return path;
 }
 
+Manifest read_manifest_to_resume(const std::string& file, const Manifest& now) {
+  const auto refusal = [](const std::string& cause) {
+    return ParseError("cannot resume: " + cause +
+                      "; use another folder, or --force to start again");
+  };
+  try {
+    Manifest earlier = parse_manifest(read_text_file(file, SIZE_MAX));
+    if (const auto difference = first_difference(earlier, as_stored(now), SameRunFor::kResume))
+      throw refusal(difference->aspect);
+    const std::array<StoredRun, 2> runs = {{{file, earlier, {}}, {file, now, {}}}};
+    if (const auto change = changed_operators(runs)) throw refusal(*change);
+    return earlier;
+  } catch (const ForeignManifest&) {
+    throw refusal("this is not a run.json that this version writes");
+  }
+}
+
+std::vector<Record> read_whole_rows(const std::string& file, UserAdditions* additions = nullptr) {
+  return parse_records(read_text_file(file, SIZE_MAX), source_name(file), CutRow::kDrop, additions);
+}
+
 }  // namespace
 
-void require_no_run_in(const std::filesystem::path& folder) {
-  refuse_a_run_in(folder, "--resume to finish it or --force to overwrite it");
+bool holds_a_run(const std::filesystem::path& folder) {
+  return first_run_file_in(folder) != nullptr;
 }
 
-RunFolder::RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest,
-                     EarlierRun earlier)
-    : files_(path ? *path : make_dated_folder()), manifest_(std::move(manifest)) {
-  manifest_.started = utc_now();
-  if (earlier == EarlierRun::kRefuse) require_no_run_in(files_.folder());
-  UserAdditions additions = earlier == EarlierRun::kResume ? read_earlier_run() : UserAdditions{};
-  const bool replaces = earlier == EarlierRun::kReplace;
-  const bool adds_to_a_run =
-      holds_a_run(files_.folder()) &&
-      earlier_.size() < manifest_.case_ids.size() * manifest_.backends.size();
-  Summary so_far;
-  add_earlier_unmet_requirements(so_far);
-  files_.start(describe_run(manifest_, so_far), earlier_,
-               {.rows = replaces, .sheets = replaces || adds_to_a_run}, std::move(additions));
+void require_no_run_in(const std::filesystem::path& folder, const std::string& remedy) {
+  const char* name = first_run_file_in(folder);
+  if (name == nullptr) return;
+  throw InputError({"--out"},
+                   fmt::format("{} already holds a run ({}); name another folder, or add {}",
+                               printable(folder.string()), name, remedy));
 }
 
-UserAdditions RunFolder::read_earlier_run() {
-  const std::string manifest = path() / kManifestFile;
-  if (!is_present(manifest)) {
-    refuse_a_run_in(path(), "--force in place of --resume, which needs run.json");
+RunFolder::RunFolder(const std::optional<std::filesystem::path>& path, EarlierRun earlier,
+                     const std::string& remedy)
+    : path_(path ? *path : make_dated_folder()), earlier_(earlier) {
+  make_folder(path_);
+  lock_ = lock_folder(path_);
+  if (earlier == EarlierRun::kRefuse) require_no_run_in(path_, remedy);
+}
+
+EarlierRows RunFolder::resume(Manifest& manifest,
+                              std::span<const std::string_view> case_ids) const {
+  const std::string json = path_ / kManifestFile;
+  if (!is_present(json)) {
+    require_no_run_in(path_, "--force in place of --resume, which needs run.json");
     return {};
   }
-  std::vector<std::string> unmet = parse_at({source_name(manifest)}, [&] {
-    return continue_manifest(manifest_, read_text_file(manifest, SIZE_MAX));
-  });
-  const std::string results = path() / kResultsFile;
+  const Manifest earlier =
+      parse_at({source_name(json)}, [&] { return read_manifest_to_resume(json, manifest); });
+  if (!earlier.started.empty()) manifest.started = earlier.started;
+  const std::string results = path_ / kResultsFile;
   if (!is_present(results)) return {};
-  UserAdditions additions;
-  earlier_ = parse_records(read_text_file(results, SIZE_MAX), source_name(results), CutRow::kDrop,
-                           &additions);
-  const size_t rows_per_case = manifest_.backends.size();
-  earlier_.erase(earlier_.end() - static_cast<ptrdiff_t>(earlier_.size() % rows_per_case),
-                 earlier_.end());
-  for (size_t i = 0; i < earlier_.size(); ++i) {
-    if (i / rows_per_case >= manifest_.case_ids.size() ||
-        earlier_[i]["case_id"] != manifest_.case_ids[i / rows_per_case] ||
-        earlier_[i]["backend"] != manifest_.backends[i % rows_per_case].label) {
+  EarlierRows rows;
+  std::vector<Record>& records = rows.records = read_whole_rows(results, &rows.additions);
+  const size_t rows_per_case = manifest.backends.size();
+  while (records.size() % rows_per_case != 0) records.pop_back();
+  for (size_t i = 0; i < records.size(); ++i) {
+    if (i / rows_per_case >= case_ids.size() ||
+        records[i]["case_id"] != case_ids[i / rows_per_case] ||
+        records[i]["backend"] != manifest.backends[i % rows_per_case].name) {
       throw InputError({source_name(results), static_cast<int>(i + 2)},
                        "cannot resume: this is not the row that the run has here");
     }
   }
-  // A run with no rows was refused at its start, and that has just been looked at again.
-  if (!earlier_.empty()) earlier_unmet_ = std::move(unmet);
-  return additions;
+  // A run with no rows was refused at its start, and its requirements have just been checked again.
+  if (!records.empty()) rows.unmet_requirements = earlier.unmet_requirements;
+  return rows;
 }
 
-void RunFolder::add_earlier_unmet_requirements(Summary& summary) const {
-  for (const std::string& message : earlier_unmet_) {
-    if (std::ranges::count(summary.unmet_requirements(), message) == 0) {
-      summary.add_unmet_requirement(message);
-    }
+void RunFolder::draft(const Manifest& manifest, const EarlierRows& rows) {
+  // The rows are written in blocks, since a merged run can have millions.
+  constexpr size_t kBlockBytes = 1 << 18;
+  const UserAdditions& additions = rows.additions;
+  user_columns_ = additions.headings.size();
+  results_.emplace(OutputFile::draft(path_ / kResultsFile));
+  Cells names;
+  for (const Column& column : columns()) names.emplace_back(column.name);
+  std::string text = additions.remarks + format_csv_row(names, additions.headings);
+  for (size_t i = 0; i < rows.records.size(); ++i) {
+    text +=
+        format_csv_row(rows.records[i].cells(), user_columns_ > 0 ? additions.cells[i] : Cells());
+    if (text.size() > kBlockBytes) results_->write(std::exchange(text, ""));
   }
+  results_->write(text);
+  draft_manifest(manifest);
 }
 
-void RunFolder::finish(const Summary& summary) {
-  files_.finish(describe_run(manifest_, summary), summary);
+void RunFolder::publish(const Catalogue& catalogue) {
+  remove_reports();
+  if (replaces_a_run()) {
+    remove_dumps(catalogue);
+    // The old rows must never stand beside the new run.json, where --resume would adopt them.
+    remove_file(path_ / kResultsFile);
+  }
+  manifest_.value().publish();
+  results_.value().publish();
 }
 
-void RunFolder::abandon(const std::string& status, const Summary& summary) {
-  files_.abandon(describe_run(manifest_, summary), status, summary);
+void RunFolder::add(std::span<const Record> records) {
+  std::string text;
+  for (const Record& record : records) text += format_csv_row(record.cells(), Cells(user_columns_));
+  results_.value().write(text);
+}
+
+void RunFolder::draft_manifest(const Manifest& manifest) {
+  // A failed draft has the same temporary name, so it must be gone before the next one is opened.
+  manifest_.reset();
+  manifest_.emplace(OutputFile::draft(path_ / kManifestFile)).write(format_manifest(manifest));
+}
+
+void RunFolder::write_manifest(const Manifest& manifest) {
+  draft_manifest(manifest);
+  manifest_->publish();
+}
+
+void RunFolder::remove_reports() const {
+  for (const char* name : {kBenchmarkFile, kJunitFile, kPageFile}) remove_file(path_ / name);
+}
+
+// Only the dumps that results.csv names are removed. Any other file may be the user's.
+void RunFolder::remove_dumps(const Catalogue& catalogue) const {
+  const std::filesystem::path dumps = dump_path();
+  if (!is_present(dumps)) return;
+  std::vector<Record> records;
+  try {
+    records = read_whole_rows(path_ / kResultsFile);
+  } catch (const InputError&) {
+    // The file is too damaged to say which dumps are ours.
+    return;
+  }
+  for (const Record& record : records) {
+    // The run may have been moved, and a merged run names its shards' dumps.
+    const std::filesystem::path name = std::filesystem::path(record["dump"]).filename();
+    const Op* op = catalogue.find(record["op"]);
+    std::error_code ignored;
+    if (name.empty() || name == "." || name == ".." || op == nullptr ||
+        !std::filesystem::is_directory(std::filesystem::symlink_status(dumps / name, ignored))) {
+      continue;
+    }
+    for (const Argument& argument : op->arguments) {
+      if (argument.is_read()) remove_file(dumps / name / (argument.name + ".npy"));
+    }
+    for (const char* file : {"result.npy", "golden.npy"}) remove_file(dumps / name / file);
+    if (rmdir((dumps / name).c_str()) == 0) rmdir(dumps.c_str());
+  }
 }
 
 }  // namespace opgauge

@@ -2,49 +2,70 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 
-#include "store/dumps.h"
-#include "store/manifest.h"
-#include "store/run_files.h"
+#include "base/output_file.h"
+#include "ops/catalogue.h"
+#include "store/record_reader.h"
 #include "store/stored_run.h"
 
 namespace opgauge {
 
-// What becomes of a run that is in the folder already.
+// The user chooses what becomes of a run that is in the folder already.
 enum class EarlierRun { kRefuse, kReplace, kResume };
 
-// Throws InputError if the folder holds a run.
-void require_no_run_in(const std::filesystem::path& folder);
+// Any one of a run's five files counts as a run.
+bool holds_a_run(const std::filesystem::path& folder);
 
-// The folder of a run that is being measured. Each case's rows are on disk as soon as it ends.
+// A run in the folder throws InputError. `remedy` names the flags that would help.
+void require_no_run_in(const std::filesystem::path& folder, const std::string& remedy);
+
+// A resumed run and a merged run start with rows that were measured earlier.
+struct EarlierRows {
+  std::vector<Record> records{};
+  UserAdditions additions{};
+  // The cases that showed these faults do not run again.
+  std::vector<std::string> unmet_requirements{};
+};
+
+// A RunFolder holds the folder's lock, and writes results.csv and run.json.
 class RunFolder {
  public:
-  // Without a path, a new folder under reports/. Throws InputError for an earlier run that is to be
-  // refused, or that is to be resumed and is another run.
-  RunFolder(const std::optional<std::filesystem::path>& path, Manifest manifest,
-            EarlierRun earlier);
+  // Without a path, a new folder is made under reports/. An earlier run is refused only once the
+  // lock is held, since another process could write one until then.
+  RunFolder(const std::optional<std::filesystem::path>& path, EarlierRun earlier,
+            const std::string& remedy);
 
-  const std::filesystem::path& path() const { return files_.folder(); }
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path dump_path() const { return path_ / "dumps"; }
+  bool replaces_a_run() const { return earlier_ == EarlierRun::kReplace; }
 
-  std::filesystem::path dump_path() const { return path() / kDumpFolder; }
+  // The result has the cases that the folder's run finished, and `manifest` takes its starting
+  // time. InputError names the difference if the folder holds another run.
+  EarlierRows resume(Manifest& manifest, std::span<const std::string_view> case_ids) const;
 
-  // The rows that were kept, one for each backend and finished case. Only the first call has them.
-  std::vector<Record> take_earlier_records() { return std::move(earlier_); }
+  // draft() writes the new files beside those of an earlier run, which stays whole. publish() then
+  // removes the earlier run's reports, and puts the new files in place.
+  void draft(const Manifest& manifest, const EarlierRows& rows);
+  void publish(const Catalogue& catalogue);
 
-  // Adds what failed the resumed run as a whole, since the cases that showed it do not run again.
-  void add_earlier_unmet_requirements(Summary& summary) const;
+  // The file gets all of the rows or none, and they are on disk when this returns.
+  void add(std::span<const Record> records);
+  void write_manifest(const Manifest& manifest);
 
-  void add_case(std::span<const Record> records) { files_.add(records); }
-  void finish(const Summary& summary);
-  void abandon(const std::string& status, const Summary& summary);
+  // The reports must go whenever their verdict may no longer be the run's.
+  void remove_reports() const;
 
  private:
-  UserAdditions read_earlier_run();
+  void draft_manifest(const Manifest& manifest);
+  void remove_dumps(const Catalogue& catalogue) const;
 
-  RunFiles files_;
-  Manifest manifest_;
-  std::vector<Record> earlier_;
-  std::vector<std::string> earlier_unmet_;
+  std::filesystem::path path_;
+  EarlierRun earlier_;
+  FileDescriptor lock_;
+  std::optional<OutputFile> results_;
+  std::optional<OutputFile> manifest_;
+  size_t user_columns_ = 0;
 };
 
 }  // namespace opgauge

@@ -14,7 +14,7 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// As in 12,345,678.
+// A grouped number looks like 12,345,678.
 bool is_grouped(std::string_view whole, char separator) {
   if (whole.starts_with('-')) whole.remove_prefix(1);
   if (whole.size() < 5 || whole.size() % 4 == 0 || whole.front() == '0') return false;
@@ -24,7 +24,7 @@ bool is_grouped(std::string_view whole, char separator) {
   return true;
 }
 
-// With a decimal point and no groups; nothing if the other mark stands where groups cannot.
+// The result has a decimal point and no groups. It is empty if the other mark forms no groups.
 std::optional<std::string> respell(std::string_view text, char decimal) {
   const char separator = decimal == '.' ? ',' : '.';
   std::string plain(text);

@@ -3,16 +3,16 @@
 #include <string>
 #include <string_view>
 
-// Numbers as a spreadsheet saves them: 1.00E-08, 0,25 or 1,048,576.
+// A spreadsheet may save a number as 1.00E-08, 0,25 or 1,048,576.
 namespace opgauge {
 
 enum class DecimalMark { kUnknown, kPoint, kComma };
 
-// Unknown if the text has neither mark, or could be a whole number in groups, as 1,024 could.
+// The mark is unknown if the text has none, or may be a whole number in groups, as 1,024 may.
 DecimalMark decimal_mark_shown_by(std::string_view text);
 
-// The number as results.csv spells it, given the mark that the rest of its file shows. Throws
-// ParseError if it is none, or could be two.
+// The result is spelt as results.csv spells numbers. `mark` is what the rest of the file shows.
+// Text that is no number, or that could be two different numbers, throws ParseError.
 std::string normalise_number(std::string_view text, DecimalMark mark);
 
 }  // namespace opgauge

@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <fstream>
 
-#include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "formats/json.h"
-#include "formats/text_file.h"
-#include "store/manifest.h"
+#include "formats/json_optional.h"
 #include "store/record_reader.h"
 
 namespace opgauge {
@@ -18,63 +15,50 @@ namespace {
 constexpr size_t kMostManifestBytes = size_t{1} << 28;
 constexpr size_t kMostResultBytes = size_t{1} << 32;
 
-// So that whoever reads these keys may rely on their types.
-void require_types(const Json& manifest) {
-  const auto require = [](const Json& parent, const char* key, std::string_view type) {
-    if (parent.contains(key) && parent[key].type_name() == type) return;
-    throw ParseError(fmt::format("'{}' is missing, or is no {}", key, type));
-  };
-  require(manifest, "status", "string");
-  require(manifest, "passed", "boolean");
-  require(manifest, "cases", "number");
-  require(manifest, "unmet_requirements", "array");
-  require(manifest, "backends", "array");
-  for (const Json& backend : manifest["backends"]) {
-    require(backend, "name", "string");
-    require(backend, "verdicts", "object");
-    for (const auto& verdict : backend["verdicts"].items()) {
-      require(backend["verdicts"], verdict.key().c_str(), "number");
-    }
-  }
-}
-
-Json parse_manifest(const std::string& text) {
-  constexpr int kDeepest = 64;  // copying and printing JSON recurse
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kDeepest) throw ParseError("this is not opgauge's run.json: it nests too deeply");
-    return true;
-  };
-  Json manifest;
-  try {
-    manifest = Json::parse(text, limit_depth);
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    throw ParseError("this is not whole JSON:" + printable(cause.substr(cause.find(']') + 1, 200)));
-  }
-  if (!manifest.contains("format_version") || !manifest["format_version"].is_number()) {
-    throw ParseError("this is not opgauge's run.json: it has no format_version");
-  }
-  if (manifest["format_version"] > kFormatVersion) {
-    throw ParseError(
-        fmt::format("the run has format version {}, and this opgauge reads up to {}; "
-                    "use a newer one",
-                    manifest["format_version"].dump(), kFormatVersion));
-  }
-  require_types(manifest);
-  return manifest;
-}
-
-double rows_accounted_for(const Json& manifest) {
-  const Json& backends = manifest["backends"];
+double rows_accounted_for(const Manifest& manifest) {
   // A soak counts passes that get no row.
-  if (!manifest.value("soak_seconds", Json()).is_null()) {
-    return manifest["cases"].get<double>() * static_cast<double>(backends.size());
-  }
+  if (manifest.soak_seconds) return double(manifest.cases) * double(manifest.backends.size());
   double rows = 0;
-  for (const Json& backend : backends) {
-    for (const Json& count : backend["verdicts"]) rows += count.get<double>();
+  for (const Manifest::Backend& backend : manifest.backends) {
+    for (const int64_t count : backend.verdicts.counts) rows += double(count);
   }
   return rows;
+}
+
+// Each value fills the {} of its pattern. A pattern without a value is left out.
+std::string phrases(std::initializer_list<std::pair<const char*, Json>> parts) {
+  std::vector<std::string> texts;
+  for (const auto& [pattern, value] : parts) {
+    const std::string text = value_text(value);
+    if (!text.empty()) texts.push_back(replace_all(pattern, "{}", text));
+  }
+  return join(texts, ", ");
+}
+
+// A merged run has a host for each shard.
+std::string describe_hosts(const Manifest& manifest) {
+  std::set<std::string> lines;
+  const auto add = [&](const Manifest::Host& host) {
+    lines.insert(phrases({{"{}", host.name},
+                          {"{}", host.processor},
+                          {"{} cores", host.cores},
+                          {"{}", host.system}}));
+  };
+  add(manifest.host);
+  for (const Manifest::MergedShard& shard : manifest.merged_from) add(shard.host);
+  return join({lines.begin(), lines.end()}, "\n");
+}
+
+std::string describe_backend(const Manifest::Backend& backend) {
+  std::string text = phrases({{"{}", backend.device.name},
+                              {"device {}", backend.device.index},
+                              {"contract {}", backend.contract}});
+  if (backend.threads > 0) text += fmt::format(", threads {}", backend.threads);
+  for (const auto& [package, version] : backend.versions)
+    text += fmt::format(", {} {}", printable(package), printable(version));
+  for (const Manifest::Library& library : backend.operator_libraries())
+    text += "\n" + phrases({{"{}", library.path}, {"SHA-256 {}", library.sha256}});
+  return text;
 }
 
 }  // namespace
@@ -91,30 +75,83 @@ StoredRun read_run(const std::filesystem::path& path, const Encoding& encoding) 
     if (path.filename() == kResultsFile && is_present(folder / kManifestFile)) {
       return read_run(folder, encoding);
     }
-    return {path, nullptr, read_records(path, CutRow::kRefuse)};
+    return {path, std::nullopt, read_records(path, CutRow::kRefuse)};
   }
   const std::string results = path / kResultsFile;
-  const std::string manifest = path / kManifestFile;
+  const std::string json = path / kManifestFile;
   if (!is_present(results)) {
     throw InputError({source_name(path)}, "this is not a run folder: it has no results.csv");
   }
-  if (!is_present(manifest)) return {path, nullptr, read_records(results, CutRow::kRefuse)};
+  if (!is_present(json)) return {path, std::nullopt, read_records(results, CutRow::kRefuse)};
 
-  StoredRun run{path, nullptr, {}};
-  run.manifest = parse_at({source_name(manifest)}, [&] {
-    return parse_manifest(read_text_file(manifest, kMostManifestBytes));
+  const Manifest manifest = parse_at({source_name(json)}, [&] {
+    return parse_manifest(read_text_file(json, kMostManifestBytes));
   });
-  const auto status = run.manifest["status"].get<std::string>();
   // Only a run that was killed can have left half a row.
-  run.records = read_records(results, status == "running" ? CutRow::kDrop : CutRow::kRefuse);
-  const double expected = rows_accounted_for(run.manifest);
-  if (status == "complete" && static_cast<double>(run.records.size()) < expected) {
+  const CutRow cut_row = manifest.status == kRunning ? CutRow::kDrop : CutRow::kRefuse;
+  StoredRun run{path, manifest, read_records(results, cut_row)};
+  const double expected = rows_accounted_for(manifest);
+  if (manifest.status == kComplete && static_cast<double>(run.records.size()) < expected) {
     throw InputError({source_name(results)},
                      fmt::format("the file is truncated: it has {} rows, and run.json accounts "
                                  "for {:.0f}",
                                  run.records.size(), expected));
   }
   return run;
+}
+
+void recover_cpu(StoredRun& run) {
+  if (!run.manifest || !run.manifest->host.cpu.empty() || run.manifest->host == Manifest::Host())
+    return;
+  const auto is_wanted = [](int depth, Json::parse_event_t event, const Json& value) {
+    constexpr int kDeepest = 4;
+    return depth <= kDeepest &&
+           (depth != 1 || event != Json::parse_event_t::key || value == "context");
+  };
+  const Json file = Json::parse(std::ifstream(run.path / kBenchmarkFile), is_wanted, false);
+  const Json context = file.contains("context") ? file["context"] : Json();
+  if (context.is_object() && value_text(context.value("date", Json())) == run.manifest->started)
+    run.manifest->host.cpu = context;
+}
+
+std::vector<std::string> faults_beyond_rows(const StoredRun& run) {
+  using enum RunFault::Kind;
+  std::vector<std::string> messages;
+  for (const RunFault& fault : find_faults(run.manifest, Summary(run.records))) {
+    if (fault.kind == kUnfinished) {
+      messages.push_back(fmt::format("{} did not finish: its status is '{}'", run.name(),
+                                     printable(run.manifest->status)));
+    } else if (fault.kind == kUnmet) {
+      messages.push_back(run.name() + " has an " + fault.message);
+    } else if (fault.kind == kUnexplained) {
+      messages.push_back("the run.json of " + run.name() + " says that it failed, but no row does");
+    }
+  }
+  return messages;
+}
+
+Facts describe_environment(const std::optional<Manifest>& manifest, const Summary& summary) {
+  Facts facts;
+  if (!manifest) {
+    for (const Summary::BackendTotals& backend : summary.backends())
+      facts.emplace_back("Backend " + backend.label, backend.device);
+    return facts;
+  }
+  const Manifest& run = *manifest;
+  std::vector<std::string> command = run.command;
+  std::ranges::transform(command, command.begin(), printable);
+  facts = {{"Command", shell_command(command)},
+           {"Time", phrases({{"started {}", run.started}, {"ended {}", run.finished}})},
+           {"Sweep", phrases({{"{} cases", run.cases},
+                              {"seed {}", run.seed},
+                              {"soaked for {} s", run.soak_seconds},
+                              {"opgauge {}", run.tool_version}})},
+           {"Shard", run.shard ? fmt::format("{}/{}", run.shard->index, run.shard->count) : ""},
+           {"Host", describe_hosts(run)}};
+  for (const Manifest::Backend& backend : run.backends)
+    facts.emplace_back("Backend " + printable(backend.name), describe_backend(backend));
+  std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+  return facts;
 }
 
 }  // namespace opgauge

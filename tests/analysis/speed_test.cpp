@@ -1,4 +1,4 @@
-// The gate's statistics, on synthetic samples.
+// These tests try the gate's statistics on synthetic samples.
 #include "analysis/speed.h"
 
 #include <gmock/gmock.h>
@@ -17,7 +17,7 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 
-// Times with 3% noise, of which one in twenty is disturbed and takes up to three times as long.
+// The times have 3% noise. One in twenty is disturbed, and takes up to three times as long.
 class NoisyMachine {
  public:
   std::vector<double> rounds(size_t count, double time) {
@@ -35,7 +35,7 @@ class NoisyMachine {
     return unpaired_change(base, rounds(count, 100 * ratio), rules.threshold).value();
   }
 
-  // Sampled as a run of two builds is.
+  // The case is sampled as it would be in a run of two builds.
   SpeedChange in_turns(double ratio, size_t cases) {
     std::vector<double> base;
     std::vector<double> now;
@@ -51,7 +51,7 @@ class NoisyMachine {
     }
   }
 
-  // Of 200 sweeps of 20 cases, those that fail the gate. The first case has the given ratio.
+  // The result counts the failures among 200 sweeps of 20 cases. The first case has the ratio.
   template <class Measure>
   int alarms(Measure measure, double first_ratio, double other_ratio = 1) {
     int count = 0;
@@ -61,7 +61,7 @@ class NoisyMachine {
       std::vector<Speed> speeds;
       for (const SpeedTest& speed_test : test_speeds(changes, rules))
         speeds.push_back(speed_test.speed);
-      const bool is_blind = first_ratio == 1 && blindness(speeds, rules);
+      const bool is_blind = first_ratio == 1 && too_many_inconclusive(speeds, rules);
       count += std::ranges::count(speeds, Speed::kSlower) > 0 || is_blind ? 1 : 0;
     }
     return count;
@@ -110,7 +110,7 @@ TEST(Speed, AgainstABaselineFalseAlarmsAreRareAndAQuarterIsCaught) {
   machine.rules = kRulesForStoredRuns;
   const auto measure = [&](double ratio) { return machine.against_a_baseline(ratio, 10); };
   EXPECT_LE(machine.alarms(measure, 1), 2);
-  // 10 are expected at a rate of 5%, with a deviation of 3.
+  // Ten false alarms are expected at a rate of 5%, with a deviation of 3.
   EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 16) << "every case is right at the threshold";
   EXPECT_GE(machine.alarms(measure, 1.25), 190);
 }
@@ -138,7 +138,7 @@ TEST(Speed, ATightIntervalEndsSamplingAndASuspectGetsTheMost) {
     while (needs_more_rounds(change, multiple, 20, {})) multiple *= 2;
     return multiple;
   };
-  EXPECT_EQ(stops_at({.ratio = 1, .low = 0.98, .high = 1.02, .is_level = true}), 1);
+  EXPECT_EQ(stops_at({.ratio = 1, .low = 0.98, .high = 1.02, .is_unchanged = true}), 1);
   EXPECT_EQ(stops_at({.ratio = 2, .low = 1.9, .high = 2.1, .p_slower = 1e-9}), 2);
   const int open = stops_at({.ratio = 1, .low = 0.7, .high = 1.4});
   EXPECT_GT(open, 2);

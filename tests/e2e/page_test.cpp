@@ -1,9 +1,10 @@
-// The pages, in headless Chromium. The checks themselves are the scripts in browser/.
+// These tests open the pages in headless Chromium. The checks themselves are the scripts in
+// browser/.
 #include <fmt/format.h>
 
 #include "e2e/tool.h"
 #include "formats/csv.h"
-#include "report/html/sheet_page.h"
+#include "report/comparison_report.h"
 
 namespace e2e {
 namespace {
@@ -69,25 +70,26 @@ TEST_F(Page, BuildsPairByCardAndFailuresGroupByReason) {
   expect_in_browser("run/report.html", "checkTwoCards");
 }
 
-TEST_F(Page, ASheetDrawsItsIntervalsAroundOne) {
-  using enum opgauge::ComparisonTable::Row::Tone;
-  write("sheet.html",
-        opgauge::sheet_page({.title = kHostile,
-                             .passed = false,
-                             .summary = {kHostile},
-                             .warnings = {"bad \xFF\x01"},
-                             .facts = {{kHostile, kHostile}},
-                             .columns = {{"case_id", false},
-                                         {"finding", false},
-                                         {"ratio", true},
-                                         {"ratio_low", true},
-                                         {"ratio_high", true},
-                                         {kHostile, false}},
-                             .rows = {{kBad, {"a", "slower", "1.5", "1.4", "inf", kHostile}},
-                                       {kBad, {"b", "vanished"}},
-                                       {kPlain, {kHostile, "same", "1", "0.98", "1.02", ""}},
-                                       {kGood, {"d", "faster", "0.8", "0.7", "0.9", ""}}}}));
-  expect_in_browser("sheet.html", "checkSheet");
+TEST_F(Page, AComparisonDrawsItsIntervalsAroundOne) {
+  using enum opgauge::ComparisonTable::Tone;
+  write("comparison.html",
+        opgauge::render_comparison({.title = kHostile,
+                                    .passed = false,
+                                    .summary = {kHostile},
+                                    .warnings = {"bad \xFF\x01"},
+                                    .facts = {{kHostile, kHostile}},
+                                    .columns = {{"case_id", false},
+                                                {"finding", false},
+                                                {"ratio", true},
+                                                {"ratio_low", true},
+                                                {"ratio_high", true},
+                                                {kHostile, false}},
+                                    .rows = {{kBad, {"a", "slower", "1.5", "1.4", "inf", kHostile}},
+                                             {kBad, {"b", "vanished"}},
+                                             {kPlain, {kHostile, "same", "1", "0.98", "1.02", ""}},
+                                             {kGood, {"d", "faster", "0.8", "0.7", "0.9", ""}}}},
+                                   opgauge::Format::kHtml));
+  expect_in_browser("comparison.html", "checkSheet");
 }
 
 }  // namespace

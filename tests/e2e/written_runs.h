@@ -1,4 +1,4 @@
-// Runs whose figures a test writes down, so that no verdict depends on a clock.
+// A test writes the figures of these runs itself, so that no verdict depends on a clock.
 #pragma once
 
 #include <fmt/format.h>
@@ -25,7 +25,7 @@ inline WrittenRow untimed(const std::string& id, const std::string& verdict,
   return cells;
 }
 
-// Five rounds within 1% of `time`. `cells` replace the usual ones.
+// The row has five rounds within 1% of `time`. `cells` replace the usual ones.
 inline WrittenRow timed(const std::string& id, double time, WrittenRow cells = {}) {
   cells.insert({{"median_us", fmt::format("{}", time)},
                 {"rounds_us", fmt::format("{0} {1} {0} {2} {0}", time, time * 1.01, time * 0.99)},

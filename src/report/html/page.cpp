@@ -2,14 +2,42 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "base/text.h"
-#include "report/html/assets.h"
-#include "report/html/markup.h"
+#include "formats/json.h"
 
 namespace opgauge {
 namespace {
+
+// Nearly every cell is plain, and this test is far quicker than escaping.
+bool is_plain(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) {
+    return c >= ' ' && c <= '~' && c != '<' && c != '>' && c != '&' && c != '"' && c != '\\';
+  });
+}
+
+std::string escape_line(std::string_view line) {
+  std::string text = printable(line);
+  // XML forbids the last two characters, though they are valid UTF-8.
+  for (const auto& [from, to] : {std::pair{"&", "&amp;"},
+                                 {"<", "&lt;"},
+                                 {">", "&gt;"},
+                                 {"\"", "&quot;"},
+                                 {"\xEF\xBF\xBE", "?"},
+                                 {"\xEF\xBF\xBF", "?"}}) {
+    text = replace_all(std::move(text), from, to);
+  }
+  return text;
+}
+
+// Any bytes become a JSON string that cannot end the script element around it.
+std::string script_string(std::string_view text) {
+  if (is_plain(text)) return std::string(1, '"').append(text) + '"';
+  const std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return replace_all(json, "<", "\\u003c");
+}
 
 // A long list is folded, so that it does not bury the rest of the page.
 std::string list(const char* kind, std::span<const std::string> lines) {
@@ -28,11 +56,10 @@ std::string list(const char* kind, std::span<const std::string> lines) {
 
 }  // namespace
 
-std::string page_opening(std::string_view title,
-                         const std::vector<ComparisonTable::Column>& columns) {
+std::string PageWriter::opening(std::string_view title, const std::vector<TableColumn>& columns) {
   std::vector<std::string> described;
   described.reserve(columns.size());
-  for (const ComparisonTable::Column& column : columns) {
+  for (const TableColumn& column : columns) {
     described.push_back(fmt::format(R"({{"name":{},"isNumber":{}}})", script_string(column.name),
                                     column.is_number));
   }
@@ -41,7 +68,7 @@ std::string page_opening(std::string_view title,
                      fmt::arg("columns", join(described, ",")));
 }
 
-std::string PageRows::encode(std::vector<std::string> cells) {
+std::string PageWriter::row(Cells cells) {
   std::string json = "[";
   for (size_t i = 0; i < cells.size(); ++i) {
     if (i > 0) json += ',';
@@ -51,15 +78,12 @@ std::string PageRows::encode(std::vector<std::string> cells) {
   return json + "]\n";
 }
 
-std::string page_scripts(std::initializer_list<std::string_view> names) {
-  std::string code;
+std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::string_view> scripts,
+                                const std::string& constants) {
+  std::string code = constants;
   for (const char* name : {"dom.js", "rows.js", "query.js", "table.js", "plot.js"})
     code += asset(name);
-  for (const std::string_view name : names) code += asset(name);
-  return code;
-}
-
-std::string page_closing(const PageTop& top, const std::string& code) {
+  for (const std::string_view name : scripts) code += asset(name);
   std::string facts;
   for (const auto& [name, value] : top.facts) {
     facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
@@ -71,6 +95,16 @@ std::string page_closing(const PageTop& top, const std::string& code) {
       fmt::arg("lists", list("objections", top.errors) + list("summary", top.summary) +
                             list("warnings", top.warnings)),
       fmt::arg("facts", facts), fmt::arg("code", code));
+}
+
+std::string escape_markup(std::string_view text) {
+  if (is_plain(text)) return std::string(text);
+  std::string escaped;
+  for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    escaped += escape_line(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
+  return escaped + escape_line(text);
 }
 
 }  // namespace opgauge

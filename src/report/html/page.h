@@ -7,35 +7,40 @@
 
 #include "model/comparison_table.h"
 
-// A page is its opening, its rows, and its closing. The rows come before all that is shown, so that
-// they can be written while the verdict is still open. Scripts draw the charts and the table.
 namespace opgauge {
 
-std::string page_opening(std::string_view title,
-                         const std::vector<ComparisonTable::Column>& columns);
-
-// The rows as JSON arrays. A cell that repeats the one above it is written as 0.
-class PageRows {
- public:
-  std::string encode(std::vector<std::string> cells);
-
- private:
-  std::vector<std::string> above_;
-};
-
-// Plain HTML, which shows even where a CI server forbids scripts.
+// The top of a page is plain HTML, which shows even where a CI server forbids scripts.
 struct PageTop {
   std::string title;
   bool passed;
   std::vector<std::string> errors;
   std::vector<std::string> summary;
   std::vector<std::string> warnings;
-  std::vector<std::pair<std::string, std::string>> facts;
+  Facts facts;
 };
 
-// The scripts that every page needs, and then these files of html/assets.
-std::string page_scripts(std::initializer_list<std::string_view> names);
+// A page is its opening, its rows and its closing. The rows come before all that is shown, so that
+// they can be written while the verdict is still open. Scripts draw the charts and the table.
+class PageWriter {
+ public:
+  static std::string opening(std::string_view title, const std::vector<TableColumn>& columns);
 
-std::string page_closing(const PageTop& top, const std::string& code);
+  // A row is a JSON array. A cell that repeats the one above it is written as 0.
+  std::string row(Cells cells);
+
+  // The script is `constants`, then the files that every page needs, then the named `scripts`.
+  static std::string closing(const PageTop& top, std::initializer_list<std::string_view> scripts,
+                             const std::string& constants = "");
+
+ private:
+  Cells above_;
+};
+
+// Any bytes become the text of an element or of a quoted attribute, in HTML or XML. Line ends are
+// the only control characters that stay.
+std::string escape_markup(std::string_view text);
+
+// The build embeds each file of html/assets, and this function gives its text.
+std::string_view asset(std::string_view name);
 
 }  // namespace opgauge

@@ -1,0 +1,117 @@
+#include "report/comparison_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/plural.h"
+#include "base/text.h"
+#include "report/html/page.h"
+
+namespace opgauge {
+namespace {
+
+std::string rounded(const std::string& cell) {
+  if (cell.find('.') == std::string::npos) return cell;
+  const double value = std::strtod(cell.c_str(), nullptr);
+  return value < 0.1 ? fmt::format("{:.2g}", value) : short_number(value);
+}
+
+// An excerpt is the part of a comparison that a person should read.
+struct Excerpt {
+  std::vector<TableColumn> columns;
+  std::vector<Cells> rows;
+  std::string footnote;
+};
+
+// Plain rows are shown only in a table of at most `most_with_plain` rows. A column is left out if
+// its cells are empty or only repeat the first column.
+Excerpt excerpt_of(const ComparisonTable& table, size_t most_with_plain, size_t most) {
+  std::vector<const Cells*> shown;
+  for (const auto& [tone, cells] : table.rows) {
+    const bool matters =
+        tone != ComparisonTable::Tone::kPlain || table.rows.size() <= most_with_plain;
+    if (matters && shown.size() < most) shown.push_back(&cells);
+  }
+  Excerpt excerpt{{}, std::vector<Cells>(shown.size()), ""};
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    const auto says_nothing = [&](const Cells* cells) {
+      return (*cells)[i].empty() || (i > 0 && (*cells)[i] == cells->front());
+    };
+    if (std::ranges::all_of(shown, says_nothing)) continue;
+    const auto& [name, is_number] = table.columns[i];
+    excerpt.columns.push_back({replace_all(name, "_", " "), is_number});
+    for (size_t row = 0; row < shown.size(); ++row)
+      excerpt.rows[row].push_back(is_number ? rounded((*shown[row])[i]) : (*shown[row])[i]);
+  }
+  if (const int64_t hidden = std::ssize(table.rows) - std::ssize(shown); hidden > 0) {
+    excerpt.footnote =
+        fmt::format("({} not listed; --format csv has them all)\n", counted(hidden, "line"));
+  }
+  return excerpt;
+}
+
+std::string comparison_for_terminal(const ComparisonTable& table) {
+  constexpr size_t kMostWithPlainRows = 300;
+  const auto [columns, rows, footnote] = excerpt_of(table, kMostWithPlainRows, table.rows.size());
+  return (rows.empty() ? "" : join(terminal_table(columns, rows), "\n") + "\n") + footnote;
+}
+
+std::string comparison_as_markdown(const ComparisonTable& table) {
+  // GitHub refuses a comment of over 65,536 characters.
+  constexpr size_t kMostWithPlainRows = 30;
+  constexpr size_t kMostRows = 60;
+  std::string text =
+      fmt::format("### {}: {}\n\n", table.passed ? "Passed" : "Failed", markdown_text(table.title));
+  for (const std::string& line : table.summary) text += fmt::format("- {}\n", markdown_text(line));
+  for (const std::string& line : table.warnings) {
+    text += fmt::format("- **Warning:** {}\n", markdown_text(line));
+  }
+  const auto [columns, rows, footnote] = excerpt_of(table, kMostWithPlainRows, kMostRows);
+  text += "\n" + (rows.empty() ? "" : markdown_table(columns, rows));
+  return footnote.empty() ? text : text + "\n" + footnote;
+}
+
+std::string comparison_as_page(const ComparisonTable& table) {
+  constexpr std::array kToneNames = {"bad", "doubtful", "good", "plain"};
+  std::vector<TableColumn> columns = table.columns;
+  columns.push_back({"_tone"});
+  PageWriter page;
+  std::string html = PageWriter::opening(table.title, columns);
+  for (auto [tone, cells] : table.rows) {
+    std::ranges::transform(cells, cells.begin(), printable);
+    cells.resize(table.columns.size());
+    cells.emplace_back(kToneNames.at(static_cast<size_t>(tone)));
+    html += page.row(std::move(cells));
+  }
+  const PageTop top{table.title, table.passed, {}, table.summary, table.warnings, table.facts};
+  return html + PageWriter::closing(top, {"comparison.js"});
+}
+
+}  // namespace
+
+std::string render_comparison(const ComparisonTable& table, Format format) {
+  if (format == Format::kTable) return comparison_for_terminal(table);
+  if (format == Format::kMarkdown) return comparison_as_markdown(table);
+  if (format == Format::kHtml) return comparison_as_page(table);
+  DataWriter writer(format, table.columns, DataWriter::JsonStyle::kCompact);
+  std::string text = writer.opening();
+  for (const ComparisonTable::Row& row : table.rows) text += writer.row(row.cells);
+  return text + writer.closing();
+}
+
+std::string comparison_verdict(const ComparisonTable& table) {
+  return fmt::format("{}: {}\n  {}\n", table.passed ? "passed" : "FAILED", table.title,
+                     join(table.summary, "\n  "));
+}
+
+bool starts_like_a_comparison(std::string_view text) {
+  const std::string page = PageWriter::opening("", {});
+  const Cells starts = {page.substr(0, page.find("<meta name=")), "finding,case_id,backend,",
+                        "finding,device,case_id,", "### Passed: ", "### Failed: "};
+  return std::ranges::any_of(starts,
+                             [&](const std::string& start) { return text.starts_with(start); });
+}
+
+}  // namespace opgauge

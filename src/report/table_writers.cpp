@@ -1,0 +1,148 @@
+#include "report/table_writers.h"
+
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <clocale>
+#include <cmath>
+#include <cwchar>
+
+#include "base/text.h"
+#include "formats/csv.h"
+#include "formats/json.h"
+
+namespace opgauge {
+namespace {
+
+Cells headings_of(const std::vector<TableColumn>& columns) {
+  Cells names(columns.size());
+  std::ranges::transform(columns, names.begin(), &TableColumn::name);
+  return names;
+}
+
+// JSON has no infinity, so an infinite number becomes the string "inf".
+std::string json_value(const std::string& cell, bool is_number, bool keeps_spelling) {
+  if (cell.empty()) return "null";
+  const Json number = is_number ? Json::parse(cell, nullptr, false) : Json();
+  if (!number.is_number()) return Json(cell).dump();
+  return keeps_spelling ? cell : number.dump();
+}
+
+// A Chinese character takes two columns, and a combining accent takes none.
+size_t terminal_columns(const std::string& text) {
+  if (std::ranges::all_of(text, is_ascii)) return text.size();
+  // wcwidth knows only ASCII in the "C" locale, and the user's locale may be that one.
+  static const locale_t utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const std::u32string code_points = utf8::utf8to32(utf8::replace_invalid(text));
+  const locale_t earlier = uselocale(utf8_locale);
+  size_t width = 0;
+  for (const char32_t code_point : code_points) {
+    const int columns = wcwidth(static_cast<wchar_t>(code_point));
+    width += columns < 0 ? 1 : columns;
+  }
+  uselocale(earlier);
+  return width;
+}
+
+// In a code span nothing is markup, a link or a mention. Only a table's bar needs an escape.
+std::string code_span(const std::string& text, bool in_table) {
+  if (trim(text).empty()) return "";
+  std::string fence = "`";
+  while (text.find(fence) != std::string::npos) fence += '`';
+  const std::string padding = fence.size() > 1 ? " " : "";
+  const std::string inside = in_table ? replace_all(text, "|", "\\|") : text;
+  return fence + padding + inside + padding + fence;
+}
+
+}  // namespace
+
+std::string DataWriter::opening() const {
+  return is_json_ ? "[" : format_csv(headings_of(columns_));
+}
+
+std::string DataWriter::row(const Cells& cells) {
+  if (!is_json_) return format_csv_row(cells);
+  const bool is_spaced = style_ == JsonStyle::kSpaced;
+  Cells members;
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    members.push_back(Json(columns_[i].name).dump() + (is_spaced ? ": " : ":") +
+                      json_value(cells.at(i), columns_[i].is_number, is_spaced));
+  }
+  return (std::exchange(has_rows_, true) ? ",\n{" : "\n{") + join(members, is_spaced ? ", " : ",") +
+         "}";
+}
+
+std::string DataWriter::closing() const {
+  if (!is_json_) return "";
+  return has_rows_ || style_ == JsonStyle::kSpaced ? "\n]\n" : "\n\n]\n";
+}
+
+std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
+                                        const std::vector<Cells>& rows) {
+  // A longer cell pushes its own line along, and leaves the other lines narrow.
+  constexpr size_t kWidest = 64;
+  std::vector<size_t> widths(columns.size());
+  for (size_t i = 0; i < columns.size(); ++i) {
+    for (const Cells& cells : rows) widths[i] = std::max(widths[i], terminal_columns(cells[i]));
+    // A heading counts only where something stands below it.
+    if (widths[i] > 0)
+      widths[i] = std::min(std::max(widths[i], terminal_columns(columns[i].name)), kWidest);
+  }
+  const auto align = [&](const Cells& cells) {
+    std::string line;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (widths[i] == 0) continue;
+      const std::string padding(widths[i] - std::min(widths[i], terminal_columns(cells[i])), ' ');
+      line += (columns[i].is_number ? padding + cells[i] : cells[i] + padding) + "  ";
+    }
+    return line.erase(line.find_last_not_of(' ') + 1);
+  };
+  std::vector<std::string> lines = {align(headings_of(columns))};
+  std::ranges::transform(rows, std::back_inserter(lines), align);
+  return lines;
+}
+
+std::string markdown_table(const std::vector<TableColumn>& columns,
+                           const std::vector<Cells>& rows) {
+  const auto line = [](const Cells& cells) {
+    std::string text = "|";
+    for (const std::string& cell : cells) text += fmt::format(" {} |", markdown_text(cell, true));
+    return text + "\n";
+  };
+  std::string text = line(headings_of(columns)) + "|";
+  for (const TableColumn& column : columns) text += column.is_number ? "--:|" : "---|";
+  text += "\n";
+  for (const Cells& cells : rows) text += line(cells);
+  return text;
+}
+
+std::string markdown_text(const std::string& text, bool in_table) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view(" ,;%()'-+").find(char(c)) != std::string::npos;
+  };
+  std::string result;
+  const std::string line = printable(text);
+  for (size_t start = 0; start < line.size();) {
+    const size_t end = std::min(line.find(' ', start), line.size());
+    const std::string word = line.substr(start, end - start);
+    const std::string stem = word.substr(0, word.find_last_not_of(".:,;") + 1);
+    const bool is_figure = stem.find_first_not_of("0123456789.ex%+-") == std::string::npos;
+    result += is_figure || std::ranges::all_of(stem, is_plain)
+                  ? word
+                  : code_span(stem, in_table) + word.substr(stem.size());
+    result += line.substr(end, 1);
+    start = end + 1;
+  }
+  return result;
+}
+
+std::string short_number(std::optional<double> value, std::string_view unit) {
+  if (!value) return "";
+  const double size = std::abs(*value);
+  if (size >= 1e7 || !std::isfinite(size)) return fmt::format("{:.2g}{}", *value, unit);
+  const int decimals = size >= 100 ? 0 : (size >= 10 ? 1 : 2);
+  return fmt::format("{:.{}f}{}", *value, decimals, unit);
+}
+
+}  // namespace opgauge

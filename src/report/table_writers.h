@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/names.h"
+#include "model/comparison_table.h"
+
+// Runs and comparisons share one table writer for each format. html/page.h has the one for HTML.
+namespace opgauge {
+
+// Only a comparison has the last two formats.
+enum class Format { kTable, kCsv, kJson, kMarkdown, kHtml };
+inline constexpr EnumNames<Format, 3> kRunFormatNames{"format", {"table", "csv", "json"}};
+inline constexpr EnumNames<Format, 5> kComparisonFormatNames{
+    "format", {"table", "csv", "json", "markdown", "html"}};
+
+// A DataWriter gives a table as CSV or as a JSON array. It works row by row, so that a run can be
+// printed as it goes.
+class DataWriter {
+ public:
+  // The JSON of a run has spaces, and spells numbers as its cells do. The JSON of a comparison has
+  // no spaces, and spells 1e+06 as 1000000.0.
+  enum class JsonStyle { kSpaced, kCompact };
+
+  DataWriter(Format format, std::vector<TableColumn> columns, JsonStyle style = JsonStyle::kSpaced)
+      : is_json_(format == Format::kJson), columns_(std::move(columns)), style_(style) {}
+
+  std::string opening() const;
+  std::string row(const Cells& cells);
+  std::string closing() const;
+
+ private:
+  bool is_json_;
+  std::vector<TableColumn> columns_;
+  JsonStyle style_;
+  bool has_rows_ = false;
+};
+
+// The result has a line for the headings and a line for each row. Numbers are aligned to the right,
+// and a column with no text is left out.
+std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
+                                        const std::vector<Cells>& rows);
+
+std::string markdown_table(const std::vector<TableColumn>& columns, const std::vector<Cells>& rows);
+
+// Words and numbers stay prose. Anything else becomes code, since a renderer might interpret it.
+std::string markdown_text(const std::string& text, bool in_table = false);
+
+// The text has three significant digits or more, and no exponent at ordinary sizes.
+std::string short_number(std::optional<double> value, std::string_view unit = "");
+
+}  // namespace opgauge

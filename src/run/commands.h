@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/plan.h"
+#include "model/shard.h"
+#include "run/outputs.h"
+#include "run/remote_backend.h"
+
+// The command line calls these functions. A command that has a verdict returns whether it passed.
+namespace opgauge {
+
+// Only this function decides the exit code. An error that the command throws is logged, and an
+// interrupted command dies of its signal.
+int run_for_exit_code(const std::function<bool()>& command);
+
+// A command throws this if its output has already said what cannot be used.
+struct ReportedAsUnusable : std::exception {};
+
+// kAuto gates what look like builds of one library: two paths, or backends of one kind of SoC.
+// A peer such as PyTorch is then shown beside the builds, but is not gated.
+enum class Gating { kAuto, kOn, kOff };
+inline constexpr EnumNames<Gating, 3> kGatingNames{"gate", {"auto", "on", "off"}};
+
+struct RunOptions {
+  const Catalogue& catalogue;
+  Selection selection;
+  std::optional<Shard> shard;
+  // A run has at least one backend.
+  std::vector<BackendSpec> backends;
+  BackendOptions backend_options;
+  bool all_devices = false;
+  Gating gating = Gating::kAuto;
+  GateRules rules;
+  OutputOptions output;
+  std::optional<double> soak_seconds;
+  bool shrink = false;
+  bool dump = false;
+  std::vector<std::string> command;
+};
+
+bool run(const RunOptions& options);
+
+// The log says how much of the plan was left out, and ends with `hint`. If no case remains, an
+// error is logged and the result is false.
+bool report_plan(const Plan& plan, std::string_view hint = "");
+
+// As a table, the list is one id a line.
+bool list_cases(const Plan& plan, Format format);
+
+void list_ops(const Catalogue& catalogue);
+
+// Each backend is opened, to say what it is or why it cannot be used. If none is named, the
+// built-in ones are tried. A named one that cannot be used throws ReportedAsUnusable at the end.
+void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& options,
+                   const Catalogue& catalogue);
+
+// `output` must name a folder. InputError is thrown, with nothing written, unless the shards are
+// exactly the parts of one run and have all finished.
+bool merge_shards(const std::vector<std::string>& paths, const Encoding& encoding,
+                  const OutputOptions& output, const std::vector<std::string>& command,
+                  const Catalogue& catalogue);
+
+// benchmark.json, junit.xml and report.html are made again from results.csv and run.json.
+void rebuild_reports(const std::filesystem::path& folder, const Encoding& encoding);
+
+// The comparison is made and printed. The folder that `options` may name also gets STEM.html,
+// STEM.csv and STEM.md. If this throws, no file that it wrote or was to replace says "Passed".
+bool publish_comparison(const std::function<ComparisonTable()>& make, const std::string& stem,
+                        const OutputOptions& options);
+inline constexpr const char* kCompareStem = "compare";
+inline constexpr const char* kFleetStem = "fleet";
+
+// The files that `compare` and `fleet` wrote are removed, but no other file of the same name is.
+void remove_comparisons(const std::filesystem::path& folder);
+
+}  // namespace opgauge

@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "model/row.h"
+#include "run/commands.h"
+
+namespace opgauge {
+namespace {
+
+std::string role_of(const Argument& argument) {
+  constexpr EnumNames<Role, 6> kRoles{
+      "role", {"tensor", "tensor, in place", "output", "scalar", "int64", "double"}};
+  const std::string role = kRoles[argument.role];
+  return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
+}
+
+Cells cells_for_listing(const PlannedCase& planned) {
+  Row row{.test_case = planned.to_case(), .settings = planned.settings, .origin = planned.origin};
+  if (!planned.is_runnable()) row.result.reason = *planned.origin->obstacle;
+  Cells cells;
+  for (const Column& column : columns()) {
+    if (column.describes_case) cells.push_back(printable(column.text_of(row)));
+  }
+  return cells;
+}
+
+std::string describe_for_listing(const BackendInfo& info, const Catalogue& catalogue) {
+  std::vector<std::string> facts = {info.soc, "contract " + kContractNames[info.contract]};
+  if (info.device_count) facts.push_back(fmt::format("devices {}", *info.device_count));
+  if (info.memory_bytes) facts.push_back("memory " + format_bytes(double(*info.memory_bytes)));
+  for (const auto& [package, version] : info.versions) {
+    facts.push_back(fmt::format("{} {}", package, version));
+  }
+  std::set<std::string> files;
+  for (const auto& entry_point : info.entry_points) files.insert(entry_point.second);
+  facts.push_back(fmt::format("{} of {} entry points{}{}", info.entry_points.size(),
+                              catalogue.ops().size(), files.empty() ? "" : " from ",
+                              join({files.begin(), files.end()}, " ")));
+  return printable(join(facts, "; "));
+}
+
+}  // namespace
+
+bool report_plan(const Plan& plan, std::string_view hint) {
+  if (plan.cases.empty()) {
+    log_error(
+        fmt::format("--filter matches none of the {} case ids; a glob must match a whole id, "
+                    "as in '*fp16*'",
+                    plan.filtered));
+    return false;
+  }
+  if (plan.left_out > 0) {
+    log_info(fmt::format("{} cases; unsupported combinations left out: {}{}", plan.cases.size(),
+                         plan.left_out, hint));
+  }
+  return true;
+}
+
+bool list_cases(const Plan& plan, Format format) {
+  constexpr size_t kBlockBytes = 1 << 16;
+  for (const std::string& note : plan.left_out_notes) log_info(note);
+  if (!report_plan(plan)) return false;
+  OutputFile output = OutputFile::standard_output();
+  if (format == Format::kTable) {
+    std::string text;
+    for (const PlannedCase& planned : plan.cases) {
+      text.append(planned.id).push_back('\n');
+      if (planned.is_runnable()) continue;
+      log_info(printable(fmt::format("{}: {} is skipped: {}", planned.origin->place.text(),
+                                     quote(planned.origin->name), *planned.origin->obstacle)));
+    }
+    output.write(text);
+    return true;
+  }
+  DataWriter writer(format, record_columns(true));
+  std::string text = writer.opening();
+  for (const PlannedCase& planned : plan.cases) {
+    text += writer.row(cells_for_listing(planned));
+    if (text.size() > kBlockBytes) output.write(std::exchange(text, ""));
+  }
+  output.write(text + writer.closing());
+  return true;
+}
+
+void list_ops(const Catalogue& catalogue) {
+  std::vector<Cells> rows;
+  for (const Op& op : catalogue.ops()) {
+    for (const Argument& argument : op.arguments) {
+      const bool is_first = &argument == op.arguments.data();
+      rows.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
+                      role_of(argument), names_of(argument.dtypes)});
+    }
+  }
+  const std::vector<std::string> lines =
+      terminal_table({{"op"}, {"entry point"}, {"argument"}, {"kind"}, {"dtypes"}}, rows);
+  OutputFile::standard_output().write(join(lines, "\n") + "\n");
+}
+
+void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& options,
+                   const Catalogue& catalogue) {
+  std::vector<BackendSpec> specs = named;
+  if (specs.empty()) {
+    for (const std::string& name : builtin_backends()) specs.push_back(parse_backend(name));
+  }
+  OutputFile output = OutputFile::standard_output();
+  bool all_usable = true;
+  for (const BackendSpec& spec : specs) {
+    std::string state;
+    try {
+      state =
+          "ready        " + describe_for_listing(RemoteBackend(spec, options).info(), catalogue);
+    } catch (const UnusableError& error) {
+      state = "unavailable  " + replace_all(error.what(), "backend " + spec.label + ": ", "");
+      all_usable = false;
+    }
+    output.write(fmt::format("{:<6}  {}\n", spec.label, state));
+  }
+  if (!all_usable && !named.empty()) throw ReportedAsUnusable();
+}
+
+}  // namespace opgauge

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "store/stored_run.h"
+
+// Only this file decides whether two manifests describe the same run.
+namespace opgauge {
+
+// Each use needs the runs to agree in different aspects.
+enum class SameRunFor { kResume, kMerge, kFleet };
+
+struct RunDifference {
+  // The words fit the message of the use, such as "a library has changed" for --resume.
+  std::string aspect;
+  std::string first;
+  std::string second;
+};
+
+std::optional<RunDifference> first_difference(const Manifest& first, const Manifest& second,
+                                              SameRunFor use);
+
+// The message names the entry points that have different hashes in two of the runs. A run that has
+// no hash for an entry point agrees with any other.
+std::optional<std::string> changed_operators(std::span<const StoredRun> runs);
+
+// The text identifies the build of a backend's operators, wherever their files lay.
+std::string library_hashes(const Manifest::Backend& backend);
+
+}  // namespace opgauge
