@@ -112,7 +112,7 @@ std::string number_cell(std::optional<double> value) {
   return value ? fmt::format("{:.6g}", *value) : "";
 }
 
-ComparisonTable start_table(const Cells& word_columns, const Cells& number_columns,
+ComparisonTable start_table(const RowCells& word_columns, const RowCells& number_columns,
                             const GateRules& rules) {
   ComparisonTable table{.facts = {{"Threshold", fmt::format("{:g}%", 100 * rules.threshold)}}};
   for (const std::string& name : word_columns) table.columns.push_back({name, false});

@@ -50,7 +50,7 @@ struct Comparison {
 std::string number_cell(std::optional<double> value);
 
 // The columns come in three groups: words, then numbers, and last the detail.
-ComparisonTable start_table(const Cells& word_columns, const Cells& number_columns,
+ComparisonTable start_table(const RowCells& word_columns, const RowCells& number_columns,
                             const GateRules& rules);
 
 // This class notes where rows that are compared were not measured alike.

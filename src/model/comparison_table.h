@@ -6,7 +6,7 @@
 
 namespace opgauge {
 
-using Cells = std::vector<std::string>;
+using RowCells = std::vector<std::string>;
 
 // Each fact has a name and a text, such as "Threshold" and "5%".
 using Facts = std::vector<std::pair<std::string, std::string>>;
@@ -21,7 +21,7 @@ struct ComparisonTable {
   enum class Tone { kBad, kDoubtful, kGood, kPlain };
   struct Row {
     Tone tone;
-    Cells cells;
+    RowCells cells;
   };
 
   std::string title{};

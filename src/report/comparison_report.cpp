@@ -21,22 +21,22 @@ std::string rounded(const std::string& cell) {
 // An excerpt is the part of a comparison that a person should read.
 struct Excerpt {
   std::vector<TableColumn> columns;
-  std::vector<Cells> rows;
+  std::vector<RowCells> rows;
   std::string footnote;
 };
 
 // Plain rows are shown only in a table of at most `most_with_plain` rows. A column is left out if
 // its cells are empty or only repeat the first column.
 Excerpt excerpt_of(const ComparisonTable& table, size_t most_with_plain, size_t most) {
-  std::vector<const Cells*> shown;
+  std::vector<const RowCells*> shown;
   for (const auto& [tone, cells] : table.rows) {
     const bool matters =
         tone != ComparisonTable::Tone::kPlain || table.rows.size() <= most_with_plain;
     if (matters && shown.size() < most) shown.push_back(&cells);
   }
-  Excerpt excerpt{{}, std::vector<Cells>(shown.size()), ""};
+  Excerpt excerpt{{}, std::vector<RowCells>(shown.size()), ""};
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const auto says_nothing = [&](const Cells* cells) {
+    const auto says_nothing = [&](const RowCells* cells) {
       return (*cells)[i].empty() || (i > 0 && (*cells)[i] == cells->front());
     };
     if (std::ranges::all_of(shown, says_nothing)) continue;
@@ -108,8 +108,8 @@ std::string comparison_verdict(const ComparisonTable& table) {
 
 bool starts_like_a_comparison(std::string_view text) {
   const std::string page = PageWriter::opening("", {});
-  const Cells starts = {page.substr(0, page.find("<meta name=")), "finding,case_id,backend,",
-                        "finding,device,case_id,", "### Passed: ", "### Failed: "};
+  const RowCells starts = {page.substr(0, page.find("<meta name=")), "finding,case_id,backend,",
+                           "finding,device,case_id,", "### Passed: ", "### Failed: "};
   return std::ranges::any_of(starts,
                              [&](const std::string& start) { return text.starts_with(start); });
 }

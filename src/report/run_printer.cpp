@@ -23,7 +23,7 @@ std::vector<TableColumn> columns_for_terminal() {
           {"time ratio", true}};
 }
 
-Cells cells_for_terminal(const Record& record, bool names_backend) {
+RowCells cells_for_terminal(const Record& record, bool names_backend) {
   return {record["verdict"] + (record.is_weak_pass() ? " (weak)" : ""),
           record["case_id"],
           names_backend ? record["backend"] : "",
@@ -160,7 +160,7 @@ std::string RunPrinter::table_text(bool coloured) const {
     if (!hides || !row.is_plain_pass) shown.push_back(&row);
   }
   std::ranges::stable_sort(shown, {}, &TableRow::worst_of_case);
-  std::vector<Cells> cells(shown.size());
+  std::vector<RowCells> cells(shown.size());
   std::ranges::transform(shown, cells.begin(), &TableRow::cells);
 
   const std::vector<std::string> lines = terminal_table(columns_for_terminal(), cells);

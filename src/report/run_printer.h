@@ -32,7 +32,7 @@ class RunPrinter {
     Verdict worst_of_case;
     Verdict verdict;
     bool is_plain_pass;
-    Cells cells;
+    RowCells cells;
     std::string notes;
   };
   std::string table_text(bool coloured) const;

@@ -15,8 +15,8 @@
 namespace opgauge {
 namespace {
 
-Cells headings_of(const std::vector<TableColumn>& columns) {
-  Cells names(columns.size());
+RowCells headings_of(const std::vector<TableColumn>& columns) {
+  RowCells names(columns.size());
   std::ranges::transform(columns, names.begin(), &TableColumn::name);
   return names;
 }
@@ -61,10 +61,10 @@ std::string DataWriter::opening() const {
   return is_json_ ? "[" : format_csv(headings_of(columns_));
 }
 
-std::string DataWriter::row(const Cells& cells) {
+std::string DataWriter::row(const RowCells& cells) {
   if (!is_json_) return format_csv_row(cells);
   const bool is_spaced = style_ == JsonStyle::kSpaced;
-  Cells members;
+  RowCells members;
   for (size_t i = 0; i < columns_.size(); ++i) {
     members.push_back(Json(columns_[i].name).dump() + (is_spaced ? ": " : ":") +
                       json_value(cells.at(i), columns_[i].is_number, is_spaced));
@@ -79,17 +79,17 @@ std::string DataWriter::closing() const {
 }
 
 std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
-                                        const std::vector<Cells>& rows) {
+                                        const std::vector<RowCells>& rows) {
   // A longer cell pushes its own line along, and leaves the other lines narrow.
   constexpr size_t kWidest = 64;
   std::vector<size_t> widths(columns.size());
   for (size_t i = 0; i < columns.size(); ++i) {
-    for (const Cells& cells : rows) widths[i] = std::max(widths[i], terminal_columns(cells[i]));
+    for (const RowCells& cells : rows) widths[i] = std::max(widths[i], terminal_columns(cells[i]));
     // A heading counts only where something stands below it.
     if (widths[i] > 0)
       widths[i] = std::min(std::max(widths[i], terminal_columns(columns[i].name)), kWidest);
   }
-  const auto align = [&](const Cells& cells) {
+  const auto align = [&](const RowCells& cells) {
     std::string line;
     for (size_t i = 0; i < columns.size(); ++i) {
       if (widths[i] == 0) continue;
@@ -104,8 +104,8 @@ std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
 }
 
 std::string markdown_table(const std::vector<TableColumn>& columns,
-                           const std::vector<Cells>& rows) {
-  const auto line = [](const Cells& cells) {
+                           const std::vector<RowCells>& rows) {
+  const auto line = [](const RowCells& cells) {
     std::string text = "|";
     for (const std::string& cell : cells) text += fmt::format(" {} |", markdown_text(cell, true));
     return text + "\n";
@@ -113,7 +113,7 @@ std::string markdown_table(const std::vector<TableColumn>& columns,
   std::string text = line(headings_of(columns)) + "|";
   for (const TableColumn& column : columns) text += column.is_number ? "--:|" : "---|";
   text += "\n";
-  for (const Cells& cells : rows) text += line(cells);
+  for (const RowCells& cells : rows) text += line(cells);
   return text;
 }
 

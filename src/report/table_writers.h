@@ -29,7 +29,7 @@ class DataWriter {
       : is_json_(format == Format::kJson), columns_(std::move(columns)), style_(style) {}
 
   std::string opening() const;
-  std::string row(const Cells& cells);
+  std::string row(const RowCells& cells);
   std::string closing() const;
 
  private:
@@ -42,9 +42,10 @@ class DataWriter {
 // The result has a line for the headings and a line for each row. Numbers are aligned to the right,
 // and a column with no text is left out.
 std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
-                                        const std::vector<Cells>& rows);
+                                        const std::vector<RowCells>& rows);
 
-std::string markdown_table(const std::vector<TableColumn>& columns, const std::vector<Cells>& rows);
+std::string markdown_table(const std::vector<TableColumn>& columns,
+                           const std::vector<RowCells>& rows);
 
 // Words and numbers stay prose. Anything else becomes code, since a renderer might interpret it.
 std::string markdown_text(const std::string& text, bool in_table = false);

@@ -15,10 +15,10 @@ std::string role_of(const Argument& argument) {
   return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
 }
 
-Cells cells_for_listing(const PlannedCase& planned) {
+RowCells cells_for_listing(const PlannedCase& planned) {
   Row row{.test_case = planned.to_case(), .settings = planned.settings, .origin = planned.origin};
   if (!planned.is_runnable()) row.result.reason = *planned.origin->obstacle;
-  Cells cells;
+  RowCells cells;
   for (const Column& column : columns()) {
     if (column.describes_case) cells.push_back(printable(column.text_of(row)));
   }
@@ -84,7 +84,7 @@ bool list_cases(const Plan& plan, Format format) {
 }
 
 void list_ops(const Catalogue& catalogue) {
-  std::vector<Cells> rows;
+  std::vector<RowCells> rows;
   for (const Op& op : catalogue.ops()) {
     for (const Argument& argument : op.arguments) {
       const bool is_first = &argument == op.arguments.data();

@@ -104,12 +104,12 @@ void RunFolder::draft(const Manifest& manifest, const EarlierRows& rows) {
   const UserAdditions& additions = rows.additions;
   user_columns_ = additions.headings.size();
   results_.emplace(OutputFile::draft(path_ / kResultsFile));
-  Cells names;
+  RowCells names;
   for (const Column& column : columns()) names.emplace_back(column.name);
   std::string text = additions.remarks + format_csv_row(names, additions.headings);
   for (size_t i = 0; i < rows.records.size(); ++i) {
-    text +=
-        format_csv_row(rows.records[i].cells(), user_columns_ > 0 ? additions.cells[i] : Cells());
+    text += format_csv_row(rows.records[i].cells(),
+                           user_columns_ > 0 ? additions.cells[i] : RowCells());
     if (text.size() > kBlockBytes) results_->write(std::exchange(text, ""));
   }
   results_->write(text);
@@ -129,7 +129,8 @@ void RunFolder::publish(const Catalogue& catalogue) {
 
 void RunFolder::add(std::span<const Record> records) {
   std::string text;
-  for (const Record& record : records) text += format_csv_row(record.cells(), Cells(user_columns_));
+  for (const Record& record : records)
+    text += format_csv_row(record.cells(), RowCells(user_columns_));
   results_.value().write(text);
 }
 

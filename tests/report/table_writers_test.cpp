@@ -9,9 +9,9 @@ namespace {
 
 std::vector<TableColumn> name_and_time() { return {{"name"}, {"us", true}}; }
 
-std::string written_by(DataWriter writer, const std::vector<Cells>& rows) {
+std::string written_by(DataWriter writer, const std::vector<RowCells>& rows) {
   std::string text = writer.opening();
-  for (const Cells& cells : rows) text += writer.row(cells);
+  for (const RowCells& cells : rows) text += writer.row(cells);
   return text + writer.closing();
 }
 
@@ -21,7 +21,7 @@ TEST(TableWriters, CsvQuotesCellsAndDefusesFormulas) {
 }
 
 TEST(TableWriters, JsonHasNumbersNullsAndInfinity) {
-  const std::vector<Cells> rows = {{"1", "1e+06"}, {"", "inf"}};
+  const std::vector<RowCells> rows = {{"1", "1e+06"}, {"", "inf"}};
   EXPECT_EQ(written_by({Format::kJson, name_and_time()}, rows),
             "[\n{\"name\": \"1\", \"us\": 1e+06},\n{\"name\": null, \"us\": \"inf\"}\n]\n");
   EXPECT_EQ(written_by({Format::kJson, name_and_time(), DataWriter::JsonStyle::kCompact}, rows),

@@ -68,7 +68,7 @@ std::string PageWriter::opening(std::string_view title, const std::vector<TableC
                      fmt::arg("columns", join(described, ",")));
 }
 
-std::string PageWriter::row(Cells cells) {
+std::string PageWriter::row(RowCells cells) {
   std::string json = "[";
   for (size_t i = 0; i < cells.size(); ++i) {
     if (i > 0) json += ',';

@@ -26,14 +26,14 @@ class PageWriter {
   static std::string opening(std::string_view title, const std::vector<TableColumn>& columns);
 
   // A row is a JSON array. A cell that repeats the one above it is written as 0.
-  std::string row(Cells cells);
+  std::string row(RowCells cells);
 
   // The script is `constants`, then the files that every page needs, then the named `scripts`.
   static std::string closing(const PageTop& top, std::initializer_list<std::string_view> scripts,
                              const std::string& constants = "");
 
  private:
-  Cells above_;
+  RowCells above_;
 };
 
 // Any bytes become the text of an element or of a quoted attribute, in HTML or XML. Line ends are

@@ -36,7 +36,7 @@ class RunPage : public RunReport {
 
   void add(const Record& record) override {
     constexpr size_t kBlockBytes = 1 << 16;
-    Cells cells = record.cells();
+    RowCells cells = record.cells();
     // A tab, which no cell holds, replaces the case id, so that the command repeats the one above.
     std::string& replay = cells.at(&record["replay"] - record.cells().data());
     if (const std::string& id = record["case_id"]; !id.empty())
