@@ -88,13 +88,13 @@ std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::s
   for (const auto& [name, value] : top.facts) {
     facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
   }
-  return fmt::format(
-      fmt::runtime(asset("closing.html")), fmt::arg("tone", top.passed ? "good" : "bad"),
-      fmt::arg("verdict", top.passed ? "Passed" : "Failed"),
-      fmt::arg("title", escape_markup(top.title)),
-      fmt::arg("lists", list("objections", top.errors) + list("summary", top.summary) +
-                            list("warnings", top.warnings)),
-      fmt::arg("facts", facts), fmt::arg("code", code));
+  return fmt::format(fmt::runtime(asset("closing.html")),
+                     fmt::arg("tone", top.passed ? "good" : "bad"),
+                     fmt::arg("verdict", top.passed ? "Passed" : "Failed"),
+                     fmt::arg("title", escape_markup(top.title)),
+                     fmt::arg("lists", list("errors", top.errors) + list("summary", top.summary) +
+                                           list("warnings", top.warnings)),
+                     fmt::arg("facts", facts), fmt::arg("code", code));
 }
 
 std::string escape_markup(std::string_view text) {

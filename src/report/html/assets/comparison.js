@@ -1,4 +1,4 @@
-// The page of `compare` and of `fleet`.
+// This file puts the page of `compare` and of `fleet` together.
 
 const RATIO_LIMIT = 4;
 
@@ -11,15 +11,15 @@ function intervalOf(row) {
 const describeLine = (row) =>
   ["case_id", "device", "finding", "ratio"].map((name) => row.text(name)).filter(Boolean).join(", ");
 
-function formatSheetCell(row, { name, isNumber }) {
+function formatComparisonCell(row, { name, isNumber }) {
   if (name === "finding") return badge(row.text("_tone"), row.text(name));
   const number = row.number(name);
   const isLong = isNumber && number >= 0.1 && number < Infinity && !Number.isInteger(number);
   return isLong ? number.toFixed(number < 10 ? 3 : 1) : row.text(name);
 }
 
-// Every ratio, from the largest to the smallest. Where they outnumber the pixels, each mark is the
-// worst finding among its neighbours.
+// The chart shows every ratio, from the largest to the smallest. Where the ratios outnumber the
+// pixels, each mark is the worst finding among its neighbours.
 function overview(rows, span, table) {
   const [width, height, left, mostMarks] = [1100, 220, 50, 260];
   const y = ratioScale(span, RATIO_LIMIT, height - 10, 10);
@@ -57,7 +57,7 @@ function intervalPicture(span) {
   return { after: "ratio", head: chart(width, 16, "Scale", xAxis(x.ticks, -1, -1)), draw };
 }
 
-function showSheet() {
+function showComparison() {
   const rows = loadRows();
   const measured = rows.filter((row) => isPositive(row.number("ratio")));
   // The scale holds the ratios and a typical interval; a wider one runs to its edge.
@@ -66,7 +66,7 @@ function showSheet() {
   const names = COLUMNS.map((column) => column.name).filter((name) => name !== "_tone");
   const table = new Table(rows, {
     shown: names.filter((name) => rows.length === 0 || rows.some((row) => row.text(name) !== "")),
-    format: formatSheetCell,
+    format: formatComparisonCell,
     picture: measured.length > 0 ? intervalPicture(span) : null,
     example: "sinc ratio>1.05 -fp16",
   });
@@ -80,4 +80,4 @@ function showSheet() {
   ]);
 }
 
-showSheet();
+showComparison();

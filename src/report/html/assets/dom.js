@@ -28,7 +28,7 @@ const figure = (caption, ...children) =>
 
 const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
 
-// A menu, and below it whatever `draw` makes of the choice.
+// The result is a menu, and below it whatever `draw` makes of the choice.
 function chooser(label, choices, draw, ...beside) {
   const panels = html("div", { class: "panels" });
   const redraw = () => refill(panels, draw(choices[menu.selectedIndex]));

@@ -1,4 +1,4 @@
-// Scales, axes and marks.
+// The charts share these scales, axes and marks.
 
 // Values past either end are drawn at that end.
 function logScale(low, high, from, to) {
@@ -9,7 +9,7 @@ function logScale(low, high, from, to) {
   return Object.assign(place, { low, high, from, to });
 }
 
-// Powers of `base` within the scale, thinned to about `count`.
+// The ticks are the powers of `base` within the scale, thinned to about `count`.
 function powerTicks(scale, base, count, format) {
   const exponent = (value) => Math.log(value) / Math.log(base);
   const [first, last] = [Math.ceil(exponent(scale.low) - 1e-9), exponent(scale.high) + 1e-9];
@@ -21,8 +21,8 @@ function powerTicks(scale, base, count, format) {
   return ticks;
 }
 
-// A scale with 1 in its middle that holds these ratios, as far as `limit` times either way: one
-// wild ratio must not flatten the rest.
+// The scale has 1 in its middle. It holds the ratios only up to `limit` times either way, since
+// one wild ratio must not flatten the rest.
 function ratioScale(ratios, limit, from, to) {
   const furthest = most(ratios.filter(isPositive).map((ratio) => Math.max(ratio, 1 / ratio)));
   const reach = [1.1, 1.25, 1.5, 2, 4, 9, 25].find((end) => end >= Math.min(furthest, limit));
@@ -50,7 +50,7 @@ const yAxis = (ticks, left, right) => ticks.map((tick) => [
 const chart = (width, height, label, ...children) =>
   svg("svg", { width, height, role: "img", "aria-label": label }, children);
 
-// Of points that would hide each other, the first.
+// Where points would hide each other, only the first is kept.
 const thinOut = (points) =>
   [...groupBy(points, ({ x, y }) => Math.round(x / 3) * 4096 + Math.round(y / 3)).values()]
     .map((pile) => pile[0]);

@@ -1,9 +1,10 @@
-// The table's filter. Every term must hold: a word, column=value, or a column against a number with
-// one of < <= > >=, each negated by a leading minus. A value with spaces is a JSON string.
+// A query filters the table, and all its terms must hold. A term is a word, column=value, or a
+// column with one of < <= > >= and a number. A leading minus negates a term. A value with spaces
+// is a JSON string.
 
 const quoteValue = (value) => (/^[^\s"]+$/.test(value) ? value : JSON.stringify(value));
 
-// The query for rows whose cells equal these.
+// The query matches the rows that have these cells.
 const queryFor = (cells) =>
   Object.entries(cells).map(([name, value]) => `${name}=${quoteValue(value)}`).join(" ");
 
@@ -11,7 +12,8 @@ function unquoteValue(text) {
   try {
     return text.startsWith('"') ? JSON.parse(text) : text;
   } catch {
-    return text.replaceAll('"', ""); // still being typed
+    // The user is still typing the value.
+    return text.replaceAll('"', "");
   }
 }
 

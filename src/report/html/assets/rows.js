@@ -1,9 +1,9 @@
-// The rows that the tool wrote into the page, and arithmetic over them.
+// This file reads the rows that the tool wrote into the page, and does arithmetic over them.
 
 const COLUMNS = JSON.parse(document.getElementById("columns").text);
 const COLUMN_INDEX = new Map(COLUMNS.map((column, index) => [column.name, index]));
 
-// NaN for an empty cell.
+// An empty cell becomes NaN.
 const toNumber = (text) => (text === "" ? NaN : Number(text.replace(/^(-?)inf$/, "$1Infinity")));
 
 class Row {
@@ -32,7 +32,7 @@ function loadRows() {
   });
 }
 
-// In the order of first appearance. `key` is a function or the name of a column.
+// Groups come in the order of first appearance. `key` is a function or a column's name.
 function groupBy(items, key) {
   const keyOf = typeof key === "function" ? key : (row) => row.text(key);
   const groups = new Map();

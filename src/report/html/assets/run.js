@@ -1,4 +1,4 @@
-// The page of a run.
+// This file puts the page of a run together.
 
 const VERDICT_TONES = { fail: "bad", crash: "bad", timeout: "bad", pass: "good" };
 const hasFailed = (row) => VERDICT_TONES[row.text("verdict")] === "bad";

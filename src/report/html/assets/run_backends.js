@@ -1,4 +1,4 @@
-// Each backend against the first on its device, or if it is that one, against the first of all.
+// A backend's base is the first on its device. That one's base is the first backend of all.
 
 function pairUp(rows, baseRows) {
   const keyOf = (row) => `${row.text("case_id")}\n${row.text("seed")}`;

@@ -1,4 +1,4 @@
-// Bandwidth against size, with the roof.
+// The chart shows bandwidth against size, with the roof.
 
 const bytesOf = (row) => row.number("gbps") * row.number("median_us") * 1e3;
 
@@ -7,7 +7,7 @@ function formatBytes(bytes) {
   return `${formatFigure(bytes / 1024 ** unit)} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
 }
 
-// A line through the median of a column in each half octave of size.
+// The line goes through the median of a column in each half octave of size.
 function medianLine(rows, column, kind, x, y) {
   const measured = rows.filter((row) => isPositive(row.number(column)));
   const points = [...groupBy(measured, (row) => Math.round(2 * Math.log2(bytesOf(row)))).values()]

@@ -1,4 +1,4 @@
-// Histograms of the error in ULPs. The tool defines ULP_LIMITS.
+// The histograms show the error in ULPs. The tool defines ULP_LIMITS.
 
 const ULP_LABELS = [...ULP_LIMITS.map((limit) => `\u2264${limit}`), "more"];
 
@@ -14,7 +14,7 @@ function histogram(dtype, rows, names) {
   const [width, height, left, bottom] = [400, 160, 44, 138];
   const series = [...groupBy(rows, "backend")].map(([name, own]) => [name, sumHistograms(own)]);
   const tallest = most([1, ...series.flatMap(([, sums]) => sums).filter(isPositive)]);
-  // From below 1, so that a single element shows.
+  // The scale starts below 1, so that a single element shows.
   const y = logScale(0.3, 10 ** Math.floor(Math.log10(tallest) + 1), bottom, 8);
   const slot = (width - left - 10) / ULP_LABELS.length;
   const bar = (slot - 8) / series.length;

@@ -1,4 +1,4 @@
-// The failures, with the commands that replay them.
+// This section lists the failures, with the commands that replay them.
 
 function commandLine(command) {
   const code = html("code", {}, command);
@@ -8,7 +8,8 @@ function commandLine(command) {
       await navigator.clipboard.writeText(command);
       target.textContent = "Copied";
     } catch {
-      target.textContent = "Selected"; // a page from a plain HTTP server has no clipboard
+      // A page from a plain HTTP server has no clipboard.
+      target.textContent = "Selected";
     }
   };
   return html("div", { class: "command" }, code, html("button", { click: copy }, "Copy"));
@@ -17,10 +18,10 @@ function commandLine(command) {
 // A reason starts with what broke, and a colon.
 const whatBroke = (row) => row.text("reason").split(/[:\d]/)[0];
 
-// From the shape, since a case that crashed has no count of elements.
+// The size comes from the shape, since a case that crashed has no count of elements.
 const sizeOf = (row) => (row.text("shape").match(/\d+/g) ?? []).reduce((size, n) => size * n, 1);
 
-// Shows the smallest of some like failures.
+// A card shows the smallest of several similar failures.
 function failureCard(like, table) {
   const row = like.reduce((a, b) => (sizeOf(b) < sizeOf(a) ? b : a));
   const [backend, op, verdict] = ["backend", "op", "verdict"].map((name) => row.text(name));

@@ -1,4 +1,4 @@
-// Operators against dtypes, for each backend.
+// Each backend gets a matrix of operators against dtypes.
 
 function summarise(rows, column, reduce, unit = "") {
   const values = rows.map((row) => row.number(column)).filter((value) => !Number.isNaN(value));

@@ -1,4 +1,4 @@
-// A sortable, filterable table. Only one page of it is ever in the document.
+// The table can be sorted and filtered. Only one page of it is ever in the document.
 class Table {
   static PAGE_ROWS = 100;
 
@@ -25,7 +25,7 @@ class Table {
     this.select();
   }
 
-  // Filters by these cells and words, and scrolls to the table.
+  // The table is filtered by these cells and words, and scrolled into view.
   show(cells, words = "") {
     this.filter.value = queryFor(cells) + (words && ` ${quoteValue(words)}`);
     this.select();
@@ -41,7 +41,7 @@ class Table {
     return html("label", {}, box, column.name);
   }
 
-  // Ascending, then descending, then as written. Empty cells always come last.
+  // Clicks sort ascending, then descending, then as written. Empty cells always come last.
   sortBy(column) {
     const sign = this.order?.column === column ? (this.order.sign > 0 ? -1 : 0) : 1;
     this.order = sign ? { column, sign } : null;
@@ -54,7 +54,8 @@ class Table {
     groups.sort(([a], [b]) => isEmpty(a) - isEmpty(b) || sign * compare(a, b));
     this.ordered = sign ? groups.flatMap(([, rows]) => rows) : this.rows;
     this.select();
-    this.grid.querySelectorAll("th button")[this.shown.indexOf(column)].focus(); // it was redrawn
+    // The button was redrawn, and so lost the focus.
+    this.grid.querySelectorAll("th button")[this.shown.indexOf(column)].focus();
   }
 
   select() {
