@@ -21,7 +21,7 @@ case ${1:-} in
     # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
     never='^Slow/|^Honest\.(Our|TheTextbook|ASound)'
     long='^(Fault/|Honest\.AChip|Manual\.ItsCo|Excuses\.EveryListed|Output\.MayHold)'
-    long+='|^(TwoBuilds\.ASlower|Running\.TheSmokeSweep|Cpu/Layout\.LargeTiles)'
+    long+='|^(Running\.TheSmokeSweep|Cpu/Layout\.LargeTiles)'
     selection=(--parallel "$(nproc)" --exclude-regex "$never|$long")
     [[ $1 == --sanitize ]] || selection=(--parallel "$(nproc)" --tests-regex "$long")
     shift

@@ -1,4 +1,4 @@
-// The regression gate. Times here are written down, or differ fiftyfold.
+// The regression gate. Times here are written down, or come from a scripted clock.
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -216,29 +216,6 @@ class TwoBuilds : public Tool {
   }
 };
 
-TEST_F(TwoBuilds, ASlowerBuildFailsTheRunAndCanBeComparedAgain) {
-  const std::string slowed = "SLOWED_ONLY=aclnnSinc SLOWED_PERCENT=5000";
-  const std::string builds =
-      "--backend new=\"$TEST_LIB/libslowed.so\" --threshold 400% --max-inconclusive 100% ";
-  const Result result = run(builds, slowed);
-  EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out, AllOf(HasSubstr("sinc/fp32/2048 on new: slower"),
-                                HasSubstr("regression: new against old")));
-  EXPECT_EQ(json::parse(read("run/run.json"))["passed"], false);
-  EXPECT_THAT(read("run/junit.xml"), HasSubstr("<failure"));
-  Table table = parse_table(read("run/results.csv"));
-  EXPECT_THAT(table["verdict"], Each("pass"));
-  EXPECT_GE(std::ranges::count(table["rounds_us"][1], ' ') + 1, 20) << "a suspect gets more rounds";
-
-  const Result again = shell("opgauge compare run --format csv");
-  EXPECT_EQ(again.status, 1);
-  EXPECT_THAT(again.table()["finding"], ElementsAre("slower", Not("slower")));
-  EXPECT_THAT(run(builds + "--gate off --resume").err,
-              HasSubstr("the gate or its settings have changed"));
-  EXPECT_EQ(run(builds + "--resume").status, 1);
-  EXPECT_EQ(run(builds + "--gate off --force", slowed).status, 0);
-}
-
 TEST_F(TwoBuilds, APeerWithAnotherSocNameIsGatedOnlyWhenAsked) {
   const std::string peer = "--backend \"$FAULTY\" --mode check --force ";
   EXPECT_EQ(run(peer, "PLANTED=textbook").status, 1);
@@ -250,6 +227,102 @@ TEST_F(TwoBuilds, APeerWithAnotherSocNameIsGatedOnlyWhenAsked) {
   EXPECT_EQ(beside.status, 0);
   EXPECT_THAT(beside.err, HasSubstr("is not gated against old"));
   EXPECT_EQ(run(peer + "--gate on", "PLANTED=textbook PLANTED_SOC=torch-cpu").status, 1);
+}
+
+// No test here sets the threshold, so they hold its default of 5%.
+class ScriptedGate : public Tool {
+ protected:
+  // All takes 100 us, but for the new build's Sinc.
+  void make_builds(double sinc_us, double noise_percent = 0.5) const {
+    const std::string common = "other 100\nnoise " + std::to_string(noise_percent);
+    make_scripted_build("old", common + "\nseed 1");
+    make_scripted_build("new", common + "\nseed 2\naclnnSinc " + std::to_string(sinc_us));
+  }
+
+  Result run(const std::string& arguments) const {
+    return shell("opgauge run --op sinc,lerps --shape 2^11 --threads 1 --set budget=1ms " +
+                 arguments);
+  }
+
+  Result run_in_turns(const std::string& flags = "") const {
+    return run("--backend old=old.so --backend new=new.so --out run " + flags);
+  }
+
+  // Both ways to gate must give this exit status, and these findings for Sinc and Lerps.
+  void expect_gates(int status, const std::string& sinc, const std::string& lerps) const {
+    EXPECT_EQ(run_in_turns().status, status);
+    EXPECT_EQ(run("--backend old.so --out base").status, 0);
+    EXPECT_EQ(run("--backend new.so --out now").status, 0);
+    for (const std::string runs : {"run", "base now"}) {
+      const Result result = shell("opgauge compare --format csv " + runs);
+      SCOPED_TRACE("compare " + runs + "\n" + result.out + result.err);
+      EXPECT_EQ(result.status, status);
+      Table table = result.table();
+      EXPECT_THAT(table["case_id"], ElementsAre(StartsWith("sinc/"), StartsWith("lerps/")));
+      EXPECT_THAT(table["finding"], ElementsAre(sinc, lerps));
+    }
+  }
+};
+
+TEST_F(ScriptedGate, ASlowdownOf6PercentIsCaughtInItsOperatorAlone) {
+  make_builds(106);
+  expect_gates(1, "slower", "same");
+}
+
+TEST_F(ScriptedGate, ASlowdownOf4PercentPasses) {
+  make_builds(104);
+  expect_gates(0, "same", "same");
+}
+
+TEST_F(ScriptedGate, NoChangePasses) {
+  make_builds(100);
+  expect_gates(0, "same", "same");
+}
+
+TEST_F(ScriptedGate, ASpeedUpOf6PercentIsFaster) {
+  make_builds(94);
+  expect_gates(0, "faster", "same");
+}
+
+TEST_F(ScriptedGate, HeavyNoiseIsInconclusiveAndAccusesNoCase) {
+  make_builds(100, 80);
+  expect_gates(1, "inconclusive", "inconclusive");
+  // So the gate has failed only because it was blind.
+  for (const std::string runs : {"run", "base now"}) {
+    EXPECT_EQ(shell("opgauge compare --max-inconclusive 100% " + runs).status, 0) << runs;
+  }
+}
+
+TEST_F(ScriptedGate, ASlowerBuildFailsTheRunInEveryReportAndWhenResumed) {
+  make_builds(106);
+  const Result result = run_in_turns();
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("sinc/fp32/2048 on new: slower: 1.06x"),
+                                HasSubstr("regression: new against old: 1 slower")));
+  EXPECT_EQ(json::parse(read("run/run.json"))["passed"], false);
+  EXPECT_THAT(read("run/junit.xml"), HasSubstr("<failure"));
+  Table table = parse_table(read("run/results.csv"));
+  EXPECT_THAT(table["verdict"], Each("pass"));
+  std::vector<ptrdiff_t> rounds;
+  for (const std::string& times : table["rounds_us"]) {
+    rounds.push_back(std::ranges::count(times, ' ') + 1);
+  }
+  EXPECT_THAT(rounds, ElementsAre(20, 20, 10, 10)) << "only a suspect gets more rounds";
+
+  EXPECT_THAT(run_in_turns("--gate off --resume").err,
+              HasSubstr("the gate or its settings have changed"));
+  EXPECT_EQ(run_in_turns("--resume").status, 1);
+  EXPECT_EQ(run_in_turns("--threshold 7% --force").status, 0);
+  EXPECT_EQ(run_in_turns("--gate off --force").status, 0);
+}
+
+TEST_F(ScriptedGate, TheClockFollowsItsScriptFromRoundToRoundAndFromRunToRun) {
+  make_scripted_build("lib", "aclnnSinc 100 300 200\ncopy 16.384\nother 50");
+  const std::string arguments = "--backend lib.so --set rounds=2 --out none --format csv";
+  Table first = run(arguments).table();
+  EXPECT_THAT(first["rounds_us"], ElementsAre("100 300", "50 50"));
+  EXPECT_THAT(first["roof_gbps"], ElementsAre("1", "1.5"));
+  EXPECT_THAT(run(arguments).table()["rounds_us"], ElementsAre("200 200", "50 50"));
 }
 
 }  // namespace

@@ -54,6 +54,11 @@ Result Tool::check_planted(const std::string& behaviour, const std::string& argu
   return check("--backend \"$FAULTY\" " + arguments, environment + " PLANTED=" + behaviour);
 }
 
+void Tool::make_scripted_build(const std::string& name, const std::string& script) const {
+  std::filesystem::copy_file(BUILD_DIR "/tests/lib/libscripted.so", folder_ / (name + ".so"));
+  write(name + ".clock", script);
+}
+
 std::string Tool::read(const std::string& name) const {
   std::ostringstream text;
   text << std::ifstream(folder_ / name).rdbuf();

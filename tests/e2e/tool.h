@@ -43,6 +43,9 @@ class Tool : public testing::Test {
   Result check_planted(const std::string& behaviour, const std::string& arguments,
                        const std::string& environment = "") const;
 
+  // Makes NAME.so, whose times follow the script; tests/libraries/scripted.cpp describes that.
+  void make_scripted_build(const std::string& name, const std::string& script) const;
+
   std::string read(const std::string& name) const;
   void write(const std::string& name, const std::string& text) const;
   bool exists(const std::string& name) const { return std::filesystem::exists(folder_ / name); }

@@ -1,0 +1,121 @@
+// The CPU library, with events that report scripted times. A test copies it to NAME.so for each
+// build, and writes NAME.clock beside it:
+//
+//   aclnnSinc 100 100 120   An entry point's microseconds in each round. The last time holds on.
+//   copy 50                 The same for the roof's copy.
+//   other 100               The same for all that has no line of its own.
+//   noise 2                 An entry point's round is off by up to this percentage, either way.
+//   seed 7                  The noise follows from this, the name and the number of the round.
+//
+// The tool replaces its workers by the wall clock, so the rounds of each name are counted in a file
+// beside the script, and a second run counts on. Cases of one entry point share its count, so they
+// need `interleave: 1` to get the same noise each time.
+#include <acl/acl.h>
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <random>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "libraries/entry_points.h"
+
+#define NEXT(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
+
+namespace {
+
+std::filesystem::path beside_the_library(const std::string& extension) {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&beside_the_library), &library);
+  return std::filesystem::path(library.dli_fname).replace_extension(extension);
+}
+
+class ScriptedClock {
+ public:
+  ScriptedClock() {
+    std::ifstream file(beside_the_library("clock"));
+    for (std::string line, name; std::getline(file, line);) {
+      std::istringstream words(line);
+      if (words >> name) script_[name].assign(std::istream_iterator<double>(words), {});
+    }
+  }
+
+  void note_launch(const char* name) { work_ = name; }
+  void note_event(aclrtEvent event) { work_before_[event] = std::exchange(work_, "copy"); }
+  // Each round sets its case up in new memory.
+  void note_allocation() { round_us_.clear(); }
+
+  double microseconds_before(aclrtEvent event) {
+    const std::string& name = work_before_.at(event);
+    if (!round_us_.contains(name)) round_us_[name] = start_round(name);
+    return round_us_[name];
+  }
+
+ private:
+  double start_round(const std::string& name) const {
+    const std::filesystem::path tally = beside_the_library(name + ".rounds");
+    std::ofstream(tally, std::ios::app) << '.';
+    const size_t round = std::filesystem::file_size(tally) - 1;
+    const double time = at(script_.contains(name) ? name : "other", round);
+    // A noisy roof would move the threshold between stored runs.
+    if (name == "copy") return time;
+
+    const std::string key = name + " " + std::to_string(round) + " " + std::to_string(at("seed"));
+    std::seed_seq seed(key.begin(), key.end());
+    // The standard fixes the engine's numbers, but not those of a distribution.
+    const double draw = static_cast<double>(std::mt19937(seed)()) * 0x1p-31 - 1;
+    return time * (1 + draw * at("noise") / 100);
+  }
+
+  // A missing line gives 0, which as a time the tool rejects.
+  double at(const std::string& name, size_t round = 0) const {
+    const auto line = script_.find(name);
+    if (line == script_.end() || line->second.empty()) return 0;
+    return round < line->second.size() ? line->second[round] : line->second.back();
+  }
+
+  std::map<std::string, std::vector<double>> script_;
+  std::string work_ = "copy";
+  std::map<aclrtEvent, std::string> work_before_;
+  std::map<std::string, double> round_us_;
+};
+
+ScriptedClock scripted_clock;
+
+}  // namespace
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  scripted_clock.note_allocation();
+  return NEXT(aclrtMalloc)(devPtr, size, policy);
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  scripted_clock.note_event(event);
+  return NEXT(aclrtRecordEvent)(event, stream);
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent /*startEvent*/, aclrtEvent endEvent) {
+  *ms = static_cast<float>(scripted_clock.microseconds_before(endEvent) / 1e3);
+  return ACL_SUCCESS;
+}
+
+// No time here depends on the cache, so a small one spares the tests a long flush.
+extern "C" aclError aclrtGetDeviceInfo(uint32_t /*device*/, int32_t attribute, int64_t* value) {
+  constexpr int32_t kL2CacheSize = 302;
+  if (attribute != kL2CacheSize) return ACL_ERROR_INVALID_PARAM;
+  *value = 1 << 20;
+  return ACL_SUCCESS;
+}
+
+#define NOTE_LAUNCH(name, parameters, arguments)                                     \
+  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
+                   aclrtStream stream) {                                             \
+    scripted_clock.note_launch(#name);                                               \
+    return NEXT(name)(workspace, workspaceSize, executor, stream);                   \
+  }
+ALL_ENTRY_POINTS(NOTE_LAUNCH)
