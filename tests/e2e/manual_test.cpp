@@ -1,5 +1,10 @@
 // The manual's examples. A block marked `sh` runs here; one marked `bash` needs a build, a card or
 // a cluster.
+#include <nlohmann/json.hpp>
+
+#include <cstdlib>
+#include <sstream>
+
 #include "e2e/tool.h"
 
 namespace e2e {
@@ -25,30 +30,54 @@ TEST_F(Manual, ItsConfigsPass) {
   EXPECT_EQ(result.status, 0) << result.err;
 }
 
-// Times decide nothing here, and a slice stands in for a long sweep.
+// A slice stands in for a long sweep, and one short round for many. Where times decide a verdict,
+// they come from the scripted clock, and it takes two rounds to make an interval.
 constexpr const char* kQuickTool = R"sh(
     opgauge() {
-      local more=()
-      [[ $1 == run ]] && more+=(--mode check)
-      [[ $1 == run && $* =~ acceptance|perf && $* != *--shard* ]] && more+=(--shard 1/100)
-      command opgauge "$@" "${more[@]}"
+      [[ $1 == run ]] || { command opgauge "$@"; return; }
+      local more=() rounds=1
+      [[ $* =~ acceptance|perf && $* != *--shard* ]] && more+=(--shard 1/100)
+      [[ $* == *gate* ]] && more+=(--shard 1/10)
+      [[ $* =~ gate|example(\.yaml)?\  ]] && rounds=2
+      [[ $rounds == 2 && $* != *--backend* ]] && more+=(--backend old.so)
+      command opgauge "$@" "${more[@]}" --set rounds=$rounds --set budget=1ms
     }
     export -f opgauge
 )sh";
 
 TEST_F(Manual, ItsCommandsWork) {
+  for (const char* build : {"old", "new"}) make_scripted_build(build, "other 1000\nnoise 0.1");
   const Result result = shell(blocks("sh") + kQuickTool + R"sh(set -e
       ln -s "$CONFIGS" configs; ln -s "$LIB/.." build
-      cp "$LIB/libaclnn_cpu.so" old.so; cp old.so new.so
       cp configs/example-ttk-kernel.csv my_ttk_cases.csv
       for run in last-night tonight; do opgauge run example --out $run; done
+      opgauge run gate --out runs/earlier; ln -s earlier runs/baseline
       for file in block*.sh; do
         if grep -q 'backend torch' "$file" && [[ ! -e $LIB/libaclnn_torch.so ]]; then continue; fi
         bash -ex -o pipefail "$file"
       done)sh");
-  EXPECT_EQ(result.status, 0) << result.err;
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("new.so against old.so: 2 same"),
+                                HasSubstr("passed: tonight against last-night")));
+  EXPECT_THAT(parse_table(read("runs/baseline/compare.csv"))["speed"], ElementsAre("same", "same"));
   EXPECT_TRUE(exists("whole/results.csv"));
-  EXPECT_TRUE(exists("runs/baseline/run.json"));
+
+  std::istringstream folders(shell("find . -name run.json -printf '%h\\n'").out);
+  int timed_runs = 0;
+  for (std::string folder; std::getline(folders, folder);) {
+    const std::string command = nlohmann::json::parse(read(folder + "/run.json"))["command"].dump();
+    // These only check, or show a fault that leaves nothing to time.
+    if (testing::Value(command, testing::ContainsRegex("mode.*check|acceptance|shrink"))) continue;
+    Table table = parse_table(read(folder + "/results.csv"));
+    EXPECT_THAT(table["verdict"], testing::Contains("pass")) << command;
+    for (size_t row = 0; row < table["verdict"].size(); ++row) {
+      if (table["verdict"][row] != "pass") continue;
+      EXPECT_GT(std::strtod(table["median_us"][row].c_str(), nullptr), 0)
+          << table["case_id"][row] << " in " << command;
+    }
+    ++timed_runs;
+  }
+  EXPECT_GT(timed_runs, 10);
 }
 
 TEST_F(Manual, ItsLinksLeadSomewhere) {
