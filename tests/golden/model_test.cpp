@@ -3,7 +3,7 @@
 #include <mpc.h>
 
 #include "config/expand.h"
-#include "golden/expectations.h"
+#include "golden/elements.h"
 
 namespace opgauge {
 namespace {
@@ -37,27 +37,6 @@ class Big {
  private:
   mpc_t value_;
 };
-
-template <class Real, class Visitor>
-void visit_elements(const Case& test_case, Visitor visit) {
-  const ReferenceVariant variant = test_case.op->variants(test_case).front();
-  const Shape& shape = test_case.output().shape;
-  const Expectations<Real> expectations(test_case, 1, *variant.golden, make_view(shape, {}));
-  for (int64_t i = 0; i < element_count(shape); ++i) {
-    const auto& block = expectations.at(i, 1);
-    const Expected<Real> expected = block.expected[0];
-    const auto inputs = block.elements[0].inputs;
-    visit(Element<Number>{{inputs[0], inputs[1], inputs[2]}, i},
-          Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits});
-  }
-}
-
-template <class Visitor>
-void for_each_element(const Case& test_case, Visitor visit) {
-  SCOPED_TRACE(test_case.id);
-  if (needs_long_double(test_case)) return visit_elements<long double>(test_case, visit);
-  visit_elements<double>(test_case, visit);
-}
 
 Expected<Number> only_element(const std::string& id) {
   Expected<Number> result;

@@ -1,0 +1,39 @@
+// The one way in which the tests reach a golden model.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <string>
+
+#include "golden/arithmetic.h"
+#include "golden/expectations.h"
+
+namespace opgauge {
+
+// Calls visit(Element<Number>, Expected<Number>) for each element of the output. With native steps,
+// `formula` holds the bound of `native`. The variant with no name is the specified one.
+template <class Visitor>
+void for_each_element(const Case& test_case, Visitor visit,
+                      StepPrecision steps = StepPrecision::kWide, const std::string& variant = "") {
+  SCOPED_TRACE(test_case.id);
+  const std::vector<ReferenceVariant> variants = test_case.op->variants(test_case);
+  const auto chosen = std::ranges::find(variants, variant, &ReferenceVariant::name);
+  ASSERT_TRUE(chosen != variants.end()) << variant;
+  const GoldenModel& model =
+      steps == StepPrecision::kNative ? chosen->golden->native() : *chosen->golden;
+  const Shape& shape = test_case.output().shape;
+  const auto walk = [&]<class Real>(Real) {
+    const Expectations<Real> expectations(test_case, 1, model, make_view(shape, {}));
+    for (int64_t i = 0; i < element_count(shape); ++i) {
+      const auto& block = expectations.at(i, 1);
+      const Expected<Real> expected = block.expected[0];
+      const auto inputs = block.elements[0].inputs;
+      visit(Element<Number>{{inputs[0], inputs[1], inputs[2]}, i},
+            Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits});
+    }
+  };
+  needs_long_double(test_case) ? walk(0.0L) : walk(0.0);
+}
+
+}  // namespace opgauge
