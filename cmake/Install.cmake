@@ -11,7 +11,8 @@ endforeach()
 
 # In a folder of their own, where they cannot shadow the vendor's headers of the same names.
 install(DIRECTORY kernels/include/ DESTINATION include/opgauge)
-install(DIRECTORY configs DESTINATION share/opgauge)
+# The build embeds the operators' definitions, so an installed copy would only mislead.
+install(DIRECTORY configs DESTINATION share/opgauge PATTERN operators EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/opgauge)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/opgauge)
 install(PROGRAMS scripts/slurm/job.sh scripts/slurm/submit.sh DESTINATION share/opgauge/slurm)

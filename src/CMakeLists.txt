@@ -1,23 +1,32 @@
 find_package(benchmark REQUIRED)
 find_package(Boost REQUIRED)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
-find_library(YAML_LIBRARY yaml REQUIRED)
+find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-file(GLOB numeric_sources CONFIGURE_DEPENDS base/hash.cpp backend/*.cpp check/*.cpp golden/*.cpp ops/*.cpp
+# These libraries come with no CMake package.
+add_library(c_libraries INTERFACE)
+target_include_directories(c_libraries SYSTEM INTERFACE ${UTF8_INCLUDE_DIR})
+foreach(name csv ffi xxhash yaml)
+  find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  target_include_directories(c_libraries SYSTEM INTERFACE ${${name}_INCLUDE_DIR})
+  target_link_libraries(c_libraries INTERFACE ${${name}_LIBRARY})
+endforeach()
+
+file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp ops/*.cpp
      tensor/*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 
-# The pages' styles and scripts become string literals.
-file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/*)
+# The operators' definitions, and the pages' styles and scripts, become string literals.
+file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/*
+     ${PROJECT_SOURCE_DIR}/configs/operators/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
 set(assets "")
 foreach(path ${asset_files})
@@ -25,14 +34,14 @@ foreach(path ${asset_files})
   file(READ ${path} text)
   string(APPEND assets "{\"${name}\", R\"asset(${text})asset\"},\n")
 endforeach()
-configure_file(report/html/assets.cpp.in assets.cpp @ONLY)
+configure_file(base/assets.cpp.in assets.cpp @ONLY)
 list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
 # Generating and judging: the only parts that gain from full optimisation. Of kernels/, the tool
 # sees only the headers.
 add_library(opgauge_numeric OBJECT ${numeric_sources})
 target_include_directories(opgauge_numeric PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(opgauge_numeric PUBLIC aclnn_headers fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(opgauge_numeric PUBLIC aclnn_headers c_libraries fmt::fmt nlohmann_json::nlohmann_json)
 # Neither changes a result, and both let loops with comparisons in them vectorise.
 target_compile_options(opgauge_numeric PRIVATE -fno-trapping-math -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -46,12 +55,12 @@ set_source_files_properties(${op_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION 
 
 # Everything but main(), so that the tests can link it.
 add_library(opgauge_core STATIC ${sources})
-target_include_directories(opgauge_core SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${YAML_INCLUDE_DIR})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
-  PRIVATE benchmark::benchmark Boost::headers CLI11::CLI11 OpenSSL::Crypto spdlog::spdlog
-          Threads::Threads ${CMAKE_DL_LIBS} ${CSV_LIBRARY} ${YAML_LIBRARY})
+  PRIVATE benchmark::benchmark Boost::headers cereal::cereal CLI11::CLI11 OpenSSL::Crypto
+         
+          spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
 if(NOT OPGAUGE_SANITIZE)
   target_compile_options(opgauge_core PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()

@@ -30,6 +30,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "/(e2e|kernels)/[^/]*$")
 opgauge_add_test(unit_test SOURCES ${unit_sources}
   LIBRARIES opgauge_core ${MPC_LIBRARY} ${MPFR_LIBRARY})
+target_compile_definitions(unit_test PRIVATE BUILD_DIR="${CMAKE_BINARY_DIR}")
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/plural.h"
 #include "base/statistics.h"
 #include "base/text.h"
 

@@ -9,7 +9,6 @@
 #include "analysis/compare.h"
 #include "analysis/comparer.h"
 #include "analysis/peers.h"
-#include "base/plural.h"
 #include "base/text.h"
 #include "store/same_run.h"
 

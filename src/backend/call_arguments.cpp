@@ -1,40 +1,62 @@
 #include "backend/call_arguments.h"
 
-#include <chrono>
-#include <variant>
+#include <ffi.h>
 
-#include "backend/refusal.h"
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <stdexcept>
+
+#include "backend/device.h"
 #include "tensor/element.h"
 
 namespace opgauge {
 namespace {
 
-constexpr size_t kMaxArguments = 6;
+ffi_type* ffi_type_of(const Argument& argument) {
+  if (argument.has_dtype()) return &ffi_type_pointer;
+  const DType type = argument.c_type;
+  if (!is_integral(type)) return type == DType::kFp32 ? &ffi_type_float : &ffi_type_double;
+  const std::array signed_types = {&ffi_type_sint8, &ffi_type_sint16, &ffi_type_sint32,
+                                   &ffi_type_sint64};
+  const std::array unsigned_types = {&ffi_type_uint8, &ffi_type_uint16, &ffi_type_uint32,
+                                     &ffi_type_uint64};
+  return (lowest_of(type) < 0 ? signed_types : unsigned_types).at(std::countr_zero(size_of(type)));
+}
 
-// A pointer travels as an integer does, so two kinds serve every signature.
-using Word = std::variant<int64_t, double>;
+aclnnStatus do_nothing() { return ACL_SUCCESS; }
 
-// Moves the words into the parameter pack one at a time, then calls with the matching signature.
-template <class... Passed>
-aclnnStatus invoke(void* function, std::span<const Word> rest, uint64_t* size,
-                   aclOpExecutor** executor, Passed... passed) {
-  if (rest.empty()) {
-    using PhaseOne = aclnnStatus (*)(Passed..., uint64_t*, aclOpExecutor**);
-    return reinterpret_cast<PhaseOne>(function)(passed..., size, executor);
+// Each word holds the bits of one parameter in its low bytes.
+CallArguments::Answer call_with(void* function, std::vector<ffi_type*> types,
+                                std::vector<uint64_t> words) {
+  ffi_cif signature;
+  if (ffi_prep_cif(&signature, FFI_DEFAULT_ABI, types.size(), &ffi_type_sint32, types.data()) !=
+      FFI_OK) {
+    throw std::logic_error("libffi rejects the signature");
   }
-  if constexpr (sizeof...(Passed) < kMaxArguments) {
-    if (const auto* integer = std::get_if<int64_t>(&rest.front())) {
-      return invoke(function, rest.subspan(1), size, executor, passed..., *integer);
-    }
-    return invoke(function, rest.subspan(1), size, executor, passed..., std::get<double>(rest[0]));
-  }
-  throw std::logic_error("an operator has more arguments than kMaxArguments");
+  std::vector<void*> values(words.size());
+  const auto time = [&](void (*callee)()) -> CallArguments::Answer {
+    std::ranges::transform(words, values.begin(), [](uint64_t& word) { return &word; });
+    ffi_sarg status = 0;
+    const auto start = std::chrono::steady_clock::now();
+    ffi_call(&signature, callee, &status, values.data());
+    const std::chrono::duration<double, std::micro> taken =
+        std::chrono::steady_clock::now() - start;
+    return {static_cast<aclnnStatus>(status), taken.count()};
+  };
+  // libffi takes about as long as a quick phase 1 does, so its time is measured and taken off. The
+  // first empty call only fetches its code.
+  time(FFI_FN(do_nothing));
+  const double overhead = time(FFI_FN(do_nothing)).microseconds;
+  const auto [status, microseconds] = time(FFI_FN(function));
+  return {status, microseconds > overhead ? microseconds - overhead : microseconds};
 }
 
 aclDataType acl_type(DType dtype) { return static_cast<aclDataType>(acl_code_of(dtype)); }
 
 aclTensor* make_tensor(const Api& api, const RawArgument& raw, void* address) {
-  // These arrays end with the call, as a caller's usually do.
+  // These arrays end with the call, as a caller's arrays usually do.
   const View view = raw.view;
   const Shape storage = raw.storage;
   aclTensor* tensor = api.aclCreateTensor(
@@ -72,26 +94,23 @@ aclTensor* CallArguments::tensor(size_t i) const {
 
 CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace_size,
                                              aclOpExecutor** executor) const {
+  const auto bits_of = [](const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
   std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars;
-  std::vector<Word> words;
-  words.reserve(arguments_.size());
+  std::vector<ffi_type*> types(arguments_.size() + 2, &ffi_type_pointer);
+  std::vector<uint64_t> words(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const RawArgument& raw = arguments_[i];
+    types[i] = ffi_type_of(*raw.argument);
     if (raw.is_null || raw.argument->is_tensor()) {
-      words.emplace_back(reinterpret_cast<int64_t>(tensor(i)));
+      words[i] = bits_of(tensor(i));
     } else if (raw.argument->role == Role::kScalar) {
-      scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar);
-      words.emplace_back(reinterpret_cast<int64_t>(scalars.back().get()));
-    } else if (raw.argument->role == Role::kCount) {
-      words.emplace_back(static_cast<int64_t>(raw.value));
+      words[i] = bits_of(scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar).get());
     } else {
-      words.emplace_back(static_cast<double>(raw.value));
+      words[i] = encode(raw.argument->c_type, raw.value);
     }
   }
-  const auto start = std::chrono::steady_clock::now();
-  const aclnnStatus status = invoke(function, words, workspace_size, executor);
-  const auto stop = std::chrono::steady_clock::now();
-  return {status, std::chrono::duration<double, std::micro>(stop - start).count()};
+  words.insert(words.end(), {bits_of(workspace_size), bits_of(executor)});
+  return call_with(function, std::move(types), std::move(words));
 }
 
 }  // namespace opgauge

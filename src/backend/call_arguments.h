@@ -4,27 +4,28 @@
 #include <vector>
 
 #include "backend/loader.h"
-#include "ops/raw_argument.h"
+#include "ops/case.h"
 
 namespace opgauge {
 
-// The arguments of a case, as the C interface takes them.
+// This turns the arguments of a case into what the C interface takes.
 class CallArguments {
  public:
-  // `addresses` has an entry for each argument; those of tensors are used.
+  // `addresses` has an entry for each argument, but only the entries of tensors are used.
   CallArguments(const Api& api, std::vector<RawArgument> arguments,
                 const std::vector<void*>& addresses);
 
   struct Answer {
     aclnnStatus status;
-    double microseconds;  // on the host's clock
+    double microseconds;  // The host's clock measures this.
   };
 
-  // Phase 1. The scalars live only for this call, since the library must capture their values.
+  // This calls phase 1. The scalars live only for this call, since the library must capture their
+  // values.
   Answer pass_to(void* function, uint64_t* workspace_size, aclOpExecutor** executor) const;
 
   const Argument& argument(size_t i) const { return *arguments_[i].argument; }
-  aclTensor* tensor(size_t i) const;  // null for other arguments
+  aclTensor* tensor(size_t i) const;  // This is null for any other kind of argument.
 
  private:
   const Api& api_;

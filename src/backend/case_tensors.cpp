@@ -1,5 +1,7 @@
 #include "backend/case_tensors.h"
 
+#include <algorithm>
+
 namespace opgauge {
 
 // Ascend's allocator rounds a size up to whole blocks, and adds one more except on the 950.
@@ -10,13 +12,17 @@ int64_t padding_after(int64_t bytes, Product product) {
 }
 
 CaseTensors::CaseTensors(const Backend& backend, const Case& test_case, uint64_t seed)
-    : case_(test_case), output_(place_of(test_case.output())) {
+    : case_(test_case), outputs_(test_case.outputs()) {
   backend.device().require_free(test_case.storage_bytes());
   for (const Operand& operand : test_case.operands) {
     std::optional<DeviceTensor>& tensor = tensors_.emplace_back();
     if (!operand.argument->is_tensor() || operand.alias) continue;
     std::optional<InputData> input;
     if (operand.argument->is_read()) input.emplace(test_case, operand, seed);
+    const auto is_this_tensor = [&](const Operand* output) {
+      return owner_of(*output) == owner_of(operand);
+    };
+    if (std::ranges::none_of(outputs_, is_this_tensor)) read_only_.push_back(&operand);
     const View view = operand.view();
     const auto bytes = static_cast<int64_t>(view.storage_size() * size_of(operand.dtype));
     tensor.emplace(backend.device(), operand.dtype, view, std::move(input),
@@ -24,28 +30,10 @@ CaseTensors::CaseTensors(const Backend& backend, const Case& test_case, uint64_t
   }
 }
 
-size_t CaseTensors::place_of(const Operand& operand) const {
-  return operand.alias.value_or(&operand - case_.operands.data());
-}
-
-const DeviceTensor& CaseTensors::operator[](const Operand& operand) const {
-  return tensors_.at(place_of(operand)).value();
-}
-
-std::vector<const DeviceTensor*> CaseTensors::only_read() const {
-  std::vector<const DeviceTensor*> result;
-  for (size_t i = 0; i < tensors_.size(); ++i) {
-    if (tensors_[i] && i != output_) result.push_back(&*tensors_[i]);
-  }
-  return result;
-}
-
 OptionalError CaseTensors::find_changed_input() const {
-  for (size_t i = 0; i < tensors_.size(); ++i) {
-    if (!tensors_[i] || i == output_) continue;
-    if (const OptionalError where = tensors_[i]->find_change()) {
-      return case_.operands[i].argument->name + " was written " + *where;
-    }
+  for (const Operand* input : read_only_) {
+    if (const OptionalError where = (*this)[*input].find_change())
+      return input->argument->name + " was written " + *where;
   }
   return std::nullopt;
 }
@@ -66,10 +54,8 @@ void CaseTensors::fill(std::byte filler, Variation variation) {
 }
 
 void CaseTensors::refill(std::byte filler, Variation variation) {
-  for (size_t i = 0; i < tensors_.size(); ++i) {
-    if (!tensors_[i]) continue;
-    i == output_ ? tensors_[i]->fill(filler, variation) : tensors_[i]->update(filler, variation);
-  }
+  for (const Operand* input : read_only_) (*this)[*input].update(filler, variation);
+  for (const Operand* output : outputs_) (*this)[*output].fill(filler, variation);
 }
 
 void CaseTensors::move() {
@@ -82,6 +68,37 @@ void CaseTensors::enqueue_copy_from(const CaseTensors& twin) {
   for (size_t i = 0; i < tensors_.size(); ++i) {
     if (tensors_[i]) tensors_[i]->enqueue_copy_from(*twin.tensors_[i]);
   }
+}
+
+void Workspace::fit(const PreparedCall& call) {
+  // No operator here has a use for more than wide copies of all its tensors. Without this limit, a
+  // garbage size would be taken for a lack of memory, and the case skipped.
+  constexpr double kFixedAllowance = 1 << 30;
+  constexpr double kBytesPerElement = 256;
+  const double most =
+      kFixedAllowance + case_.storage_bytes() + kBytesPerElement * double(case_.output_elements());
+  if (call.workspace_size() == size_) return;
+  size_ = call.workspace_size();
+  if (double(size_) > most) {
+    throw Refusal("phase 1 asks for a workspace of " + format_bytes(double(size_)));
+  }
+  memory_.reset();
+  if (size_ == 0) return;
+  const auto bytes = static_cast<int64_t>(size_);
+  memory_.emplace(backend_.device(), DType::kUint8, make_view({bytes}, {}), std::nullopt,
+                  padding_after(bytes, backend_.info().contract));
+}
+
+void Workspace::fill(std::byte filler) {
+  if (memory_) memory_->fill(filler);
+}
+
+void Workspace::move() {
+  if (memory_) memory_->move();
+}
+
+OptionalError Workspace::find_overrun() const {
+  return memory_ ? memory_->read([](const DeviceTensor::Block&) {}) : std::nullopt;
 }
 
 }  // namespace opgauge

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/errors.h"
@@ -27,7 +28,8 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
     take_message();
     idle_stream_ = stream_;
   }
-  // Without it, CANN loads its operator packages inside the first case. Other libraries need none.
+  // Without aclnnInit, CANN loads its operator packages inside the first case. Other libraries need
+  // none.
   if (api.aclnnInit != nullptr && api.aclnnInit(nullptr) != ACL_SUCCESS) take_message();
 }
 
@@ -65,7 +67,7 @@ std::optional<bool> Device::saturates() const {
 }
 
 std::optional<size_t> Device::l2_cache_bytes() const {
-  constexpr int32_t kL2CacheSize = 302;  // ACL_DEV_ATTR_L2_CACHE_SIZE
+  constexpr int32_t kL2CacheSize = 302;  // CANN calls this ACL_DEV_ATTR_L2_CACHE_SIZE.
   int64_t bytes = 0;
   if (api_.aclrtGetDeviceInfo == nullptr ||
       api_.aclrtGetDeviceInfo(index_, kL2CacheSize, &bytes) != ACL_SUCCESS || bytes <= 0) {
@@ -105,6 +107,12 @@ bool Device::try_fill(std::byte* to, size_t bytes, std::byte value) const {
 void Device::enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const {
   check("aclrtMemcpyAsync",
         api_.aclrtMemcpyAsync(to, bytes, from, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream_));
+}
+
+void Device::enqueue_repeat(std::span<std::byte> memory, size_t filled) const {
+  for (; filled < memory.size(); filled *= 2) {
+    enqueue_copy(memory.data() + filled, memory.data(), std::min(filled, memory.size() - filled));
+  }
 }
 
 std::string Device::take_message() const {

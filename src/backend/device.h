@@ -8,9 +8,31 @@
 #include <string>
 #include <vector>
 
+#include "aclnn/opdev/op_errno.h"
 #include "backend/loader.h"
 
 namespace opgauge {
+
+inline bool is_inner_error(int status) { return status / 1000 == ACLNN_ERR_INNER / 1000; }
+
+inline bool is_broken_install(int status) {
+  return status == ACLNN_ERR_INNER_OPP_PATH_NOT_FOUND ||
+         status == ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND;
+}
+
+// The library does not have the entry point, or one of the two phases returned an error.
+struct Refusal : std::runtime_error {
+  explicit Refusal(const std::string& what, bool unsupported = false, int returned = 0)
+      : std::runtime_error(what), means_unsupported(unsupported), status(returned) {}
+
+  // A library cannot call a case unsupported once it has accepted that case.
+  Refusal as_malfunction() const { return Refusal(what(), false, status); }
+
+  // Any other refusal is a malfunction, which no contract excuses.
+  bool means_unsupported;
+  // The status is 0 if no call returned one.
+  int status;
+};
 
 // A runtime call failed. The device may be in any state.
 class DeviceError : public std::runtime_error {
@@ -23,7 +45,7 @@ class OutOfMemory : public std::runtime_error {
   OutOfMemory(double needed_bytes, std::optional<size_t> free_bytes);
 };
 
-// One initialised device, and the stream that all work goes to. Its addresses are opaque.
+// A Device is initialised, and has the stream that all work goes to. Its addresses are opaque.
 class Device {
  public:
   Device(const Api& api, int index);
@@ -48,10 +70,10 @@ class Device {
   };
   std::optional<Memory> memory() const;
 
-  // Throws OutOfMemory unless this much is free. A host overcommits, so asking for it is no test.
+  // A host overcommits, so a granted allocation does not show that this much memory is free.
   void require_free(double bytes) const;
 
-  // For DeviceBuffer. Releasing waits first: queued work may still be using the memory.
+  // DeviceBuffer calls these. release() waits first, since queued work may still use the memory.
   void* allocate(size_t bytes) const;
   void release(void* memory, size_t bytes) const noexcept;
 
@@ -66,18 +88,20 @@ class Device {
   void upload(std::byte* to, std::span<const std::byte> from) const;
   void download(std::span<std::byte> to, const std::byte* from) const;
 
-  // The same; but it does nothing, and says so, if the library has no call for it.
+  // This waits too. It returns false, and does nothing, if the library has no aclrtMemset.
   bool try_fill(std::byte* to, size_t bytes, std::byte value) const;
 
   void enqueue_copy(std::byte* to, const std::byte* from, size_t bytes) const;
+  // This doubles the first `filled` bytes until they cover the memory.
+  void enqueue_repeat(std::span<std::byte> memory, size_t filled) const;
 
-  // The library's account of its latest errors, which this clears.
+  // This returns the library's account of its latest errors, and clears that account.
   std::string take_message() const;
 
-  // "aclrtMalloc returned 207001", and the library's own message if it has one.
+  // The text reads "aclrtMalloc returned 207001", followed by any message from the library.
   std::string describe_failure(std::string_view call, int status) const;
 
-  // Throws DeviceError unless the status is success.
+  // This throws DeviceError unless the status is success.
   void check(std::string_view call, int status) const;
 
  private:
@@ -119,7 +143,7 @@ class Event {
 
   void record() const;
 
-  // Whether the stream is known not to have reached it yet.
+  // An event is pending if the stream is known not to have reached it.
   bool is_pending() const;
 
   // The stream must have been synchronised since both were recorded.

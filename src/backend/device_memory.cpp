@@ -1,4 +1,4 @@
-// The part of Device that allocates.
+// This is the part of Device that allocates.
 #include <algorithm>
 
 #include "backend/device.h"
@@ -9,7 +9,7 @@ namespace {
 
 // Smaller buffers are cheap to come by.
 constexpr size_t kSmallestSpare = 1 << 20;
-// Two fp32 tensors of 2^24 elements with their guards. Other workers may share the card.
+// The spares can hold two fp32 tensors of 2^24 elements. Other workers may share the card.
 constexpr size_t kMostSpareBytes = 129 << 20;
 constexpr size_t kMostSpares = 4;
 

@@ -1,21 +1,21 @@
 #include "backend/device_tensor.h"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
 
-#include "base/hash.h"
 #include "base/parallel.h"
 #include "tensor/element.h"
 
 namespace opgauge {
 namespace {
 
-// A whole page: it keeps the allocation's alignment, and stops a prefetcher that runs off the end
-// of one tensor from warming the next.
+// A guard zone is a whole page. That keeps the allocation's alignment, and stops a prefetcher that
+// runs off the end of one tensor from warming the next.
 constexpr int64_t kGuardBytes = 4096;
 
 // With few threads, all the windows under way stay in a core's cache. With many, it is the fixed
@@ -24,7 +24,7 @@ int64_t window_bytes() {
   return static_cast<int64_t>(std::max<size_t>(Pipeline::thread_count(), 2)) * (32 << 10);
 }
 
-// Kept between cases: fresh pages would cost more than a small case does.
+// The buffers are kept between cases, since fresh pages would cost more than a small case does.
 std::byte* host_buffer(size_t slot) {
   struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
@@ -93,7 +93,7 @@ void DeviceTensor::write(const std::function<bool(const Window&)>& stays) {
     is_rendered[slot] = stays(window) ? 0 : 1;
     if (is_rendered[slot] == 0) return;
     render(window);
-    if (input_) checksums_[index] = hash_bytes(window.bytes);
+    if (input_) checksums_[index] = XXH3_64bits(window.bytes.data(), window.bytes.size());
   };
   const auto upload = [&](size_t index, size_t slot) {
     const Window window = window_at(index, slot);
@@ -121,18 +121,12 @@ void DeviceTensor::enqueue_blank_ends() const {
 
 void DeviceTensor::enqueue_blank() const {
   // The guard zone before the storage is doubled until it covers the storage.
-  const int64_t end = kGuardBytes + storage_size_ * element_size_;
-  for (int64_t filled = kGuardBytes; filled < end; filled *= 2) {
-    device_.enqueue_copy(start() + filled, start(), std::min(filled, end - filled));
-  }
+  device_.enqueue_repeat({start(), static_cast<size_t>(bytes_ - kGuardBytes)}, kGuardBytes);
 }
 
 bool DeviceTensor::is_mostly_unchanged(const Block& block) const {
-  alignas(64) std::array<int64_t, kBlockElements> buffer;
-  const std::span keys(buffer.data(), block.count);
-  keys_->fill(block.position, keys);
   alignas(64) BlockBytes input;
-  input_->generator.fill(keys, input.data());
+  generate(block.position, block.count, input.data());
   size_t unchanged = 0;
   for (size_t at = 0; at < block.count * element_size_; at += element_size_) {
     unchanged += std::memcmp(&input[at], block.bytes + at, element_size_) == 0 ? 1 : 0;
@@ -140,18 +134,18 @@ bool DeviceTensor::is_mostly_unchanged(const Block& block) const {
   return 2 * unchanged >= block.count;
 }
 
-std::optional<std::string> DeviceTensor::find_change() const {
+OptionalError DeviceTensor::find_change() const {
   return search_windows([&](const Window& window, size_t index, size_t) -> std::optional<size_t> {
     if (!input_) return find_other_than_filler(window);
-    if (hash_bytes(window.bytes) == checksums_[index]) return std::nullopt;
+    if (XXH3_64bits(window.bytes.data(), window.bytes.size()) == checksums_[index])
+      return std::nullopt;
     const std::vector<std::byte> found(window.bytes.begin(), window.bytes.end());
     render(window);
     return std::ranges::mismatch(found, window.bytes).in1 - found.begin();
   });
 }
 
-std::optional<std::string> DeviceTensor::read(
-    const std::function<void(const Block&)>& visit) const {
+OptionalError DeviceTensor::read(const std::function<void(const Block&)>& visit) const {
   return search_windows([&](const Window& window, size_t, size_t slot) {
     for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
       if (window.is_dense) {
@@ -179,10 +173,10 @@ void DeviceTensor::blank_padding(const Window& window) const {
   std::fill(inside(end), inside(end + padding_), filler_);
 }
 
-// Downloads each window, and describes the first byte that `search` finds in any.
-std::optional<std::string> DeviceTensor::search_windows(const Search& search) const {
+// This downloads each window, and describes the first byte that `search` finds in any.
+OptionalError DeviceTensor::search_windows(const Search& search) const {
   std::vector<std::optional<size_t>> found(Pipeline::slot_count());
-  std::optional<std::string> first;
+  OptionalError first;
   const auto download = [&](size_t index, size_t slot) {
     const Window window = window_at(index, slot);
     device_.download(window.bytes, address_of(window));
@@ -229,27 +223,29 @@ void DeviceTensor::for_each_block(const Window& window, const BlockTask& task) c
   }
 }
 
+void DeviceTensor::generate(int64_t position, size_t count, std::byte* to) const {
+  alignas(64) std::array<int64_t, kBlockElements> keys;
+  keys_->fill(position, {keys.data(), count});
+  input_->generator.fill({keys.data(), count}, to);
+}
+
 void DeviceTensor::render(const Window& window) const {
   if (!input_ || !window.is_dense)
     std::memset(window.bytes.data(), static_cast<int>(filler_), window.bytes.size());
   if (!input_) return;
   for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
-    alignas(64) std::array<int64_t, kBlockElements> buffer;
-    const std::span keys(buffer.data(), count);
-    keys_->fill(position, keys);
     if (window.is_dense) {
-      return input_->generator.fill(keys,
-                                    &window.bytes[(position - window.position) * element_size_]);
+      return generate(position, count, &window.bytes[(position - window.position) * element_size_]);
     }
     alignas(64) BlockBytes packed;
-    input_->generator.fill(keys, packed.data());
+    generate(position, count, packed.data());
     scatter(packed.data(), {offsets, count}, element_size_, window.bytes.data());
   });
 }
 
 std::optional<size_t> DeviceTensor::find_other_than_filler(const Window& window) const {
   const std::span<const std::byte> bytes = window.bytes;
-  // All are alike if each is like the next.
+  // All the bytes are alike if each byte is like the next.
   if (bytes[0] == filler_ && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0) {
     return std::nullopt;
   }

@@ -5,9 +5,9 @@
 #include <link.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -25,7 +25,7 @@ std::vector<std::string> mapped_files() {
   return files;
 }
 
-// Lazily: vendor libraries refer to optional parts that may not be installed.
+// Binding is lazy, since vendor libraries refer to optional parts that may not be installed.
 void* open_library(const std::string& path, int scope) {
   void* handle = dlopen(path.c_str(), RTLD_LAZY | scope);
   if (handle == nullptr) throw UnusableError(fmt::format("cannot load {}: {}", path, dlerror()));

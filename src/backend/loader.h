@@ -4,17 +4,16 @@
 #include <aclnn/aclnn_base.h>
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "run/locate.h"
+#include "model/backend.h"
 
 // CANN has this call from 9.1 on. Our libraries lack it, and so do their headers.
 extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64_t* value);
 
-// The calls that a backend must have, and those that are used when it has them.
+// A backend must have the required calls. The optional calls are used when it has them.
 // clang-format off
 #define OPGAUGE_REQUIRED_CALLS(X) \
   X(aclInit) X(aclrtSetDevice) X(aclrtCreateStream) X(aclrtSynchronizeStream) X(aclrtMalloc) \
@@ -40,16 +39,17 @@ struct Api {
 };
 
 struct EntryPoint {
-  void* prepare;  // phase 1, whose type depends on the operator
+  void* prepare;  // The type of phase 1 depends on the operator.
   aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor* executor,
                         aclrtStream stream);
-  std::string file;  // the listed library if either phase is its own code, or else that of phase 2
+  // The file is the listed library if either phase is its own code, or else the file of phase 2.
+  std::string file;
 };
 
-// A backend's libraries, loaded. They stay until the process ends: few survive being unloaded.
+// The loader keeps a backend's libraries until the process ends, since few survive being unloaded.
 class Loader {
  public:
-  // Throws UnusableError for a file that does not load, or a required call that is missing. A
+  // This throws UnusableError for a file that does not load, or a required call that is missing. A
   // custom package that the user did not name only gets a warning.
   explicit Loader(const BackendFiles& files);
 
@@ -60,7 +60,7 @@ class Loader {
   // the first that links to them.
   std::optional<EntryPoint> find_entry_point(const std::string& symbol) const;
 
-  // Every file that has been loaded for this backend, dependencies included.
+  // The list includes dependencies.
   std::vector<std::string> loaded_files() const;
 
  private:

@@ -5,20 +5,19 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/vectorize.h"
-#include "golden/expected.h"
 
 namespace opgauge {
 namespace {
 
-struct Findings {
+struct BlockSums {
   uint64_t digest = 0;
   int64_t still_filler = 0;
 };
 
 // The digest changes if any one word does. It is a sum, so blocks can come in any order.
 template <class Word, size_t kWordsEach = 1>
-OPGAUGE_VECTORIZE Findings examine(const DeviceTensor::Block& block, const int64_t* indexes,
-                                   std::byte filler) {
+OPGAUGE_VECTORIZE BlockSums examine(const DeviceTensor::Block& block, const int64_t* indexes,
+                                    std::byte filler) {
   const uint64_t filler_word = Word(~Word{0}) / 0xFF * static_cast<uint64_t>(filler);
   const std::byte* bytes = block.bytes;
   uint64_t digest = 0;
@@ -34,8 +33,8 @@ OPGAUGE_VECTORIZE Findings examine(const DeviceTensor::Block& block, const int64
   return {digest, still_filler};
 }
 
-Findings examine(const DeviceTensor::Block& block, size_t size, const int64_t* indexes,
-                 std::byte filler) {
+BlockSums examine(const DeviceTensor::Block& block, size_t size, const int64_t* indexes,
+                  std::byte filler) {
   if (size == 1) return examine<uint8_t>(block, indexes, filler);
   if (size == 2) return examine<uint16_t>(block, indexes, filler);
   if (size == 4) return examine<uint32_t>(block, indexes, filler);
@@ -45,43 +44,22 @@ Findings examine(const DeviceTensor::Block& block, size_t size, const int64_t* i
 
 }  // namespace
 
-OutputScanner::OutputScanner(const Case& test_case, uint64_t seed)
-    : element_size_(size_of(test_case.output().dtype)),
-      indexes_(test_case.output().view(), make_view(test_case.output().shape, {})) {
-  for (const Operand* operand : test_case.inputs()) {
-    InputData data(test_case, *operand, seed);
-    Indexer keys(test_case.output().view(), data.keys);
-    inputs_.emplace_back(std::move(data), std::move(keys));
-  }
-}
-
-bool OutputScanner::may_vary(const DeviceTensor::Block& block) const {
-  PerElement<int64_t> buffer;
-  const std::span keys(buffer.data(), block.count);
-  return std::ranges::any_of(inputs_, [&](const auto& input) {
-    input.second.fill(block.position, keys);
-    return input.first.may_vary(keys);
-  });
-}
-
-OutputScan OutputScanner::scan(const DeviceTensor& output, std::byte filler, Grader* grader,
-                               Graded graded) const {
-  struct alignas(64) Sums : Findings {
+OutputScan scan_output(const Operand& output, const DeviceTensor& tensor, std::byte filler,
+                       const BlockVisitor& visit) {
+  struct alignas(64) Sums : BlockSums {
     uint64_t steady_digest = 0;
   };
   std::vector<Sums> slots(Pipeline::slot_count());
+  const Indexer indexer(output.view(), make_view(output.shape, {}));
   OutputScan scan;
-  scan.stray_write = output.read([&](const DeviceTensor::Block& block) {
-    PerElement<int64_t> indexes;
-    indexes_.fill(block.position, {indexes.data(), block.count});
-    const Findings found = examine(block, element_size_, indexes.data(), filler);
+  scan.stray_write = tensor.read([&](const DeviceTensor::Block& block) {
+    alignas(64) std::array<int64_t, kBlockElements> indexes;
+    indexer.fill(block.position, {indexes.data(), block.count});
+    const BlockSums found = examine(block, size_of(output.dtype), indexes.data(), filler);
     Sums& sums = slots[block.slot];
     sums.digest += found.digest;
     sums.still_filler += found.still_filler;
-    if (grader == nullptr) return;
-    const bool varies = may_vary(block);
-    if (!varies) sums.steady_digest += found.digest;
-    if (varies || graded == Graded::kAll) grader->add(block);
+    if (visit && visit(block)) sums.steady_digest += found.digest;
   });
   for (const Sums& sums : slots) {
     scan.digest += sums.digest;
@@ -89,6 +67,12 @@ OutputScan OutputScanner::scan(const DeviceTensor& output, std::byte filler, Gra
     scan.still_filler += sums.still_filler;
   }
   return scan;
+}
+
+uint64_t digest_of(std::span<const OutputScan> scans) {
+  uint64_t digest = scans.front().digest;
+  for (const OutputScan& scan : scans.subspan(1)) digest = mix(digest) + scan.digest;
+  return digest;
 }
 
 }  // namespace opgauge

@@ -1,34 +1,33 @@
 #pragma once
 
-#include "check/grader.h"
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "backend/device_tensor.h"
 
 namespace opgauge {
 
-// What one pass over an output finds, whatever the values should be.
+// One pass over an output finds these facts, whatever its values should be.
 struct OutputScan {
-  uint64_t digest = 0;         // does not depend on the layout
-  uint64_t steady_digest = 0;  // with a grader: of the blocks that no variation reaches
-  int64_t still_filler = 0;    // elements that look unwritten
-  std::optional<std::string> stray_write;
+  // The digest does not depend on the layout.
+  uint64_t digest = 0;
+  // This is the digest of the blocks that the visitor called steady.
+  uint64_t steady_digest = 0;
+  // This many elements look unwritten.
+  int64_t still_filler = 0;
+  OptionalError stray_write;
 };
 
-// Reads the output of a case's launches.
-class OutputScanner {
- public:
-  OutputScanner(const Case& test_case, uint64_t seed);
+// Several threads call the visitor. It returns whether a block is steady, which means that no
+// variation of the inputs can change the block.
+using BlockVisitor = std::function<bool(const DeviceTensor::Block&)>;
 
-  enum class Graded { kAll, kVaried };
+OutputScan scan_output(const Operand& output, const DeviceTensor& tensor, std::byte filler,
+                       const BlockVisitor& visit = nullptr);
 
-  // Also shows blocks to the grader: all, or those that a variation reaches.
-  OutputScan scan(const DeviceTensor& output, std::byte filler, Grader* grader = nullptr,
-                  Graded graded = Graded::kAll) const;
-
- private:
-  bool may_vary(const DeviceTensor::Block& block) const;
-
-  size_t element_size_;
-  Indexer indexes_;
-  std::vector<std::pair<InputData, Indexer>> inputs_;
-};
+// One digest stands for all the outputs of a case. For a single output, it is that output's own.
+uint64_t digest_of(std::span<const OutputScan> scans);
 
 }  // namespace opgauge

@@ -67,7 +67,7 @@ void PreparedCall::launch(void* workspace) {
   arm();
   aclOpExecutor* executor = std::exchange(executor_, nullptr);
   require_success(entry_.launch(workspace, workspace_size_, executor, device_.stream()), "");
-  // After a failure it may have been freed, repeatable or not.
+  // After a failure the executor may have been freed, whether it is repeatable or not.
   if (repeatable_) executor_ = executor;
   has_run_ = true;
 }

@@ -4,12 +4,11 @@
 
 #include "backend/call_arguments.h"
 #include "backend/device.h"
-#include "backend/refusal.h"
 
 namespace opgauge {
 
-// One call that has been through phase 1, and can be launched many times: through a repeatable
-// executor if it has one, and else by going through phase 1 again. Throws Refusal.
+// A PreparedCall has been through phase 1, and can be launched many times. It uses a repeatable
+// executor if it has one, or else goes through phase 1 again. It throws Refusal.
 class PreparedCall {
  public:
   // kRepeatable asks for a repeatable executor, which the library need not grant.
@@ -27,14 +26,13 @@ class PreparedCall {
   uint64_t workspace_size() const { return workspace_size_; }
   bool is_repeatable() const { return repeatable_; }
 
-  // The host time that the latest phase 1 took.
   double phase_one_us() const { return phase_one_us_; }
 
-  // Does whatever must precede launch(), so that it can be kept off the clock.
+  // This does whatever must precede launch(), so that it can be kept off the clock.
   void arm();
   void launch(void* workspace);
 
-  // False if the library does not offer this, and the call must then not be launched again.
+  // If the library does not offer this, it returns false, and the call must not be launched again.
   bool rebind(const std::vector<void*>& addresses, Rebinding way);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <xxhash.h>
 
 #include <cerrno>
 #include <cstdint>
@@ -9,11 +10,24 @@
 #include <string_view>
 
 namespace opgauge {
+namespace {
+
+// A backend may write to the wrong descriptor. The checksum keeps such bytes from the decoder.
+struct FrameHeader {
+  uint32_t size;
+  uint32_t checksum;
+};
+
+FrameHeader header_of(const std::string& message) {
+  return {static_cast<uint32_t>(message.size()), XXH32(message.data(), message.size(), 0)};
+}
+
+}  // namespace
 
 bool Channel::send(const std::string& message) const {
-  const auto size = static_cast<uint32_t>(message.size());
+  const FrameHeader header = header_of(message);
   const std::string frame =
-      std::string(reinterpret_cast<const char*>(&size), sizeof size) + message;
+      std::string(reinterpret_cast<const char*>(&header), sizeof header) + message;
   for (std::string_view rest = frame; !rest.empty();) {
     const ssize_t count = ::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR) return false;
@@ -23,15 +37,16 @@ bool Channel::send(const std::string& message) const {
 }
 
 std::optional<std::string> Channel::receive(const std::function<bool()>& keep_waiting) const {
-  // Anything longer is not ours: a backend has written to the wrong descriptor.
   constexpr uint32_t kLongestMessage = 16 << 20;
-  uint32_t size = 0;
-  std::string bytes(sizeof size, '\0');
+  FrameHeader header{};
+  std::string bytes(sizeof header, '\0');
   if (!read_exactly(bytes, keep_waiting)) return std::nullopt;
-  std::memcpy(&size, bytes.data(), sizeof size);
-  if (size > kLongestMessage) return std::nullopt;
-  bytes.resize(size);
-  return read_exactly(bytes, keep_waiting) ? std::optional(std::move(bytes)) : std::nullopt;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.size > kLongestMessage) return std::nullopt;
+  bytes.resize(header.size);
+  if (!read_exactly(bytes, keep_waiting) || header_of(bytes).checksum != header.checksum)
+    return std::nullopt;
+  return bytes;
 }
 
 bool Channel::read_exactly(std::string& bytes, const std::function<bool()>& keep_waiting) const {

@@ -4,19 +4,20 @@
 #include <optional>
 #include <string>
 
-#include "base/file_descriptor.h"
+#include "base/files.h"
 
 namespace opgauge {
 
-// Whole messages over a stream socket.
+// A Channel carries whole messages over a stream socket.
 class Channel {
  public:
   explicit Channel(FileDescriptor socket) : socket_(std::move(socket)) {}
 
-  // False if the other end has gone.
+  // This returns false if the other end has gone.
   bool send(const std::string& message) const;
 
-  // Nothing if the other end has gone, or when `keep_waiting`, asked ten times a second, says no.
+  // This gives up if the other end has gone, or if `keep_waiting` says no. It asks ten times a
+  // second.
   std::optional<std::string> receive(const std::function<bool()>& keep_waiting) const;
 
   void close() { socket_ = FileDescriptor(); }

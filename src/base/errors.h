@@ -1,40 +1,47 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 namespace opgauge {
 
-enum class ExitCode { kPassed = 0, kFailed = 1, kBadInput = 2, kUnusable = 3 };
+// An empty OptionalError means that nothing is wrong.
+using OptionalError = std::optional<std::string>;
 
-// Where a piece of user input came from: a line of a file, or a flag (line 0).
+// A Place says where a piece of input came from: a line of a file, or a flag with line 0.
 struct Place {
-  std::string source;
-  int line = 0;
+  Place(std::string name = "", int number = 0)
+      : source(std::make_shared<const std::string>(std::move(name))), line(number) {}
 
-  std::string text() const { return line > 0 ? source + ":" + std::to_string(line) : source; }
+  std::string text() const { return line > 0 ? *source + ":" + std::to_string(line) : *source; }
+
+  // Copies share the name, since a large config has millions of places.
+  std::shared_ptr<const std::string> source;
+  int line;
 };
 
-// Text that does not parse. The caller that knows the place turns it into an InputError.
+// Some text does not parse. The caller that knows the place turns this into an InputError.
 class ParseError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// A bad command line or config.
+// The command line or a config is bad.
 class InputError : public std::runtime_error {
  public:
   InputError(const Place& place, const std::string& cause)
       : std::runtime_error(place.text() + ": " + cause) {}
 };
 
-// A backend or an output that cannot be used.
+// A backend or an output cannot be used.
 class UnusableError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Runs `parse`, and gives any ParseError its place.
+// This runs `parse`, and gives any ParseError its place.
 template <class Parse>
 auto parse_at(const Place& place, Parse parse) {
   try {

@@ -5,10 +5,10 @@
 
 namespace opgauge {
 
-// The folder above the running tool's bin/, which also holds its lib/ and share/.
+// The root is the folder that holds the running tool's bin/, lib/ and share/.
 std::filesystem::path installation_root();
 
-// `name` itself, unless it is a bare name that no file has and a shipped config does.
+// A bare name that no file has may name a shipped config. Any other name stays as it is.
 std::string find_config(const std::string& name);
 
 bool is_shipped_config(const std::filesystem::path& path);

@@ -17,13 +17,14 @@ void ignore_write_signals() {
 }
 
 void defer_interrupts() {
-  // Without SA_RESTART, so that a blocked call returns.
+  // SA_RESTART is left out, so that a blocked call returns.
   struct sigaction action{};
   action.sa_handler = [](int signal) { pending_signal = signal; };
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before{};
     sigaction(signal, nullptr, &before);
-    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // respects nohup
+    // A signal that nohup ignores stays ignored.
+    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
   }
 }
 

@@ -4,21 +4,21 @@
 
 namespace opgauge {
 
-// Unwinds a run that was stopped from outside, so that its files are closed in good order.
+// This unwinds a run that was stopped from outside, so that its files are closed in good order.
 struct Interrupted : std::exception {
   explicit Interrupted(int number) : signal(number) {}
   const char* what() const noexcept override { return "interrupted"; }
   int signal;
 };
 
-// Makes a closed pipe and a file size limit show as failed writes, not as signals.
+// This makes a closed pipe and a file size limit show as failed writes, not as signals.
 void ignore_write_signals();
 
 // From here on, Ctrl-C and the like only take effect in throw_if_interrupted().
 void defer_interrupts();
 void throw_if_interrupted();
 
-// Ends the process as the signal would have, which is what a shell expects to see.
+// This ends the process as the signal would have, which is what a shell expects to see.
 [[noreturn]] void die_of(int signal);
 
 }  // namespace opgauge

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// Messages for the user. All go to standard error: standard output carries only the results.
+// All messages for the user go to standard error, since standard output carries only results.
 namespace opgauge {
 
 void log_info(std::string_view message);

@@ -10,7 +10,7 @@ namespace {
 
 bool is_filler(char c) { return c == '_' || c == '-' || c == ' ' || c == '\t'; }
 
-// Edits from a to b, where swapping two neighbours is one edit.
+// Swapping two neighbours counts as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
   std::iota(cost[0].begin(), cost[0].end(), 0);
@@ -48,7 +48,7 @@ ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known) {
   constexpr size_t kLongestName = 64;
   constexpr size_t kFewEnoughToList = 7;
-  constexpr size_t kMostToList = 32;  // when none is near
+  constexpr size_t kMostToList = 32;  // This limit holds when no name is near.
   const std::string folded = fold_name(name.substr(0, kLongestName));
   const auto distance = [&](const std::string& candidate) -> size_t {
     const std::string other = fold_name(candidate);

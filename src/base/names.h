@@ -9,17 +9,16 @@
 
 namespace opgauge {
 
-// A name as it is matched: lower case, without underscores, hyphens or spaces.
+// Names are matched in lower case, and without underscores, hyphens or spaces.
 std::string fold_name(std::string_view name);
 
-// Whether two names fold alike.
 bool is_same_name(std::string_view a, std::string_view b);
 
-// "unknown dtype 'fp61'; did you mean 'fp16'?"
+// The message reads "unknown dtype 'fp61'; did you mean 'fp16'?".
 ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known);
 
-// The names of an enum's values, in the order of the values.
+// The names must be in the order of the enum's values.
 template <class Enum, size_t Count>
 struct EnumNames {
   std::string_view what;

@@ -23,7 +23,7 @@ std::optional<Integer> read_digits(std::string_view text) {
                                                                      : std::nullopt;
 }
 
-// "k", "k+n" or "k-n", after "2^".
+// The text after "2^" is "k", "k+n" or "k-n".
 std::optional<Number> read_power_of_two(std::string_view text, Number sign) {
   constexpr int kLargestExponent = 1023;
   const size_t tail = text.find_first_of("+-", 1);
@@ -54,7 +54,7 @@ std::optional<Number> read_number(const std::string& text) {
   return sign * value;
 }
 
-// A positive number, scaled by the first unit that fits.
+// A quantity is a positive number, scaled by the first unit that fits.
 std::optional<double> read_quantity(
     std::string_view text, std::initializer_list<std::pair<std::string_view, double>> units) {
   const std::string quantity = lower(trim(text));

@@ -7,31 +7,29 @@
 
 namespace opgauge {
 
-// Holds every double and every 64-bit integer exactly.
+// A Number holds every double and every 64-bit integer exactly.
 using Number = long double;
 static_assert(std::numeric_limits<Number>::digits >= 64, "needs a long double wider than double");
 
-// Reads 3, -0.5, 1e-8, 0x1p-3, 2^53+1, inf, nan, true and false. Integers stay exact up to 64 bits;
-// anything else becomes the nearest double.
+// This reads 3, -0.5, 1e-8, 0x1p-3, 2^53+1, inf, nan, true and false. Integers stay exact up to 64
+// bits; anything else becomes the nearest double.
 Number parse_number(std::string_view text);
 
-// The same, for a whole number in [least, most].
 int64_t parse_integer(std::string_view text, int64_t least,
                       int64_t most = std::numeric_limits<int64_t>::max());
 
-// A positive time in seconds: 0.5, 20ms, 90s, 15m or 2h.
+// A time is positive, and reads 0.5, 20ms, 90s, 15m or 2h.
 double parse_seconds(std::string_view text);
 
-// A size with its unit: 512MB, 64GiB.
+// A size has its unit, as in 512MB or 64GiB.
 double parse_bytes(std::string_view text);
 
-// The shortest text that parse_number reads back as the same value.
+// This gives the shortest text that parse_number reads back as the same value.
 std::string format_number(Number value);
 
-// "1.5 GiB"
 std::string format_bytes(double bytes);
 
-// As a share of 1. `most` is in percent.
+// The result is a share of 1, but `most` is in percent.
 double parse_percent(std::string_view text, double most);
 
 }  // namespace opgauge

@@ -31,7 +31,7 @@ OutputFile::~OutputFile() {
 }
 
 OutputFile OutputFile::draft(const std::filesystem::path& path) {
-  // Not plain ".part", which a user's download may have.
+  // Plain ".part" would not do, since a user's download may have that name.
   const std::string draft_name = path.string() + ".opgauge-part";
   FileDescriptor file(open(draft_name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file.is_open()) fail_to_write(path, errno);

@@ -4,16 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "base/file_descriptor.h"
+#include "base/files.h"
 
 namespace opgauge {
 
-// Unbuffered output in which no error goes unseen. A failure throws UnusableError; a closed pipe
-// throws Interrupted.
+// This output is unbuffered, so no error goes unseen. A failure throws UnusableError, and a closed
+// pipe throws Interrupted.
 class OutputFile {
  public:
-  // Written under a temporary name: whatever is at `path` stays whole until publish(). The file
-  // may still be added to after that. If it is never published, it is removed.
+  // A draft has a temporary name, so the file at `path` stays whole until publish(). Writing may go
+  // on after that. A draft that is never published is removed.
   static OutputFile draft(const std::filesystem::path& path);
   static OutputFile standard_output();
 

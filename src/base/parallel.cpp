@@ -18,13 +18,13 @@ size_t available_cores() {
 }
 
 size_t Pipeline::thread_count() {
-  // One thread cannot keep more than these supplied.
+  // One thread cannot supply more threads than this with work.
   constexpr size_t kMostThreads = 32;
   static const size_t count = std::min(available_cores(), kMostThreads);
   return count;
 }
 
-// An item takes less time than waking a thread does, so one that has nothing to do only yields.
+// An item takes less time than waking a thread does, so an idle thread only yields.
 void Pipeline::run(size_t count) const {
   std::fesetenv(FE_DFL_ENV);
   struct Slot {

@@ -5,21 +5,23 @@
 
 namespace opgauge {
 
-// The number of processors that this process may run on.
+// This counts the processors that this process may run on.
 size_t available_cores();
 
-// Three stages that each of a sequence of items goes through. Any may be null.
+// Each item goes through three stages. `before` and `after` run in order on the calling thread, and
+// `work` runs on any thread. Any stage may be null.
 struct Pipeline {
   // No two items that are under way have the same slot, so a slot can name a buffer.
   using Stage = std::function<void(size_t item, size_t slot)>;
 
-  Stage before{};  // on the calling thread, in order
-  Stage work{};    // on any thread
-  Stage after{};   // on the calling thread, in order
+  Stage before{};
+  Stage work{};
+  Stage after{};
 
-  // Takes items 0 to count - 1 through, on several threads when there are enough of them. `work`
-  // runs in the default floating-point environment: a backend may have switched on flush-to-zero in
-  // ours. The threads are not OpenMP's, so that --threads and OMP_* concern the backend alone.
+  // This takes items 0 to count - 1 through, on several threads when there are enough of them.
+  // `work` runs in the default floating-point environment: a backend may have switched on
+  // flush-to-zero in ours. The threads are not OpenMP's, so that --threads and OMP_* concern the
+  // backend alone.
   void run(size_t count) const;
 
   static size_t thread_count();

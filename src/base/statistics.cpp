@@ -20,8 +20,16 @@ double mean(std::span<const double> values) {
 
 }  // namespace
 
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  const double rank = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<size_t>(rank);
+  const size_t above = std::min(below + 1, values.size() - 1);
+  return std::lerp(values[below], values[above], rank - static_cast<double>(below));
+}
+
 double Estimate::margin() const {
-  return standard_error * quantile(StudentsT(degrees_of_freedom), 0.975);
+  return standard_error * boost::math::quantile(StudentsT(degrees_of_freedom), 0.975);
 }
 
 double Estimate::p_above(double limit) const {
@@ -58,7 +66,7 @@ Estimate difference(const Estimate& a, const Estimate& b) {
   const double from_a = a.standard_error * a.standard_error;
   const double from_b = b.standard_error * b.standard_error;
   const double variance = from_a + from_b;
-  // Welch and Satterthwaite's degrees of freedom.
+  // The degrees of freedom are Welch and Satterthwaite's.
   return {b.value - a.value, std::sqrt(variance),
           variance * variance /
               (from_a * from_a / a.degrees_of_freedom + from_b * from_b / b.degrees_of_freedom)};

@@ -6,32 +6,36 @@
 
 namespace opgauge {
 
-// A figure whose error, over its standard error, follows Student's t distribution.
+// The quantile interpolates between neighbours. There must be at least one value.
+double quantile(std::vector<double> values, double share);
+inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+// An Estimate is a figure whose error, over its standard error, follows Student's t distribution.
 struct Estimate {
   double value;
   double standard_error;
   double degrees_of_freedom;
 
-  // Half the width of its 95% confidence interval.
+  // The margin is half the width of the 95% confidence interval.
   double margin() const;
 
-  // The one-sided p-value against the claim that the true figure is no more than `limit`.
+  // This is the one-sided p-value against the claim that the true figure is no more than `limit`.
   double p_above(double limit) const;
   double p_below(double limit) const;
 };
 
-// The mean without the highest and the lowest fifth, so that a few disturbed rounds cost nothing,
-// with Tukey and McLaughlin's standard error. It takes two values or more.
+// This mean leaves out the highest and the lowest fifth, so a few disturbed rounds cost nothing.
+// The standard error is Tukey and McLaughlin's. It needs two values or more.
 std::optional<Estimate> trimmed_mean(std::vector<double> values);
 
-// Its value alone, which one value has too.
+// The centre is the trimmed mean, or the only value.
 double centre_of(const std::vector<double>& values);
 
-// b - a, for independent estimates. Of two trimmed means, this is Yuen's test.
+// This gives b - a for independent estimates. For two trimmed means, that is Yuen's test.
 Estimate difference(const Estimate& a, const Estimate& b);
 
-// Holm's correction: rejecting where the result is at most x is wrong anywhere with a chance of
-// at most x.
+// After Holm's correction, rejecting each result of at most x is wrong anywhere with a chance of at
+// most x.
 std::vector<double> holm(std::span<const double> p_values);
 
 }  // namespace opgauge

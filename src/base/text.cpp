@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <fmt/ranges.h>
 #include <fnmatch.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cctype>
@@ -13,29 +15,6 @@ namespace {
 int depth_change(char c) {
   if (c == '(' || c == '[') return 1;
   return c == ')' || c == ']' ? -1 : 0;
-}
-
-// The length of the UTF-8 sequence that starts `text`, or 0 if it is malformed.
-size_t sequence_length(std::string_view text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) return 1;
-  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
-  const size_t length = byte(0) < 0xE0 ? 2 : (byte(0) < 0xF0 ? 3 : 4);
-  if (text.size() < length) return 0;
-  char32_t code = byte(0) & (0x7FU >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte(i) & 0x3FU);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  const bool reserved = (code >= 0xD800 && code < 0xE000) || code > 0x10FFFF;
-  return overlong || reserved ? 0 : length;
-}
-
-bool is_control(std::string_view character) {
-  const auto last = static_cast<unsigned char>(character.back());
-  if (character.size() == 1) return last < 0x20 || last == 0x7F;
-  return character.front() == '\xC2' && last < 0xA0;
 }
 
 std::string shell_word(const std::string& word) {
@@ -104,12 +83,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string result;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) result += separator;
-    result += part;
-  }
-  return result;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
@@ -169,28 +143,23 @@ bool matches_glob(const std::string& glob, const std::string& text) {
 }
 
 std::string valid_utf8(std::string_view text, std::string_view replacement) {
-  if (std::ranges::all_of(text, is_ascii)) return std::string(text);
   std::string result;
-  while (!text.empty()) {
-    const size_t length = sequence_length(text);
-    result += length == 0 ? replacement : text.substr(0, length);
-    text.remove_prefix(std::max<size_t>(length, 1));
+  for (size_t bad = utf8::find_invalid(text); bad != std::string_view::npos;
+       bad = utf8::find_invalid(text)) {
+    result.append(text.substr(0, bad)).append(replacement);
+    text.remove_prefix(bad + 1);
   }
-  return result;
+  return result.append(text);
 }
 
 std::string printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
     return std::string(text);
   }
-  const std::string valid = valid_utf8(text, "?");
-  std::string result;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const std::string_view character = rest.substr(0, sequence_length(rest));
-    result += is_control(character) ? " " : character;
-    rest.remove_prefix(character.size());
-  }
-  return result;
+  std::u32string characters = utf8::utf8to32(valid_utf8(text, "?"));
+  const auto is_control = [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0); };
+  std::ranges::replace_if(characters, is_control, U' ');
+  return utf8::utf32to8(characters);
 }
 
 std::string quote(std::string_view text) {

@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
-// Marks a function whose loops run for every element. GCC builds it for several x86 levels and
-// picks one at load time. Contraction is off, so all give the same bits.
-//
-// A loop stays scalar if it calls a library, or branches on a flag that is the same for all its
-// elements; make that a template parameter. -fopt-info-vec lists the loops that are vectorised.
+// This marks a function whose loops run for every element. GCC builds it for several x86 levels and
+// picks one at load time. Contraction is off, so all give the same bits.  A loop stays scalar if it
+// calls a library, or branches on a flag that is the same for all its elements; make that a
+// template parameter. -fopt-info-vec lists the loops that are vectorised.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define OPGAUGE_VECTORIZE \
   [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
@@ -18,7 +17,7 @@
 
 namespace opgauge {
 
-// As std::max and std::min, whose references can get in the vectoriser's way.
+// These replace std::max and std::min, whose references can get in the vectoriser's way.
 template <class T, class... Rest>
 constexpr T larger(T first, Rest... rest) {
   ((first = first < T(rest) ? T(rest) : first), ...);
@@ -30,8 +29,8 @@ constexpr T smaller(T first, Rest... rest) {
   return first;
 }
 
-// The largest of 0 and some numbers that are not NaN. Doubles are compared by their bits, since
-// only a reduction over integers is vectorised.
+// This finds the largest of 0 and some numbers that are not NaN. Doubles are compared by their
+// bits, since only a reduction over integers is vectorised.
 template <class Real>
 class Largest {
  public:

@@ -3,56 +3,71 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "backend/case_tensors.h"
-#include "backend/output_scan.h"
-#include "backend/workspace.h"
-#include "base/text.h"
 #include "check/dump.h"
+#include "check/output_checks.h"
 #include "check/second_call.h"
 
 namespace opgauge {
 namespace {
 
-constexpr const char* kWrongStream =
-    "wrong stream: the output was still changing after the stream had passed the call";
+using Scans = OutputChecks::Scans;
 
-class Checker {
+constexpr const char* kOutOfOrder =
+    "the output was still changing after the stream had passed the call";
+
+// This takes one case through its launches, and stops at the first launch that shows a failure.
+class CaseCheck {
  public:
-  Checker(const Backend& backend, const StreamProbe& stream, const Case& test_case,
-          const CheckOptions& options)
+  CaseCheck(const Backend& backend, const Reference& reference, StreamProbe& stream,
+            const Case& test_case, const CheckOptions& options)
       : backend_(backend),
+        reference_(reference),
         stream_(stream),
         case_(test_case),
         options_(options),
         tensors_(backend, case_, options.seed),
         workspace_(backend, case_),
-        scanner_(test_case, options.seed),
+        outputs_({backend.info(), reference, options.seed}, case_, tensors_, options.tolerances),
         // CANN grants a repeatable executor only to the first call of a kind, so this comes first.
         repeated_(prepare(PreparedCall::Executor::kRepeatable)) {}
 
-  CaseResult check(const std::optional<Case>& neighbour) && {
+  CaseResult run(const std::optional<Case>& neighbour) && {
     try {
       check_both_executors(neighbour);
-      if (faults_.empty()) check_other_data();
-      if (faults_.empty()) check_second_calls();
+      if (!has_failed()) check_other_data();
+      if (!has_failed()) check_second_calls();
       // This ends with a call of the case itself, which the next case then finds in any cache.
-      if (faults_.empty() && options_.judges_values) check_other_addresses();
+      if (!has_failed() && options_.judges_values) check_other_addresses();
     } catch (const Refusal& refusal) {
       throw may_refuse_ ? refusal : refusal.as_malfunction();
     }
-    if (faults_.empty()) return std::move(result_);
-    result_.verdict = Verdict::kFail;
-    result_.reason = join(faults_, "; ");
+    if (failures_.empty()) return std::move(result_);
+    // Wrong values come last in the reason, since the other failures may have caused them.
+    const std::string wrong_values = result_.failure && !are_only_unwritten_ ? result_.reason : "";
+    result_.reason.clear();
+    result_.failure.reset();
     result_.bits.reset();
+    for (const Failure& failure : failures_) result_.add_failure(failure);
+    result_.add_note(wrong_values);
     return std::move(result_);
   }
 
  private:
+  using enum FailureKind;
+
   PreparedCall prepare(PreparedCall::Executor kind) const {
     return {backend_.device(), backend_.entry_point(*case_.op), case_, tensors_.addresses(), kind};
   }
+
+  bool has_failed() const { return result_.failure || !failures_.empty(); }
 
   // All the calls are prepared before any is launched, and they are launched in another order.
   void check_both_executors(const std::optional<Case>& neighbour) {
@@ -64,22 +79,23 @@ class Checker {
     for (SecondCall& call : second_calls_) call.launch();
 
     backend_.device().switch_stream();
-    faults_.empty() ? tensors_.refill(kSecondFiller) : tensors_.fill(kSecondFiller);
-    if (!launch_in_order(single_use, kSecondFiller) && faults_.empty()) fail(kWrongStream);
-    const OutputScan second = scanner_.scan(tensors_.output(), kSecondFiller);
+    failures_.empty() ? tensors_.refill(kSecondFiller) : tensors_.fill(kSecondFiller);
+    if (!launch_in_order(single_use, kSecondFiller) && failures_.empty())
+      fail({kWrongStream, kOutOfOrder});
+    const Scans second = outputs_.scan(kSecondFiller);
     // A stray write of the first filler's own bytes shows only now.
-    if (faults_.empty()) check_guards(second);
-    const int64_t unwritten =
-        second.digest == first_.digest ? 0 : std::min(first_.still_filler, second.still_filler);
-    if (unwritten > 0) {
-      fail(fmt::format("unwritten: {} of {} output elements were never written", unwritten,
-                       element_count(case_.output().shape)));
-    } else if (second.digest != first_.digest) {
-      fail("unrepeatable: a second launch, by an executor that runs once, gave other bits");
+    if (failures_.empty()) check_guards(second);
+    int64_t unwritten = 0;
+    for (size_t i = 0; i < second.size(); ++i) {
+      if (second[i].digest != first_[i].digest)
+        unwritten += std::min(first_[i].still_filler, second[i].still_filler);
     }
-    if (result_.verdict == Verdict::kFail &&
-        (unwritten == 0 || result_.accuracy->mismatches > unwritten)) {
-      faults_.push_back(result_.reason);
+    if (unwritten > 0) {
+      fail({kUnwritten, fmt::format("{} of {} output elements were never written", unwritten,
+                                    case_.output_elements())});
+      are_only_unwritten_ = result_.accuracy && result_.accuracy->mismatches <= unwritten;
+    } else if (digest_of(second) != digest_of(first_)) {
+      fail({kUnrepeatable, "a second launch, by an executor that runs once, gave other bits"});
     }
   }
 
@@ -87,38 +103,23 @@ class Checker {
     may_refuse_ = true;
     const bool is_in_order = launch_in_order(repeated_, kFirstFiller);
     may_refuse_ = false;
-
     if (options_.judges_values) {
-      Grader grader(backend_.info(), case_, options_.seed, options_.tolerances);
-      first_ = scanner_.scan(tensors_.output(), kFirstFiller, &grader);
-      result_ = grader.conclude(tensors_.output());
-      result_.accuracy->digest = first_.digest;
-      if (options_.dump_a_pass || result_.verdict == Verdict::kFail) dump();
+      result_ = outputs_.judge_all(first_);
+      if (options_.dump_a_pass || result_.failure) dump();
     } else {
-      first_ = scanner_.scan(tensors_.output(), kFirstFiller);
-      if (case_.overwrites_an_input()) check_that_input_was_overwritten();
+      first_ = outputs_.scan(kFirstFiller);
+      if (outputs_.still_holds_an_input()) fail({kUnwritten, "the output still holds the input"});
     }
-    if (!is_in_order) fail(kWrongStream);
+    if (!is_in_order) fail({kWrongStream, kOutOfOrder});
     check_guards(first_);
-  }
-
-  // In place there is no filler to show what was not written, so what has not changed is judged.
-  void check_that_input_was_overwritten() {
-    const DeviceTensor& output = tensors_.output();
-    Grader grader(backend_.info(), case_, options_.seed, tolerance());
-    output.read([&](const DeviceTensor::Block& block) {
-      if (output.is_mostly_unchanged(block)) grader.add(block);
-    });
-    if (grader.conclude(output).verdict == Verdict::kFail) {
-      fail("unwritten: the output still holds the input");
-    }
   }
 
   void check_other_data() {
     constexpr std::string_view kWhen = "after a few inputs had changed";
     tensors_.refill(kFirstFiller, case_.variation = Variation::kMiddle);
-    if (!launch_in_order(repeated_, kFirstFiller)) fail(fmt::format("{}, {}", kWrongStream, kWhen));
-    result_.bits = {first_.digest, judge_varied_output(kWhen)};
+    if (!launch_in_order(repeated_, kFirstFiller))
+      fail({kWrongStream, fmt::format("{}, {}", kOutOfOrder, kWhen)});
+    result_.bits = {digest_of(first_), judge_varied_outputs(kWhen)};
   }
 
   void check_other_addresses() {
@@ -129,130 +130,114 @@ class Checker {
     if (repeated_.rebind(tensors_.addresses(), PreparedCall::Rebinding::kInputsAndOutputs)) {
       launch(repeated_);
       const uint64_t digest =
-          judge_varied_output("after aclSetInputTensorAddr and aclSetOutputTensorAddr");
-      if (!faults_.empty()) return;
+          judge_varied_outputs("after aclSetInputTensorAddr and aclSetOutputTensorAddr");
+      if (has_failed()) return;
       PreparedCall fresh = prepare(PreparedCall::Executor::kSingleUse);
       tensors_.refill(kFirstFiller, case_.variation);
       expect_bits(fresh, digest, kInANewCall);
     } else {
       PreparedCall fresh = prepare(PreparedCall::Executor::kSingleUse);
       launch(fresh);
-      judge_varied_output(kInANewCall);
+      judge_varied_outputs(kInANewCall);
     }
-
     // The second way to rebind does not depend on the size, so large cases skip it.
     constexpr int64_t kMostElements = 1 << 20;
-    if (!faults_.empty() || element_count(case_.output().shape) > kMostElements) return;
+    if (has_failed() || case_.output_elements() > kMostElements) return;
     tensors_.move();
     if (!repeated_.rebind(tensors_.addresses(), PreparedCall::Rebinding::kTensors)) return;
     tensors_.fill(kFirstFiller, case_.variation = Variation::kNone);
-    expect_bits(repeated_, first_.digest, "after aclSetTensorAddr");
+    expect_bits(repeated_, digest_of(first_), "after aclSetTensorAddr");
   }
 
   void check_second_calls() {
     if (std::ranges::all_of(second_calls_, &SecondCall::is_the_same_alone)) return;
-    fail("unrepeatable: a small call that was under way beside this one gave other bits alone");
-  }
-
-  void ready_workspace(const PreparedCall& call, std::byte filler) {
-    workspace_.fit(call);
-    workspace_.fill(filler);
+    fail({kUnrepeatable, "a small call that was under way beside this one gave other bits alone"});
   }
 
   bool launch_in_order(PreparedCall& call, std::byte filler) {
-    ready_workspace(call, filler);
+    workspace_.fit(call);
+    workspace_.fill(filler);
     return stream_.launch_in_order(tensors_, [&] { call.launch(workspace_.address()); });
   }
 
   void launch(PreparedCall& call) {
-    ready_workspace(call, kFirstFiller);
+    workspace_.fit(call);
+    workspace_.fill(kFirstFiller);
     call.launch(workspace_.address());
     backend_.device().synchronize();
   }
 
-  // Gives the digest. Only the blocks that can differ from the first launch's are judged.
-  uint64_t judge_varied_output(std::string_view when) {
-    std::optional<Grader> grader;
-    if (options_.judges_values) grader.emplace(backend_.info(), case_, options_.seed, tolerance());
-    const OutputScan scan =
-        scanner_.scan(tensors_.output(), kFirstFiller, grader ? &*grader : nullptr,
-                      OutputScanner::Graded::kVaried);
-    const bool is_steady = scan.steady_digest == first_.steady_digest;
-    const bool is_suspect =
-        !is_steady || (grader && grader->conclude(tensors_.output()).verdict == Verdict::kFail);
-    // A tolerance may speak of a share or a mean, so only the whole output can fail it.
-    if (const OptionalError error = is_suspect ? error_in_values() : std::nullopt) {
-      fail(fmt::format("{}, {}", *error, when));
-    } else if (!is_steady) {
-      fail(fmt::format("unrepeatable: the same inputs gave other bits {}", when));
+  // This returns the digest of the outputs.
+  uint64_t judge_varied_outputs(std::string_view when) {
+    Scans scans;
+    if (!options_.judges_values) {
+      scans = outputs_.scan(kFirstFiller);
+    } else if (const std::optional<Failure> failure = outputs_.judge_varied(first_, scans, when)) {
+      fail(*failure);
     }
-    check_guards(scan, when);
-    return scan.digest;
+    check_guards(scans, when);
+    return digest_of(scans);
   }
 
   void expect_bits(PreparedCall& call, uint64_t digest, std::string_view when) {
     launch(call);
-    const OutputScan scan = scanner_.scan(tensors_.output(), kFirstFiller);
-    if (scan.digest != digest) {
-      fail(fmt::format("unrepeatable: the same inputs gave other bits {}", when));
-    }
-    check_guards(scan, when);
+    const Scans scans = outputs_.scan(kFirstFiller);
+    if (digest_of(scans) != digest) fail(other_bits(when));
+    check_guards(scans, when);
   }
 
-  std::span<const Tolerance> tolerance() const { return std::span(options_.tolerances).first(1); }
-
-  OptionalError error_in_values() {
-    Grader grader(backend_.info(), case_, options_.seed, tolerance());
-    tensors_.output().read([&](const DeviceTensor::Block& block) { grader.add(block); });
-    const CaseResult result = grader.conclude(tensors_.output());
-    return result.verdict == Verdict::kFail ? OptionalError(result.reason) : std::nullopt;
-  }
-
-  void check_guards(const OutputScan& scan, std::string_view when = "") {
-    const auto report = [&](std::string_view start, const OptionalError& where) {
-      if (where) fail(fmt::format("{} {}{}{}", start, *where, when.empty() ? "" : ", ", when));
+  void check_guards(const Scans& scans, std::string_view when = "") {
+    const auto report = [&](FailureKind kind, const std::string& subject,
+                            const OptionalError& where) {
+      if (where)
+        fail({kind, fmt::format("{}{}{}{}", subject, *where, when.empty() ? "" : ", ", when)});
     };
-    report("guard: " + case_.output().argument->name + " was written", scan.stray_write);
-    report("input changed:", tensors_.find_changed_input());
-    report("guard: the workspace was written", workspace_.find_overrun());
+    for (size_t i = 0; i < scans.size(); ++i) {
+      report(kGuard, tensors_.outputs()[i]->argument->name + " was written ", scans[i].stray_write);
+    }
+    report(kInputChanged, "", tensors_.find_changed_input());
+    report(kGuard, "the workspace was written ", workspace_.find_overrun());
   }
 
-  // A fault that no tolerance excuses.
-  void fail(std::string reason) {
-    faults_.push_back(std::move(reason));
+  // No tolerance excuses such a failure.
+  void fail(Failure failure) {
+    // The dump shows the launch that first went wrong.
+    if (!has_failed()) dump();
+    failures_.push_back(std::move(failure));
     std::ranges::fill(result_.other_verdicts, Verdict::kFail);
     result_.grade.clear();
-    // The dump is of the launch that first went wrong.
-    if (result_.verdict != Verdict::kFail && faults_.size() == 1) dump();
   }
 
   void dump() {
     if (options_.dump_folder.empty()) return;
-    dump_case(options_.dump_folder, case_, options_.seed, *case_.op->variants(case_).front().golden,
-              tensors_.output());
+    dump_case(options_.dump_folder, case_, options_.seed, reference_, tensors_);
     result_.dump_folder = options_.dump_folder;
   }
 
   const Backend& backend_;
-  const StreamProbe& stream_;
-  Case case_;  // with the variation of the latest launch
+  const Reference& reference_;
+  StreamProbe& stream_;
+  // This copy has the variation of the latest launch.
+  Case case_;
   const CheckOptions& options_;
   CaseTensors tensors_;
   Workspace workspace_;
-  OutputScanner scanner_;
+  OutputChecks outputs_;
   PreparedCall repeated_;
   std::deque<SecondCall> second_calls_;
   bool may_refuse_ = false;
-  OutputScan first_;
+  Scans first_;
+  // The result holds the verdict on the first launch's values, and `failures_` holds the rest.
   CaseResult result_;
-  std::vector<std::string> faults_;
+  std::vector<Failure> failures_;
+  bool are_only_unwritten_ = false;
 };
 
 }  // namespace
 
-CaseResult check_case(const Backend& backend, const StreamProbe& stream, const Case& test_case,
-                      const CheckOptions& options, const std::optional<Case>& neighbour) {
-  return Checker(backend, stream, test_case, options).check(neighbour);
+CaseResult Checker::check(const Case& test_case, const CheckOptions& options,
+                          const std::optional<Case>& neighbour) {
+  return CaseCheck(backend_, reference_, stream_, test_case, options).run(neighbour);
 }
 
 }  // namespace opgauge

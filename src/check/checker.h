@@ -1,26 +1,36 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "backend/backend.h"
 #include "check/stream_probe.h"
-#include "model/check_options.h"
-#include "model/result.h"
-#include "ops/case.h"
+#include "golden/model.h"
+#include "model/settings.h"
 
 namespace opgauge {
 
-// Launches a case in each way that callers do. Every element of every launch is judged, or must
-// have the bits of one that was. A small call like `neighbour`, a case of another kind that has
-// passed, is under way at the same time. Throws OutOfMemory, Refusal or DeviceError.
-CaseResult check_case(const Backend& backend, const StreamProbe& stream, const Case& test_case,
-                      const CheckOptions& options, const std::optional<Case>& neighbour = {});
+// The checker lives as long as its backend does. Its methods throw OutOfMemory, Refusal or
+// DeviceError.
+class Checker {
+ public:
+  Checker(const Backend& backend, Reference reference)
+      : backend_(backend), reference_(std::move(reference)), stream_(backend.device()) {}
 
-struct MisuseOutcome {
-  CaseResult result;
-  int status = 0;  // what the bad call returned
+  // This launches a case in each way that callers do. Every element of every launch is judged, or
+  // must have the bits of a launch that was judged. `neighbour` is a case of another kind that has
+  // passed, and a small call like it is under way at the same time.
+  CaseResult check(const Case& test_case, const CheckOptions& options,
+                   const std::optional<Case>& neighbour = {});
+
+  // This makes the invalid call that the case names, and checks how the library refuses it. It also
+  // gives the status that the call returned.
+  std::pair<CaseResult, int> check_invalid_call(const Case& test_case, const CheckOptions& options);
+
+ private:
+  const Backend& backend_;
+  Reference reference_;
+  StreamProbe stream_;
 };
-
-// Makes the bad call that the case names, and checks how it is refused.
-MisuseOutcome check_invalid_call(const Backend& backend, const StreamProbe& stream,
-                                 const Case& test_case, const CheckOptions& options);
 
 }  // namespace opgauge

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "formats/npy_file.h"
 #include "golden/expectations.h"
+#include "model/settings.h"
 
 namespace opgauge {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Indexes = std::span<const int64_t>;
 
-// NumPy has no bf16, so that is widened to fp32, of which it is the upper half.
+// NumPy has no bf16, so a bf16 value is written as the fp32 value whose upper half it is.
 class TensorFile {
  public:
   TensorFile(const fs::path& path, const Operand& operand)
@@ -64,8 +65,8 @@ void dump_input(const fs::path& folder, const Case& test_case, const Operand& in
   });
 }
 
-void dump_result(const fs::path& folder, const Operand& output, const DeviceTensor& tensor) {
-  const TensorFile file(folder / "result.npy", output);
+void dump_result(const fs::path& path, const Operand& output, const DeviceTensor& tensor) {
+  const TensorFile file(path, output);
   const Indexer indexer(output.view(), make_view(output.shape, {}));
   tensor.read([&](const DeviceTensor::Block& block) {
     std::array<int64_t, kBlockElements> indexes;
@@ -74,13 +75,13 @@ void dump_result(const fs::path& folder, const Operand& output, const DeviceTens
   });
 }
 
-// Unrounded, in the type that the golden model computes in.
+// The values are not rounded, and have the type that the golden model computes in.
 template <class Real>
-void dump_golden(const fs::path& folder, const Case& test_case, uint64_t seed,
+void dump_golden(const fs::path& path, const Case& test_case, const Operand& output, uint64_t seed,
                  const GoldenModel& golden) {
-  const Shape& shape = test_case.output().shape;
-  const size_t parts = kind_of(test_case.output().dtype) == Kind::kComplex ? 2 : 1;
-  const NpyFile file(folder / "golden.npy", parts == 2 ? 'c' : 'f', parts * sizeof(Real), shape);
+  const Shape& shape = output.shape;
+  const size_t parts = kind_of(output.dtype) == Kind::kComplex ? 2 : 1;
+  const NpyFile file(path, parts == 2 ? 'c' : 'f', parts * sizeof(Real), shape);
   const Expectations<Real> expectations(test_case, seed, golden, make_view(shape, {}));
   std::vector<Real> values(2 * kBlockElements);
   for_each_block(shape, [&](Indexes indexes) {
@@ -96,13 +97,18 @@ void dump_golden(const fs::path& folder, const Case& test_case, uint64_t seed,
 }  // namespace
 
 void dump_case(const fs::path& folder, const Case& test_case, uint64_t seed,
-               const GoldenModel& golden, const DeviceTensor& output) {
+               const Reference& reference, const CaseTensors& tensors) {
   make_folder(folder);
   for (const Operand* input : test_case.inputs()) dump_input(folder, test_case, *input, seed);
-  dump_result(folder, test_case.output(), output);
-  if (needs_long_double(test_case))
-    return dump_golden<long double>(folder, test_case, seed, golden);
-  dump_golden<double>(folder, test_case, seed, golden);
+  for (const Operand* output : tensors.outputs()) {
+    const auto path = [&](const char* stem) {
+      return folder / dump_file(stem, output->argument->name, output == tensors.outputs().front());
+    };
+    dump_result(path("result"), *output, tensors[*output]);
+    const auto dump = needs_long_double(test_case) ? dump_golden<long double> : dump_golden<double>;
+    dump(path("golden"), test_case, *output, seed,
+         *reference(test_case, *output, seed).front().golden);
+  }
 }
 
 }  // namespace opgauge

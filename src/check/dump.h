@@ -2,12 +2,13 @@
 
 #include <filesystem>
 
-#include "backend/device_tensor.h"
+#include "backend/case_tensors.h"
+#include "golden/model.h"
 
 namespace opgauge {
 
-// Writes a .npy file for each input, result.npy and golden.npy. Throws UnusableError.
+// This writes the .npy files that dump_file() describes. It throws UnusableError.
 void dump_case(const std::filesystem::path& folder, const Case& test_case, uint64_t seed,
-               const GoldenModel& golden, const DeviceTensor& output);
+               const Reference& reference, const CaseTensors& tensors);
 
 }  // namespace opgauge

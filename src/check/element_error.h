@@ -9,13 +9,13 @@
 
 namespace opgauge {
 
-// The least magnitude that no finite value of the type stands for.
+// This is the least magnitude that no finite value of the type stands for.
 template <class Real>
 Real overflow_of(DType dtype) {
   return is_integral(dtype) ? Real(0x1p64) : format_of(dtype).overflow_threshold<Real>();
 }
 
-// How far a result is from what the golden model expects, with explicit rules for what is not a
+// This measures how far a result is from the expected value, with explicit rules for what is not a
 // finite number. The error is never NaN: where no distance is defined, it is 0 or infinite.
 template <class Real>
 class ErrorMeasure {
@@ -79,7 +79,7 @@ class ErrorMeasure {
     if (saturates && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
     if (saturates && std::isnan(expected) && result == 0) return 0;
     const Real distance = std::abs(result) == kInfinity ? shortfall : std::abs(result - expected);
-    // That is NaN just if one of the two is, and `smaller` then gives the infinity.
+    // The distance is NaN only if one of the two is NaN, and `smaller` then gives the infinity.
     const bool result_is_nan = std::isnan(result);
     const bool both_are_nan = std::isnan(expected) & result_is_nan;
     return both_are_nan ? 0 : smaller(kInfinity, distance);

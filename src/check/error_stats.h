@@ -1,35 +1,90 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <vector>
 
 #include "base/vectorize.h"
-#include "check/constant_fit.h"
+#include "golden/expected.h"
 #include "model/result.h"
 #include "model/tolerance.h"
 
 namespace opgauge {
 
-// A block of results, each held against its bound. An unjudged one has no error.
+// This tells whether one constant is within the bound of every element seen.
+template <class Real>
+class ConstantFit {
+ public:
+  // Everything past the overflow threshold is one value: infinity.
+  explicit ConstantFit(Real overflow) : overflow_(overflow) {}
+
+  void add(const Expected<Real>& expected, Real bound) {
+    if (expected.has(kAnyNonFinite)) {
+      needs_non_finite_ = true;
+    } else if (std::isnan(expected.value.real())) {
+      needs_nan_ = true;
+    } else {
+      narrow(0, expected.value.real(), bound);
+      narrow(1, expected.value.imag(), bound);
+    }
+  }
+
+  void merge(const ConstantFit& other) {
+    needs_nan_ |= other.needs_nan_;
+    needs_non_finite_ |= other.needs_non_finite_;
+    for (size_t part = 0; part < 2; ++part) {
+      low_[part] = std::max(low_[part], other.low_[part]);
+      high_[part] = std::min(high_[part], other.high_[part]);
+    }
+  }
+
+  // Once the fit is refuted, no further element can change that.
+  bool is_refuted() const {
+    return has_number() && (needs_nan_ || low_[0] > high_[0] || low_[1] > high_[1]);
+  }
+
+  bool exists() const {
+    if (!has_number()) return true;
+    return !is_refuted() && (!needs_non_finite_ || high_[0] >= overflow_ || low_[0] <= -overflow_);
+  }
+
+ private:
+  bool has_number() const { return !std::isinf(low_[0]); }
+
+  void narrow(size_t part, Real value, Real bound) {
+    low_[part] = std::max(low_[part], std::clamp(value - bound, -overflow_, overflow_));
+    high_[part] = std::min(high_[part], std::clamp(value + bound, -overflow_, overflow_));
+  }
+
+  Real overflow_;
+  bool needs_nan_ = false;
+  bool needs_non_finite_ = false;
+  std::array<Real, 2> low_ = {-HUGE_VAL, -HUGE_VAL};
+  std::array<Real, 2> high_ = {HUGE_VAL, HUGE_VAL};
+};
+
+// Each result in a MeasuredBlock has an error and a bound. An unjudged result has no error.
 template <class Real>
 struct MeasuredBlock {
   const ElementBlock<Real>& elements;
   const ExpectedBlock<Real>& expected;
   const Values<Real>& results;
   const PerElement<Real>& bounds;
-  const PerElement<Real>& sizes;  // of the expected values; 1 for those that are not finite
+  const PerElement<Real>& sizes;  // An expected value that is not finite has size 1.
   const PerElement<Real>& errors;
 };
 
-// What has been found in some of an output's elements. The order of merging does not matter.
-// What takes a division or a search is done only in a block that can change the figure.
+// These are the figures for some of an output's elements, and they merge in any order. A division
+// or a search is done only in a block that can change its figure.
 template <class Real>
 struct alignas(64) ErrorStats {
   struct Worst {
-    Real share = -1;  // of its bound; negative until there is one
-    Element<Real> element{};
+    Real share = -1;  // The share of the bound is negative until there is a worst element.
+    int64_t index = 0;
+    std::vector<Value<Real>> inputs{};
     Value<Real> result{};
     Value<Real> expected{};
     Real bound = 0;
@@ -38,14 +93,14 @@ struct alignas(64) ErrorStats {
   int64_t elements = 0;
   int64_t mismatches = 0;
   int64_t unjudged = 0;
-  int64_t unexplained = 0;  // of those, the ones that a sound library has no known cause to miss
+  int64_t unexplained = 0;  // A sound library has no known cause to miss these.
   Real max_ulp = 0;
   Real max_abs_err = 0;
   Real max_rel_err = 0;
-  Real max_floored_error = 0;  // relative, as the vendor defines it
+  Real max_floored_error = 0;  // This is the vendor's relative error.
   Real floored_error_sum = 0;
   int64_t over_cap = 0;
-  // The elements whose error is over each of kUlpBucketLimits.
+  // This counts the elements whose error is over each of kUlpBucketLimits.
   std::array<int64_t, kUlpBucketLimits.size()> over_ulps{};
   Worst worst;
   ConstantFit<Real> constant;
@@ -62,7 +117,7 @@ struct alignas(64) ErrorStats {
     for (size_t i = 0; i < count; ++i) {
       const int64_t index = block.elements.index[i];
       without_bound += block.bounds[i] == kUnjudged ? 1 : 0;
-      // Only on proof: a bound that is NaN passes nothing.
+      // An element passes only on proof, so a bound that is NaN passes nothing.
       wrong += block.errors[i] <= block.bounds[i] ? 0 : 1;
       first_judged = smaller(first_judged, index | (block.bounds[i] == kUnjudged ? INT64_MAX : 0));
       error.add(block.errors[i]);
@@ -97,7 +152,7 @@ struct alignas(64) ErrorStats {
     floored_error_sum += other.floored_error_sum;
     over_cap += other.over_cap;
     for (size_t i = 0; i < over_ulps.size(); ++i) over_ulps[i] += other.over_ulps[i];
-    if (is_worst(other.worst.share, other.worst.element.index)) worst = other.worst;
+    if (is_worst(other.worst.share, other.worst.index)) worst = other.worst;
     constant.merge(other.constant);
   }
 
@@ -111,7 +166,7 @@ struct alignas(64) ErrorStats {
   }
 
  private:
-  // Tells whether an error may use up as much of its bound as the worst so far.
+  // This tells whether an error may use up as much of its bound as the worst so far.
   bool add_errors(const MeasuredBlock<Real>& block, FloatFormat format) {
     const size_t count = block.elements.count;
     const Real known_rel_err = max_rel_err;
@@ -171,16 +226,18 @@ struct alignas(64) ErrorStats {
     for (size_t i = 0; i < count && largest.value() >= worst.share; ++i) {
       if (shares[i] < largest.value() || block.bounds[i] == kUnjudged) continue;
       if (!is_worst(shares[i], block.elements.index[i])) continue;
-      worst = {shares[i], block.elements[i], block.results[i], block.expected[i].value,
-               block.bounds[i]};
+      worst = {shares[i],        block.elements.index[i], std::move(worst.inputs),
+               block.results[i], block.expected[i].value, block.bounds[i]};
+      worst.inputs.clear();
+      for (const Values<Real>& input : block.elements.inputs) worst.inputs.push_back(input[i]);
     }
   }
 
   bool is_worst(Real share, int64_t index) const {
-    return share > worst.share || (share == worst.share && index < worst.element.index);
+    return share > worst.share || (share == worst.share && index < worst.index);
   }
 
-  // In lanes, since a compiler may not reorder the additions.
+  // The sum is made in lanes, since a compiler may not reorder the additions.
   static Real sum(const PerElement<Real>& terms, size_t count) {
     std::array<Real, 16> lanes{};
     const size_t whole = count - count % lanes.size();

@@ -1,54 +1,57 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "backend/output_scan.h"
 #include "check/judge.h"
 #include "model/backend.h"
 
 namespace opgauge {
 
-// Gives the verdict on one output's values, with all that the backend's contract allows.
+// This is all that a check needs to know beside the case.
+struct CheckContext {
+  const BackendInfo& backend;
+  const Reference& reference;
+  uint64_t seed;
+};
+
+// The grader gives the verdict on the values of one output, with all that the contract allows.
 class Grader {
  public:
   // The first tolerance decides, and the others are only reported.
-  Grader(const BackendInfo& backend, const Case& test_case, uint64_t seed,
+  Grader(const CheckContext& context, const Case& test_case, const Operand& output,
          std::span<const Tolerance> tolerances);
 
-  // As Judge::add.
+  // Blocks arrive as they do in Judge::add().
   void add(const DeviceTensor::Block& block);
+  bool may_vary(const DeviceTensor::Block& block) const { return judges_.front()->may_vary(block); }
 
-  // The reason of a failure says what is wrong, and any other reason is a note. The output is read
-  // again if the blocks that were added do not pass as specified.
-  CaseResult conclude(const DeviceTensor& output) const;
-
-  const GoldenModel& golden() const { return *variants_.front().golden; }
+  // This reads the output again if the blocks that were added do not pass as specified.
+  ValueCheck conclude(const DeviceTensor& tensor, size_t tolerance = 0) const;
 
  private:
-  struct Ruling {
-    Judgement judgement;
-    std::vector<std::string> notes;  // what it took
-  };
-
-  // One way in which the contract lets an output differ from the specified one.
+  // An allowance is one way in which the contract lets an output differ from the specified one.
   struct Allowance {
     const ReferenceVariant* variant;
     Tolerance tolerance;
-    bool is_granted;  // it is `native`, where the user asked for `formula`
+    // The contract grants `native`, where the user asked for `formula`.
+    bool is_granted;
   };
 
-  Ruling rule(const Judgement& as_specified, const Tolerance& tolerance,
-              const DeviceTensor& output) const;
-  std::vector<Allowance> allowances(const Tolerance& tolerance) const;  // the tightest first
-  Ruling rule_with(const Allowance& allowance, const DeviceTensor& output) const;
+  // The tightest allowance comes first.
+  std::vector<Allowance> allowances(const Tolerance& tolerance) const;
+  ValueCheck check_with(const Allowance& allowance, const DeviceTensor& tensor) const;
 
-  const BackendInfo& backend_;
+  CheckContext context_;
   const Case& case_;
-  uint64_t seed_;
+  const Operand& output_;
   std::span<const Tolerance> tolerances_;
   std::vector<ReferenceVariant> variants_;
-  std::vector<std::unique_ptr<Judge>> judges_;  // one for each tolerance
+  // Each tolerance has a judge.
+  std::vector<std::unique_ptr<Judge>> judges_;
 };
 
 }  // namespace opgauge

@@ -16,8 +16,8 @@ struct Response {
 };
 
 // A call that is wrongly accepted is never launched: its tensors do not describe their memory.
-Response make_bad_call(const Device& device, const EntryPoint& entry,
-                       const InvalidCall& invalid_call, const CaseTensors& tensors) {
+Response make_invalid_call(const Device& device, const EntryPoint& entry,
+                           const InvalidCall& invalid_call, const CaseTensors& tensors) {
   if (invalid_call.launches_null)
     return {entry.launch(nullptr, 0, nullptr, device.stream()), false};
   constexpr uint64_t kUntouched = 0x5A5A5A5A5A5A5A5A;
@@ -47,26 +47,26 @@ CaseResult judge_response(const Backend& backend, const Case& test_case,
     if (excuse && is_ascend(contract) && !is_broken_install(status)) {
       return {Verdict::kSkipped, *excuse + ": " + seen};
     }
-    return {Verdict::kFail, "wrong status: " + seen};
+    return failed_with({FailureKind::kWrongStatus, seen});
   }
   if (status != ACL_SUCCESS && wrote_results) {
-    return {Verdict::kFail, "failed call wrote: workspaceSize or executor was changed"};
+    return failed_with({FailureKind::kFailedCallWrote, "workspaceSize or executor was changed"});
   }
   for (const Operand& operand : test_case.operands) {
     if (!operand.argument->is_tensor()) continue;
     if (const auto change = tensors[operand].find_change()) {
-      return {Verdict::kFail,
-              fmt::format("failed call wrote: {} was written {}", operand.argument->name, *change)};
+      return failed_with({FailureKind::kFailedCallWrote,
+                          fmt::format("{} was written {}", operand.argument->name, *change)});
     }
   }
   if (contract == Product::kFull && message.empty()) {
-    return {Verdict::kFail, "no message: aclGetRecentErrMsg does not say what was wrong"};
+    return failed_with({FailureKind::kNoMessage, "aclGetRecentErrMsg does not say what was wrong"});
   }
   return {Verdict::kPass, status == invalid_call.status ? "" : seen};
 }
 
-// The good call that this is on a library that accepts it, if all that is wrong is one floating
-// type for another in a scalar. The vendor's own tests give Lerps on fp16 an fp32 weight.
+// A library may accept a call whose only fault is another floating type in a scalar, as the
+// vendor's own tests give Lerps on fp16 an fp32 weight. This gives the valid call that it then is.
 std::optional<Case> as_accepted(Case test_case, const InvalidCall& invalid_call) {
   const auto is_floating = [](DType dtype) { return kind_of(dtype) == Kind::kFloating; };
   bool differs = false;
@@ -87,26 +87,26 @@ std::optional<Case> as_accepted(Case test_case, const InvalidCall& invalid_call)
 
 }  // namespace
 
-MisuseOutcome check_invalid_call(const Backend& backend, const StreamProbe& stream,
-                                 const Case& test_case, const CheckOptions& options) {
+std::pair<CaseResult, int> Checker::check_invalid_call(const Case& test_case,
+                                                       const CheckOptions& options) {
   const InvalidCall invalid_call = find_invalid_call(test_case);
-  if (invalid_call.is_ours && is_ascend(backend.info().contract)) {
-    return {{Verdict::kSkipped, "only our own libraries promise to detect this"}};
+  if (invalid_call.is_ours && is_ascend(backend_.info().contract)) {
+    return {{Verdict::kSkipped, "only our own libraries promise to detect this"}, ACL_SUCCESS};
   }
-  const Device& device = backend.device();
-  const EntryPoint& entry = backend.entry_point(*test_case.op);
-  CaseTensors tensors(backend, test_case, 1);
+  const Device& device = backend_.device();
+  const EntryPoint& entry = backend_.entry_point(*test_case.op);
+  CaseTensors tensors(backend_, test_case, 1);
   tensors.fill(kFirstFiller);
   device.take_message();
-  const Response response = make_bad_call(device, entry, invalid_call, tensors);
-  const CaseResult result = judge_response(backend, test_case, invalid_call, tensors, response);
+  const Response response = make_invalid_call(device, entry, invalid_call, tensors);
+  const CaseResult result = judge_response(backend_, test_case, invalid_call, tensors, response);
   const std::optional<Case> accepted = as_accepted(test_case, invalid_call);
   if (response.status != ACL_SUCCESS || is_failure(result.verdict) || !accepted) {
     return {result, response.status};
   }
-  CaseResult judged = check_case(backend, stream, *accepted, options);
-  add_note(judged, result.reason);
-  return {judged};
+  CaseResult judged = check(*accepted, options);
+  judged.add_note(result.reason);
+  return {judged, ACL_SUCCESS};
 }
 
 }  // namespace opgauge

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "base/text.h"
 #include "base/vectorize.h"
 #include "check/element_error.h"
 #include "check/error_stats.h"
@@ -20,7 +19,7 @@ bool is_finite_or_a_tensor(const Operand& operand) {
 
 using Profile = Tolerance::Profile;
 
-// How some elements fare under one of kGrades.
+// A Score counts how some elements fare under one of kGrades.
 struct Score {
   int64_t misses = 0;
   int64_t unjudged = 0;
@@ -38,7 +37,7 @@ struct Score {
 
 struct alignas(64) Scores : std::array<Score, kGrades.size()> {};
 
-// A block of results under one tolerance.
+// These are the measures of a block of results under one tolerance.
 template <class Real>
 struct Measures {
   PerElement<Real> bounds;
@@ -47,22 +46,24 @@ struct Measures {
 };
 
 template <class Real>
-class JudgeIn final : public Judge {
+class TypedJudge final : public Judge {
  public:
-  JudgeIn(const Case& test_case, uint64_t seed, const GoldenModel& golden, const Standard& standard)
+  TypedJudge(const Case& test_case, const Operand& output, uint64_t seed, const GoldenModel& golden,
+             const JudgeOptions& options)
       : case_(test_case),
         golden_(golden),
-        output_(test_case.output().dtype),
+        shape_(output.shape),
+        output_(output.dtype),
         format_(format_of(is_integral(output_) ? DType::kFp32 : output_)),
-        profile_(standard.tolerance.profile),
-        saturates_(standard.saturates),
-        input_count_(test_case.inputs().size()),
+        profile_(options.tolerance.profile),
+        saturates_(options.saturates),
+
         scalars_are_finite_(std::ranges::all_of(test_case.operands, is_finite_or_a_tensor)),
-        expectations_(test_case, seed, golden, test_case.output().view()),
+        expectations_(test_case, seed, golden, output.view()),
         stats_(Pipeline::slot_count(), ErrorStats<Real>(overflow_of<Real>(output_))),
         scores_(Pipeline::slot_count()) {
     if (!is_integral(output_) && !test_case.op->is_exact) {
-      limits_ = limits_of(standard.tolerance, output_);
+      limits_ = limits_of(options.tolerance, output_);
     } else if (!is_a_grade(profile_)) {
       profile_ = Profile::kNative;
     }
@@ -100,7 +101,11 @@ class JudgeIn final : public Judge {
     }
   }
 
-  Judgement judgement() const override {
+  bool may_vary(const DeviceTensor::Block& block) const override {
+    return expectations_.may_vary(block.position, block.count);
+  }
+
+  ValueCheck conclude() const override {
     ErrorStats<Real> total = stats_.front();
     for (const ErrorStats<Real>& stats : std::span(stats_).subspan(1)) total.merge(stats);
     const int64_t judged = total.elements - total.unjudged;
@@ -123,7 +128,7 @@ class JudgeIn final : public Judge {
   }
 
  private:
-  // It is the calling thread's, until that thread asks for the next.
+  // The block belongs to the calling thread, until that thread asks for the next block.
   const ExpectedBlock<Real>& expected_under(Profile profile,
                                             const typename Expectations<Real>::Block& block) const {
     if (profile != Profile::kNative || &golden_.native() == &golden_) return block.expected;
@@ -138,8 +143,8 @@ class JudgeIn final : public Judge {
                                  ExpectedBlock<Real>& expected) const {
     for (size_t i = 0; i < elements.count; ++i) {
       bool is_finite = scalars_are_finite_ && !expected[i].has(kConvertsToInfinity);
-      for (size_t input = 0; input < input_count_; ++input) {
-        const Value<Real> value = elements.inputs[input][i];
+      for (const Values<Real>& input : elements.inputs) {
+        const Value<Real> value = input[i];
         is_finite = is_finite && std::isfinite(value.real()) && std::isfinite(value.imag());
       }
       if (!is_finite || expected[i].has(kMayOverflow)) expected.formula[i] = kUnjudged;
@@ -149,7 +154,7 @@ class JudgeIn final : public Judge {
     }
   }
 
-  // Also gives the score under `strict`.
+  // This also returns the score under `strict`.
   Score measure(Profile profile, size_t count, const Values<Real>& results,
                 const ExpectedBlock<Real>& expected, Measures<Real>& measures) const {
     const bool by_formula = profile == Profile::kFormula || profile == Profile::kNative;
@@ -220,7 +225,7 @@ class JudgeIn final : public Judge {
     return std::nullopt;
   }
 
-  // In place of the `strict` bound, wherever there is one.
+  // The limits replace the `strict` bound, wherever there is one.
   OPGAUGE_VECTORIZE void apply_limits(size_t count, const PerElement<Real>& sizes,
                                       PerElement<Real>& __restrict bounds) const {
     const Limits limits = *limits_;
@@ -236,18 +241,17 @@ class JudgeIn final : public Judge {
     const WorstElement& worst = *accuracy.worst;
     const std::string example =
         fmt::format("at {}{}{} gave {} for {}", worst.index, worst.inputs.empty() ? "" : " ",
-                    worst.inputs, worst.result, worst.expected);
+                    worst.inputs_text(), worst.result, worst.expected);
     const double strays = limits_ ? limits_->stray_share * double(accuracy.elements) : 0;
     if (double(accuracy.mismatches) > strays) {
-      return fmt::format("wrong values: {} of {}; {} (bound {:.3g})", accuracy.mismatches,
-                         accuracy.elements, example, worst.bound);
+      return fmt::format("{} of {}; {} (bound {:.3g})", accuracy.mismatches, accuracy.elements,
+                         example, worst.bound);
     }
     if (over_cap > 0) {
-      return fmt::format("wrong values: {} of {} are over the cap; {}", over_cap, accuracy.elements,
-                         example);
+      return fmt::format("{} of {} are over the cap; {}", over_cap, accuracy.elements, example);
     }
     if (limits_ && limits_->max_mere && !(*accuracy.mere < *limits_->max_mere)) {
-      return fmt::format("wrong values: MERE is {:.3g} and must be below {:.3g}", *accuracy.mere,
+      return fmt::format("MERE is {:.3g} and must be below {:.3g}", *accuracy.mere,
                          *limits_->max_mere);
     }
     return std::nullopt;
@@ -255,39 +259,40 @@ class JudgeIn final : public Judge {
 
   WorstElement describe(const typename ErrorStats<Real>::Worst& worst) const {
     constexpr int kDigitsPastTheType = 2;
-    std::vector<std::string> inputs;
-    for (const Operand* operand : case_.inputs()) {
-      inputs.push_back(operand->argument->name + "=" +
-                       format_value(operand->dtype, worst.element.inputs[inputs.size()]));
+    const std::vector<const Operand*> operands = case_.inputs();
+    std::vector<std::pair<std::string, std::string>> inputs;
+    for (const Value<Real> value : worst.inputs) {
+      const Operand& operand = *operands[inputs.size()];
+      inputs.emplace_back(operand.argument->name, format_value(operand.dtype, value));
     }
-    return {format_index(case_.output().shape, worst.element.index), join(inputs, " "),
-            format_value(output_, worst.result),
+    return {format_index(shape_, worst.index), inputs, format_value(output_, worst.result),
             format_value(output_, worst.expected, kDigitsPastTheType),
             static_cast<double>(worst.bound)};
   }
 
   const Case& case_;
   const GoldenModel& golden_;
+  const Shape& shape_;
   DType output_;
-  FloatFormat format_;  // of no account for an integer output
+  FloatFormat format_;  // An integer output does not use the format.
   Profile profile_;
   bool saturates_;
-  size_t input_count_;
+
   bool scalars_are_finite_;
   std::optional<Limits> limits_;
   Expectations<Real> expectations_;
-  std::vector<ErrorStats<Real>> stats_;  // one for each slot
-  std::vector<Scores> scores_;           // the same
+  std::vector<ErrorStats<Real>> stats_;  // Each slot has its own stats and scores.
+  std::vector<Scores> scores_;
 };
 
 }  // namespace
 
-std::unique_ptr<Judge> make_judge(const Case& test_case, uint64_t seed, const GoldenModel& golden,
-                                  const Standard& standard) {
+std::unique_ptr<Judge> make_judge(const Case& test_case, const Operand& output, uint64_t seed,
+                                  const GoldenModel& golden, const JudgeOptions& options) {
   if (needs_long_double(test_case)) {
-    return std::make_unique<JudgeIn<long double>>(test_case, seed, golden, standard);
+    return std::make_unique<TypedJudge<long double>>(test_case, output, seed, golden, options);
   }
-  return std::make_unique<JudgeIn<double>>(test_case, seed, golden, standard);
+  return std::make_unique<TypedJudge<double>>(test_case, output, seed, golden, options);
 }
 
 }  // namespace opgauge

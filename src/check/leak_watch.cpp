@@ -10,7 +10,6 @@
 #include <thread>
 
 #include "backend/case_tensors.h"
-#include "backend/workspace.h"
 
 namespace opgauge {
 namespace {
@@ -35,8 +34,8 @@ LeakWatch::LeakWatch(const Backend& backend)
       started_(Clock::now()),
       tested_(started_) {}
 
-// Mapped, whether touched or not. On an accelerator the spare buffers are not the process's, which
-// can only start a needless test.
+// Mapped memory counts, whether it is touched or not. On an accelerator the spare buffers are not
+// the process's, but that can only start a needless test.
 double LeakWatch::process_use() const {
   constexpr int kDataField = 6;
   std::array<char, 256> text{};
@@ -93,7 +92,7 @@ OptionalError LeakWatch::find_leak(const Case& test_case) {
   return leak;
 }
 
-// All that a caller does, from allocating to freeing. Gives the number of launches.
+// This does all that a caller does, from allocating to freeing. It counts the launches.
 int LeakWatch::call(const Case& test_case) const {
   CaseTensors tensors(backend_, test_case, 0);
   tensors.fill(kFirstFiller);
@@ -105,7 +104,8 @@ int LeakWatch::call(const Case& test_case) const {
                       tensors.addresses(), kind);
     workspace.fit(call);
     const auto launch = [&] {
-      if (launches++ > 0 && test_case.overwrites_an_input()) tensors.refill(kFirstFiller);
+      if (launches++ > 0 && std::ranges::any_of(tensors.outputs(), &Operand::overwrites_an_input))
+        tensors.refill(kFirstFiller);
       call.launch(workspace.address());
     };
     launch();
@@ -136,22 +136,21 @@ OptionalError LeakWatch::test_for_leak(const Case& test_case, const StepGoesOn& 
     } catch (const OutOfMemory&) {
       // The case itself did fit, so this is no reason to skip it.
       if (step == 0 && measure().process - before.process < kCertainLoss) return std::nullopt;
-      return "leak: repeating the call used up the memory";
+      return "repeating the call used up the memory";
     }
     const Clock::duration step_time = Clock::now() - step_start;
     const Use after = measure();
     double loss = after.process - before.process;
     if (const double on_device = after.device - before.device;
         loss < kLeastLossInAStep && on_device >= kLeastLossInAStep) {
-      // What other processes take goes on while this one waits.
+      // Other processes go on taking memory while this process waits.
       std::this_thread::sleep_for(step_time);
       loss = on_device - 4 * std::abs(measure().device - after.device);
     }
     if (loss < kLeastLossInAStep) return std::nullopt;
     lost += loss;
   }
-  return fmt::format("leak: each call loses about {} of memory",
-                     format_bytes(lost / double(launches)));
+  return fmt::format("each call loses about {} of memory", format_bytes(lost / double(launches)));
 }
 
 }  // namespace opgauge

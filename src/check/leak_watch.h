@@ -5,31 +5,31 @@
 #include <map>
 
 #include "backend/backend.h"
-#include "base/file_descriptor.h"
+#include "base/files.h"
 #include "ops/case.h"
 
 namespace opgauge {
 
-// Watches the memory in use, on the device and in this process. It also grows for honest reasons: a
-// cache fills, or another process takes some. So growth only starts a test, in which one call is
-// repeated, and a leak is memory that those calls go on losing.
+// This watches the memory in use, on the device and in this process. It also grows for honest
+// reasons: a cache fills, or another process takes some. So growth only starts a test, in which one
+// call is repeated, and a leak is memory that those calls go on losing.
 class LeakWatch {
  public:
   explicit LeakWatch(const Backend& backend);
 
-  // To be called after each case that has run. Gives a failure's reason if its call leaks.
+  // The worker calls this after each case that has run. It says how the case's call leaks.
   OptionalError find_leak(const Case& test_case);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  // In bytes, from no particular zero, and without the tool's spare buffers.
+  // Use is in bytes from no particular zero, and leaves out the tool's spare buffers.
   struct Use {
     double process = 0;
     double device = 0;
   };
 
-  // From the calls that a step has made, and the time that it has taken.
+  // This decides by the calls that a step has made, and the time that it has taken.
   using StepGoesOn = std::function<bool(int64_t calls, Clock::duration time)>;
 
   double process_use() const;
@@ -39,15 +39,16 @@ class LeakWatch {
 
   const Backend& backend_;
   FileDescriptor statm_;
-  Use lowest_;  // since the latest test
+  Use lowest_;  // Each test resets the lowest use.
   Use latest_;
-  Use highest_;  // after any test
+  Use highest_;  // The highest use is measured only after a test.
   int64_t cases_since_test_ = 0;
   Clock::time_point started_;
   Clock::time_point tested_;
   Clock::time_point measured_{};
   Case::Kind measured_kind_{};
-  std::map<Case::Kind, int> acquittals_;  // after each of which more memory than ever was in use
+  // This counts the tests that found no leak, yet left more memory than ever in use.
+  std::map<Case::Kind, int> acquittals_;
 };
 
 }  // namespace opgauge

@@ -5,11 +5,11 @@
 namespace opgauge {
 namespace {
 
-// Room for 32 elements of the widest type, and for what a kernel may write past them.
+// This is room for 32 elements of the widest type, and for what a kernel may write past them.
 constexpr size_t kBytesForATensor = 1024;
 
 Case unlike(Case test_case) {
-  const int64_t elements = element_count(test_case.output().shape) == 16 ? 32 : 16;
+  const int64_t elements = element_count(test_case.first_output().shape) == 16 ? 32 : 16;
   for (Operand& operand : test_case.operands) {
     operand.shape = {elements};
     operand.layout = {};
@@ -32,7 +32,7 @@ SecondCall::SecondCall(const Backend& backend, const Case& model)
   try {
     prepare();
   } catch (const Refusal&) {
-    return;  // Whether it may refuse such a call is for a case of that kind to say.
+    return;  // A case of that kind will judge the refusal.
   }
 }
 
@@ -46,11 +46,14 @@ bool SecondCall::is_the_same_alone() {
   return run() == result_;
 }
 
+std::byte* SecondCall::address_of(const Operand& operand) const {
+  return tensors_.data() + (case_.index_of(operand) + 1) * kBytesForATensor;
+}
+
 void SecondCall::prepare() {
   std::vector<void*> addresses;
-  while (addresses.size() < case_.operands.size()) {
-    addresses.push_back(tensors_.data() + (addresses.size() + 1) * kBytesForATensor);
-  }
+  addresses.reserve(case_.operands.size());
+  for (const Operand& operand : case_.operands) addresses.push_back(address_of(operand));
   call_.emplace(backend_.device(), backend_.entry_point(*case_.op), case_, addresses,
                 PreparedCall::Executor::kSingleUse);
 }
@@ -71,10 +74,12 @@ std::vector<std::byte> SecondCall::run() {
   call_->launch(workspace ? workspace->data() : nullptr);
   call_.reset();
 
-  const Operand& output = case_.output();
-  bytes.resize(element_count(output.shape) * size_of(output.dtype));
-  device.download(bytes,
-                  tensors_.data() + (&output - case_.operands.data() + 1) * kBytesForATensor);
+  bytes.clear();
+  for (const Operand* output : case_.outputs()) {
+    const size_t length = element_count(output->shape) * size_of(output->dtype);
+    bytes.resize(bytes.size() + length);
+    device.download(std::span(bytes).last(length), address_of(*output));
+  }
   return bytes;
 }
 

@@ -8,8 +8,8 @@
 
 namespace opgauge {
 
-// A small call that is prepared while a case waits for its phase 2, as in a framework that queues
-// its launches.
+// A SecondCall is a small call that is prepared while a case waits for its phase 2, as happens in a
+// framework that queues its launches.
 class SecondCall {
  public:
   // It has the entry point and types of `model`, but other tensors, another shape and other
@@ -18,10 +18,11 @@ class SecondCall {
 
   void launch();
 
-  // After launch(): whether the same call gives the same bits with no other call under way.
+  // After launch(), this tells whether the call gives the same bits with no other call under way.
   bool is_the_same_alone();
 
  private:
+  std::byte* address_of(const Operand& operand) const;
   void prepare();
   std::vector<std::byte> run();
 
@@ -29,7 +30,7 @@ class SecondCall {
   Case case_;
   DeviceBuffer tensors_;
   std::optional<PreparedCall> call_;
-  std::vector<std::byte> result_;  // empty until it has run
+  std::vector<std::byte> result_;  // The result is empty until the call has run.
 };
 
 }  // namespace opgauge

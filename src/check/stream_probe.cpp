@@ -4,8 +4,6 @@
 #include <chrono>
 #include <vector>
 
-#include "golden/expected.h"
-
 namespace opgauge {
 namespace {
 
@@ -18,25 +16,20 @@ struct Sample {
   std::byte* aside;
 };
 
-// All of a small tensor. Of a large one, both ends and even steps between them. The tail comes
-// first, since it is the last that a kernel writes.
-std::vector<Sample> samples_of(std::span<std::byte> tensor, std::byte* aside) {
-  if (tensor.empty()) return {};
-  if (tensor.size() <= kSampledBytes) return {{tensor, aside}};
-  std::vector<Sample> samples;
+// A small tensor is one sample. A large tensor is sampled at both ends and at even steps between
+// them. The tail comes first, since a kernel writes it last.
+void add_samples(std::vector<Sample>& samples, std::span<std::byte> tensor, std::byte* aside) {
+  if (tensor.empty()) return;
+  if (tensor.size() <= kSampledBytes) return samples.push_back({tensor, aside});
   for (size_t i = kSamples; i-- > 0;) {
     const size_t start = (tensor.size() - kSampleBytes) * i / (kSamples - 1);
     samples.push_back({tensor.subspan(start, kSampleBytes), aside + i * kSampleBytes});
   }
-  return samples;
 }
 
 }  // namespace
 
-StreamProbe::StreamProbe(const Device& device)
-    : device_(device),
-      junk_(device, kSampledBytes),
-      aside_(device, (kMaxInputs + 1) * kSampledBytes) {
+StreamProbe::StreamProbe(const Device& device) : device_(device), junk_(device, kSampledBytes) {
   device.upload(junk_.data(), std::vector(kSampledBytes, kFirstFiller));
   // A launch takes the host some tens of microseconds, and the stream must be busy for longer.
   constexpr std::chrono::microseconds kLongEnough(150);
@@ -74,15 +67,16 @@ void StreamProbe::enqueue_delay() const {
   device_.enqueue_copy(delay_->data(), delay_->data() + half, half);
 }
 
-bool StreamProbe::launch_in_order(const CaseTensors& tensors,
-                                  const std::function<void()>& launch) const {
-  const std::vector<Sample> output = samples_of(tensors.output().extent(), aside_.data());
-  std::vector<Sample> all = output;
-  std::byte* aside = aside_.data();
-  for (const DeviceTensor* input : tensors.only_read()) {
-    std::ranges::copy(samples_of(input->extent(), aside += kSampledBytes), std::back_inserter(all));
-  }
-
+bool StreamProbe::launch_in_order(const CaseTensors& tensors, const std::function<void()>& launch) {
+  const size_t room = (tensors.outputs().size() + tensors.read_only().size()) * kSampledBytes;
+  if (!aside_ || aside_->size() < room) aside_.emplace(device_, room);
+  std::byte* aside = aside_->data() + room;
+  std::vector<Sample> all;
+  for (const Operand* operand : tensors.outputs())
+    add_samples(all, tensors[*operand].extent(), aside -= kSampledBytes);
+  const std::vector<Sample> output = all;
+  for (const Operand* operand : tensors.read_only())
+    add_samples(all, tensors[*operand].extent(), aside -= kSampledBytes);
   for (const auto& [place, copy] : all) {
     device_.enqueue_copy(copy, place.data(), place.size());
     device_.enqueue_copy(place.data(), junk_.data(), place.size());

@@ -16,27 +16,16 @@ Selection Arguments::selection() const {
   Selection result{
       .files = files, .case_ids = cases, .filters = filters, .encoding = file_encoding()};
   std::ranges::transform(files, result.files.begin(), find_config);
-  // A flag that is repeated adds to its axis.
-  std::vector<Axis> axes;
-  const auto add = [&](const std::string& key, const std::string& text, const Place& place) {
-    Sweep one(place);
-    one.add(key, text, place);
-    const Axis& axis = one.axes().front();
-    const auto earlier = std::ranges::find(axes, axis.key, &Axis::key);
-    if (earlier == axes.end()) return axes.push_back(axis);
-    earlier->items.insert(earlier->items.end(), axis.items.begin(), axis.items.end());
-  };
   for (const auto& [key, texts] : keys) {
-    for (const std::string& text : texts) add(key, text, {"--" + key});
+    for (const std::string& text : texts) result.flags.push_back({key, text, {"--" + key}});
   }
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos)
       throw InputError({"--set"}, quote(setting) + " is not KEY=VALUE");
     const std::string key = setting.substr(0, equals);
-    add(key, setting.substr(equals + 1), {"--set " + printable(key)});
+    result.flags.push_back({key, setting.substr(equals + 1), {"--set " + printable(key)}});
   }
-  for (Axis& axis : axes) result.flags.insert(std::move(axis));
   return result;
 }
 
@@ -45,9 +34,9 @@ std::optional<Shard> Arguments::chosen_shard() const {
   return parse_at({"--shard"}, [&] { return parse_shard(*shard); });
 }
 
-Plan Arguments::plan() const {
+Plan Arguments::plan(const Catalogue& catalogue) const {
   const std::optional<Shard> part = chosen_shard();
-  Plan result = make_plan(selection());
+  Plan result = make_plan(selection(), catalogue);
   if (part) keep_shard(result, *part);
   return result;
 }

@@ -49,7 +49,7 @@ struct Arguments {
 
   Encoding file_encoding() const;
   Selection selection() const;
-  Plan plan() const;
+  Plan plan(const Catalogue& catalogue) const;
   std::vector<BackendSpec> backend_specs() const;
   BackendOptions backend_options() const;
   Format output_format() const;
@@ -66,6 +66,6 @@ struct Arguments {
 };
 
 // There are no arguments if the user only asked for help or the version, which has been printed.
-std::optional<Arguments> read_command_line(int argc, char** argv);
+std::optional<Arguments> read_command_line(int argc, char** argv, const Catalogue& catalogue);
 
 }  // namespace opgauge

@@ -130,7 +130,7 @@ void add_comparison_flags(CLI::App& command, Arguments& arguments) {
 }
 
 // CLI11 only says that a word was not expected.
-void reject_unknown_words(const CLI::App& app) {
+void reject_unknown_words(const CLI::App& app, const Catalogue& catalogue) {
   const std::vector<std::string> words = app.remaining(true);
   if (words.empty()) return;
   const CLI::App* command = app.get_subcommands().empty() ? &app : app.get_subcommands().front();
@@ -140,7 +140,7 @@ void reject_unknown_words(const CLI::App& app) {
     known.push_back(subcommand->get_name());
   }
   const std::string key = words.front().substr(0, words.front().find('=')).erase(0, 2);
-  if (words.front().starts_with("--") && is_key(key)) {
+  if (words.front().starts_with("--") && Keys(catalogue).find(key) != nullptr) {
     throw InputError({"command line"},
                      "there is no flag " + quote(words.front()) + "; use --set " + key + "=VALUE");
   }
@@ -203,7 +203,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
 }  // namespace
 
-std::optional<Arguments> read_command_line(int argc, char** argv) {
+std::optional<Arguments> read_command_line(int argc, char** argv, const Catalogue& catalogue) {
   CLI::App app("Checks and times operators behind the aclnn C interface.", "opgauge");
   app.set_version_flag("--version", "opgauge " OPGAUGE_VERSION);
   app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
@@ -218,7 +218,7 @@ std::optional<Arguments> read_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw InputError({"command line"}, printable(error.what()) + "; see --help");
   }
-  reject_unknown_words(app);
+  reject_unknown_words(app, catalogue);
   if (app.get_subcommands().empty()) {
     throw InputError({"command line"}, "say run, list, compare or another command; see --help");
   }

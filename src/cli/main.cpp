@@ -11,7 +11,7 @@ bool dispatch(const Arguments& arguments, const Catalogue& catalogue) {
     case kRun:
       return run(arguments.run_options(catalogue));
     case kList:
-      return list_cases(arguments.plan(), arguments.output_format());
+      return list_cases(arguments.plan(catalogue), arguments.output_format());
     case kOps:
       list_ops(catalogue);
       break;
@@ -45,8 +45,9 @@ bool run_program(int argc, char** argv) {
     serve_requests();
     return true;
   }
-  const std::optional<Arguments> arguments = read_command_line(argc, argv);
-  return !arguments || dispatch(*arguments, Catalogue());
+  const Catalogue catalogue = Catalogue::shipped();
+  const std::optional<Arguments> arguments = read_command_line(argc, argv, catalogue);
+  return !arguments || dispatch(*arguments, catalogue);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ int64_t count_options(const Argument& argument, Field field, std::string_view te
 
 }  // namespace
 
-std::vector<const Op*> ops_of(const Sweep& sweep) {
+std::vector<const Op*> ops_of(const Sweep& sweep, const Catalogue& catalogue) {
   const Axis* axis = sweep.find("op");
   if (axis == nullptr) throw InputError(sweep.place(), "this sweep has no 'op'");
   std::vector<const Op*> ops;
@@ -37,9 +37,9 @@ std::vector<const Op*> ops_of(const Sweep& sweep) {
   };
   for (const Item& item : axis->items) {
     if (is_all(item.text)) {
-      std::ranges::for_each(all_ops(), add);
+      std::ranges::for_each(catalogue.ops(), add);
     } else {
-      add(*parse_at(item.place, [&] { return &parse_op(item.text); }));
+      add(*parse_at(item.place, [&] { return &catalogue.parse(item.text); }));
     }
   }
   return ops;
@@ -49,14 +49,15 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
   std::vector<BoundAxis> all;
   all.reserve(sweep.axes().size());
   for (const Axis& axis : sweep.axes()) {
-    const std::optional<Target> target = resolve_key(op, axis.key);
+    const std::optional<Target> target = axis.key->target_in(op);
     if (!target) continue;
-    // Among several operators, `layout` and `out.layout` may meet in one that has no input.
-    if (is_only_op || sweep.find(op.arguments[target->argument].name + "." + axis.key) == nullptr) {
+    // Among several operators, `layout` and `out.layout` may meet in an operator that has no input.
+    if (is_only_op ||
+        sweep.find(op.arguments[target->argument].name + "." + axis.key->name) == nullptr) {
       all.push_back({*target, &axis});
     }
   }
-  // Two keys may say one thing, as `shape` and `steps` do. Then the nearer one overrides.
+  // Two keys may say one thing, as `shape` and `steps` do. Then the nearer key overrides.
   const auto is_overridden = [&](const BoundAxis& axis) {
     return std::ranges::any_of(all, [&](const BoundAxis& other) {
       return other.source->precedence > axis.source->precedence &&
@@ -72,7 +73,7 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
         twin != axes.end()) {
       throw InputError(axis.source->place,
                        fmt::format("for {}, {} and {} are the same thing", op.name,
-                                   quote(axis.source->key), quote(twin->source->key)));
+                                   quote(axis.source->key->name), quote(twin->source->key->name)));
     }
     axes.push_back(axis);
   }
@@ -126,7 +127,7 @@ int64_t Options::count(const Op& op, const BoundAxis& axis) {
     });
     if (count > kMaxOptions) {
       throw InputError(item.place, fmt::format("{} is over the limit of {} values",
-                                               quote(axis.source->key), kMaxOptions));
+                                               quote(axis.source->key->name), kMaxOptions));
     }
   }
   return count;

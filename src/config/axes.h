@@ -7,28 +7,28 @@
 #include "config/sweep.h"
 #include "ops/op.h"
 
-// What the axes of a sweep mean for each of its operators.
+// This file says what the axes of a sweep mean for each of its operators.
 namespace opgauge {
 
-std::vector<const Op*> ops_of(const Sweep& sweep);
+std::vector<const Op*> ops_of(const Sweep& sweep, const Catalogue& catalogue);
 
 struct BoundAxis {
   Target target;
   const Axis* source;
 };
 
-// In an order that does not depend on the order of the keys: the last axis changes fastest.
+// The order of the axes does not depend on the order of the keys. The last axis changes fastest.
 std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op);
 
-// Why these axes make no case at all, if so.
+// This says why the axes make no case at all.
 OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes);
 
-// The values of one axis, parsed.
+// The options are the parsed values of one axis.
 class Options {
  public:
   Options(const Op& op, const BoundAxis& axis);
 
-  // What size() would be, without the cost of spelling out ranges.
+  // This gives what size() would be, without the cost of spelling out ranges.
   static int64_t count(const Op& op, const BoundAxis& axis);
 
   size_t size() const { return options_.size(); }

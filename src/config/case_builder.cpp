@@ -4,12 +4,38 @@
 
 #include "base/text.h"
 #include "config/keys.h"
+#include "ops/contract.h"
 
 namespace opgauge {
 namespace {
 
-// Fills in a case field by field. The id is OP/DTYPE/SHAPE, then KEY=VALUE for each scalar and for
-// whatever else differs from its default, so it is both short and a complete description.
+DType dtype_by_rule(DtypeRule rule, DType first, Number value) {
+  using enum DType;
+  switch (rule) {
+    case DtypeRule::kSame:
+      break;
+    case DtypeRule::kBool:
+      return kBool;
+    case DtypeRule::kFp32:
+      return kFp32;
+    case DtypeRule::kFloating:
+      return is_integral(first) ? kFp32 : first;
+    // A comparand takes the tensor's type, unless that would change the meaning of the value.
+    case DtypeRule::kComparand:
+      if (!is_integral(first) || holds(first, value)) break;
+      return holds(kInt64, value) ? kInt64 : kFp32;
+    // The end of a range takes a type that loses nothing that the output could hold.
+    case DtypeRule::kRangeEnd:
+      if (!is_integral(first)) return first == kFp64 ? kFp64 : kFp32;
+      if (holds(kInt32, value)) return kInt32;
+      return holds(kInt64, value) ? kInt64 : kFp64;
+  }
+  return first;
+}
+
+// The builder fills in a case field by field. The id is OP/DTYPE/SHAPE, then KEY=VALUE for each
+// scalar and for whatever else differs from its default, so it is both short and a complete
+// description.
 class CaseBuilder {
  public:
   CaseBuilder(const Op& op, const std::vector<Choice>& choices)
@@ -30,7 +56,7 @@ class CaseBuilder {
     for (const Operand& operand : case_.operands) {
       if (OptionalError error = check(operand)) return *error;
     }
-    if (OptionalError error = case_.type_mismatch(); error && !only_names_another_precision()) {
+    if (OptionalError error = type_mismatch(case_); error && !only_names_another_precision()) {
       return *error;
     }
     return std::move(case_);
@@ -48,7 +74,7 @@ class CaseBuilder {
         operand.dtype = first().dtype;
       }
     }
-    return !usual.type_mismatch();
+    return !type_mismatch(usual);
   }
 
   Operand& first() { return case_.operands[first_]; }
@@ -67,17 +93,21 @@ class CaseBuilder {
   OptionalError choose_alias(size_t i) {
     const std::optional<std::string>& name = choices_[i].alias;
     if (!name || name == "none") return std::nullopt;
-    const std::optional<Target> input = resolve_key(op_, *name + ".data");
+    const std::optional<size_t> input = find_input(op_, *name);
     if (!input) return fmt::format("there is no input tensor {} to alias", quote(*name));
-    case_.operands[i].alias = input->argument;
-    note({i, Field::kAlias}, op_.arguments[input->argument].name);
+    if (std::ranges::count(case_.operands, input, &Operand::alias) > 0 ||
+        op_.arguments[*input].is_written()) {
+      return fmt::format("two outputs cannot share {}", op_.arguments[*input].name);
+    }
+    case_.operands[i].alias = input;
+    note({i, Field::kAlias}, op_.arguments[*input].name);
     return std::nullopt;
   }
 
   DType usual_dtype(const Operand& operand) {
-    if (operand.alias) return case_.operands[*operand.alias].dtype;
-    const auto rule = operand.argument->default_dtype;
-    return rule != nullptr ? rule(first().dtype, operand.value) : first().dtype;
+    if (operand.alias)
+      return choices_[*operand.alias].dtype.value_or(usual_dtype(case_.operands[*operand.alias]));
+    return dtype_by_rule(operand.argument->default_dtype, first().dtype, operand.value);
   }
 
   void choose_operand(size_t i) {
@@ -99,14 +129,19 @@ class CaseBuilder {
       operand.shape = choice.shape.value_or(first().shape);
       if (operand.shape != first().shape) note({i, Field::kShape}, format_shape(operand.shape));
     }
-    const Layout usual = operand.alias ? case_.operands[*operand.alias].layout : Layout{};
+    const Layout usual =
+        operand.alias ? choices_[*operand.alias].layout.value_or(Layout{}) : Layout{};
     operand.layout = choice.layout.value_or(usual);
     if (operand.layout != usual) note({i, Field::kLayout}, format_layout(operand.layout));
   }
 
   // Later inputs follow the first.
   void choose_data() {
-    DataSpec usual = op_.default_data ? op_.default_data(case_) : DataSpec{};
+    DataSpec usual;
+    if (op_.needs_ties) {
+      const std::vector<const Operand*> values = case_.operands_where(&Argument::has_value);
+      usual = {DataSpec::Form::kTies, values.empty() ? 1 : values.front()->value};
+    }
     for (size_t i = 0; i < choices_.size(); ++i) {
       if (!op_.arguments[i].is_read()) continue;
       const DataSpec& data = case_.operands[i].data = choices_[i].data.value_or(usual);
@@ -131,11 +166,11 @@ class CaseBuilder {
       result = *wider;
     }
     if (!is_countable(result)) return "the result has over 2^56 elements";
-    if (case_.is_in_place() && result != first().shape) {
-      return fmt::format("a result of shape {} does not fit in place in {}", format_shape(result),
-                         format_shape(first().shape));
-    }
     for (Operand& operand : case_.operands) {
+      if (operand.argument->role == Role::kInPlace && result != operand.shape) {
+        return fmt::format("a result of shape {} does not fit in place in {}", format_shape(result),
+                           format_shape(operand.shape));
+      }
       if (operand.argument->is_written()) operand.shape = result;
     }
     return std::nullopt;
@@ -151,9 +186,9 @@ class CaseBuilder {
       return fmt::format("{} cannot be {} (it takes {})", argument.name, name_of(operand.dtype),
                          names_of(argument.dtypes));
     }
-    if (argument.role == Role::kScalar && is_integral(operand.dtype) &&
-        !holds(operand.dtype, operand.value)) {
-      return fmt::format("{} cannot hold {}", name_of(operand.dtype), format_number(operand.value));
+    const DType passed = argument.has_dtype() ? operand.dtype : argument.c_type;
+    if (argument.has_value() && is_integral(passed) && !holds(passed, operand.value)) {
+      return fmt::format("{} cannot hold {}", name_of(passed), format_number(operand.value));
     }
     if (!argument.is_tensor()) return std::nullopt;
     if (operand.alias) {
@@ -181,6 +216,14 @@ class CaseBuilder {
 
 std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choice>& choices) {
   return CaseBuilder(op, choices).build();
+}
+
+std::optional<Case> plain_case(const Op& op, DType dtype, const Shape& shape) {
+  std::vector<Choice> choices(op.arguments.size());
+  choices[op.first_tensor()].dtype = dtype;
+  choices[op.first_tensor()].shape = shape;
+  auto built = build_case(op, choices);
+  return std::holds_alternative<Case>(built) ? std::optional(std::get<Case>(built)) : std::nullopt;
 }
 
 }  // namespace opgauge

@@ -5,23 +5,27 @@
 #include <variant>
 #include <vector>
 
+#include "base/errors.h"
 #include "ops/case.h"
 
 namespace opgauge {
 
-// What a sweep says about one argument. The rest takes its default.
+// A Choice is what a sweep says about one argument. A field that is empty takes its default.
 struct Choice {
   std::optional<Number> value;
   std::optional<DType> dtype;
   std::optional<Shape> shape;
   std::optional<Layout> layout;
   std::optional<DataSpec> data;
-  std::optional<std::string> alias{};  // the name of an input, or "none"
-  bool dtype_is_named = true;          // and not just one of `all`
+  std::optional<std::string> alias{};  // The alias is the name of an input, or "none".
+  bool dtype_is_named = true;          // A dtype that comes from `all` is not named.
 };
 
-// The case, with its id; or why the operator does not support the combination.
-// There is one choice for each argument. The first tensor needs a shape, or its count a value.
+// This gives the case with its id, or says why the operator does not support the combination. Each
+// argument has one choice. The first tensor needs a shape, unless a count gives its length.
 std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choice>& choices);
+
+// This gives the case in which all else takes its default, if the operator supports that case.
+std::optional<Case> plain_case(const Op& op, DType dtype, const Shape& shape);
 
 }  // namespace opgauge

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kDigits = "0123456789";
 
-// The lengths of the runs of digits on either side of a comma.
+// These are the lengths of the runs of digits on either side of a comma.
 struct Surroundings {
   size_t before;
   size_t after;
@@ -27,7 +27,7 @@ Surroundings surroundings_of(const std::string& text, size_t comma) {
 
 std::string settle_commas(const Key& key, std::string text, bool has_decimal_commas) {
   if (text.find(',') == std::string::npos) return text;
-  const bool is_sizes = key.name.ends_with("shape") || key.name == "steps";
+  const bool is_sizes = key.takes_sizes;
   const bool is_enclosed = unwrap(text).has_value();
   const bool has_spaced_commas = text.find(", ") != std::string::npos;
   // The commas of an inner list, or of a call such as normal(0,1), are left to its own parser.

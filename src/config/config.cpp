@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "config/import/atk.h"
 #include "config/import/ttk.h"
-#include "formats/text_file.h"
 
 namespace opgauge {
 namespace {
@@ -35,32 +34,28 @@ std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::strin
   return ours && ours->line < header->line ? std::nullopt : header;
 }
 
-Config imported(std::vector<ImportedRow> rows, const std::string& source) {
-  if (rows.empty()) throw InputError({source, 1}, "the file holds no case");
-  return {.rows = std::move(rows)};
-}
-
 }  // namespace
 
-Config read_config(const std::string& path, const Encoding& encoding, uint64_t seed) {
-  std::string text = read_text_file(path, kMaxConfigBytes, encoding);
+std::vector<ImportedRow> read_config(const std::string& path, const Encoding& encoding,
+                                     const Keys& keys, uint64_t seed, const SweepVisitor& visit) {
+  const std::string text = read_text_file(path, kMaxConfigBytes, encoding);
   const std::string source = source_name(path);
-  if (const auto header = header_if_ttk(path, text)) {
-    return imported(read_ttk(text, *header, source, seed), source);
-  }
+  const std::optional<CsvHeader> ttk_header = header_if_ttk(path, text);
   const bool is_table = is_csv(path, text);
-  if (!is_table && is_atk(text, source)) return imported(read_atk(text, source, seed), source);
-  return {[text = std::move(text), source, is_table](const SweepVisitor& visit,
-                                                     const PlainSweepCounter& count_plain) {
-    bool is_empty = true;
-    const auto note = [&](Sweep sweep) {
-      is_empty = false;
-      visit(std::move(sweep));
-    };
-    is_table ? read_csv_config(text, source, note, count_plain)
-             : read_yaml_config(text, source, note);
-    if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
-  }};
+  if (ttk_header || (!is_table && is_atk(text, source))) {
+    Importer importer(keys.catalogue(), seed);
+    ttk_header ? read_ttk(text, *ttk_header, source, importer) : read_atk(text, source, importer);
+    std::vector<ImportedRow> rows = std::move(importer).finish();
+    if (rows.empty()) throw InputError({source, 1}, "the file holds no case");
+    return rows;
+  }
+  bool is_empty = true;
+  (is_table ? read_csv_config : read_yaml_config)(text, source, keys, [&](Sweep sweep) {
+    is_empty = false;
+    visit(std::move(sweep));
+  });
+  if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
+  return {};
 }
 
 }  // namespace opgauge

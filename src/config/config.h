@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "config/census.h"
 #include "config/import/importer.h"
 #include "config/sweep.h"
 #include "formats/csv.h"
@@ -15,24 +15,19 @@ namespace opgauge {
 
 using SweepVisitor = std::function<void(Sweep)>;
 
-// What a file holds: sweeps, or the rows of a TTK or ATK file.
-struct Config {
-  // Reads the text anew each time: a million sweeps would take far more memory than it does.
-  std::function<void(const SweepVisitor&, const PlainSweepCounter&)> for_each_sweep =
-      [](const SweepVisitor&, const PlainSweepCounter&) {};
-  std::vector<ImportedRow> rows{};
-};
+// This visits each sweep of a config as it is read. A TTK or ATK file has rows and no sweeps, and
+// its rows are returned. The path "-" is standard input. The seed decides the values that an
+// imported row leaves to chance.
+std::vector<ImportedRow> read_config(const std::string& path, const Encoding& encoding,
+                                     const Keys& keys, uint64_t seed, const SweepVisitor& visit);
 
-// "-" is standard input. `seed` is for the values that an imported row leaves to chance.
-Config read_config(const std::string& path, const Encoding& encoding, uint64_t seed);
-
-// `text` is UTF-8; `source` names it in messages.
-void read_yaml_config(const std::string& text, const std::string& source,
+// The text is UTF-8, and `source` names it in messages.
+void read_yaml_config(const std::string& text, const std::string& source, const Keys& keys,
                       const SweepVisitor& visit);
-void read_csv_config(const std::string& text, const std::string& source, const SweepVisitor& visit,
-                     const PlainSweepCounter& count_plain);
+void read_csv_config(const std::string& text, const std::string& source, const Keys& keys,
+                     const SweepVisitor& visit);
 
-// The first line near the top that is a CSV header with an `op` column.
+// This finds the first line near the top that is a CSV header with an `op` column.
 std::optional<CsvHeader> find_config_header(const std::string& text);
 
 }  // namespace opgauge

@@ -11,7 +11,7 @@
 namespace opgauge {
 namespace {
 
-// Visits the case itself, or else each way of spoiling it that the sweep names. Gives their number.
+// This visits the case itself, or else each invalid call that the sweep names, and counts them.
 int64_t visit_forms(Case test_case, const Axis* misuse_axis,
                     const std::function<void(Case)>& visit) {
   if (misuse_axis == nullptr) {
@@ -36,14 +36,28 @@ int64_t visit_forms(Case test_case, const Axis* misuse_axis,
 int64_t copy_number(const Sweep& sweep) {
   const Axis* axis = sweep.find("copy");
   if (axis == nullptr) return 1;
-  if (axis->items.size() > 1) throw InputError(axis->place, "'copy' takes one value");
-  return parse_at(axis->place, [&] { return parse_integer(axis->items.front().text, 1); });
+  return parse_at(axis->place, [&] { return parse_integer(axis->only_value(), 1); });
 }
 
 }  // namespace
 
-Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit) {
-  const std::vector<const Op*> ops = ops_of(sweep);
+double count_combinations(const Sweep& sweep, const Catalogue& catalogue) {
+  // An operator has at most about this many ways to corrupt one call.
+  constexpr double kInvalidCallsPerCase = 100;
+  const std::vector<const Op*> ops = ops_of(sweep, catalogue);
+  double total = 0;
+  for (const Op* op : ops) {
+    const std::vector<BoundAxis> axes = bind_axes(*op, sweep, ops.size() == 1);
+    double count = sweep.find("misuse") != nullptr ? kInvalidCallsPerCase : 1;
+    for (const BoundAxis& axis : axes) count *= static_cast<double>(Options::count(*op, axis));
+    total += lack_of_size(*op, axes) ? 0 : count;
+  }
+  return total;
+}
+
+Expansion expand(const Sweep& sweep, const Catalogue& catalogue,
+                 const std::function<void(Case)>& visit) {
+  const std::vector<const Op*> ops = ops_of(sweep, catalogue);
   const int64_t copy = copy_number(sweep);
   const std::function<void(Case)> visit_copy = [&](Case test_case) {
     if (copy > 1) test_case.id = id_of_copy(test_case.id, copy);
@@ -81,7 +95,9 @@ std::string id_of_copy(const std::string& id, int64_t copy) {
   return copy > 1 ? fmt::format("{}/copy={}", id, copy) : id;
 }
 
-Sweep sweep_from_id(std::string_view id, const Place& place) {
+std::string id_of_original(const std::string& id) { return id.substr(0, id.find("/copy=")); }
+
+Sweep sweep_from_id(std::string_view id, const Keys& keys, const Place& place) {
   constexpr std::array kLeadingKeys = {"op", "dtype", "shape"};
   const std::vector<std::string> parts = split(id, "/");
   Sweep sweep(place);
@@ -91,19 +107,12 @@ Sweep sweep_from_id(std::string_view id, const Place& place) {
       throw InputError(place,
                        quote(id) + " is not a case id, which reads OP/DTYPE/SHAPE/KEY=VALUE");
     }
-    if (i < kLeadingKeys.size()) {
-      sweep.add(kLeadingKeys.at(i), parts[i], place);
-    } else {
-      sweep.add(parts[i].substr(0, equals), parts[i].substr(equals + 1), place);
-    }
+    const bool is_leading = i < kLeadingKeys.size();
+    const std::string name = is_leading ? kLeadingKeys.at(i) : parts[i].substr(0, equals);
+    const Key* key = parse_at(place, [&] { return &keys.parse(name); });
+    sweep.add(make_axis(*key, parts[i].substr(is_leading ? 0 : equals + 1), place));
   }
   return sweep;
-}
-
-Case case_from_id(std::string_view id) {
-  std::optional<Case> result;
-  expand(sweep_from_id(id, {"case id"}), [&](Case test_case) { result = std::move(test_case); });
-  return std::move(result).value();
 }
 
 }  // namespace opgauge

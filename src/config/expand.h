@@ -3,30 +3,32 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <string>
 #include <string_view>
 
-#include "ops/case.h"
-
 #include "config/sweep.h"
+#include "ops/case.h"
 
 namespace opgauge {
 
-// The most combinations that one run may expand to.
-inline constexpr int64_t kMaxCombinations = 10'000'000;
-
 struct Expansion {
   int64_t cases = 0;
-  std::map<std::string, int64_t> left_out;  // by why the operator does not support them
+  // The operator does not support some combinations. They are counted here by the reason.
+  std::map<std::string, int64_t> left_out;
 };
 
-// Visits each supported combination. take_census() has seen to it that they are not too many.
-Expansion expand(const Sweep& sweep, const std::function<void(Case)>& visit);
+// This counts the combinations without making them, so that too large a sweep is refused at once.
+double count_combinations(const Sweep& sweep, const Catalogue& catalogue);
 
-// The id of the same case, where it runs for the second time or later.
+// This visits the case of each combination that the operator supports.
+Expansion expand(const Sweep& sweep, const Catalogue& catalogue,
+                 const std::function<void(Case)>& visit);
+
+// A run holds each id once, so a case that runs again gets the id of a numbered copy.
 std::string id_of_copy(const std::string& id, int64_t copy);
+std::string id_of_original(const std::string& id);
 
-// A case id is a complete description: the sweep that yields just that case.
-Sweep sweep_from_id(std::string_view id, const Place& place);
-Case case_from_id(std::string_view id);
+// This gives the sweep that yields just the case with this id.
+Sweep sweep_from_id(std::string_view id, const Keys& keys, const Place& place);
 
 }  // namespace opgauge

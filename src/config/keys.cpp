@@ -1,10 +1,8 @@
 #include "config/keys.h"
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
+#include <span>
 
-#include "base/names.h"
 #include "base/text.h"
 #include "config/requirements.h"
 #include "config/settings_rules.h"
@@ -13,11 +11,11 @@ namespace opgauge {
 namespace {
 
 using enum Field;
+
 constexpr EnumNames<Field, 6> kFields{"field",
                                       {"value", "dtype", "shape", "layout", "data", "alias"}};
-constexpr std::array kAllFields = {kValue, kDtype, kShape, kLayout, kData, kAlias};
 
-// The shape of an output that has inputs follows from theirs.
+// The shape of an output follows from the shapes of the inputs, if there are any.
 bool has_field(const Op& op, Target target) {
   const Argument& argument = op.arguments[target.argument];
   switch (target.field) {
@@ -37,21 +35,26 @@ bool has_field(const Op& op, Target target) {
   return false;
 }
 
-// Besides its own name, an operator's second input answers to `other`.
-std::vector<std::string> names_for(const Op& op, Target target) {
-  const Argument& argument = op.arguments[target.argument];
-  const std::string field = "." + kFields[target.field];
-  const bool is_other = target.argument == 1 && argument.is_read();
-  return {key_for(op, target), argument.name + field, (is_other ? "other" : argument.name) + field};
+// The first tensor also answers to `self` and the second input to `other`, if those names are free.
+std::vector<std::string> names_of_argument(const Op& op, size_t index) {
+  const Argument& argument = op.arguments[index];
+  const auto earlier_inputs =
+      std::ranges::count_if(std::span(op.arguments).first(index), &Argument::is_read);
+  std::string nickname = index == op.first_tensor() ? "self" : "";
+  if (argument.is_read() && earlier_inputs == 1) nickname = "other";
+  const bool is_free =
+      !nickname.empty() && std::ranges::count(op.arguments, nickname, &Argument::name) == 0;
+  return is_free ? std::vector{argument.name, nickname} : std::vector{argument.name};
 }
 
-template <class Visitor>
-void for_each_target(const Op& op, Visitor visit) {
-  for (size_t argument = 0; argument < op.arguments.size(); ++argument) {
-    for (const Field field : kAllFields) {
-      if (has_field(op, {argument, field})) visit(Target{argument, field});
-    }
+std::vector<std::string> spellings_of(const Op& op, Target target) {
+  std::vector<std::string> spellings = {key_for(op, target)};
+  for (const std::string& name : names_of_argument(op, target.argument)) {
+    spellings.push_back(name + "." + kFields[target.field]);
   }
+  spellings.push_back("args." +
+                      (target.field == kValue ? op.arguments[target.argument].name : spellings[1]));
+  return spellings;
 }
 
 std::string fold_key(std::string_view text) { return replace_all(fold_name(text), ".", ""); }
@@ -63,78 +66,102 @@ std::vector<std::string> general_keys() {
   return keys;
 }
 
-struct Vocabulary {
-  std::unordered_map<std::string, Key> by_folded_name;
-  std::vector<std::string> spellings;
-  std::map<const Op*, std::map<std::string, Target, std::less<>>> targets;
-
-  void add(const std::string& name) {
-    const std::string canonical = replace_all(replace_all(name, ".value", ""), "self.", "");
-    for (const std::string& spelling : {name, name + "s"}) {
-      const Key key{canonical, spelling.ends_with("shape")};
-      if (by_folded_name.emplace(fold_key(spelling), key).second) spellings.push_back(spelling);
-    }
-  }
-};
-
-const Vocabulary& vocabulary() {
-  static const Vocabulary all = [] {
-    Vocabulary result;
-    for (const std::string& key : general_keys()) result.add(key);
-    for (const Op& op : all_ops()) {
-      for_each_target(op, [&](Target target) {
-        for (const std::string& name : names_for(op, target)) {
-          result.add(name);
-          result.targets[&op][name] = target;
-        }
-      });
-    }
-    return result;
-  }();
-  return all;
+// An argument called `out_dtype` would be taken for the key `out.dtype`, so it is reserved too.
+bool is_reserved(const std::string& argument_name) {
+  static const std::vector<std::string> general = general_keys();
+  std::string name = fold_key(argument_name);
+  if (name.ends_with('s')) name.pop_back();
+  const auto stem = [](std::string_view key) {
+    return key.substr(0, key.size() - (key.ends_with('s') ? 1 : 0));
+  };
+  return name == "sweep" || is_remark(name) || std::ranges::count(general, name, stem) > 0 ||
+         std::ranges::any_of(std::span(kFields.names).subspan(1),
+                             [&](std::string_view field) { return name.ends_with(stem(field)); });
 }
 
 }  // namespace
 
-bool is_key(std::string_view text) { return vocabulary().by_folded_name.contains(fold_key(text)); }
-
-bool is_remark(std::string_view text) {
-  const std::string key = fold_key(text);
-  const auto names_it = [&](const std::string& name) { return key == name || key == name + "s"; };
-  return text.starts_with("x-") ||
-         std::ranges::any_of(std::array{"name", "comment", "note", "remark"}, names_it);
+std::optional<Target> Key::target_in(const Op& op) const {
+  const auto found = targets.find(&op);
+  return found == targets.end() ? std::nullopt : std::optional(found->second);
 }
 
-Key parse_key(std::string_view text) {
-  const auto& keys = vocabulary().by_folded_name;
-  if (const auto found = keys.find(fold_key(text)); found != keys.end()) return found->second;
-  if (fold_key(text).ends_with("strides") || fold_key(text).ends_with("offset")) {
+Keys::Keys(const Catalogue& catalogue) : catalogue_(catalogue) {
+  for (const std::string& name : general_keys()) {
+    for (const std::string& spelling : {name, name + "s"}) add(spelling) = {name, true};
+  }
+  // An argument that is called `dims` comes before the plural of an argument that is called `dim`.
+  for (const Op& op : catalogue.ops()) {
+    for (const bool as_plurals : {false, true}) add_arguments(op, as_plurals);
+  }
+  std::map<std::map<const Op*, Target>, std::string> names;
+  for (const std::string& spelling : spellings_) {
+    Key& key = add(spelling);
+    if (!key.is_general) key.name = names.try_emplace(key.targets, spelling).first->second;
+  }
+}
+
+Key& Keys::add(const std::string& spelling) {
+  const auto [entry, is_new] = by_folded_name_.try_emplace(fold_key(spelling));
+  if (is_new) spellings_.push_back(spelling);
+  return entry->second;
+}
+
+void Keys::add_arguments(const Op& op, bool as_plurals) {
+  for (size_t argument = 0; argument < op.arguments.size(); ++argument) {
+    for (const Field field : {kValue, kDtype, kShape, kLayout, kData, kAlias}) {
+      if (!has_field(op, {argument, field})) continue;
+      for (const std::string& spelling : spellings_of(op, {argument, field})) {
+        Key& key = add(as_plurals ? spelling + "s" : spelling);
+        if (!key.targets.try_emplace(&op, Target{argument, field}).second) continue;
+        key.takes_shapes |= field == kShape;
+        key.takes_one_shape |= field == kShape && !as_plurals;
+        key.takes_sizes |= field == kShape || op.arguments[argument].role == Role::kCount;
+      }
+    }
+  }
+}
+
+const Key* Keys::find(std::string_view text) const {
+  const auto found = by_folded_name_.find(fold_key(text));
+  return found == by_folded_name_.end() ? nullptr : &found->second;
+}
+
+const Key& Keys::parse(std::string_view text) const {
+  if (const Key* key = find(text)) return *key;
+  const std::string folded = fold_key(text);
+  if (folded.ends_with("strides") || folded.ends_with("offset")) {
     throw ParseError("unknown key " + quote(text) + "; did you mean 'layout: strides(8, 1)+4'?");
   }
-  if (fold_key(text).ends_with("tol"))
+  if (folded.ends_with("tol")) {
     throw ParseError("unknown key " + quote(text) + "; did you mean 'tolerance: rtol(X)+atol(Y)'?");
-  for (const char* flag : {"backend", "device", "threads", "contract", "format", "filter"}) {
-    if (fold_key(text) == flag)
-      throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
   }
-  throw unknown_name("key", text, vocabulary().spellings);
+  for (const char* flag : {"backend", "device", "threads", "contract", "format", "filter"}) {
+    if (folded == flag) throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
+  }
+  throw unknown_name("key", text, spellings_);
 }
 
-bool is_general_key(std::string_view name) {
-  static const std::vector<std::string> keys = general_keys();
-  return std::ranges::find(keys, name) != keys.end();
-}
-
-std::optional<Target> resolve_key(const Op& op, std::string_view name) {
-  const auto& targets = vocabulary().targets.at(&op);
-  const auto found = targets.find(name);
-  return found == targets.end() ? std::nullopt : std::optional(found->second);
+bool is_remark(std::string_view text) {
+  std::string key = fold_key(text);
+  if (key.ends_with('s')) key.pop_back();
+  return text.starts_with("x-") || key == "name" || key == "comment" || key == "note" ||
+         key == "remark";
 }
 
 std::string key_for(const Op& op, Target target) {
   if (target.argument == op.first_tensor()) return kFields[target.field];
   const std::string& name = op.arguments[target.argument].name;
-  return target.field == kValue ? name : name + "." + kFields[target.field];
+  if (target.field != kValue) return name + "." + kFields[target.field];
+  return is_reserved(name) ? "args." + name : name;
+}
+
+std::optional<size_t> find_input(const Op& op, std::string_view name) {
+  for (size_t i = 0; i < op.arguments.size(); ++i) {
+    const auto is_it = [&](const std::string& known) { return is_same_name(known, name); };
+    if (op.arguments[i].is_read() && std::ranges::any_of(names_of_argument(op, i), is_it)) return i;
+  }
+  return std::nullopt;
 }
 
 }  // namespace opgauge

@@ -3,40 +3,42 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
+#include <optional>
+#include <tuple>
 #include <unordered_map>
+#include <variant>
 
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "config/census.h"
+#include "config/axes.h"
 #include "config/config.h"
 #include "config/expand.h"
-#include "config/keys.h"
+#include "config/settings_rules.h"
 
 namespace opgauge {
 namespace {
 
-Config config_of(Sweep sweep) {
-  return {[sweep = std::move(sweep)](const SweepVisitor& visit, const PlainSweepCounter&) {
-    visit(sweep);
-  }};
-}
-
-std::vector<Config> gather_configs(const Selection& selection, uint64_t seed) {
-  std::vector<Config> configs;
-  configs.reserve(selection.files.size() + selection.case_ids.size());
-  for (const std::string& file : selection.files) {
-    configs.push_back(
-        read_config(file, is_shipped_config(file) ? Encoding() : selection.encoding, seed));
+// A flag that is repeated adds to its axis.
+Sweep sweep_of_flags(const std::vector<Selection::Flag>& flags, const Keys& keys) {
+  std::vector<Axis> axes;
+  for (const Selection::Flag& flag : flags) {
+    Sweep alone(flag.place);
+    alone.add(make_axis(*parse_at(flag.place, [&] { return &keys.parse(flag.key); }), flag.value,
+                        flag.place));
+    const Axis& axis = alone.axes().front();
+    const auto earlier =
+        std::ranges::find(axes, axis.key->name, [](const Axis& a) { return a.key->name; });
+    if (earlier == axes.end()) {
+      axes.push_back(axis);
+    } else {
+      earlier->items.insert(earlier->items.end(), axis.items.begin(), axis.items.end());
+    }
   }
-  for (const std::string& id : selection.case_ids) {
-    configs.push_back(config_of(sweep_from_id(id, {"--case"})));
-  }
-  if (!configs.empty()) return configs;
-  if (selection.flags.find("op") == nullptr) {
-    throw InputError(selection.flags.place(), "name a config file, or give --op and --shape");
-  }
-  return {config_of(Sweep(selection.flags.place()))};
+  Sweep sweep({"command line"});
+  for (Axis& axis : axes) sweep.add(std::move(axis));
+  return sweep;
 }
 
 std::string why_empty(const Expansion& expansion) {
@@ -44,62 +46,113 @@ std::string why_empty(const Expansion& expansion) {
                                     : expansion.left_out.begin()->first;
 }
 
-// By the row's name alone, so that it lasts when the file is moved or edited.
+// The id depends only on the row's name, so it lasts when the file is moved or edited.
 std::string id_of_skipped(const std::string& name) {
   constexpr size_t kLongest = 200;
   return "skipped/" + safe_name(name, kLongest);
 }
 
+// The planner reads every file once, and counts each sweep as it arrives. It expands nothing until
+// all are read, so a limit or a bad key is reported without that wait.
 class Planner {
  public:
-  explicit Planner(const Selection& selection)
+  Planner(const Selection& selection, const Catalogue& catalogue)
       : selection_(selection),
-        flag_rules_(selection.flags),
-        flags_reshape_(std::ranges::any_of(selection.flags.axes(), [](const Axis& axis) {
-          return axis.key == "op" || axis.key == "misuse" || !is_general_key(axis.key);
+        catalogue_(catalogue),
+        keys_(catalogue),
+        flags_(sweep_of_flags(selection.flags, keys_)),
+        flag_rules_(flags_, catalogue),
+        flags_reshape_(std::ranges::any_of(flags_.axes(), [](const Axis& axis) {
+          return axis.key->name == "op" || axis.key->name == "misuse" || !axis.key->is_general;
         })) {}
 
   Plan make() && {
-    const std::vector<Config> configs = gather_configs(selection_, flag_rules_.general().seed);
-    const auto for_each_sweep = [&](const std::function<void(const Sweep&)>& visit,
-                                    const PlainSweepCounter& count_plain) {
-      for (const Config& config : configs) {
-        config.for_each_sweep([&](Sweep sweep) { visit(with_flags(std::move(sweep))); },
-                              flags_reshape_ ? nullptr : count_plain);
-        for (const ImportedRow& row : config.rows) {
-          if (flags_reshape_ && !row.origin.obstacle) visit(sweep_of(row));
-        }
-      }
-    };
-    const size_t most = take_census(for_each_sweep, selection_.flags.find("op") != nullptr);
+    read_selection();
+    reject_idle_keys();
     if (selection_.filters.empty()) {
-      plan_.cases.reserve(most);
-      places_.reserve(most);
+      plan_.cases.reserve(static_cast<size_t>(combinations_));
+      index_by_id_.reserve(plan_.cases.capacity());
     }
-    plan_.requirements.add_from(selection_.flags);
-    for (const Config& config : configs) {
-      config.for_each_sweep([&](Sweep sweep) { add_sweep(with_flags(std::move(sweep))); }, nullptr);
-      for (const ImportedRow& row : config.rows) add_row(row);
+    plan_.requirements.add_from(flags_);
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      std::visit([this](const auto& next) { add(next); }, waiting_.front());
     }
     if (plan_.cases.empty() && plan_.filtered == 0) throw InputError(first_empty_.value());
     return std::move(plan_);
   }
 
  private:
-  Sweep with_flags(Sweep sweep) const {
-    sweep.override_with(selection_.flags);
-    return sweep;
+  using Rows = std::vector<ImportedRow>;
+
+  void read_selection() {
+    const SweepVisitor keep = [this](Sweep sweep) {
+      sweep.override_with(flags_);
+      count(sweep);
+      waiting_.emplace_back(std::move(sweep));
+    };
+    for (const std::string& file : selection_.files) {
+      const Encoding encoding = is_shipped_config(file) ? Encoding() : selection_.encoding;
+      Rows rows = read_config(file, encoding, keys_, flag_rules_.general().seed, keep);
+      for (const ImportedRow& row : rows) {
+        if (flags_reshape_ && !row.origin.obstacle) count(sweep_of(row));
+      }
+      waiting_.emplace_back(std::move(rows));
+    }
+    for (const std::string& id : selection_.case_ids) keep(sweep_from_id(id, keys_, {"--case"}));
+    if (!waiting_.empty()) return;
+    if (flags_.find("op") == nullptr)
+      throw InputError(flags_.place(), "name a config file, or give --op and --shape");
+    keep(Sweep(flags_.place()));
   }
 
   Sweep sweep_of(const ImportedRow& row) const {
-    return with_flags(sweep_from_id(row.case_id, row.origin.place));
+    Sweep sweep = sweep_from_id(row.case_id, keys_, row.origin.place);
+    sweep.override_with(flags_);
+    return sweep;
   }
 
-  void add_sweep(const Sweep& sweep) {
+  void count(const Sweep& sweep) {
+    combinations_ += count_combinations(sweep, catalogue_);
+    if (combinations_ > kMaxCombinations) {
+      throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
+                                                  kMaxCombinations));
+    }
+    const std::vector<const Op*> ops = ops_of(sweep, catalogue_);
+    for (const Axis& axis : sweep.axes()) {
+      const auto applies = [&](const Op* op) { return axis.key->targets.contains(op); };
+      // When --op has replaced the operators of a file, the keys of that file may be idle.
+      if (axis.key->is_general || (axis.place.line > 0 && flags_.find("op") != nullptr)) continue;
+      (std::ranges::any_of(ops, applies) ? used_keys_ : idle_keys_)
+          .push_back({axis.key, axis.place, ops.front()});
+    }
+  }
+
+  // A key that several sweeps share has one place, and needs to apply to only one of those sweeps.
+  void reject_idle_keys() {
+    const auto identity = [](const KeyUse& use) {
+      return std::tie(use.place.line, *use.place.source, use.key->name);
+    };
+    if (!idle_keys_.empty()) std::ranges::sort(used_keys_, {}, identity);
+    for (const KeyUse& use : idle_keys_) {
+      if (std::ranges::binary_search(used_keys_, identity(use), {}, identity)) continue;
+      const std::string& key = use.key->name;
+      if (find_input(*use.op, key)) {
+        throw InputError(
+            use.place,
+            fmt::format("{} is a tensor in {}; to fill it with one value, use {}.data=constant(X)",
+                        quote(key), use.op->name, key));
+      }
+      throw InputError(use.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
+                                              quote(key), use.op->name));
+    }
+    used_keys_.clear();
+  }
+
+  void add(const Sweep& sweep) {
     plan_.requirements.add_from(sweep);
-    const SettingsRules rules(sweep);
-    const Expansion expansion = expand(sweep, [&](const Case& test_case) {
-      add_or_merge({test_case.id, rules.for_case(test_case), test_case.storage_bytes()},
+    const SettingsRules rules(sweep, catalogue_);
+    const Expansion expansion = expand(sweep, catalogue_, [&](const Case& test_case) {
+      add_or_merge({pack(test_case), share(rules.for_case(test_case)), test_case.storage_bytes()},
                    sweep.place());
     });
     note_left_out(sweep, expansion);
@@ -109,57 +162,66 @@ class Planner {
     if (!flags_reshape_) throw InputError(*first_empty_);
   }
 
-  void add_row(const ImportedRow& row) {
+  void add(const Rows& rows) {
+    for (const ImportedRow& row : rows) add(row);
+  }
+
+  void add(const ImportedRow& row) {
     const auto origin = std::make_shared<ImportSource>(row.origin);
     if (!origin->obstacle) {
       const Sweep sweep = sweep_of(row);
-      const Expansion expansion = expand(sweep, [&](const Case& test_case) {
-        add_copy({test_case.id, flag_rules_.for_case(test_case, row.tolerance),
+      const Expansion expansion = expand(sweep, catalogue_, [&](const Case& test_case) {
+        add_copy({pack(test_case), share(flag_rules_.for_case(test_case, row.tolerance)),
                   test_case.storage_bytes(), origin});
       });
       if (expansion.cases > 0) return note_left_out(sweep, expansion);
       origin->obstacle = why_empty(expansion);
     }
-    add_copy({id_of_skipped(origin->name), flag_rules_.general(), 0, origin});
+    add_copy({{nullptr, id_of_skipped(origin->name)}, share(flag_rules_.general()), 0, origin});
+  }
+
+  std::shared_ptr<const RunSettings> share(const RunSettings& settings) const {
+    const bool is_as_before = !plan_.cases.empty() && *plan_.cases.back().settings == settings;
+    return is_as_before ? plan_.cases.back().settings : std::make_shared<RunSettings>(settings);
   }
 
   void note_left_out(const Sweep& sweep, const Expansion& expansion) {
-    for (const auto& [reason, count] : expansion.left_out) {
-      plan_.left_out += count;
+    for (const auto& [reason, times] : expansion.left_out) {
+      plan_.left_out += times;
       plan_.left_out_notes.push_back(
-          fmt::format("{}: {} left out: {}", sweep.place().text(), count, reason));
+          fmt::format("{}: {} left out: {}", sweep.place().text(), times, reason));
     }
   }
 
   void add_or_merge(PlannedCase planned, const Place& place) {
-    if (!select(planned)) return;
-    const auto [entry, is_new] = places_.try_emplace(planned.id, plan_.cases.size());
+    if (!passes_filter(planned)) return;
+    const auto [entry, is_new] = index_by_id_.try_emplace(planned.id, plan_.cases.size());
     if (is_new) return plan_.cases.push_back(std::move(planned));
     PlannedCase& earlier = plan_.cases[entry->second];
     if (earlier.origin) return add_copy(std::move(planned));
     try {
-      merge_settings(earlier.settings, planned.settings);
+      earlier.settings = share(merge_settings(*earlier.settings, *planned.settings));
     } catch (const ParseError& error) {
       throw InputError(place,
                        fmt::format("{} is also in an earlier sweep, {}", planned.id, error.what()));
     }
   }
 
-  // Each imported row gets a result of its own. Copies are numbered before the filter, which
-  // therefore changes no id.
+  // Each imported row gets a result of its own. Copies are numbered before the filter, so the
+  // filter changes no id.
   void add_copy(PlannedCase planned) {
     const std::string stem = planned.id;
     int64_t& copies = copies_[stem];
     do {
       planned.id = id_of_copy(stem, ++copies);
-    } while (places_.contains(planned.id));
-    if (!select(planned)) return;
-    places_.emplace(planned.id, plan_.cases.size());
+    } while (index_by_id_.contains(planned.id));
+    if (!passes_filter(planned)) return;
+    index_by_id_.emplace(planned.id, plan_.cases.size());
     plan_.cases.push_back(std::move(planned));
   }
 
-  // Counts it, if the filter leaves it out.
-  bool select(const PlannedCase& planned) {
+  // This also counts the cases that the filter leaves out.
+  bool passes_filter(const PlannedCase& planned) {
     const auto matches = [&](const std::string& filter) {
       return matches_glob(filter, planned.id) ||
              (planned.origin && matches_glob(filter, planned.origin->name));
@@ -169,33 +231,59 @@ class Planner {
     return false;
   }
 
+  struct KeyUse {
+    const Key* key;
+    Place place;
+    const Op* op;
+  };
+
   const Selection& selection_;
+  const Catalogue& catalogue_;
+  Keys keys_;
+  Sweep flags_;
   SettingsRules flag_rules_;
   bool flags_reshape_;
+  std::deque<std::variant<Sweep, Rows>> waiting_;
+  double combinations_ = 0;
+  std::deque<KeyUse> used_keys_;
+  std::deque<KeyUse> idle_keys_;
   Plan plan_;
-  std::unordered_map<std::string, size_t> places_;
+  std::unordered_map<std::string, size_t> index_by_id_;
   std::unordered_map<std::string, int64_t> copies_;
   std::optional<InputError> first_empty_;
 };
 
 }  // namespace
 
-Case PlannedCase::to_case() const {
-  if (is_runnable()) return case_from_id(id);
-  Case test_case;
-  test_case.id = id;
-  return test_case;
+Plan make_plan(const Selection& selection, const Catalogue& catalogue) {
+  return Planner(selection, catalogue).make();
 }
-
-Plan make_plan(const Selection& selection) { return Planner(selection).make(); }
 
 uint64_t fingerprint(const Plan& plan) {
   uint64_t hash = 0;
-  for (const auto& [id, settings, bytes, origin] : plan.cases) {
-    hash = hash_settings(hash, id, settings);
-    if (origin) hash = hash_text(hash, join(origin->soc_series, " "));
+  for (const PlannedCase& planned : plan.cases) {
+    hash = hash_settings(hash, planned.id, *planned.settings);
+    if (planned.origin) hash = hash_text(hash, join(planned.origin->soc_series, " "));
   }
   return hash;
+}
+
+void keep_shard(Plan& plan, const Shard& shard) {
+  if (shard.count > plan.cases.size()) {
+    throw InputError({"--shard"},
+                     fmt::format("{} cannot fill {} shards",
+                                 counted(std::ssize(plan.cases), "case"), shard.count));
+  }
+  std::vector<PlannedCase> kept;
+  for (size_t place = 0; place < plan.cases.size(); ++place) {
+    PlannedCase& planned = plan.cases[place];
+    if (shard_of(place, shard.count) == shard.index) {
+      kept.push_back(std::move(planned));
+    } else if (planned.is_runnable()) {
+      plan.entry_points_elsewhere.insert(planned.op->symbol);
+    }
+  }
+  plan.cases = std::move(kept);
 }
 
 }  // namespace opgauge

@@ -1,56 +1,65 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "config/requirements.h"
-#include "config/settings_rules.h"
-#include "config/sweep.h"
 #include "formats/encoding.h"
 #include "model/import_source.h"
+#include "model/messages.h"
+#include "model/shard.h"
 
 namespace opgauge {
 
-// What the command line says to run.
+// The selection is what the command line says to run.
 struct Selection {
-  std::vector<std::string> files;
-  std::vector<std::string> case_ids;
-  // With files or ids, these replace the same keys in each sweep. Alone, they are the sweep.
-  Sweep flags{Place{"command line"}};
-  std::vector<std::string> filters;  // globs over case ids and rows' own names; any may match
-  Encoding encoding{};               // of the files
+  struct Flag {
+    std::string key;
+    std::string value;
+    Place place;
+  };
+
+  std::vector<std::string> files{};
+  std::vector<std::string> case_ids{};
+  // A flag overrides the same key in each sweep. With no files and no ids, the flags are the sweep.
+  std::vector<Flag> flags{};
+  // A case is kept if any of these globs matches its id, or the name of its imported row.
+  std::vector<std::string> filters{};
+  Encoding encoding{};
 };
 
-// Just the id, from which case_from_id() makes the rest: a plan may hold millions of these.
-struct PlannedCase {
-  std::string id;
-  RunSettings settings;
-  double bytes;                                  // of its tensors
-  std::shared_ptr<const ImportSource> origin{};  // null unless it is a row of a TTK or ATK file
+struct PlannedCase : PackedCase {
+  // Neighbours in a plan mostly share their settings.
+  std::shared_ptr<const RunSettings> settings;
+  double storage_bytes = 0;
+  // Only a row of a TTK or ATK file has an origin.
+  std::shared_ptr<const ImportSource> origin{};
 
-  // If not, the id only names the row, and describes no case.
-  bool is_runnable() const { return !origin || !origin->obstacle; }
-
-  std::string_view op_name() const { return std::string_view(id).substr(0, id.find('/')); }
-
-  // For a row that cannot be run, one with the id and no operator.
-  Case to_case() const;
+  bool is_runnable() const { return op != nullptr; }
 };
 
+// A Plan lists the cases of a run in their order, with each id once.
 struct Plan {
-  std::vector<PlannedCase> cases;           // each id once
-  int64_t left_out = 0;                     // combinations that the operator does not support
-  std::vector<std::string> left_out_notes;  // where and why
+  std::vector<PlannedCase> cases;
+  // The operators do not support this many combinations. The notes say where and why.
+  int64_t left_out = 0;
+  std::vector<std::string> left_out_notes;
   int64_t filtered = 0;
   Requirements requirements;
-  std::set<std::string> entry_points_elsewhere;  // those that other shards run
+  // Other shards run these entry points.
+  std::set<std::string> entry_points_elsewhere;
 };
 
-Plan make_plan(const Selection& selection);
+// The catalogue must outlive the plan. This throws InputError.
+Plan make_plan(const Selection& selection, const Catalogue& catalogue);
 
-// Changes with the cases, their order, or anything in their methods that hash_settings() counts.
+// The fingerprint changes with the cases, their order, and what hash_settings() counts.
 uint64_t fingerprint(const Plan& plan);
+
+// This throws InputError if some shard would be empty.
+void keep_shard(Plan& plan, const Shard& shard);
 
 }  // namespace opgauge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,24 +10,33 @@
 
 namespace opgauge {
 
-// What a config demands under `require`, so that the wrong device, or one that skips its way
-// through, cannot end in exit 0. Those of every sweep apply, to every backend.
+// A config states requirements under `require`, so that the wrong device, or a device that skips
+// most cases, cannot end in exit 0. The requirements of every sweep apply to every backend.
 class Requirements {
  public:
   static const std::vector<std::string>& keys();
 
-  // Throws InputError for a malformed one.
+  // This throws InputError for a malformed requirement.
   void add_from(const Sweep& sweep);
 
-  // One message for each that is not met.
+  // These give a message for each requirement that is not met.
   std::vector<std::string> unmet_by(const BackendInfo& backend) const;
   std::vector<std::string> unmet_by_skips(int64_t skipped) const;
 
-  // The least of those that are stated.
+  // Of several stated limits, the lowest counts.
   std::optional<int64_t> max_skips() const;
 
  private:
-  std::vector<Axis> axes_;
+  struct Requirement {
+    std::string key;
+    std::vector<std::string> values;
+    Place place;
+    Number amount = 0;
+
+    std::string unmet(const std::string& found) const;
+  };
+
+  std::vector<Requirement> requirements_;
 };
 
 }  // namespace opgauge

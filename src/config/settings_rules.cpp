@@ -11,7 +11,7 @@
 
 namespace opgauge {
 
-void merge_settings(RunSettings& kept, const RunSettings& other) {
+RunSettings merge_settings(RunSettings kept, const RunSettings& other) {
   const auto require_same = [&](auto field, const char* key) {
     if (kept.*field == other.*field) return;
     throw ParseError(fmt::format("with another {}; change one, or give --{}", key, key));
@@ -27,6 +27,7 @@ void merge_settings(RunSettings& kept, const RunSettings& other) {
   kept.budget = std::max(kept.budget, other.budget);
   kept.timeout = std::max(kept.timeout, other.timeout);
   kept.floors.tighten(other.floors);
+  return kept;
 }
 
 uint64_t hash_settings(uint64_t hash, const std::string& id, const RunSettings& settings) {
@@ -49,15 +50,14 @@ const std::vector<std::string>& SettingsRules::keys() {
   return all;
 }
 
-SettingsRules::SettingsRules(const Sweep& sweep) {
-  // Whoever states the rounds gets that many, unless they also state a precision.
+SettingsRules::SettingsRules(const Sweep& sweep, const Catalogue& catalogue)
+    : catalogue_(catalogue) {
+  // A user who states the rounds gets that many, unless a precision is stated too.
   if (sweep.find("rounds") != nullptr) settings_.precision = HUGE_VAL;
   for (const std::string& key : keys()) {
     const Axis* axis = sweep.find(key);
     if (axis == nullptr) continue;
-    if (axis->items.size() > 1 && key != "tolerance") {
-      throw InputError(axis->place, quote(key) + " takes one value");
-    }
+    if (key != "tolerance") axis->only_value();
     for (const Item& item : axis->items) parse_at(item.place, [&] { set(key, item.text); });
   }
   const auto has_only = [&](double Tolerance::* term) {
@@ -95,7 +95,7 @@ void SettingsRules::add_tolerance(std::string_view text) {
   if (scope.size() > 2) throw ParseError(quote(text) + " must start OP=, DTYPE= or OP/DTYPE=");
   ScopedTolerance scoped{.tolerance = parse_tolerance(trim(text.substr(equals + 1)))};
   if (scope.size() == 2 || is_dtype(scope.back())) scoped.dtype = parse_dtype(scope.back());
-  if (scope.size() == 2 || !scoped.dtype) scoped.op = &parse_op(scope.front());
+  if (scope.size() == 2 || !scoped.dtype) scoped.op = &catalogue_.parse(scope.front());
   scoped_.push_back(scoped);
 }
 

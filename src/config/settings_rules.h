@@ -5,57 +5,35 @@
 #include <string>
 #include <vector>
 
-#include "base/names.h"
 #include "config/sweep.h"
-#include "model/cache_mode.h"
-#include "model/floors.h"
-#include "model/tolerance.h"
+#include "model/settings.h"
 #include "ops/case.h"
 
 namespace opgauge {
 
-enum class Mode { kCheck, kTime, kBoth };
-inline constexpr EnumNames<Mode, 3> kModeNames{"mode", {"check", "time", "both"}};
+// A case that two sweeps yield runs once, as thoroughly as either sweep asks. This throws
+// ParseError where the two contradict each other.
+RunSettings merge_settings(RunSettings kept, const RunSettings& other);
 
-// How a case is run. None of this is part of its id.
-struct RunSettings {
-  uint64_t seed = 1;
-  std::vector<Tolerance> tolerances{Tolerance{}};  // the first decides
-  Mode mode = Mode::kBoth;
-  CacheMode cache = CacheMode::kCold;
-  int rounds = 10;
-  double precision = 0.04;  // a case gets more rounds while its time is less certain than this
-  int interleave = 20;      // cases that take turns at their rounds
-  double budget = 0.2;      // seconds of timing, over all rounds
-  std::optional<double> timeout{};  // seconds; by default it grows with the case
-
-  Floors floors{};
-
-  bool operator==(const RunSettings&) const = default;
-};
-
-// For a case that two sweeps yield: it runs once, as thoroughly as either asks. Throws ParseError
-// where they contradict each other.
-void merge_settings(RunSettings& kept, const RunSettings& other);
-
-// Adds a case to the hash of a plan. The timeout, the precision and the interleaving do not count.
+// This adds a case to the hash of a plan. The timeout, the precision and the interleaving do not
+// count.
 uint64_t hash_settings(uint64_t hash, const std::string& id, const RunSettings& settings);
 
-// The methods that a sweep gives its cases.
+// These rules give the cases of one sweep their settings.
 class SettingsRules {
  public:
   static const std::vector<std::string>& keys();
 
-  explicit SettingsRules(const Sweep& sweep);
+  SettingsRules(const Sweep& sweep, const Catalogue& catalogue);
 
-  // `stated` is the tolerance that the case brings with it, which any that fits it here replaces.
+  // A case may bring a `stated` tolerance with it. Any tolerance here that fits replaces that one.
   RunSettings for_case(const Case& test_case, const std::optional<Tolerance>& stated = {}) const;
 
-  // Before anything that depends on the case.
+  // These settings do not depend on the case.
   const RunSettings& general() const { return settings_; }
 
  private:
-  // OP=, DTYPE= or OP/DTYPE= before a tolerance. The last that fits a case decides it.
+  // OP=, DTYPE= or OP/DTYPE= gives a tolerance its scope. The last one that fits a case decides.
   struct ScopedTolerance {
     const Op* op = nullptr;
     std::optional<DType> dtype{};
@@ -64,6 +42,7 @@ class SettingsRules {
   void set(const std::string& key, std::string_view text);
   void add_tolerance(std::string_view text);
 
+  const Catalogue& catalogue_;
   RunSettings settings_;
   std::vector<Tolerance> unscoped_;
   std::vector<ScopedTolerance> scoped_;

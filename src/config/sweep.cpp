@@ -9,7 +9,7 @@
 namespace opgauge {
 namespace {
 
-// Without the quotes and the ** of Python.
+// This removes Python's quotes, and turns its ** into ^.
 std::string to_plain(std::string_view text, const Place& place) {
   constexpr size_t kLongestValue = 1 << 20;
   if (text.size() > kLongestValue) throw InputError(place, "a value is over the limit of 1 MiB");
@@ -18,7 +18,7 @@ std::string to_plain(std::string_view text, const Place& place) {
   return std::erase_if(plain, is_quote) > 0 ? std::string(trim(plain)) : plain;
 }
 
-// Such as (0.5): a list of one to a programmer, and -0.5 to a spreadsheet.
+// (0.5) is a list of one to a programmer, and -0.5 to a spreadsheet.
 bool is_number_in_parentheses(std::string_view text) {
   return text.size() > 2 && text.front() == '(' && text.back() == ')' &&
          text.find_first_not_of("0123456789.", 1) == text.size() - 1;
@@ -26,16 +26,17 @@ bool is_number_in_parentheses(std::string_view text) {
 
 }  // namespace
 
-void Sweep::add(std::string_view key, std::string_view text, const Place& place) {
-  add(parse_at(place, [&] { return parse_key(key); }), text, place);
+const std::string& Axis::only_value() const {
+  if (items.size() > 1) throw InputError(place, quote(key->name) + " takes one value");
+  return items.front().text;
 }
 
-void Sweep::add(const Key& key, std::string_view text, const Place& place) {
+Axis make_axis(const Key& key, std::string_view text, const Place& place) {
   std::string plain = to_plain(text, place);
   // Under `shapes`, (4, 2) is one shape and [4, 2] is two.
   const bool is_one =
-      key.is_one_shape || (key.name.ends_with("shape") && plain.starts_with('(') && unwrap(plain));
-  Axis axis{key.name, {}, place};
+      key.takes_one_shape || (key.takes_shapes && plain.starts_with('(') && unwrap(plain));
+  Axis axis{&key, {}, place};
   if (is_one) {
     axis.items.push_back({std::move(plain), place});
   } else if (is_number_in_parentheses(plain)) {
@@ -45,41 +46,40 @@ void Sweep::add(const Key& key, std::string_view text, const Place& place) {
   } else {
     for (std::string& item : split_list(plain)) axis.items.push_back({std::move(item), place});
   }
-  insert(std::move(axis));
+  return axis;
 }
 
-void Sweep::add(const Key& key, std::vector<Item> items, const Place& place) {
+Axis make_axis(const Key& key, std::vector<Item> items, const Place& place) {
   for (Item& item : items) item.text = to_plain(item.text, item.place);
-  if (!key.is_one_shape) return insert({key.name, std::move(items), place});
+  if (!key.takes_one_shape) return {&key, std::move(items), place};
   std::string sizes;
   for (const Item& item : items) sizes.append(sizes.empty() ? "" : ", ").append(item.text);
-  add(key, fmt::format("[{}]", sizes), place);
+  return make_axis(key, fmt::format("[{}]", sizes), place);
 }
 
-void Sweep::insert(Axis axis) {
-  if (const Axis* earlier = find(axis.key)) {
-    throw InputError(axis.place,
-                     quote(axis.key) + " is given twice; it is also at " + earlier->place.text());
+void Sweep::add(Axis axis) {
+  if (const Axis* earlier = find(axis.key->name)) {
+    throw InputError(axis.place, quote(axis.key->name) + " is given twice; it is also at " +
+                                     earlier->place.text());
   }
-  if (axis.items.empty()) throw InputError(axis.place, quote(axis.key) + " has no value");
-  constexpr size_t kUsualAxes = 6;
-  axes_.reserve(kUsualAxes);
+  if (axis.items.empty()) throw InputError(axis.place, quote(axis.key->name) + " has no value");
   axes_.push_back(std::move(axis));
 }
 
 void Sweep::inherit(const Sweep& other) {
   for (const Axis& axis : other.axes_) {
-    if (find(axis.key) == nullptr) --axes_.emplace_back(axis).precedence;
+    if (find(axis.key->name) == nullptr) --axes_.emplace_back(axis).precedence;
   }
 }
 
 void Sweep::override_with(const Sweep& other) {
-  std::erase_if(axes_, [&](const Axis& axis) { return other.find(axis.key) != nullptr; });
+  std::erase_if(axes_, [&](const Axis& axis) { return other.find(axis.key->name) != nullptr; });
   for (const Axis& axis : other.axes_) ++axes_.emplace_back(axis).precedence;
 }
 
-const Axis* Sweep::find(std::string_view key) const {
-  const auto found = std::ranges::find(axes_, key, &Axis::key);
+const Axis* Sweep::find(std::string_view key_name) const {
+  const auto found =
+      std::ranges::find_if(axes_, [&](const Axis& axis) { return axis.key->name == key_name; });
   return found == axes_.end() ? nullptr : &*found;
 }
 

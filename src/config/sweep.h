@@ -9,41 +9,43 @@
 
 namespace opgauge {
 
-// One value as the user wrote it.
+// An Item is one value, as the user wrote it.
 struct Item {
   std::string text;
   Place place;
 };
 
-// A key and the values that it takes in turn.
+// An Axis is a key, and the values that the key takes in turn.
 struct Axis {
-  std::string key;  // canonical: see parse_key()
+  const Key* key;
   std::vector<Item> items;
   Place place;
-  int precedence = 0;  // below 0 if inherited, above if it overrides the sweep's own keys
+  // An inherited axis is below 0. An axis that overrides the sweep's own keys is above 0.
+  int precedence = 0;
+
+  // This throws InputError if the axis has several values.
+  const std::string& only_value() const;
 };
 
-// The product of some axes. Every config format, and the command line, is read into this.
+// The text is one value or a list.
+Axis make_axis(const Key& key, std::string_view text, const Place& place);
+// The items of a YAML list have places of their own.
+Axis make_axis(const Key& key, std::vector<Item> items, const Place& place);
+
+// A Sweep is the product of some axes. Every config format, and the command line, is read into
+// sweeps.
 class Sweep {
  public:
   explicit Sweep(Place place) : place_(std::move(place)) {}
 
-  // `text` is one value or a list. A repeated key is an error.
-  void add(std::string_view key, std::string_view text, const Place& place);
-  void add(const Key& key, std::string_view text, const Place& place);
-
-  // For a list whose items have places of their own.
-  void add(const Key& key, std::vector<Item> items, const Place& place);
-
-  void insert(Axis axis);
-
-  // Takes the axes of `other` whose keys this sweep lacks.
+  // A repeated key is an error.
+  void add(Axis axis);
+  // This takes those axes of `other` whose keys the sweep lacks.
   void inherit(const Sweep& other);
-
-  // Takes the axes of `other`, in place of any with the same keys.
+  // This takes the axes of `other`, in place of any that have the same keys.
   void override_with(const Sweep& other);
 
-  const Axis* find(std::string_view key) const;
+  const Axis* find(std::string_view key_name) const;
   const std::vector<Axis>& axes() const { return axes_; }
   const Place& place() const { return place_; }
 

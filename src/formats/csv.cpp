@@ -11,7 +11,7 @@
 namespace opgauge {
 namespace {
 
-// As in a spreadsheet.
+// A spreadsheet has the same limit.
 constexpr size_t kMaxColumns = 16384;
 
 class CsvParser {
@@ -26,7 +26,8 @@ class CsvParser {
   CsvParser& operator=(const CsvParser&) = delete;
   ~CsvParser() { csv_free(&parser_); }
 
-  // Line by line, since libcsv does not count lines, and nothing may be thrown through it.
+  // This goes line by line, since libcsv does not count lines, and nothing may be thrown through
+  // it.
   void parse(std::string_view text, const std::string& source,
              const std::function<void(CsvRow&)>& visit) && {
     text.remove_prefix(start_.offset);
@@ -93,12 +94,6 @@ void reject_split_characters(const CsvRow& row, const CsvRow& headings, const Pl
 }
 
 }  // namespace
-
-std::vector<CsvRow> parse_csv(std::string_view text, char delimiter, const std::string& source) {
-  std::vector<CsvRow> rows;
-  CsvParser({1, 0, delimiter}).parse(text, source, [&](CsvRow& row) { rows.push_back(row); });
-  return rows;
-}
 
 std::vector<std::string> split_csv_line(std::string_view line, char delimiter) {
   std::vector<std::string> cells(1);

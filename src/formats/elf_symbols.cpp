@@ -13,7 +13,7 @@
 namespace opgauge {
 namespace {
 
-// Empty unless the file holds all of them.
+// The result is empty unless the file holds all the items.
 template <class Item>
 std::vector<Item> read_items(std::ifstream& file, uint64_t offset, uint64_t bytes) {
   const std::streamoff end = file.seekg(0, std::ios::end).tellg();

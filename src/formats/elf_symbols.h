@@ -6,14 +6,14 @@
 namespace opgauge {
 
 struct FunctionSymbol {
-  std::string name;  // as in the source, without its scope or its parameters
+  std::string name;  // The name has no scope and no parameters.
   bool is_exported;
   bool is_mangled = false;
-  bool is_scoped = false;  // by a class or a namespace
+  bool is_scoped = false;  // A class or a namespace scopes it.
 };
 
-// The functions that a shared library defines itself, with the hidden ones unless it is stripped.
-// A file that cannot be read as one has none.
+// This lists the functions that a shared library defines. Hidden functions are listed unless the
+// library is stripped. A file that is no library has none.
 std::vector<FunctionSymbol> read_functions(const std::string& library);
 
 }  // namespace opgauge

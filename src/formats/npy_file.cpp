@@ -11,8 +11,8 @@
 namespace opgauge {
 namespace {
 
-// Format 1.0: magic, version, a 16-bit length, and a Python dict padded to a multiple of 64 bytes.
-std::string make_header(char type, size_t element_size, const Shape& shape) {
+// Format 1.0 has a magic, a version, a 16-bit length, and a Python dict padded to 64 bytes.
+std::string make_header(char type, size_t element_size, std::span<const int64_t> shape) {
   constexpr size_t kPreambleSize = 10;
   std::string sizes;
   for (const int64_t size : shape) sizes += fmt::format("{}, ", size);
@@ -26,7 +26,7 @@ std::string make_header(char type, size_t element_size, const Shape& shape) {
 }  // namespace
 
 NpyFile::NpyFile(const std::filesystem::path& path, char type, size_t element_size,
-                 const Shape& shape)
+                 std::span<const int64_t> shape)
     : path_(path),
       file_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)),
       element_size_(element_size) {

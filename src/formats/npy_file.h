@@ -1,21 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 
-#include "base/file_descriptor.h"
-#include "tensor/shape.h"
+#include "base/files.h"
 
 namespace opgauge {
 
-// A NumPy array file, in row-major order. Throws UnusableError.
+// This writes a NumPy array file in row-major order. It throws UnusableError.
 class NpyFile {
  public:
   // `type` is NumPy's letter: b, i, u, f or c.
-  NpyFile(const std::filesystem::path& path, char type, size_t element_size, const Shape& shape);
+  NpyFile(const std::filesystem::path& path, char type, size_t element_size,
+          std::span<const int64_t> shape);
 
-  // Writes packed elements at the given row-major indexes. Safe from several threads.
+  // This writes packed elements at the row-major indexes. Several threads may call it at once.
   void write(std::span<const int64_t> indexes, const std::byte* elements) const;
 
  private:

@@ -24,7 +24,8 @@ class LiteralParser {
  public:
   explicit LiteralParser(std::string_view text) : rest_(text) {}
 
-  // Reads up to `closer`, where '\0' is the end. Only in square brackets is a lone item a list.
+  // This reads up to `closer`, where '\0' is the end. Only in square brackets is a lone item a
+  // list.
   Node read_items(char closer, int depth) {
     Node list{Node::Kind::kList};
     bool has_comma = false;

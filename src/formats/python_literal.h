@@ -6,8 +6,9 @@
 
 namespace opgauge {
 
-// Parses tuples, lists, dicts, strings, numbers, None, True, False, float('inf') and bare words.
-// Nothing is evaluated: anything else is a ParseError. Tuples become lists, and no text is None.
+// This parses tuples, lists, dicts, strings, numbers, None, True, False, float('inf') and bare
+// words. Nothing is evaluated: anything else is a ParseError. Tuples become lists, and no text is
+// None.
 Node parse_python_literal(std::string_view text);
 
 }  // namespace opgauge

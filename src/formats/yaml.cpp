@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 #include <string_view>
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "formats/encoding.h"
 
@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kMaxExpandedBytes = 40 << 20;
 constexpr size_t kBytesPerNode = 64;
 
-// The value of the escape \uXXXX that starts the text, or 0.
+// This gives the value of the escape \uXXXX that starts the text, or 0.
 uint32_t escaped_unit(std::string_view text) {
   if (text.size() < 6 || !text.starts_with("\\u")) return 0;
   uint32_t unit = 0;
@@ -66,7 +66,7 @@ class YamlParser {
     yaml_parser_delete(&parser_);
   }
 
-  // Moves to the root of the next document, if there is one.
+  // This moves to the root of the next document, if there is one.
   bool next_document() {
     while (advance() != YAML_DOCUMENT_START_EVENT) {
       if (event_.type == YAML_STREAM_END_EVENT) return false;
@@ -75,7 +75,7 @@ class YamlParser {
     return true;
   }
 
-  // Reads the value that starts at the current event.
+  // This reads the value that starts at the current event.
   Node read(int depth) {
     if (event_.type == YAML_ALIAS_EVENT) return copy_of(anchored(), depth);
     const std::string anchor = anchor_name();
@@ -190,6 +190,49 @@ class YamlParser {
 void require_decoded(const Node& node, const std::string& source) {
   if (!is_decoded(node.text)) require_decoded(node.text, {source, node.line});
   for (const Node& item : node.items) require_decoded(item, source);
+}
+
+std::vector<MapEntry> map_entries(const Node& map, const std::string& source) {
+  if (!map.is_map())
+    throw InputError({source, map.line}, "expected keys and values, as in 'op: sinc'");
+  std::vector<MapEntry> entries;
+  std::vector<const Node*> merged;
+  std::set<std::string> keys;
+  int open_brackets = 0;
+  Place place(source);
+  for (size_t i = 0; i < map.items.size(); i += 2) {
+    const std::string key = flow_text(map.items[i], source);
+    const Node& value = map.items[i + 1];
+    place.line = map.items[i].line;
+    if (key == "<<" && value.is_list()) {
+      for (const Node& other : value.items) merged.push_back(&other);
+    } else if (key == "<<") {
+      merged.push_back(&value);
+    } else if (value.is_null() && open_brackets > 0) {
+      entries.back().rest_of_value.append(", ").append(key);
+      open_brackets += bracket_depth(key);
+    } else if (keys.insert(key).second) {
+      entries.push_back({key, &value, place});
+      open_brackets = bracket_depth(value.text);
+    } else {
+      throw InputError(place, quote(key) + " is given twice");
+    }
+  }
+  for (const Node* other : merged) {
+    for (const MapEntry& entry : map_entries(*other, source)) {
+      if (keys.insert(entry.key).second) entries.push_back(entry);
+    }
+  }
+  return entries;
+}
+
+std::string flow_text(const Node& node, const std::string& source) {
+  if (node.is_text()) return node.text;
+  if (!node.is_list()) throw InputError({source, node.line}, "expected a value, or a list of them");
+  std::vector<std::string> texts;
+  texts.reserve(node.items.size());
+  for (const Node& item : node.items) texts.push_back(flow_text(item, source));
+  return "[" + join(texts, ", ") + "]";
 }
 
 std::vector<Node> parse_yaml(const std::string& text, const std::string& source) {

@@ -1,16 +1,24 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include "base/vectorize.h"
 #include "tensor/element.h"
+#include "tensor/float_format.h"
 
 namespace opgauge {
 
-// What the steps of a formula are rounded to.
+// The precision says what the steps of a formula are rounded to.
 enum class StepPrecision {
-  kWide,    // fp32, or fp64 for a 64-bit type: the tolerance `formula`
-  kNative,  // the tensor's own type: the tolerance `native`
+  kWide,    // `formula` takes fp32, or fp64 for a 64-bit type.
+  kNative,  // `native` takes the tensor's own type.
 };
 
-// The floating type in which a library computes, and the cast of its result to the output.
+// This stands for the floating type in which a library computes, and the cast to the output.
 class Arithmetic {
  public:
   // Both types are floating or complex.
@@ -25,15 +33,15 @@ class Arithmetic {
 
   const FloatFormat& working() const { return working_; }
 
-  // What rounding a given number to the working type changes, as if nothing overflowed.
+  // This gives how much rounding to the working type changes x, as if nothing overflowed.
   template <class Real>
   Real change_of(Real x) const {
     return smaller(working_.rounding_error(std::abs(x)), std::abs(working_.round(x) - x));
   }
 
-  // The bound of a result of this size, which is off by `error` before it is rounded for the last
-  // time. Where wide steps are more exact than the tensors, that rounding costs half an ULP and no
-  // more, or truncation would pass. Elsewhere the bound is never below `strict`.
+  // A result of this size is off by `error` before it is rounded for the last time. Where wide
+  // steps are more exact than the tensors, that rounding costs half an ULP and no more, or
+  // truncation would pass. Elsewhere the bound is never below `strict`.
   template <class Real>
   Real bound(Real size, Real error, Real strict) const {
     const Real before = error + by_fp32_ * kFp32Format.rounding_error(size + error);
@@ -51,7 +59,113 @@ class Arithmetic {
   FloatFormat output_;
   // These two are 0 or 1. A branch would stop the vectoriser.
   double slack_;
-  double by_fp32_;  // a 16-bit float may be reached by way of fp32
+  double by_fp32_;  // A 16-bit float may be reached by way of fp32.
+};
+
+// This bounds how far `start + i * step` can stray when each operation rounds to one format.
+// Counting the second half back from the end strays no further.
+class RampRounding {
+ public:
+  // `roundings` counts the roundings between the ends and the step's multiple: the difference, the
+  // step and the multiple itself make 3.
+  RampRounding(const FloatFormat& format, double ends_error, double range, double intervals,
+               int roundings)
+      : format_(format),
+        ends_error_(ends_error),
+        step_(intervals > 0 ? (range + 2 * ends_error) / intervals : 0),
+        roundings_(roundings + 0.1) {}
+
+  // This is the error before the sum is rounded.
+  double of_terms(double index) const {
+    // A step too small to be normal is rounded by a fixed amount, which every multiple repeats.
+    const double underflow = index * format_.rounding_error(0.0);
+    return ends_error_ + roundings_ * format_.rounding_error(index * step_) + underflow;
+  }
+
+  double at(double index, double value) const {
+    const double error = of_terms(index);
+    return error + format_.rounding_error(std::abs(value) + error);
+  }
+
+ private:
+  FloatFormat format_;
+  double ends_error_;
+  double step_;
+  double roundings_;  // A little is added for the products of errors.
+};
+
+// This gives terms[0] + terms[1] * x + ... for an odd count of terms. Horner's rule runs over the
+// even and the odd terms apart, which halves the time that each element waits for its own results.
+template <size_t kCount>
+double polynomial(const std::array<double, kCount>& terms, double x) {
+  static_assert(kCount % 2 == 1);
+  double even = terms[kCount - 1];
+  double odd = terms[kCount - 2];
+#pragma GCC unroll 16
+  for (size_t k = kCount - 3; k > 0; k -= 2) {
+    even = std::fma(even, x * x, terms[k]);
+    odd = std::fma(odd, x * x, terms[k - 1]);
+  }
+  return std::fma(odd, x, std::fma(even, x * x, terms[0]));
+}
+
+// This gives 2^y by the Taylor series, whose first omitted term is under 2^-52. Unlike exp2, it can
+// be vectorised. It is exact for a whole y, and 0 for a y below -1022.
+inline double two_to_the(double y) {
+  constexpr auto kTerms = [] {
+    std::array<double, 13> terms{1};
+    for (size_t k = 1; k < terms.size(); ++k)
+      terms[k] = terms[k - 1] * std::numbers::ln2 / double(k);
+    return terms;
+  }();
+  const double clamped = smaller(larger(y, -1023), 1024);
+  const double whole = std::rint(clamped);
+  // The sum's low bits are the biased exponent.
+  const auto power = std::bit_cast<double>(std::bit_cast<uint64_t>(whole + (0x1p52 + 1023)) << 52);
+  return polynomial(kTerms, clamped - whole) * power;
+}
+
+// This tells whether every value of one real type is a value of another.
+inline bool holds_every(DType to, DType from) {
+  if (lowest_of(from) < lowest_of(to) || highest_of(from) > highest_of(to)) return false;
+  if (is_integral(to)) return is_integral(from);
+  const double epsilon = format_of(to).epsilon;
+  return is_integral(from) ? highest_of(from) * epsilon <= 2 : epsilon <= format_of(from).epsilon;
+}
+
+// This converts as a C cast does, except that a 16-bit float is reached by way of fp32.
+class Conversion {
+ public:
+  Conversion(DType from, DType to) : to_(to) {
+    if (holds_every(to, from)) return;
+    if (is_integral(to)) {
+      wraps_ = true;
+    } else {
+      format_ = &format_of(to);
+      by_fp32_ = size_of(to) == 2;
+    }
+  }
+
+  template <class Real>
+  Value<Real> operator()(Value<Real> value) const {
+    return {(*this)(value.real()), value.imag() == 0 ? 0 : (*this)(value.imag())};
+  }
+
+  template <class Real>
+  Real operator()(Real value) const {
+    if (format_ != nullptr) return format_->round(by_fp32_ ? kFp32Format.round(value) : value);
+    if (!wraps_) return value;
+    const Number period = highest_of(to_) - lowest_of(to_) + 1;
+    const Number rest = std::fmod(Number(value), period);
+    if (rest > highest_of(to_)) return static_cast<Real>(rest - period);
+    return static_cast<Real>(rest < lowest_of(to_) ? rest + period : rest);
+  }
+
+ private:
+  DType to_;
+  const FloatFormat* format_ = nullptr;
+  bool by_fp32_ = false;
+  bool wraps_ = false;
 };
 
 }  // namespace opgauge

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -12,27 +11,29 @@
 
 namespace opgauge {
 
-// Whether the golden model must compute in long double.
 inline bool needs_long_double(const Case& test_case) {
   return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
     return operand.argument->is_tensor() && size_of(part_of(operand.dtype)) == 8;
   });
 }
 
-// What the golden model expects along a walk through the output. The inputs are generated again,
-// not read back, so a library that damages them cannot move the expected values along.
+// This gives what the golden model expects along a walk through the output. The inputs are
+// generated again, not read back, so a library that damages them cannot move the expected values
+// along.
 template <class Real>
 class Expectations {
  public:
-  // It is the calling thread's, until that thread asks for the next.
+  // A block belongs to the calling thread, until that thread asks for the next block.
   struct Block {
     ElementBlock<Real> elements;
     ExpectedBlock<Real> expected;
+    std::vector<Values<Real>> input_buffers;
   };
 
   // `walked` has the output's shape.
   Expectations(const Case& test_case, uint64_t seed, const GoldenModel& golden, const View& walked)
       : golden_(golden), indexes_(walked, make_view(walked.shape, {})) {
+    if (!golden.is_elementwise()) return;
     for (const Operand* operand : test_case.inputs()) {
       InputData data(test_case, *operand, seed);
       Indexer keys(walked, data.keys);
@@ -43,6 +44,8 @@ class Expectations {
   Block& at(int64_t position, size_t count) const {
     static thread_local const auto scratch = std::make_unique<Block>();
     Block& block = *scratch;
+    block.input_buffers.resize(std::max(block.input_buffers.size(), inputs_.size()));
+    block.elements.inputs = std::span(block.input_buffers).first(inputs_.size());
     block.elements.count = count;
     const std::span indexes(block.elements.index.data(), count);
     for (size_t input = 0; input < inputs_.size(); ++input) {
@@ -59,6 +62,16 @@ class Expectations {
     indexes_.fill(position, indexes);
     golden_.expect(block.elements, block.expected);
     return block;
+  }
+
+  // This tells whether a Variation of the inputs can change any of these elements.
+  bool may_vary(int64_t position, size_t count) const {
+    PerElement<int64_t> buffer;
+    const std::span keys(buffer.data(), count);
+    return !golden_.is_elementwise() || std::ranges::any_of(inputs_, [&](const auto& input) {
+      input.second.fill(position, keys);
+      return input.first.may_vary(keys);
+    });
   }
 
  private:

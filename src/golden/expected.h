@@ -2,57 +2,51 @@
 
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "tensor/element.h"
 #include "tensor/generator.h"
 
-// What a golden model takes and gives: for one element, and for a block of them, field by field.
+// A golden model takes and gives these types. A block keeps each field in an array of its own.
 namespace opgauge {
 
-inline constexpr size_t kMaxInputs = 3;
-
-// What one element of the output is computed from.
-template <class Real>
-struct Element {
-  std::array<Value<Real>, kMaxInputs> inputs;
-  int64_t index;  // row-major, in the output
-};
-
-// As a bound: the profile has nothing to say about this element.
+// This bound means that the tolerance has nothing to say about the element.
 inline constexpr double kUnjudged = HUGE_VAL;
 
-// What else is known of a result. A set of them is half as wide as a double, so a vectorised loop
-// takes two vectors of doubles a turn, and each runs while the other waits.
+// Traits are what else is known of a result. A set of traits is half as wide as a double, so a
+// vectorised loop takes two vectors of doubles a turn, and each runs while the other waits.
 enum Trait : uint32_t {
   kNoTraits = 0,
-  kAnyNonFinite = 1,        // an infinity and NaN are both right, whatever `value` is
-  kConvertsToInfinity = 2,  // an operand overflows the type that it is converted to
-  kSignedZero = 4,          // `strict` tells 0 from -0 here
-  kNeverNegative = 8,       // however wide the model's own bounds are
-  kExactInfinity = 16,      // `strict` wants `value` itself, in spite of kAnyNonFinite
-  kMayOverflow = 32,        // a step may overflow, so `formula` judges only a finite result
-  kOverflows = 64,          // complex: a step must overflow, so `formula` takes all but numbers
-  kUnpromised = 128,        // if it has no bound, a sound library is known to give anything
+  kAnyNonFinite = 1,        // An infinity and NaN are both right, whatever `value` is.
+  kConvertsToInfinity = 2,  // An operand overflows the type that it is converted to.
+  kSignedZero = 4,          // `strict` tells 0 from -0 here.
+  kNeverNegative = 8,       // A negative result is wrong, however wide the bounds are.
+  kExactInfinity = 16,      // `strict` wants `value` itself, in spite of kAnyNonFinite.
+  kMayOverflow = 32,        // A step may overflow, so `formula` judges only a finite result.
+  kOverflows = 64,          // A complex step must overflow, so only a finite result is wrong.
+  kUnpromised = 128,        // With no bound, a sound library is known to give anything.
 };
 
 inline uint32_t trait_if(bool condition, Trait trait) { return condition ? trait : kNoTraits; }
 
-// The golden model's word on one element.
+// The value is exact, and not rounded to the output's type. `strict` and `formula` are the largest
+// absolute errors that those tolerances allow.
 template <class Real>
 struct Expected {
-  Value<Real> value;  // exact, not rounded to the output's type
-  Real strict = 0;    // the largest absolute error that each profile allows
+  Value<Real> value;
+  Real strict = 0;
   Real formula = 0;
   uint32_t traits = kNoTraits;
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };
 
-// One field of a block. The spare line keeps neighbouring fields out of each other's cache sets.
+// This is one field of a block. The spare line keeps neighbouring fields out of each other's cache
+// sets.
 template <class T>
 struct alignas(64) PerElement : std::array<T, kBlockElements + 8> {};
 
-// A block of a tensor's elements.
+// This holds the decoded values of a block of a tensor.
 template <class Real>
 class Values {
  public:
@@ -72,15 +66,24 @@ class Values {
   bool was_complex_ = false;
 };
 
+// An Element gives what one element of the output is computed from.
+template <class Real>
+struct Element {
+  const Values<Real>* inputs;
+  size_t place_in_block;
+  // The index is row-major, in the output.
+  int64_t index;
+
+  Value<Real> input(size_t ordinal) const { return inputs[ordinal][place_in_block]; }
+};
+
 template <class Real>
 struct ElementBlock {
   size_t count = 0;
-  std::array<Values<Real>, kMaxInputs> inputs;
+  std::span<Values<Real>> inputs;
   PerElement<int64_t> index;
 
-  Element<Real> operator[](size_t i) const {
-    return {{inputs[0][i], inputs[1][i], inputs[2][i]}, index[i]};
-  }
+  Element<Real> operator[](size_t i) const { return {inputs.data(), i, index[i]}; }
 };
 
 template <class Real>

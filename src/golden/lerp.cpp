@@ -1,36 +1,29 @@
-// Lerps and Lerp: self + weight * (end - self), with a scalar or a tensor of weights.
+// Lerps and Lerp compute self + weight * (end - self), with a scalar or a tensor of weights.
 #include <algorithm>
 
 #include "golden/arithmetic.h"
 #include "golden/model.h"
-#include "ops/case.h"
 
 namespace opgauge {
 namespace {
-
-using enum DType;
-
-bool has_scalar(const Case& test_case) {
-  return test_case["weight"].argument->role == Role::kScalar;
-}
 
 template <bool kHasScalar>
 class LerpModel {
  public:
   LerpModel(const Case& test_case, StepPrecision steps)
-      : arithmetic_(steps, test_case["self"].dtype, test_case.output().dtype),
+      : arithmetic_(steps, test_case["self"].dtype, test_case.first_output().dtype),
         in_(arithmetic_.working()),
-        out_(format_of(test_case.output().dtype)),
-        strict_(test_case["self"].dtype, test_case.output().dtype, 2, 1),
+        out_(format_of(test_case.first_output().dtype)),
+        strict_(test_case["self"].dtype, test_case.first_output().dtype, 2, 1),
         widened_limit_(out_.max > in_.max ? in_.overflow_threshold<double>() : HUGE_VAL),
         weight_(static_cast<double>(test_case["weight"].passed_value())),
         factors_(factors_of(weight_, arithmetic_.change_of(weight_))) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    const Real self = element.inputs[0].real();
-    const Real end = element.inputs[1].real();
-    const Real weight = kHasScalar ? weight_ : element.inputs[2].real();
+    const Real self = element.input(0).real();
+    const Real end = element.input(1).real();
+    const Real weight = kHasScalar ? weight_ : element.input(2).real();
     const Factors factors = kHasScalar ? factors_ : factors_of(static_cast<double>(weight), 0);
     const Real step = weight * (end - self);
     const Real value = self + step;
@@ -69,20 +62,20 @@ class LerpModel {
   }
 
  private:
-  // The two terms of the last sum.
+  // These figures describe the two terms of the last sum.
   template <class Real>
   struct Terms {
     Real error;
-    Real largest;  // of the numbers on the way to them
+    Real largest;  // No number on the way to the terms is larger.
   };
 
-  // What follows from the weight alone. A scalar's are worked out once.
+  // These factors follow from the weight alone, so those of a scalar are worked out once.
   struct Factors {
     double weight_error;
     double of_distance;
     double of_self;
     double of_end;
-    double inside;  // 1 for a weight strictly between 0 and 1, else NaN
+    double inside;  // This is 1 for a weight strictly between 0 and 1, and else NaN.
   };
 
   // From a weight of 0.5 on, libraries count back from `end`: end - (1 - weight) * (end - self).
@@ -93,7 +86,7 @@ class LerpModel {
             weight * (1 - weight) > 0 ? 1 : double(NAN)};
   }
 
-  // self + weight * (end - self)
+  // A library may compute self + weight * (end - self).
   template <class Real>
   Terms<Real> with_one_product(Real distance, const Factors& factors) const {
     const double factor = factors.of_distance;
@@ -105,7 +98,7 @@ class LerpModel {
             larger(distance, factor, product)};
   }
 
-  // (1 - weight) * self + weight * end
+  // A library may also compute (1 - weight) * self + weight * end.
   template <class Real>
   Terms<Real> with_two_products(Real self, Real end, const Factors& factors) const {
     const double rest_error = in_.rounding_error(factors.of_self);
@@ -127,67 +120,17 @@ class LerpModel {
 };
 
 template <bool kHasScalar>
-std::vector<ReferenceVariant> variants(const Case& test_case) {
+ReferenceVariant lerp_variant(const Case& test_case) {
   using Model = LerpModel<kHasScalar>;
-  return {make_variant(Model(test_case, StepPrecision::kWide),
-                       Model(test_case, StepPrecision::kNative))};
-}
-
-// Before the 950, CANN rounds the weight to self's type, and its kernels are not published. All
-// of CANN, and PyTorch too, rounds the result to self's type before it casts it to out's.
-bool lerp_grants_native(const Case& test_case, Product product) {
-  const DType self = test_case["self"].dtype;
-  return size_of(self) == 2 && (is_before_950(product) || test_case.output().dtype != self);
-}
-
-OptionalError refusal(const Case& test_case) {
-  const DType dtype = test_case["self"].dtype;
-  if (test_case["end"].dtype != dtype) return "self and end must have the same dtype";
-  if (test_case.is_in_place() && has_scalar(test_case)) return std::nullopt;
-  if (test_case["weight"].dtype != dtype) return "self and weight must have the same dtype";
-  if (!has_scalar(test_case) && test_case.output().dtype != dtype) {
-    return "self and out must have the same dtype";
-  }
-  return std::nullopt;
-}
-
-OptionalError ascend_crash(const Case& test_case) {
-  if (element_count(test_case.output().shape) == 0 && element_count(test_case["self"].shape) > 0) {
-    return "an empty input reaches the kernel when self is not empty";
-  }
-  return std::nullopt;
+  return make_variant(Model(test_case, StepPrecision::kWide),
+                      Model(test_case, StepPrecision::kNative));
 }
 
 }  // namespace
 
-std::vector<Op> lerp_ops() {
-  const DTypes floats = {kFp16, kBf16, kFp32};
-  const Op lerps{.name = "lerps",
-                 .symbol = "aclnnLerps",
-                 .arguments = {{"self", Role::kInput, floats},
-                               {"end", Role::kInput, floats},
-                               {"weight", Role::kScalar, floats, 0.3},
-                               {"out", Role::kOutput, floats + DTypes{kFp64}}},
-                 .refusal = refusal,
-                 .support = from_a2_and({Product::k910}),
-                 .ascend_crash = ascend_crash,
-                 .known_deviations = {{"*:weight:*"}, {"rank"}},
-                 .grants_native = lerp_grants_native,
-                 .variants = variants<true>};
-  const Op lerp{.name = "lerp",
-                .symbol = "aclnnLerp",
-                .kernel_name = "lerp",
-                .arguments = {{"self", Role::kInput, floats},
-                              {"end", Role::kInput, floats},
-                              {"weight", Role::kInput, floats},
-                              {"out", Role::kOutput, floats}},
-                .refusal = refusal,
-                .support = from_a2_and({Product::k910, Product::k310P}),
-                .ascend_crash = ascend_crash,
-                .known_deviations = {{"rank"}},
-                .grants_native = lerp_grants_native,
-                .variants = variants<false>};
-  return {lerps, in_place(lerps), lerp, in_place(lerp)};
+std::vector<ReferenceVariant> lerp_variants(const Case& test_case) {
+  const bool has_scalar = test_case["weight"].argument->role == Role::kScalar;
+  return {has_scalar ? lerp_variant<true>(test_case) : lerp_variant<false>(test_case)};
 }
 
 }  // namespace opgauge

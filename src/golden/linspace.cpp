@@ -1,28 +1,28 @@
-// Linspace: start + i * (end - start) / (steps - 1), truncated in an integer output.
+// Linspace computes start + i * (end - start) / (steps - 1). An integer output truncates it.
 #include "golden/arithmetic.h"
 #include "golden/model.h"
-#include "golden/ramp_rounding.h"
-#include "ops/case.h"
+#include "ops/contract.h"
+#include "ops/family_rules.h"
 
 namespace opgauge {
 namespace {
 
 using enum DType;
 
-// A number as a rounded part and the exact rest.
+// This holds a number as a rounded part and the exact rest.
 struct Exact {
   Number rounded;
   Number rest;
 };
 
-// Knuth's.
+// This is Knuth's two-sum.
 Exact exact_sum(Number a, Number b) {
   const Number sum = a + b;
   const Number from_b = sum - a;
   return {sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
-// Dekker's.
+// This is Dekker's product.
 Exact exact_product(Number a, Number b) {
   const auto split = [](Number x) {
     constexpr int kHalfDigits = (std::numeric_limits<Number>::digits + 1) / 2;
@@ -36,7 +36,7 @@ Exact exact_product(Number a, Number b) {
   return {product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low};
 }
 
-// With the right sign however much cancels: the terms are first made not to overlap.
+// The terms are first made not to overlap, so the sign is right however much cancels.
 Number sum_of(std::array<Number, 6> terms) {
   for (size_t next = 1; next < terms.size(); ++next) {
     for (size_t i = 0; i < next; ++i) {
@@ -48,13 +48,13 @@ Number sum_of(std::array<Number, 6> terms) {
   return terms[0] + terms[1] + terms[2] + terms[3] + terms[4] + terms[5];
 }
 
-// The exact points between two finite ends.
-struct Line {
+// This gives the exact points between two finite ends.
+struct ExactRange {
   Number start;
   Number end;
   Number intervals;
 
-  // Good to 2^-62 of itself, plus 2^-126 of the larger end.
+  // The error is at most 2^-62 of the point, plus 2^-126 of the larger end.
   Number at(Number i) const {
     if (i == 0 || i == intervals) return i == 0 ? start : end;
     const Exact a = exact_product(start, intervals - i);
@@ -81,12 +81,6 @@ struct Line {
   }
 };
 
-// Whether converting an end to the output's type is defined, and gives a finite value.
-bool fits(DType out, Number end) {
-  if (!is_integral(out)) return std::isfinite(nearest_in(out, end));
-  return holds(out, std::trunc(end));
-}
-
 // The A2 makes each half of a block by adding to the half before, which rounds a term up to 7
 // times.
 constexpr int kSumsByDoubling = 7;
@@ -96,10 +90,10 @@ class LinspaceModel {
   // `own` is a floating type: the output's, or the one in which integers are computed. `sums`
   // counts the additions that lead to a term.
   LinspaceModel(const Case& test_case, StepPrecision steps, DType own, int sums = 1)
-      : line_{test_case["start"].passed_value(),
-              test_case[test_case["steps"].value > 1 ? "end" : "start"].passed_value(),
-              test_case["steps"].value - 1},
-        out_(test_case.output().dtype),
+      : points_{test_case["start"].passed_value(),
+                test_case[test_case["steps"].value > 1 ? "end" : "start"].passed_value(),
+                test_case["steps"].value - 1},
+        out_(test_case.first_output().dtype),
         integer_out_(is_integral(out_)),
         lowest_(lowest_of(out_)),
         highest_(highest_of(out_)),
@@ -107,31 +101,32 @@ class LinspaceModel {
         arithmetic_(steps, own, own),
         working_(arithmetic_.working()),
         earlier_sums_(sums - 1),
-        share_(1 / larger(static_cast<double>(line_.intervals), 1)),
-        start_size_(std::abs(static_cast<double>(line_.start))),
-        end_size_(std::abs(static_cast<double>(line_.end))),
-        range_(static_cast<double>(std::abs(line_.end - line_.start))),
-        ends_error_(std::max(error_of_end(line_.start), error_of_end(line_.end))),
+        share_(1 / larger(static_cast<double>(points_.intervals), 1)),
+        start_size_(std::abs(static_cast<double>(points_.start))),
+        end_size_(std::abs(static_cast<double>(points_.end))),
+        range_(static_cast<double>(std::abs(points_.end - points_.start))),
+        ends_error_(std::max(error_of_end(points_.start), error_of_end(points_.end))),
         may_overflow_(!std::isfinite(range_) ||
                       larger(start_size_, end_size_) >= working_.overflow_threshold<Number>() ||
                       1.05 * (range_ + 2 * ends_error_) >= working_.max),
         // An integer shows no sign of an overflow.
-        has_bound_(integer_out_ ? !may_overflow_ && fits(out_, line_.start) && fits(out_, line_.end)
+        has_bound_(integer_out_ ? !may_overflow_ && can_hold_range_end(out_, points_.start) &&
+                                      can_hold_range_end(out_, points_.end)
                                 : std::isfinite(1.05 * range_)),
         // The count of steps and the index may be rounded too.
-        rounding_(working_, ends_error_, range_, static_cast<double>(line_.intervals), 5) {}
+        rounding_(working_, ends_error_, range_, static_cast<double>(points_.intervals), 5) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
     const auto i = static_cast<Number>(element.index);
-    if (!std::isfinite(line_.start + line_.end)) return between_non_finite_ends<Real>(i);
-    const Number exact = line_.at(i);
+    if (!std::isfinite(points_.start + points_.end)) return between_non_finite_ends<Real>(i);
+    const Number exact = points_.at(i);
     const double size = std::abs(static_cast<double>(exact));
     const double error = has_bound_ ? error_of_terms(double(element.index), size) : kUnjudged;
     if (integer_out_)
       return truncate<Real>(i, exact, error + working_.rounding_error(size + error));
 
-    const bool is_held_end = (i == 0 || i == line_.intervals) && own_.round(exact) == exact;
+    const bool is_held_end = (i == 0 || i == points_.intervals) && own_.round(exact) == exact;
     const double ulp = own_.ulp(size);
     return {static_cast<Real>(exact), is_held_end ? 0 : ulp, arithmetic_.bound(size, error, ulp),
             trait_if(may_overflow_, kMayOverflow)};
@@ -145,13 +140,14 @@ class LinspaceModel {
         std::max(arithmetic_.change_of(end), std::abs(cut - end) + arithmetic_.change_of(cut)));
   }
 
-  // Before the last sum is rounded: of start + i * step, or of start * (1 - t) + end * t.
+  // This is the error of start + i * step, or of start * (1 - t) + end * t, before the last
+  // rounding.
   double error_of_terms(double index, double size) const {
     const double t = index * share_;
     // An earlier sum is another term, on the way here from the nearer end.
     const double by_steps = rounding_.of_terms(index);
     const double earlier = smaller(size + t * range_, larger(start_size_, end_size_)) + by_steps;
-    // The index, the count and t are rounded; then 1 - t and the products, and a little more.
+    // The index, the count, t, 1 - t and the products are each rounded, and a little is added.
     const double by_products = ends_error_ + 3.1 * working_.rounding_error(t) * range_ +
                                2.1 * working_.rounding_error(start_size_ * (1 - t)) +
                                1.1 * working_.rounding_error(end_size_ * t);
@@ -161,7 +157,7 @@ class LinspaceModel {
   // `formula` allows another integer only where rounding can carry the value across to it.
   template <class Real>
   Expected<Real> truncate(Number i, Number exact, double moved) const {
-    const Number whole = std::abs(exact) < 0x1p64L ? line_.truncated(i, exact) : exact;
+    const Number whole = std::abs(exact) < 0x1p64L ? points_.truncated(i, exact) : exact;
     if (whole < lowest_ || whole > highest_) return {0, kUnjudged, kUnjudged};
     const Number low = std::trunc(exact - moved);
     const Number high = std::trunc(exact + moved);
@@ -173,12 +169,12 @@ class LinspaceModel {
   // The formula gives NaN or an infinity, while "both ends included" may give the ends themselves.
   template <class Real>
   Expected<Real> between_non_finite_ends(Number i) const {
-    const bool has_nan = std::isnan(line_.start) || std::isnan(line_.end);
-    const double bound = !integer_out_ && has_nan && i > 0 && i < line_.intervals ? 0 : kUnjudged;
+    const bool has_nan = std::isnan(points_.start) || std::isnan(points_.end);
+    const double bound = !integer_out_ && has_nan && i > 0 && i < points_.intervals ? 0 : kUnjudged;
     return {NAN, bound, bound};
   }
 
-  Line line_;
+  ExactRange points_;
   DType out_;
   bool integer_out_;
   Number lowest_;
@@ -187,7 +183,7 @@ class LinspaceModel {
   Arithmetic arithmetic_;
   FloatFormat working_;
   double earlier_sums_;
-  double share_;  // of the range, for one step
+  double share_;  // One step is this share of the range.
   double start_size_;
   double end_size_;
   double range_;
@@ -197,8 +193,10 @@ class LinspaceModel {
   RampRounding rounding_;
 };
 
-std::vector<ReferenceVariant> variants(const Case& test_case) {
-  const DType out = test_case.output().dtype;
+}  // namespace
+
+std::vector<ReferenceVariant> linspace_variants(const Case& test_case) {
+  const DType out = test_case.first_output().dtype;
   const DType own = is_integral(out) ? kFp32 : out;
   const LinspaceModel wide(test_case, StepPrecision::kWide, out == kInt64 ? kFp64 : own);
   const auto native = [&](DType dtype, int sums = 1) {
@@ -215,62 +213,6 @@ std::vector<ReferenceVariant> variants(const Case& test_case) {
                                   "fills by doubling", has_a2_cores));
   }
   return result;
-}
-
-// CANN computes int64 in fp32, and rounds the ends to the output's type. Before the 950 it also
-// computes in 16 bits, or by doubling. PyTorch computes in 16 bits, and on a GPU int64 in fp32.
-bool linspace_grants_native(const Case& test_case, Product product) {
-  const DType out = test_case.output().dtype;
-  if (out == kInt64 || is_before_950(product)) return out != kFp64;
-  if (out != kFp16 && out != kBf16) return false;
-  const auto is_rounded = [&](const char* end) {
-    return nearest_in(out, test_case[end].passed_value()) != test_case[end].passed_value();
-  };
-  return product == Product::kTorch || is_rounded("start") || is_rounded("end");
-}
-
-OptionalError linspace_exemption(const Case& test_case, Product product) {
-  for (const char* end : {"start", "end"}) {
-    if (!fits(test_case.output().dtype, test_case[end].passed_value()))
-      return "out cannot hold an end";
-  }
-  if (!is_ascend(product)) return std::nullopt;
-  if (test_case.output().dtype == kInt64) return "an int64 output is optional";
-  if (test_case["steps"].value > INT32_MAX) return "steps is narrowed to 32 bits";
-  if (test_case.output().shape.size() != 1) return "only a result of rank 1 is promised";
-  return std::nullopt;
-}
-
-// One that loses nothing that the output could hold.
-DType end_dtype(DType out, Number value) {
-  if (!is_integral(out)) return out == kFp64 ? kFp64 : kFp32;
-  if (holds(kInt32, value)) return kInt32;
-  return holds(kInt64, value) ? kInt64 : kFp64;
-}
-
-}  // namespace
-
-std::vector<Op> linspace_ops() {
-  using enum Product;
-  DTypes outputs = real_dtypes();
-  std::erase(outputs, kBool);
-  return {{.name = "linspace",
-           .symbol = "aclnnLinspace",
-           .kernel_name = "lin_space",
-           .arguments = {{"start", Role::kScalar, real_dtypes(), 1, end_dtype},
-                         {"end", Role::kScalar, real_dtypes(), 100, end_dtype},
-                         {"steps", Role::kCount},
-                         {"out", Role::kOutput, outputs}},
-           .support = from_a2_and({k910, k310P}, {}, {kInt16, kInt64}),
-           .exemption = linspace_exemption,
-           .known_deviations = {{"null:start", false},
-                                {"null:end", false},
-                                {"null:out", false},
-                                {"dtype:start:uint*"},
-                                {"dtype:end:uint*"},
-                                {"rank"}},
-           .grants_native = linspace_grants_native,
-           .variants = variants}};
 }
 
 }  // namespace opgauge

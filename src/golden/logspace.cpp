@@ -1,20 +1,15 @@
-// LogSpace: base ^ (start + i * (end - start) / (steps - 1)).
+// LogSpace computes base ^ (start + i * (end - start) / (steps - 1)).
 #include <numbers>
 
 #include "golden/arithmetic.h"
 #include "golden/model.h"
-#include "golden/polynomial.h"
-#include "golden/ramp_rounding.h"
-#include "ops/case.h"
 
 namespace opgauge {
 namespace {
 
-using enum DType;
-
 bool is_whole(Number x) { return x == std::rint(x); }
 
-// Finite ends, two steps or more, and a positive finite base other than 1.
+// An ordinary case has finite ends, two steps or more, and a positive finite base other than 1.
 bool is_ordinary(const Case& test_case) {
   const Number base = test_case["base"].passed_value();
   return std::isfinite(test_case["start"].passed_value() + test_case["end"].passed_value() +
@@ -30,11 +25,11 @@ class LogSpaceModel {
         end_(static_cast<double>(test_case["end"].passed_value())),
         intervals_(static_cast<double>(test_case["steps"].value - 1)),
         base_(static_cast<double>(test_case["base"].passed_value())),
-        out_(format_of(test_case.output().dtype)),
-        arithmetic_(steps, test_case.output().dtype, test_case.output().dtype),
+        out_(format_of(test_case.first_output().dtype)),
+        arithmetic_(steps, test_case.first_output().dtype, test_case.first_output().dtype),
         in_(arithmetic_.working()),
-        strict_{UlpBound(test_case["start"].dtype, test_case.output().dtype, 1, 1),
-                UlpBound(test_case["end"].dtype, test_case.output().dtype, 1, 1)},
+        strict_{UlpBound(test_case["start"].dtype, test_case.first_output().dtype, 1, 1),
+                UlpBound(test_case["end"].dtype, test_case.first_output().dtype, 1, 1)},
         log2_base_(std::log2(std::abs(base_))),
         log_base_(std::abs(std::log(std::abs(base_)))),
         log_base_error_(std::abs(std::log(in_.round(kFp32Format.round(base_)) / base_))),
@@ -61,7 +56,7 @@ class LogSpaceModel {
     const double exponent = term.value;
     const bool whole = term.miss == 0;
     double value = 0;
-    bool is_held = false;  // a whole power that the output can hold
+    bool is_held = false;  // A held value is a whole power that the output can hold.
     if constexpr (kOrdinary) {
       is_held = whole & (exponent >= least_held_) & (exponent <= most_held_);
       value = two_to_the(exponent * log2_base_);
@@ -81,7 +76,7 @@ class LogSpaceModel {
  private:
   bool holds(double value) const { return value != 0 && out_.round(value) == value; }
 
-  // Going from 0 in the given direction.
+  // The search goes from 0 in the given direction.
   double last_held_power(double direction) const {
     double power = 0;
     const auto goes_on = [&](double next) { return holds(next) && std::isfinite(next); };
@@ -97,7 +92,7 @@ class LogSpaceModel {
 
   struct Exponent {
     double value;
-    double miss;  // 0 just if the exact exponent is whole
+    double miss;  // The miss is 0 only if the exact exponent is whole.
   };
 
   // Every rounding error of the numerator is carried along, so ends that cancel give a true 0.
@@ -114,8 +109,8 @@ class LogSpaceModel {
     return {miss == 0 ? nearest : exponent, miss};
   }
 
-  // Whether the exponent is whole, and whether it is odd, must not be read off a rounded one.
-  // Both products are exact below 2^40 steps.
+  // A rounded exponent cannot tell whether the exact one is whole, or odd. Both products are exact
+  // below 2^40 steps.
   double power_of_negative_base(Number i, double exponent) const {
     const Number intervals = intervals_;
     const Number from_start = std::fmod(start_ * (intervals - i), 2 * intervals);
@@ -157,7 +152,7 @@ class LogSpaceModel {
     const double log_error = overflow_ + moved * log_base_ +
                              (std::abs(exponent) + moved) * log_base_error_ +
                              std::abs(exponent) * log_base_ * in_.epsilon;
-    // The first is an upper bound of the second, which would cancel.
+    // e * (1 + e) is an upper bound of exp(e) - 1, which would cancel for a small e.
     const double far = two_to_the(log_error * std::numbers::log2e) - 1;
     const double error = std::abs(value) * (log_error < 0x1p-6 ? log_error * (1 + log_error) : far);
     // The power's budget includes the last rounding, which the caller adds.
@@ -181,9 +176,9 @@ class LogSpaceModel {
   double ends_error_;
   double range_;
   RampRounding rounding_;
-  double rounds_;    // 0 if the textbook's exponents are exact, else 1
-  double overflow_;  // kUnjudged if its ends or their difference overflow, else 0
-  uint32_t excuse_;  // for the elements with no bound, if an overflow or the base is the cause
+  double rounds_;    // This is 0 if the textbook's exponents are exact, and else 1.
+  double overflow_;  // This is kUnjudged if the ends or their difference overflow, and else 0.
+  uint32_t excuse_;  // An overflow or the base may explain why an element has no bound.
   double least_held_;
   double most_held_;
 };
@@ -195,53 +190,10 @@ ReferenceVariant variant_of(const Case& test_case) {
                       Model(test_case, StepPrecision::kNative));
 }
 
-std::vector<ReferenceVariant> variants(const Case& test_case) {
-  return {is_ordinary(test_case) ? variant_of<true>(test_case) : variant_of<false>(test_case)};
-}
-
-// CANN rounds the ends, the base and every exponent to the result's type, and PyTorch the ends.
-bool logspace_grants_native(const Case& test_case, Product /*product*/) {
-  return size_of(test_case.output().dtype) == 2;
-}
-
-// CANN computes a vector of `steps` elements, counted in 32 bits, and copies it to the result.
-bool fails_in_the_last_copy(const Case& test_case) {
-  const Number steps = test_case["steps"].value;
-  return steps > INT32_MAX || (steps > 1 && test_case.output().shape.size() != 1);
-}
-
-OptionalError logspace_exemption(const Case& test_case, Product product) {
-  if (!is_ascend(product)) return std::nullopt;
-  if (test_case["steps"].value == 0) return "zero steps are optional";
-  if (test_case["steps"].value > INT32_MAX) return "steps is narrowed to 32 bits";
-  if (test_case.output().shape.size() != 1) return "only a result of rank 1 is promised";
-  return std::nullopt;
-}
-
 }  // namespace
 
-std::vector<Op> logspace_ops() {
-  const DTypes floats = {kFp16, kBf16, kFp32};
-  const auto fp32 = [](DType, Number) { return kFp32; };
-  return {{.name = "logspace",
-           .symbol = "aclnnLogSpace",
-           .arguments = {{"start", Role::kScalar, floats, -3, fp32},
-                         {"end", Role::kScalar, floats, 4, fp32},
-                         {"steps", Role::kCount},
-                         {"base", Role::kDouble, {}, 10},
-                         {"out", Role::kOutput, floats}},
-           .support = from_a2_and({}),
-           .exemption = logspace_exemption,
-           .ascend_inner_error = fails_in_the_last_copy,
-           .known_deviations = {{"null:start", false},
-                                {"null:end", false},
-                                {"null:out", false},
-                                {"mismatch:steps", false},
-                                {"dtype:start:*"},
-                                {"dtype:end:*"},
-                                {"rank"}},
-           .grants_native = logspace_grants_native,
-           .variants = variants}};
+std::vector<ReferenceVariant> logspace_variants(const Case& test_case) {
+  return {is_ordinary(test_case) ? variant_of<true>(test_case) : variant_of<false>(test_case)};
 }
 
 }  // namespace opgauge

@@ -1,33 +1,61 @@
 #pragma once
 
-#include <array>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/vectorize.h"
 #include "golden/expected.h"
-#include "ops/op.h"
+#include "ops/case.h"
 
 namespace opgauge {
 
-// Computes in double, or in long double when a tensor has 64-bit parts.
+// The judge gets all expected values through this interface. A GoldenModel stands for one output of
+// one case. It computes in double, or in long double if a tensor has 64-bit parts.
 class GoldenModel {
  public:
-  explicit GoldenModel(std::shared_ptr<const GoldenModel> native) : native_(std::move(native)) {}
   virtual ~GoldenModel() = default;
+
+  // An elementwise model is given the inputs of each block, so its memory stays flat. Any other
+  // model computes its whole output first, and is given only the indexes.
+  virtual bool is_elementwise() const = 0;
+
+  // Several threads may call these at once.
   virtual void expect(const ElementBlock<double>& elements,
                       ExpectedBlock<double>& expected) const = 0;
   virtual void expect(const ElementBlock<long double>& elements,
                       ExpectedBlock<long double>& expected) const = 0;
 
-  // The model whose `formula` bounds are those of the tolerance `native`. It is a model of its own
+  // The `formula` bounds of this second model are those of the tolerance `native`. It is separate
   // so that the many outputs that meet `formula` do not pay for it.
-  const GoldenModel& native() const { return native_ ? *native_ : *this; }
-
- private:
-  std::shared_ptr<const GoldenModel> native_;
+  virtual const GoldenModel& native() const { return *this; }
 };
+
+// A variant is one way in which honest libraries understand an operator.
+struct ReferenceVariant {
+  // The variant that the specification describes has no name.
+  std::string name;
+  std::shared_ptr<const GoldenModel> golden;
+  // If this is null, any library may follow the variant.
+  bool (*is_known_on)(Product) = nullptr;
+};
+
+// A Reference gives the variants for one output of a case, with the specified variant first.
+using Reference =
+    std::function<std::vector<ReferenceVariant>(const Case&, const Operand& output, uint64_t seed)>;
+
+// This is the Reference for an operator that names a family.
+std::vector<ReferenceVariant> family_reference(const Case& test_case, const Operand& output,
+                                               uint64_t seed);
+
+// Each family has a file in this folder.
+std::vector<ReferenceVariant> lerp_variants(const Case& test_case);
+std::vector<ReferenceVariant> comparison_variants(const Case& test_case);
+std::vector<ReferenceVariant> sinc_variants(const Case& test_case);
+std::vector<ReferenceVariant> logspace_variants(const Case& test_case);
+std::vector<ReferenceVariant> linspace_variants(const Case& test_case);
 
 // The model is a copy, so that the compiler knows that it does not change.
 template <class Model>
@@ -36,12 +64,15 @@ OPGAUGE_VECTORIZE void evaluate(const Model model, const ElementBlock<double>& _
   for (size_t i = 0, count = elements.count; i < count; ++i) expected.set(i, model(elements[i]));
 }
 
-// Makes a Golden of a model with `Expected<Real> operator()(const Element<Real>&)`.
+// This makes a GoldenModel of a class with `Expected<Real> operator()(const Element<Real>&)`.
 template <class Model>
 class ElementwiseModel final : public GoldenModel {
  public:
   explicit ElementwiseModel(Model model, std::shared_ptr<const GoldenModel> native = nullptr)
-      : GoldenModel(std::move(native)), model_(std::move(model)) {}
+      : model_(std::move(model)), native_(std::move(native)) {}
+
+  bool is_elementwise() const override { return true; }
+  const GoldenModel& native() const override { return native_ ? *native_ : *this; }
   void expect(const ElementBlock<double>& elements,
               ExpectedBlock<double>& expected) const override {
     evaluate(model_, elements, expected);
@@ -53,9 +84,10 @@ class ElementwiseModel final : public GoldenModel {
 
  private:
   Model model_;
+  std::shared_ptr<const GoldenModel> native_;
 };
 
-// For a model that `native` allows no more than `formula` does.
+// This form is for a model in which `native` allows no more than `formula` does.
 template <class Model>
 ReferenceVariant make_variant(Model model, std::string name = {}) {
   return {std::move(name), std::make_shared<ElementwiseModel<Model>>(std::move(model))};
@@ -69,7 +101,7 @@ ReferenceVariant make_variant(Model wide, Model native, std::string name = {},
           std::make_shared<ElementwiseModel<Model>>(std::move(wide), std::move(twin)), is_known_on};
 }
 
-// A bound in ULPs of the coarser of two types, which may be another number for the 16-bit ones.
+// This bound is in ULPs of the coarser of two types. A 16-bit type may get another number of ULPs.
 class UlpBound {
  public:
   UlpBound(DType input, DType output, double ulps, double ulps_in_16_bits) {
@@ -89,11 +121,11 @@ class UlpBound {
   }
 
  private:
-  double share_ = 0;  // of a power of two
-  double floor_ = 0;  // the power below which the bound shrinks no further
+  double share_ = 0;  // The bound is this share of a power of two.
+  double floor_ = 0;  // Below this power, the bound shrinks no further.
 };
 
-// What `formula` grants a maths library's sin or pow, in ULPs: OpenCL's limit for sin.
+// `formula` grants a maths library's sin or pow this many ULPs, which is OpenCL's limit for sin.
 inline constexpr double kLibraryUlps = 4;
 
 }  // namespace opgauge

@@ -1,11 +1,10 @@
-// Sinc: 1 at 0, else sin(pi x) / (pi x).
+// Sinc is 1 at 0, and elsewhere sin(pi x) / (pi x).
 #include <algorithm>
 #include <numbers>
 
 #include "golden/arithmetic.h"
 #include "golden/model.h"
-#include "golden/polynomial.h"
-#include "ops/case.h"
+#include "ops/contract.h"
 
 namespace opgauge {
 namespace {
@@ -15,11 +14,11 @@ using enum DType;
 template <class Real>
 constexpr Real kPi = std::numbers::pi_v<Real>;
 
-// sin t for |t| <= pi / 2. In double, by the Taylor series, whose first omitted term is under
-// 2^-59: unlike the C library's, it can be vectorised.
+// This gives sin t for |t| <= pi / 2. In double it uses the Taylor series, whose first omitted term
+// is under 2^-59. Unlike the C library's sine, that can be vectorised.
 double sine(double t) {
   constexpr auto kInverseFactorials = [] {
-    std::array<double, 11> terms{};  // of 1, 3, ... 21
+    std::array<double, 11> terms{};  // The terms are 1/1!, 1/3!, ... 1/21!.
     double term = 1;
     for (size_t k = 0; k < terms.size(); ++k) {
       terms[k] = term;
@@ -31,7 +30,7 @@ double sine(double t) {
 }
 long double sine(long double t) { return std::sin(t); }
 
-// x = whole + rest with |rest| <= 0.5, exactly; `sign` is cos(pi * whole).
+// x is exactly whole + rest, with |rest| <= 0.5. `sign` is cos(pi * whole).
 template <class Real>
 struct Reduced {
   Real rest;
@@ -43,11 +42,11 @@ struct Reduced {
     sign = 1 - 2 * std::abs(whole - 2 * std::rint(whole / 2));
   }
   Real sin_pi() const { return sign * sine(kPi<Real> * rest); }
-  // As a sine, so that it keeps its relative accuracy near its zeros.
+  // This is computed as a sine, so that it keeps its relative accuracy near its zeros.
   Real cos_pi() const { return sign * sine(kPi<Real> * (Real(0.5) - std::abs(rest))); }
 };
 
-// Within 4 ULP of Real for real x; NaN at 0, and where x is not finite.
+// The error is within 4 ULP of Real. The result is NaN at 0, and where x is not finite.
 template <class Real>
 Real sinc(Real x) {
   return Reduced(x).sin_pi() / (kPi<Real> * x);
@@ -57,8 +56,8 @@ Real sinc(Real x) {
 template <class Real>
 constexpr Real kLargestImaginary = sizeof(Real) > sizeof(double) ? 1000 : 100;
 
-// Within 16 ULP of Real in modulus, for |y| <= kLargestImaginary. Beyond, only the direction is
-// right.
+// The error is within 16 ULP of Real in modulus, for |y| <= kLargestImaginary. Beyond that, only
+// the direction is right.
 template <class Real>
 Value<Real> sinc(Value<Real> z) {
   if (z.imag() == 0) return sinc(z.real());
@@ -75,25 +74,25 @@ Value<Real> sinc(Value<Real> z) {
   return numerator * std::conj(z) / (kPi<Real> * (z.real() * z.real() + z.imag() * z.imag()));
 }
 
-DType compute_dtype(DType self, Number /*value*/ = 0) { return is_integral(self) ? kFp32 : self; }
+DType compute_dtype(DType self) { return is_integral(self) ? kFp32 : self; }
 
 template <bool kComplex>
 class SincModel {
  public:
   // The library's sine is promised for angles up to `largest_angle`.
   SincModel(const Case& test_case, StepPrecision steps, double largest_angle = HUGE_VAL)
-      : arithmetic_(steps, compute_dtype(test_case["self"].dtype), test_case.output().dtype),
+      : arithmetic_(steps, compute_dtype(test_case["self"].dtype), test_case.first_output().dtype),
         in_(arithmetic_.working()),
         // Pi and the product are rounded, and so is an integer x.
         angle_error_((is_integral(test_case["self"].dtype) ? 3.01 : 2.01) * in_.epsilon / 2),
         largest_angle_(largest_angle),
-        largest_complex_(2.0L * larger(in_.max, format_of(test_case.output().dtype).max)),
-        strict_(compute_dtype(test_case["self"].dtype), test_case.output().dtype, kComplex ? 8 : 4,
-                1) {}
+        largest_complex_(2.0L * larger(in_.max, format_of(test_case.first_output().dtype).max)),
+        strict_(compute_dtype(test_case["self"].dtype), test_case.first_output().dtype,
+                kComplex ? 8 : 4, 1) {}
 
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    const Value<Real> z = element.inputs[0];
+    const Value<Real> z = element.input(0);
     if constexpr (kComplex) {
       if (!std::isfinite(z.real()) || !std::isfinite(z.imag())) return {.value = {NAN, NAN}};
       if (z == Real(0)) return {.value = 1};
@@ -133,8 +132,8 @@ class SincModel {
     return moved + sine_error + in_.rounding_error(size + moved + sine_error);
   }
 
-  // The same, with |cos t| and |sin(t) / t| both at most cosh(Im t). A complex sine is two library
-  // calls a part, and a complex division is good to 4 ULP.
+  // The same holds here, with |cos t| and |sin(t) / t| both at most cosh(Im t). A complex sine is
+  // two library calls a part, and a complex division is good to 4 ULP.
   template <class Real>
   Real complex_formula_bound(Value<Real> z, Real size) const {
     const Real t = kPi<Real> * std::abs(z);
@@ -149,21 +148,23 @@ class SincModel {
 
   Arithmetic arithmetic_;
   FloatFormat in_;
-  double angle_error_;  // the relative error of t = pi * x
+  double angle_error_;  // This is the relative error of t = pi * x.
   double largest_angle_;
-  long double largest_complex_;  // past this modulus, no rounding can save a part from overflow
+  long double largest_complex_;  // Past this modulus, a part must overflow.
   UlpBound strict_;
 };
 
 struct IntegerInPlaceModel {
   template <class Real>
   Expected<Real> operator()(const Element<Real>& element) const {
-    return {.value = element.inputs[0].real() == 0 ? Real(1) : Real(0)};
+    return {.value = element.input(0).real() == 0 ? Real(1) : Real(0)};
   }
 };
 
-std::vector<ReferenceVariant> variants(const Case& test_case) {
-  if (is_integral(test_case.output().dtype)) return {make_variant(IntegerInPlaceModel{})};
+}  // namespace
+
+std::vector<ReferenceVariant> sinc_variants(const Case& test_case) {
+  if (is_integral(test_case.first_output().dtype)) return {make_variant(IntegerInPlaceModel{})};
   using enum StepPrecision;
   // No complex type is narrower than fp32.
   if (kind_of(test_case["self"].dtype) == Kind::kComplex) {
@@ -177,50 +178,6 @@ std::vector<ReferenceVariant> variants(const Case& test_case) {
                                   "its sine is promised only up to 1e7", has_a2_cores));
   }
   return result;
-}
-
-// Before the 950, CANN runs a chain of kernels in self's type. All of CANN, and PyTorch too,
-// rounds the result to self's type before it casts it to out's.
-bool sinc_grants_native(const Case& test_case, Product product) {
-  const DType self = test_case["self"].dtype;
-  if (is_before_950(product)) return self != kFp64;
-  return (self == kFp16 || self == kBf16) && test_case.output().dtype != self;
-}
-
-OptionalError refusal(const Case& test_case) {
-  if (can_cast(test_case["self"].dtype, test_case.output().dtype)) return std::nullopt;
-  return "a complex self needs a complex out";
-}
-
-OptionalError sinc_exemption(const Case& test_case, Product product) {
-  const DType self = test_case["self"].dtype;
-  const DType out = test_case.output().dtype;
-  if (is_integral(out)) return "integers in place are optional";
-  if (!is_ascend(product)) return std::nullopt;
-  if (kind_of(out) == Kind::kComplex) return "complex types are optional";
-  if (is_integral(self) && out != kFp32) return "for integers, only an fp32 output is promised";
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::vector<Op> sinc_ops() {
-  const DTypes complex = {kComplex64, kComplex128};
-  const Op op{.name = "sinc",
-              .symbol = "aclnnSinc",
-              .kernel_name = "sinc",
-              .arguments = {{"self", Role::kInput, real_dtypes() + complex},
-                            {"out", Role::kOutput, DTypes{kFp16, kBf16, kFp32, kFp64} + complex, 0,
-                             compute_dtype}},
-              .refusal = refusal,
-              .support = from_a2_and({Product::k910}),
-              .exemption = sinc_exemption,
-              .known_deviations = {{"null:self", false}, {"null:out", false}},
-              .grants_native = sinc_grants_native,
-              .variants = variants};
-  Op inplace = in_place(op);
-  inplace.arguments.front().dtypes = real_dtypes();
-  return {op, inplace};
 }
 
 }  // namespace opgauge

@@ -9,7 +9,7 @@
 
 namespace opgauge {
 
-// What broke in a case. The kinds from kDeviceFault on also cost the worker.
+// The kind says what broke in a case. The kinds from kDeviceFault on also cost the worker.
 // clang-format off
 enum class FailureKind : uint8_t {
   kWrongValues, kWrongStream, kUnwritten, kUnrepeatable, kGuard, kInputChanged, kRefused,
@@ -23,7 +23,16 @@ inline constexpr EnumNames<FailureKind, 14> kFailureNames{"failure", {
     "device fault"}};
 // clang-format on
 
-// Gives the kind that a stored reason starts with, or kWorkerLost if it names none.
+struct Failure {
+  FailureKind kind;
+  std::string detail;
+
+  std::string reason() const {
+    return kind < FailureKind::kWorkerLost ? kFailureNames[kind] + ": " + detail : detail;
+  }
+};
+
+// This reads the kind back from a stored reason. A reason that names none gives kWorkerLost.
 inline FailureKind parse_failure_kind(std::string_view reason) {
   const auto* name = std::ranges::find(kFailureNames.names, reason.substr(0, reason.find(':')));
   return static_cast<FailureKind>(name - kFailureNames.names.begin());

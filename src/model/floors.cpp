@@ -13,7 +13,7 @@ namespace {
 
 struct Figure {
   std::string_view column;
-  bool is_bandwidth;  // and so must be at least its limit; a time must be at most
+  bool is_bandwidth;  // A bandwidth must be at least its limit, and a time at most.
   std::optional<double> (*of)(const Latency&);
 
   std::string key() const {
@@ -70,7 +70,7 @@ std::vector<std::string> Floors::missed_by(const std::optional<Latency>& latency
     if (limits_[i] == 0 || (figure.is_bandwidth && traffic_bytes == 0)) continue;
     const std::optional<double> value = latency ? figure.of(*latency) : std::nullopt;
     if (value && figure.meets(*value, limits_[i])) continue;
-    messages.push_back(fmt::format("floor: {} {} where {} is {}", figure.column,
+    messages.push_back(fmt::format("{} {} where {} is {}", figure.column,
                                    value ? fmt::format("is {:.6g}", *value) : "was not measured",
                                    keys()[i], limits_[i]));
   }

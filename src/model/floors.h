@@ -10,29 +10,29 @@
 
 namespace opgauge {
 
-// Absolute demands on a timed case, so that a correct but slow device fails.
+// Floors are absolute demands on a timed case, so that a correct but slow device fails.
 class Floors {
  public:
   static const std::vector<std::string>& keys();
 
-  // Does nothing for other keys. Throws ParseError.
+  // This ignores any other key. It throws ParseError.
   void set(std::string_view key, std::string_view text);
 
-  // Keeps the harder of each.
+  // This keeps the harder of each pair of limits.
   void tighten(const Floors& other);
 
-  // As "require.min_gbps=100", for each that is set.
+  // Each floor that is set gives a text such as "require.min_gbps=100".
   std::vector<std::string> settings() const;
 
-  // One message for each that is missed, or was not measured. A case that moves no bytes has no
-  // bandwidth to miss.
+  // Each floor that is missed, or was not measured, gives a message. A case that moves no bytes has
+  // no bandwidth to miss.
   std::vector<std::string> missed_by(const std::optional<Latency>& latency,
                                      double traffic_bytes) const;
 
   bool operator==(const Floors&) const = default;
 
  private:
-  std::array<double, 3> limits_{};  // 0 where there is none
+  std::array<double, 3> limits_{};  // A limit of 0 is not set.
 };
 
 }  // namespace opgauge

@@ -12,7 +12,8 @@ namespace {
 
 using enum Product;
 
-// Folded. Unlike the full SoC name with the same spelling, the short name Ascend910B means an A2.
+// The names are folded. As a short name Ascend910B means an A2, though as a full SoC name it does
+// not.
 constexpr std::array<std::pair<std::string_view, Product>, 7> kShortNames = {{
     {"ascend910", k910},
     {"ascend910b", kA2},
@@ -23,7 +24,7 @@ constexpr std::array<std::pair<std::string_view, Product>, 7> kShortNames = {{
     {"ascend310b", k310B},
 }};
 
-// By the contract too, so that --contract lets any backend stand in for a product.
+// A series also matches the contract, so that --contract lets any backend stand in for a product.
 bool names(std::string_view series, const BackendInfo& backend) {
   const std::string folded = fold_name(series);
   for (const auto& [name, product] : kShortNames) {

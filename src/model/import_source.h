@@ -9,14 +9,14 @@
 
 namespace opgauge {
 
-// The row of a TTK or ATK file that a planned case stands for.
+// An ImportSource is the row of a TTK or ATK file that a planned case stands for.
 struct ImportSource {
   Place place;
-  std::string name{};                     // the file's own name for it
-  std::optional<std::string> obstacle{};  // why no backend can run it
-  std::vector<std::string> soc_series{};  // short SoC names; a leading '-' excludes one
+  std::string name{};                     // The file gives the row this name.
+  std::optional<std::string> obstacle{};  // This says why no backend can run the row.
+  std::vector<std::string> soc_series{};  // A leading '-' excludes a short SoC name.
 
-  // Why the backend is not given this row, if so. The text starts with the place.
+  // This says why the backend is not given the row. The text starts with the place.
   std::optional<std::string> skip_reason(const BackendInfo& backend) const;
 };
 

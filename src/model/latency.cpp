@@ -3,21 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/statistics.h"
+
 namespace opgauge {
 namespace {
 
-// Interpolates between neighbours.
-double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  const double rank = share * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<size_t>(rank);
-  const size_t above = std::min(below + 1, values.size() - 1);
-  return std::lerp(values[below], values[above], rank - static_cast<double>(below));
-}
-
-double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
-
-// The median absolute deviation, scaled to equal the standard deviation of normal noise.
+// This is the median absolute deviation, scaled to equal the standard deviation of normal noise.
 double robust_deviation(std::vector<double> values) {
   const double centre = median(values);
   for (double& value : values) value = std::abs(value - centre);

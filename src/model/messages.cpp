@@ -1,44 +1,112 @@
 #include "model/messages.h"
 
-#include <nlohmann/json.hpp>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
 
-#include "formats/json_optional.h"
+#include <functional>
+#include <sstream>
 
 namespace opgauge {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendFiles, runtime, operators, named, versions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, profile, ulp, rtol, atol, ptol)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, seed, tolerances, dump_folder, dump_a_pass,
-                                   judges_values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedBits, plain, varied)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kind, files, device, contract, case_id, check, cache,
-                                   round_seconds, with_roof, bits)
+// A structured binding must name every field, so a field that is left out does not compile.
+#define OPGAUGE_FIELDS(Type, ...)                                                      \
+  template <class Archive>                                                             \
+  void serialize(Archive& archive, Type& x) { /* NOLINT(bugprone-macro-parentheses) */ \
+    auto& [__VA_ARGS__] = x;                                                           \
+    archive(__VA_ARGS__);                                                              \
+  }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstElement, index, inputs, result, expected, bound)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err,
-                                   max_rel_err, mere, mare, ulp_histogram, digest, weak, worst)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, verdict, reason, accuracy, other_verdicts,
-                                   dump_folder, grade, bits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, soc, contract, saturates, device_count,
-                                   memory_bytes, versions, entry_points, libraries, warnings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous,
-                                   launch_gaps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, result, info, round, unusable, out_of_memory, was_refused,
-                                   needs_fresh_worker, is_last)
+OPGAUGE_FIELDS(Argument, name, role, dtypes, default_value, default_dtype, c_type)
+OPGAUGE_FIELDS(ProductSupport, product, lacks)
+OPGAUGE_FIELDS(KnownDeviation, glob, may_accept)
+OPGAUGE_FIELDS(Op, name, symbol, kernel_name, arguments, family, relation, is_exact, needs_ties,
+               support, known_deviations, definition_hash)
+OPGAUGE_FIELDS(Layout, form, strides, offset)
+OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
+OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)
+OPGAUGE_FIELDS(Tolerance, profile, ulp, rtol, atol, ptol)
+OPGAUGE_FIELDS(CheckOptions, seed, tolerances, dump_folder, dump_a_pass, judges_values)
+OPGAUGE_FIELDS(CheckedBits, plain, varied)
+OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits)
+OPGAUGE_FIELDS(OpenRequest, files, device, contract, symbols)
+OPGAUGE_FIELDS(CaseRequest, op, case_id, operands, task)
+OPGAUGE_FIELDS(WorstElement, index, inputs, result, expected, bound)
+OPGAUGE_FIELDS(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err, max_rel_err, mere,
+               mare, ulp_histogram, digest, weak, worst)
+OPGAUGE_FIELDS(CaseResult, verdict, reason, accuracy, failure, other_verdicts, dump_folder, grade,
+               bits)
+OPGAUGE_FIELDS(BackendInfo, soc, contract, saturates, device_count, memory_bytes, versions,
+               entry_points, libraries, warnings)
+OPGAUGE_FIELDS(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous, launch_gaps)
+OPGAUGE_FIELDS(Reply, result, info, round, unusable, out_of_memory, was_refused, needs_fresh_worker,
+               is_last)
+#undef OPGAUGE_FIELDS
 
 namespace {
 
-std::string to_bytes(const nlohmann::json& message) {
-  std::string bytes;
-  nlohmann::json::to_cbor(message, bytes);
-  return bytes;
+// This either writes or reads the operands, and only the fields that their roles use.
+template <class Archive, class AnyCase>
+void transfer_operands(Archive& archive, AnyCase& test_case) {
+  archive(test_case.invalid_call);
+  for (auto& [argument, dtype, shape, layout, data, value, alias] : test_case.operands) {
+    archive(dtype);
+    argument->is_tensor() ? archive(shape, layout, alias) : archive(value);
+    if (argument->is_read()) archive(data);
+  }
+}
+
+// Setting up a stream and its archive costs more than a small message does, so both are kept.
+cereal::BinaryInputArchive& reader_of(std::string bytes) {
+  thread_local std::istringstream stream;
+  thread_local cereal::BinaryInputArchive archive(stream);
+  stream.str(std::move(bytes));
+  return archive;
+}
+
+std::string write_bytes(const std::function<void(cereal::BinaryOutputArchive&)>& write) {
+  thread_local std::ostringstream stream;
+  thread_local cereal::BinaryOutputArchive archive(stream);
+  stream.str("");
+  write(archive);
+  return stream.str();
+}
+
+template <class Value>
+Value read_value(std::string bytes) {
+  Value value;
+  reader_of(std::move(bytes))(value);
+  return value;
 }
 
 }  // namespace
 
-std::string serialize(const Request& request) { return to_bytes(request); }
-std::string serialize(const Reply& reply) { return to_bytes(reply); }
-Request parse_request(const std::string& bytes) { return nlohmann::json::from_cbor(bytes); }
-Reply parse_reply(const std::string& bytes) { return nlohmann::json::from_cbor(bytes); }
+PackedCase pack(const Case& test_case) {
+  return {test_case.op, test_case.id,
+          write_bytes([&](auto& archive) { transfer_operands(archive, test_case); })};
+}
+
+Case PackedCase::to_case() const {
+  Case test_case{.op = op, .id = id};
+  if (op == nullptr) return test_case;
+  test_case.operands.reserve(op->arguments.size());
+  for (const Argument& argument : op->arguments) test_case.operands.push_back({&argument});
+  transfer_operands(reader_of(operands), test_case);
+  return test_case;
+}
+
+std::string to_bytes(const Request& request) {
+  return write_bytes([&](auto& archive) { archive(request); });
+}
+std::string to_bytes(const Reply& reply) {
+  return write_bytes([&](auto& archive) { archive(reply); });
+}
+Request parse_request(std::string bytes) { return read_value<Request>(std::move(bytes)); }
+Reply parse_reply(std::string bytes) { return read_value<Reply>(std::move(bytes)); }
 
 }  // namespace opgauge

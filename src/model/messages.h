@@ -2,52 +2,72 @@
 
 #include <optional>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "model/backend.h"
-#include "model/cache_mode.h"
-#include "model/check_options.h"
 #include "model/latency.h"
-#include "model/result.h"
-#include "run/locate.h"
+#include "model/settings.h"
 
-// What a supervisor and its worker say to each other: one reply to each request.
 namespace opgauge {
 
-// The worker finds its end of the socket here.
+// A supervisor sends requests to its worker, and gets one reply to each.
+
+// The worker finds its end of the socket at this descriptor.
 inline constexpr int kWorkerChannel = 3;
 
-struct Request {
-  enum class Kind { kOpen, kCheck, kTimeRound };
-  Kind kind = Kind::kOpen;
+// A PackedCase holds the operands of a case as bytes, in a fifth of the memory. A plan keeps
+// millions of cases in this form, and a request carries one.
+struct PackedCase {
+  // A row of a TTK or ATK file that describes no case has only an id.
+  const Op* op = nullptr;
+  std::string id;
+  std::string operands{};
 
-  BackendFiles files{};  // for kOpen
-  int device = 0;
-  std::optional<Product> contract{};
-
-  std::string case_id{};  // for the rest
-  CheckOptions check{};
-  CacheMode cache = CacheMode::kCold;
-  double round_seconds = 0;
-  bool with_roof = false;
-  std::optional<CheckedBits> bits{};
+  Case to_case() const;
 };
 
+PackedCase pack(const Case& test_case);
+
+struct OpenRequest {
+  BackendFiles files;
+  int device = 0;
+  std::optional<Product> contract;
+  // The worker looks for these entry points.
+  std::vector<std::string> symbols;
+};
+
+// The worker checks the case, or times one round of it.
+using CaseTask = std::variant<CheckOptions, RoundOptions>;
+
+struct CaseRequest {
+  Op op;
+  std::string case_id;
+  std::string operands;
+  CaseTask task;
+};
+
+using Request = std::variant<OpenRequest, CaseRequest>;
+
 struct Reply {
-  // For kCheck; and for any request, if it could not be carried out.
+  // A check has a result, and so has any request that could not be carried out.
   std::optional<CaseResult> result{};
   std::optional<BackendInfo> info{};
   std::optional<Round> round{};
-  std::optional<std::string> unusable{};  // why the run cannot go on
+  // This says why the run cannot go on.
+  OptionalError unusable{};
   bool out_of_memory = false;
   bool was_refused = false;
-  bool needs_fresh_worker = false;  // what this worker did earlier may be the cause
-  bool is_last = false;             // the worker is in no state to go on
+  // Something that this worker did earlier may have caused the result.
+  bool needs_fresh_worker = false;
+  // The worker is in no state to go on.
+  bool is_last = false;
 };
 
-// CBOR, which unlike JSON text keeps infinities, NaN and any bytes.
-std::string serialize(const Request& request);
-std::string serialize(const Reply& reply);
-Request parse_request(const std::string& bytes);
-Reply parse_reply(const std::string& bytes);
+// Both ends run the same binary, so the bytes need not be portable.
+std::string to_bytes(const Request& request);
+std::string to_bytes(const Reply& reply);
+Request parse_request(std::string bytes);
+Reply parse_reply(std::string bytes);
 
 }  // namespace opgauge

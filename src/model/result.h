@@ -1,36 +1,41 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "base/names.h"
+#include "model/failure.h"
 
 namespace opgauge {
 
-// In the order in which reports list them.
+// Reports list the verdicts in this order, from the worst.
 enum class Verdict { kFail, kCrash, kTimeout, kSkipped, kUnchecked, kPass };
 inline constexpr EnumNames<Verdict, 6> kVerdictNames{
     "verdict", {"fail", "crash", "timeout", "skipped", "unchecked", "pass"}};
 
 inline bool is_failure(Verdict verdict) { return verdict <= Verdict::kTimeout; }
+inline bool is_lost(Verdict verdict) { return is_failure(verdict) && verdict != Verdict::kFail; }
 
-// The element that comes nearest to its bound, or goes furthest past it.
+// The worst element comes nearest to its bound, or goes furthest past the bound.
 struct WorstElement {
   std::string index;
-  std::string inputs;
+  std::vector<std::pair<std::string, std::string>> inputs;  // {"self", "0.5"}
   std::string result;
   std::string expected;
   double bound = 0;
+
+  std::string inputs_text() const;
 };
 
-// Elements whose error in ULPs is up to each limit and above the one before; then the rest.
+// A bucket counts the elements whose error in ULPs is at most its limit, and above the limit before
+// it. The last bucket counts the rest.
 inline constexpr std::array kUlpBucketLimits = {0.5, 1.0, 2.0, 4.0, 16.0, 256.0};
 using UlpHistogram = std::array<int64_t, kUlpBucketLimits.size() + 1>;
 
+// These are the figures of one output. docs/reports.md explains each under its column.
 struct Accuracy {
   int64_t elements = 0;
   int64_t mismatches = 0;
@@ -41,41 +46,39 @@ struct Accuracy {
   std::optional<double> mere;
   std::optional<double> mare;
   std::optional<UlpHistogram> ulp_histogram;
-  uint64_t digest = 0;  // of the output's bits, whatever its layout
-  bool weak = false;    // a constant output would have passed
+  // Only the digest covers all the outputs of a case.
+  uint64_t digest = 0;
+  bool weak = false;
   std::optional<WorstElement> worst;
 };
 
-// The digests of an output that was checked, for the timed launches to match.
+// The timed launches must give these digests of the checked outputs. `varied` is the digest under
+// Variation::kMiddle.
 struct CheckedBits {
   uint64_t plain = 0;
-  uint64_t varied = 0;  // with other values in the middle of each input
+  uint64_t varied = 0;
 };
 
+// This is what one case came to on one backend. The accuracy is that of its worst output.
 struct CaseResult {
   Verdict verdict = Verdict::kUnchecked;
   std::string reason{};
   std::optional<Accuracy> accuracy{};
-  std::vector<Verdict> other_verdicts{};  // under each tolerance after the first
+  // The reason starts with the first failure, which has this kind.
+  std::optional<FailureKind> failure{};
+  // Each tolerance after the first has a verdict here.
+  std::vector<Verdict> other_verdicts{};
   std::string dump_folder{};
-  std::string grade{};                // the tightest tolerance that the values met
-  std::optional<CheckedBits> bits{};  // unless a check failed
+  // The grade is the tightest tolerance that the values met.
+  std::string grade{};
+  // A case has no checked bits if a check failed.
+  std::optional<CheckedBits> bits{};
+
+  void add_note(const std::string& note);
+  void add_failure(FailureKind kind, std::string text);
+  void add_failure(const Failure& added) { add_failure(added.kind, added.reason()); }
 };
 
-inline void add_note(CaseResult& result, const std::string& note) {
-  if (!note.empty()) result.reason += (result.reason.empty() ? "" : "; ") + note;
-}
-
-// A reason starts with what broke, so a mere note goes behind.
-inline void add_failure(CaseResult& result, std::string reason, Verdict verdict = Verdict::kFail) {
-  if (!is_failure(result.verdict)) std::swap(result.reason, reason);
-  add_note(result, reason);
-  result.verdict = std::min(result.verdict, verdict);
-}
-
-// A reason starts with what broke, as in "guard: ...".
-inline std::string kind_of_reason(const std::string& reason) {
-  return reason.substr(0, reason.find_first_of(":;"));
-}
+CaseResult failed_with(const Failure& failure);
 
 }  // namespace opgauge

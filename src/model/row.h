@@ -4,17 +4,17 @@
 #include <optional>
 #include <string>
 
-#include "config/settings_rules.h"
 #include "model/import_source.h"
 #include "model/latency.h"
 #include "model/result.h"
+#include "model/settings.h"
 #include "ops/case.h"
 
 namespace opgauge {
 
-// What became of one case on one backend.
+// A Row is what became of one case on one backend.
 struct Row {
-  Case test_case;  // has no operator if the row of the file describes no case
+  Case test_case;  // An imported row that describes no case has no operator.
   RunSettings settings;
   std::string backend{};
   std::string host{};
@@ -23,10 +23,11 @@ struct Row {
   CaseResult result{};
   std::optional<Latency> latency{};
   std::optional<int> threads{};
-  std::optional<double> time_ratio{};  // its median over that of its device's first backend
+  // This is the row's median over the median of the first backend on its device.
+  std::optional<double> time_ratio{};
   std::string replay{};
   std::string shrunk_case{};
-  bool fails_alone = true;  // as far as is known
+  bool fails_alone = true;  // This is true until a search shows otherwise.
   std::shared_ptr<const ImportSource> origin{};
 };
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "base/plural.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -25,28 +25,6 @@ Shard parse_shard(std::string_view text) {
 // starts at a random shard, or an axis with `count` values would give one shard all the large ones.
 size_t shard_of(size_t place, size_t count) {
   return 1 + (place + random_word(0, place / count) % count) % count;
-}
-
-void keep_shard(Plan& plan, const Shard& shard) {
-  if (shard.count > plan.cases.size()) {
-    throw InputError({"--shard"},
-                     fmt::format("{} cannot fill {} shards",
-                                 counted(std::ssize(plan.cases), "case"), shard.count));
-  }
-  std::vector<PlannedCase> kept;
-  std::set<std::string> names_elsewhere;
-  for (size_t place = 0; place < plan.cases.size(); ++place) {
-    PlannedCase& planned = plan.cases[place];
-    if (shard_of(place, shard.count) == shard.index) {
-      kept.push_back(std::move(planned));
-    } else if (planned.is_runnable()) {
-      names_elsewhere.emplace(planned.op_name());
-    }
-  }
-  for (const std::string& name : names_elsewhere) {
-    plan.entry_points_elsewhere.insert(parse_op(name).symbol);
-  }
-  plan.cases = std::move(kept);
 }
 
 }  // namespace opgauge

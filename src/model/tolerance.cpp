@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/names.h"
 #include "base/text.h"
 
@@ -20,11 +17,11 @@ constexpr EnumNames<Term, 4> kTerms{"tolerance term", {"ulp", "rtol", "atol", "p
 constexpr std::array kTermFields = {&Tolerance::ulp, &Tolerance::rtol, &Tolerance::atol,
                                     &Tolerance::ptol};
 
-// The published numbers. The vendor has none for fp64, and its tools use those of fp32.
+// These numbers are published. The vendor has none for fp64, and its tools use those of fp32.
 struct Published {
   double torch_rtol;
   double torch_atol;
-  double threshold;  // version 1's T; also version 3's rtol and atol
+  double threshold;  // This is version 1's T, and version 3's rtol and atol.
   double v2_rtol;
   double v2_atol;
   double v2_cap;

@@ -10,19 +10,19 @@
 
 namespace opgauge {
 
-// The rule that an output is held to.
+// A Tolerance is the rule that an output must meet. Only kCustom uses the four numbers.
 struct Tolerance {
   enum class Profile { kFormula, kStrict, kNative, kTorch, kVendor1, kVendor2, kVendor3, kCustom };
   Profile profile = Profile::kFormula;
-  double ulp = 0;  // these four for kCustom only
+  double ulp = 0;
   double rtol = 0;
   double atol = 0;
-  double ptol = 0;  // the share of the elements that need not match
+  double ptol = 0;  // This share of the elements need not match.
 
   bool operator==(const Tolerance&) const = default;
 };
 
-// The tolerances whose bounds come from the golden model. Each allows all that the one before does.
+// The golden model gives the bounds of these tolerances. Each allows all that the one before does.
 inline constexpr std::array kGrades = {Tolerance::Profile::kStrict, Tolerance::Profile::kFormula,
                                        Tolerance::Profile::kNative};
 
@@ -30,23 +30,22 @@ inline bool is_a_grade(Tolerance::Profile profile) {
   return std::ranges::count(kGrades, profile) > 0;
 }
 
-// In ULPs. The vendor's tools round the golden value to the output's type, and ours is exact.
+// The vendor's tools round the golden value to the output's type, which costs this many ULPs.
 inline constexpr double kGoldenRounding = 0.5;
 
-// A profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5)+ptol(0.001).
+// The text is a profile's name, or a sum of terms such as ulp(2) or rtol(1e-3)+atol(1e-5).
 Tolerance parse_tolerance(std::string_view text);
 std::string format_tolerance(const Tolerance& tolerance);
 
-// A rule that is stated in numbers, where `strict`, `formula` and `native` come from the golden
-// model.
+// Limits state a tolerance in numbers. Only the tolerances in kGrades have none.
 struct Limits {
   // An element matches when its error is at most ulp ULPs + rtol * |expected| + atol.
   double ulp = 0;
   double rtol = 0;
   double atol = 0;
-  double stray_share = 0;            // of the elements, which need not match
-  std::optional<double> cap{};       // on every error, unless 32 ULPs are more
-  std::optional<double> max_mere{};  // the mean relative error must be below it
+  double stray_share = 0;            // This share of the elements need not match.
+  std::optional<double> cap{};       // No error may pass both the cap and 32 ULPs.
+  std::optional<double> max_mere{};  // The mean relative error must be below this.
 };
 
 inline constexpr double kCapUlps = 32;
@@ -54,7 +53,7 @@ inline constexpr double kCapUlps = 32;
 // The vendor's relative error is error / (|expected| + this).
 inline constexpr double kRelativeErrorFloor = 1e-7;
 
-// For a floating or complex output.
+// The output must be floating or complex.
 std::optional<Limits> limits_of(const Tolerance& tolerance, DType output);
 
 }  // namespace opgauge

@@ -8,8 +8,7 @@
 namespace opgauge {
 
 Number Operand::passed_value() const {
-  if (argument->role == Role::kCount) return value;
-  return nearest_in(argument->role == Role::kScalar ? dtype : DType::kFp64, value);
+  return nearest_in(argument->role == Role::kScalar ? dtype : argument->c_type, value);
 }
 
 const Operand& Case::operator[](std::string_view argument_name) const {
@@ -19,20 +18,27 @@ const Operand& Case::operator[](std::string_view argument_name) const {
   throw std::logic_error(op->name + " has no argument " + std::string(argument_name));
 }
 
-const Operand& Case::output() const {
+const Operand& Case::first_output() const {
   return *std::ranges::find_if(operands, [](const Operand& o) { return o.argument->is_written(); });
 }
 
-std::vector<const Operand*> Case::inputs() const {
-  std::vector<const Operand*> result;
+std::vector<const Operand*> Case::operands_where(bool (Argument::*matches)() const) const {
+  std::vector<const Operand*> found;
+  found.reserve(operands.size());
   for (const Operand& operand : operands) {
-    if (operand.argument->is_read()) result.push_back(&operand);
+    if ((operand.argument->*matches)()) found.push_back(&operand);
   }
-  return result;
+  return found;
+}
+
+int64_t Case::output_elements() const {
+  int64_t count = 0;
+  for (const Operand* output : outputs()) count += element_count(output->shape);
+  return count;
 }
 
 double Case::traffic_bytes() const {
-  if (element_count(output().shape) == 0) return 0;
+  if (output_elements() == 0) return 0;
   double bytes = 0;
   for (const Operand& operand : operands) {
     if (!operand.argument->is_tensor()) continue;
@@ -50,6 +56,16 @@ double Case::storage_bytes() const {
     bytes += static_cast<double>(operand.view().storage_size() * size_of(operand.dtype));
   }
   return bytes;
+}
+
+std::vector<RawArgument> raw_arguments(const Case& test_case) {
+  std::vector<RawArgument> arguments;
+  for (const Operand& operand : test_case.operands) {
+    const View view = operand.view();
+    const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
+    arguments.push_back({operand.argument, operand.dtype, operand.value, view, storage});
+  }
+  return arguments;
 }
 
 }  // namespace opgauge

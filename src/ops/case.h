@@ -1,66 +1,83 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ops/op.h"
+#include "tensor/data_spec.h"
 #include "tensor/layout.h"
 
 namespace opgauge {
 
-// What a case passes for one argument. Only the fields that suit the argument's role are used.
+// An Operand is what a case passes for one argument. The role decides which fields are used.
 struct Operand {
   const Argument* argument = nullptr;
   DType dtype = DType::kFp32;
   Shape shape{};
   Layout layout{};
   DataSpec data{};
-  Number value = 0;               // as the user wrote it
-  std::optional<size_t> alias{};  // for an output: the place of the input whose buffer it shares
+  // The value is kept as the user wrote it. The library gets passed_value().
+  Number value = 0;
+  // An output may share the buffer of the input at this index.
+  std::optional<size_t> alias{};
 
   View view() const { return make_view(shape, layout); }
-
-  // The value as the library receives it.
   Number passed_value() const;
+  bool overwrites_an_input() const { return argument->role == Role::kInPlace || alias; }
 };
 
-// Which elements of each input hold other values than the case's own, so that a later launch cannot
-// pass with the answer to an earlier one.
+// A variation changes some elements of each input, so that a later launch cannot pass with the
+// answer to an earlier launch.
 enum class Variation { kNone, kMiddle, kEnds };
 
-// One call of one entry point.
+// A Case is one call of one entry point. It has an operand for each argument.
 struct Case {
   const Op* op = nullptr;
-  std::vector<Operand> operands;  // one for each argument
-  std::string invalid_call;  // if not empty, the call is spoilt in this way and must be refused
-  std::string id;
+  std::vector<Operand> operands{};
+  // If this is not empty, the call is corrupted in the named way, and the library must refuse it.
+  std::string invalid_call{};
+  std::string id{};
   Variation variation = Variation::kNone;
 
   const Operand& operator[](std::string_view argument_name) const;
+  size_t index_of(const Operand& operand) const { return &operand - operands.data(); }
   const Operand& first_tensor() const { return operands[op->first_tensor()]; }
-  const Operand& output() const;
-  std::vector<const Operand*> inputs() const;
-  bool is_in_place() const { return output().argument->role == Role::kInPlace; }
+  const Operand& first_output() const;
+  std::vector<const Operand*> inputs() const { return operands_where(&Argument::is_read); }
+  std::vector<const Operand*> outputs() const { return operands_where(&Argument::is_written); }
+  std::vector<const Operand*> operands_where(bool (Argument::*matches)() const) const;
 
+  bool is_in_place() const { return first_output().argument->role == Role::kInPlace; }
   // Cases of one kind mostly run the same code.
   using Kind = std::pair<const Op*, DType>;
   Kind kind() const { return {op, first_tensor().dtype}; }
 
-  // In place, or through an alias.
-  bool overwrites_an_input() const { return is_in_place() || output().alias; }
-
-  // Why the operator's page does not allow these types together, or nothing if it does.
-  OptionalError type_mismatch() const { return op->refusal ? op->refusal(*this) : std::nullopt; }
-
-  // Whether a kernel must run: the call is a good one, and its output is not empty.
-  bool needs_a_kernel() const { return invalid_call.empty() && element_count(output().shape) > 0; }
-
-  // Bytes read plus bytes written, each distinct element counted once.
+  int64_t output_elements() const;
+  bool needs_a_kernel() const { return invalid_call.empty() && output_elements() > 0; }
+  // Traffic is the bytes read plus the bytes written. Each distinct element counts once.
   double traffic_bytes() const;
-
-  // The memory that the tensors lie in, gaps included.
+  // Storage is the memory that the tensors lie in, with their gaps.
   double storage_bytes() const;
 };
+
+// A RawArgument is an argument as the C interface gets it, where nothing needs to be valid.
+struct RawArgument {
+  const Argument* argument;
+  DType dtype;
+  Number value;
+  View view;
+  Shape storage;
+  // The aclTensor of the argument at this index is passed here too.
+  std::optional<size_t> same_object_as{};
+  bool is_null = false;
+  bool has_null_data = false;
+  bool has_private_format = false;
+};
+
+std::vector<RawArgument> raw_arguments(const Case& test_case);
 
 }  // namespace opgauge

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "ops/case.h"
+#include "ops/family_rules.h"
 
 namespace opgauge {
 namespace {
 
 using enum Product;
 
-// First match wins. A bare "Ascend910B" is a first-generation chip; A2 has a digit after the B.
+// The first match wins. A bare "Ascend910B" is a first-generation chip, and an A2 has a digit more.
 constexpr std::array<std::pair<std::string_view, Product>, 13> kSocPrefixes = {{
     {"opgauge-", kFull},
     {"torch-", kTorch},
@@ -33,9 +33,9 @@ bool uses_any(const Case& test_case, const DTypes& dtypes) {
   });
 }
 
-// The rank that is left when neighbouring axes that broadcast alike are merged.
+// This is the rank that is left when neighbouring axes that broadcast alike are merged.
 size_t merged_rank(const Case& test_case) {
-  const Shape& full = test_case.output().shape;
+  const Shape& full = test_case.first_output().shape;
   size_t rank = 0;
   std::vector<bool> previous;
   for (size_t back = 1; back <= full.size(); ++back) {
@@ -52,24 +52,15 @@ size_t merged_rank(const Case& test_case) {
 }
 
 OptionalError ascend_exemption(const Case& test_case, Product product) {
-  const auto listing = std::ranges::find(test_case.op->support, product, &ProductSupport::product);
-  if (listing == test_case.op->support.end()) return "the operator is not listed for this product";
-  for (const DType dtype : listing->lacks) {
+  const auto support = std::ranges::find(test_case.op->support, product, &ProductSupport::product);
+  if (support == test_case.op->support.end()) return "the operator is not listed for this product";
+  for (const DType dtype : support->lacks) {
     if (uses_any(test_case, {dtype})) return "this product has no " + name_of(dtype);
   }
   return std::nullopt;
 }
 
 }  // namespace
-
-std::vector<ProductSupport> from_a2_and(const std::vector<Product>& older, const DTypes& all_lack,
-                                        const DTypes& older_lack) {
-  std::vector<ProductSupport> support = {{kA2, all_lack}, {kA3, all_lack}, {k950, all_lack}};
-  for (const Product product : older) {
-    support.push_back({product, DTypes{DType::kBf16} + all_lack + older_lack});
-  }
-  return support;
-}
 
 Product product_of(std::string_view soc_name) {
   if (soc_name == "Ascend910B") return k910;
@@ -79,8 +70,9 @@ Product product_of(std::string_view soc_name) {
   return kUnknown;
 }
 
-bool always_saturates(Product product) {
-  return product == k910 || product == k310P || product == k310B;
+OptionalError type_mismatch(const Case& test_case) {
+  const auto rule = rules_of(test_case.op->family).type_mismatch;
+  return rule != nullptr ? rule(test_case) : std::nullopt;
 }
 
 OptionalError known_crash(const Case& test_case, Product product) {
@@ -90,22 +82,24 @@ OptionalError known_crash(const Case& test_case, Product product) {
       merged_rank(test_case) >= 6) {
     return "this type cannot broadcast over six groups of axes";
   }
-  return test_case.op->ascend_crash ? test_case.op->ascend_crash(test_case) : std::nullopt;
+  const auto rule = rules_of(test_case.op->family).ascend_crash;
+  return rule != nullptr ? rule(test_case) : std::nullopt;
 }
 
 OptionalError exemption(const Case& test_case, Product product) {
-  if (OptionalError error = test_case.type_mismatch()) return error;
+  if (OptionalError error = type_mismatch(test_case)) return error;
   if (product == kFull) return std::nullopt;
   if (product == kUnknown) return "nothing is promised of an unknown SoC";
   if (is_ascend(product)) {
     if (OptionalError error = ascend_exemption(test_case, product)) return error;
   }
-  return test_case.op->exemption ? test_case.op->exemption(test_case, product) : std::nullopt;
+  const auto rule = rules_of(test_case.op->family).exemption;
+  return rule != nullptr ? rule(test_case, product) : std::nullopt;
 }
 
 bool may_give_inner_error(const Case& test_case, Product product) {
-  return is_ascend(product) && test_case.op->ascend_inner_error &&
-         test_case.op->ascend_inner_error(test_case);
+  const auto rule = rules_of(test_case.op->family).ascend_inner_error;
+  return is_ascend(product) && rule != nullptr && rule(test_case);
 }
 
 bool is_documented_to_lack(const Op& op, Product product) {
@@ -115,7 +109,8 @@ bool is_documented_to_lack(const Op& op, Product product) {
 
 bool grants_native(const Case& test_case, Product product) {
   if (product == kFull || product == kUnknown) return false;
-  return test_case.op->grants_native && test_case.op->grants_native(test_case, product);
+  const auto rule = rules_of(test_case.op->family).grants_native;
+  return rule != nullptr && rule(test_case, product);
 }
 
 }  // namespace opgauge

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "ops/contract.h"
 
 namespace opgauge {
 namespace {
@@ -47,7 +48,7 @@ class InvalidCallList {
 
  private:
   const Argument& argument(size_t i) const { return case_.op->arguments[i]; }
-  const Shape& shape() const { return case_.output().shape; }
+  const Shape& shape() const { return case_.first_output().shape; }
 
   InvalidCall& add(const std::string& name, int status) {
     return calls_.emplace_back(InvalidCall{name, status, valid_});
@@ -69,14 +70,14 @@ class InvalidCallList {
       Case changed = case_;
       changed.operands[i].dtype = dtype;
       if (contains(argument(i).dtypes, dtype)) {
-        if (changed.type_mismatch()) {
+        if (type_mismatch(changed)) {
           corrupt("mix", i, name_of(dtype)).dtype = dtype;
         }
         continue;
       }
       corrupt("dtype", i, name_of(dtype)).dtype = dtype;
       if (i != case_.op->first_tensor() || !argument(i).is_read()) continue;
-      // The rest follow, or the call could be refused merely for a mismatch.
+      // The other arguments follow, or the call could be refused merely for a mismatch.
       for (RawArgument& other : calls_.back().arguments) {
         if (other.argument->has_dtype() && other.dtype == valid_[i].dtype) other.dtype = dtype;
       }
@@ -138,7 +139,7 @@ bool is_tolerated(const Case& test_case, Product product, int status) {
   return is_ascend(product) &&
          std::ranges::any_of(test_case.op->known_deviations, [&](const KnownDeviation& rule) {
            const bool fits = status == ACLNN_ERR_INNER_NULLPTR || (status == 0 && rule.may_accept);
-           return fits && matches_glob(rule.invalid_calls, test_case.invalid_call);
+           return fits && matches_glob(rule.glob, test_case.invalid_call);
          });
 }
 

@@ -7,8 +7,6 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "ops/op.h"
-#include "ops/similar_names.h"
 
 namespace opgauge {
 namespace {
@@ -31,14 +29,21 @@ bool is_within_one_slip(std::string_view typed, std::string_view meant) {
   return typed.size() <= 1 && meant.size() <= 1 && !adds_a_digit;
 }
 
+// These real entry points of CANN 9.1 are one letter away from an operator in the catalogue.
+bool is_similar_operator(std::string_view symbol) {
+  return symbol == "aclnnSin" || symbol == "aclnnSinh" || symbol == "aclnnInplaceSin" ||
+         symbol == "aclnnInplaceSinh";
+}
+
 std::string without_ending(const std::string& name) {
   return name.substr(0, name.find(kPhaseOneEnding));
 }
 
 class NearMissSearch {
  public:
-  NearMissSearch(const std::vector<FunctionSymbol>& functions, const std::string& symbol)
-      : functions_(functions), symbol_(symbol) {}
+  NearMissSearch(const std::vector<FunctionSymbol>& functions, const std::string& symbol,
+                 const std::vector<std::string>& known_symbols)
+      : functions_(functions), symbol_(symbol), known_symbols_(known_symbols) {}
 
   std::optional<NearMiss> for_phase(const std::string& wanted) const {
     if (exports(wanted)) return std::nullopt;
@@ -65,10 +70,10 @@ class NearMissSearch {
     const bool is_near = is_within_one_slip(typed, fold_name(wanted)) ||
                          (function.is_exported && has_wrong_ending(function.name, wanted));
     if (!is_near) return false;
-    return std::ranges::count(all_ops(), without_ending(function.name), &Op::symbol) == 0;
+    return std::ranges::count(known_symbols_, without_ending(function.name)) == 0;
   }
 
-  // As in aclnnSincGetWorkspace; or in aclnnSincRun, beside a phase 1 that has the right name.
+  // Examples are aclnnSincGetWorkspace, and aclnnSincRun beside a phase 1 that has the right name.
   bool has_wrong_ending(const std::string& name, const std::string& wanted) const {
     const std::string typed = fold_name(name);
     const std::string stem = fold_name(symbol_);
@@ -93,13 +98,15 @@ class NearMissSearch {
 
   const std::vector<FunctionSymbol>& functions_;
   const std::string& symbol_;
+  const std::vector<std::string>& known_symbols_;
 };
 
 }  // namespace
 
 std::vector<NearMiss> find_near_misses(const std::vector<FunctionSymbol>& functions,
-                                       const std::string& symbol) {
-  const NearMissSearch search(functions, symbol);
+                                       const std::string& symbol,
+                                       const std::vector<std::string>& known_symbols) {
+  const NearMissSearch search(functions, symbol, known_symbols);
   std::vector<NearMiss> misses;
   for (const std::string& wanted : {symbol + std::string(kPhaseOneEnding), symbol}) {
     if (std::optional<NearMiss> miss = search.for_phase(wanted)) misses.push_back(std::move(*miss));

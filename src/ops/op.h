@@ -1,112 +1,96 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <optional>
+#include <algorithm>
+#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "ops/contract.h"
-#include "tensor/data_spec.h"
+#include "base/names.h"
+#include "tensor/dtype.h"
 
 namespace opgauge {
 
-struct Case;
-class GoldenModel;
-
-// One way to understand what an operator computes.
-struct ReferenceVariant {
-  std::string name;  // empty for the specified one
-  std::shared_ptr<const GoldenModel> golden;
-  bool (*is_known_on)(Product) = nullptr;  // null if any library may read it so
-};
-
-enum class Role {
+// The role says how phase 1 takes an argument.
+enum class Role : uint8_t {
   kInput,    // const aclTensor*
   kInPlace,  // aclTensor*, read and written
   kOutput,   // aclTensor*
   kScalar,   // const aclScalar*
-  kCount,    // int64_t: the number of elements in the output
-  kDouble,   // double
+  kCount,    // int64_t, the number of elements in the output
+  kValue,    // bool, int8_t, float or another number, by value
 };
 
-// One parameter of phase 1.
+// An argument whose dtype is not stated gets one by a rule, from the first tensor's dtype.
+enum class DtypeRule : uint8_t { kSame, kBool, kFp32, kFloating, kComparand, kRangeEnd };
+inline constexpr EnumNames<DtypeRule, 6> kDtypeRuleNames{
+    "dtype rule", {"same", "bool", "fp32", "floating", "comparand", "range end"}};
+
+// An Argument is one parameter of phase 1.
 struct Argument {
-  std::string name;  // as config keys spell it
-  Role role;
+  std::string name;
+  Role role = Role::kInput;
   DTypes dtypes{};
   Number default_value = 0;
-  // From the first tensor's type and, for a scalar, its value. Null means the first tensor's type.
-  DType (*default_dtype)(DType first, Number value) = nullptr;
+  DtypeRule default_dtype = DtypeRule::kSame;
+  // A count or a value is passed as this type.
+  DType c_type = DType::kInt64;
 
   bool is_read() const { return role == Role::kInput || role == Role::kInPlace; }
   bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
   bool is_tensor() const { return is_read() || is_written(); }
-  bool has_value() const { return role == Role::kScalar || role == Role::kDouble; }
+  bool has_value() const { return role == Role::kScalar || role == Role::kValue; }
   bool has_dtype() const { return is_tensor() || role == Role::kScalar; }
 };
 
-// Why something cannot be done, or nothing if it can.
-using OptionalError = std::optional<std::string>;
+// A backend must match the documented support of one product. That support is its contract.
+enum class Product : uint8_t { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown };
+inline constexpr EnumNames<Product, 9> kContractNames{
+    "contract", {"full", "torch", "910", "a2", "a3", "310p", "310b", "950", "loosest"}};
 
-// Misuses that an Ascend product answers otherwise than its page says: with the catch-all 561103,
-// or even by accepting them.
+// The vendor documents that this Ascend product has the operator, without the dtypes in `lacks`.
+struct ProductSupport {
+  Product product = Product::kUnknown;
+  DTypes lacks{};
+};
+
+// Ascend answers the invalid calls that match the glob with the catch-all status 561103, against
+// its own documentation. With `may_accept`, Ascend may also accept them.
 struct KnownDeviation {
-  std::string invalid_calls;  // a glob over their names
+  std::string glob;
   bool may_accept = true;
 };
 
-// All that the tool knows about one entry point.
+// A family picks the hand-written rules in ops/family_rules.cpp, and the model in golden/.
+enum class Family : uint8_t { kNone, kLerp, kComparison, kSinc, kLogSpace, kLinspace };
+inline constexpr EnumNames<Family, 6> kFamilyNames{
+    "family", {"none", "lerp", "comparison", "sinc", "logspace", "linspace"}};
+
+enum class Relation : uint8_t { kLt, kLe, kGt, kGe, kEq, kNe };
+inline constexpr EnumNames<Relation, 6> kRelationNames{"relation",
+                                                       {"lt", "le", "gt", "ge", "eq", "ne"}};
+
+// An Op defines one entry point. It is plain data, so it can be read from a file and sent to a
+// worker. docs/new-operator.md explains each field.
 struct Op {
   std::string name;           // inplace_lerps
   std::string symbol;         // aclnnInplaceLerps
-  std::string kernel_name{};  // less_equal: as TTK's kernel mode calls it, if it does
-  std::vector<Argument> arguments;
-
-  // Rules on types, beyond each argument's own list.
-  std::function<OptionalError(const Case&)> refusal{};
-
-  // The Ascend products that the vendor's page names, and what else a product need not run.
-  std::vector<ProductSupport> support{};
-  std::function<OptionalError(const Case&, Product)> exemption{};
-  std::function<OptionalError(const Case&)> ascend_crash{};
-  std::function<bool(const Case&)> ascend_inner_error{};
-  std::vector<KnownDeviation> known_deviations{};
-
-  // Whether a known product is allowed `native` in place of `formula`. Null means never.
-  std::function<bool(const Case&, Product)> grants_native{};
-
-  // The golden model; then any other reading that honest libraries are known to take.
-  std::function<std::vector<ReferenceVariant>(const Case&)> variants{};
-
-  // Null means uniform(-5..5).
-  std::function<DataSpec(const Case&)> default_data{};
-
-  // No tolerance applies to its results.
+  std::string kernel_name{};  // less_equal
+  std::vector<Argument> arguments{};
+  Family family = Family::kNone;
+  Relation relation = Relation::kEq;
   bool is_exact = false;
+  bool needs_ties = false;
+  std::vector<ProductSupport> support{};
+  std::vector<KnownDeviation> known_deviations{};
+  uint64_t definition_hash = 0;
 
-  // The place of the tensor that plain `dtype`, `shape` and `layout` describe.
-  size_t first_tensor() const;
+  // The keys `dtype`, `shape` and `layout` describe the argument at this index. It is the first
+  // input, or the first output of an operator that has no input.
+  size_t first_tensor() const {
+    auto first = std::ranges::find_if(arguments, &Argument::is_read);
+    if (first == arguments.end()) first = std::ranges::find_if(arguments, &Argument::is_written);
+    return first - arguments.begin();
+  }
 };
-
-// The same operator, writing over its first argument.
-Op in_place(Op op);
-
-const std::vector<Op>& all_ops();
-
-// Takes inplace_lerps, InplaceLerps or aclnnInplaceLerps, in any letter case.
-const Op& parse_op(std::string_view text);
-const Op* find_op(std::string_view text);  // null for an unknown name
-
-// bool, the signed integers, uint8 and the floating types.
-const DTypes& real_dtypes();
-
-// One function for each file of this folder that defines a family.
-std::vector<Op> lerp_ops();
-std::vector<Op> comparison_ops();
-std::vector<Op> sinc_ops();
-std::vector<Op> logspace_ops();
-std::vector<Op> linspace_ops();
 
 }  // namespace opgauge

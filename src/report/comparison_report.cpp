@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/plural.h"
 #include "base/text.h"
 #include "report/html/page.h"
 

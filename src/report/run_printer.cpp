@@ -6,9 +6,7 @@
 #include <cmath>
 
 #include "base/log.h"
-#include "base/plural.h"
 #include "base/text.h"
-#include "store/supplier_list.h"
 
 namespace opgauge {
 namespace {

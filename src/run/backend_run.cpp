@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "run/replay.h"
 #include "store/host.h"
 
 namespace opgauge {
@@ -16,19 +16,19 @@ double timeout_for(const Case& test_case, const RunSettings& settings) {
   constexpr double kLeastSeconds = 60;
   constexpr double kSecondsPerElement = 2e-6;
   const double elements =
-      std::max(double(element_count(test_case.output().shape)), test_case.storage_bytes() / 8);
+      std::max(double(test_case.output_elements()), test_case.storage_bytes() / 8);
   const double judging = kSecondsPerElement * elements * double(settings.tolerances.size());
   return settings.timeout.value_or(std::round(kLeastSeconds + judging + settings.budget));
 }
 
-// Readable, safe as a file name, and different for each backend, case and seed.
+// The name is readable, safe for a file, and different for each backend, case and seed.
 std::string dump_name(const Row& row) {
   constexpr size_t kLongest = 100;
   const uint64_t hash = hash_text(row.settings.seed, row.backend + "/" + row.test_case.id);
   return fmt::format("{}-{:08x}", safe_name(row.test_case.id, kLongest), hash >> 32);
 }
 
-// Its id says that a tensor is transposed, since ids do not change.
+// The id still says that the tensor is transposed, since ids do not change.
 bool is_falsely_transposed(const Case& test_case) {
   return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
     return effective_layout(operand.shape, operand.layout) != operand.layout;
@@ -37,23 +37,18 @@ bool is_falsely_transposed(const Case& test_case) {
 
 }  // namespace
 
-BackendRun::BackendRun(const Case& test_case, const RunSettings& settings, RemoteBackend& backend,
-                       std::shared_ptr<const ImportSource> origin)
-    : backend_(backend),
-      row_{.test_case = test_case,
+BackendRun::BackendRun(const PackedCase& packed, const RunSettings& settings,
+                       RemoteBackend& backend, std::shared_ptr<const ImportSource> origin)
+    : packed_(packed),
+      backend_(backend),
+      row_{.test_case = packed.to_case(),
            .settings = settings,
            .backend = backend.spec().label,
            .host = host_name(),
            .device = backend.options().device,
            .device_name = backend.info().soc,
-           .replay = test_case.op != nullptr ? replay_command(test_case, settings, backend) : "",
-           .origin = std::move(origin)},
-      request_{.case_id = test_case.id,
-               .check = {.seed = settings.seed,
-                         .tolerances = settings.tolerances,
-                         .judges_values = settings.mode != Mode::kTime},
-               .cache = settings.cache,
-               .round_seconds = settings.budget / settings.rounds} {}
+           .replay = packed.op != nullptr ? replay_command(packed.id, settings, backend) : "",
+           .origin = std::move(origin)} {}
 
 OptionalError reason_not_to_try(const Case& test_case, const ImportSource* origin,
                                 const BackendInfo& backend) {
@@ -64,19 +59,20 @@ OptionalError reason_not_to_try(const Case& test_case, const ImportSource* origi
   return reason ? "not tried: " + *reason : reason;
 }
 
-const CaseResult& BackendRun::check(const DumpOptions& dump, const Meanwhile& meanwhile) {
+const CaseResult& BackendRun::check(const DumpOptions& dump) {
   if (const OptionalError reason =
           reason_not_to_try(row_.test_case, row_.origin.get(), backend_.info())) {
     return row_.result = {Verdict::kSkipped, *reason};
   }
-  request_.kind = Request::Kind::kCheck;
-  if (dump.folder) request_.check.dump_folder = *dump.folder / dump_name(row_);
-  request_.check.dump_a_pass = dump.passes_too;
-  Reply reply = backend_.ask(request_, timeout_for(row_.test_case, row_.settings), meanwhile);
+  const RunSettings& settings = row_.settings;
+  const CheckOptions options{settings.seed, settings.tolerances,
+                             dump.folder ? (*dump.folder / dump_name(row_)).string() : "",
+                             dump.passes_too, settings.mode != Mode::kTime};
+  Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
   row_.result = std::move(reply.result).value();
   lacked_memory_ = reply.out_of_memory;
   was_refused_ = reply.was_refused;
-  request_.bits = row_.result.bits;
+
   // A wrong result is still worth timing; a case that did not run is not.
   timing_ = row_.settings.mode != Mode::kCheck && (row_.result.accuracy || row_.result.bits);
   return row_.result;
@@ -84,10 +80,12 @@ const CaseResult& BackendRun::check(const DumpOptions& dump, const Meanwhile& me
 
 void BackendRun::time_round() {
   if (!timing_) return;
-  request_.kind = Request::Kind::kTimeRound;
-  // Often enough for the roof to drift with the kernel; it costs as much as the kernel does.
-  request_.with_roof = rounds_.size() % 2 == 0;
-  Reply reply = backend_.ask(request_, timeout_for(row_.test_case, row_.settings));
+  const RunSettings& settings = row_.settings;
+  // The roof costs as much as the kernel does, and every second round is enough to follow a drift.
+  const bool with_roof = rounds_.size() % 2 == 0;
+  const RoundOptions options{settings.seed, settings.cache, settings.budget / settings.rounds,
+                             with_roof, row_.result.bits};
+  Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
   if (!reply.round) return stop_timing(reply);
   rounds_.push_back(std::move(*reply.round));
 }
@@ -98,44 +96,63 @@ void BackendRun::stop_timing(const Reply& reply) {
   CaseResult& result = row_.result;
   const CaseResult& cause = reply.result.value();
   if (lacked_memory_) {
-    // That does not undo a check.
+    // A lack of memory does not undo a check.
     if (!result.accuracy) result.verdict = std::min(result.verdict, Verdict::kSkipped);
-    add_note(result, "not timed: " + cause.reason);
+    result.add_note("not timed: " + cause.reason);
   } else if (cause.verdict == Verdict::kSkipped) {
-    add_failure(result, "refused: it ran before, but now " + cause.reason);
+    result.add_failure({FailureKind::kRefused, "it ran before, but now " + cause.reason});
   } else {
-    add_failure(result, cause.reason, cause.verdict);
+    result.add_failure(cause.failure.value(), cause.reason);
   }
   if (is_failure(result.verdict)) result.grade.clear();
 }
-
-std::vector<double> BackendRun::rounds_us() const { return medians_of(rounds_); }
 
 Row BackendRun::finish() && {
   if (timing_) {
     const Latency& latency =
         row_.latency.emplace(summarize(rounds_, row_.test_case.traffic_bytes()));
     if (!latency.asynchronous) row_.threads = backend_.threads();
-    if (latency.launch_gaps) add_note(row_.result, "the times may include gaps between launches");
+    if (latency.launch_gaps) row_.result.add_note("the times may include gaps between launches");
   }
   // A contract may excuse a case from its floors, but a card that is short of memory may not.
-  if ((timing_ || lacked_memory_) && row_.settings.mode != Mode::kCheck) hold_to_floors();
+  if ((timing_ || lacked_memory_) && row_.settings.mode != Mode::kCheck) {
+    for (std::string& miss :
+         row_.settings.floors.missed_by(row_.latency, row_.test_case.traffic_bytes())) {
+      row_.result.add_failure({FailureKind::kFloor, std::move(miss)});
+    }
+  }
   if (is_falsely_transposed(row_.test_case) && row_.result.bits) {
-    add_note(row_.result, "not transposed, which takes two axes");
+    row_.result.add_note("not transposed, which takes two axes");
   }
   return std::move(row_);
 }
 
-void BackendRun::hold_to_floors() {
-  for (std::string& miss :
-       row_.settings.floors.missed_by(row_.latency, row_.test_case.traffic_bytes())) {
-    add_failure(row_.result, std::move(miss));
-  }
+CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBackend& backend) {
+  settings.tolerances.resize(1);
+  return BackendRun(packed, settings, backend).check();
 }
 
-CaseResult check_only(const Case& test_case, RunSettings settings, RemoteBackend& backend) {
-  settings.tolerances.resize(1);
-  return BackendRun(test_case, settings, backend).check();
+std::string replay_command(const std::string& id, const RunSettings& settings,
+                           const RemoteBackend& backend, std::span<const PackedCase> earlier) {
+  const BackendOptions& options = backend.options();
+  std::vector<std::string> words = {program_invocation_name, "run"};
+  const auto add = [&](const char* flag, const std::string& value) {
+    words.insert(words.end(), {flag, value});
+  };
+  for (const PackedCase& before : earlier) add("--case", before.id);
+  add("--case", id);
+  add("--backend", backend.spec().argument);
+  add("--seed", std::to_string(settings.seed));
+  add("--tolerance", format_tolerance(settings.tolerances.front()));
+  if (settings.mode != Mode::kBoth) add("--mode", kModeNames[settings.mode]);
+  if (settings.cache != CacheMode::kCold) add("--cache", kCacheNames[settings.cache]);
+  if (settings.timeout) add("--timeout", format_number(*settings.timeout));
+  for (const std::string& floor : settings.floors.settings()) add("--set", floor);
+  if (options.device != 0) add("--device", std::to_string(options.device));
+  if (options.threads) add("--threads", std::to_string(*options.threads));
+  if (options.contract) add("--contract", kContractNames[*options.contract]);
+  if (options.allows_linked_ops) words.emplace_back("--allow-linked-ops");
+  return shell_command(words);
 }
 
 }  // namespace opgauge

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "model/row.h"
@@ -9,27 +12,25 @@
 
 namespace opgauge {
 
-inline bool is_lost(Verdict verdict) {
-  return verdict == Verdict::kCrash || verdict == Verdict::kTimeout;
-}
-
 struct DumpOptions {
-  std::optional<std::filesystem::path> folder;  // each case gets one inside it
+  // Each case gets a folder of its own inside this folder.
+  std::optional<std::filesystem::path> folder;
   bool passes_too = false;
 };
 
-// Why the backend is not given this case at all, if so.
+// This says why the backend is not given the case at all.
 OptionalError reason_not_to_try(const Case& test_case, const ImportSource* origin,
                                 const BackendInfo& backend);
 
-// One case on one backend, a step at a time, so that several can take turns.
+// A BackendRun takes one case through one backend. It goes a step at a time, so that several can
+// take turns.
 class BackendRun {
  public:
-  BackendRun(const Case& test_case, const RunSettings& settings, RemoteBackend& backend,
+  BackendRun(const PackedCase& packed, const RunSettings& settings, RemoteBackend& backend,
              std::shared_ptr<const ImportSource> origin = {});
 
-  // Each step does nothing if the mode, or what has happened so far, rules it out.
-  const CaseResult& check(const DumpOptions& dump = {}, const Meanwhile& meanwhile = {});
+  // A step does nothing if the mode, or an earlier step, rules it out.
+  const CaseResult& check(const DumpOptions& dump = {});
   void time_round();
   Row finish() &&;
 
@@ -37,24 +38,26 @@ class BackendRun {
   bool was_refused() const { return was_refused_; }
   bool is_timing() const { return timing_; }
   Verdict verdict() const { return row_.result.verdict; }
-
-  // The median of each round so far.
-  std::vector<double> rounds_us() const;
+  std::vector<double> round_medians_us() const { return medians_of(rounds_); }
 
  private:
   void stop_timing(const Reply& reply);
-  void hold_to_floors();
 
+  PackedCase packed_;
   RemoteBackend& backend_;
   Row row_;
-  Request request_;
   bool timing_ = false;
   bool lacked_memory_ = false;
   bool was_refused_ = false;
   std::vector<Round> rounds_;
 };
 
-// Under its first tolerance, and without the timed launches.
-CaseResult check_only(const Case& test_case, RunSettings settings, RemoteBackend& backend);
+// This checks a case under its first tolerance, and does not time it.
+CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBackend& backend);
+
+// This gives a shell command that runs the case again, on the same bits and in the same way. The
+// `earlier` cases run before it.
+std::string replay_command(const std::string& id, const RunSettings& settings,
+                           const RemoteBackend& backend, std::span<const PackedCase> earlier = {});
 
 }  // namespace opgauge

@@ -17,14 +17,12 @@ std::optional<double> time_ratio(const Row& row, const Row& first) {
 }  // namespace
 
 CaseRun::CaseRun(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
-                 std::span<const DumpOptions> dumps, const Meanwhile& meanwhile)
+                 std::span<const DumpOptions> dumps)
     : planned_(planned) {
-  const Case test_case = planned.to_case();
   backend_runs_.reserve(backends.size());
   for (RemoteBackend& backend : backends) {
     const DumpOptions& dump = dumps[backend_runs_.size()];
-    backend_runs_.emplace_back(test_case, planned.settings, backend, planned.origin)
-        .check(dump, meanwhile);
+    backend_runs_.emplace_back(planned, *planned.settings, backend, planned.origin).check(dump);
   }
 }
 
@@ -32,19 +30,14 @@ bool CaseRun::has_lost_a_worker() const {
   return std::ranges::any_of(backend_runs_, is_lost, &BackendRun::verdict);
 }
 
-bool CaseRun::has_passed() const {
-  return std::ranges::count(backend_runs_, Verdict::kPass, &BackendRun::verdict) ==
-         std::ssize(backend_runs_);
-}
-
 bool CaseRun::is_done() const {
-  return rounds_done_ == multiple_ * planned_.settings.rounds ||
+  return rounds_done_ == multiple_ * planned_.settings->rounds ||
          std::ranges::none_of(backend_runs_, &BackendRun::is_timing);
 }
 
 void CaseRun::time_round(const GateSetup& gate, size_t cases_in_run) {
   if (is_done()) return;
-  // Back and forth, so that no backend always goes first.
+  // The order goes back and forth, so that no backend always goes first.
   for (size_t i = 0; i < backend_runs_.size(); ++i) {
     backend_runs_[rounds_done_ % 2 == 0 ? i : backend_runs_.size() - 1 - i].time_round();
   }
@@ -59,8 +52,8 @@ void CaseRun::time_round(const GateSetup& gate, size_t cases_in_run) {
 
 bool CaseRun::is_uncertain() const {
   return std::ranges::any_of(backend_runs_, [&](const BackendRun& backend_run) {
-    return backend_run.is_timing() &&
-           is_too_uncertain(backend_run.rounds_us(), multiple_, planned_.settings.precision);
+    return backend_run.is_timing() && is_too_uncertain(backend_run.round_medians_us(), multiple_,
+                                                       planned_.settings->precision);
   });
 }
 
@@ -69,7 +62,8 @@ bool CaseRun::is_undecided(const GateSetup& gate, size_t cases_in_run) const {
     const BackendRun& base = backend_runs_[pair.base];
     const BackendRun& now = backend_runs_[pair.now];
     if (!base.is_timing() || !now.is_timing()) return false;
-    const auto change = paired_change(base.rounds_us(), now.rounds_us(), gate.rules.threshold);
+    const auto change =
+        paired_change(base.round_medians_us(), now.round_medians_us(), gate.rules.threshold);
     return change &&
            needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs.size(), gate.rules);
   });

@@ -9,24 +9,23 @@
 
 namespace opgauge {
 
-// One case on every backend. They take turns at its rounds, so that drift cancels.
+// A CaseRun takes one case through every backend. The backends take turns, so that drift cancels.
 class CaseRun {
  public:
-  // Checks the case, with the dump options of each backend. `meanwhile` is called for each backend
-  // that is asked to.
+  // This checks the case on each backend, with the dump options of that backend.
   CaseRun(const PlannedCase& planned, std::vector<RemoteBackend>& backends,
-          std::span<const DumpOptions> dumps, const Meanwhile& meanwhile);
+          std::span<const DumpOptions> dumps);
 
   const PlannedCase& planned() const { return planned_; }
   Row& row(size_t backend) { return backend_runs_[backend].row(); }
   bool has_lost_a_worker() const;
-  bool has_passed() const;
+
   bool is_done() const;
 
-  // One round on each backend, unless it is done. Noise may then call for more than were planned.
+  // This times one round on each backend. Noise may then call for more rounds than were planned.
   void time_round(const GateSetup& gate, size_t cases_in_run);
 
-  // One row for each backend.
+  // Each backend gives one row.
   std::vector<Row> finish() &&;
 
  private:
@@ -36,7 +35,7 @@ class CaseRun {
   const PlannedCase& planned_;
   std::vector<BackendRun> backend_runs_;
   int rounds_done_ = 0;
-  int multiple_ = 1;  // of the planned rounds, which it is to have
+  int multiple_ = 1;  // The case is to get this many times its planned rounds.
 };
 
 }  // namespace opgauge

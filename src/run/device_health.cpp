@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/expand.h"
+#include "config/case_builder.h"
 #include "run/backend_run.h"
 
 namespace opgauge {
@@ -13,10 +13,11 @@ void DeviceHealth::observe(const PlannedCase& planned, const Row& row) {
   if (!planned.is_runnable()) return;
   const CaseResult& result = row.result;
   losses_in_a_row_ = is_lost(result.verdict) ? losses_in_a_row_ + 1 : 0;
-  timeout_ = planned.settings.timeout;
+  timeout_ = planned.settings->timeout;
   const bool computed =
       !is_failure(result.verdict) && result.bits && row.test_case.needs_a_kernel();
-  if (computed && (!known_good_ || planned.bytes < known_good_->bytes)) known_good_ = planned;
+  if (computed && (!known_good_ || planned.storage_bytes < known_good_->storage_bytes))
+    known_good_ = planned;
 }
 
 void DeviceHealth::require_alive(RemoteBackend& backend) {
@@ -32,10 +33,10 @@ void DeviceHealth::require_alive(RemoteBackend& backend) {
 // If nothing has passed yet, any operator that gets through a tiny case shows a live device.
 bool DeviceHealth::still_works(RemoteBackend& backend) const {
   if (known_good_)
-    return !is_lost(check_only(known_good_->to_case(), known_good_->settings, backend).verdict);
-  return std::ranges::any_of(all_ops(), [&](const Op& op) {
-    const Case tiny = case_from_id(op.name + "/fp32/8");
-    return check_only(tiny, {.timeout = timeout_}, backend).accuracy.has_value();
+    return !is_lost(check_only(*known_good_, *known_good_->settings, backend).verdict);
+  return std::ranges::any_of(backend.catalogue().ops(), [&](const Op& op) {
+    const std::optional<Case> tiny = plain_case(op, DType::kFp32, {8});
+    return tiny && check_only(pack(*tiny), {.timeout = timeout_}, backend).accuracy.has_value();
   });
 }
 

@@ -10,12 +10,12 @@
 
 namespace opgauge {
 
-// Finds out whether a failure needs a case that ran before it, as with a cache whose key leaves
-// something out. Its replay command alone would then pass.
+// This finds out whether a failure needs a case that ran before it, as with a cache whose key
+// leaves something out. Its replay command alone would then pass.
 class EarlierCaseSearch {
  public:
-  // The row is that of the backend's latest request. Runs the case again in fresh workers, and adds
-  // what it learns to the row's reason and replay command. The verdict stays.
+  // The row must be that of the backend's latest request. This runs the case again in fresh
+  // workers, and adds what it learns to the row's reason and replay command. The verdict stays.
   void explain(Row& row, RemoteBackend& backend);
 
  private:
@@ -23,7 +23,7 @@ class EarlierCaseSearch {
 
   Clock::time_point began_ = Clock::now();
   Clock::duration spent_{};
-  std::set<std::pair<const Op*, std::string>> seen_;  // with the kind of reason
+  std::set<std::pair<const Op*, FailureKind>> seen_;
 };
 
 }  // namespace opgauge

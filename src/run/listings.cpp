@@ -9,14 +9,15 @@ namespace opgauge {
 namespace {
 
 std::string role_of(const Argument& argument) {
-  constexpr EnumNames<Role, 6> kRoles{
-      "role", {"tensor", "tensor, in place", "output", "scalar", "int64", "double"}};
-  const std::string role = kRoles[argument.role];
+  constexpr EnumNames<Role, 4> kRoles{"role", {"tensor", "tensor, in place", "output", "scalar"}};
+  std::string role = argument.has_dtype() ? kRoles[argument.role] : name_of(argument.c_type);
+  // C has its own names for the floating types.
+  if (role == "fp32" || role == "fp64") role = role == "fp32" ? "float" : "double";
   return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
 }
 
 RowCells cells_for_listing(const PlannedCase& planned) {
-  Row row{.test_case = planned.to_case(), .settings = planned.settings, .origin = planned.origin};
+  Row row{.test_case = planned.to_case(), .settings = *planned.settings, .origin = planned.origin};
   if (!planned.is_runnable()) row.result.reason = *planned.origin->obstacle;
   RowCells cells;
   for (const Column& column : columns()) {
@@ -108,10 +109,10 @@ void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& 
   for (const BackendSpec& spec : specs) {
     std::string state;
     try {
-      state =
-          "ready        " + describe_for_listing(RemoteBackend(spec, options).info(), catalogue);
-    } catch (const UnusableError& error) {
-      state = "unavailable  " + replace_all(error.what(), "backend " + spec.label + ": ", "");
+      state = "ready        " +
+              describe_for_listing(RemoteBackend(spec, options, catalogue).info(), catalogue);
+    } catch (const BackendError& error) {
+      state = "unavailable  " + error.cause;
       all_usable = false;
     }
     output.write(fmt::format("{:<6}  {}\n", spec.label, state));

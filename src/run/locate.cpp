@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.h"
 #include "base/installation.h"
 #include "base/names.h"
 #include "base/text.h"
@@ -77,12 +78,6 @@ BackendFiles locate(const BackendSpec& spec) {
                                     printable(folder.string()), shipped.how_to_build));
   }
   return {.operators = {folder / file}, .advice = shipped.advice};
-}
-
-std::string real_path(const std::string& path) {
-  std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  return error ? path : real.string();
 }
 
 bool is_path(std::string_view text) {

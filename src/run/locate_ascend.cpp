@@ -1,4 +1,4 @@
-// Finds the libraries of a CANN install.
+// This finds the libraries of a CANN install.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,14 +19,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kDriverRoot = "/usr/local/Ascend/driver";
 constexpr std::string_view kPackageLibraries = "op_api/lib";
-constexpr std::string_view kPackageLibrary = "libcust_opapi.so";
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
-// The value of `key` in a file of KEY=VALUE lines.
+// The file has KEY=VALUE lines.
 std::optional<std::string> read_setting(const fs::path& file, std::string_view key) {
   std::ifstream stream(file);
   for (std::string line; std::getline(stream, line);) {
@@ -78,7 +77,7 @@ std::string setting_or(const char* name, const fs::path& otherwise) {
 
 fs::path opp_folder(const fs::path& root) { return setting_or("ASCEND_OPP_PATH", root / "opp"); }
 
-// The folders, and then those that the variable holds already.
+// The folders come before those that the variable holds already.
 std::string prepend(std::vector<std::string> folders, const char* name) {
   if (!environment(name).empty()) folders.push_back(environment(name));
   return join(folders, ":");
@@ -127,7 +126,7 @@ std::map<std::string, std::string> package_versions(const fs::path& root) {
   return versions;
 }
 
-// What the set_env scripts of the install and of the packages would have set. This install comes
+// The set_env scripts of the install and of the packages would set the same. This install comes
 // first, so that it finds its own parts.
 std::map<std::string, std::string> worker_environment(const fs::path& root,
                                                       const std::vector<std::string>& custom) {
@@ -166,7 +165,7 @@ BackendFiles install_behind(const std::vector<std::string>& custom, const fs::pa
   return files;
 }
 
-// A path to the library in a package's folder. `library` may be a link out of it, or one into it.
+// This finds the library in a package's folder. `library` may be a link into or out of that folder.
 std::optional<fs::path> path_in_package(const fs::path& library) {
   const fs::path beside = real_path(library.parent_path()) / library.filename();
   for (const fs::path& path : {library, beside, fs::path(real_path(library))}) {
@@ -207,10 +206,6 @@ BackendFiles locate_custom_package(const std::string& library) {
     files.environment["ASCEND_CUSTOM_OPP_PATH"] = prepend({package}, "ASCEND_CUSTOM_OPP_PATH");
   }
   return files;
-}
-
-bool is_custom_package(const std::string& library) {
-  return fs::path(library).filename() == kPackageLibrary;
 }
 
 }  // namespace opgauge

@@ -11,9 +11,9 @@ namespace {
 
 // The cost is roughly in seconds. Only the proportions matter, since the clock supplies the scale.
 double cost_of(const PlannedCase& planned) {
-  const bool is_timed = planned.is_runnable() && planned.settings.mode != Mode::kCheck;
-  const double timing = is_timed ? planned.settings.budget : 0;
-  return 3e-4 + timing + planned.bytes / 3e8;
+  const bool is_timed = planned.is_runnable() && planned.settings->mode != Mode::kCheck;
+  const double timing = is_timed ? planned.settings->budget : 0;
+  return 3e-4 + timing + planned.storage_bytes / 3e8;
 }
 
 size_t terminal_width() {

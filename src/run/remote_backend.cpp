@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "base/errors.h"
@@ -25,19 +26,22 @@ std::filesystem::file_time_type time_written(const std::string& path) {
 
 }  // namespace
 
-RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
+RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options,
+                             const Catalogue& catalogue, WorkerStarter starter)
     : spec_(std::move(spec)),
       options_(options),
+      catalogue_(catalogue),
+      starter_(std::move(starter)),
       threads_(options.threads.value_or(default_threads())) {
   try {
     files_ = locate(spec_);
   } catch (const UnusableError& error) {
-    throw UnusableError("backend " + spec_.label + ": " + error.what());
+    throw BackendError(spec_.label, error.what());
   }
   files_.environment["OMP_NUM_THREADS"] = std::to_string(threads_);
   // LLVM's and Intel's OpenMP threads spin for 200 ms, on cores that the next worker needs.
   if (std::getenv("KMP_BLOCKTIME") == nullptr) files_.environment["KMP_BLOCKTIME"] = "1";
-  // GNU's spin for milliseconds. That helps the next timed launch, but slows a check by a third.
+  // GNU's threads spin for milliseconds. That helps a timed launch, but slows a check by a third.
   if (!options.is_timed && std::getenv("GOMP_SPINCOUNT") == nullptr) {
     files_.environment["GOMP_SPINCOUNT"] = "1000";
   }
@@ -45,16 +49,16 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options)
   const char* sanitizer = std::getenv("ASAN_OPTIONS");
   files_.environment["ASAN_OPTIONS"] =
       std::string("quarantine_size_mb=1:") + (sanitizer != nullptr ? sanitizer : "");
-  for (const std::string& path : files_.operators) written_[path] = time_written(path);
+  for (const std::string& path : files_.operators) write_times_[path] = time_written(path);
   start_worker();
   for (const std::string& warning : info_.warnings) log_warning(printable(warning));
   for (const auto& [symbol, path] : info_.entry_points)
-    written_.try_emplace(path, time_written(path));
+    write_times_.try_emplace(path, time_written(path));
 }
 
 bool RemoteBackend::has_changed_on_disk() const {
   return std::ranges::any_of(
-      written_, [](const auto& file) { return time_written(file.first) != file.second; });
+      write_times_, [](const auto& file) { return time_written(file.first) != file.second; });
 }
 
 void RemoteBackend::renew_worker() {
@@ -70,45 +74,65 @@ void RemoteBackend::end_worker() {
 void RemoteBackend::start_worker() {
   constexpr double kSecondsToOpen = 180;
   if (has_changed_on_disk()) {
-    throw UnusableError("backend " + spec_.label + ": its library has changed since the run began");
+    throw BackendError(spec_.label, "its library has changed since the run began");
   }
   const Clock::time_point start = Clock::now();
-  worker_ = std::make_unique<WorkerProcess>(files_.environment);
+  worker_ = starter_(files_.environment);
   earlier_cases_.clear();
   latest_case_.reset();
-  const Request open{.files = files_, .device = options_.device, .contract = options_.contract};
+  const OpenRequest open{files_, options_.device, options_.contract, catalogue_.symbols()};
   Reply reply = worker_->ask(open, kSecondsToOpen);
   if (!reply.info) {
     worker_.reset();
     const std::string cause = reply.unusable ? *reply.unusable : reply.result.value().reason;
-    throw UnusableError("backend " + spec_.label + ": " + printable(cause) +
-                        (files_.advice.empty() ? "" : "; " + files_.advice));
+    throw BackendError(spec_.label,
+                       printable(cause) + (files_.advice.empty() ? "" : "; " + files_.advice));
   }
   info_ = std::move(*reply.info);
-  // The least is for what a worker sets up at its first round.
+  // The least service pays for what a worker sets up at its first round.
   constexpr std::chrono::milliseconds kLeastService(400);
   renew_after_ =
       Clock::now() + std::max<Clock::duration>(kLeastService, 10 * (Clock::now() - start));
 }
 
-Reply RemoteBackend::ask(const Request& request, double timeout_seconds,
-                         const Meanwhile& meanwhile) {
-  Reply reply = ask_once(request, timeout_seconds, meanwhile);
+Reply RemoteBackend::ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds) {
+  Reply reply = ask_once(packed, task, timeout_seconds);
   // The worker is gone now, and so is whatever it held or its backend had leaked.
-  return reply.needs_fresh_worker ? ask_once(request, timeout_seconds, {}) : std::move(reply);
+  return reply.needs_fresh_worker ? ask_once(packed, task, timeout_seconds) : std::move(reply);
 }
 
-Reply RemoteBackend::ask_once(const Request& request, double timeout_seconds,
-                              const Meanwhile& meanwhile) {
+Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
+                              double timeout_seconds) {
   constexpr size_t kMostRemembered = 100'000;
   if (!worker_) start_worker();
   if (latest_case_) earlier_cases_.push_back(*std::exchange(latest_case_, std::nullopt));
   if (earlier_cases_.size() > kMostRemembered) earlier_cases_.pop_front();
-  if (request.kind == Request::Kind::kCheck) latest_case_ = request.case_id;
-  Reply reply = worker_->ask(request, timeout_seconds, meanwhile);
+  if (std::holds_alternative<CheckOptions>(task)) latest_case_ = packed;
+  Reply reply =
+      worker_->ask(CaseRequest{*packed.op, packed.id, packed.operands, task}, timeout_seconds);
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;
+}
+
+std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,
+                                         const BackendOptions& options, const Catalogue& catalogue,
+                                         bool all_devices) {
+  std::vector<RemoteBackend> backends;
+  std::set<std::string> labels;
+  for (BackendSpec spec : specs) {
+    // Naming one library twice is a way to see the noise, so a repeated label is numbered.
+    std::string label = spec.label;
+    for (int copy = 2; !labels.insert(label).second; ++copy)
+      label = fmt::format("{}#{}", spec.label, copy);
+    BackendOptions card = options;
+    for (uint32_t opened = 0, count = 1; opened < count; ++opened, ++card.device) {
+      spec.label = all_devices ? fmt::format("{}:{}", label, card.device) : label;
+      const BackendInfo& info = backends.emplace_back(spec, card, catalogue).info();
+      if (all_devices) count = info.device_count.value_or(1);
+    }
+  }
+  return backends;
 }
 
 }  // namespace opgauge

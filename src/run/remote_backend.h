@@ -6,24 +6,39 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
+#include "ops/catalogue.h"
+#include "run/locate.h"
 #include "run/worker_process.h"
 
 namespace opgauge {
 
 struct BackendOptions {
   int device = 0;
-  std::optional<int> threads;
-  std::optional<Product> contract;
-  bool allows_linked_ops = false;  // a named library may leave every operator to those it links to
+  std::optional<int> threads{};
+  std::optional<Product> contract{};
+  // A named library may leave every operator to the libraries that it links to.
+  bool allows_linked_ops = false;
   bool is_timed = true;
 };
 
-// A backend as the supervisor sees it: behind a worker, which is replaced when it is lost.
+// A backend cannot be found or opened.
+struct BackendError : UnusableError {
+  BackendError(const std::string& label, std::string why)
+      : UnusableError("backend " + label + ": " + why), cause(std::move(why)) {}
+
+  std::string cause;
+};
+
+// This is a backend as the supervisor sees it. It sits behind a worker, which is replaced when it
+// is lost.
 class RemoteBackend {
  public:
-  // Throws UnusableError, as does ask() if a new worker cannot open the backend.
-  RemoteBackend(BackendSpec spec, const BackendOptions& options);
+  // This throws BackendError, and so does ask() if a new worker cannot open the backend.
+  RemoteBackend(BackendSpec spec, const BackendOptions& options, const Catalogue& catalogue,
+                WorkerStarter starter = start_worker_process);
   RemoteBackend(RemoteBackend&&) = default;
   RemoteBackend& operator=(RemoteBackend&&) = delete;
   ~RemoteBackend() { end_worker(); }
@@ -32,48 +47,51 @@ class RemoteBackend {
   const BackendInfo& info() const { return info_; }
   const BackendFiles& files() const { return files_; }
   const BackendOptions& options() const { return options_; }
-
-  // The threads that a backend on the host is given.
+  const Catalogue& catalogue() const { return catalogue_; }
+  // A backend on the host is given this many threads.
   int threads() const { return threads_; }
 
-  // A request is tried once more in a fresh worker if it runs out of memory, or meets an inner
+  // A task is tried once more in a fresh worker if it runs out of memory, or if it meets an inner
   // error after a failed call.
-  Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
+  Reply ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds);
 
-  // Ends the worker once a new one costs little beside the time that it has served. A process has
-  // its own luck with addresses, which moves a small case's time by up to a tenth.
+  // This ends the worker once a new worker costs little beside the time that this one has served.
+  // Each process has its own luck with addresses, which moves a small case's time by up to a tenth.
   void renew_worker();
-
-  // Shuts the backend down. The next request starts a fresh worker.
+  // This shuts the backend down. The next request starts a fresh worker.
   void end_worker();
+  // This tells what went wrong in the first shutdown that failed.
+  const OptionalError& shutdown_fault() const { return shutdown_fault_; }
 
-  // What went wrong at the first shutdown that did.
-  const std::optional<std::string>& shutdown_fault() const { return shutdown_fault_; }
-
-  // The ids of the cases that the worker of the latest request had checked before it, oldest first.
-  const std::deque<std::string>& earlier_cases() const { return earlier_cases_; }
-
-  // Whether a fresh worker would load the same library.
+  // The worker of the latest request had checked these cases before it. The oldest comes first.
+  const std::deque<PackedCase>& earlier_cases() const { return earlier_cases_; }
+  // If this is true, a fresh worker would load another library.
   bool has_changed_on_disk() const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void start_worker();
-  Reply ask_once(const Request& request, double timeout_seconds, const Meanwhile& meanwhile);
+  Reply ask_once(const PackedCase& packed, const CaseTask& task, double timeout_seconds);
 
   BackendSpec spec_;
   BackendOptions options_;
+  const Catalogue& catalogue_;
+  WorkerStarter starter_;
   int threads_;
   BackendFiles files_;
   BackendInfo info_;
-  std::map<std::string, std::filesystem::file_time_type>
-      written_;  // when, for its operators' files
-  std::unique_ptr<WorkerProcess> worker_;
+  std::map<std::string, std::filesystem::file_time_type> write_times_;
+  std::unique_ptr<WorkerLink> worker_;
   Clock::time_point renew_after_;
-  std::optional<std::string> shutdown_fault_;
-  std::deque<std::string> earlier_cases_;
-  std::optional<std::string> latest_case_;
+  OptionalError shutdown_fault_;
+  std::deque<PackedCase> earlier_cases_;
+  std::optional<PackedCase> latest_case_;
 };
+
+// With `all_devices`, each backend is opened once for each of its cards, and labelled LABEL:N.
+std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,
+                                         const BackendOptions& options, const Catalogue& catalogue,
+                                         bool all_devices);
 
 }  // namespace opgauge

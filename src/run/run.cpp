@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "run/commands.h"
-#include "run/open_backends.h"
 #include "run/runner.h"
 #include "store/host.h"
 
@@ -19,14 +18,14 @@ constexpr const char* kResumeOrForce = "--resume to finish it or --force to over
 // Floors concern only timed cases, but a run in which they concern none would prove nothing.
 void reject_idle_floors(const Plan& plan) {
   const auto has_floors = [](const PlannedCase& planned) {
-    return planned.settings.floors != Floors{};
+    return planned.settings->floors != Floors{};
   };
   const auto is_held = [&](const PlannedCase& planned) {
-    return has_floors(planned) && planned.settings.mode != Mode::kCheck;
+    return has_floors(planned) && planned.settings->mode != Mode::kCheck;
   };
   const auto first = std::ranges::find_if(plan.cases, has_floors);
   if (first == plan.cases.end() || std::ranges::any_of(plan.cases, is_held)) return;
-  throw InputError({first->settings.floors.settings().front()},
+  throw InputError({first->settings->floors.settings().front()},
                    "no case with this floor is timed; the mode must be time or both");
 }
 
@@ -107,6 +106,15 @@ void record_refusal(OutputOptions output, const Manifest& manifest, const Plan& 
 
 std::string plan_hash(const Plan& plan) { return fmt::format("{:016x}", fingerprint(plan)); }
 
+std::map<std::string, std::string> definition_hashes(const Plan& plan) {
+  std::map<std::string, std::string> hashes;
+  for (const PlannedCase& planned : plan.cases) {
+    if (!planned.is_runnable() || hashes.contains(planned.op->symbol)) continue;
+    hashes[planned.op->symbol] = fmt::format("{:016x}", planned.op->definition_hash);
+  }
+  return hashes;
+}
+
 // The plan is cut down to the shard, and the result describes the whole that it was.
 std::optional<Manifest::ShardOfSweep> take_shard(Plan& plan, const std::optional<Shard>& shard) {
   if (!shard) return std::nullopt;
@@ -120,14 +128,14 @@ Manifest make_manifest(const RunOptions& options, const Plan& plan,
                        const std::vector<RemoteBackend>& backends) {
   Manifest manifest{.tool_version = OPGAUGE_VERSION,
                     .command = options.command,
-                    .seed = plan.cases.front().settings.seed,
+                    .seed = plan.cases.front().settings->seed,
                     .soak_seconds = options.soak_seconds,
                     .cases = plan.cases.size(),
                     .plan_hash = plan_hash(plan),
                     .operators = {},
                     .left_out = plan.left_out};
   for (const PlannedCase& planned : plan.cases) {
-    if (planned.settings.seed != manifest.seed) manifest.seed.reset();
+    if (planned.settings->seed != manifest.seed) manifest.seed.reset();
   }
   for (const RemoteBackend& backend : backends) {
     const BackendInfo& info = backend.info();
@@ -164,22 +172,26 @@ bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervis
 
 bool run(const RunOptions& options) {
   const OutputOptions& output = options.output;
-  Plan plan = make_plan(options.selection);
+  Plan plan = make_plan(options.selection, options.catalogue);
   reject_idle_floors(plan);
   // This check only saves the time that backends take to open. RunFolder repeats it under the lock.
   if (output.out && output.has_folder() && output.earlier == EarlierRun::kRefuse)
     require_no_run_in(*output.out, kResumeOrForce);
   if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return false;
+  // Every shard records the operators of the whole plan.
+  const std::map<std::string, std::string> operators = definition_hashes(plan);
   const std::optional<Manifest::ShardOfSweep> shard = take_shard(plan, options.shard);
 
   defer_interrupts();
   BackendOptions backend_options = options.backend_options;
-  backend_options.is_timed = std::ranges::any_of(
-      plan.cases, [](const PlannedCase& planned) { return planned.settings.mode != Mode::kCheck; });
+  backend_options.is_timed = std::ranges::any_of(plan.cases, [](const PlannedCase& planned) {
+    return planned.settings->mode != Mode::kCheck;
+  });
   std::vector<RemoteBackend> backends =
-      open_backends(options.backends, backend_options, options.all_devices);
+      open_backends(options.backends, backend_options, options.catalogue, options.all_devices);
   Manifest manifest = make_manifest(options, plan, backends);
   manifest.shard = shard;
+  manifest.operators = operators;
   manifest.gate = {pair_builds(backends, options.gating), options.rules};
   if (!manifest.gate.pairs.empty()) manifest.regressions.emplace();
   // A false alarm in any shard fails the whole.

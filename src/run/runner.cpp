@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "run/refusals.h"
-#include "run/suppliers.h"
+#include "run/entry_point_checks.h"
 
 namespace opgauge {
 
@@ -43,9 +42,11 @@ void Runner::soak_until(double seconds_from_start) {
     for (PlannedCase planned : plan_.cases) {
       const double left = seconds_from_start - progress_.elapsed_seconds();
       if (left <= 0) return;
-      planned.settings.seed = (planned.settings.seed + pass) & INT64_MAX;
+      RunSettings settings = *planned.settings;
+      settings.seed = (settings.seed + pass) & INT64_MAX;
       // Only a floor gives the times of a later pass any use.
-      if (planned.settings.floors == Floors{}) planned.settings.mode = Mode::kCheck;
+      if (settings.floors == Floors{}) settings.mode = Mode::kCheck;
+      planned.settings = std::make_shared<RunSettings>(settings);
       const auto on_start = [&](const PlannedCase&) {
         progress_.start_soak_case(planned, pass + 1, left);
       };
@@ -66,9 +67,11 @@ void Runner::conclude() {
     }
     // A library need not supply anything in each shard of a run.
     std::set<std::string> called = plan_.entry_points_elsewhere;
-    const std::set<std::string>& here = totals.exercised.empty() ? totals.called : totals.exercised;
-    called.insert(here.begin(), here.end());
-    if (const auto fault = supplier_fault(backend, called)) report(*fault);
+    std::set<std::string> exercised = called;
+    called.insert(totals.called.begin(), totals.called.end());
+    exercised.insert(totals.exercised.begin(), totals.exercised.end());
+    if (totals.exercised.empty()) exercised = called;
+    if (const OptionalError fault = supplier_fault(backend, exercised, called)) report(*fault);
     backend.end_worker();
     if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());
   }

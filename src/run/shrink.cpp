@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "config/case_builder.h"
 
 namespace opgauge {
@@ -25,10 +24,10 @@ Choices choices_of(const Case& test_case) {
   return choices;
 }
 
-// Simpler variants of a case, the boldest first.
-class Variants {
+// This lists simpler forms of a case, with the boldest first.
+class SimplerCases {
  public:
-  explicit Variants(const Case& test_case) : case_(test_case), base_(choices_of(test_case)) {}
+  explicit SimplerCases(const Case& test_case) : case_(test_case), base_(choices_of(test_case)) {}
 
   std::vector<Choices> list(const CaseResult& failure) && {
     add_worst_element(failure);
@@ -38,27 +37,29 @@ class Variants {
       for (Choice& choice : add()) choice.shape = Shape{element_count(shape())};
     }
     for (size_t back = shape().size(); back > 0; --back) add_shorter_axis(back);
-    return std::move(variants_);
+    return std::move(candidates_);
   }
 
  private:
-  const Shape& shape() const { return case_.output().shape; }
-  Choices& add() { return variants_.emplace_back(base_); }
+  const Shape& shape() const { return case_.first_output().shape; }
+  Choices& add() { return candidates_.emplace_back(base_); }
 
   // A fault that depends only on the values needs one element.
   void add_worst_element(const CaseResult& failure) {
-    if (!failure.accuracy || failure.accuracy->mismatches == 0 || case_.inputs().empty()) return;
-    const std::vector<std::string> inputs = split(failure.accuracy->worst->inputs, " ");
+    if (!failure.accuracy || failure.accuracy->mismatches == 0 ||
+        failure.accuracy->worst->inputs.empty())
+      return;
+    const auto& inputs = failure.accuracy->worst->inputs;
     Choices choices = base_;
     for (size_t i = 0, next = 0; i < choices.size(); ++i) {
       choices[i].shape = Shape{1};
       choices[i].layout = Layout{};
       if (!case_.op->arguments[i].is_read()) continue;
       if (kind_of(*choices[i].dtype) == Kind::kComplex) return;
-      const Number value = parse_number(split(inputs.at(next++), "=").back());
+      const Number value = parse_number(inputs.at(next++).second);
       choices[i].data = DataSpec{DataSpec::Form::kConstant, value};
     }
-    variants_.push_back(std::move(choices));
+    candidates_.push_back(std::move(choices));
   }
 
   // Named layouts, unlike explicit strides, go along with a change of rank.
@@ -87,26 +88,25 @@ class Variants {
 
   const Case& case_;
   Choices base_;
-  std::vector<Choices> variants_;
+  std::vector<Choices> candidates_;
 };
 
 }  // namespace
 
 Case shrink(Case test_case, CaseResult failure,
             const std::function<CaseResult(const Case&)>& check) {
-  constexpr size_t kMostTrials = 400;
+  constexpr size_t kMostTries = 400;
   std::set<std::string> tried = {test_case.id};
   for (bool improved = true; improved;) {
     improved = false;
-    for (const Choices& choices : Variants(test_case).list(failure)) {
+    for (const Choices& choices : SimplerCases(test_case).list(failure)) {
       auto built = build_case(*test_case.op, choices);
       Case* simpler = std::get_if<Case>(&built);
-      if (simpler == nullptr || tried.size() > kMostTrials || !tried.insert(simpler->id).second) {
+      if (simpler == nullptr || tried.size() > kMostTries || !tried.insert(simpler->id).second) {
         continue;
       }
       const CaseResult result = check(*simpler);
-      improved = result.verdict == failure.verdict &&
-                 kind_of_reason(result.reason) == kind_of_reason(failure.reason);
+      improved = result.failure == failure.failure;
       if (!improved) continue;
       test_case = std::move(*simpler);
       failure = result;

@@ -10,19 +10,18 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Shrinking a hang would cost a timeout for each step. What only timing finds, no check finds
-// again.
+// Shrinking a hang would cost a timeout for each step. A check cannot find what only timing found.
 bool can_shrink(const Row& row) {
   const Verdict verdict = row.result.verdict;
   return (verdict == Verdict::kFail || verdict == Verdict::kCrash) &&
          row.test_case.invalid_call.empty() && row.fails_alone && !row.result.bits;
 }
 
-// Whether the cases that are waiting for their rounds should get them now.
+// When the group is full, the cases that are waiting get their rounds.
 bool is_full(const std::deque<CaseRun>& group, size_t cases_left, Clock::duration age) {
   // By then a case's rounds lie far enough apart, and its row should not wait much longer.
   constexpr std::chrono::seconds kOldest(5);
-  const auto size = static_cast<size_t>(group.front().planned().settings.interleave);
+  const auto size = static_cast<size_t>(group.front().planned().settings->interleave);
   if (cases_left == 0 || age > kOldest || group.back().has_lost_a_worker()) return true;
   // A few last cases join this group, since they would hardly spread each other's rounds.
   return group.size() >= size && cases_left > size / 2;
@@ -52,16 +51,9 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
   };
   Clock::time_point opened;
   for (size_t i = 0; i < cases.size(); ++i) {
-    const Clock::time_point start = Clock::now();
     listener.on_start(cases[i]);
-    CaseRun case_run = check(cases[i], end_finished_cases);
-    end_finished_cases();
-    if (group.empty()) opened = start;
-    CaseRun& added = group.emplace_back(std::move(case_run));
-    // Its rows can be written while the next case is checked, which for small ones takes as long.
-    // Only a failure needs a worker to end, for shrinking or to see whether the device lives.
-    if (group.size() == 1 && added.is_done() && added.has_passed()) continue;
-    added.time_round(gate_, cases_in_run_);
+    if (group.empty()) opened = Clock::now();
+    group.emplace_back(check(cases[i])).time_round(gate_, cases_in_run_);
     end_finished_cases();
     if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
     while (!group.empty()) {
@@ -73,16 +65,15 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
       end_finished_cases();
     }
   }
-  end_finished_cases();
 }
 
-CaseRun Supervisor::check(const PlannedCase& planned, const Meanwhile& meanwhile) {
+CaseRun Supervisor::check(const PlannedCase& planned) {
   std::vector<DumpOptions> dumps;
   dumps.reserve(histories_.size());
   for (const History& history : histories_) {
     dumps.push_back(history.failed.contains(planned.id) ? DumpOptions{} : dump_);
   }
-  CaseRun case_run(planned, backends_, dumps, meanwhile);
+  CaseRun case_run(planned, backends_, dumps);
   for (size_t i = 0; i < backends_.size(); ++i) {
     if (is_failure(case_run.row(i).result.verdict) && !histories_[i].failed.contains(planned.id)) {
       histories_[i].search.explain(case_run.row(i), backends_[i]);
@@ -101,13 +92,14 @@ std::vector<Record> Supervisor::conclude(CaseRun case_run, bool is_repeat) {
     const bool is_new = is_failure(row.result.verdict) && history.failed.insert(planned.id).second;
     if (shrinks_ && is_new && can_shrink(row)) {
       const auto check = [&](const Case& c) {
-        return check_only(c, planned.settings, backends_[i]);
+        return check_only(pack(c), *planned.settings, backends_[i]);
       };
       row.shrunk_case = shrink(row.test_case, row.result, check).id;
     }
     if (row.result.verdict == Verdict::kSkipped && !is_repeat) history.skipped.insert(planned.id);
     if (row.result.verdict == Verdict::kSkipped && !history.skipped.contains(planned.id)) {
-      row.result = {Verdict::kFail, "refused: it ran before, but now " + row.result.reason};
+      row.result =
+          failed_with({FailureKind::kRefused, "it ran before, but now " + row.result.reason});
     }
     history.health.observe(planned, row);
     records.emplace_back(row);

@@ -15,6 +15,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/channel.h"
 #include "base/errors.h"
 #include "base/interrupt.h"
 
@@ -28,11 +29,10 @@ double seconds_since(Clock::time_point start) {
 }
 
 // The supervisor has one thread, so the child may do as it likes before exec.
-[[noreturn]] void become_worker(pid_t parent, int socket,
-                                const std::map<std::string, std::string>& environment) {
+[[noreturn]] void become_worker(pid_t parent, int socket, const Environment& environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
-  // A group of its own: Ctrl-C is for the supervisor, and we can kill whatever it starts.
+  // In a group of its own, the worker gets no Ctrl-C, and we can kill whatever it starts.
   setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
   const int channel = fcntl(socket, F_DUPFD_CLOEXEC, kWorkerChannel + 1);
@@ -47,9 +47,29 @@ double seconds_since(Clock::time_point start) {
   _exit(127);
 }
 
-}  // namespace
+class WorkerProcess final : public WorkerLink {
+ public:
+  explicit WorkerProcess(const Environment& environment);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess() override;
 
-WorkerProcess::WorkerProcess(const std::map<std::string, std::string>& environment) {
+  Reply ask(const Request& request, double timeout_seconds) override;
+  OptionalError shut_down() override;
+
+ private:
+  bool has_ended();
+  bool ends_within(double seconds);
+  std::string cause_of_death();
+
+  pid_t pid_ = -1;
+  std::optional<Channel> channel_;
+  std::optional<int> status_;
+  // A sound worker is idle, and can end in good order.
+  bool is_sound_ = true;
+};
+
+WorkerProcess::WorkerProcess(const Environment& environment) {
   const auto fail = [] {
     throw UnusableError(std::string("cannot start a worker: ") + std::strerror(errno));
   };
@@ -71,7 +91,7 @@ WorkerProcess::~WorkerProcess() {
   ends_within(kSecondsToDie);
 }
 
-std::optional<std::string> WorkerProcess::shut_down() {
+OptionalError WorkerProcess::shut_down() {
   constexpr double kSecondsToShutDown = 15;
   if (!std::exchange(is_sound_, false)) return std::nullopt;
   channel_->close();
@@ -81,12 +101,10 @@ std::optional<std::string> WorkerProcess::shut_down() {
   return status_ == 0 ? std::nullopt : std::optional(cause_of_death());
 }
 
-Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
-                         const Meanwhile& meanwhile) {
+Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
   throw_if_interrupted();
   is_sound_ = false;
-  const bool is_sent = channel_->send(serialize(request));
-  if (meanwhile) meanwhile();
+  const bool is_sent = channel_->send(to_bytes(request));
   const Clock::time_point start = Clock::now();
   bool timed_out = false;
   const auto keep_waiting = [&] {
@@ -94,21 +112,17 @@ Reply WorkerProcess::ask(const Request& request, double timeout_seconds,
     timed_out = seconds_since(start) > timeout_seconds;
     return !timed_out && !has_ended();
   };
-  const auto lost = [](Verdict verdict, std::string reason) {
-    return Reply{.result = CaseResult{verdict, std::move(reason)}, .is_last = true};
+  const auto lost = [](FailureKind kind, std::string detail) {
+    return Reply{.result = failed_with({kind, std::move(detail)}), .is_last = true};
   };
   const std::optional<std::string> message =
       is_sent ? channel_->receive(keep_waiting) : std::nullopt;
   if (timed_out)
-    return lost(Verdict::kTimeout, fmt::format("no answer in {:g} s", timeout_seconds));
-  if (!message) return lost(Verdict::kCrash, cause_of_death());
-  try {
-    Reply reply = parse_reply(*message);
-    is_sound_ = !reply.is_last;
-    return reply;
-  } catch (const std::exception&) {
-    return lost(Verdict::kCrash, "the worker's answer was damaged");
-  }
+    return lost(FailureKind::kNoAnswer, fmt::format("no answer in {:g} s", timeout_seconds));
+  if (!message) return lost(FailureKind::kWorkerLost, cause_of_death());
+  Reply reply = parse_reply(*message);
+  is_sound_ = !reply.is_last;
+  return reply;
 }
 
 bool WorkerProcess::has_ended() {
@@ -132,6 +146,12 @@ std::string WorkerProcess::cause_of_death() {
   const int signal = WTERMSIG(*status_);
   return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
                      signal == SIGKILL ? "; memory may have run out" : "");
+}
+
+}  // namespace
+
+std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment) {
+  return std::make_unique<WorkerProcess>(environment);
 }
 
 }  // namespace opgauge

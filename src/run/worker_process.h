@@ -1,46 +1,30 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 
-#include "base/channel.h"
 #include "model/messages.h"
 
 namespace opgauge {
 
-// Work of our own, to do while a worker has a request. Its time does not count towards the timeout.
-using Meanwhile = std::function<void()>;
-
-// A child process that runs `opgauge worker`. It cannot outlive us, and cannot write to our
-// standard output.
-class WorkerProcess {
+// The supervisor talks to a worker through this interface, so that a test can script the worker.
+class WorkerLink {
  public:
-  // `environment` is added to ours.
-  explicit WorkerProcess(const std::map<std::string, std::string>& environment);
-  WorkerProcess(const WorkerProcess&) = delete;
-  WorkerProcess& operator=(const WorkerProcess&) = delete;
-  ~WorkerProcess();
+  virtual ~WorkerLink() = default;
 
-  // If the worker dies or takes too long, the reply is its last, and says so.
-  Reply ask(const Request& request, double timeout_seconds, const Meanwhile& meanwhile = {});
-
-  // Lets the backend shut down, unless the worker is lost. Tells what went wrong with that, if
-  // anything.
-  std::optional<std::string> shut_down();
-
- private:
-  bool has_ended();
-  bool ends_within(double seconds);
-  std::string cause_of_death();
-
-  pid_t pid_ = -1;
-  std::optional<Channel> channel_;
-  std::optional<int> status_;
-  bool is_sound_ = true;  // idle, and able to end in good order
+  // If the worker dies or takes too long, the reply is its last and says so.
+  virtual Reply ask(const Request& request, double timeout_seconds) = 0;
+  // This lets the backend shut down, unless the worker is lost. It tells what went wrong.
+  virtual OptionalError shut_down() = 0;
 };
+
+using Environment = std::map<std::string, std::string>;
+using WorkerStarter = std::function<std::unique_ptr<WorkerLink>(const Environment&)>;
+
+// This starts `opgauge worker` as a child process, with `environment` added to ours. The child
+// cannot outlive this process, and cannot write to its standard output.
+std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment);
 
 }  // namespace opgauge

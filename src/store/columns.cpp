@@ -1,5 +1,7 @@
-// What each column of results.csv holds.
+// This file says what each column of results.csv holds.
 #include <fmt/format.h>
+
+#include <functional>
 
 #include "base/text.h"
 #include "model/row.h"
@@ -40,7 +42,7 @@ std::string of_accuracy(const Row& row) {
 template <auto Field>
 std::string of_worst(const Row& row) {
   const std::optional<Accuracy>& accuracy = row.result.accuracy;
-  return accuracy && accuracy->worst ? *accuracy->worst.*Field : "";
+  return accuracy && accuracy->worst ? std::invoke(Field, *accuracy->worst) : "";
 }
 
 template <auto Field>
@@ -49,7 +51,7 @@ std::string of_latency(const Row& row) {
 }
 
 const Operand* first(const Case& test_case) { return &test_case.first_tensor(); }
-const Operand* output(const Case& test_case) { return &test_case.output(); }
+const Operand* output(const Case& test_case) { return &test_case.first_output(); }
 
 const Operand* other_tensor(const Case& test_case) {
   const std::vector<const Operand*> inputs = test_case.inputs();
@@ -183,7 +185,7 @@ const std::vector<Column>& columns() {
 
       {"grade", kText, false, [](const Row& row) { return row.result.grade; }},
       {"worst_index", kText, false, of_worst<&WorstElement::index>},
-      {"worst_inputs", kText, false, of_worst<&WorstElement::inputs>},
+      {"worst_inputs", kText, false, of_worst<&WorstElement::inputs_text>},
       {"worst_result", kText, false, of_worst<&WorstElement::result>},
       {"worst_expected", kText, false, of_worst<&WorstElement::expected>},
       {"shrunk_case", kText, false, of_row<&Row::shrunk_case>},

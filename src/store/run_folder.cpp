@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/csv.h"
+#include "model/settings.h"
 #include "store/host.h"
 #include "store/same_run.h"
 
@@ -169,10 +170,14 @@ void RunFolder::remove_dumps(const Catalogue& catalogue) const {
         !std::filesystem::is_directory(std::filesystem::symlink_status(dumps / name, ignored))) {
       continue;
     }
+    bool is_first = true;
     for (const Argument& argument : op->arguments) {
       if (argument.is_read()) remove_file(dumps / name / (argument.name + ".npy"));
+      if (!argument.is_written()) continue;
+      for (const char* stem : {"result", "golden"})
+        remove_file(dumps / name / dump_file(stem, argument.name, is_first));
+      is_first = false;
     }
-    for (const char* file : {"result.npy", "golden.npy"}) remove_file(dumps / name / file);
     if (rmdir((dumps / name).c_str()) == 0) rmdir(dumps.c_str());
   }
 }

@@ -38,7 +38,7 @@ Aspects aspects_to_resume(const Manifest& run) {
                                    {"the device index has changed", backend.device.index},
                                    {"the device name has changed", backend.device.name},
                                    {"the contract has changed", backend.contract},
-                                   {"the threads has changed", backend.threads}});
+                                   {"the number of threads has changed", backend.threads}});
   }
   // A run with more backends has the name of its next one here.
   aspects.emplace_back("the backends have changed", nullptr);

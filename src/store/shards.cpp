@@ -12,8 +12,6 @@ namespace opgauge {
 namespace {
 
 void require_a_finished_shard(const StoredRun& run) {
-  // No sweep has more cases, and the limit keeps a damaged file from taking all memory.
-  constexpr size_t kMostCases = 10'000'000;
   const auto require = [&](bool holds, const std::string& cause) {
     if (!holds) throw InputError({run.name()}, cause);
   };
@@ -24,7 +22,8 @@ void require_a_finished_shard(const StoredRun& run) {
   for (const auto& [key, number] : {std::pair{"index", shard.index},
                                     {"count", shard.count},
                                     {"sweep_cases", shard.sweep_cases}}) {
-    require(number > 0 && number <= kMostCases, fmt::format("run.json has no valid shard.{}", key));
+    require(number > 0 && number <= size_t{kMaxCombinations},
+            fmt::format("run.json has no valid shard.{}", key));
   }
   require(shard.index <= shard.count, "run.json has no valid shard.index");
   require(!manifest.backends.empty(), "run.json names no backend");

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "formats/text_file.h"
+#include "formats/encoding.h"
 #include "model/comparison_table.h"
 #include "store/summary.h"
 

@@ -11,6 +11,15 @@
 
 namespace opgauge {
 
+using FileBySymbol = std::map<std::string, std::string>;
+using SymbolsByFile = std::map<std::string, std::vector<std::string>>;
+
+// `ran` holds entry points such as aclnnSinc. An entry point that the backend lacks is left out.
+SymbolsByFile group_by_supplier(const FileBySymbol& entry_points, const std::set<std::string>& ran);
+
+// The text reads "aclnnSinc from /my.so; 31 entry points from /libaclnn_cpu.so".
+std::string list_suppliers(const SymbolsByFile& suppliers);
+
 // A summary counts the rows of a run, for each backend.
 class Summary {
  public:

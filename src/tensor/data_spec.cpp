@@ -111,7 +111,7 @@ std::string format_data(const DataSpec& data) {
   return fmt::format("{}+plant({})", format_form(data), join(values, ":"));
 }
 
-std::optional<std::string> misfit(const DataSpec& data, DType dtype) {
+OptionalError misfit(const DataSpec& data, DType dtype) {
   for (const Number value : data.planted) {
     if (is_integral(dtype) && !holds(dtype, value)) {
       return fmt::format("{} cannot hold {}", name_of(dtype), format_number(value));

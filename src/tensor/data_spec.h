@@ -1,28 +1,28 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/errors.h"
 #include "tensor/dtype.h"
 
 namespace opgauge {
 
 inline constexpr size_t kMostPlanted = 1000;
 
-// What an input tensor is filled with.
+// A DataSpec says what an input tensor is filled with.
 struct DataSpec {
   enum class Form {
-    kUniform,    // from `first` to `second`
-    kNormal,     // mean `first`, deviation `second`
-    kTies,       // around `first`: that value, its neighbours, and others within 5 of it
-    kConstant,   // `first`
-    kBits,       // every bit pattern; `first` numbers the tensor-sized chunk of that sequence
-    kSpecial,    // zeros, infinities, NaN, the ends of the range and the like
-    kTruncated,  // as kUniform, but an integer is a real number cut towards zero, as by a cast
-    kDecades,    // each value of the type from `first` to `second` alike, so every magnitude occurs
-    kEncodings,  // values that have several bit patterns: NaNs of both signs, bool bytes above 1
+    kUniform,    // The values run from `first` to `second`.
+    kNormal,     // `first` is the mean, and `second` is the deviation.
+    kTies,       // The values are `first`, its neighbours, and others within 5 of it.
+    kConstant,   // Every value is `first`.
+    kBits,       // Every bit pattern occurs. `first` numbers a tensor-sized chunk of them.
+    kSpecial,    // The values are zeros, infinities, NaN, the ends of the range and the like.
+    kTruncated,  // This is kUniform, but an integer is a real number cut towards zero.
+    kDecades,    // Each value of the type in the range is as likely, so every magnitude occurs.
+    kEncodings,  // The values have unusual bits: NaNs of both signs, and bool bytes above 1.
   };
   Form form = Form::kUniform;
   Number first = -5;
@@ -35,12 +35,11 @@ struct DataSpec {
   }
 };
 
-// FORM(ARGUMENTS), then +plant(VALUES) if any. Gives one, except that bits(0..255) gives each of
-// those chunks.
+// The text reads FORM(ARGUMENTS), perhaps with +plant(VALUES). Only bits(0..255) gives several.
 std::vector<DataSpec> parse_data(std::string_view text);
 std::string format_data(const DataSpec& data);
 
-// Why the type has no such values, if so.
-std::optional<std::string> misfit(const DataSpec& data, DType dtype);
+// This says why the type has no such values.
+OptionalError misfit(const DataSpec& data, DType dtype);
 
 }  // namespace opgauge

@@ -17,7 +17,7 @@ enum class DType {
 };
 // clang-format on
 
-// In the order in which values may be cast.
+// A value may be cast to its own kind, or to a later kind.
 enum class Kind { kBool, kInteger, kFloating, kComplex };
 
 using DTypes = std::vector<DType>;
@@ -32,24 +32,24 @@ Kind kind_of(DType dtype);
 int acl_code_of(DType dtype);
 inline bool is_integral(DType dtype) { return kind_of(dtype) <= Kind::kInteger; }
 
-// The type of a complex number's parts; any other type is its own.
+// This gives the type of a complex number's parts. Any other type is its own part.
 DType part_of(DType dtype);
 
-// For floating and complex types.
+// The type must be floating or complex.
 const FloatFormat& format_of(DType dtype);
 
-// The finite range.
+// These two give the finite range.
 Number lowest_of(DType dtype);
 Number highest_of(DType dtype);
 
-// Whether `value` is exactly a value of the type.
+// A type holds a value if it can store the value exactly.
 bool holds(DType dtype, Number value);
 
-// Accepts our names, and those of CANN, PyTorch and NumPy, in any letter case.
+// This accepts our names, and those of CANN, PyTorch and NumPy, in any letter case.
 DType parse_dtype(std::string_view text);
 bool is_dtype(std::string_view text);
 
-// As torch.promote_types. uint16, uint32 and uint64 combine only with themselves.
+// This follows torch.promote_types. uint16, uint32 and uint64 combine only with themselves.
 std::optional<DType> promote(DType a, DType b);
 
 inline bool can_cast(DType from, DType to) { return kind_of(from) <= kind_of(to); }

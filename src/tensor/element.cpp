@@ -15,11 +15,11 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "encode() puts the bits in low bytes");
 
-// Storage types. The floating ones are constructed from a value that they hold exactly.
+// Fp16 and Bf16 are storage types. They are made from a value that they hold exactly.
 struct Fp16 {
   uint16_t bits;
 
-  // Both without branches, and without subnormal arithmetic, which is slow.
+  // Both conversions avoid branches, and subnormal arithmetic, which is slow.
   static Fp16 from(double value) {
     const double magnitude = std::abs(value);
     const uint64_t normal = (std::bit_cast<uint64_t>(magnitude) >> 42) - ((1023 - 15) << 10);
@@ -179,7 +179,7 @@ Number neighbour_in(DType dtype, Number value, int direction) {
   if (is_integral(dtype)) return nearest_in(dtype, value + direction);
   const FloatFormat& format = format_of(dtype);
   if (std::isinf(value)) return value * direction > 0 ? value : -direction * Number(format.max);
-  // Below a power of two the spacing halves, so take it a little way along.
+  // Below a power of two the spacing halves, so the spacing is taken a little way along.
   return format.round(value + direction * format.ulp(value + direction * format.ulp(value) / 4));
 }
 

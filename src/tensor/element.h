@@ -8,38 +8,39 @@
 
 #include "tensor/dtype.h"
 
-// Elements as bytes, and as the values that the golden model computes with.
+// These convert between the bytes of elements and the values that the golden model computes with.
 namespace opgauge {
 
-// Any element. Real types leave the imaginary part 0.
+// A Value is any element. A real type leaves the imaginary part 0.
 template <class Real>
 using Value = std::complex<Real>;
 
-// Reads packed elements: their real parts, or as part 1 the imaginary ones of a complex type.
+// This reads packed elements: their real parts, or as part 1 the imaginary ones of a complex type.
 // `Real` is double or long double, and must hold the type exactly. A bool reads as its byte, so
 // that a result other than 0 and 1 is seen.
 template <class Real>
 void decode(DType dtype, const std::byte* bytes, std::span<Real> values, size_t part = 0);
 
-// The bits of the value of a real type nearest to `value`. Integers saturate; NaN becomes 0 there.
+// This gives the bits of the nearest value of a real type. An integer saturates, and takes 0 for
+// NaN.
 uint64_t encode(DType dtype, Number value);
 
-// The same for many values of a floating type.
+// This is encode() for many values of a floating type.
 void encode_floats(DType dtype, std::span<const double> values, std::span<uint64_t> bits);
 
-// Stores the first `size` bytes of each word, `pitch` bytes apart.
+// This stores the first `size` bytes of each word, `pitch` bytes apart.
 void store_low_bytes(std::span<const uint64_t> words, size_t size, std::byte* to, size_t pitch);
 
-// The value that encode() stores.
+// This gives the value that encode() stores.
 Number nearest_in(DType dtype, Number value);
 
-// The next value of a real type above (direction 1) or below (-1) a value of that type.
+// This gives the next value of a real type above (direction 1) or below (-1) a value of that type.
 Number neighbour_in(DType dtype, Number value, int direction);
 
-// Enough digits to tell the type's values apart; `extra_digits` more for an unrounded value.
+// The text has enough digits to tell the type's values apart. An unrounded value needs more.
 std::string format_value(DType dtype, Value<Number> value, int extra_digits = 0);
 
-// Copies elements of `size` bytes between a packed array and the given rising offsets.
+// These copy elements of `size` bytes between a packed array and the given rising offsets.
 void gather(const std::byte* from, std::span<const int64_t> offsets, size_t size,
             std::byte* packed);
 void scatter(const std::byte* packed, std::span<const int64_t> offsets, size_t size, std::byte* to);

@@ -10,12 +10,13 @@
 
 namespace opgauge {
 
-// The largest power of two that is not above |x|; 0 for 0 and for subnormal doubles.
+// The binade is the largest power of two that is not above |x|. It is 0 for 0 and for subnormals.
 inline double binade(double x) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(x) & 0x7FF0000000000000);
 }
 inline long double binade(long double x) {
-  // By way of a double where one is near, which may have rounded up to the next power.
+  // This goes by way of a double where one is near. The double may have rounded up to the next
+  // power.
   const long double size = std::abs(x);
   if (size > 0x1p-1000 && size < 0x1p1000) {
     const double power = binade(static_cast<double>(size));
@@ -24,37 +25,37 @@ inline long double binade(long double x) {
   return x == 0 || !std::isfinite(x) ? size : std::ldexp(1.0L, std::ilogb(x));
 }
 
-// A binary floating-point format, for reasoning about it in a wider type `Real`.
+// This describes a binary floating-point format, for reasoning about it in a wider type `Real`.
 struct FloatFormat {
-  double epsilon;  // one ULP at 1
+  double epsilon;  // Epsilon is one ULP at 1.
   double min_normal;
   double max;
 
-  // The spacing of values at x. It keeps growing past `max`.
+  // A ULP is the spacing of values at x. It keeps growing past `max`.
   template <class Real>
   Real ulp(Real x) const {
     return larger(binade(x), min_normal) * epsilon;
   }
 
-  // error / ulp(x). A power of two is inverted by negating its exponent, far faster than dividing.
+  // This gives error / ulp(x). Negating the exponent of a power of two is far faster than dividing.
   double in_ulps(double error, double x) const {
     return error * std::bit_cast<double>((uint64_t{2046} << 52) - std::bit_cast<uint64_t>(ulp(x)));
   }
   long double in_ulps(long double error, long double x) const { return error / ulp(x); }
 
-  // The most that rounding any value of at most this magnitude can change it.
+  // Rounding changes a value of at most this magnitude by at most this much.
   template <class Real>
   Real rounding_error(Real magnitude) const {
     return larger(magnitude, min_normal) * (epsilon / 2);
   }
 
-  // The least magnitude that rounds to infinity.
+  // This is the least magnitude that rounds to infinity.
   template <class Real>
   Real overflow_threshold() const {
     return Real(max) + Real(binade(max)) * (epsilon / 2);
   }
 
-  // Rounds to nearest, ties to even.
+  // This rounds to nearest, ties to even.
   template <class Real>
   Real round(Real x) const {
     constexpr Real kRealEpsilon = std::numeric_limits<Real>::epsilon();

@@ -19,7 +19,7 @@ double unit_interval(uint64_t word) {
   return static_cast<double>(static_cast<int64_t>(word >> 11)) * 0x1p-53;
 }
 
-// ln x by the series of atanh. The first term left out is below 2^-55 of the sum, at x = 0.5.
+// This uses the series of atanh. The first term left out is below 2^-55 of the sum, at x = 0.5.
 double portable_log(double x) {
   int exponent = 0;
   const double fraction = std::frexp(x, &exponent);
@@ -29,7 +29,7 @@ double portable_log(double x) {
   return 2 * z * sum + exponent * std::numbers::ln2;
 }
 
-// Marsaglia's polar method. Its retries come from a stream of the element's own.
+// This is Marsaglia's polar method. Its retries come from a stream of the element's own.
 double standard_normal(uint64_t stream) {
   for (uint64_t attempt = 0;; attempt += 2) {
     const double x = 2 * unit_interval(random_word(stream, attempt)) - 1;
@@ -85,7 +85,7 @@ OPGAUGE_VECTORIZE void scale_to_integers(std::span<const uint64_t> random, uint6
   }
 }
 
-// By the lowest three bits, which the draws above hardly depend on.
+// The lowest three bits decide, since the draws above hardly depend on them.
 OPGAUGE_VECTORIZE void plant_ties(std::span<const uint64_t> random, uint64_t tie, uint64_t below,
                                   uint64_t above, Words words) {
   for (size_t i = 0; i < random.size(); ++i) {
@@ -95,8 +95,8 @@ OPGAUGE_VECTORIZE void plant_ties(std::span<const uint64_t> random, uint64_t tie
   }
 }
 
-// Each of the P values once in the first P keys, so that a tiny tensor has them all; then, from key
-// 4P on, a quarter of the elements.
+// The first P keys hold each of the P values once, so that a tiny tensor has them all. From key 4P
+// on, a quarter of the elements hold one.
 void plant_values(Keys keys, uint64_t stream, const std::vector<uint64_t>& values, Words words) {
   const uint64_t count = values.size();
   for (size_t i = 0; i < keys.size(); ++i) {
@@ -108,7 +108,7 @@ void plant_values(Keys keys, uint64_t stream, const std::vector<uint64_t>& value
   }
 }
 
-// Turns the bits of a float into its rank among all values of the type, or the reverse.
+// These turn the bits of a float into its rank among all values of the type, and back.
 uint64_t rank_of(uint64_t bits, uint64_t sign) {
   return (bits & sign) != 0 ? bits ^ (sign | (sign - 1)) : bits | sign;
 }
@@ -201,7 +201,7 @@ void Generator::draw(Keys keys, uint64_t stream, Words words) const {
     spread_over_decades(random, part_, low_, high_, words);
   } else if (data_.form == Form::kTruncated && is_integral(part_) &&
              std::max(-low_, high_) < 0x1p53L) {
-    // Past that, doubles skip integers, so those are drawn directly.
+    // Past 2^53, doubles skip integers, so such integers are drawn directly.
     truncate_reals(random, static_cast<double>(low_), static_cast<double>(high_), words);
   } else if (is_integral(part_)) {
     scale_to_integers(random, encode(part_, std::ceil(low_)), encode(part_, std::floor(high_)),

@@ -10,10 +10,10 @@
 
 namespace opgauge {
 
-// The most elements that are generated or judged at once: few enough to stay in the cache.
+// At most this many elements are generated or judged at once, so that they stay in the cache.
 inline constexpr size_t kBlockElements = 1024;
 
-// Room for that many elements of the widest type.
+// This is room for a block of the widest type.
 using BlockBytes = std::array<std::byte, kBlockElements * 16>;
 
 struct KeyRange {
@@ -23,7 +23,7 @@ struct KeyRange {
   bool holds(int64_t key) const { return uint64_t(key - first) < uint64_t(count); }
 };
 
-// A counter-based source of input: an element's bits depend on the stream and on its key alone, so
+// The generator is counter-based. An element's bits depend on the stream and on its key alone, so
 // any part of a tensor can be made again, on any thread. It uses only arithmetic that IEEE 754
 // defines exactly, never the C library's, so the bits are the same on every machine.
 class Generator {
@@ -36,7 +36,7 @@ class Generator {
   // of the same kind, which another seed could not do for `bits` and `special`.
   void shift(std::vector<KeyRange> ranges) { shifted_ = std::move(ranges); }
 
-  // Writes the elements with the given keys, packed. At most kBlockElements.
+  // This writes the elements with the given keys, packed. It takes at most kBlockElements keys.
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;
 
  private:
@@ -47,10 +47,10 @@ class Generator {
   DataSpec data_;
   uint64_t stream_;
   int ordinal_;
-  Number low_ = 0;  // the range of uniform draws
+  Number low_ = 0;  // Uniform draws run from low_ to high_.
   Number high_ = 0;
   std::vector<uint64_t> planted_;
-  std::vector<uint64_t> table_;  // chosen bit patterns
+  std::vector<uint64_t> table_;  // The table holds chosen bit patterns.
   std::vector<KeyRange> shifted_;
 };
 

@@ -6,8 +6,8 @@
 
 namespace opgauge {
 
-// Walks the elements of `walked` in its memory order, and tells for each position of that walk
-// where the same element lies in `indexed`, a view that broadcasts to it.
+// An Indexer walks the elements of `walked` in its memory order, and tells for each position of
+// that walk where the same element lies in `indexed`, a view that broadcasts to it.
 class Indexer {
  public:
   Indexer(const View& walked, const View& indexed);
@@ -15,7 +15,7 @@ class Indexer {
   int64_t at(int64_t position) const;
   void fill(int64_t first_position, std::span<int64_t> indexes, int64_t shift = 0) const;
 
-  // How many positions have an index below `limit`. The indexes must rise.
+  // This counts the positions that have an index below `limit`. The indexes must rise.
   int64_t count_below(int64_t limit) const;
 
  private:
@@ -23,7 +23,7 @@ class Indexer {
     int64_t size;
     int64_t stride;
   };
-  std::vector<Axis> axes_;  // innermost first, never empty
+  std::vector<Axis> axes_;  // The innermost axis comes first, and there is at least one.
   int64_t offset_;
   int64_t count_;
 };

@@ -1,6 +1,7 @@
 #include "tensor/layout.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -35,9 +36,7 @@ Layout parse_layout(std::string_view text) {
 
 std::string format_layout(const Layout& layout) {
   if (layout.form != Layout::Form::kExplicit) return kLayoutNames[layout.form];
-  std::vector<std::string> strides;
-  for (const int64_t stride : layout.strides) strides.push_back(std::to_string(stride));
-  const std::string text = fmt::format("strides({})", join(strides, ":"));
+  const std::string text = fmt::format("strides({})", fmt::join(layout.strides, ":"));
   return layout.offset > 0 ? fmt::format("{}+{}", text, layout.offset) : text;
 }
 
@@ -53,7 +52,7 @@ int64_t View::distinct_elements() const {
   const std::vector<size_t> order = memory_order();
   int64_t count = 1;
   int64_t reach = 0;
-  int64_t step = 0;  // every address is a multiple of it
+  int64_t step = 0;  // Every address is a multiple of the step.
   for (size_t i = order.size(); i-- > 0;) {
     const size_t axis = order[i];
     if (shape[axis] == 1 || strides[axis] == 0) continue;
@@ -93,7 +92,7 @@ Strides row_major_strides(const Shape& shape) {
   return strides;
 }
 
-std::optional<std::string> misfit(const Layout& layout, const Shape& shape) {
+OptionalError misfit(const Layout& layout, const Shape& shape) {
   if (layout.form != Layout::Form::kExplicit) return std::nullopt;
   if (layout.strides.size() != shape.size()) {
     return fmt::format("{} does not have the rank of {}", format_layout(layout),

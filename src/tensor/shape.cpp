@@ -1,6 +1,7 @@
 #include "tensor/shape.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -15,19 +16,11 @@ namespace {
 
 constexpr size_t kMaxShapesInRange = 100'000;
 
-std::string join_sizes(const Shape& sizes, std::string_view separator) {
-  std::string text;
-  for (const int64_t size : sizes) {
-    text.append(text.empty() ? "" : separator).append(std::to_string(size));
-  }
-  return text;
-}
-
-// No plain fractions: "1.024" and "1,024" are how some locales write 1024.
+// Plain fractions are refused, since "1.024" and "1,024" are how some locales write 1024.
 int64_t parse_size(std::string_view text) {
   text = trim(text);
   if (text.empty()) throw ParseError("a size is missing");
-  if (text.ends_with(".0")) text.remove_suffix(2);  // as pandas writes a column with blanks
+  if (text.ends_with(".0")) text.remove_suffix(2);  // pandas writes a column with blanks so.
   const bool digits = text.find_first_not_of("0123456789") == std::string_view::npos;
   const bool scientific = text.find_first_of("eE") != std::string_view::npos;
   if (!(digits || scientific || text.starts_with("2^")) ||
@@ -50,7 +43,7 @@ std::vector<std::string> split_dimensions(std::string_view text) {
   return split_list(sizes);
 }
 
-// For each dimension, its rising sizes.
+// Each dimension gives its sizes, rising.
 std::vector<std::vector<int64_t>> parse_dimensions(std::string_view text) try {
   const std::vector<std::string> texts = split_dimensions(text);
   if (texts.size() > kMaxRank) {
@@ -105,7 +98,7 @@ std::optional<Shape> broadcast(const Shape& a, const Shape& b) {
 }
 
 std::string format_shape(const Shape& shape) {
-  return shape.empty() ? "scalar" : join_sizes(shape, "x");
+  return shape.empty() ? "scalar" : fmt::to_string(fmt::join(shape, "x"));
 }
 
 std::string format_index(const Shape& shape, int64_t index) {
@@ -114,7 +107,7 @@ std::string format_index(const Shape& shape, int64_t index) {
     coordinates[axis] = index % shape[axis];
     index /= shape[axis];
   }
-  return fmt::format("[{}]", join_sizes(coordinates, " "));
+  return fmt::format("[{}]", fmt::join(coordinates, " "));
 }
 
 std::vector<int64_t> parse_sizes(std::string_view text) {

@@ -7,7 +7,7 @@
 namespace opgauge {
 namespace {
 
-// Each is used with both signs.
+// Each magnitude is used with both signs.
 std::vector<Number> floating_magnitudes(DType dtype) {
   const FloatFormat& format = format_of(dtype);
   const Number all_whole = 1 / format.epsilon;
@@ -18,12 +18,12 @@ std::vector<Number> floating_magnitudes(DType dtype) {
       format.min_normal, format.epsilon,
       neighbour_in(dtype, 1, -1), neighbour_in(dtype, 1, 1), 0.1, 0.5, 1.5, 2, 3,
       all_whole - 0.5, all_whole + 1, 2 * all_whole,
-      // Rounds differently to bf16 by truncation; overflows fp32's exp; rounds to inf in fp16.
+      // These differ if truncated to bf16, overflow fp32's exp, or round to inf in fp16.
       1.0078, 29.25, 65520, 1e8};
   // clang-format on
 }
 
-// Around the ends of the narrower types, and where each floating type starts to skip integers.
+// These lie around the ends of the narrower types, and where floating types start to skip integers.
 std::vector<Number> integer_magnitudes(DType dtype) {
   const Number max = highest_of(dtype);
   // clang-format off
@@ -56,7 +56,7 @@ std::vector<uint64_t> unusual_encodings(DType dtype) {
     const uint64_t sign = encode(dtype, -0.0L);
     const uint64_t infinity = encode(dtype, HUGE_VALL);
     const uint64_t quiet = encode(dtype, NAN) ^ infinity;
-    // They replace the last values, so the zeros, ones and infinities stay to meet them.
+    // The NaNs replace the last values, so the zeros, ones and infinities stay to meet them.
     auto value = values.rbegin();
     for (const uint64_t payload : {quiet, quiet + 1, 2 * quiet - 1, uint64_t{1}, quiet - 1}) {
       *value++ = infinity | payload;

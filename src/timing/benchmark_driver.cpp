@@ -26,7 +26,7 @@ class Collector final : public benchmark::BenchmarkReporter {
 Measurement run_benchmark(const std::string& name, int64_t iterations,
                           const std::function<double()>& sample_us) {
   Measurement measurement;
-  std::exception_ptr failure;  // the library does not expect an exception from a body
+  std::exception_ptr failure;  // The library does not expect an exception from a body.
   const auto body = [&](benchmark::State& state) {
     try {
       while (state.KeepRunning()) {

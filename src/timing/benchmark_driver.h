@@ -12,8 +12,8 @@ struct Measurement {
   double mean_us = 0;
 };
 
-// One Google Benchmark run under manual time, with `sample_us` as its body. The count is fixed:
-// left to itself the library counts only manual time, and a cold 1 us case would run for hours.
+// This is one Google Benchmark run under manual time, with `sample_us` as its body. The count is
+// fixed, since the library counts only manual time, and a cold 1 us case would run for hours.
 Measurement run_benchmark(const std::string& name, int64_t iterations,
                           const std::function<double()>& sample_us);
 

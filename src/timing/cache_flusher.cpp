@@ -10,8 +10,7 @@
 namespace opgauge {
 namespace {
 
-// For an accelerator that does not tell its own. This is that of an Atlas A2, the largest that we
-// know of.
+// An accelerator that does not state its cache gets that of an Atlas A2, the largest that we know.
 constexpr size_t kAcceleratorCacheBytes = 192 << 20;
 constexpr size_t kLeastHostCacheBytes = 16 << 20;
 

@@ -2,22 +2,22 @@
 
 #include <optional>
 
-#include "model/cache_mode.h"
+#include "model/settings.h"
 #include "timing/workload.h"
 
 namespace opgauge {
 
-// Empties a device's caches through the portable interface: by copying twice their size.
+// The flusher empties a device's caches by copying twice their size, which every backend can do.
 class CacheFlusher {
  public:
   explicit CacheFlusher(const Device& device);
 
   void enqueue() { copy_->launch(0); }
 
-  // Whether the device runs its stream behind the host's back, as an accelerator does.
+  // An accelerator is asynchronous: it runs its stream behind the host's back.
   bool is_asynchronous() const { return asynchronous_; }
 
-  // A bandwidth that no kernel on this device reaches.
+  // No kernel on this device reaches this bandwidth.
   double most_gbps(CacheMode cache) const;
 
  private:
@@ -25,7 +25,8 @@ class CacheFlusher {
 
   std::optional<CopyWorkload> copy_;
   bool asynchronous_ = false;
-  double copy_gbps_ = 0;  // on the host's clock, since the device's own may be what is wrong
+  // The host's clock measures this, since the device's own clock may be what is wrong.
+  double copy_gbps_ = 0;
   double cores_;
 };
 

@@ -8,7 +8,7 @@
 namespace opgauge {
 namespace {
 
-// Of a round's time; the roof gets the rest.
+// The kernel gets this share of a round's time, and the roof gets the rest.
 constexpr double kKernelShare = 0.6;
 
 // A flush costs milliseconds, so a small case takes many samples after each.
@@ -26,11 +26,11 @@ Measurement measure(const std::string& name, Sampler& sampler, double seconds) {
 Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double kernel_us) {
   // The first calls after a flush fetch their own code, so it takes a few for a fair median.
   constexpr double kFewest = 5;
-  // But each is run, so a slow kernel gets fewer.
+  // Each call is also launched, so a slow kernel gets fewer calls.
   constexpr double kMostKernelUs = 20e3;
   const double count =
       std::clamp(kMostKernelUs / (kernel_us + 1), 1.0, std::max(double(batch_size), kFewest));
-  // The first misses the library's cache of executors, if it has one, and fills it.
+  // The first call misses the library's cache of executors, if it has one, and fills that cache.
   workload.time_phase_one_us();
   return run_benchmark("phase 1", static_cast<int64_t>(count),
                        [&] { return workload.time_phase_one_us(); });
@@ -64,7 +64,7 @@ std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const
     Sampler sampler(device, flusher, copy, CacheMode::kCold, batch_size_for(test_case));
     return measure("roof", sampler, seconds).samples_us;
   } catch (const OutOfMemory&) {
-    return {};  // the row has no roof
+    return {};  // The row then has no roof.
   }
 }
 

@@ -58,15 +58,15 @@ void Sampler::require_possible(double sample_us) const {
   // With nothing to do between them, two events may show one time.
   if (sample_us == 0 && bytes == 0) return;
   if (sample_us <= 0 || !std::isfinite(sample_us)) {
-    throw TimingFault(
-        fmt::format("impossible time: the device's events gave {:.3g} us", sample_us));
+    throw TimingFault(FailureKind::kImpossibleTime,
+                      fmt::format("the device's events gave {:.3g} us", sample_us));
   }
   const double gbps = bytes / sample_us / 1e3;
   if (gbps <= flusher_.most_gbps(cache_)) return;
-  throw TimingFault(
-      fmt::format("impossible time: {:.3g} us would be {:.0f} GB/s, and {:.0f} is the most that is "
-                  "believed of this device",
-                  sample_us, gbps, flusher_.most_gbps(cache_)));
+  throw TimingFault(FailureKind::kImpossibleTime,
+                    fmt::format("{:.3g} us would be {:.0f} GB/s, and {:.0f} is the most that is "
+                                "believed of this device",
+                                sample_us, gbps, flusher_.most_gbps(cache_)));
 }
 
 // Reading outputs back can cost far more than a batch does, so it gets at most half the time.

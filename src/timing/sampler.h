@@ -3,26 +3,26 @@
 #include <chrono>
 #include <vector>
 
-#include "model/cache_mode.h"
+#include "model/settings.h"
 #include "timing/cache_flusher.h"
 
 namespace opgauge {
 
-// Times launches between pairs of the device's events, a batch at a time. Throws TimingFault for a
-// wrong result, or for a time that cannot be true.
+// The sampler times launches between pairs of the device's events, a batch at a time. It throws
+// TimingFault for a wrong result, or for a time that cannot be true.
 class Sampler {
  public:
-  // A cold batch launches each of `batch_size` slots once; a warm one launches slot 0 as often.
-  // Runs the first batch at once, to learn what a batch costs.
+  // A cold batch launches each of `batch_size` slots once, and a warm batch launches slot 0 as
+  // often. The constructor runs the first batch, to learn what a batch costs.
   Sampler(const Device& device, CacheFlusher& flusher, Workload& workload, CacheMode cache,
           size_t batch_size);
 
-  // The whole batches that fit in this much wall-clock time, and at least one.
+  // This counts the samples of the whole batches that fit in the time, and of at least one batch.
   int64_t samples_within(double seconds) const;
 
   double next_us();
 
-  // Whether the device ever ran out of queued work, so that a sample may hold the host's delay.
+  // If the device ever ran out of queued work, a sample may hold the host's delay.
   bool saw_launch_gaps() const { return saw_launch_gaps_; }
 
  private:

@@ -15,12 +15,9 @@ void fill_with_noise(const Device& device, const DeviceBuffer& buffer) {
     for (size_t i = 0; i < words.size(); ++i) words[i] = random_word(0, i);
     return words;
   }();
-  size_t filled = std::min(buffer.size(), noise.size() * sizeof(uint64_t));
+  const size_t filled = std::min(buffer.size(), noise.size() * sizeof(uint64_t));
   device.upload(buffer.data(), std::as_bytes(std::span(noise)).first(filled));
-  for (; filled < buffer.size(); filled *= 2) {
-    device.enqueue_copy(buffer.data() + filled, buffer.data(),
-                        std::min(filled, buffer.size() - filled));
-  }
+  device.enqueue_repeat({buffer.data(), buffer.size()}, filled);
 }
 
 // Both buffers are counted before either is touched, since a host hands out more than it has.
@@ -42,30 +39,36 @@ OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test_case, uint
 // The check made its digests under the first filler, so an element that is never written differs.
 OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed,
                                    size_t slots, std::optional<CheckedBits> bits)
-    : backend_(backend), case_(test_case), bits_(bits), scanner_(test_case, seed) {
+    : backend_(backend), case_(test_case), bits_(bits) {
   CaseTensors& first = slots_.emplace_back(backend, test_case, seed).tensors;
   first.fill(kSecondFiller);
   while (slots_.size() < slots) {
     slots_.emplace_back(backend, test_case, seed).tensors.enqueue_copy_from(first);
   }
-  if (test_case.overwrites_an_input()) {
-    pristine_.emplace(backend.device(), test_case.output().dtype, test_case.output().view(),
-                      std::nullopt);
-    pristine_->enqueue_copy_from(first.output());
+  for (const Operand* output : first.outputs()) {
+    if (!output->overwrites_an_input()) continue;
+    pristine_.try_emplace(output, backend.device(), output->dtype, output->view(), std::nullopt)
+        .first->second.enqueue_copy_from(first[*output]);
   }
   // The first launch loads code and maps the output's pages.
   for (Slot& slot : slots_) slot.call.launch(slot.workspace.address());
 }
 
 void OperatorWorkload::restore(size_t slot) {
-  DeviceTensor& output = slots_[slot].tensors.output();
-  pristine_ ? output.enqueue_copy_from(*pristine_) : output.fill(kSecondFiller);
+  CaseTensors& tensors = slots_[slot].tensors;
+  for (const Operand* output : tensors.outputs()) {
+    if (!output->overwrites_an_input()) tensors[*output].fill(kSecondFiller);
+  }
+  for (const auto& [output, input] : pristine_) tensors[*output].enqueue_copy_from(input);
 }
 
 void OperatorWorkload::restore_in_cache(size_t slot, bool will_be_read) {
-  if (pristine_) return restore(slot);
-  const DeviceTensor& output = slots_[slot].tensors.output();
-  will_be_read ? output.enqueue_blank() : output.enqueue_blank_ends();
+  CaseTensors& tensors = slots_[slot].tensors;
+  for (const Operand* output : tensors.outputs()) {
+    if (output->overwrites_an_input()) continue;
+    will_be_read ? tensors[*output].enqueue_blank() : tensors[*output].enqueue_blank_ends();
+  }
+  for (const auto& [output, input] : pristine_) tensors[*output].enqueue_copy_from(input);
 }
 
 void OperatorWorkload::launch(size_t slot) {
@@ -82,7 +85,7 @@ void OperatorWorkload::check() {
 void OperatorWorkload::check_on_other_data() {
   if (!bits_) return;
   if (const OptionalError change = slots_.front().tensors.find_changed_input()) {
-    throw TimingFault(fmt::format("input changed: {}, by a timed launch", *change));
+    throw TimingFault(FailureKind::kInputChanged, *change + ", by a timed launch");
   }
   if (bits_->varied == bits_->plain) return;
   slots_.front().tensors.refill(kSecondFiller, Variation::kMiddle);
@@ -92,19 +95,26 @@ void OperatorWorkload::check_on_other_data() {
 
 void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_view which) const {
   slot.is_checked = true;
-  const OutputScan scan = scanner_.scan(slot.tensors.output(), kSecondFiller);
-  if (scan.stray_write) {
-    throw TimingFault(fmt::format("guard: {} was written {}, by {}", case_.output().argument->name,
-                                  *scan.stray_write, which));
+  std::vector<OutputScan> scans;
+  bool is_unwritten = false;
+  for (const Operand* output : slot.tensors.outputs()) {
+    const OutputScan& scan =
+        scans.emplace_back(scan_output(*output, slot.tensors[*output], kSecondFiller));
+    if (scan.stray_write) {
+      throw TimingFault(FailureKind::kGuard,
+                        fmt::format("{} was written {}, by {}", output->argument->name,
+                                    *scan.stray_write, which));
+    }
+    is_unwritten |= scan.still_filler == element_count(output->shape);
   }
-  if (scan.digest == digest) return;
-  const int64_t elements = element_count(case_.output().shape);
-  throw TimingFault(scan.still_filler == elements
-                        ? fmt::format("unwritten: {} wrote no output element", which)
-                        : fmt::format("unrepeatable: {} gave other bits than the check", which));
+  if (digest_of(scans) == digest) return;
+  if (is_unwritten)
+    throw TimingFault(FailureKind::kUnwritten, fmt::format("{} wrote no output element", which));
+  throw TimingFault(FailureKind::kUnrepeatable,
+                    fmt::format("{} gave other bits than the check", which));
 }
 
-// CANN's cache of executors takes one only once it has run.
+// CANN's cache takes an executor only once that executor has run.
 double OperatorWorkload::time_phase_one_us() {
   Slot& slot = slots_.front();
   PreparedCall call(backend_.device(), backend_.entry_point(*case_.op), case_,

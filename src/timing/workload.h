@@ -1,48 +1,50 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 
 #include "backend/case_tensors.h"
 #include "backend/output_scan.h"
-#include "backend/workspace.h"
+#include "model/result.h"
 
 namespace opgauge {
 
-// The timed launches gave a wrong result, or an impossible time. The text is a failure's reason.
-class TimingFault : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+// The timed launches gave a wrong result, or an impossible time.
+struct TimingFault : std::runtime_error {
+  TimingFault(FailureKind failure, const std::string& detail)
+      : std::runtime_error(detail), kind(failure) {}
+
+  FailureKind kind;
 };
 
-// Work that can be timed. It exists in several slots, each with memory of its own, so that one
+// A Workload can be timed. It exists in several slots, each with memory of its own, so that one
 // flush of the cache is good for as many cold samples. Each slot has been launched once.
 class Workload {
  public:
   virtual ~Workload() = default;
 
-  // The bytes that a launch reads and writes.
   virtual double traffic_bytes() const = 0;
 
-  // Undoes a launch, so that the next has all its work to do.
+  // This undoes a launch, so that the next has all its work to do.
   virtual void restore(size_t /*slot*/) {}
 
-  // Queues as much of that as leaves the cache warm, or all of it for a launch that will be read.
+  // This queues only as much of restore() as leaves the cache warm, unless the launch will be read.
   virtual void restore_in_cache(size_t /*slot*/, bool /*will_be_read*/) {}
 
-  // Host work that must precede a launch.
+  // This does the host's work that must precede a launch.
   virtual void arm(size_t /*slot*/) {}
 
   virtual void launch(size_t slot) = 0;
 
-  // Throws TimingFault unless the latest launch of each slot was right.
+  // This throws TimingFault unless the latest launch of each slot was right.
   virtual void check() {}
 };
 
 class OperatorWorkload final : public Workload {
  public:
-  // It runs on the data of the check, so that its outputs must have the bits that were checked.
-  // A case that has failed its check has none, and is only timed.
+  // The workload runs on the data of the check, so that its outputs must have the bits that were
+  // checked. A case that has failed its check has no bits, and is only timed.
   OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed, size_t slots,
                    std::optional<CheckedBits> bits);
 
@@ -57,7 +59,7 @@ class OperatorWorkload final : public Workload {
   // and so are the inputs.
   void check_on_other_data();
 
-  // Makes a whole call with a new executor, and gives the host time of its phase 1.
+  // This makes a whole call with a new executor, and gives the host time of its phase 1.
   double time_phase_one_us();
 
  private:
@@ -75,13 +77,13 @@ class OperatorWorkload final : public Workload {
   const Backend& backend_;
   const Case& case_;
   std::optional<CheckedBits> bits_;
-  OutputScanner scanner_;
+
   std::deque<Slot> slots_;
   // In place, repeated launches would drive the input to a constant.
-  std::optional<DeviceTensor> pristine_;
+  std::map<const Operand*, DeviceTensor> pristine_;
 };
 
-// The roof: a copy on the device, of random bytes.
+// The roof is a copy of random bytes on the device.
 class CopyWorkload final : public Workload {
  public:
   CopyWorkload(const Device& device, size_t bytes, size_t slots);

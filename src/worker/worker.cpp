@@ -4,79 +4,92 @@
 #include <sys/prctl.h>
 
 #include <cfenv>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
 
+#include "backend/device.h"
 #include "base/channel.h"
 #include "check/checker.h"
 #include "check/leak_watch.h"
-#include "config/expand.h"
 #include "model/messages.h"
-#include "run/refusals.h"
 #include "timing/round.h"
 
 namespace opgauge {
 namespace {
 
+// This says why the refusal is no failure.
+OptionalError excuse_for(const Case& test_case, const BackendInfo& backend,
+                         const Refusal& refusal) {
+  if (!refusal.means_unsupported) return std::nullopt;
+  const bool is_unexplained = is_inner_error(refusal.status) &&
+                              !may_give_inner_error(test_case, backend.contract) &&
+                              !backend.may_lack(*test_case.op);
+  return is_unexplained ? std::nullopt : exemption(test_case, backend.contract);
+}
+
 class Worker {
  public:
-  Reply answer(const Request& request) {
-    // Loading or calling a backend may have changed it.
+  Reply answer(Request request) {
+    // Loading or calling a backend may have changed the floating-point environment.
     std::fesetenv(FE_DFL_ENV);
     try {
-      return carry_out(request);
+      return std::visit([this](auto& kind) { return carry_out(kind); }, request);
     } catch (const OutOfMemory& error) {
-      // What this worker holds, or its backend has leaked, may be what is lacking.
-      Reply reply = give_up(Verdict::kSkipped, error.what(), true);
-      reply.out_of_memory = reply.needs_fresh_worker = true;
-      return reply;
-    } catch (const Refusal& error) {
-      return answer_refusal(case_from_id(request.case_id), error);
-    } catch (const TimingFault& error) {
-      return give_up(Verdict::kFail, error.what(), false);
+      // This worker, or a leak in its backend, may hold the memory that is lacking.
+      return {.result = CaseResult{Verdict::kSkipped, error.what()},
+              .out_of_memory = true,
+              .needs_fresh_worker = true,
+              .is_last = true};
+    } catch (const TimingFault& fault) {
+      return {.result = failed_with({fault.kind, fault.what()})};
     } catch (const UnusableError& error) {
       return {.unusable = error.what(), .is_last = true};
     } catch (const DeviceError& error) {
-      return give_up(Verdict::kCrash, std::string("device fault: ") + error.what(), true);
+      return {.result = failed_with({FailureKind::kDeviceFault, error.what()}), .is_last = true};
     } catch (const std::exception& error) {
-      return give_up(Verdict::kCrash, error.what(), true);
+      return {.result = failed_with({FailureKind::kWorkerLost, error.what()}), .is_last = true};
     }
   }
 
  private:
-  Reply carry_out(const Request& request) {
-    switch (request.kind) {
-      case Request::Kind::kOpen:
-        backend_.emplace(request.files, request.device, request.contract);
-        return {.info = backend_->info()};
-      case Request::Kind::kCheck:
-        return check(case_from_id(request.case_id), request.check);
-      case Request::Kind::kTimeRound:
-        // Rounds are independent only in new memory.
-        backend_->device().keep_spare_buffers(false);
-        if (!flusher_) flusher_.emplace(backend_->device());
-        return {.round = time_round(*backend_, *flusher_, case_from_id(request.case_id),
-                                    {request.check.seed, request.cache, request.round_seconds,
-                                     request.with_roof, request.bits})};
+  Reply carry_out(const OpenRequest& request) { return {.info = backend_.emplace(request).info()}; }
+
+  Reply carry_out(CaseRequest& request) {
+    // Earlier cases point to their operator, so the worker keeps each definition that it gets.
+    const Op& op = ops_.try_emplace(request.op.symbol, request.op).first->second;
+    const Case test_case = PackedCase{&op, request.case_id, request.operands}.to_case();
+    try {
+      return std::visit([&](const auto& options) { return run(test_case, options); }, request.task);
+    } catch (const Refusal& refusal) {
+      return answer_refusal(test_case, refusal);
     }
-    return {};
   }
 
-  Reply check(const Case& test_case, const CheckOptions& options) {
+  Reply run(const Case& test_case, const RoundOptions& options) {
+    // This rounds are independent only in new memory.
+    backend_->device().keep_spare_buffers(false);
+    if (!flusher_) flusher_.emplace(backend_->device());
+    return {.round = time_round(*backend_, *flusher_, test_case, options)};
+  }
+
+  Reply run(const Case& test_case, const CheckOptions& options) {
     backend_->device().keep_spare_buffers(true);
-    if (!stream_) stream_.emplace(backend_->device());
+    if (!checker_) checker_.emplace(*backend_, family_reference);
     if (!leaks_) leaks_.emplace(*backend_);
     if (!test_case.invalid_call.empty()) {
-      auto [result, status] = check_invalid_call(*backend_, *stream_, test_case, options);
-      const bool is_damaged = is_failure(result.verdict) && is_inner_error(status);
-      return after_status({.result = std::move(result), .is_last = is_damaged}, status);
+      auto [result, status] = checker_->check_invalid_call(test_case, options);
+      const bool may_be_damaged = result.failure && is_inner_error(status);
+      return after_status({.result = std::move(result), .is_last = may_be_damaged}, status);
     }
     if (latest_pass_ && latest_pass_->kind() != test_case.kind())
       neighbour_ = std::exchange(latest_pass_, {});
-    CaseResult result = check_case(*backend_, *stream_, test_case, options, neighbour_);
+    CaseResult result = checker_->check(test_case, options, neighbour_);
     if (test_case.needs_a_kernel()) has_failed_a_call_ = false;
     if (test_case.needs_a_kernel() && result.bits) latest_pass_ = test_case;
-    const OptionalError leak =
-        is_failure(result.verdict) ? std::nullopt : leaks_->find_leak(test_case);
-    if (leak) add_failure(result, *leak);
+    const OptionalError leak = result.failure ? std::nullopt : leaks_->find_leak(test_case);
+    if (leak) result.add_failure({FailureKind::kLeak, *leak});
     return {.result = std::move(result), .is_last = leak.has_value()};
   }
 
@@ -85,33 +98,34 @@ class Worker {
     // Any error but a bad argument may have left the device dead, and the next case would be
     // blamed.
     const bool is_last =
-        !excuse && refusal.status() != ACL_SUCCESS && refusal.status() != ACLNN_ERR_PARAM_INVALID;
-    Reply reply = give_up(excuse ? Verdict::kSkipped : Verdict::kFail,
-                          excuse.value_or("refused") + ": " + refusal.what(), is_last);
-    reply.was_refused = true;
+        !excuse && refusal.status != ACL_SUCCESS && refusal.status != ACLNN_ERR_PARAM_INVALID;
     // Once a call of the case has worked, no earlier failure is to blame.
-    has_failed_a_call_ &= refusal.means_unsupported();
-    return after_status(std::move(reply), refusal.status());
+    has_failed_a_call_ &= refusal.means_unsupported;
+    return after_status(
+        {.result = excuse ? CaseResult{Verdict::kSkipped, *excuse + ": " + refusal.what()}
+                          : failed_with({FailureKind::kRefused, refusal.what()}),
+         .was_refused = true,
+         .is_last = is_last},
+        refusal.status);
   }
 
-  // On a real card, one failed call can make all later ones return an inner error.
+  // On a real card, one failed call can make all later calls return an inner error.
   Reply after_status(Reply reply, int status) {
     reply.needs_fresh_worker = reply.is_last && is_inner_error(status) && has_failed_a_call_;
     has_failed_a_call_ |= status != ACL_SUCCESS;
     return reply;
   }
 
-  static Reply give_up(Verdict verdict, std::string reason, bool is_last) {
-    return {.result = CaseResult{verdict, std::move(reason)}, .is_last = is_last};
-  }
-
+  std::map<std::string, Op> ops_;
   std::optional<Backend> backend_;
   std::optional<CacheFlusher> flusher_;
-  std::optional<StreamProbe> stream_;
+  std::optional<Checker> checker_;
   std::optional<LeakWatch> leaks_;
   std::optional<Case> latest_pass_;
-  std::optional<Case> neighbour_;   // the latest pass before a change of kind
-  bool has_failed_a_call_ = false;  // since a kernel last ran
+  // The neighbour is the latest case that passed before the kind of case changed.
+  std::optional<Case> neighbour_;
+  // A kernel that runs clears this.
+  bool has_failed_a_call_ = false;
 };
 
 }  // namespace
@@ -122,7 +136,7 @@ void serve_requests() {
   const Channel channel{FileDescriptor(kWorkerChannel)};
   Worker worker;
   while (const auto message = channel.receive([] { return true; })) {
-    if (!channel.send(serialize(worker.answer(parse_request(*message))))) break;
+    if (!channel.send(to_bytes(worker.answer(parse_request(*message))))) break;
   }
 }
 

@@ -2,7 +2,7 @@
 
 namespace opgauge {
 
-// The body of a worker process: answers requests until the supervisor closes the channel.
+// A worker process answers requests here until the supervisor closes the channel.
 void serve_requests();
 
 }  // namespace opgauge

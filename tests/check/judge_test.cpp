@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <span>
 #include "check/element_error.h"
-#include "config/expand.h"
 #include "golden/model.h"
+#include "ops/cases.h"
 
 namespace opgauge {
 namespace {
@@ -39,14 +39,15 @@ struct ScriptedModel {
   }
 };
 
-Judgement judge(const std::vector<float>& results, const std::vector<double>& expected,
-                const char* tolerance = "formula", double bound = 1e-6,
-                const std::string& op = "sinc") {
+ValueCheck judge(const std::vector<float>& results, const std::vector<double>& expected,
+                 const char* tolerance = "formula", double bound = 1e-6,
+                 const std::string& op = "sinc") {
   const Case test_case =
       case_from_id(op + "/fp32/" + std::to_string(results.size()) + "/out.dtype=fp32");
   const ReferenceVariant variant =
       make_variant(ScriptedModel{expected, bound}, ScriptedModel{expected, 4 * bound});
-  const auto judge = make_judge(test_case, 1, *variant.golden, {parse_tolerance(tolerance)});
+  const auto judge = make_judge(test_case, test_case.first_output(), 1, *variant.golden,
+                                {parse_tolerance(tolerance)});
   // Backwards, in blocks that do not fill a vector, and through two slots.
   constexpr size_t kStep = 37;
   for (size_t block = (results.size() + kStep - 1) / kStep; block-- > 0;) {
@@ -54,7 +55,7 @@ Judgement judge(const std::vector<float>& results, const std::vector<double>& ex
     judge->add({static_cast<int64_t>(block * kStep), std::min(kStep, rest.size()),
                 std::as_bytes(rest).data(), block % 2});
   }
-  return judge->judgement();
+  return judge->conclude();
 }
 
 TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
@@ -108,7 +109,7 @@ TEST(ErrorMeasure, SaturationExcusesOnlyOverflowAndNan) {
 }
 
 TEST(Judge, ANanInTheGoldenHidesNothing) {
-  const Judgement found = judge({NAN, 1, 3, NAN}, {NAN, 1, 2, 5});
+  const ValueCheck found = judge({NAN, 1, 3, NAN}, {NAN, 1, 2, 5});
   EXPECT_EQ(found.accuracy.mismatches, 2);
   EXPECT_EQ(found.accuracy.worst->index, "[3]");
   EXPECT_THAT(found.error, Optional(HasSubstr("gave nan for 5")));

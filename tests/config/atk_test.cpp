@@ -73,7 +73,7 @@ TEST(Atk, StandardsBecomeTolerances) {
   for (const auto& [standard, tolerance] : table) {
     const std::string text =
         item("Sinc", tensor("fp32", "1"), fmt::format(R"("standard":{{"acc":{}}},)", standard));
-    EXPECT_EQ(format_tolerance(plan_of(text, "a.json").cases.at(0).settings.tolerances.at(0)),
+    EXPECT_EQ(format_tolerance(plan_of(text, "a.json").cases.at(0).settings->tolerances.at(0)),
               tolerance);
   }
 }

@@ -8,17 +8,18 @@
 #include <memory>
 
 #include "config/plan.h"
+#include "ops/cases.h"
 
 // Plans made from the text of a file.
 namespace opgauge {
 
 inline Plan plan_of(const std::string& text, const std::string& name = "sweep.yaml",
-                    Selection selection = {}) {
+                    Selection selection = {}, const Catalogue& catalogue = shipped_ops()) {
   const std::string path = testing::TempDir() + std::to_string(getpid()) + "-" + name;
   std::ofstream(path) << text;
   const std::shared_ptr<void> cleanup(nullptr, [&](void*) { std::filesystem::remove(path); });
   selection.files = {path};
-  return make_plan(selection);
+  return make_plan(selection, catalogue);
 }
 
 // For a row that cannot be run, the reason stands in for the id.
@@ -42,9 +43,7 @@ inline std::string error_of(const std::string& text, const std::string& name = "
 }
 
 inline Selection with_flag(const std::string& key, const std::string& value) {
-  Selection selection;
-  selection.flags.add(key, value, {"a flag"});
-  return selection;
+  return {.flags = {{key, value, {"a flag"}}}};
 }
 
 }  // namespace opgauge

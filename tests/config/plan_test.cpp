@@ -2,8 +2,8 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/text.h"
-#include "config/expand.h"
 #include "config/plan_of.h"
+#include "ops/cases.h"
 
 namespace opgauge {
 namespace {
@@ -36,9 +36,9 @@ TEST(Sweep, TakesDefaultsAnchorsAndMergeKeys) {
       "seed: 7\nx-base: &b {op: sinc, shape: 8}\nsweeps:\n- <<: *b\n"
       "- {<<: *b, shape: 9, seed: 8}\n- {<<: *b}");
   ASSERT_EQ(plan.cases.size(), 2);
-  EXPECT_EQ(plan.cases[0].settings.seed, 7);
+  EXPECT_EQ(plan.cases[0].settings->seed, 7);
   EXPECT_EQ(plan.cases[1].id, "sinc/fp32/9");
-  EXPECT_EQ(plan.cases[1].settings.seed, 8);
+  EXPECT_EQ(plan.cases[1].settings->seed, 8);
 }
 
 TEST(Sweep, TheNearerOfShapeAndStepsDecides) {
@@ -94,15 +94,15 @@ TEST(Sweep, TolerancesMayBeGivenByOpAndDtype) {
       "[strict, torch, fp16=ulp(3), sinc/fp32=rtol(1e+2)+atol(0.5)]}");
   std::vector<std::string> deciding;
   for (const PlannedCase& planned : plan.cases) {
-    deciding.push_back(format_tolerance(planned.settings.tolerances.at(0)));
-    EXPECT_EQ(format_tolerance(planned.settings.tolerances.at(1)), "torch");
+    deciding.push_back(format_tolerance(planned.settings->tolerances.at(0)));
+    EXPECT_EQ(format_tolerance(planned.settings->tolerances.at(1)), "torch");
   }
   EXPECT_THAT(deciding, ElementsAre("ulp(3)", "rtol(100)+atol(0.5)", "ulp(3)", "strict"));
 }
 
 TEST(Sweep, StatedRoundsAreExactUnlessAPrecisionIsStatedToo) {
   const auto precision_with = [](const std::string& keys) {
-    return plan_of("{op: sinc, shape: 8" + keys + "}").cases.at(0).settings.precision;
+    return plan_of("{op: sinc, shape: 8" + keys + "}").cases.at(0).settings->precision;
   };
   EXPECT_EQ(precision_with(""), 0.04);
   EXPECT_EQ(precision_with(", rounds: 10"), HUGE_VAL);
@@ -213,17 +213,19 @@ TEST(CsvConfig, ErrorsNameThePlaceAndTheCause) {
 RC_GTEST_PROP(CaseId, DescribesItsCaseCompletely, ()) {
   const auto one_of = [](const char* texts) { return *rc::gen::elementOf(split(texts, " ")); };
   Sweep sweep({"test"});
-  sweep.add("op", "all", {});
+  const auto add = [&](const char* key, const std::string& text) {
+    sweep.add(make_axis(shipped_keys().parse(key), text, {}));
+  };
+  add("op", "all");
   for (const char* key : {"dtype", "other.dtype"}) {
-    sweep.add(key, name_of(*rc::gen::elementOf(all_dtypes())) + ", fp32", {});
+    add(key, name_of(*rc::gen::elementOf(all_dtypes())) + ", fp32");
   }
-  sweep.add("shape", one_of("scalar 0x3 2x3 1x3"), {});
-  sweep.add("other.shape", one_of("scalar 1 3"), {});
-  sweep.add("layout", one_of("transposed offset strides(9,2)+1") + ", contiguous", {});
-  sweep.add("data", one_of("normal(1e-9,0.1) bits(3) ties(2^53+1) uniform(-inf..inf)"), {});
-  for (const char* key : {"weight", "other", "base"})
-    sweep.add(key, one_of("-0 0.1 1e300 2^63"), {});
-  expand(sweep, [](const Case& test_case) {
+  add("shape", one_of("scalar 0x3 2x3 1x3"));
+  add("other.shape", one_of("scalar 1 3"));
+  add("layout", one_of("transposed offset strides(9,2)+1") + ", contiguous");
+  add("data", one_of("normal(1e-9,0.1) bits(3) ties(2^53+1) uniform(-inf..inf)"));
+  for (const char* key : {"weight", "other", "base"}) add(key, one_of("-0 0.1 1e300 2^63"));
+  expand(sweep, shipped_ops(), [](const Case& test_case) {
     const Case again = case_from_id(test_case.id);
     RC_ASSERT(again.id == test_case.id);
     for (size_t i = 0; i < test_case.operands.size(); ++i) {

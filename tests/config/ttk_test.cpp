@@ -192,7 +192,7 @@ TEST(Ttk, ARowThatCannotRunSaysWhy) {
 TEST(Ttk, TolerancesApplyUnlessAFlagReplacesThem) {
   const auto tolerance = [](const Cells& cells, const Selection& selection = {}) {
     return format_tolerance(
-        plan_of(kernel(cells), "a.csv", selection).cases.at(0).settings.tolerances.at(0));
+        plan_of(kernel(cells), "a.csv", selection).cases.at(0).settings->tolerances.at(0));
   };
   const Cells stated = {{"precision_tolerances", "((0.01, 0.02),)"},
                         {"absolute_precision", "1,00E-05"}};

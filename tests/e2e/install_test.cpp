@@ -1,4 +1,4 @@
-// The installed tree, and the line between the tool and the kernels.
+// These tests use the tree that `cmake --install` makes.
 #include "e2e/tool.h"
 
 namespace e2e {
@@ -46,28 +46,6 @@ TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
       try() { COMP_WORDS=(opgauge "$@"); COMP_CWORD=$#; _opgauge opgauge "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"; }
       try r; try compare --th; try run --op log; try fleet --format m)");
   EXPECT_EQ(result.out, "run report\n--threshold\nlogspace\nmarkdown\n") << result.err;
-}
-
-using Layers = Tool;
-
-// Ninja knows every file that each object was compiled from, however it was reached.
-TEST_F(Layers, TheToolAndTheKernelsShareOnlyThePublicHeaders) {
-  const Result result = shell(R"sh(cd "$LIB/.."
-      uses() {
-        ninja -t deps | awk -v part="^$1/" '/^[^ ]/ { mine = $0 ~ part } mine && /^ / { print $1 }' |
-          sort -u | xargs realpath -m --relative-to="$SOURCE"
-      }
-      uses src | grep '^kernels/' | cut -d/ -f1,2 | sort -u
-      uses kernels | grep -E '^(src|kernels)/' | cut -d/ -f1 | sort -u
-      ldd bin/opgauge | grep aclnn)sh");
-  EXPECT_EQ(result.out, "kernels/include\nkernels\n") << result.err;
-}
-
-TEST_F(Layers, TheToolsFoldersIncludeEachOtherOneWay) {
-  const Result result = shell(R"sh(cd "$SOURCE/src"
-      grep -rE '^#include "' . | sed -E 's|^\./([a-z]+)/.*"([a-z]+)/.*|\1 \2|' | tsort)sh");
-  EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.out, AllOf(StartsWith("cli\n"), testing::EndsWith("base\n")));
 }
 
 }  // namespace

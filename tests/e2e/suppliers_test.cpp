@@ -64,6 +64,14 @@ TEST_F(Suppliers, AnEmptyTensorIsNotEnough) {
   EXPECT_THAT(result.out, HasSubstr("supplied none of the entry points that ran"));
 }
 
+TEST_F(Suppliers, AMisnamedOperatorIsReportedThoughItMetOnlyAnEmptyTensor) {
+  const Result result = shell(
+      "opgauge run --backend \"$TEST_LIB/libsupplier_mangled.so\" --out none "
+      "--mode check --case sinc/fp32/0 --case le_tensor/fp32/8");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("its aclnnSinc has a C++-mangled name"));
+}
+
 TEST_F(Suppliers, OnePhaseOfItsOwnIsEnough) {
   EXPECT_EQ(run("first_phase_only", "--op sinc").status, 0);
   EXPECT_EQ(check("--backend \"$TEST_LIB/libslowed.so\" --op all --shape 8").status, 0);

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "formats/csv.h"
+#include "formats/csv_rows.h"
 
 namespace e2e {
 

@@ -8,8 +8,8 @@ find_package(spdlog REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 set(sources
-  base/log base/names base/node base/numbers base/text check/tolerance import/importer
-  import/python_literal import/ranges tensor/data_spec tensor/dtype tensor/element
+  base/log base/names base/numbers base/text config/import/importer config/import/ranges
+  formats/node formats/python_literal model/tolerance tensor/data_spec tensor/dtype tensor/element
   tensor/generator tensor/layout tensor/shape tensor/special_values)
 list(TRANSFORM sources REPLACE ".+" "${root}/src/\\0.cpp")
 

@@ -99,7 +99,8 @@ inline bool literal_reads_back(std::string_view text) {
 inline bool range_fits_every_type(std::string_view text) {
   return std::ranges::all_of(all_dtypes(), [&](DType dtype) {
     return std::ranges::all_of(std::array{false, true}, [&](bool is_atk) {
-      Importer importer(1);
+      const Catalogue no_operators;
+      Importer importer(no_operators, 1);
       DataSpec data;
       try {
         const Node range = parse_python_literal(text);

@@ -8,8 +8,8 @@
 #include <numbers>
 #include <optional>
 
-#include "config/expand.h"
 #include "golden/elements.h"
+#include "ops/cases.h"
 
 namespace opgauge {
 namespace {
@@ -56,7 +56,7 @@ Inexact worst_of(std::initializer_list<Inexact> ways) {
 
 // An operator's formula, and what a bound may add to its error.
 struct Textbook {
-  std::function<Inexact(const TextbookSteps&, const Case&, const Element<Number>&)> evaluate;
+  std::function<Inexact(const TextbookSteps&, const Case&, const ElementValues&)> evaluate;
   double multiple;     // of the steps' worst error, which a bound may reach
   double stated_ulps;  // in fp32 and fp64; every operator states 1 for the 16-bit types
 };
@@ -69,7 +69,7 @@ struct BoundCase {
 };
 
 DType own_dtype(const Case& test_case) {
-  return test_case.inputs().empty() ? test_case.output().dtype : test_case.inputs()[0]->dtype;
+  return test_case.inputs().empty() ? test_case.first_output().dtype : test_case.inputs()[0]->dtype;
 }
 
 DType working_dtype(const Case& test_case, StepPrecision precision) {
@@ -82,7 +82,7 @@ DType working_dtype(const Case& test_case, StepPrecision precision) {
 // The stated ULPs are those of the coarser type. Lerp counts them on the largest of its terms.
 Number stated_error(const Textbook& textbook, const Case& test_case, Number size) {
   Number error = 0;
-  for (DType dtype : {own_dtype(test_case), test_case.output().dtype}) {
+  for (DType dtype : {own_dtype(test_case), test_case.first_output().dtype}) {
     if (is_integral(dtype)) dtype = DType::kFp32;
     const double ulps = size_of(dtype) == 2 ? 1 : textbook.stated_ulps;
     error = std::max(error, ulps * format_of(dtype).ulp(size));
@@ -90,12 +90,12 @@ Number stated_error(const Textbook& textbook, const Case& test_case, Number size
   return error;
 }
 
-Number lerp_weight(const Case& test_case, const Element<Number>& element) {
+Number lerp_weight(const Case& test_case, const ElementValues& element) {
   return test_case.inputs().size() == 3 ? element.inputs[2].real()
                                         : test_case["weight"].passed_value();
 }
 
-Number largest_term(const Case& test_case, const Element<Number>& element, Number result) {
+Number largest_term(const Case& test_case, const ElementValues& element, Number result) {
   if (test_case.inputs().size() < 2) return std::abs(result);
   const Number self = element.inputs[0].real();
   const Number end = element.inputs[1].real();
@@ -104,8 +104,8 @@ Number largest_term(const Case& test_case, const Element<Number>& element, Numbe
 }
 
 Number widest_bound(const Textbook& textbook, const TextbookSteps& steps, StepPrecision precision,
-                    const Case& test_case, const Element<Number>& element) {
-  const DType out = test_case.output().dtype;
+                    const Case& test_case, const ElementValues& element) {
+  const DType out = test_case.first_output().dtype;
   Inexact result = textbook.evaluate(steps, test_case, element);
   if (is_integral(out)) {
     const Number moved = textbook.multiple * result.error;
@@ -136,7 +136,7 @@ void expect_tight(const Textbook& textbook, const BoundCase& row, StepPrecision 
   const TextbookSteps steps(working.value_or(working_dtype(test_case, precision)));
   double unjudged = 0;
   int too_wide = 0;
-  const auto visit = [&](const Element<Number>& element, const Expected<Number>& expected) {
+  const auto visit = [&](const ElementValues& element, const Expected<Number>& expected) {
     const bool has_no_bound = std::isinf(expected.formula);
     if (has_no_bound || expected.has(kMayOverflow)) ++unjudged;
     if (has_no_bound) return;
@@ -146,7 +146,7 @@ void expect_tight(const Textbook& textbook, const BoundCase& row, StepPrecision 
                   << expected.formula << " where " << limit << " would do";
   };
   for_each_element(test_case, visit, precision, variant);
-  EXPECT_LE(unjudged / static_cast<double>(element_count(test_case.output().shape)),
+  EXPECT_LE(unjudged / static_cast<double>(element_count(test_case.first_output().shape)),
             is_wide ? row.most_unjudged : row.most_unjudged_natively);
 }
 
@@ -169,7 +169,7 @@ std::vector<BoundCase> bound_cases(const std::string& op, const std::vector<std:
 }
 
 Inexact lerp_by_steps(const TextbookSteps& in, const Case& test_case,
-                      const Element<Number>& element) {
+                      const ElementValues& element) {
   const Inexact self{element.inputs[0].real()};
   const Inexact end{element.inputs[1].real()};
   const Inexact weight = in.given(lerp_weight(test_case, element));
@@ -213,7 +213,7 @@ TEST(BoundFromAbove, Lerp) {
 // The sine and the quotient see the same rounded angle, so a share e of it moves the result by
 // e * |cos t - sinc|. As in the model, the cosine is taken at its peak, and 2 / t caps the move.
 Inexact sinc_by_steps(const TextbookSteps& in, const Case& test_case,
-                      const Element<Number>& element) {
+                      const ElementValues& element) {
   const Number x = element.inputs[0].real();
   const Number t = std::numbers::pi_v<Number> * std::abs(x);
   const Number sine = std::sin(std::numbers::pi_v<Number> * std::remainder(x, 2.0L));
@@ -247,7 +247,7 @@ TEST(BoundFromAbove, IntegerSinc) {
 // Here cosh(Im t) is the peak of both the cosine and the result. Each part of the sine is two
 // library calls of 4 ULP, and the quotient is good to 4 ULP.
 Inexact complex_sinc_by_steps(const TextbookSteps& in, const Case& /*test_case*/,
-                              const Element<Number>& element) {
+                              const ElementValues& element) {
   const Value<Number> t = std::numbers::pi_v<Number> * element.inputs[0];
   const Number size = t == Number(0) ? 1 : std::abs(std::sin(t) / t);
   const Number share = 2 * in.unit();
@@ -280,7 +280,7 @@ struct RampEnds {
         end{test_case["end"].passed_value()},
         intervals(test_case["steps"].value - 1) {
     for (const Number x : {start.exact, end.exact}) {
-      const Number cut = is_integral(test_case.output().dtype) ? std::trunc(x) : x;
+      const Number cut = is_integral(test_case.first_output().dtype) ? std::trunc(x) : x;
       error = std::max({error, in.given(x).error, std::abs(cut - x) + in.given(cut).error});
     }
   }
@@ -293,7 +293,7 @@ struct RampEnds {
 
 // The power is exp(exponent * log(base)), which is good to 4 ULP once its argument is rounded.
 Inexact logspace_by_steps(const TextbookSteps& in, const Case& test_case,
-                          const Element<Number>& element) {
+                          const ElementValues& element) {
   const RampEnds ends(in, test_case);
   const Number base = std::abs(test_case["base"].passed_value());
   const Inexact exponent = ends.term(in, {Number(element.index)}, {ends.intervals});
@@ -323,7 +323,7 @@ TEST(BoundFromAbove, LogSpace) {
 
 // The index and the count of steps are rounded too.
 Inexact linspace_by_steps(const TextbookSteps& in, const Case& test_case,
-                          const Element<Number>& element) {
+                          const ElementValues& element) {
   const RampEnds ends(in, test_case);
   const Inexact index = in.round({Number(element.index)});
   const Inexact count = in.round({ends.intervals});
@@ -368,7 +368,7 @@ TEST(BoundFromAbove, IntegerLinspace) {
 
 // Each of the six further sums gives a term on the way from an end to this one.
 Inexact linspace_by_doubling(const TextbookSteps& in, const Case& test_case,
-                             const Element<Number>& element) {
+                             const ElementValues& element) {
   const RampEnds ends(in, test_case);
   Inexact term = ends.term(in, in.round({Number(element.index)}), in.round({ends.intervals}));
   const Number on_the_way = std::min(std::abs(term.exact) + std::abs(term.exact - ends.start.exact),

@@ -11,25 +11,32 @@
 
 namespace opgauge {
 
-// Calls visit(Element<Number>, Expected<Number>) for each element of the output. With native steps,
-// `formula` holds the bound of `native`. The variant with no name is the specified one.
+struct ElementValues {
+  std::vector<Value<Number>> inputs;
+  int64_t index;
+};
+
+// This calls visit(ElementValues, Expected<Number>) for each element of the output. With native
+// steps, `formula` holds the bound of `native`. The variant with no name is the specified one.
 template <class Visitor>
 void for_each_element(const Case& test_case, Visitor visit,
                       StepPrecision steps = StepPrecision::kWide, const std::string& variant = "") {
   SCOPED_TRACE(test_case.id);
-  const std::vector<ReferenceVariant> variants = test_case.op->variants(test_case);
+  const std::vector<ReferenceVariant> variants =
+      family_reference(test_case, test_case.first_output(), 1);
   const auto chosen = std::ranges::find(variants, variant, &ReferenceVariant::name);
   ASSERT_TRUE(chosen != variants.end()) << variant;
   const GoldenModel& model =
       steps == StepPrecision::kNative ? chosen->golden->native() : *chosen->golden;
-  const Shape& shape = test_case.output().shape;
+  const Shape& shape = test_case.first_output().shape;
   const auto walk = [&]<class Real>(Real) {
     const Expectations<Real> expectations(test_case, 1, model, make_view(shape, {}));
     for (int64_t i = 0; i < element_count(shape); ++i) {
       const auto& block = expectations.at(i, 1);
       const Expected<Real> expected = block.expected[0];
-      const auto inputs = block.elements[0].inputs;
-      visit(Element<Number>{{inputs[0], inputs[1], inputs[2]}, i},
+      ElementValues element{{}, i};
+      for (const Values<Real>& input : block.elements.inputs) element.inputs.emplace_back(input[0]);
+      visit(element,
             Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits});
     }
   };

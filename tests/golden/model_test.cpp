@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 #include <mpc.h>
 
-#include "config/expand.h"
 #include "golden/elements.h"
+#include "ops/cases.h"
 
 namespace opgauge {
 namespace {
@@ -46,7 +46,7 @@ Expected<Number> only_element(const std::string& id) {
 
 // The model may use up a hundredth of an ULP of the output, and no more.
 void expect_close(const Case& test_case, Value<Number> golden, Big& exact, Number scale = 0) {
-  const FloatFormat& format = format_of(test_case.output().dtype);
+  const FloatFormat& format = format_of(test_case.first_output().dtype);
   const Value<Number> rounded = exact.rounded();
   if (std::isnan(rounded.real())) {
     EXPECT_TRUE(std::isnan(golden.real()));
@@ -60,26 +60,25 @@ void expect_close(const Case& test_case, Value<Number> golden, Big& exact, Numbe
 
 void check_sinc(const std::string& id) {
   const Case test_case = case_from_id(id);
-  for_each_element(test_case,
-                   [&](const Element<Number>& element, const Expected<Number>& expected) {
-                     const Value<Number> z = element.inputs[0];
-                     if (!std::isfinite(std::abs(z))) {
-                       EXPECT_TRUE(std::isnan(expected.value.real()));
-                     } else if (z.imag() == 0 && z.real() == std::rint(z.real())) {
-                       EXPECT_EQ(expected.value, Number(z.real() == 0));
-                       EXPECT_EQ(expected.strict, 0);
-                     } else if (std::abs(z.imag()) > 1000) {
-                       EXPECT_GT(std::abs(expected.value), format_of(test_case.output().dtype).max);
-                     } else {
-                       Big angle(z);
-                       Big value;
-                       mpfr_const_pi(value.real(), MPFR_RNDN);
-                       mpc_mul_fr(angle.complex(), angle.complex(), value.real(), MPC_RNDNN);
-                       mpc_sin(value.complex(), angle.complex(), MPC_RNDNN);
-                       mpc_div(value.complex(), value.complex(), angle.complex(), MPC_RNDNN);
-                       expect_close(test_case, expected.value, value);
-                     }
-                   });
+  for_each_element(test_case, [&](const ElementValues& element, const Expected<Number>& expected) {
+    const Value<Number> z = element.inputs[0];
+    if (!std::isfinite(std::abs(z))) {
+      EXPECT_TRUE(std::isnan(expected.value.real()));
+    } else if (z.imag() == 0 && z.real() == std::rint(z.real())) {
+      EXPECT_EQ(expected.value, Number(z.real() == 0));
+      EXPECT_EQ(expected.strict, 0);
+    } else if (std::abs(z.imag()) > 1000) {
+      EXPECT_GT(std::abs(expected.value), format_of(test_case.first_output().dtype).max);
+    } else {
+      Big angle(z);
+      Big value;
+      mpfr_const_pi(value.real(), MPFR_RNDN);
+      mpc_mul_fr(angle.complex(), angle.complex(), value.real(), MPC_RNDNN);
+      mpc_sin(value.complex(), angle.complex(), MPC_RNDNN);
+      mpc_div(value.complex(), value.complex(), angle.complex(), MPC_RNDNN);
+      expect_close(test_case, expected.value, value);
+    }
+  });
 }
 
 TEST(GoldenModel, SincAgreesWithMpc) {
@@ -98,7 +97,7 @@ TEST(GoldenModel, LerpAgreesWithMpfr) {
         "lerp/fp16/9x37/data=bits/weight.shape=37/weight.data=uniform(0..1)"}) {
     const Case test_case = case_from_id(id);
     for_each_element(
-        test_case, [&](const Element<Number>& element, const Expected<Number>& expected) {
+        test_case, [&](const ElementValues& element, const Expected<Number>& expected) {
           const Number self = element.inputs[0].real();
           const Number end = element.inputs[1].real();
           const Number weight = test_case.inputs().size() == 3 ? element.inputs[2].real()
@@ -120,7 +119,8 @@ void set_to_term(Big& value, const Case& test_case, int64_t i) {
   Big start(test_case["start"].passed_value());
   mpfr_sub(value.real(), Big(test_case["end"].passed_value()).real(), start.real(), MPFR_RNDN);
   mpfr_mul_si(value.real(), value.real(), i, MPFR_RNDN);
-  mpfr_div_si(value.real(), value.real(), element_count(test_case.output().shape) - 1, MPFR_RNDN);
+  mpfr_div_si(value.real(), value.real(), element_count(test_case.first_output().shape) - 1,
+              MPFR_RNDN);
   mpfr_add(value.real(), value.real(), start.real(), MPFR_RNDN);
 }
 
@@ -134,10 +134,10 @@ TEST(GoldenModel, LinspaceAgreesWithMpfr) {
         "linspace/int64/1000/start=-2^63/end=2^63-1", "linspace/int64/7/start=2^63-8/end=2^63-1"}) {
     const Case test_case = case_from_id(id);
     for_each_element(test_case,
-                     [&](const Element<Number>& element, const Expected<Number>& expected) {
+                     [&](const ElementValues& element, const Expected<Number>& expected) {
                        Big value;
                        set_to_term(value, test_case, element.index);
-                       if (!is_integral(test_case.output().dtype))
+                       if (!is_integral(test_case.first_output().dtype))
                          return expect_close(test_case, expected.value, value);
                        mpfr_trunc(value.real(), value.real());
                        EXPECT_EQ(expected.value, value.rounded()) << element.index;
@@ -165,7 +165,7 @@ TEST(GoldenModel, LogSpaceAgreesWithMpfr) {
         "logspace/fp32/15/start=0/end=1e30/base=-1", "logspace/fp32/5/start=1e-30/end=4/base=-2",
         "logspace/fp32/500/start=1e9/end=-3e9/base=1.00000001"}) {
     const Case test_case = case_from_id(id);
-    for_each_element(test_case, [&](const Element<Number>& element,
+    for_each_element(test_case, [&](const ElementValues& element,
                                     const Expected<Number>& expected) {
       Big value;
       set_to_term(value, test_case, element.index);
@@ -204,7 +204,7 @@ TEST(GoldenModel, EachRelationAgreesWithMpfr) {
          {"_tensor/fp16/2304", "_tensor/int64/2304", "_scalar/fp32/48/other=1"}) {
       const Case test_case = case_from_id(relation.first + rest + "/data=special");
       for_each_element(
-          test_case, [&](const Element<Number>& element, const Expected<Number>& expected) {
+          test_case, [&](const ElementValues& element, const Expected<Number>& expected) {
             Big other(test_case.inputs().size() == 2 ? element.inputs[1] : Number(1));
             EXPECT_EQ(expected.value,
                       Number(relation.second(Big(element.inputs[0]).real(), other.real()) != 0));
@@ -262,7 +262,7 @@ TEST(GoldenModel, FormulaAllowsA16BitResultLittleMoreThanHalfAnUlp) {
           "linspace/" + dtype + "/999/start=1.1/end=99"}) {
       const Case test_case = case_from_id(id);
       for_each_element(test_case, [&](const auto&, const Expected<Number>& expected) {
-        const FloatFormat& format = format_of(test_case.output().dtype);
+        const FloatFormat& format = format_of(test_case.first_output().dtype);
         EXPECT_GE(expected.formula, 0.5 * format.ulp(expected.value.real()));
         EXPECT_LT(expected.formula, 0.53 * format.ulp(1.0001 * expected.value.real()));
       });

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "config/expand.h"
+#include "ops/cases.h"
 
 namespace opgauge {
 namespace {
@@ -46,8 +46,8 @@ TEST(Contract, EachProductLacksWhatItsPagesLeaveOut) {
   using enum Product;
   const auto names_lacked = [](Product product) {
     std::string names;
-    for (const Op& op : all_ops()) {
-      const Op* twin = find_op("inplace_" + op.name);
+    for (const Op& op : shipped_ops().ops()) {
+      const Op* twin = shipped_ops().find("inplace_" + op.name);
       const bool lacks = is_documented_to_lack(op, product);
       EXPECT_TRUE(twin == nullptr || is_documented_to_lack(*twin, product) == lacks) << op.name;
       if (lacks && !op.name.starts_with("inplace_")) names += op.name + " ";

@@ -26,10 +26,10 @@ Choice read_tensor(const Node& input, bool is_read, Importer& importer) {
   return choice;
 }
 
-// Of an attribute, `int` is Python's.
+// In an attribute, `int` is Python's int.
 DType scalar_dtype(const Argument& argument, const Node& name) {
-  if (argument.role == Role::kDouble) return DType::kFp64;
-  if (argument.role == Role::kCount || is_named(name, "int")) return DType::kInt64;
+  if (!argument.has_dtype()) return argument.c_type;
+  if (is_named(name, "int")) return DType::kInt64;
   return is_named(name, "attr_bool") ? DType::kBool : read_dtype(name);
 }
 
@@ -53,7 +53,7 @@ Choice read_input(const Argument& argument, const Node& input, Importer& importe
 
 // The output is rarely described, and then has the type that PyTorch would give it.
 Case read_case(const Node& item, Importer& importer) {
-  const Op& op = require_op(trim(item["aclnn_name"].text));
+  const Op& op = require_op(trim(item["aclnn_name"].text), importer.catalogue());
   if (!item["expected_error_msg"].is_blank()) {
     throw ParseError("it expects an error message; for bad calls, see the key 'misuse'");
   }
@@ -73,7 +73,7 @@ Case read_case(const Node& item, Importer& importer) {
         parse_under(argument.name, [&] { return read_input(argument, *inputs[i], importer); });
   }
   Case test_case = require_case(op, choices);
-  require_output_shape(test_case, choices[&test_case.output() - test_case.operands.data()].shape);
+  require_output_shape(test_case, choices[test_case.index_of(test_case.first_output())].shape);
   // The plug-in of an in-place case only hands back the first argument.
   for (const char* key : {"api_type", "aclnn_api_type"}) {
     const Node& type = item[key];
@@ -131,7 +131,7 @@ std::string name_of(const Node& item, int64_t ordinal) {
 }  // namespace
 
 bool is_atk(const std::string& text, const std::string& source) {
-  // Spares most configs a reading.
+  // This quick look spares most configs a parse.
   constexpr size_t kLongestCase = 1 << 20;
   const std::string folded = lower(std::string_view(text).substr(0, kLongestCase));
   if (folded.find("aclnn_name") == std::string::npos &&
@@ -148,9 +148,7 @@ bool is_atk(const std::string& text, const std::string& source) {
   return found;
 }
 
-std::vector<ImportedRow> read_atk(const std::string& text, const std::string& source,
-                                  uint64_t seed) {
-  Importer importer(seed);
+void read_atk(const std::string& text, const std::string& source, Importer& importer) {
   int64_t ordinal = 0;
   for_each_yaml_item(text, source, [&](const Node& item) {
     require_decoded_case(item, source);
@@ -161,7 +159,6 @@ std::vector<ImportedRow> read_atk(const std::string& text, const std::string& so
     });
     return true;
   });
-  return std::move(importer).finish();
 }
 
 }  // namespace opgauge

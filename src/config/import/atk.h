@@ -1,16 +1,14 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "config/import/importer.h"
 
-// The JSON case files of the vendor's ATK.
+// This reads the JSON case files of the vendor's ATK.
 namespace opgauge {
 
 bool is_atk(const std::string& text, const std::string& source);
 
-std::vector<ImportedRow> read_atk(const std::string& text, const std::string& source,
-                                  uint64_t seed);
+void read_atk(const std::string& text, const std::string& source, Importer& importer);
 
 }  // namespace opgauge

@@ -8,34 +8,37 @@
 
 #include "model/import_source.h"
 #include "model/tolerance.h"
+#include "ops/catalogue.h"
 #include "tensor/data_spec.h"
 
-// What the readers of TTK and ATK files have in common.
+// The readers of TTK and ATK files share this.
 namespace opgauge {
 
 struct ImportedRow {
   ImportSource origin;
-  std::string case_id{};  // empty if the origin has an obstacle
+  std::string case_id{};  // The id is empty if the origin has an obstacle.
   std::optional<Tolerance> tolerance{};
 };
 
-// Collects the rows of one file.
+// An Importer collects the rows of one file.
 class Importer {
  public:
-  explicit Importer(uint64_t seed) : seed_(seed) {}
+  Importer(const Catalogue& catalogue, uint64_t seed) : catalogue_(catalogue), seed_(seed) {}
 
-  // Adds a row, for `read` to fill in. A ParseError from that becomes the row's obstacle.
+  const Catalogue& catalogue() const { return catalogue_; }
+
+  // Adds a row, for `read` to fill in. A ParseError from `read` becomes the row's obstacle.
   void add(ImportSource origin, const std::function<void(ImportedRow&)>& read);
 
-  // Warns of the row that is being read, unless that turns out to have an obstacle.
+  // This warns of the row that is being read, unless the row turns out to have an obstacle.
   void warn(std::string message) { row_warnings_.push_back(std::move(message)); }
   void warn(const Place& place, const std::string& message);
 
-  // One element of such data. It depends on the seed, the row's name and the draws before it in
-  // that row. It has as few digits as tell it from its neighbours in the type.
+  // This draws one element, which depends on the seed, the row's name and the row's earlier draws.
+  // The value has just enough digits to tell it from its neighbours in the type.
   Number draw(const DataSpec& data, DType dtype);
 
-  // Logs the warnings, each once.
+  // This logs the warnings, each once.
   std::vector<ImportedRow> finish() &&;
 
  private:
@@ -44,6 +47,7 @@ class Importer {
     int64_t count;
   };
 
+  const Catalogue& catalogue_;
   uint64_t seed_;
   uint64_t stream_ = 0;
   std::vector<ImportedRow> rows_;
@@ -51,7 +55,7 @@ class Importer {
   std::map<std::string, Warning> warnings_;
 };
 
-// Runs `parse`, and puts the name of a column or key before any ParseError.
+// This runs `parse`, and puts the name of a column or key before any ParseError.
 template <class Parse>
 auto parse_under(std::string_view name, Parse parse) {
   try {

@@ -30,7 +30,7 @@ Number bound_in(DType dtype, Number bound, Importer& importer) {
   return dtype == DType::kBool && !std::isnan(bound) ? bound : clip(dtype, bound);
 }
 
-// Uniform or constant, with bounds in order that the type can reach.
+// The data is uniform or constant. Its bounds are in order, and the type can reach them.
 DataSpec between(Number a, Number b, DType dtype, Importer& importer) {
   if (a == b || (std::isnan(a) && std::isnan(b))) {
     return {Form::kConstant, cast_to(dtype, a, importer), 0};
@@ -61,7 +61,7 @@ void plant(DataSpec& data, Number value) {
   if (std::ranges::none_of(data.planted, is_it)) data.planted.push_back(value);
 }
 
-// A number, or [low, high] to draw one from.
+// A parameter is a number, or [low, high] to draw a number from.
 Number atk_parameter(const Node& node, Importer& importer) {
   const std::vector<Node> ends = node.as_list();
   if (ends.empty() || ends.size() > 2) throw ParseError("'mean' and 'std' are each [low, high]");
@@ -117,9 +117,9 @@ DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& im
     plant(data, cast_to(dtype, as_written(data.first), importer));
     plant(data, cast_to(dtype, as_written(data.second), importer));
   } else if (low == high) {
-    plant(data, is_integral(dtype) || low != 0 ? data.first : high);  // (-0, 0) has both
+    plant(data, is_integral(dtype) || low != 0 ? data.first : high);  // (-0, 0) has both zeros.
   } else if (!is_integral(dtype)) {
-    // Such as (nan, 0), which draws only zeros.
+    // A range such as (nan, 0) draws only zeros.
     for (const Number bound : {low, high}) {
       if (!std::isfinite(bound)) plant(data, bound);
     }

@@ -3,21 +3,21 @@
 #include "config/import/importer.h"
 #include "formats/node.h"
 
-// The ranges of TTK and ATK files as data that a type can hold. What it cannot hold saturates, NaN
-// becomes 0 in an integer, and the importer is warned.
+// These turn the ranges of TTK and ATK files into data that a type can hold. Any other value
+// saturates, NaN becomes 0 in an integer, and the importer is warned.
 namespace opgauge {
 
-// The value as a cast would store it, so an integer is cut towards zero.
+// The value is stored as by a cast, so an integer is cut towards zero.
 Number cast_to(DType dtype, Number value, Importer& importer);
 
-// (low, high, extra...), where any of these may be missing. Above ten million `elements`, nothing
-// is planted.
+// The range reads (low, high, extra...), and any part may be missing. Above ten million `elements`,
+// nothing is planted.
 DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& importer);
 
-// One value for a scalar, from such a range.
+// This draws one value for a scalar from such a range.
 Number ttk_value(const Node& range, DType dtype, Importer& importer);
 
-// `range_values`.
+// The range is ATK's `range_values`.
 DataSpec atk_data(const Node& range, DType dtype, Importer& importer);
 
 }  // namespace opgauge

@@ -9,8 +9,8 @@
 
 namespace opgauge {
 
-const Op& require_op(std::string_view name) {
-  if (const Op* op = find_op(name)) return *op;
+const Op& require_op(std::string_view name, const Catalogue& catalogue) {
+  if (const Op* op = catalogue.find(name)) return *op;
   if (name.empty()) throw ParseError("it names no operator");
   throw ParseError(fmt::format("unknown operator {}; see 'opgauge ops'", quote(name)));
 }
@@ -48,7 +48,7 @@ Case require_case(const Op& op, const std::vector<Choice>& choices) {
 
 // Kernels have no rank 0, so files write a single value as (1,).
 void require_output_shape(const Case& test_case, const std::optional<Shape>& stated) {
-  const Shape& shape = test_case.output().shape;
+  const Shape& shape = test_case.first_output().shape;
   if (!stated || stated == shape || (element_count(shape) == 1 && element_count(*stated) == 1)) {
     return;
   }
@@ -57,7 +57,7 @@ void require_output_shape(const Case& test_case, const std::optional<Shape>& sta
 }
 
 bool is_always_exact(const Case& test_case) {
-  return test_case.op->is_exact || is_integral(test_case.output().dtype);
+  return test_case.op->is_exact || is_integral(test_case.first_output().dtype);
 }
 
 std::vector<size_t> arguments_where(const Op& op, bool (*matches)(const Argument&)) {

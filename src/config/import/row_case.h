@@ -6,21 +6,22 @@
 
 #include "config/case_builder.h"
 #include "formats/node.h"
+#include "ops/catalogue.h"
 
-// The steps from a row of a TTK or ATK file to a case.
+// These are the steps from a row of a TTK or ATK file to a case.
 namespace opgauge {
 
 // These throw ParseError, with what is wrong with the row.
-const Op& require_op(std::string_view name);
+const Op& require_op(std::string_view name, const Catalogue& catalogue);
 DType read_dtype(const Node& node);
 Shape read_shape(const Node& node);
 Case require_case(const Op& op, const std::vector<Choice>& choices);
 void require_output_shape(const Case& test_case, const std::optional<Shape>& stated);
 
-// Whether no tolerance applies to its result.
+// No tolerance applies to an exact result.
 bool is_always_exact(const Case& test_case);
 
-// The places of the arguments for which `matches` holds.
+// This gives the indexes of the arguments that match.
 std::vector<size_t> arguments_where(const Op& op, bool (*matches)(const Argument&));
 
 }  // namespace opgauge

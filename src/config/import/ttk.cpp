@@ -1,4 +1,4 @@
-// A TTK file's columns, and what its two modes share. ttk_modes.cpp has the rest.
+// This file reads a TTK file's columns, and what both modes share. ttk_modes.cpp has the rest.
 #include "config/import/ttk.h"
 
 #include <fmt/format.h>
@@ -9,7 +9,6 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "config/import/ttk_modes.h"
 #include "formats/encoding.h"
 
 namespace opgauge {
@@ -25,7 +24,7 @@ constexpr std::string_view kReadColumns =
     "tensor_storage_shapes output_tensor_indexes scalar_dtypes scalar_data_ranges "
     "manual_tensor_binaries";
 
-// Known to have no bearing on the call.
+// These columns are known to have no bearing on the call.
 constexpr std::string_view kIdleColumns =
     "priority network_name remark dump_file_prefix manual_golden_binaries input_ori_shapes "
     "output_ori_shapes input_ori_formats output_shape_unknown_indexes batch_seed batch_axis "
@@ -90,7 +89,7 @@ double read_atol(const TtkRow& row, double fallback) {
   return parse_under(kColumn, [&] { return read_share(atol, fallback); });
 }
 
-// Nothing, if the row only has TTK's defaults, which TTK itself no longer judges by.
+// A row with only TTK's defaults has no tolerance, since TTK itself no longer judges by those.
 std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test_case) {
   constexpr std::string_view kColumn = "precision_tolerances";
   constexpr double kDefaultAtol = 1e-8;
@@ -100,7 +99,7 @@ std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test_case
   return parse_under(kColumn, [&]() -> std::optional<Tolerance> {
     if (pair.size() > 2) throw ParseError("an entry is (rtol, ptol)");
     pair.resize(2);
-    const double usual = size_of(test_case.output().dtype) == 2 ? 1e-3 : 1e-4;
+    const double usual = size_of(test_case.first_output().dtype) == 2 ? 1e-3 : 1e-4;
     const Tolerance tolerance{Tolerance::Profile::kCustom, kGoldenRounding,
                               read_share(pair[0], usual), atol, read_share(pair[1], usual)};
     if (tolerance.ptol < 1) return tolerance;
@@ -148,7 +147,7 @@ bool has_tuples(const std::vector<std::string>& cells) {
          1;
 }
 
-// As TTK names its cases.
+// This names the cases as TTK does.
 class CaseNames {
  public:
   std::string next(const TtkRow& row, std::string_view op) {
@@ -180,9 +179,8 @@ std::optional<CsvHeader> find_ttk_header(const std::string& text) {
   return header;
 }
 
-std::vector<ImportedRow> read_ttk(const std::string& text, const CsvHeader& header,
-                                  const std::string& source, uint64_t seed) {
-  Importer importer(seed);
+void read_ttk(const std::string& text, const CsvHeader& header, const std::string& source,
+              Importer& importer) {
   TtkRow::Columns columns;
   CaseNames names;
   reject_rows_above(header, text, source, has_tuples);
@@ -201,7 +199,6 @@ std::vector<ImportedRow> read_ttk(const std::string& text, const CsvHeader& head
                    read_row(row, is_aclnn, result, importer);
                  });
   });
-  return std::move(importer).finish();
 }
 
 }  // namespace opgauge

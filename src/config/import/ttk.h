@@ -2,18 +2,23 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "config/import/importer.h"
+#include "config/import/ttk_row.h"
 #include "formats/csv.h"
+#include "ops/case.h"
 
-// The CSV case files of the vendor's TTK, in kernel mode or aclnn mode.
+// This reads the CSV case files of the vendor's TTK, in kernel mode or aclnn mode.
 namespace opgauge {
 
-// Nothing, if this is no such file.
+// Only a TTK file has such a header.
 std::optional<CsvHeader> find_ttk_header(const std::string& text);
 
-std::vector<ImportedRow> read_ttk(const std::string& text, const CsvHeader& header,
-                                  const std::string& source, uint64_t seed);
+void read_ttk(const std::string& text, const CsvHeader& header, const std::string& source,
+              Importer& importer);
+
+// These throw ParseError if the row cannot be run.
+Case read_kernel_row(const TtkRow& row, Importer& importer);
+Case read_aclnn_row(const TtkRow& row, Importer& importer);
 
 }  // namespace opgauge

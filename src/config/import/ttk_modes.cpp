@@ -1,5 +1,5 @@
-// From the row of a TTK file to a case. Kernel mode lists inputs and outputs apart, with scalars
-// among the inputs; aclnn mode lists every tensor together, and the scalars apart.
+// This file turns a row of a TTK file into a case. Kernel mode lists inputs and outputs apart, with
+// scalars among the inputs; aclnn mode lists every tensor together, and the scalars apart.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "config/import/ranges.h"
 #include "config/import/row_case.h"
-#include "config/import/ttk_attributes.h"
-#include "config/import/ttk_modes.h"
+#include "config/import/ttk.h"
+#include "config/import/ttk_row.h"
 
 namespace opgauge {
 namespace {
@@ -39,7 +39,7 @@ DTypes read_dtypes(const TtkRow& row, const char* column, size_t count) {
   return dtypes;
 }
 
-// These only name the axes of a row-major tensor.
+// These formats only name the axes of a row-major tensor.
 void require_plain_formats(const TtkRow& row, const char* column, size_t count) {
   static const auto plain = split("nd nc ncl nchw nhwc hwcn ncdhw ndhwc dhwcn", " ");
   for (const Node& format : spread(row.values(column), count, column)) {
@@ -48,7 +48,7 @@ void require_plain_formats(const TtkRow& row, const char* column, size_t count) 
   }
 }
 
-// Collects a row's choices, one argument at a time.
+// This collects a row's choices, one argument at a time.
 class RowReader {
  public:
   RowReader(const Op& op, const TtkRow& row, Importer& importer)
@@ -67,7 +67,8 @@ class RowReader {
     });
   }
 
-  // From `attributes`, or else from the range in `column`. A count may follow the output's shape.
+  // The value comes from `attributes`, or else from the range. A count may follow the output's
+  // shape.
   void choose_value(size_t i, const Node* range = nullptr, const char* column = "") {
     const Argument& argument = op_.arguments[i];
     Choice& choice = choices_[i];
@@ -87,8 +88,7 @@ class RowReader {
   Case finish() const {
     attributes_.warn_of_the_rest(importer_);
     Case test_case = require_case(op_, choices_);
-    require_output_shape(test_case,
-                         choices_[&test_case.output() - test_case.operands.data()].shape);
+    require_output_shape(test_case, choices_[test_case.index_of(test_case.first_output())].shape);
     return test_case;
   }
 
@@ -99,20 +99,20 @@ class RowReader {
   std::vector<Choice> choices_;
 };
 
-const Op& kernel_op(const TtkRow& row) {
+const Op& kernel_op(const TtkRow& row, const Catalogue& catalogue) {
   const std::string_view name = row.text("op_name");
-  const auto found = std::ranges::find_if(all_ops(), [&](const Op& op) {
+  const auto found = std::ranges::find_if(catalogue.ops(), [&](const Op& op) {
     return !op.kernel_name.empty() && is_same_name(op.kernel_name, name);
   });
-  const Op& op = found != all_ops().end() ? *found : require_op(name);
+  const Op& op = found != catalogue.ops().end() ? *found : require_op(name, catalogue);
   const std::vector<Node> reused = row.values("output_inplace_indexes");
   if (std::ranges::all_of(reused, &Node::is_null)) return op;
-  const Op* twin = find_op(fmt::format("inplace_{}", op.name));
+  const Op* twin = catalogue.find(fmt::format("inplace_{}", op.name));
   if (twin != nullptr && reused.size() == 1 && reused.front().text == "0") return *twin;
   throw ParseError(fmt::format("output_inplace_indexes: {} cannot write there", op.name));
 }
 
-// Nothing, if it is left to be inferred.
+// A row may leave the shape to be inferred.
 std::optional<Shape> kernel_output_shape(const TtkRow& row) {
   const Node entry = spread(row.tuples("output_shapes"), 1, "output_shapes").front();
   const auto is_open = [](const Node& size) {
@@ -160,7 +160,7 @@ void require_index(const TtkRow& row, const char* column, const Op& op,
 }  // namespace
 
 Case read_kernel_row(const TtkRow& row, Importer& importer) {
-  const Op& op = kernel_op(row);
+  const Op& op = kernel_op(row, importer.catalogue());
   const std::vector<size_t> inputs =
       arguments_where(op, [](const Argument& a) { return a.role != Role::kOutput; });
   const size_t output = arguments_where(op, [](const Argument& a) { return a.is_written(); })[0];
@@ -194,7 +194,7 @@ Case read_kernel_row(const TtkRow& row, Importer& importer) {
   }
   Case test_case = reader.finish();
   require_output_shape(test_case, output_shape);
-  if (test_case.output().dtype != output_dtype) {
+  if (test_case.first_output().dtype != output_dtype) {
     throw ParseError("output_dtypes: in place, the output has the first input's type");
   }
   return test_case;
@@ -205,7 +205,7 @@ Case read_aclnn_row(const TtkRow& row, Importer& importer) {
   if (!name.empty() && !lower(name).starts_with("aclnn")) {
     throw ParseError(fmt::format("{} is a framework's function, not an aclnn one", quote(name)));
   }
-  const Op& op = require_op(name);
+  const Op& op = require_op(name, importer.catalogue());
   const auto tensors = arguments_where(op, [](const Argument& a) { return a.is_tensor(); });
   const size_t count = tensors.size();
   const std::vector<Shape> shapes = read_shapes(row, "tensor_view_shapes");

@@ -1,29 +1,31 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "config/import/row_case.h"
 #include "formats/csv.h"
 #include "formats/node.h"
 
 namespace opgauge {
 
-// The cells of one row of a TTK file, by column. A missing cell is blank.
+// A TtkRow gives the cells of one row by column. A missing cell is blank.
 class TtkRow {
  public:
   using Columns = std::map<std::string, size_t, std::less<>>;
 
   TtkRow(const Columns& columns, const CsvRow& row) : columns_(columns), row_(row) {}
 
-  // A blank cell takes that of the column's fallback, if it has one.
+  // A blank cell takes the text of the column's fallback, if the column has one.
   std::string_view text(std::string_view column) const;
   Node literal(std::string_view column) const;
 
-  // The entries of a cell whose entries are single values: ('a', 'b'), or just 'a'.
+  // This reads a cell whose entries are single values: ('a', 'b'), or just 'a'.
   std::vector<Node> values(std::string_view column) const;
 
-  // The entries of a cell whose entries are tuples: ((1, 2), (3, 4)), or just (1, 2).
+  // This reads a cell whose entries are tuples: ((1, 2), (3, 4)), or just (1, 2).
   std::vector<Node> tuples(std::string_view column) const;
 
  private:
@@ -31,7 +33,22 @@ class TtkRow {
   const CsvRow& row_;
 };
 
-// Makes `count` entries: one applies to all, and several are padded with None. More is an error.
+// This makes `count` entries. One entry applies to all, and several are padded with None.
 std::vector<Node> spread(std::vector<Node> entries, size_t count, std::string_view column);
+
+// A row's `attributes` columns give values to arguments.
+class TtkAttributes {
+ public:
+  explicit TtkAttributes(const TtkRow& row);
+
+  // This accepts any name that the vendor has for the argument.
+  std::optional<Number> take(const Argument& argument);
+
+  // A key that was never taken may be a misspelt argument.
+  void warn_of_the_rest(Importer& importer) const;
+
+ private:
+  std::map<std::string, Node> values_;
+};
 
 }  // namespace opgauge

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/assets.h"
 #include "base/text.h"
 #include "formats/json.h"
 
@@ -63,9 +64,9 @@ std::string PageWriter::opening(std::string_view title, const std::vector<TableC
     described.push_back(fmt::format(R"({{"name":{},"isNumber":{}}})", script_string(column.name),
                                     column.is_number));
   }
-  return fmt::format(fmt::runtime(asset("opening.html")), fmt::arg("title", escape_markup(title)),
-                     fmt::arg("style", asset("page.css")),
-                     fmt::arg("columns", join(described, ",")));
+  return fmt::format(
+      fmt::runtime(assets().at("opening.html")), fmt::arg("title", escape_markup(title)),
+      fmt::arg("style", assets().at("page.css")), fmt::arg("columns", join(described, ",")));
 }
 
 std::string PageWriter::row(RowCells cells) {
@@ -82,13 +83,13 @@ std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::s
                                 const std::string& constants) {
   std::string code = constants;
   for (const char* name : {"dom.js", "rows.js", "query.js", "table.js", "plot.js"})
-    code += asset(name);
-  for (const std::string_view name : scripts) code += asset(name);
+    code += assets().at(name);
+  for (const std::string_view name : scripts) code += assets().at(name);
   std::string facts;
   for (const auto& [name, value] : top.facts) {
     facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
   }
-  return fmt::format(fmt::runtime(asset("closing.html")),
+  return fmt::format(fmt::runtime(assets().at("closing.html")),
                      fmt::arg("tone", top.passed ? "good" : "bad"),
                      fmt::arg("verdict", top.passed ? "Passed" : "Failed"),
                      fmt::arg("title", escape_markup(top.title)),

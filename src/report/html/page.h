@@ -40,7 +40,4 @@ class PageWriter {
 // the only control characters that stay.
 std::string escape_markup(std::string_view text);
 
-// The build embeds each file of html/assets, and this function gives its text.
-std::string_view asset(std::string_view name);
-
 }  // namespace opgauge

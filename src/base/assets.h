@@ -1,0 +1,11 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+namespace opgauge {
+
+// The build embeds the files of configs/operators and report/html/assets. The key is a file's name.
+const std::map<std::string_view, std::string_view>& assets();
+
+}  // namespace opgauge

@@ -1,0 +1,108 @@
+#include "check/output_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+
+namespace opgauge {
+namespace {
+
+// An output is worse if it has a worse verdict, or else a looser grade, or else a larger error.
+bool is_worse(const ValueCheck& a, const ValueCheck& b) {
+  const auto rank = [](const ValueCheck& check) {
+    const auto grade = std::ranges::find(kGrades, check.grade) - kGrades.begin();
+    return std::tuple(check.verdict(), -grade, -check.accuracy.max_ulp.value_or(0));
+  };
+  return rank(a) < rank(b);
+}
+
+}  // namespace
+
+OutputChecks::Scans OutputChecks::scan(std::byte filler) const {
+  Scans scans;
+  for (const Operand* output : tensors_.outputs())
+    scans.push_back(scan_output(*output, tensors_[*output], filler));
+  return scans;
+}
+
+Failure OutputChecks::wrong_values(const Operand& output, const std::string& error) const {
+  return {FailureKind::kWrongValues,
+          tensors_.outputs().size() > 1 ? "in " + output.argument->name + ", " + error : error};
+}
+
+CaseResult OutputChecks::judge_all(Scans& scans) const {
+  std::vector<Verdict> other_verdicts(tolerances_.size() - 1, Verdict::kPass);
+  std::vector<ValueCheck> checks;
+  for (const Operand* output : tensors_.outputs()) {
+    const DeviceTensor& tensor = tensors_[*output];
+    Grader grader(context_, case_, *output, tolerances_);
+    scans.push_back(
+        scan_output(*output, tensor, kFirstFiller, [&](const DeviceTensor::Block& block) {
+          grader.add(block);
+          return !grader.may_vary(block);
+        }));
+    checks.push_back(grader.conclude(tensor));
+    for (size_t i = 0; i < other_verdicts.size(); ++i) {
+      other_verdicts[i] = std::min(other_verdicts[i], grader.conclude(tensor, i + 1).verdict());
+    }
+  }
+  const auto worst = std::ranges::min_element(checks, is_worse);
+  CaseResult result{.verdict = worst->verdict(),
+                    .accuracy = worst->accuracy,
+                    .other_verdicts = std::move(other_verdicts)};
+  result.accuracy->digest = digest_of(scans);
+  if (worst->grade) result.grade = format_tolerance({*worst->grade});
+  if (worst->error) {
+    result.add_failure(wrong_values(*tensors_.outputs()[worst - checks.begin()], *worst->error));
+    return result;
+  }
+  if (result.verdict == Verdict::kUnchecked) {
+    result.reason = fmt::format("unjudged: {} of {} elements have no bound",
+                                worst->accuracy.unjudged, worst->accuracy.elements);
+  }
+  result.add_note(join(worst->notes, "; "));
+  return result;
+}
+
+std::optional<Failure> OutputChecks::judge_varied(const Scans& first, Scans& scans,
+                                                  std::string_view when) const {
+  std::optional<Failure> failure;
+  for (const Operand* output : tensors_.outputs()) {
+    const DeviceTensor& tensor = tensors_[*output];
+    Grader varied = grader_for(*output);
+    scans.push_back(
+        scan_output(*output, tensor, kFirstFiller, [&](const DeviceTensor::Block& block) {
+          const bool may_vary = varied.may_vary(block);
+          if (may_vary) varied.add(block);
+          return !may_vary;
+        }));
+    const bool is_steady = scans.back().steady_digest == first[scans.size() - 1].steady_digest;
+    if (failure || (is_steady && !varied.conclude(tensor).error)) continue;
+    // A tolerance may limit a share or a mean, so only the whole output can fail it.
+    Grader whole = grader_for(*output);
+    tensor.read([&](const DeviceTensor::Block& block) { whole.add(block); });
+    if (const OptionalError error = whole.conclude(tensor).error) {
+      failure = wrong_values(*output, fmt::format("{}, {}", *error, when));
+    } else if (!is_steady) {
+      failure = other_bits(when);
+    }
+  }
+  return failure;
+}
+
+bool OutputChecks::still_holds_an_input() const {
+  return std::ranges::any_of(tensors_.outputs(), [&](const Operand* output) {
+    if (!output->overwrites_an_input()) return false;
+    const DeviceTensor& tensor = tensors_[*output];
+    Grader grader = grader_for(*output);
+    tensor.read([&](const DeviceTensor::Block& block) {
+      if (tensor.is_mostly_unchanged(block)) grader.add(block);
+    });
+    return grader.conclude(tensor).error.has_value();
+  });
+}
+
+}  // namespace opgauge
