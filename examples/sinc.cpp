@@ -1,4 +1,4 @@
-// Runs one operator through both phases: sinc of 0, 0.5, 1 and 1.5.
+// This runs one operator through both phases: sinc of 0, 0.5, 1 and 1.5.
 #include <acl/acl.h>
 #include <aclnnop/aclnn_sinc.h>
 

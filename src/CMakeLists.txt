@@ -37,7 +37,7 @@ endforeach()
 configure_file(base/assets.cpp.in assets.cpp @ONLY)
 list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
-# Generating and judging: the only parts that gain from full optimisation. Of kernels/, the tool
+# Only generating and judging gain from full optimisation. Of kernels/, the tool
 # sees only the headers.
 add_library(opgauge_numeric OBJECT ${numeric_sources})
 target_include_directories(opgauge_numeric PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -53,7 +53,7 @@ opgauge_compile_by_folder(opgauge_numeric)
 file(GLOB op_sources golden/*.cpp)
 set_source_files_properties(${op_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Everything but main(), so that the tests can link it.
+# The library has everything but main(), so that the tests can link it.
 add_library(opgauge_core STATIC ${sources})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core

@@ -25,9 +25,9 @@ auto error_in(DType output, Tolerance::Profile profile, bool saturates = false) 
           double result, const Expected<double>& expected) { return measure.of(result, expected); };
 }
 
-constexpr double kAtRisk = 777;  // a step may overflow on the way to this value
+constexpr double kAtRisk = 777;  // A step may overflow on the way to this value.
 
-// Expects what it is told to, whatever the inputs.
+// This model expects what it is told to, whatever the inputs.
 struct ScriptedModel {
   std::span<const double> values;
   double bound;
@@ -48,7 +48,7 @@ ValueCheck judge(const std::vector<float>& results, const std::vector<double>& e
       make_variant(ScriptedModel{expected, bound}, ScriptedModel{expected, 4 * bound});
   const auto judge = make_judge(test_case, test_case.first_output(), 1, *variant.golden,
                                 {parse_tolerance(tolerance)});
-  // Backwards, in blocks that do not fill a vector, and through two slots.
+  // The blocks come backwards, do not fill a vector, and use two slots.
   constexpr size_t kStep = 37;
   for (size_t block = (results.size() + kStep - 1) / kStep; block-- > 0;) {
     const auto rest = std::span(results).subspan(block * kStep);
@@ -202,11 +202,11 @@ TEST(Tolerance, EachProfileDrawsItsLineWhereItIsPublished) {
       {"torch", 10, 1e-5 + 1.3e-5, 1},
       {"ulp(100)", 1, 100 * 0x1p-23, 1},
       {"rtol(0.1)+atol(1)", 10, 2, 1},
-      {"vendor-v1", 1, 10 * 0x1p-13, 1},       // MARE
-      {"vendor-v1", 1, 0x1p-13, 200},          // MERE
-      {"vendor-v2", 1, 0x1p-10 + 0x1p-16, 3},  // over 1% of the elements
-      {"vendor-v2", 1, 0.01, 2},               // the cap
-      {"vendor-v2", 0x1p20, 32 * 0x1p-3, 2},   // 32 ULP
+      {"vendor-v1", 1, 10 * 0x1p-13, 1},       // This is the limit on MARE.
+      {"vendor-v1", 1, 0x1p-13, 200},          // This is the limit on MERE.
+      {"vendor-v2", 1, 0x1p-10 + 0x1p-16, 3},  // Over 1% of the elements are off.
+      {"vendor-v2", 1, 0.01, 2},               // This is the cap.
+      {"vendor-v2", 0x1p20, 32 * 0x1p-3, 2},   // The cap is 32 ULP here.
       {"vendor-v3", 1, 2 * 0x1p-13, 3}};
   for (const auto& [tolerance, value, line, count] : lines) {
     EXPECT_TRUE(passes(tolerance, value, 0.94 * line, count)) << tolerance << " " << line;

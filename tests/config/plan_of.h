@@ -10,7 +10,7 @@
 #include "config/plan.h"
 #include "ops/cases.h"
 
-// Plans made from the text of a file.
+// These make plans from the text of a file.
 namespace opgauge {
 
 inline Plan plan_of(const std::string& text, const std::string& name = "sweep.yaml",

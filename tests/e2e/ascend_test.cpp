@@ -24,7 +24,7 @@ class Ascend : public Tool {
         "put opapi cann/lib64/libopapi_math.so");
   }
 
-  // Two builds of a package with Sinc, of which only `good` has sound device code.
+  // This stages two builds of a package with Sinc. Only `good` has sound device code.
   void stage_two_builds() const {
     stage_split();
     stage(

@@ -1,5 +1,5 @@
-// Faults that only a caller's real habits, or rare sizes and bit patterns, bring out. Each stands
-// beside an honest twin, which must pass the same run.
+// Only a caller's real habits, or rare sizes and bit patterns, bring these faults out. Each fault
+// stands beside an honest twin, which must pass the same run.
 #include "e2e/tool.h"
 
 namespace e2e {
@@ -7,7 +7,7 @@ namespace {
 
 struct Twins {
   const char* fault;
-  const char* twin;  // empty for the CPU library as it is
+  const char* twin;  // An empty twin is the CPU library as it is.
   std::string arguments;
   const char* reason;
 };

@@ -1,5 +1,5 @@
-// scripts/check-gpu.sh, in a tree like the tarball's. The CUDA library is its emulation, the
-// configs are tiny, and small scripts stand in for the other programs.
+// These tests run scripts/check-gpu.sh in a tree like the tarball's. The CUDA library is its
+// emulation, the configs are tiny, and small scripts stand in for the other programs.
 #include "e2e/tool.h"
 
 namespace e2e {

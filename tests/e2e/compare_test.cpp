@@ -39,7 +39,7 @@ TEST_F(Comparing, EachCaseGetsItsFindingAndTheWorstComeFirst) {
   EXPECT_NEAR(std::stod(table["ratio"][4]), 1.25, 1e-4);
   EXPECT_LT(std::stod(table["ratio_low"][4]), 1.25);
   EXPECT_GT(std::stod(table["ratio_high"][4]), 1.25);
-  // (1.02 * 0.5 * 1.25) ^ (1 / 6)
+  // The mean is (1.02 * 0.5 * 1.25) ^ (1 / 6).
   EXPECT_THAT(result.err, HasSubstr("0.928x the time of the base (geometric mean of 6 cases)"));
 }
 

@@ -1,4 +1,4 @@
-// Shards, floors, and many devices.
+// These tests cover shards, floors, and many devices.
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

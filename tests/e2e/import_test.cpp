@@ -35,7 +35,7 @@ TEST_F(Importing, EveryReplayCommandGivesTheSameResult) {
 TEST_F(Importing, SocSeriesIsHeldAgainstEachBackend) {
   const std::string row = "$CONFIGS/example-ttk-aclnn.csv --filter only_on_950 ";
   const Result result = check(row + "--backend cpu --backend cpu");
-  EXPECT_EQ(result.status, 1);  // nothing ran
+  EXPECT_EQ(result.status, 1);  // Nothing ran.
   EXPECT_THAT(result.table()["reason"],
               ElementsAre(HasSubstr(":6: soc_series"), HasSubstr(":6: soc_series")));
   EXPECT_THAT(check(row + "--contract 950").table()["verdict"], ElementsAre("pass"));

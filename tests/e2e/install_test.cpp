@@ -6,7 +6,7 @@ namespace {
 
 class Installed : public Tool {
  protected:
-  // Moved after installing, so that no path in it may be absolute.
+  // The tree is moved after installing, so that no path in it may be absolute.
   Result in_tree(const std::string& script) const {
     return shell(R"(set -e; cmake --install "$LIB/.." --prefix "$PWD/first" >/dev/null
         mv first tree; PATH=$PWD/tree/bin:$PATH; )" +

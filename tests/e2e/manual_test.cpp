@@ -12,7 +12,7 @@ namespace {
 
 class Manual : public Tool {
  protected:
-  // Writes each block in that language to a numbered file.
+  // This writes each block in that language to a numbered file.
   std::string blocks(const std::string& language) const {
     return "language=" + language + R"sh(
         awk -v language=$language '

@@ -122,7 +122,7 @@ INSTANTIATE_TEST_SUITE_P(Slow, Planted, testing::ValuesIn(kLargeFaults), name_of
 
 class Honest : public Tool {
  protected:
-  // As a table, so that the failures, if any, are the first lines.
+  // The output is a table, so that any failures are the first lines.
   void expect_pass(const std::string& arguments, const std::string& environment = "") const {
     const Result result = shell(environment + " opgauge run --out none " + arguments);
     EXPECT_EQ(result.status, 0) << result.out.substr(0, 4000) << result.err;

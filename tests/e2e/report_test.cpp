@@ -1,4 +1,4 @@
-// Stored runs, and the files that are made from them for other programs.
+// These tests cover stored runs, and the files that are made from them for other programs.
 #include <nlohmann/json.hpp>
 
 #include "e2e/tool.h"
@@ -15,7 +15,7 @@ class Reporting : public Tool {
         0);
   }
 
-  // By an XML parser, which also fails on a file that is not well formed.
+  // An XML parser reads the file, and fails if it is not well formed.
   std::string junit(const std::string& xpath) const {
     const Result result = shell("xmllint --xpath '" + xpath + "' run/junit.xml");
     EXPECT_EQ(result.status, 0) << result.err;

@@ -1,4 +1,4 @@
-// The main job, and what it leaves behind.
+// These tests cover `opgauge run`, and what it leaves behind.
 #include <rapidcheck.h>
 
 #include <algorithm>

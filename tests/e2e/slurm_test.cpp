@@ -10,7 +10,7 @@ constexpr const char* kPreamble = R"(
     sweep=(--op sinc,lerps --shapes 64,100,4096 --mode check)
 )";
 
-// Runs the tool, except in the job that $VICTIM picks.
+// This script runs the tool, except in the job that $VICTIM picks.
 constexpr const char* kSaboteur = R"(#!/bin/bash
     if [[ "$*" == run*$VICTIM* ]]; then eval "$SABOTAGE"; fi
     exec opgauge "$@"

@@ -6,7 +6,7 @@ namespace {
 
 class Suppliers : public Tool {
  protected:
-  // With standard error in `out`.
+  // Standard error goes into `out` too.
   Result run(const std::string& kind, const std::string& arguments) const {
     return shell("cp \"$TEST_LIB/libsupplier_" + kind + ".so\" my.so; ln -sf my.so link.so; " +
                  "opgauge run --backend ./link.so --mode check --shape 8 --out none " + arguments +

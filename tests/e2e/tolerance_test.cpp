@@ -1,4 +1,5 @@
-// What the default tolerance refuses, what contracts grant beyond it, and how a row shows that.
+// These tests show what the default tolerance refuses, what contracts grant beyond it, and how a
+// row shows that.
 #include "e2e/tool.h"
 
 namespace e2e {
@@ -6,7 +7,7 @@ namespace {
 
 class Tolerances : public Tool {
  protected:
-  // As "pass native".
+  // The text reads "pass native".
   std::string verdict_and_grade(const std::string& behaviour, const std::string& arguments) const {
     Table table = check_planted(behaviour, arguments).table();
     return table["verdict"].at(0) + " " + table["grade"].at(0);

@@ -1,4 +1,4 @@
-// Runs the real binary, from a shell, in a folder of the test's own.
+// The fixture runs the real binary, from a shell, in a folder of the test's own.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-// A CSV table, by column.
+// A Table holds CSV by column.
 using Table = std::map<std::string, std::vector<std::string>>;
 Table parse_table(const std::string& csv);
 
@@ -38,12 +38,12 @@ class Tool : public testing::Test {
   // whose behaviour PLANTED chooses.
   Result shell(const std::string& script) const;
 
-  // `opgauge run ARGUMENTS` in check mode, to CSV, with no folder.
+  // This is `opgauge run ARGUMENTS` in check mode, to CSV, with no folder.
   Result check(const std::string& arguments, const std::string& environment = "") const;
   Result check_planted(const std::string& behaviour, const std::string& arguments,
                        const std::string& environment = "") const;
 
-  // Makes NAME.so, whose times follow the script; tests/libraries/scripted.cpp describes that.
+  // This makes NAME.so, whose times follow a script in the form of tests/libraries/scripted.cpp.
   void make_scripted_build(const std::string& name, const std::string& script) const;
 
   std::string read(const std::string& name) const;

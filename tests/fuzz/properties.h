@@ -12,8 +12,8 @@
 #include "tensor/generator.h"
 #include "tensor/layout.h"
 
-// What must hold for any text at all. The fuzzers and the seeded tests both try these. Each gives
-// true for text that is refused with a ParseError; any other exception is a failure.
+// These properties must hold for any text at all. The fuzzers and the seeded tests both try them.
+// Each gives true for text that is refused with a ParseError; any other exception is a failure.
 namespace opgauge::properties {
 
 inline bool shapes_read_back(std::string_view text) {
@@ -74,7 +74,7 @@ inline bool tolerance_reads_back(std::string_view text) {
   return parse_tolerance(format_tolerance(tolerance)) == tolerance;
 }
 
-// As Python's repr() would, but with every text in quotes.
+// This writes as Python's repr() would, but with every text in quotes.
 inline std::string write_literal(const Node& node) {
   if (node.is_null()) return "None";
   std::string text(1, node.is_text() ? '\'' : node.is_map() ? '{' : '[');

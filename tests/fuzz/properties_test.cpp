@@ -15,8 +15,8 @@ std::string number() {
       "18446744073709551615 -9223372036854775808 inf -inf nan True");
 }
 
-// Half of the time, with one character replaced.
-std::string perhaps_spoilt(std::string text) {
+// Half of the time, one character is replaced.
+std::string perhaps_corrupted(std::string text) {
   if (!text.empty() && *rc::gen::arbitrary<bool>()) {
     text[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, text.size()))] =
         *rc::gen::elementOf(std::string("()[]{},:.'\"\\x^-+e0 \xEF"));
@@ -47,27 +47,28 @@ RC_GTEST_PROP(Shapes, EverySpellingGivesTheSameShape, ()) {
 
 RC_GTEST_PROP(Shapes, AnyTextIsRefusedOrReadsBack, ()) {
   const char* sizes = "0 7 2^56 2^10-1 1e3 1..9:2 2^4..2^6 8.0";
-  RC_ASSERT(shapes_read_back(perhaps_spoilt(fmt::format("{}x{}", one_of(sizes), one_of(sizes)))));
-  RC_ASSERT(layout_reads_back(perhaps_spoilt(fmt::format("strides({}, 1)+4", one_of(sizes)))));
+  RC_ASSERT(
+      shapes_read_back(perhaps_corrupted(fmt::format("{}x{}", one_of(sizes), one_of(sizes)))));
+  RC_ASSERT(layout_reads_back(perhaps_corrupted(fmt::format("strides({}, 1)+4", one_of(sizes)))));
 }
 
 RC_GTEST_PROP(Ranges, AnyTextIsRefusedOrReadsBack, ()) {
-  RC_ASSERT(data_reads_back(
-      perhaps_spoilt(fmt::format("{}({}..{})+plant({})", one_of("uniform truncated decades normal"),
-                                 number(), number(), number()))));
-  RC_ASSERT(tolerance_reads_back(perhaps_spoilt(fmt::format("rtol({})+ptol(0.1)", number()))));
+  RC_ASSERT(data_reads_back(perhaps_corrupted(
+      fmt::format("{}({}..{})+plant({})", one_of("uniform truncated decades normal"), number(),
+                  number(), number()))));
+  RC_ASSERT(tolerance_reads_back(perhaps_corrupted(fmt::format("rtol({})+ptol(0.1)", number()))));
 }
 
 RC_GTEST_PROP(Ranges, AnImportedOneFitsEveryType, ()) {
   RC_ASSERT(range_fits_every_type(fmt::format("({}, {})", number(), number())));
   RC_ASSERT(
-      range_fits_every_type(perhaps_spoilt(fmt::format("(None, {}, {})", number(), number()))));
+      range_fits_every_type(perhaps_corrupted(fmt::format("(None, {}, {})", number(), number()))));
 }
 
 RC_GTEST_PROP(PythonLiteral, ReadsBackWhatPythonWrites, ()) {
   const std::string text = write_literal(any_literal(0));
   RC_ASSERT(write_literal(parse_python_literal(text)) == text);
-  RC_ASSERT(literal_reads_back(perhaps_spoilt(text)));
+  RC_ASSERT(literal_reads_back(perhaps_corrupted(text)));
 }
 
 TEST(PythonLiteral, ParenthesesWithoutACommaOnlyGroup) {

@@ -1,4 +1,4 @@
-// The one way in which the tests reach a golden model.
+// The tests reach a golden model only through this file.
 #pragma once
 
 #include <gtest/gtest.h>

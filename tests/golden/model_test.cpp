@@ -8,7 +8,7 @@
 namespace opgauge {
 namespace {
 
-// Enough for pi * x to keep its fraction at the largest double.
+// This is enough for pi * x to keep its fraction at the largest double.
 constexpr mpfr_prec_t kBits = 1400;
 
 class Big {
@@ -24,7 +24,7 @@ class Big {
   mpc_ptr complex() { return value_; }
   mpfr_ptr real() { return mpc_realref(value_); }
 
-  // From the exact value, not one rounded to long double first.
+  // The distance is from the exact value, which is not rounded to long double first.
   Number distance_to(Value<Number> other) {
     Big difference(other);
     mpc_sub(difference.value_, difference.value_, value_, MPC_RNDNN);
@@ -114,7 +114,7 @@ TEST(GoldenModel, LerpAgreesWithMpfr) {
   }
 }
 
-// start + i * (end - start) / (steps - 1)
+// A term is start + i * (end - start) / (steps - 1).
 void set_to_term(Big& value, const Case& test_case, int64_t i) {
   Big start(test_case["start"].passed_value());
   mpfr_sub(value.real(), Big(test_case["end"].passed_value()).real(), start.real(), MPFR_RNDN);

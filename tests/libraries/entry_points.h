@@ -3,8 +3,9 @@
 #include <aclnn/aclnn_base.h>
 #include <aclnnop/aclnn_util.h>
 
-// For libraries that wrap every entry point: X(name, (parameters), (arguments)). Whether an output
-// is declared const varies from header to header, and is nothing to the ABI; here all are.
+// A library that wraps every entry point gets each as X(name, (parameters), (arguments)). Whether
+// an output is declared const varies from header to header, and is nothing to the ABI; here all
+// are.
 #define UNPACK(...) __VA_ARGS__
 // clang-format off
 #define SINC_ENTRY_POINTS(X) \

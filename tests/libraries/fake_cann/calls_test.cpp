@@ -9,7 +9,7 @@ namespace {
 
 class FakeCann : public testing::Test {
  protected:
-  // Long enough for a copy to be put off.
+  // This is long enough for a copy to be put off.
   static constexpr int64_t kCount = 3 << 20;
   static constexpr size_t kBytes = kCount * sizeof(float);
 

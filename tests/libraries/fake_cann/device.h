@@ -9,10 +9,10 @@
 
 namespace fake_cann {
 
-// The planted library's symbol.
+// This finds the planted library's symbol.
 void* find_real(const char* name);
 
-// Between a device address and the host's; its own inverse.
+// This turns a device address into the host's, and back.
 inline void* translate(const void* address) {
   constexpr uintptr_t kUnmappedBit = uintptr_t{1} << 62;
   if (address == nullptr) return nullptr;
@@ -23,12 +23,12 @@ inline void* translate(const void* address) {
 // The host's address of memory that a kernel may use from now on.
 void* lend_to_kernels(const void* address);
 
-// Adds a line to the file that FAKE_CANN_LOG names, if any.
+// This adds a line to the file that FAKE_CANN_LOG names, if any.
 void log_event(const std::string& line);
 
 void enqueue_kernel(std::function<void()> work);
 
-// Does the queued work now, as a fast device might have. The simulated clock does not move.
+// This does the queued work now, as a fast device might have. The simulated clock does not move.
 void finish_queued_work();
 
 }  // namespace fake_cann

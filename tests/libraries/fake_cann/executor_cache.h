@@ -1,4 +1,4 @@
-// CANN's cache of executors, and its loading of operator packages.
+// This simulates CANN's cache of executors, and its loading of operator packages.
 #pragma once
 
 #include <aclnn/acl_meta.h>
@@ -18,10 +18,10 @@ std::string key_of_call(const char* name, Arguments... arguments) {
   return (name + ... + key_of(arguments));
 }
 
-// After phase 1. A miss takes the host FAKE_CANN_MISS_MS.
+// This follows phase 1. A miss takes the host FAKE_CANN_MISS_MS.
 void look_up(const std::string& key, const aclOpExecutor* executor);
 
-// False for the light handle that a hit gives.
+// This returns false for the light handle that a hit gives.
 bool make_repeatable(const aclOpExecutor* executor);
 
 // An entry goes live when its executor is freed by running. One that is destroyed leaves it dead.

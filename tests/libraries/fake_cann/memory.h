@@ -24,10 +24,10 @@ class Memory {
 
   void copy(const Copy& copy);
 
-  // Brings the allocation that holds this address up to date.
+  // This brings the allocation that holds this address up to date.
   void settle(void* address);
 
-  // The same, and keeps it so.
+  // This settles the allocation, and keeps it up to date.
   void expose(void* address);
 
  private:
@@ -40,7 +40,7 @@ class Memory {
   bool is_exposed(void* address);
 
   std::map<std::byte*, Allocation> allocations_;
-  std::vector<Copy> put_off_;  // oldest first
+  std::vector<Copy> put_off_;  // The oldest copy comes first.
 };
 
 }  // namespace fake_cann

@@ -1,4 +1,4 @@
-// libnnopbase.so
+// This stands in for libnnopbase.so.
 #include <aclnn/aclnn_base.h>
 #include <aclnn/opdev/op_errno.h>
 

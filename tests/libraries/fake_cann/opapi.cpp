@@ -1,4 +1,5 @@
-// libopapi.so or libopapi_math.so; with only a few entry points, a custom package.
+// This stands in for libopapi.so or libopapi_math.so, or with few entry points for a custom
+// package.
 #include "libraries/entry_points.h"
 #include "libraries/fake_cann/device.h"
 #include "libraries/fake_cann/executor_cache.h"

@@ -1,4 +1,4 @@
-// libacl_rt.so, or libascendcl.so.
+// This stands in for libacl_rt.so or libascendcl.so.
 #include <acl/acl.h>
 #include <dlfcn.h>
 

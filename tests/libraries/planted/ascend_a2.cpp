@@ -1,4 +1,4 @@
-// What an Ascend A2 is documented to do to values and statuses, where it differs from our library.
+// An Ascend A2 is documented to differ from our library in these values and statuses.
 #include <acl/acl.h>
 
 #include <regex>
@@ -50,7 +50,7 @@ void launch_as_an_a2(const Call& call) {
                   call);
 }
 
-// The status of a valid call.
+// This gives the status of a valid call.
 aclnnStatus a2_status(const Call& call) {
   const Tensor& out = call.out();
   const auto has = [&](aclDataType type) {

@@ -7,9 +7,9 @@
 
 namespace planted {
 
-// What phase 1 is about to answer.
+// Phase 1 is about to give this answer.
 struct Answer {
-  const Call* call;  // null if the CPU library refused
+  const Call* call;  // The call is null if the CPU library refused.
   aclnnStatus status;
   uint64_t* workspace_size;
   aclOpExecutor** executor;
@@ -17,9 +17,9 @@ struct Answer {
 
 inline constexpr size_t kDeviceBytes = size_t{64} << 30;
 
-// One way of differing from the CPU library. PLANTED names the one in force.
+// A Behaviour is one way of differing from the CPU library. PLANTED names the one in force.
 struct Behaviour {
-  std::string op;  // the only one concerned, or empty for all
+  std::string op;  // If this is empty, all operators are concerned.
   std::function<void(const Call&)> launch{};
   std::function<void(Answer&)> prepare{};
   // It sees each of the runtime calls in intercept.cpp by name, and may answer in the CPU library's
@@ -28,8 +28,8 @@ struct Behaviour {
   // It takes each copy on a stream, and must run it.
   std::function<void(const std::function<void()>&)> enqueue_copy{};
   std::function<float(float)> elapsed_ms{};
-  std::function<size_t()> free_bytes{};  // of a device that has kDeviceBytes
-  bool takes_any_precision = false;      // in the floating scalars of Lerps and LogSpace
+  std::function<size_t()> free_bytes{};  // The device has kDeviceBytes in all.
+  bool takes_any_precision = false;  // This concerns the floating scalars of Lerps and LogSpace.
 };
 
 using Behaviours = std::map<std::string, Behaviour>;
@@ -53,10 +53,10 @@ Behaviours refusal_faults();
 Behaviours coverage_faults();
 Behaviours honest_variants();
 
-// The number in the variable PLANTED_AFTER.
+// This gives the number in the variable PLANTED_AFTER.
 int64_t planted_after();
 
-// The type in which a comparison's two sides meet.
+// A comparison's two sides meet in this type.
 aclDataType common_dtype(const Call& call);
 
 // The textbook formula, with each step rounded to the tensor's type.

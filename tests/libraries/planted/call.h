@@ -32,7 +32,7 @@ T cast(R value) {
   }
 }
 
-// The value of the type that such a cast gives.
+// This gives the value of the type that such a cast gives.
 template <class R>
 [[gnu::flatten]] inline R as(aclDataType dtype, R value) {
   const R result =
@@ -53,26 +53,26 @@ struct Scalar {
   const aclScalar* handle = nullptr;
 };
 
-// What a scalar holds now. One that has been destroyed holds 0.
+// This gives what a scalar holds now. A scalar that has been destroyed holds 0.
 Real value_in(const aclScalar* handle);
 
 struct Tensor {
   explicit Tensor(const aclTensor* handle);
 
-  // Follows a rebinding.
+  // This follows a rebinding.
   void read_address();
 
   int64_t count() const;
   int64_t element_size() const;
   bool is_contiguous() const;
 
-  // Element number `index` of the tensor, broadcast to `over`.
+  // This finds element number `index` of the tensor, broadcast to `over`.
   std::byte* at(int64_t index, const std::vector<int64_t>& over) const;
   std::byte* at(int64_t index) const { return at(index, shape); }
   Number get(int64_t index) const { return load(dtype, at(index)); }
   void set(int64_t index, Number value) const;
 
-  std::vector<std::byte> bytes() const;  // of the elements, packed
+  std::vector<std::byte> bytes() const;  // The elements are packed.
   void set_bytes(const std::vector<std::byte>& packed) const;
 
   const aclTensor* source;
@@ -80,20 +80,20 @@ struct Tensor {
   std::vector<int64_t> shape;
   std::vector<int64_t> strides;
   int64_t offset = 0;
-  std::byte* data = nullptr;  // the first element
+  std::byte* data = nullptr;  // This points to the first element.
 };
 
 struct Element {
   int64_t index;
   Number self;
   Number other;
-  Real a;  // the real parts of those two
+  Real a;  // a and b are the real parts of those two.
   Real b;
-  Real weight;   // the third input
-  Number right;  // what the CPU library gave
+  Real weight;   // The weight is the third input.
+  Number right;  // The CPU library gave this.
 };
 
-// What a fault keeps from one launch of an executor to the next.
+// A fault keeps its Memo from one launch of an executor to the next.
 struct Memo {
   int64_t launches = 0;
   std::vector<std::byte> answer;
@@ -103,16 +103,16 @@ struct Memo {
 };
 
 struct Call {
-  std::string op;  // Lerps, whether in place or not
+  std::string op;  // The name is Lerps, whether in place or not.
   bool in_place = false;
-  std::vector<Tensor> tensors{};  // the last is the output, or the first if in place
+  std::vector<Tensor> tensors{};  // The output is the last tensor, or in place the first.
   std::vector<Scalar> scalars{};
   double base = 0;
   bool repeatable = false;
   std::byte* workspace = nullptr;
   const void* stream = nullptr;
-  std::function<void()> run{};    // the CPU library's phase 2
-  aclnnStatus* status = nullptr;  // what phase 2 will return
+  std::function<void()> run{};    // This is the CPU library's phase 2.
+  aclnnStatus* status = nullptr;  // Phase 2 will return this.
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
   const Tensor& out() const { return in_place ? tensors.front() : tensors.back(); }
@@ -120,11 +120,11 @@ struct Call {
   aclDataType dtype() const { return tensors.front().dtype; }
   Real scalar() const { return scalars.front().value; }
 
-  // Runs, then replaces each element for which `change` gives a value.
+  // This runs the call, and then replaces each element for which `change` gives a value.
   using Change = std::function<std::optional<Number>(const Call&, const Element&)>;
   void rewrite(const Change& change) const;
 
-  // Runs, but leaves the elements from `first` on as they were.
+  // This runs the call, but leaves the elements from `first` on as they were.
   void run_only_below(int64_t first) const;
 };
 

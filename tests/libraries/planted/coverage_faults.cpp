@@ -1,4 +1,4 @@
-// Faults that only certain sizes or bit patterns bring out.
+// Only certain sizes or bit patterns bring these faults out.
 #include "libraries/planted/behaviour.h"
 
 namespace planted {

@@ -1,4 +1,4 @@
-// Libraries that differ from ours and are not wrong.
+// These libraries differ from ours, and are not wrong.
 #include "libraries/planted/textbook.h"
 
 namespace planted {
@@ -6,7 +6,7 @@ namespace {
 
 using Result = std::optional<Number>;
 
-// At every step, as such a chip does.
+// Such a chip saturates at every step.
 Result saturate(const Call& call, const Element& element) {
   saturating = true;
   const Number value = textbook(call, element);

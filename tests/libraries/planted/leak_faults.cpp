@@ -1,4 +1,4 @@
-// Memory that is lost, and memory that grows for honest reasons.
+// These lose memory, or let it grow for honest reasons.
 #include <sys/mman.h>
 
 #include <chrono>
@@ -8,7 +8,7 @@
 namespace planted {
 namespace {
 
-// Of the process's memory, untouched.
+// This takes the process's memory, and does not touch it.
 bool take_memory(size_t bytes) {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   return mmap(nullptr, bytes, PROT_WRITE, kFlags, -1, 0) != MAP_FAILED;
@@ -26,7 +26,7 @@ void leak_on_a_relaunch(const Call& call) {
   call.run();
 }
 
-// Takes this much at each launch, until it has `most`.
+// This takes this much at each launch, until it has `most`.
 Behaviour taking_memory(size_t bytes, size_t most) {
   return {"Sinc", [=](const Call& call) {
             static size_t taken = 0;
@@ -35,7 +35,7 @@ Behaviour taking_memory(size_t bytes, size_t most) {
           }};
 }
 
-// On the heap, which then grows in whichever later call needs the most.
+// The leak is on the heap, which then grows in whichever later call needs the most.
 Behaviour leaking_in_fp16(size_t bytes) {
   return {"Sinc", [=](const Call& call) {
             static std::vector<std::vector<std::byte>> lost;
@@ -44,7 +44,7 @@ Behaviour leaking_in_fp16(size_t bytes) {
           }};
 }
 
-// From the launch whose number PLANTED_AFTER gives.
+// The leak starts at the launch whose number PLANTED_AFTER gives.
 Behaviour leaking_on_the_device() {
   static int64_t launches = 0;
   return {

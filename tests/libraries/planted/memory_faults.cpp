@@ -1,4 +1,4 @@
-// Faults in what is read and written, and where.
+// These are faults in what is read and written, and where.
 #include <cstring>
 
 #include "libraries/planted/behaviour.h"
@@ -15,7 +15,7 @@ Behaviour afterwards(const std::function<void(const Call&)>& damage) {
           }};
 }
 
-// Computes as if the tensors lay otherwise than they do.
+// This computes as if the tensors lay otherwise than they do.
 Behaviour misreading(const std::function<void(Call&)>& confuse) {
   return {"", [confuse](const Call& call) {
             Call confused = call;
@@ -87,7 +87,7 @@ Behaviours memory_faults() {
        })},
       {"overrun", afterwards([](const Call& c) { *end_of(c.out()) = std::byte{0}; })},
       {"overrun_with_ones", afterwards([](const Call& c) { *end_of(c.out()) = std::byte{0xFF}; })},
-      // Not a fault on Ascend, whose allocator leaves that much room.
+      // This is no fault on Ascend, whose allocator leaves that much room.
       {"fills_its_last_block", afterwards([](const Call& c) { overrun_to_block_and(c, 0); })},
       {"overruns_by_a_block", afterwards([](const Call& c) { overrun_to_block_and(c, 32); })},
       {"overruns_past_a_block", afterwards([](const Call& c) { overrun_to_block_and(c, 33); })},

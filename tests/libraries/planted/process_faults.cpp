@@ -1,4 +1,4 @@
-// Faults in the interface, and those that take the process with them.
+// These faults are in the interface, or take the process with them.
 #include <acl/acl.h>
 #include <unistd.h>
 
@@ -11,7 +11,7 @@
 namespace planted {
 namespace {
 
-// Only fp16 sinc, so that the cases around it can be seen to go on.
+// Only fp16 sinc is hit, so that the cases around it can be seen to go on.
 Behaviour on_fp16_sinc(void (*disaster)()) {
   return {"Sinc", [disaster](const Call& call) {
             if (call.dtype() == ACL_FLOAT16) disaster();
@@ -31,8 +31,8 @@ void die_for_good(const Call& call) {
   call.run();
 }
 
-// Not a fault: it aborts if the tool launches it in place on an earlier launch's output. The inputs
-// are above 1, where no result of Sinc is.
+// This is no fault. It aborts if the tool launches it in place on an earlier launch's output. The
+// inputs are above 1, where no result of Sinc is.
 void mind_drift(const Call& call) {
   if (call.repeatable && call.out().get(0).real() <= 1) std::abort();
   call.run();

@@ -1,4 +1,4 @@
-// Libraries that refuse what they export.
+// These libraries refuse what they export.
 #include <acl/acl.h>
 
 #include "libraries/planted/behaviour.h"
@@ -39,7 +39,7 @@ void fail_now_and_then(Answer& answer) {
   if (++calls % 50 == 0) refuse(answer, kInner);
 }
 
-// As on a GPU, whose context is dead from then on.
+// On a GPU too, the context is dead from then on.
 void fault_for_good_in_phase_2(const Call& call) {
   call.run();
   if (call.dtype() != ACL_FLOAT16) return;

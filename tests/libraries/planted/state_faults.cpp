@@ -1,4 +1,4 @@
-// Faults that show only when a library is used as real callers use it, and their honest twins.
+// These faults show only when a library is used as real callers use it. They have honest twins.
 #include <acl/acl.h>
 
 #include <cstring>
@@ -16,7 +16,8 @@ void replay_first_answer(const Call& call) {
   call.memo->answer = call.out().bytes();
 }
 
-// Remembers the latest answer of Sinc under at most this many bytes from each end of its input.
+// This remembers the latest answer of Sinc under at most this many bytes from each end of its
+// input.
 Behaviour caching_answers(size_t key_bytes) {
   return {"Sinc", [key_bytes](const Call& call) {
             static std::vector<std::byte> known_key;
@@ -32,7 +33,7 @@ Behaviour caching_answers(size_t key_bytes) {
           }};
 }
 
-// Lerps, with the weight that `weight_of` gives at the launch.
+// This is Lerps, with the weight that `weight_of` gives at the launch.
 std::function<void(const Call&)> weighing(const std::function<Real(const Call&)>& weight_of) {
   return [weight_of](const Call& call) {
     const Real weight = weight_of(call);

@@ -9,7 +9,7 @@ namespace {
 using Queue = std::vector<std::function<void()>>;
 
 Queue callers_stream;
-Queue other_stream;  // it is the slower of the two
+Queue other_stream;  // This stream is the slower of the two.
 
 void drain(Queue& queue) {
   for (const auto& work : std::exchange(queue, {})) work();

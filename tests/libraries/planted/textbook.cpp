@@ -1,4 +1,4 @@
-// The textbook formulas, with each step rounded.
+// These are the textbook formulas, with each step rounded.
 #include "libraries/planted/textbook.h"
 
 #include <algorithm>
@@ -32,7 +32,7 @@ R mix(aclDataType type, R a, R b, R t) {
   return as(type, as(type, a * as(type, 1 - t)) + as(type, b * t));
 }
 
-// The call's evenly spaced sequence.
+// This is the call's evenly spaced sequence.
 template <class R>
 class Ramp {
  public:
@@ -72,8 +72,8 @@ class Ramp {
   R step_;
 };
 
-// Hands `use` the call's formula, as a function of the three inputs and the index. The inputs are
-// real; R must hold them exactly.
+// This hands `use` the call's formula, as a function of the three inputs and the index. The inputs
+// are real; R must hold them exactly.
 template <class R, class Use>
 void with_formula(const Call& call, const Style& style, Use use) {
   const aclDataType type = working_dtype(call, style);
@@ -133,7 +133,7 @@ void for_each_address(const Tensor& tensor, const Tensor& over, Visitor visit) {
   }
 }
 
-// What Call::rewrite(textbook) does for real inputs, many times faster.
+// This does what Call::rewrite(textbook) does for real inputs, many times faster.
 template <class R>
 void run_real(const Call& call, const Style& style) {
   static std::array<std::vector<R>, 3> columns;

@@ -1,4 +1,4 @@
-// Faults that show only in the launches that are timed, or in their times.
+// These faults show only in the launches that are timed, or in their times.
 #include <utility>
 
 #include "libraries/planted/behaviour.h"

@@ -1,4 +1,4 @@
-// Faults in the arithmetic.
+// These faults are in the arithmetic.
 #include <numbers>
 
 #include "libraries/planted/textbook.h"
@@ -39,7 +39,8 @@ Behaviours precision_faults() {
       {"truncates", fault(truncated)},
       {"rounds_through_bf16", fault([](aclDataType, Real value) { return as(ACL_BF16, value); })},
       {"slightly_high", fault([](aclDataType, Real value) { return value * 1.003L; })},
-      {"rounds_to_nearest", fault([](aclDataType, Real value) { return value; })},  // no fault
+      // This one is no fault.
+      {"rounds_to_nearest", fault([](aclDataType, Real value) { return value; })},
   };
 }
 
