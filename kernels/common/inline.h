@@ -1,12 +1,14 @@
-// Lets one text compile for a GPU and for the host.
+// These macros let one source compile for a GPU and for the host.
 #pragma once
 
 #ifdef __CUDACC__
 #define ACLNN_INLINE __host__ __device__ __forceinline__
-#define ACLNN_OUTLINE __host__ __device__ inline __noinline__
+#define ACLNN_ALWAYS_INLINE ACLNN_INLINE
+#define ACLNN_NOINLINE __host__ __device__ inline __noinline__
 #else
 #define ACLNN_INLINE inline
-#define ACLNN_OUTLINE [[gnu::noinline]] inline
+#define ACLNN_ALWAYS_INLINE [[gnu::always_inline]] inline
+#define ACLNN_NOINLINE [[gnu::noinline]] inline
 #endif
 
 #ifdef __CUDA_ARCH__

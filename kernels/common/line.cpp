@@ -11,7 +11,7 @@ namespace {
 using Wide = long double;
 static_assert(std::numeric_limits<Wide>::digits >= 64);
 
-Pair to_pair(Wide value) {
+DoubleDouble to_pair(Wide value) {
   const auto high = static_cast<double>(value);
   return {.high = high, .low = static_cast<double>(value - high)};
 }

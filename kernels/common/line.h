@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include "api/plan.h"
+#include "common/double_double.h"
 #include "common/inline.h"
-#include "common/pair.h"
 
 namespace aclnn {
 
@@ -100,8 +100,8 @@ class Line {
   };
 
   ACLNN_INLINE double precise(double offset) const {
-    const Pair rise = exact_product(offset, scaled_step_.high);
-    const Pair sum = exact_sum(rise.high, scaled_origin_.high);
+    const DoubleDouble rise = exact_product(offset, scaled_step_.high);
+    const DoubleDouble sum = exact_sum(rise.high, scaled_origin_.high);
     const double rest = sum.low + rise.low + (offset * scaled_step_.low + scaled_origin_.low);
     return (sum.high + rest) * scale_;
   }
@@ -131,7 +131,7 @@ class Line {
     return static_cast<Int128>(shifted(static_cast<Int128>(sum), common - unit));
   }
 
-  ACLNN_OUTLINE int64_t truncated(int64_t index) const {
+  ACLNN_NOINLINE int64_t truncated(int64_t index) const {
     const Int128 sum = weighted_sum(intervals_ - index, index, 0);
     if (sum >= 0) return static_cast<int64_t>(sum / intervals_);
     const auto magnitude = static_cast<Uint128>(weighted_sum(index - intervals_, -index, 0));
@@ -148,8 +148,8 @@ class Line {
   double origin_ = 0;
   double step_ = 0;
   // Over scale_, a power of two that keeps precise() clear of overflow and underflow.
-  Pair scaled_origin_{};
-  Pair scaled_step_{};
+  DoubleDouble scaled_origin_{};
+  DoubleDouble scaled_step_{};
   double scale_ = 1;
   bool has_doubts_ = true;
   // Not constants, for which GCC clamps after converting, with three times the instructions.

@@ -13,11 +13,10 @@ aclnn_add_library(aclnn_cpu
   target.cpp
   tiling.cpp
   ops/compare.cpp
-  ops/complex_sinc.cpp
   ops/lerp.cpp
   ops/linspace.cpp
   ops/logspace.cpp
-  ops/powers.cpp
+  ops/logspace_tables.cpp
   ops/sinc.cpp)
 target_link_libraries(aclnn_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 

@@ -177,6 +177,11 @@ Numbers complex_inputs(aclDataType part) {
     // Where e^(pi y) overflows but the result, or one part of it, does not.
     for (const Number y : {29, -30, 60, 226, -228, 400}) values.insert(values.end(), {x, y});
   }
+  // The first input is the worst known. The parity of the others decides the imaginary part's sign.
+  for (const Number number : {0x1.e104238d588ap+1L, 0x1.fce752524224p-6L, 0x1p52L + 2, 1.0L,
+                              0x1p52L + 3, 1.0L, -0x1p53L + 1, 1.0L}) {
+    values.push_back(round_to(part, number));
+  }
   Random random(1);
   for (const Number limit : {0.01L, 1.0L, 5.0L, 40.0L, 240.0L}) {
     std::ranges::copy(random_uniform(part, 2000, limit, random), std::back_inserter(values));
@@ -185,7 +190,7 @@ Numbers complex_inputs(aclDataType part) {
   return values;
 }
 
-// Within 8 ULP of the modulus, and each part overflows on its own.
+// The error is within one ULP of the modulus, and each part overflows on its own.
 void expect_complex_bound(aclDataType input, aclDataType output) {
   const Numbers z = complex_inputs(input == ACL_COMPLEX64 ? ACL_FLOAT : ACL_DOUBLE);
   const Numbers results = sinc_of(input, output, z);
@@ -195,7 +200,7 @@ void expect_complex_bound(aclDataType input, aclDataType output) {
     const auto is_right = [&](Number result, Number exact) {
       if (!std::isfinite(round_to(output, exact)))
         return identical(result, round_to(output, exact));
-      return std::abs(result - exact) <= 8 * ulp(output, modulus);
+      return std::abs(result - exact) <= ulp(output, modulus);
     };
     ASSERT_TRUE(is_right(results[i], real) && is_right(results[i + 1], imag))
         << "sinc(" << z[i] << ", " << z[i + 1] << ") gave " << results[i] << ", " << results[i + 1]
@@ -205,7 +210,7 @@ void expect_complex_bound(aclDataType input, aclDataType output) {
 
 TEST_P(Sinc, Complex64IsWithinItsBound) { expect_complex_bound(ACL_COMPLEX64, ACL_COMPLEX64); }
 
-TEST(ComplexSinc, IsWithinItsBoundToAndFromComplex128) {
+TEST_P(Sinc, IsWithinItsBoundToAndFromComplex128) {
   expect_complex_bound(ACL_COMPLEX64, ACL_COMPLEX128);
   expect_complex_bound(ACL_COMPLEX128, ACL_COMPLEX64);
   expect_complex_bound(ACL_COMPLEX128, ACL_COMPLEX128);

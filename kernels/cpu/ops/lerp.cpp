@@ -1,8 +1,8 @@
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "api/scalar.h"
+#include "common/lerp.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -16,26 +16,9 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// For arguments that fit fp32. Both products are then exact and the error of their difference is
-// recovered, so the result is within 2^-51 of the truth however much cancels.
-HWY_INLINE double wide_lerp(double self, double end, double weight) {
-  const double gain = weight * end;
-  const double loss = weight * self;
-  const double change = gain - loss;
-  const double gain_part = change + loss;
-  const double error = (gain - gain_part) + ((gain_part - change) - loss);
-  const bool finite = std::abs(change) <= std::numeric_limits<double>::max();
-  const double usual = weight == 1 ? end : (self + change) + error;
-  // Strictly between the ends, an infinite one decides. The formula would subtract it from itself.
-  const bool is_between = (weight > 0) & (weight < 1);
-  const double unbounded = is_between ? self + end : self + weight * (end - self);
-  const double result = finite ? usual : unbounded;
-  return result == self && weight != 1 ? self : result;  // keeps the sign of a zero
-}
-
 // Without a tensor of weights, the parameter is the weight.
 template <bool kWeights>
-void lerp_in_fp64(const Span& span) {
+void fp64_lerp(const Span& span) {
   const double scalar = span.parameter<float>();
   const auto* self = span.input<double>(0);
   const auto* end = span.input<double>(1);
@@ -44,7 +27,7 @@ void lerp_in_fp64(const Span& span) {
   const int64_t count = span.count;
 #pragma omp simd
   for (int64_t i = 0; i < count; ++i) {
-    out[i] = wide_lerp(self[i], end[i], kWeights ? weights[i] : scalar);
+    out[i] = lerp_in_fp64(self[i], end[i], kWeights ? weights[i] : scalar);
   }
 }
 
@@ -62,9 +45,6 @@ HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
   return hn::IfThenElse(hn::Eq(result, self), self, result);  // keeps the sign of a zero
 }
 
-// From here up, fp32 cannot tell whether a result overflows.
-constexpr float kNearOverflow = 0x1.fp127F;
-
 template <class T>
 HWY_INLINE bool are_moderate(Floats first, Floats second) {
   const FloatTag tag;
@@ -72,7 +52,7 @@ HWY_INLINE bool are_moderate(Floats first, Floats second) {
     // fp16 overflows long before fp32 does, so only the NaN from an infinite end needs care.
     return hn::AllFalse(tag, hn::IsNaN(hn::Add(first, second)));
   } else {
-    const Floats limit = hn::Set(tag, kNearOverflow);
+    const Floats limit = hn::Set(tag, kLerpNearOverflow);
     return hn::AllTrue(tag, hn::And(hn::Lt(hn::Abs(first), limit), hn::Lt(hn::Abs(second), limit)));
   }
 }
@@ -86,15 +66,15 @@ HWY_NOINLINE void lerp_with_care(const Span& span, int64_t first, int64_t count)
     const FloatTag tag;
     float result = hn::GetLane(
         lerp<kWeights>(hn::Set(tag, input(0)), hn::Set(tag, input(1)), hn::Set(tag, weight)));
-    if (!(std::abs(result) < kNearOverflow)) {
-      result = static_cast<float>(wide_lerp(input(0), input(1), weight));
+    if (!(std::abs(result) < kLerpNearOverflow)) {
+      result = static_cast<float>(lerp_in_fp64(input(0), input(1), weight));
     }
     span.output<T>()[i] = convert<T>(result);
   }
 }
 
 template <class T, bool kWeights>
-void lerp_in_fp32(const Span& span) {
+void fp32_lerp(const Span& span) {
   const FloatTag tag;
   const Floats scalar = hn::Set(tag, span.parameter<float>());
   const auto* self = span.input<T>(0);
@@ -124,11 +104,11 @@ void lerp_in_fp32(const Span& span) {
 template <bool kWeights>
 Kernel find_for_types(aclDataType input, aclDataType output) {
   if (input == output) {
-    if (input == ACL_FLOAT16) return {lerp_in_fp32<Float16, kWeights>, input, output};
-    if (input == ACL_BF16) return {lerp_in_fp32<BFloat16, kWeights>, input, output};
-    if (HWY_NATIVE_FMA != 0) return {lerp_in_fp32<float, kWeights>, input, output};
+    if (input == ACL_FLOAT16) return {fp32_lerp<Float16, kWeights>, input, output};
+    if (input == ACL_BF16) return {fp32_lerp<BFloat16, kWeights>, input, output};
+    if (HWY_NATIVE_FMA != 0) return {fp32_lerp<float, kWeights>, input, output};
   }
-  return {.function = lerp_in_fp64<kWeights>,
+  return {.function = fp64_lerp<kWeights>,
           .input_type = ACL_DOUBLE,
           .output_type = ACL_DOUBLE,
           .cost = 4};

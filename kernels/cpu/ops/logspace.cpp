@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "api/float_environment.h"
+#include "cpu/ops/logspace_tables.h"
 #include "cpu/ops/ops.h"
-#include "cpu/ops/powers.h"
 #include "cpu/target.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -47,23 +47,23 @@ HWY_INLINE bool suits_fp32(double a, double b) {
 template <class T>
 class GeometricTerms {
  public:
-  explicit GeometricTerms(const Powers& powers) : powers_(powers) {
+  explicit GeometricTerms(const LogSpaceTables& tables) : tables_(tables) {
     if constexpr (std::is_same_v<T, Float16>) {
-      std::ranges::transform(powers.ratios(), narrow_ratios_.begin(), convert<float, double>);
+      std::ranges::transform(tables.ratios(), narrow_ratios_.begin(), convert<float, double>);
     }
   }
 
   // `first` is a multiple of kStrip.
   HWY_INLINE void write_strip(uint64_t first, T* out) {
-    const auto segment_start = static_cast<int64_t>(first - first % Powers::kSegment);
+    const auto segment_start = static_cast<int64_t>(first - first % LogSpaceTables::kSegment);
     if (segment_start != anchor_index_) [[unlikely]] {
       anchor_index_ = segment_start;
-      anchor_ = powers_.at(segment_start);
+      anchor_ = tables_.terms().at(segment_start);
       in_fp32_ =
-          suits_fp32(anchor_, anchor_ * powers_.strip_ratios().back() * powers_.ratios().back());
+          suits_fp32(anchor_, anchor_ * tables_.strip_ratios().back() * tables_.ratios().back());
     }
-    const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
-    const double* ratios = powers_.ratios().data();
+    const double scale = anchor_ * tables_.strip_ratios()[first / kStrip % kStrip];
+    const double* ratios = tables_.ratios().data();
     if constexpr (std::is_same_v<T, Float16>) {
       if (in_fp32_) [[likely]] {
         const Floats scales = hn::Set(FloatTag(), static_cast<float>(scale));
@@ -90,7 +90,7 @@ class GeometricTerms {
 
  private:
   alignas(64) std::array<float, std::is_same_v<T, Float16> ? kStrip : 0> narrow_ratios_{};
-  const Powers& powers_;
+  const LogSpaceTables& tables_;
   int64_t anchor_index_ = -1;
   double anchor_ = 0;
   bool in_fp32_ = false;
@@ -98,7 +98,7 @@ class GeometricTerms {
 
 template <class T>
 void geometric_logspace(const Span& span) {
-  GeometricTerms<T> terms(span.parameter<Powers>());
+  GeometricTerms<T> terms(span.parameter<LogSpaceTables>());
   auto* out = span.output<T>();
   const int64_t skew = span.first % kStrip;
   const int64_t first = span.first - skew;
@@ -138,13 +138,15 @@ namespace {
 
 // Term by term, in fp32. Sequences this steep are mostly long runs of zero and infinity.
 void general_logspace(const Span& span) {
-  const auto& powers = span.parameter<Powers>();
+  const auto& tables = span.parameter<LogSpaceTables>();
   auto* out = span.output<float>();
-  const int64_t count = std::min(span.count, powers.steps() - span.first);
-  const auto term = [&](int64_t i) { return static_cast<float>(powers.at(span.first + i)); };
+  const int64_t count = std::min(span.count, tables.steps() - span.first);
+  const auto term = [&](int64_t i) {
+    return static_cast<float>(tables.terms().at(span.first + i));
+  };
   const float first = term(0);
   std::fill_n(out, span.count, first);
-  if (powers.is_monotonic() && first == term(count - 1)) return;
+  if (tables.terms().is_monotonic() && first == term(count - 1)) return;
   for (int64_t i = 1; i < count; ++i) out[i] = term(i);
 }
 
@@ -152,16 +154,16 @@ void general_logspace(const Span& span) {
 
 void run_logspace(const Plan& plan) {
   const DefaultFloatEnvironment environment;
-  const Powers powers(plan.sequence, plan.elements);
-  if (powers.is_geometric()) {
+  const LogSpaceTables tables(plan.sequence, plan.elements);
+  if (tables.is_geometric()) {
     run(plan, {.function = ACLNN_DISPATCH(find_geometric_logspace)(plan.out.dtype),
                .output_type = plan.out.dtype,
-               .parameters = &powers,
+               .parameters = &tables,
                .cost = 4});
   } else {
     run(plan, {.function = general_logspace,
                .output_type = ACL_FLOAT,
-               .parameters = &powers,
+               .parameters = &tables,
                .cost = 128});
   }
 }

@@ -2,7 +2,8 @@
 #include <array>
 #include <limits>
 
-#include "cpu/ops/complex_sinc.h"
+#include "common/complex_sinc.h"
+#include "cpu/ops/complex64_sinc.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -129,6 +130,39 @@ void integer_sinc(const Span& span) {
   }
 }
 
+// GCC does not vectorize an `omp simd` loop whose own body has a struct in it.
+HWY_INLINE void sinc_into(double x, double y, Complex<double>& out) {
+  const auto [real, imag] = complex_sinc(x, y);
+  out.real = real;
+  out.imag = imag;
+}
+
+// The arrays must have room for `count` rounded up to a multiple of 8, which fills any vector.
+HWY_NOINLINE void complex_sinc_of_each(const Complex<double>* self, Complex<double>* out,
+                                       int64_t count) {
+  constexpr int64_t kGroup = 8;
+  for (int64_t group = 0; group < count; group += kGroup) {
+#pragma omp simd
+    for (int64_t i = 0; i < kGroup; ++i) {
+      sinc_into(self[group + i].real, self[group + i].imag, out[group + i]);
+    }
+  }
+}
+
+// This computes again the elements of a strip that quick_sinc() does not suit.
+HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* out) {
+  std::array<Complex<double>, kStrip> values{};
+  std::array<int64_t, kStrip> places;
+  int64_t count = 0;
+  for (int64_t i = 0; i < kStrip; ++i) {
+    if (suits_quick_sinc(x[i], y[i])) continue;
+    places[count] = i;
+    values[count++] = {.real = x[i], .imag = y[i]};
+  }
+  complex_sinc_of_each(values.data(), values.data(), count);
+  for (int64_t i = 0; i < count; ++i) out[places[i]] = convert<Complex<float>>(values[i]);
+}
+
 void complex64_sinc(const Span& span) {
   const auto* self = span.input<Complex<float>>(0);
   auto* out = span.output<Complex<float>>();
@@ -145,16 +179,12 @@ void complex64_sinc(const Span& span) {
     }
 #pragma omp simd
     for (int64_t i = 0; i < kStrip; ++i) quick_sinc(x[i], y[i], out[strip + i]);
-    for (int64_t i = 0; unusual > 0 && i < kStrip; ++i) {
-      if (suits_quick_sinc(x[i], y[i])) continue;
-      out[strip + i] = convert<Complex<float>>(complex_sinc({.real = x[i], .imag = y[i]}));
-    }
+    if (unusual > 0) redo_unusual(x.data(), y.data(), out + strip);
   }
 }
 
 void complex128_sinc(const Span& span) {
-  const auto* self = span.input<Complex<double>>(0);
-  std::transform(self, self + span.count, span.output<Complex<double>>(), complex_sinc);
+  complex_sinc_of_each(span.input<Complex<double>>(0), span.output<Complex<double>>(), span.count);
 }
 
 Kernel find_sinc(aclDataType input, aclDataType output) {

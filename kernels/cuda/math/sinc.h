@@ -31,7 +31,6 @@ template <class F>
 struct Reduced {
   F magnitude;  // |x|, but no more than where every value is an integer
   F rest;       // (-1)^n (|x| - n)
-  bool odd;     // whether n is
 };
 
 template <class F>
@@ -42,7 +41,7 @@ ACLNN_INLINE Reduced<F> reduce(F x) {
   const F shifted = magnitude + kAllIntegers;  // its last bit is that of n
   const F rest = magnitude - (shifted - kAllIntegers);
   const Bits sign = std::bit_cast<Bits>(shifted) << (8 * sizeof(F) - 1);
-  return {magnitude, std::bit_cast<F>(std::bit_cast<Bits>(rest) ^ sign), sign != 0};
+  return {magnitude, std::bit_cast<F>(std::bit_cast<Bits>(rest) ^ sign)};
 }
 
 // Turns -0 into 0, and anything into NaN unless x is finite.
@@ -53,7 +52,7 @@ ACLNN_INLINE F finish_sinc(F value, F x) {
 
 // Over all inputs from 2^-15 to 2^23, the largest error is 2.67 ULP, at 0x1.45936ap+1.
 ACLNN_INLINE float sinc(float x) {
-  const auto [magnitude, rest, odd] = reduce(x);
+  const auto [magnitude, rest] = reduce(x);
   const float square = rest * rest;
   // A division would take its slow path at every integer; a reciprocal of these values never does.
   const float reciprocal = 1 / std::fmax(magnitude, 0.5F);
@@ -63,7 +62,7 @@ ACLNN_INLINE float sinc(float x) {
 
 // Over 3e7 random inputs, the largest error is 2.00 ULP, at 0x1.5386810020988p+5.
 ACLNN_INLINE double sinc(double x) {
-  const auto [magnitude, rest, odd] = reduce(x);
+  const auto [magnitude, rest] = reduce(x);
   const double square = rest * rest;
   const double ratio = magnitude <= 0.5 ? 1 : rest / magnitude;
   return finish_sinc(std::fma(ratio * square, sinc_series<10>(square), ratio), x);
@@ -72,7 +71,7 @@ ACLNN_INLINE double sinc(double x) {
 // For 16-bit results. Over all inputs, the largest error is 0.506 ULP of fp16, at 0x1.648p+8, and
 // 0.500 of bf16. The GPU's reciprocal can add 0.001.
 ACLNN_INLINE float rough_sinc(float x) {
-  const auto [magnitude, rest, odd] = reduce(x);
+  const auto [magnitude, rest] = reduce(x);
   const float square = rest * rest;
   const float ratio = magnitude <= 0.5F ? 1 : rest * rough_reciprocal(magnitude);
   return std::fma(ratio, std::fma(square, sinc_series<4>(square), 1.0F), std::abs(x) * 0);

@@ -19,7 +19,7 @@ struct Lerp {
   ACLNN_INLINE T operator()(std::array<T, kInputs> inputs) const {
     const float weight = kInputs == 2 ? scalar : widen(inputs.back());
     if constexpr (std::is_same_v<T, double>) {
-      return wide_lerp(inputs[0], inputs[1], weight);
+      return lerp_in_fp64(inputs[0], inputs[1], weight);
     } else {
       return narrow<T>(lerp(widen(inputs[0]), widen(inputs[1]), weight));
     }

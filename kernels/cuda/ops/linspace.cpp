@@ -46,7 +46,7 @@ struct Linspace {
     }
   }
 
-  ACLNN_OUTLINE Pack<T> careful_pack(int64_t first) const {
+  ACLNN_NOINLINE Pack<T> careful_pack(int64_t first) const {
     std::array<T, kWidth<T>> terms;
     ACLNN_NO_UNROLL
     for (int i = 0; i < kWidth<T>; ++i) terms[i] = (*this)(first + i);

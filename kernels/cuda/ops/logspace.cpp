@@ -1,4 +1,5 @@
-#include "cuda/math/powers.h"
+#include "cuda/math/logspace.h"
+
 #include "cuda/ops/ops.h"
 #include "cuda/run.h"
 
@@ -7,11 +8,11 @@ namespace {
 
 template <class T>
 void logspace_as(const Plan& plan, device::Stream* stream) {
-  const Ramp exponents(plan.sequence, plan.elements);
-  if (GeometricPowers<T>::suits(plan.sequence, exponents)) {
-    run(plan, GeometricPowers<T>(plan.sequence.base, exponents), stream);
+  const LogSpaceTerms terms(plan.sequence, plan.elements);
+  if (GeometricLogSpace<T>::suits(terms)) {
+    run(plan, GeometricLogSpace<T>(plan.sequence.base, terms), stream);
   } else {
-    run_strided(plan, GeneralPowers{plan.sequence.base, exponents}, stream);
+    run_strided(plan, GeneralLogSpace{terms}, stream);
   }
 }
 

@@ -1,11 +1,16 @@
 #include "cuda/math/sinc.h"
 
-#include "cuda/math/complex_sinc.h"
+#include "common/complex_sinc.h"
 #include "cuda/ops/ops.h"
 #include "cuda/run.h"
 
 namespace aclnn::cuda {
 namespace {
+
+// This is not inlined, since the strided path would hold a copy for each element of a thread.
+ACLNN_NOINLINE Complex<double> sinc_of_complex(Complex<double> z) {
+  return complex_sinc(z.real, z.imag);
+}
 
 template <class T>
 struct Sinc {
@@ -16,6 +21,8 @@ struct Sinc {
   ACLNN_INLINE T operator()(std::array<T, kInputs> inputs) const {
     if constexpr (HalfType<T>) {
       return narrow<T>(rough_sinc(widen(inputs[0])));
+    } else if constexpr (ComplexType<T>) {
+      return sinc_of_complex(inputs[0]);
     } else {
       return sinc(inputs[0]);
     }

@@ -9,13 +9,13 @@ namespace aclnn::cuda {
 
 // These two are out of line so that their switch is compiled once for a type, not once for a use.
 template <class T>
-ACLNN_OUTLINE T load_converted(void* address, aclDataType dtype) {
+ACLNN_NOINLINE T load_converted(void* address, aclDataType dtype) {
   return visit_dtype(dtype,
                      [address]<class From>(From) { return convert<T>(load<From>(address)); });
 }
 
 template <class T>
-ACLNN_OUTLINE void store_converted(void* address, aclDataType dtype, T value) {
+ACLNN_NOINLINE void store_converted(void* address, aclDataType dtype, T value) {
   visit_dtype(dtype, [address, value]<class To>(To) { store(address, convert<To>(value)); });
 }
 

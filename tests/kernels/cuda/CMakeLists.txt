@@ -20,7 +20,6 @@ opgauge_add_test(cuda_internals_test
   SOURCES
     indexing_test.cpp
     math_test.cpp
-    ${PROJECT_SOURCE_DIR}/kernels/common/line.cpp
     ${PROJECT_SOURCE_DIR}/kernels/cuda/layout.cpp
   LIBRARIES aclnn_cuda_on_host kernel_harness aclnn_cuda_emulated)
 

@@ -1,4 +1,5 @@
-// sinc(x + iy) = (sin(pi x) cosh(pi y) + i cos(pi x) sinh(pi y)) / (pi (x + iy)).
+// A complex64 result needs no double-doubles, so this is common/complex_sinc.h in plain fp64 with
+// short series, which is several times as fast. It has no branches, so that a loop vectorizes.
 #pragma once
 
 #include <bit>
@@ -8,34 +9,15 @@
 #include <numbers>
 
 #include "api/element.h"
+#include "common/taylor_series.h"
 
 namespace aclnn::cpu {
-
-// For any input, one at a time.
-Complex<double> complex_sinc(Complex<double> z);
-
-// The rest has no branches, so that a loop of it vectorizes.
 
 // Finite, and too near the real axis for either part of the result to overflow.
 [[gnu::always_inline]] inline bool suits_quick_sinc(float x, float y) {
   const bool finite = std::abs(x) <= std::numeric_limits<float>::max();
   const bool near_axis = std::abs(y) <= 25;
   return finite && near_axis;
-}
-
-// The sum of t^k / (kFirst + k * kStep)! over the first kTerms values of k.
-template <int kTerms, int kStep, int kFirst = 1>
-[[gnu::always_inline]] inline double taylor_series(double t) {
-  constexpr double kCoefficient = [] {
-    double factorial = 1;
-    for (int i = 2; i <= kFirst; ++i) factorial *= i;
-    return 1 / factorial;
-  }();
-  if constexpr (kTerms == 1) {
-    return kCoefficient;
-  } else {
-    return kCoefficient + t * taylor_series<kTerms - 1, kStep, kFirst + kStep>(t);
-  }
 }
 
 // For |r| <= 1/2. The relative error is largest at 1/2: 2^-30.4.
