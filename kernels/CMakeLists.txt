@@ -29,7 +29,7 @@ add_library(aclnn_api OBJECT
   api/ops/lerp.cpp
   api/ops/sequence.cpp
   api/ops/sinc.cpp
-  common/line.cpp)
+  common/linspace.cpp)
 target_include_directories(aclnn_api PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aclnn_api PUBLIC aclnn_headers)
 opgauge_compile_by_folder(aclnn_api)

@@ -5,7 +5,7 @@
 namespace aclnn {
 namespace {
 
-// Small enough that sums of a few byte counts cannot overflow.
+// This limit is small enough that sums of a few byte counts cannot overflow.
 constexpr int64_t kMaxElements = int64_t{1} << 56;
 
 bool is_plain(aclFormat format) {
@@ -25,7 +25,7 @@ bool is_plain(aclFormat format) {
   }
 }
 
-// Of factors that are not negative; anything above kMaxElements stands for "too many".
+// The factors must not be negative. Any result above kMaxElements stands for "too many".
 int64_t capped_product(int64_t a, int64_t b) {
   int64_t product = 0;
   if (__builtin_mul_overflow(a, b, &product)) return kMaxElements + 1;

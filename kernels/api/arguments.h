@@ -1,4 +1,4 @@
-// Checks of an operator's arguments. Each failure names the argument.
+// These functions check an operator's arguments. Each failure names the argument.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct Argument {
 using TensorArgument = Argument<aclTensor>;
 using ScalarArgument = Argument<aclScalar>;
 
-// Comes first in every operator, since 161001 outranks 161002.
+// Every operator checks this first, since 161001 outranks 161002.
 void require_present(const auto&... arguments) {
   (require_pointer(arguments.value, arguments.name, ACLNN_ERR_PARAM_NULLPTR), ...);
 }
@@ -48,10 +48,10 @@ aclDataType require_promotion(const auto& a, const auto& b) {
 
 void require_cast(aclDataType from, TensorArgument out);
 
-// Checks rank, format, shape, strides and bounds, and returns the number of elements.
+// This checks rank, format, shape, strides and bounds, and returns the number of elements.
 int64_t require_valid_view(TensorArgument tensor);
 
-// Checks the data pointer of a tensor that is not empty, and returns its first element.
+// This checks the data pointer of a tensor that is not empty, and returns its first element.
 std::byte* require_data(TensorArgument tensor);
 
 std::string format_dims(std::span<const int64_t> dims);

@@ -1,5 +1,6 @@
-// What each library implements. The entry points check their arguments first, so pointers here
-// are valid, handles are live and sizes are not 0. Report a failure with fail(), from api/error.h.
+// Each library implements these functions. The entry points check their arguments first, so
+// pointers here are valid, handles are live and sizes are not 0. Report a failure with fail(), from
+// api/error.h.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +12,7 @@
 
 namespace aclnn::device {
 
-// Defined by the library. A null Stream* is the default stream.
+// The library defines these types. A null Stream* is the default stream.
 struct Stream;
 struct Event;
 
@@ -22,14 +23,14 @@ struct MemoryInfo {
   size_t total;
 };
 
-// Called by aclInit. The other functions must work without it.
+// aclInit calls this. The other functions must work without it.
 void initialize();
 int32_t count();
-void select(int32_t id);  // for the calling thread
+void select(int32_t id);  // The choice holds for the calling thread.
 std::string name();
 void synchronize();
 
-// At least 64-byte aligned; null when there is not enough.
+// The memory is at least 64-byte aligned. The result is null if there is not enough.
 void* allocate(size_t bytes, Memory memory);
 void release(void* pointer, Memory memory) noexcept;
 MemoryInfo memory_info();
@@ -44,7 +45,7 @@ bool is_done(Stream* stream);
 void synchronize(Stream* stream);
 void wait(Stream* stream, Event* event);
 
-// Past `record`, these see only events that have been recorded.
+// The functions after record() see only events that have been recorded.
 Event* create_event();
 void destroy(Event* event);
 void record(Event* event, Stream* stream);

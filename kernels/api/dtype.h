@@ -1,4 +1,4 @@
-// Element types at run time: sizes, kinds, sets and promotion.
+// These functions give the sizes, kinds, sets and promotion of dtypes at run time.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,8 @@
 
 namespace aclnn {
 
-// Calls visitor(T{}) with the element type of `dtype`, or returns a zero result if it has none.
+// This calls visitor(T{}) with the element type of `dtype`, or returns a zero result if it has
+// none.
 template <class Visitor>
 constexpr auto visit_dtype(aclDataType dtype, Visitor visitor) -> decltype(visitor(float{})) {
   // clang-format off
@@ -37,7 +38,7 @@ constexpr auto visit_dtype(aclDataType dtype, Visitor visitor) -> decltype(visit
   // clang-format on
 }
 
-// In the order in which casts may go.
+// A cast may go from one kind to the same kind or a later one.
 enum class Kind { kBool, kInteger, kFloating, kComplex };
 
 template <class T>
@@ -62,7 +63,8 @@ constexpr bool can_cast(aclDataType from, aclDataType to) { return kind_of(from)
 
 std::string name_of(aclDataType dtype);
 
-// As torch.promote_types. Empty when uint16, uint32 or uint64 meets another type.
+// This follows torch.promote_types. The result is empty when uint16, uint32 or uint64 meets another
+// type.
 std::optional<aclDataType> promote(aclDataType a, aclDataType b);
 
 class DTypeSet {

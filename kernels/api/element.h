@@ -1,4 +1,4 @@
-// The C++ type of each element and the conversions between them. All of it is constexpr, so
+// Each dtype has a C++ type here, with conversions between them. Everything is constexpr, so
 // device code can call it.
 #pragma once
 
@@ -8,7 +8,7 @@
 
 namespace aclnn {
 
-// Not `bool`, since a tensor may hold any byte, and all but 0 mean true.
+// This is not `bool`, since a tensor may hold any byte, and all but 0 mean true.
 struct Bool {
   uint8_t byte;
 };
@@ -75,7 +75,7 @@ constexpr Float16 to_float16(float value) {
   return {static_cast<uint16_t>(((bits >> 16) & 0x8000) | result)};
 }
 
-// Rounds to nearest even. As in PyTorch, a 16-bit float is reached by way of fp32.
+// A conversion rounds to nearest even. As in PyTorch, a 16-bit float is reached by way of fp32.
 template <class To, class From>
 constexpr To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {

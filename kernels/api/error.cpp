@@ -9,7 +9,7 @@
 namespace aclnn {
 namespace {
 
-// Fixed buffers, so that running out of memory can be reported too.
+// The buffers have a fixed size, so that running out of memory can be reported too.
 using Message = std::array<char, 1024>;
 thread_local Message pending_message;
 thread_local Message delivered_message;

@@ -23,13 +23,13 @@ class Error : public std::runtime_error {
 inline std::string to_text(std::string_view text) { return std::string(text); }
 std::string to_text(std::integral auto number) { return std::to_string(number); }
 
-// Throws an Error whose message is the parts, strings and integers, run together.
+// This throws an Error whose message is the parts, strings and integers, run together.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(int status, const Parts&... parts) {
   throw Error(status, (to_text(parts) + ...));
 }
 
-// Refuses an operator's argument with 161002.
+// This refuses an operator's argument with 161002.
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   fail(ACLNN_ERR_PARAM_INVALID, parts...);
@@ -42,7 +42,7 @@ void require_pointer(const auto* pointer, const char* name, int status) {
 // Runtime calls and aclnn calls number their statuses apart.
 enum class Interface { kRuntime, kAclnn };
 
-// Keeps the exception in flight for aclGetRecentErrMsg and returns its status.
+// This keeps the exception in flight for aclGetRecentErrMsg and returns its status.
 int report_exception(const char* entry_point, Interface interface) noexcept;
 
 // Every entry point runs its body in here, so that no exception reaches the caller.

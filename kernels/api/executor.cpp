@@ -23,13 +23,13 @@ void require_executor(const aclOpExecutor* executor, int null_status) {
   executors.get(executor, "executor");
 }
 
-// The workspace that `input` takes: none, unless the output would overwrite it.
+// An input takes no workspace, unless the output would overwrite it.
 uint64_t copy_size(const Plan& plan, const Operand& input) {
   if (!output_clobbers(plan, input)) return 0;
   return (span_bytes(plan, input) + kCopyAlignment - 1) / kCopyAlignment * kCopyAlignment;
 }
 
-// Points the plan at its tensors' present memory, and returns the workspace that this needs.
+// This points the plan at its tensors' present memory, and returns the workspace that this needs.
 uint64_t bind(const Job& job, Plan& plan) {
   if (plan.elements == 0) return 0;
   plan.out.data = require_data(job.out);

@@ -1,4 +1,4 @@
-// The two phases, as every operator's entry points run them.
+// Every operator's entry points run the two phases through these functions.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,14 @@
 
 struct aclOpExecutor {
   aclnn::Job job;
-  std::string_view name;  // of the operator, which its in-place form shares
+  std::string_view name;  // An operator and its in-place form have the same name.
   uint64_t workspace_size = 0;
   bool repeatable = false;
 };
 
 namespace aclnn {
 
-// Sizes the workspace and gives the executor to the caller.
+// This sizes the workspace and gives the executor to the caller.
 void publish(std::unique_ptr<aclOpExecutor> created, uint64_t* workspace_size,
              aclOpExecutor** executor);
 

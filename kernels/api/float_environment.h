@@ -16,7 +16,7 @@ class DefaultFloatEnvironment {
   DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
 
 #ifdef __x86_64__
-  // fesetenv takes over 100 ns here; reading the two control registers takes a few.
+  // fesetenv takes over 100 ns on x86; reading the two control registers takes a few.
   DefaultFloatEnvironment() : sse_(_mm_getcsr()) {
     asm volatile("fnstcw %0" : "=m"(x87_));
     if (differs()) load(kDefaultSse, kDefaultX87);

@@ -20,7 +20,7 @@ std::string describe_shapes(Tensors tensors) {
 }
 
 void require_broadcast_shape(Tensors inputs, TensorArgument out) {
-  Dims padded;  // aligned at the last dimension
+  Dims padded;  // Shapes are aligned at the last dimension.
   padded.fill(1);
   size_t rank = 0;
   for (const TensorArgument& input : inputs) {
@@ -39,14 +39,14 @@ void require_broadcast_shape(Tensors inputs, TensorArgument out) {
   }
 }
 
-// The stride with which `tensor` follows dimension `dim` of `out`.
+// This is the stride with which `tensor` follows dimension `dim` of `out`.
 int64_t stride_along(TensorArgument tensor, TensorArgument out, size_t dim) {
   const size_t missing = out->shape.size() - tensor->shape.size();
   if (dim < missing || tensor->shape[dim - missing] == 1) return 0;
   return tensor->strides[dim - missing];
 }
 
-// Adds a dimension of `out` as the plan's innermost, merged with the one before if every operand
+// A dimension of `out` becomes the plan's innermost. It merges with the one before if every operand
 // steps through the two as through one.
 void append_dimension(Job& job, size_t dim) {
   Plan& plan = job.plan;
@@ -66,7 +66,7 @@ void append_dimension(Job& job, size_t dim) {
   for_each_operand([&](Dims& strides, int64_t stride) { strides[plan.rank - 1] = stride; });
 }
 
-// The usual case, which needs no sorting or merging.
+// This is the usual case, which needs no sorting or merging.
 bool is_one_row(Tensors inputs, TensorArgument out) {
   int64_t stride = 1;
   for (size_t dim = out->shape.size(); dim-- > 0;) {

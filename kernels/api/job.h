@@ -1,4 +1,4 @@
-// From an operator's tensors to its plan: broadcasting, and ordering and merging dimensions.
+// An operator's tensors become a plan by broadcasting, and by ordering and merging dimensions.
 #pragma once
 
 #include <array>
@@ -9,15 +9,15 @@
 
 namespace aclnn {
 
-// A plan and the tensors whose memory it runs on, which may change between runs.
+// A job is a plan and the tensors whose memory it runs on, which may change between runs.
 struct Job {
   Plan plan;
   TensorArgument out;
   std::array<TensorArgument, kMaxInputs> inputs;
 };
 
-// Checks the views, and that `out` has the shape to which the inputs broadcast. With no inputs,
-// `out` may have any shape and keeps its row-major order.
+// This checks the views, and that `out` has the shape to which the inputs broadcast. With no
+// inputs, `out` may have any shape and keeps its row-major order.
 Job make_job(Op op, aclDataType common, std::initializer_list<TensorArgument> inputs,
              TensorArgument out);
 

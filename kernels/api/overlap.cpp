@@ -11,7 +11,7 @@ namespace {
 struct Axis {
   int64_t stride;
   int64_t last_index;
-  int64_t reach_below;  // how far the axes with smaller strides can move together
+  int64_t reach_below;  // The axes with smaller strides can move this far together.
 };
 
 using Axes = std::array<Axis, kMaxRank>;
@@ -38,7 +38,7 @@ bool output_overlaps_itself(const Plan& plan) {
   Axes axes{};
   for (int dim = 0; dim < plan.rank; ++dim) {
     const int64_t stride = plan.out.strides[dim];
-    int place = dim;  // in order of rising stride
+    int place = dim;  // The axes are kept in order of rising stride.
     for (; place > 0 && axes[place - 1].stride > stride; --place) axes[place] = axes[place - 1];
     axes[place] = {.stride = stride, .last_index = plan.shape[dim] - 1, .reach_below = 0};
   }

@@ -1,4 +1,4 @@
-// What phase 1 hands to a device: plain data.
+// A plan is the plain data that phase 1 hands to a device.
 #pragma once
 
 #include <array>
@@ -15,16 +15,17 @@ constexpr int kMaxInputs = 3;
 using Dims = std::array<int64_t, kMaxRank>;
 
 enum class Op {
-  kCompare,   // by `relation`: two inputs, or one and `scalar`, which has the type `common`
-  kLerp,      // three inputs, or two and `scalar`, the weight in fp32
-  kLinspace,  // no input; `interval`, over the plan's shape in row-major order
-  kLogSpace,  // no input; `sequence`, likewise
-  kSinc,      // one input
+  kCompare,   // It applies `relation` to two inputs, or to one and `scalar`, of type `common`.
+  kLerp,      // It takes three inputs, or two and `scalar`, the weight in fp32.
+  kLinspace,  // It spreads `interval` over the plan's shape, in row-major order.
+  kLogSpace,  // It spreads `sequence` in the same way.
+  kSinc,      // It takes one input.
 };
 
 enum class Relation { kLess, kLessEqual, kGreater, kGreaterEqual, kEqual, kNotEqual };
 
-// Of a sequence. Up to here, an index times an end is exact in the libraries' wide arithmetic.
+// Up to this many steps of a sequence, an index times an end is exact in the libraries' wide
+// arithmetic.
 constexpr int64_t kMaxSteps = int64_t{1} << 40;
 
 struct Scalar {
@@ -38,16 +39,16 @@ struct Sequence {
   double base = 0;
 };
 
-// Wide enough for any real scalar, int64 included. For the host only.
+// The ends can hold any real scalar, int64 included. Only the host reads them.
 struct Interval {
   long double start = 0;
   long double end = 0;
 };
 
 struct Operand {
-  void* data = nullptr;  // the view's first element
+  void* data = nullptr;  // It points at the view's first element.
   aclDataType dtype = ACL_DT_UNDEFINED;
-  Dims strides{};  // in elements, over the plan's shape; 0 where broadcast
+  Dims strides{};  // They count elements over the plan's shape, and are 0 where broadcast.
 };
 
 // The shape has at least one dimension, and as few as the strides allow. Except for a sequence,
@@ -56,7 +57,7 @@ struct Operand {
 struct Plan {
   Op op{};
   Relation relation{};
-  aclDataType common = ACL_DT_UNDEFINED;  // the promoted type of the inputs
+  aclDataType common = ACL_DT_UNDEFINED;  // The inputs are promoted to this type.
   int rank = 0;
   int input_count = 0;
   int64_t elements = 0;

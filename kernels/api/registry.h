@@ -10,7 +10,8 @@
 
 namespace aclnn {
 
-// The live handles of one kind, so that a stale or foreign one is an error and not a crash.
+// A registry holds the live handles of one kind, so that a stale or foreign one is an error and not
+// a crash.
 template <class State = std::monostate>
 class Registry {
  public:
@@ -45,7 +46,7 @@ class Registry {
     remove_if(handle, name, [] { return true; });
   }
 
-  // Asks `condition` only about a live handle, and returns its answer.
+  // This asks `condition` only about a live handle, and returns its answer.
   bool remove_if(const void* handle, const char* name, auto condition) {
     const std::scoped_lock lock(mutex_);
     if (is_quick(handle)) {

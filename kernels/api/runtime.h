@@ -1,4 +1,4 @@
-// What the files of runtime calls share.
+// The files of runtime calls share these helpers.
 #pragma once
 
 #include "api/device.h"
@@ -12,7 +12,7 @@ void require_runtime_pointer(const auto* pointer, const char* name) {
 
 void require_current_device();
 
-// Null, the default stream, passes.
+// Null is accepted, since it is the default stream.
 device::Stream* require_stream(aclrtStream stream);
 
 }  // namespace aclnn

@@ -1,4 +1,4 @@
-// Start-up, devices and contexts.
+// These calls start the library, and manage devices and contexts.
 #include <atomic>
 #include <map>
 #include <memory>
@@ -13,14 +13,14 @@
 namespace aclnn {
 namespace {
 
-// Only its address matters: the registry holds its device.
+// Only a context's address matters: the registry holds its device.
 struct Context {};
 
 std::atomic<bool> initialized = false;
 Registry<int32_t> contexts("context", ACL_ERROR_RT_CONTEXT_NULL);
 thread_local aclrtContext current_context = nullptr;
 
-std::mutex mutex;  // for the two below, whose entries live as long as the library
+std::mutex mutex;  // It guards the two below, whose entries live as long as the library.
 std::map<int32_t, Context> default_contexts;
 std::set<std::string> device_names;
 

@@ -1,4 +1,4 @@
-// Allocating, copying and filling memory.
+// These calls allocate, copy and fill memory.
 #include "api/registry.h"
 #include "api/runtime.h"
 

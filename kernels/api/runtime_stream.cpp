@@ -1,4 +1,4 @@
-// Streams and events.
+// These calls manage streams and events.
 #include <chrono>
 #include <thread>
 

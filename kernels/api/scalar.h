@@ -17,7 +17,7 @@ T value_of(const Scalar& scalar) {
   return value;
 }
 
-// The value converted to T. Call it under a DefaultFloatEnvironment.
+// This converts the value to T. Call it under a DefaultFloatEnvironment.
 template <class T>
 T value_as(const Scalar& scalar) {
   return visit_dtype(scalar.dtype,

@@ -14,7 +14,7 @@ void require(const auto* pointer, const char* name) {
 
 std::vector<int64_t> row_major_strides(const std::vector<int64_t>& shape) {
   std::vector<int64_t> strides(shape.size());
-  uint64_t stride = 1;  // unsigned: it may wrap for a shape that operators will refuse
+  uint64_t stride = 1;  // It is unsigned, since it may wrap for a shape that operators refuse.
   for (size_t dim = shape.size(); dim-- > 0;) {
     strides[dim] = static_cast<int64_t>(stride);
     stride *= std::max<int64_t>(shape[dim], 1);

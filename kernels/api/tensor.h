@@ -6,7 +6,7 @@
 
 #include "acl/acl_base.h"
 
-// As the caller described it: nothing is checked until an operator takes it.
+// A tensor holds what the caller described. Nothing is checked until an operator takes it.
 struct aclTensor {
   std::vector<int64_t> shape;
   std::vector<int64_t> strides;
@@ -15,6 +15,6 @@ struct aclTensor {
   aclDataType dtype;
   aclFormat format;
   void* data;
-  // Not negative once the view has passed its checks. Only `data` can change after that.
+  // This is not negative once the view has passed its checks. Only `data` can change after that.
   mutable std::atomic<int64_t> checked_elements{-1};
 };

@@ -14,7 +14,7 @@
 namespace aclnn::host {
 namespace {
 
-// What follows `key` and its separator on the first line that starts with it.
+// The result is what follows `key` and its separator on the first line that starts with it.
 std::string read_field(const std::string& path, std::string_view key) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
@@ -72,7 +72,7 @@ void cap_by_ancestors(device::MemoryInfo& info, const CgroupFiles& files, std::s
 std::string cpu_model() {
   std::string model = read_field("/proc/cpuinfo", "model name");
   if (!model.empty()) return model;
-  // Arm has only numbers.
+  // Arm names its processors only by numbers.
   const std::string part = read_field("/proc/cpuinfo", "CPU part");
   if (part.empty()) return "unknown CPU";
   return "Arm part " + part + " by " + read_field("/proc/cpuinfo", "CPU implementer");
@@ -103,7 +103,7 @@ void* allocate(size_t bytes) {
   const bool huge = bytes >= kHugePage;
   void* pointer = nullptr;
   if (posix_memalign(&pointer, huge ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
-  // Only advice: where it is refused, small pages serve.
+  // This is only advice: where it is refused, small pages serve.
   if (huge) madvise(pointer, bytes, MADV_HUGEPAGE);
   return pointer;
 }

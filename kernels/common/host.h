@@ -1,4 +1,4 @@
-// This machine, as the libraries that run on its CPU see it.
+// The libraries that run on the CPU share these facts about the host.
 #pragma once
 
 #include <string>
@@ -9,11 +9,11 @@ namespace aclnn::host {
 
 std::string cpu_model();
 
-// MemAvailable and MemTotal, capped by every memory cgroup that holds this process.
+// The figures are MemAvailable and MemTotal, capped by every memory cgroup that holds this process.
 device::MemoryInfo memory();
 
-// On huge pages if it is large, in every library, so that none gains from its memory. Null if there
-// is no room; std::free() releases it.
+// A large block is on huge pages in every library, so that none gains from its memory. The result
+// is null if there is no room; std::free() releases it.
 void* allocate(size_t bytes);
 
 }  // namespace aclnn::host

@@ -1,4 +1,4 @@
-// The streams and events of a device whose work is done by the time the call that queues it
+// These streams and events serve a device whose work is done by the time the call that queues it
 // returns, so that there is never anything to wait for.
 #include <atomic>
 #include <chrono>

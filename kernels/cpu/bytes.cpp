@@ -16,12 +16,12 @@ namespace {
 
 // On a Skylake server, ordinary stores with both sides prefetched beat memcpy, `rep movsb` and
 // non-temporal stores.
-void copy_span(const Span& span) {
+void copy_span(const KernelArgs& args) {
   const hn::CappedTag<uint64_t, kStrip / sizeof(uint64_t)> tag;
-  const auto* from = span.input<std::byte>(0);
-  auto* to = span.output<std::byte>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, to + strip, from + strip);
+  const auto* from = args.input<std::byte>(0);
+  auto* to = args.output<std::byte>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, to + strip, from + strip);
     for (int64_t i = strip; i < strip + kStrip; i += lanes(tag) * int64_t{sizeof(uint64_t)}) {
       const auto words = hn::LoadU(tag, reinterpret_cast<const uint64_t*>(from + i));
       hn::StoreU(words, tag, reinterpret_cast<uint64_t*>(to + i));
@@ -40,7 +40,7 @@ HWY_EXPORT(copy_span);
 
 namespace {
 
-// Too short for prefetching to get ahead.
+// A range this small is too short for prefetching to get ahead.
 constexpr size_t kShortCopy = 4096;
 
 Operand byte_operand(const void* data) {
@@ -52,7 +52,9 @@ Plan byte_plan(void* to, size_t count) {
   return {.rank = 1, .elements = length, .shape = {length}, .out = byte_operand(to)};
 }
 
-void fill_span(const Span& span) { std::memset(span.out, span.parameter<uint8_t>(), span.count); }
+void fill_span(const KernelArgs& args) {
+  std::memset(args.out, args.parameter<uint8_t>(), args.count);
+}
 
 }  // namespace
 

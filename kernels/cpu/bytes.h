@@ -1,4 +1,4 @@
-// memmove and memset on all kernel threads.
+// These are memmove and memset, run on all kernel threads.
 #pragma once
 
 #include <cstddef>

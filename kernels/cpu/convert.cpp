@@ -1,4 +1,4 @@
-// Kernels that change the element type.
+// These kernels change the element type.
 #include "api/error.h"
 #include "cpu/target.h"
 
@@ -29,17 +29,17 @@ HWY_INLINE void convert_strip(const From* from, To* to) {
 }
 
 template <class From, class To>
-void convert_span(const Span& span) {
-  const auto* from = span.input<From>(0);
-  auto* to = span.output<To>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, to + strip, from + strip);
+void convert_span(const KernelArgs& args) {
+  const auto* from = args.input<From>(0);
+  auto* to = args.output<To>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, to + strip, from + strip);
     convert_strip(from + strip, to + strip);
   }
 }
 
-// The casts that promotion and outputs call for. Compiling all pairs would take three times as
-// long.
+// Only the casts that promotion and outputs need are compiled. Compiling all pairs would take three
+// times as long.
 template <class From, class To>
 constexpr bool is_needed() {
   if (std::is_same_v<From, To> || kKindOf<From> > kKindOf<To>) return false;

@@ -1,4 +1,4 @@
-// The host as a device. Its streams are those of common/synchronous_streams.cpp.
+// The host acts as the device. Its streams are those of common/synchronous_streams.cpp.
 #include "api/device.h"
 
 #include <cstdlib>

@@ -9,24 +9,24 @@
 
 namespace aclnn::cpu {
 
-constexpr int64_t kStrip = 64;  // elements
+constexpr int64_t kStrip = 64;  // A strip has this many elements.
 
-// In bytes, along an array in memory.
+// The distance is in bytes, along an array in memory.
 constexpr int32_t kPrefetchDistance = 2048;
 
-// How many bytes past each strip to prefetch. 0 suits a buffer: what lies past one may be another
-// thread's, or not mapped, and prefetching either is slow.
+// A kernel prefetches this many bytes past each strip. 0 suits a buffer: what lies past one may be
+// another thread's, or not mapped, and prefetching either is slow.
 struct Lookahead {
   std::array<int32_t, kMaxInputs> inputs{};
   int32_t out = 0;
 };
 
 // The output may be one of the inputs, so read an element before writing it.
-struct Span {
+struct KernelArgs {
   std::array<const void*, kMaxInputs> inputs{};
   void* out = nullptr;
   int64_t count = 0;
-  int64_t first = 0;  // the row-major index of out[0]; only for a plan with no inputs
+  int64_t first = 0;  // In a plan with no inputs, this is the row-major index of out[0].
   const void* parameters = nullptr;
   Lookahead ahead{};
 
@@ -44,19 +44,19 @@ struct Span {
   }
 };
 
-using KernelFunction = void (*)(const Span&);
+using KernelFunction = void (*)(const KernelArgs&);
 
 struct Kernel {
   KernelFunction function = nullptr;
   aclDataType input_type = ACL_DT_UNDEFINED;
   aclDataType output_type = ACL_DT_UNDEFINED;
   const void* parameters = nullptr;
-  int64_t cost = 1;  // roughly, time per byte against a copy in cache; decides when threads pay
+  int64_t cost = 1;  // This time per byte, relative to a cached copy, decides when threads pay.
 };
 
 void run(const Plan& plan, const Kernel& kernel);
 
-// Fails for a cast that no operator needs.
+// This fails for a cast that no operator needs.
 KernelFunction conversion(aclDataType from, aclDataType to);
 
 }  // namespace aclnn::cpu

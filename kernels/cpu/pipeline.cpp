@@ -8,7 +8,7 @@
 namespace aclnn::cpu {
 namespace {
 
-// Short, so that the arrays take turns often and all their prefetches stay in flight.
+// A block is short, so that the arrays take turns often and all their prefetches stay in flight.
 constexpr int64_t kCastBlock = 4 * kStrip;
 
 template <int64_t kElements>
@@ -30,44 +30,44 @@ Pipeline::Pipeline(const Plan& plan, const Kernel& kernel)
   out_ = {.size = size_of(plan.out.dtype), .cast = cast(kernel.output_type, plan.out.dtype)};
 }
 
-void Pipeline::operator()(const Span& span) const {
-  if (span.count < kStrip) return run_tail(span);
-  const int64_t tail = span.count % kStrip;
-  if (tail == 0) return run_strips(span);
-  run_strips(slice(span, 0, span.count - tail));
-  run_tail(slice(span, span.count - tail, tail));
+void Pipeline::operator()(const KernelArgs& args) const {
+  if (args.count < kStrip) return run_tail(args);
+  const int64_t tail = args.count % kStrip;
+  if (tail == 0) return run_strips(args);
+  run_strips(slice(args, 0, args.count - tail));
+  run_tail(slice(args, args.count - tail, tail));
 }
 
-Span Pipeline::slice(Span span, int64_t start, int64_t count) const {
+KernelArgs Pipeline::slice(KernelArgs args, int64_t start, int64_t count) const {
   for (int i = 0; i < input_count_; ++i) {
-    span.inputs[i] = span.input<std::byte>(i) + start * inputs_[i].size;
+    args.inputs[i] = args.input<std::byte>(i) + start * inputs_[i].size;
   }
-  span.out = span.output<std::byte>() + start * out_.size;
-  span.first += start;
-  span.count = count;
-  return span;
+  args.out = args.output<std::byte>() + start * out_.size;
+  args.first += start;
+  args.count = count;
+  return args;
 }
 
-void Pipeline::run_strips(const Span& span) const {
+void Pipeline::run_strips(const KernelArgs& args) const {
   if (!has_casts_) {
-    function_(span);
+    function_(args);
     return;
   }
-  for (int64_t start = 0; start < span.count; start += kCastBlock) {
-    run_with_casts(slice(span, start, std::min(kCastBlock, span.count - start)));
+  for (int64_t start = 0; start < args.count; start += kCastBlock) {
+    run_with_casts(slice(args, start, std::min(kCastBlock, args.count - start)));
   }
 }
 
-void Pipeline::run_with_casts(const Span& span) const {
+void Pipeline::run_with_casts(const KernelArgs& args) const {
   std::array<Buffer<kCastBlock>, kMaxInputs> inputs;
   Buffer<kCastBlock> out;
-  Span inner = span;
+  KernelArgs inner = args;
   for (int i = 0; i < input_count_; ++i) {
     if (inputs_[i].cast == nullptr) continue;
-    inputs_[i].cast({.inputs = {span.inputs[i]},
+    inputs_[i].cast({.inputs = {args.inputs[i]},
                      .out = inputs[i].data(),
-                     .count = span.count,
-                     .ahead = {.inputs = {span.ahead.inputs[i]}}});
+                     .count = args.count,
+                     .ahead = {.inputs = {args.ahead.inputs[i]}}});
     inner.inputs[i] = inputs[i].data();
     inner.ahead.inputs[i] = 0;
   }
@@ -76,23 +76,23 @@ void Pipeline::run_with_casts(const Span& span) const {
   inner.ahead.out = 0;
   function_(inner);
   out_.cast({.inputs = {out.data()},
-             .out = span.out,
-             .count = span.count,
-             .ahead = {.out = span.ahead.out}});
+             .out = args.out,
+             .count = args.count,
+             .ahead = {.out = args.ahead.out}});
 }
 
-void Pipeline::run_tail(const Span& span) const {
+void Pipeline::run_tail(const KernelArgs& args) const {
   std::array<Buffer<kStrip>, kMaxInputs> inputs;
   Buffer<kStrip> out;
-  Span padded{
-      .out = out.data(), .count = kStrip, .first = span.first, .parameters = span.parameters};
+  KernelArgs padded{
+      .out = out.data(), .count = kStrip, .first = args.first, .parameters = args.parameters};
   for (int i = 0; i < input_count_; ++i) {
     std::memset(inputs[i].data(), 0, kStrip * inputs_[i].size);
-    std::memcpy(inputs[i].data(), span.inputs[i], span.count * inputs_[i].size);
+    std::memcpy(inputs[i].data(), args.inputs[i], args.count * inputs_[i].size);
     padded.inputs[i] = inputs[i].data();
   }
   run_strips(padded);
-  std::memcpy(span.out, out.data(), span.count * out_.size);
+  std::memcpy(args.out, out.data(), args.count * out_.size);
 }
 
 }  // namespace aclnn::cpu

@@ -7,30 +7,31 @@
 
 namespace aclnn::cpu {
 
-// A kernel with casts on either side, which takes dense arrays of the plan's own types and of any
-// length. A tail is padded to a strip, so that every element goes through the same instructions.
+// A pipeline is a kernel with casts on either side. It takes dense arrays of the plan's own types
+// and of any length. A tail is padded to a strip, so that every element goes through the same
+// instructions.
 class Pipeline {
  public:
   Pipeline(const Plan& plan, const Kernel& kernel);
 
-  void operator()(const Span& span) const;
+  void operator()(const KernelArgs& args) const;
 
  private:
-  struct Port {
+  struct OperandCast {
     int64_t size = 0;
     KernelFunction cast = nullptr;
   };
 
-  void run_with_casts(const Span& span) const;
-  void run_strips(const Span& span) const;
-  void run_tail(const Span& span) const;
-  Span slice(Span span, int64_t start, int64_t count) const;
+  void run_with_casts(const KernelArgs& args) const;
+  void run_strips(const KernelArgs& args) const;
+  void run_tail(const KernelArgs& args) const;
+  KernelArgs slice(KernelArgs args, int64_t start, int64_t count) const;
 
   KernelFunction function_;
   int input_count_;
   bool has_casts_ = false;
-  std::array<Port, kMaxInputs> inputs_{};
-  Port out_;
+  std::array<OperandCast, kMaxInputs> inputs_{};
+  OperandCast out_;
 };
 
 }  // namespace aclnn::cpu

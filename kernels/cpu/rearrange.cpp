@@ -21,7 +21,7 @@ HWY_INLINE T* element(const Matrix& matrix, int64_t row, int64_t column) {
          column * matrix.column_stride;
 }
 
-// The part of a matrix from one element on.
+// This is the part of a matrix from one element on.
 template <class T>
 HWY_INLINE Matrix rest_of(Matrix matrix, int64_t row, int64_t column) {
   matrix.data = reinterpret_cast<std::byte*>(element<T>(matrix, row, column));
@@ -65,7 +65,7 @@ HWY_NOINLINE void copy_rows(const Matrix& from, const Matrix& to, int64_t rows, 
 
 #if HWY_TARGET != HWY_SCALAR && !HWY_HAVE_SCALABLE
 
-// Writes each 16 bytes of a vector `pitch` elements after the last.
+// This writes each 16 bytes of a vector `pitch` elements after the last.
 template <class Tag, class T>
 HWY_INLINE void scatter_blocks(Tag tag, hn::Vec<Tag> values, T* to, int64_t pitch) {
   constexpr int64_t kBlocks = hn::MaxLanes(Tag()) * sizeof(T) / 16;
@@ -78,8 +78,8 @@ HWY_INLINE void scatter_blocks(Tag tag, hn::Vec<Tag> values, T* to, int64_t pitc
   }
 }
 
-// Squares of 16 bytes a side, as many as a vector is wide. Interleaving the two halves of a
-// square's rows log2(side) times transposes it.
+// This transposes squares of 16 bytes a side, as many as a vector is wide. Interleaving the two
+// halves of a square's rows log2(side) times transposes it.
 template <class Tag, class T>
 HWY_INLINE void transpose_squares(Tag tag, const T* from, int64_t from_pitch, T* to,
                                   int64_t to_pitch) {
@@ -143,13 +143,13 @@ void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns
 
 #endif
 
-// For complex elements, and for targets without 128-bit vectors.
+// This serves complex elements, and targets without 128-bit vectors.
 template <class T, size_t kVectorBytes = 64>
 void transpose(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {
   copy_rows<T>(flipped(from), flipped(to), columns, rows);
 }
 
-// A column repeated across packed rows. Each store may run on into the rows below, which are
+// This repeats a column across packed rows. Each store may run on into the rows below, which are
 // written after it.
 template <class T, size_t kBytes>
 void spread_column(const Matrix from, const Matrix to, int64_t rows, int64_t columns) {

@@ -1,4 +1,4 @@
-// Copies a matrix of elements between two layouts.
+// These functions copy a matrix of elements between two layouts.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@ namespace aclnn::cpu {
 
 struct Matrix {
   std::byte* data = nullptr;
-  int64_t row_stride = 0;  // in elements
+  int64_t row_stride = 0;  // Strides count elements.
   int64_t column_stride = 0;
 };
 

@@ -1,4 +1,4 @@
-// Shares a plan's tiles among threads, and brings each tile to the kernel as dense rows.
+// run() shares a plan's tiles among threads, and brings each tile to the kernel as dense rows.
 #include <omp.h>
 
 #include <algorithm>
@@ -19,16 +19,16 @@ constexpr int64_t kBytesPerThread = 128 << 10;
 
 struct alignas(4096) Page : std::array<std::byte, 4096> {};
 
-// How one operand reaches the kernel.
-struct Route {
+// This says how one operand reaches the kernel.
+struct OperandAccess {
   const Operand* operand = nullptr;
   int64_t size = 0;
-  Rearrange rearrange = nullptr;  // null if it is dense and needs no buffer
-  int64_t buffer_page = 0;        // where its buffer starts in a thread's scratch
+  Rearrange rearrange = nullptr;  // It is null for a dense operand, which needs no buffer.
+  int64_t buffer_page = 0;        // The buffer starts here in a thread's scratch.
 };
 
-// What an input's buffer holds, so that a broadcast operand is gathered once.
-struct Gathered {
+// This records what an input's buffer holds, so that a broadcast operand is gathered once.
+struct BufferContents {
   const std::byte* source = nullptr;
   int64_t rows = 0;
   int64_t columns = 0;
@@ -58,7 +58,7 @@ class Runner {
 
   void run_tiles(int64_t begin, int64_t end, Page* scratch) const {
     const DefaultFloatEnvironment environment;
-    std::array<Gathered, kMaxInputs> gathered{};
+    std::array<BufferContents, kMaxInputs> gathered{};
     Dims tile = tiling_.tile_at(begin);
     for (int64_t number = begin; number < end; ++number) {
       run_tile(tile, scratch, gathered);
@@ -67,28 +67,29 @@ class Runner {
   }
 
  private:
-  Route add_route(const Operand& operand) {
-    Route route{.operand = &operand, .size = size_of(operand.dtype)};
-    bytes_per_element_ += route.size;
-    if (tiling_.is_dense(operand)) return route;
-    route.rearrange = rearrangement(operand.dtype);
-    route.buffer_page = scratch_pages_;
-    // Whole pages, so that no processor's prefetcher strays into another thread's buffer.
-    scratch_pages_ += tiling_.buffer_elements() * route.size / int64_t{sizeof(Page)} + 1;
-    return route;
+  OperandAccess add_route(const Operand& operand) {
+    OperandAccess access{.operand = &operand, .size = size_of(operand.dtype)};
+    bytes_per_element_ += access.size;
+    if (tiling_.is_dense(operand)) return access;
+    access.rearrange = rearrangement(operand.dtype);
+    access.buffer_page = scratch_pages_;
+    // Buffers take whole pages, so that no processor's prefetcher strays into another thread's
+    // buffer.
+    scratch_pages_ += tiling_.buffer_elements() * access.size / int64_t{sizeof(Page)} + 1;
+    return access;
   }
 
-  Matrix in_tensor(const Route& route, const Dims& tile) const {
-    const Operand& operand = *route.operand;
+  Matrix in_tensor(const OperandAccess& access, const Dims& tile) const {
+    const Operand& operand = *access.operand;
     int64_t offset = 0;
     for (int dim = 0; dim < plan_.rank; ++dim) offset += tile[dim] * operand.strides[dim];
-    return {.data = static_cast<std::byte*>(operand.data) + offset * route.size,
+    return {.data = static_cast<std::byte*>(operand.data) + offset * access.size,
             .row_stride = tiling_.row_stride(operand),
             .column_stride = tiling_.column_stride(operand)};
   }
 
-  Matrix in_buffer(const Route& route, Page* scratch) const {
-    return {.data = scratch[route.buffer_page].data(),
+  Matrix in_buffer(const OperandAccess& access, Page* scratch) const {
+    return {.data = scratch[access.buffer_page].data(),
             .row_stride = tiling_.buffer_pitch(),
             .column_stride = 1};
   }
@@ -99,36 +100,37 @@ class Runner {
     return index;
   }
 
-  void run_tile(const Dims& tile, Page* scratch, std::array<Gathered, kMaxInputs>& gathered) const {
+  void run_tile(const Dims& tile, Page* scratch,
+                std::array<BufferContents, kMaxInputs>& gathered) const {
     const int64_t rows = tiling_.rows(tile);
     const int64_t columns = tiling_.columns(tile);
 
     std::array<Matrix, kMaxInputs> inputs;
     for (int i = 0; i < plan_.input_count; ++i) {
-      const Route& route = inputs_[i];
-      const Matrix source = in_tensor(route, tile);
-      inputs[i] = route.rearrange == nullptr ? source : in_buffer(route, scratch);
-      Gathered& held = gathered[i];
+      const OperandAccess& access = inputs_[i];
+      const Matrix source = in_tensor(access, tile);
+      inputs[i] = access.rearrange == nullptr ? source : in_buffer(access, scratch);
+      BufferContents& held = gathered[i];
       const bool is_held =
           held.source == source.data && held.rows >= rows && held.columns >= columns;
-      if (route.rearrange == nullptr || is_held) continue;
-      route.rearrange(source, inputs[i], rows, columns);
+      if (access.rearrange == nullptr || is_held) continue;
+      access.rearrange(source, inputs[i], rows, columns);
       held = {.source = source.data, .rows = rows, .columns = columns};
     }
     const Matrix destination = in_tensor(out_, tile);
     const Matrix out = out_.rearrange == nullptr ? destination : in_buffer(out_, scratch);
 
-    Span span{.count = tiling_.packed() ? rows * columns : columns,
-              .first = row_major_index(tile),
-              .parameters = parameters_,
-              .ahead = ahead_};
+    KernelArgs args{.count = tiling_.packed() ? rows * columns : columns,
+                    .first = row_major_index(tile),
+                    .parameters = parameters_,
+                    .ahead = ahead_};
     for (int64_t row = 0; row < (tiling_.packed() ? 1 : rows); ++row) {
       for (int i = 0; i < plan_.input_count; ++i) {
-        span.inputs[i] = inputs[i].data + row * inputs[i].row_stride * inputs_[i].size;
+        args.inputs[i] = inputs[i].data + row * inputs[i].row_stride * inputs_[i].size;
       }
-      span.out = out.data + row * out.row_stride * out_.size;
-      pipeline_(span);
-      span.first += plan_.shape[plan_.rank - 1];
+      args.out = out.data + row * out.row_stride * out_.size;
+      pipeline_(args);
+      args.first += plan_.shape[plan_.rank - 1];
     }
     if (out_.rearrange != nullptr) out_.rearrange(out, destination, rows, columns);
   }
@@ -137,8 +139,8 @@ class Runner {
   Tiling tiling_;
   Pipeline pipeline_;
   const void* parameters_;
-  std::array<Route, kMaxInputs> inputs_{};
-  Route out_;
+  std::array<OperandAccess, kMaxInputs> inputs_{};
+  OperandAccess out_;
   Lookahead ahead_;
   int64_t bytes_per_element_ = 0;
   int64_t scratch_pages_ = 0;
@@ -164,9 +166,9 @@ bool is_one_short_row(const Plan& plan) {
 
 void run_row(const Plan& plan, const Kernel& kernel) {
   const DefaultFloatEnvironment environment;
-  Span span{.out = plan.out.data, .count = plan.elements, .parameters = kernel.parameters};
-  for (int i = 0; i < plan.input_count; ++i) span.inputs[i] = plan.inputs[i].data;
-  Pipeline(plan, kernel)(span);
+  KernelArgs args{.out = plan.out.data, .count = plan.elements, .parameters = kernel.parameters};
+  for (int i = 0; i < plan.input_count; ++i) args.inputs[i] = plan.inputs[i].data;
+  Pipeline(plan, kernel)(args);
 }
 
 }  // namespace

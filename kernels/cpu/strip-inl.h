@@ -1,4 +1,4 @@
-// Loads, stores and prefetching for kernels. Highway includes this once for each target.
+// Kernels load, store and prefetch with these. Highway includes the file once for each target.
 #if defined(ACLNN_CPU_STRIP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef ACLNN_CPU_STRIP_INL_H
 #undef ACLNN_CPU_STRIP_INL_H
@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kMaxLanes = 16;
 
-// Vectors in which elements of type T are computed: 16-bit floats widen to fp32.
+// Elements of type T are computed in these vectors: 16-bit floats widen to fp32.
 template <class T>
 using ComputeTag = hn::CappedTag<std::conditional_t<HalfType<T>, float, T>, kMaxLanes>;
 using FloatTag = ComputeTag<float>;
@@ -39,8 +39,8 @@ HWY_INLINE void prefetch_strip(const T* strip, int64_t distance) {
   }
 }
 
-// Call once a strip with every array, the output too: fetching the lines to be written matters as
-// much as fetching those to be read.
+// Call this once for each strip with every array, the output too: fetching the lines to be written
+// matters as much as fetching those to be read.
 template <class Out, class... In>
 HWY_INLINE void prefetch_ahead(const Lookahead& ahead, const Out* out, const In*... inputs) {
   [[maybe_unused]] size_t index = 0;
@@ -64,7 +64,7 @@ HWY_INLINE Floats load(const BFloat16* from) {
                      hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<FloatTag>(), bits)));
 }
 
-// To nearest even, where Highway's own demotion to bf16 truncates.
+// This rounds to nearest even, whereas Highway's own demotion to bf16 truncates.
 template <class Words>
 HWY_INLINE Words rounded_to_upper_half(Words bits) {
   const hn::RebindToUnsigned<FloatTag> words;
@@ -81,7 +81,7 @@ HWY_INLINE void store(Floats values, BFloat16* to) {
   hn::StoreU(hn::TruncateTo(halves, hn::ShiftRight<16>(result)), halves, &to->bits);
 }
 
-// Where an instruction converts. Better targets have lower numbers.
+// These targets have an instruction that converts. Better targets have lower numbers.
 #if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128)
 
 HWY_INLINE Floats load(const Float16* from) {
@@ -111,7 +111,7 @@ HWY_INLINE void store(Floats values, Float16* to) {
 
 #endif
 
-// Twice as many elements as a vector holds, in an order that only store_two() knows.
+// This holds twice as many elements as a vector holds, in an order that only store_two() knows.
 struct TwoVectors {
   Floats first;
   Floats second;
@@ -136,7 +136,7 @@ HWY_INLINE TwoVectors load_two(const BFloat16* from) {
           .second = hn::BitCast(FloatTag(), hn::And(pairs, hn::Set(words, 0xffff0000)))};
 }
 
-// Not for a NaN, which rounding could carry into another value.
+// The values must not be NaN, which rounding could carry into another value.
 HWY_INLINE void store_two(TwoVectors values, BFloat16* to) {
   const hn::RebindToUnsigned<FloatTag> words;
   const auto first = rounded_to_upper_half(hn::BitCast(words, values.first));
@@ -145,7 +145,7 @@ HWY_INLINE void store_two(TwoVectors values, BFloat16* to) {
   hn::StoreU(pairs, words, reinterpret_cast<uint32_t*>(to));
 }
 
-// Between any two of fp16, bf16 and fp32.
+// This converts between any two of fp16, bf16 and fp32.
 template <class From, class To>
 HWY_INLINE void convert_floats(const From* from, To* to) {
   for (int64_t i = 0; i < kStrip; i += lanes(FloatTag())) store(load(from + i), to + i);

@@ -15,7 +15,7 @@ namespace {
 std::atomic<int64_t> chosen_target = 0;
 
 int64_t requested_target() {
-  const auto usable = hwy::SupportedAndGeneratedTargets();  // best first
+  const auto usable = hwy::SupportedAndGeneratedTargets();  // The best comes first.
   const char* request = std::getenv("ACLNN_CPU_TARGET");
   if (request == nullptr || *request == '\0') return usable.front();
   std::string names;
@@ -39,7 +39,7 @@ void choose_target() { chosen_target = requested_target(); }
 const char* target_name() { return hwy::TargetName(current_target()); }
 
 size_t target_index() {
-  // As hwy::ChosenTarget computes it.
+  // hwy::ChosenTarget computes the index in the same way.
   const int64_t mask = HWY_CHOSEN_TARGET_SHIFT(current_target()) | HWY_CHOSEN_TARGET_MASK_SCALAR;
   return hwy::Num0BitsBelowLS1Bit_Nonzero64(mask);
 }

@@ -1,5 +1,5 @@
-// Which of the compiled Highway targets runs. Highway's own choice is one global in libhwy, which
-// other libraries in the process share, so we keep ours apart.
+// These functions choose which compiled Highway target runs. Highway's own choice is one global in
+// libhwy, which other libraries in the process share, so we keep ours apart.
 #pragma once
 
 #include <cstddef>
@@ -7,10 +7,10 @@
 
 namespace aclnn::cpu {
 
-// Takes the target that ACLNN_CPU_TARGET names, or else the best that this CPU has.
+// This takes the target that ACLNN_CPU_TARGET names, or else the best that this CPU has.
 void choose_target();
 
-// These two choose first if nobody has.
+// These two functions choose a target if none is chosen yet.
 const char* target_name();
 size_t target_index();
 
@@ -18,5 +18,5 @@ auto chosen_from(const auto& table) { return table[std::size(table) == 1 ? 0 : t
 
 }  // namespace aclnn::cpu
 
-// The chosen target's version of a function named in HWY_EXPORT.
+// This gives the chosen target's version of a function named in HWY_EXPORT.
 #define ACLNN_DISPATCH(function) ::aclnn::cpu::chosen_from(HWY_DISPATCH_TABLE(function))

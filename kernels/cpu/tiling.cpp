@@ -10,16 +10,16 @@
 namespace aclnn::cpu {
 namespace {
 
-constexpr int64_t kTileBytes = 8192;        // of the widest operand, so that buffers stay in L1
-constexpr int64_t kDenseTileBytes = 32768;  // where no operand needs a buffer
+constexpr int64_t kTileBytes = 8192;        // This keeps the widest operand's buffer in L1.
+constexpr int64_t kDenseTileBytes = 32768;  // This applies if no operand needs a buffer.
 constexpr int64_t kShortRow = 4 * kStrip;
 
 // A transposed tile reads a few cache lines from each of many rows, into a buffer that stays in L2.
 constexpr int64_t kTransposedRunBytes = 256;
 constexpr int64_t kTransposedColumns = 1024;
-constexpr int32_t kTransposedLookahead = 512;  // from L2 into L1
+constexpr int32_t kTransposedLookahead = 512;  // The prefetch is from L2 into L1.
 
-// The dimension along which `operand` is denser than along the last, or -1.
+// The result is the dimension along which `operand` is denser than along the last, or -1.
 int denser_dimension(const Plan& plan, const Operand& operand) {
   int found = -1;
   int64_t smallest = operand.strides[plan.rank - 1];

@@ -1,4 +1,4 @@
-// Cuts a plan into tiles: matrices whose columns run along its last dimension.
+// A tiling cuts a plan into tiles: matrices whose columns run along its last dimension.
 #pragma once
 
 #include <algorithm>
@@ -27,9 +27,9 @@ class Tiling {
 
   // Short rows are packed end to end, and a kernel takes the whole tile at once.
   bool packed() const { return packed_; }
-  // Whether a kernel can work on the operand where it lies. If not, it goes through a buffer.
+  // A kernel works on a dense operand where it lies. Any other operand goes through a buffer.
   bool is_dense(const Operand& operand) const;
-  // How far ahead of a kernel the operand should be prefetched, in bytes.
+  // The operand should be prefetched this many bytes ahead of a kernel.
   int32_t lookahead(const Operand& operand) const;
   int64_t buffer_pitch() const { return buffer_pitch_; }
   int64_t buffer_elements() const { return buffer_pitch_ * (row_dim_ < 0 ? 1 : steps_[row_dim_]); }
@@ -41,7 +41,7 @@ class Tiling {
   int64_t tiles_along(int dim) const;
 
   const Plan& plan_;
-  int row_dim_ = -1;  // none at rank 1
+  int row_dim_ = -1;  // It stays -1 at rank 1.
   bool packed_ = false;
   Dims steps_{};
   int64_t buffer_pitch_ = 0;

@@ -1,4 +1,4 @@
-// From a plan to its operator family.
+// A plan goes from here to its operator family.
 #include "api/device.h"
 #include "api/float_environment.h"
 #include "cuda/ops/ops.h"
@@ -8,7 +8,7 @@ namespace aclnn::device {
 void require_supported(const Plan& /*plan*/) {}
 
 void launch(const Plan& plan, Stream* stream) {
-  const DefaultFloatEnvironment environment;  // for the constants that the host works out
+  const DefaultFloatEnvironment environment;  // The host computes some constants.
   switch (plan.op) {
     case Op::kLerp:
       return cuda::run_lerp(plan, stream);

@@ -1,4 +1,4 @@
-// The GPU's side of launch.h.
+// This file implements launch.h on the GPU.
 #pragma once
 
 #include "cuda/launch.h"

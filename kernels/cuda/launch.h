@@ -1,5 +1,5 @@
-// Runs a kernel over a grid. A kernel is a struct, passed by value, with `uint32_t blocks() const`
-// and either of these bodies for a thread:
+// launch() runs a kernel over a grid. A kernel is a struct, passed by value, with `uint32_t
+// blocks() const` and either of these bodies for a thread:
 //
 //   run(block, thread)
 //   stage(block, thread, Shared&), then a barrier, then finish(block, thread, Shared&)
@@ -16,7 +16,7 @@ constexpr int kThreads = 256;
 template <class Kernel>
 concept StagedKernel = requires { typename Kernel::Shared; };
 
-// Defined in launch.cuh, and for the host by the tests' emulation.
+// launch.cuh defines this for the GPU, and the tests' emulation defines it for the host.
 template <class Kernel>
 void launch(const Kernel& kernel, device::Stream* stream);
 

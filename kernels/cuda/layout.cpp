@@ -23,9 +23,9 @@ void skip(Operand& operand, int dim, int64_t count) {
 }
 
 // The dimensions before `dim` have size 1.
-void split_along(const Piece& whole, int dim, int64_t max_elements, std::vector<Piece>& pieces) {
+void split_along(const Chunk& whole, int dim, int64_t max_elements, std::vector<Chunk>& chunks) {
   if (whole.plan.elements <= max_elements) {
-    pieces.push_back(whole);
+    chunks.push_back(whole);
     return;
   }
   const int64_t size = whole.plan.shape[dim];
@@ -33,12 +33,12 @@ void split_along(const Piece& whole, int dim, int64_t max_elements, std::vector<
   int64_t length = std::max<int64_t>(1, max_elements / inner);
   if (length > kCutMultiple) length -= length % kCutMultiple;
   for (int64_t start = 0; start < size; start += length) {
-    Piece piece = {.plan = whole.plan, .first = whole.first + start * inner};
-    piece.plan.shape[dim] = std::min(length, size - start);
-    piece.plan.elements = piece.plan.shape[dim] * inner;
-    skip(piece.plan.out, dim, start);
-    for (Operand& input : inputs_of(piece.plan)) skip(input, dim, start);
-    split_along(piece, dim + 1, max_elements, pieces);
+    Chunk chunk = {.plan = whole.plan, .first = whole.first + start * inner};
+    chunk.plan.shape[dim] = std::min(length, size - start);
+    chunk.plan.elements = chunk.plan.shape[dim] * inner;
+    skip(chunk.plan.out, dim, start);
+    for (Operand& input : inputs_of(chunk.plan)) skip(input, dim, start);
+    split_along(chunk, dim + 1, max_elements, chunks);
   }
 }
 
@@ -51,10 +51,10 @@ Plan swap_dimensions(Plan plan, int a, int b) {
 
 }  // namespace
 
-std::vector<Piece> split(const Plan& plan, int64_t max_elements) {
-  std::vector<Piece> pieces;
-  split_along({.plan = plan, .first = 0}, 0, max_elements, pieces);
-  return pieces;
+std::vector<Chunk> split(const Plan& plan, int64_t max_elements) {
+  std::vector<Chunk> chunks;
+  split_along({.plan = plan, .first = 0}, 0, max_elements, chunks);
+  return chunks;
 }
 
 ByteStrides byte_strides(const Plan& plan, int dim) {
@@ -65,21 +65,21 @@ ByteStrides byte_strides(const Plan& plan, int dim) {
   return strides;
 }
 
-Walk make_walk(const Plan& plan, int64_t columns, int64_t rows) {
-  Walk walk{.rank = plan.rank, .cells = 1};
-  walk.origin.out = static_cast<std::byte*>(plan.out.data);
+AddressCalculator make_address_calculator(const Plan& plan, int64_t columns, int64_t rows) {
+  AddressCalculator calculator{.rank = plan.rank, .cells = 1};
+  calculator.origin.out = static_cast<std::byte*>(plan.out.data);
   for (int k = 0; k < plan.input_count; ++k) {
-    walk.origin.inputs[k] = static_cast<std::byte*>(plan.inputs[k].data);
+    calculator.origin.inputs[k] = static_cast<std::byte*>(plan.inputs[k].data);
   }
   for (int dim = 0; dim < plan.rank; ++dim) {
     const int64_t span = dim == plan.rank - 1 ? columns : dim == plan.rank - 2 ? rows : 1;
-    walk.shape[dim] = Divisor(static_cast<uint32_t>(divide_up(plan.shape[dim], span)));
-    walk.cells *= walk.shape[dim].value();
-    walk.strides[dim] = byte_strides(plan, dim);
-    walk.strides[dim].out *= span;
-    for (int64_t& stride : walk.strides[dim].inputs) stride *= span;
+    calculator.shape[dim] = IntDivider(static_cast<uint32_t>(divide_up(plan.shape[dim], span)));
+    calculator.cells *= calculator.shape[dim].value();
+    calculator.strides[dim] = byte_strides(plan, dim);
+    calculator.strides[dim].out *= span;
+    for (int64_t& stride : calculator.strides[dim].inputs) stride *= span;
   }
-  return walk;
+  return calculator;
 }
 
 bool has_dtypes(const Plan& plan, aclDataType inputs, aclDataType out) {
@@ -91,19 +91,19 @@ bool packs_along(const Plan& plan, const Operand& operand, int dim, int width) {
   for (int other = 0; other < plan.rank; ++other) {
     if (other != dim && operand.strides[other] % width != 0) return false;
   }
-  const int64_t pack_bytes = width * size_of(operand.dtype);  // a power of two
+  const int64_t pack_bytes = width * size_of(operand.dtype);  // It is a power of two.
   return operand.strides[dim] == 1 &&
          (reinterpret_cast<uintptr_t>(operand.data) & (pack_bytes - 1)) == 0;
 }
 
-bool packs_or_repeats(const Plan& plan, const Operand& operand, int width) {
+bool packs_or_broadcasts(const Plan& plan, const Operand& operand, int width) {
   const int last = plan.rank - 1;
   return operand.strides[last] == 0 || packs_along(plan, operand, last, width);
 }
 
 bool has_packed_rows(const Plan& plan, int width) {
   const int last = plan.rank - 1;
-  const auto packs = [&](const Operand& input) { return packs_or_repeats(plan, input, width); };
+  const auto packs = [&](const Operand& input) { return packs_or_broadcasts(plan, input, width); };
   return (plan.rank == 1 || plan.shape[last] % width == 0) &&
          packs_along(plan, plan.out, last, width) && std::ranges::all_of(inputs_of(plan), packs);
 }

@@ -3,7 +3,8 @@
 //   using In = ...;  using Out = ...;  static constexpr int kInputs = ...;
 //   Out operator()(std::array<In, kInputs>) const;
 //
-// One with no inputs takes the element's row-major index instead, and for the packed path also has
+// An operation with no inputs takes the element's row-major index instead, and for the packed path
+// also has
 //
 //   std::array<Out, kWidth<In>> pack(int64_t first) const;  // `first` is a multiple of the width
 #pragma once

@@ -1,4 +1,4 @@
-// Neighbouring elements that move in one access.
+// A pack is a vector of neighbouring elements that move in one access.
 #pragma once
 
 #include <array>
@@ -11,11 +11,12 @@ namespace aclnn::cuda {
 
 constexpr int kPackBytes = 16;
 
-// How many elements of T the widest access holds.
+// The widest access holds this many elements of T.
 template <class T>
 constexpr int kWidth = kPackBytes / sizeof(T);
 
-// Whole words, so that nothing waits for a load in order to unpack it before it is needed.
+// A pack holds whole words, so that nothing waits for a load in order to unpack it before it is
+// needed.
 template <class T, int kCount = kWidth<T>>
 struct alignas(sizeof(T) * kCount) Pack {
   using Values = std::array<T, kCount>;
@@ -37,9 +38,9 @@ ACLNN_INLINE void store(void* address, T value) {
   *aligned_as<T>(address) = value;
 }
 
-// A pack of one element, repeated.
+// This fills a pack with one element.
 template <class T>
-ACLNN_INLINE Pack<T> load_repeated(void* address) {
+ACLNN_INLINE Pack<T> load_broadcast(void* address) {
   const auto value = load<T>(address);
   typename Pack<T>::Values values;
   ACLNN_UNROLL

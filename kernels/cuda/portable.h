@@ -1,4 +1,4 @@
-// Every instruction that differs between the GPU and the host.
+// Every instruction that differs between the GPU and the host is in this file.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,8 @@ ACLNN_INLINE float widen(T value) {
   return convert<float>(value);
 }
 
-// The same bits on both sides, but for a NaN's. The two-at-once conversions are the faster ones.
+// The GPU and the host give the same bits, except for a NaN. The two-at-once conversions are the
+// faster ones.
 template <class T>
 ACLNN_INLINE T narrow(float value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -38,8 +39,8 @@ ACLNN_INLINE T narrow(float value) {
   return convert<T>(value);
 }
 
-// Within 1 ULP on the GPU, if `value` and its reciprocal are normal.
-ACLNN_INLINE float rough_reciprocal(float value) {
+// The result is within 1 ULP on the GPU, if `value` and its reciprocal are normal.
+ACLNN_INLINE float approximate_reciprocal(float value) {
 #ifdef __CUDA_ARCH__
   float result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));

@@ -1,4 +1,4 @@
-// Chooses a path for an operation and queues it.
+// These functions choose a path for an operation, and queue it.
 #pragma once
 
 #include "cuda/launch.h"
@@ -14,11 +14,12 @@ bool has_own_dtypes(const Plan& plan) {
   return has_dtypes(plan, kDTypeOf<typename Op::In>, kDTypeOf<typename Op::Out>);
 }
 
-// The next two return false, having done nothing, unless the types and the layout suit them.
+// The next two functions return false, having done nothing, unless the types and the layout suit
+// them.
 template <class Op>
 bool try_packed(const Plan& plan, const Op& op, device::Stream* stream) {
   if (!has_own_dtypes<Op>(plan) || !has_packed_rows(plan, kWidth<typename Op::In>)) return false;
-  for (const Piece& piece : split(plan)) launch(PackedKernel(piece, op), stream);
+  for (const Chunk& chunk : split(plan)) launch(PackedKernel(chunk, op), stream);
   return true;
 }
 
@@ -26,14 +27,14 @@ template <class Op>
 bool try_tiled(const Plan& plan, const Op& op, device::Stream* stream) {
   const std::optional<Plan> arranged = arrange_for_tiles(plan);
   if (!has_own_dtypes<Op>(plan) || !arranged) return false;
-  for (const Piece& piece : split(*arranged)) launch(TiledKernel(piece.plan, op), stream);
+  for (const Chunk& chunk : split(*arranged)) launch(TiledKernel(chunk.plan, op), stream);
   return true;
 }
 
-// Takes any layout, and converts from and to any types.
+// This takes any layout, and converts from and to any types.
 template <class Op>
 void run_strided(const Plan& plan, const Op& op, device::Stream* stream) {
-  for (const Piece& piece : split(plan)) launch(StridedKernel(piece, op), stream);
+  for (const Chunk& chunk : split(plan)) launch(StridedKernel(chunk, op), stream);
 }
 
 template <class Op>

@@ -1,4 +1,4 @@
-// Devices, memory, streams and events, on the CUDA runtime.
+// The CUDA runtime provides the devices, memory, streams and events.
 #include "cuda/runtime.h"
 
 #include "api/error.h"

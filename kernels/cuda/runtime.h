@@ -1,4 +1,4 @@
-// What a launch needs from the CUDA runtime's wrapper.
+// A launch needs these parts of the CUDA runtime's wrapper.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -7,7 +7,7 @@
 
 namespace aclnn::cuda {
 
-// Unless `status` is success, fails with the nearest acl code and a message that names `call`.
+// Unless `status` is success, this fails with the nearest acl code and a message that names `call`.
 void check(cudaError_t status, const char* call);
 
 // Stream and Event are never defined: a pointer to one is CUDA's own handle.

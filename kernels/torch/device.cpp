@@ -1,4 +1,4 @@
-// Choosing between PyTorch's CPU and CUDA sides.
+// This file chooses between PyTorch's CPU and CUDA sides.
 #include "api/device.h"
 
 #include <ATen/Parallel.h>

@@ -1,4 +1,4 @@
-// Allocating, copying and filling memory.
+// These calls allocate, copy and fill memory.
 #include <ATen/ops/empty.h>
 #include <torch/version.h>
 #if TORCH_VERSION_MINOR >= 9
@@ -19,7 +19,7 @@ namespace {
 
 using namespace pytorch;
 
-// The tensors that own what the caller has allocated, by address.
+// These tensors own what the caller has allocated, and are found by address.
 class Allocations {
  public:
   void* add(at::Tensor owner) {
@@ -121,7 +121,7 @@ void release(void* pointer, Memory /*memory*/) noexcept {
 
 MemoryInfo memory_info() {
   if (on_cpu()) return host::memory();
-  synchronize();  // also makes the card's context current
+  synchronize();  // This also makes the card's context current.
   call_torch(return_cached_blocks);
   return card_memory();
 }

@@ -1,4 +1,5 @@
-// A plan as one call of an ATen operator. ATen promotes the inputs and casts the result itself.
+// A plan becomes one call of an ATen operator. ATen promotes the inputs and casts the result
+// itself.
 #include <ATen/ops/eq.h>
 #include <ATen/ops/ge.h>
 #include <ATen/ops/gt.h>
@@ -48,7 +49,7 @@ at::ScalarType torch_type(aclDataType dtype) {
   // clang-format on
 }
 
-// As a Python number would arrive: a bool, an int or a float.
+// The scalar arrives as a Python number would: a bool, an int or a float.
 at::Scalar torch_scalar(const Scalar& scalar) {
   if (kind_of(scalar.dtype) == Kind::kFloating) return value_of<double>(cast(scalar, ACL_DOUBLE));
   const auto integer = value_of<int64_t>(cast(scalar, ACL_INT64));
@@ -58,7 +59,7 @@ at::Scalar torch_scalar(const Scalar& scalar) {
 thread_local View out_view;
 thread_local std::array<View, kMaxInputs> input_views;
 
-// The operands of one launch.
+// These are the operands of one launch.
 class Tensors {
  public:
   Tensors(const Plan& plan, c10::Device device)
@@ -139,7 +140,7 @@ void run_logspace(const Plan& plan, at::Tensor& out) {
   }
 }
 
-// A float, unless it is an int64 that no double holds.
+// An end is a float, unless it is an int64 that no double holds.
 at::Scalar linspace_end(long double value) {
   const auto narrow = static_cast<double>(value);
   return narrow == value || std::isnan(narrow) ? at::Scalar(narrow)
@@ -172,7 +173,8 @@ void run_linspace(const Plan& plan, at::Tensor& out) {
   }
 }
 
-// Calls `action` with the last operand: input `index`, or the scalar if the plan has no such input.
+// This calls `action` with the last operand: input `index`, or the scalar if the plan has no such
+// input.
 void with_last_operand(const Plan& plan, const Tensors& tensors, int index, auto action) {
   if (index < plan.input_count) {
     action(tensors.input(index));

@@ -1,4 +1,4 @@
-// Where PyTorch runs, and how its failures become statuses.
+// These functions say where PyTorch runs, and turn its failures into statuses.
 #pragma once
 
 #include <c10/core/Device.h>
@@ -10,7 +10,7 @@
 
 namespace aclnn::pytorch {
 
-// Chosen once, from ACLNN_TORCH_DEVICE and what is present.
+// The type is chosen once, from ACLNN_TORCH_DEVICE and what is present.
 c10::DeviceType device_type();
 inline bool on_cpu() { return device_type() == c10::kCPU; }
 

@@ -1,4 +1,4 @@
-// Streams and events. PyTorch's CPU side finishes its work before it returns and has no events, so
+// PyTorch's CPU side finishes its work before it returns and has no events, so
 // there an event is a reading of the clock.
 #include <c10/core/Event.h>
 

@@ -1,4 +1,4 @@
-// The caller's memory as ATen tensors, and the scope in which ATen works on them.
+// A view presents the caller's memory as an ATen tensor, and on_stream() lets ATen work on it.
 #pragma once
 
 #include <ATen/ops/from_blob.h>
@@ -33,7 +33,7 @@ class View {
   at::Tensor tensor_;
 };
 
-// Calls body(device) with `stream` as PyTorch's current one, and with autograd out of the way.
+// This calls body(device) with `stream` as PyTorch's current one, and with autograd out of the way.
 void on_stream(device::Stream* stream, auto body) {
   call_torch([&] {
     const c10::Stream queue = torch_stream(stream);

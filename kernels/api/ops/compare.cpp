@@ -49,7 +49,7 @@ Job plan_scalar_form(Relation relation, TensorArgument self, ScalarArgument othe
   require_dtype(out, kScalarFormTypes);
   aclDataType common = promote_with_scalar(self, other);
   if (in_place) require_cast(common, out);
-  // The same answer, without widening every element.
+  // The answer is the same, without widening every element.
   if (kind_of(common) == Kind::kInteger && can_hold(self->dtype, *other.value))
     common = self->dtype;
   Job job = make_job(Op::kCompare, common, {self}, out);

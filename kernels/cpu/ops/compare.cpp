@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// An integer that orders as the value does, with both zeros equal.
+// The result is an integer that orders as the value does, with both zeros equal.
 template <HalfType T>
 HWY_INLINE int16_t rank_of(T value) {
   const auto magnitude = static_cast<int16_t>(value.bits & 0x7fff);
@@ -47,19 +47,19 @@ HWY_INLINE bool passes(T a, T b) {
 
 // Word is an unsigned integer of the output's size.
 template <class Test, class T, class Word>
-void compare(const Span& span) {
-  const auto& comparison = span.parameter<Comparison>();
+void compare(const KernelArgs& args) {
+  const auto& comparison = args.parameter<Comparison>();
   const auto if_passed = static_cast<Word>(comparison.if_passed);
   const auto if_failed = static_cast<Word>(comparison.if_failed);
   const bool scalar_form = comparison.scalar != nullptr;
-  const auto* self = span.input<T>(0);
-  const auto* other = scalar_form ? static_cast<const T*>(comparison.scalar) : span.input<T>(1);
+  const auto* self = args.input<T>(0);
+  const auto* other = scalar_form ? static_cast<const T*>(comparison.scalar) : args.input<T>(1);
   const int64_t other_step = scalar_form ? 0 : kStrip;
   const bool swapped = comparison.swapped;
-  auto* out = span.output<Word>();
-  for (const Word* end = out + span.count; out < end;
+  auto* out = args.output<Word>();
+  for (const Word* end = out + args.count; out < end;
        self += kStrip, other += other_step, out += kStrip) {
-    prefetch_ahead(span.ahead, out, self, other);
+    prefetch_ahead(args.ahead, out, self, other);
     const T* a = swapped ? other : self;
     const T* b = swapped ? self : other;
 #pragma omp simd
@@ -103,7 +103,7 @@ HWY_EXPORT(find_compare);
 
 namespace {
 
-// A relation in terms of the few tests that have kernels.
+// This states a relation in terms of the few tests that have kernels.
 struct Reduced {
   Relation test;
   bool swapped = false;
@@ -142,7 +142,7 @@ uint64_t bits_of_one() {
 void run_compare(const Plan& plan) {
   visit_dtype(plan.common, [&]<class T>(T) {
     const auto [test, swapped, negated] = reduce(plan.relation, kKindOf<T> >= Kind::kFloating);
-    // As in place. Any other output is cast from bool.
+    // An in-place call writes the input's own type. Any other output is cast from bool.
     const bool wide = !ComplexType<T> && plan.out.dtype == plan.common;
     const uint64_t one = wide ? bits_of_one<T>() : 1;
     Comparison comparison{

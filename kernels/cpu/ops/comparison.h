@@ -4,11 +4,11 @@
 
 namespace aclnn::cpu {
 
-// The parameters of a comparison's kernel, by which the six relations share three tests.
+// These parameters let the six relations share the kernels of three tests.
 struct Comparison {
-  const void* scalar = nullptr;  // one strip of it, in place of a second input
+  const void* scalar = nullptr;  // One strip of the scalar stands in for a second input.
   bool swapped = false;
-  uint64_t if_passed = 0;  // the bits to write
+  uint64_t if_passed = 0;  // The kernel writes these bits.
   uint64_t if_failed = 0;
 };
 

@@ -18,13 +18,13 @@ namespace {
 
 // Without a tensor of weights, the parameter is the weight.
 template <bool kWeights>
-void fp64_lerp(const Span& span) {
-  const double scalar = span.parameter<float>();
-  const auto* self = span.input<double>(0);
-  const auto* end = span.input<double>(1);
-  const auto* weights = span.input<double>(2);
-  auto* out = span.output<double>();
-  const int64_t count = span.count;
+void fp64_lerp(const KernelArgs& args) {
+  const double scalar = args.parameter<float>();
+  const auto* self = args.input<double>(0);
+  const auto* end = args.input<double>(1);
+  const auto* weights = args.input<double>(2);
+  auto* out = args.output<double>();
+  const int64_t count = args.count;
 #pragma omp simd
   for (int64_t i = 0; i < count; ++i) {
     out[i] = lerp_in_fp64(self[i], end[i], kWeights ? weights[i] : scalar);
@@ -42,11 +42,11 @@ HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
     weight = hn::IfThenZeroElse(at_end, weight);
   }
   const Floats result = hn::MulAdd(weight, difference, self);
-  return hn::IfThenElse(hn::Eq(result, self), self, result);  // keeps the sign of a zero
+  return hn::IfThenElse(hn::Eq(result, self), self, result);  // This keeps the sign of a zero.
 }
 
 template <class T>
-HWY_INLINE bool are_moderate(Floats first, Floats second) {
+HWY_INLINE bool are_far_from_overflow(Floats first, Floats second) {
   const FloatTag tag;
   if constexpr (std::is_same_v<T, Float16>) {
     // fp16 overflows long before fp32 does, so only the NaN from an infinite end needs care.
@@ -57,33 +57,33 @@ HWY_INLINE bool are_moderate(Floats first, Floats second) {
   }
 }
 
-// For a few elements of which some have results that are not moderate.
+// This takes a few elements, some of whose results are near overflow or not finite.
 template <class T, bool kWeights>
-HWY_NOINLINE void lerp_with_care(const Span& span, int64_t first, int64_t count) {
+HWY_NOINLINE void lerp_slow_path(const KernelArgs& args, int64_t first, int64_t count) {
   for (int64_t i = first; i < first + count; ++i) {
-    const auto input = [&](int index) { return convert<float>(span.input<T>(index)[i]); };
-    const float weight = kWeights ? input(2) : span.parameter<float>();
+    const auto input = [&](int index) { return convert<float>(args.input<T>(index)[i]); };
+    const float weight = kWeights ? input(2) : args.parameter<float>();
     const FloatTag tag;
     float result = hn::GetLane(
         lerp<kWeights>(hn::Set(tag, input(0)), hn::Set(tag, input(1)), hn::Set(tag, weight)));
     if (!(std::abs(result) < kLerpNearOverflow)) {
       result = static_cast<float>(lerp_in_fp64(input(0), input(1), weight));
     }
-    span.output<T>()[i] = convert<T>(result);
+    args.output<T>()[i] = convert<T>(result);
   }
 }
 
 template <class T, bool kWeights>
-void fp32_lerp(const Span& span) {
+void fp32_lerp(const KernelArgs& args) {
   const FloatTag tag;
-  const Floats scalar = hn::Set(tag, span.parameter<float>());
-  const auto* self = span.input<T>(0);
-  const auto* end = span.input<T>(1);
-  const auto* weights = span.input<T>(2);
-  auto* out = span.output<T>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip, end + strip);
-    if constexpr (kWeights) prefetch_strip(weights + strip, span.ahead.inputs[2]);
+  const Floats scalar = hn::Set(tag, args.parameter<float>());
+  const auto* self = args.input<T>(0);
+  const auto* end = args.input<T>(1);
+  const auto* weights = args.input<T>(2);
+  auto* out = args.output<T>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip, end + strip);
+    if constexpr (kWeights) prefetch_strip(weights + strip, args.ahead.inputs[2]);
 #pragma GCC unroll 2
     for (int64_t step = 0; step < kStrip; step += 2 * lanes(tag)) {
       const int64_t i = strip + step;
@@ -92,10 +92,10 @@ void fp32_lerp(const Span& span) {
       const TwoVectors weight = kWeights ? load_two(weights + i) : TwoVectors{scalar, scalar};
       const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
       const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
-      if (are_moderate<T>(first, second)) [[likely]] {
+      if (are_far_from_overflow<T>(first, second)) [[likely]] {
         store_two({first, second}, out + i);
       } else {
-        lerp_with_care<T, kWeights>(span, i, 2 * lanes(tag));
+        lerp_slow_path<T, kWeights>(args, i, 2 * lanes(tag));
       }
     }
   }
@@ -129,7 +129,7 @@ namespace aclnn::cpu {
 HWY_EXPORT(find_lerp);
 
 void run_lerp(const Plan& plan) {
-  auto weight = value_of<float>(plan.scalar);  // 0 if there is none
+  auto weight = value_of<float>(plan.scalar);  // It is 0 with a tensor of weights.
   Kernel kernel = ACLNN_DISPATCH(find_lerp)(plan);
   kernel.parameters = &weight;
   if (weight != 1) {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "api/float_environment.h"
-#include "common/line.h"
+#include "common/linspace.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// 0, 1, 2 and so on. A table saves converting each index.
+// A table of 0, 1, 2 and so on saves converting each index.
 alignas(64) constexpr auto kPlaces = [] {
   std::array<double, kStrip> places{};
   for (int i = 0; i < kStrip; ++i) places[i] = i;
@@ -24,16 +24,17 @@ alignas(64) constexpr auto kPlaces = [] {
 }();
 
 template <class Term>
-HWY_INLINE bool has_doubtful_term(const Line& line, double offset) {
-  int64_t doubts = 0;
-#pragma omp simd reduction(+ : doubts)
-  for (int64_t i = 0; i < kStrip; ++i) doubts += line.is_doubtful<Term>(offset + kPlaces[i]);
-  return doubts > 0;
+HWY_INLINE bool any_needs_exact_math(const LinspaceTerms& line, double offset) {
+  int64_t count = 0;
+#pragma omp simd reduction(+ : count)
+  for (int64_t i = 0; i < kStrip; ++i) count += line.needs_exact_math<Term>(offset + kPlaces[i]);
+  return count > 0;
 }
 
 // Floating ends are left to the caller. `line` is a copy, which the stores cannot change.
 template <class T>
-HWY_NOINLINE void write_each(const Line line, int64_t first, int64_t count, T* out, int64_t ahead) {
+HWY_NOINLINE void write_each(const LinspaceTerms line, int64_t first, int64_t count, T* out,
+                             int64_t ahead) {
   using Term = TermOf<T>;
   for (const T* end = out + count; out < end; first += kStrip, out += kStrip) {
     prefetch_strip(out, ahead);
@@ -50,15 +51,16 @@ HWY_NOINLINE void write_each(const Line line, int64_t first, int64_t count, T* o
       }
     }
     if constexpr (std::is_integral_v<T>) {
-      if (!line.has_doubts() || !has_doubtful_term<Term>(line, offset)) continue;
+      if (!line.may_need_exact_math() || !any_needs_exact_math<Term>(line, offset)) continue;
       for (int64_t i = 0; i < kStrip; ++i) out[i] = static_cast<T>(line.at<Term>(first + i));
     }
   }
 }
 
-// A term of a narrow type as an integer, which stays the same for as long as the element does.
+// This gives a term of a narrow type as an integer, which stays the same for as long as the element
+// does.
 template <class T>
-HWY_INLINE int32_t level(const Line& line, int64_t index) {
+HWY_INLINE int32_t level(const LinspaceTerms& line, int64_t index) {
   if constexpr (HalfType<T>) {
     return convert<T>(line.estimate<float>(line.offset_of(index))).bits;
   } else {
@@ -68,7 +70,7 @@ HWY_INLINE int32_t level(const Line& line, int64_t index) {
 
 // A long line has far more terms than a narrow type has values, so this looks for runs of one.
 template <class T>
-void write_runs(const Line& line, int64_t first, int64_t count, T* out, int64_t ahead) {
+void write_runs(const LinspaceTerms& line, int64_t first, int64_t count, T* out, int64_t ahead) {
   constexpr int64_t kShortRun = 4 * kStrip;
   const int32_t head = level<T>(line, first);
   if (head == level<T>(line, first + count - 1)) {
@@ -91,18 +93,18 @@ void write_runs(const Line& line, int64_t first, int64_t count, T* out, int64_t 
 }
 
 template <class T>
-void linspace(const Span& span) {
-  const auto& line = span.parameter<Line>();
-  auto* out = span.output<T>();
+void linspace(const KernelArgs& args) {
+  const auto& line = args.parameter<LinspaceTerms>();
+  auto* out = args.output<T>();
   if constexpr (sizeof(T) <= 2) {
-    write_runs(line, span.first, span.count, out, span.ahead.out);
+    write_runs(line, args.first, args.count, out, args.ahead.out);
   } else {
-    write_each(line, span.first, span.count, out, span.ahead.out);
+    write_each(line, args.first, args.count, out, args.ahead.out);
   }
   if constexpr (kKindOf<T> == Kind::kFloating) {
     for (const int64_t index : {int64_t{0}, line.last_index()}) {
-      if (index < span.first || index >= span.first + span.count) continue;
-      out[index - span.first] = convert<T>(line.at<TermOf<T>>(index));
+      if (index < args.first || index >= args.first + args.count) continue;
+      out[index - args.first] = convert<T>(line.at<TermOf<T>>(index));
     }
   }
 }
@@ -126,7 +128,7 @@ HWY_EXPORT(find_linspace);
 
 void run_linspace(const Plan& plan) {
   const DefaultFloatEnvironment environment;
-  const Line line(plan.interval, plan.elements);
+  const LinspaceTerms line(plan.interval, plan.elements);
   run(plan, {.function = ACLNN_DISPATCH(find_linspace)(plan.out.dtype),
              .output_type = plan.out.dtype,
              .parameters = &line,

@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// A quick test that no point halfway between two values of T lies on or between a and b.
+// This is a quick test that no point halfway between two values of T lies on or between a and b.
 template <HalfType T>
 HWY_INLINE bool round_alike(float a, float b) {
   constexpr int kHalfUlpBit = std::is_same_v<T, Float16> ? 12 : 15;
@@ -35,7 +35,7 @@ HWY_INLINE void fill_strip(float value, BFloat16* out) {
   for (int64_t i = 0; i < kStrip; i += lanes(tag)) hn::StoreU(values, tag, &out[i].bits);
 }
 
-// Whether fp16 terms from a to b may be products in fp32, which cost under 0.001 ULP. Not at the
+// Products in fp32 cost fp16 terms under 0.001 ULP. They do not suit terms from a to b at the
 // edge of overflow, where that could decide between a number and infinity.
 HWY_INLINE bool suits_fp32(double a, double b) {
   const double least = std::min(a, b);
@@ -97,13 +97,13 @@ class GeometricTerms {
 };
 
 template <class T>
-void geometric_logspace(const Span& span) {
-  GeometricTerms<T> terms(span.parameter<LogSpaceTables>());
-  auto* out = span.output<T>();
-  const int64_t skew = span.first % kStrip;
-  const int64_t first = span.first - skew;
-  const int64_t count = span.count;
-  const int32_t ahead = span.ahead.out;
+void geometric_logspace(const KernelArgs& args) {
+  GeometricTerms<T> terms(args.parameter<LogSpaceTables>());
+  auto* out = args.output<T>();
+  const int64_t skew = args.first % kStrip;
+  const int64_t first = args.first - skew;
+  const int64_t count = args.count;
+  const int32_t ahead = args.ahead.out;
   if (skew == 0) {
     for (int64_t strip = 0; strip < count; strip += kStrip) {
       prefetch_strip(out + strip, ahead);
@@ -136,16 +136,16 @@ HWY_EXPORT(find_geometric_logspace);
 
 namespace {
 
-// Term by term, in fp32. Sequences this steep are mostly long runs of zero and infinity.
-void general_logspace(const Span& span) {
-  const auto& tables = span.parameter<LogSpaceTables>();
-  auto* out = span.output<float>();
-  const int64_t count = std::min(span.count, tables.steps() - span.first);
+// This writes fp32, term by term. Sequences this steep are mostly long runs of zero and infinity.
+void general_logspace(const KernelArgs& args) {
+  const auto& tables = args.parameter<LogSpaceTables>();
+  auto* out = args.output<float>();
+  const int64_t count = std::min(args.count, tables.steps() - args.first);
   const auto term = [&](int64_t i) {
-    return static_cast<float>(tables.terms().at(span.first + i));
+    return static_cast<float>(tables.terms().at(args.first + i));
   };
   const float first = term(0);
-  std::fill_n(out, span.count, first);
+  std::fill_n(out, args.count, first);
   if (tables.terms().is_monotonic() && first == term(count - 1)) return;
   for (int64_t i = 1; i < count; ++i) out[i] = term(i);
 }

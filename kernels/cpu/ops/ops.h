@@ -1,4 +1,4 @@
-// Phase 2 of each operator family.
+// Each function runs phase 2 of one operator family.
 #pragma once
 
 #include "api/plan.h"

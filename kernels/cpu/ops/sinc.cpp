@@ -17,11 +17,12 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// Chebyshev fits of (sinc(r) - 1) / r^2 in r^2 on [0, 1/4], highest power first.
+// These are Chebyshev fits of (sinc(r) - 1) / r^2 in r^2 on [0, 1/4], highest power first.
 template <class T>
 constexpr auto coefficients() {
   if constexpr (HalfType<T>) {
-    // Good to 2.4e-6, and nudged so that no 16-bit input rounds worse than by sin(pi x) in fp32.
+    // The fit is good to 2.4e-6, and is nudged so that no 16-bit input rounds worse than by sin(pi
+    // x) in fp32.
     return std::array{-0x1.6f7054p-3F, 0x1.9ed906p-1F, -0x1.a516c6p+0F};
   } else if constexpr (std::is_same_v<T, float>) {
     return std::array{-0x1.27935ap-9F, 0x1.ac1506p-6F, -0x1.86a7f8p-3F, 0x1.9f9cb2p-1F,
@@ -36,8 +37,8 @@ constexpr auto coefficients() {
 // With x = n + r for the nearest integer n, sinc(x) = (-1)^n * (r / x) * sinc(r). The reduction is
 // exact, so integers give +0, and infinity gives NaN through r.
 //
-// Largest errors in ULPs, the last rounding included, over all inputs. For fp64 it is over 2^25
-// random ones in (-128, 128).
+// These are the largest errors in ULPs over all inputs, the last rounding included. For fp64 they
+// are over 2^25 random ones in (-128, 128).
 //   fp16               0.504 at 0x1.b8cp-3: got 0x1.dap-1, want 0x1.d9dff5p-1
 //   bf16               0.50 at 0x1.bep+0: got -0x1.1p-3, want -0x1.0f006cp-3
 //   fp32, fused        2.02 at 0x1.58391ep+4: got -0x1.e45ab6p-7, want -0x1.e45ab1f6p-7
@@ -54,14 +55,15 @@ HWY_INLINE Vector sinc(Vector x) {
   // enough. Larger values are integers, for which the parity does not matter.
   constexpr Lane kOnlyIntegers = 1 / std::numeric_limits<Lane>::epsilon();
   Vector shift = hn::Set(tag, kOnlyIntegers * Lane{1.5});
-  if constexpr (!HalfType<T>) {  // these have fractions too large to shift with either sign
+  if constexpr (!HalfType<T>) {  // Wider types have fractions too large to shift with either sign.
     x = hn::Abs(x);
     shift = hn::IfThenElseZero(hn::Lt(x, hn::Set(tag, kOnlyIntegers)), hn::Set(tag, kOnlyIntegers));
   }
   const Vector shifted = hn::Add(x, shift);
   const Vector n = std::is_same_v<T, BFloat16> ? hn::Round(x) : hn::Sub(shifted, shift);
 
-  // Avoids 0 / 0 and slow subnormals. It is too small to change a result, and no bf16 cancels it.
+  // The addend avoids 0 / 0 and slow subnormals. It is too small to change a result, and no bf16
+  // cancels it.
   x = hn::Add(x, hn::Set(tag, 0x1.001p-60F));
   const Vector r = hn::Sub(x, n);
   const auto sign = hn::ShiftLeft<sizeof(Lane) * 8 - 1>(hn::BitCast(words, shifted));
@@ -78,13 +80,13 @@ HWY_INLINE Vector sinc(Vector x) {
 }
 
 template <class T>
-void floating_sinc(const Span& span) {
-  const auto* self = span.input<T>(0);
-  auto* out = span.output<T>();
+void floating_sinc(const KernelArgs& args) {
+  const auto* self = args.input<T>(0);
+  auto* out = args.output<T>();
   const int64_t step = lanes(ComputeTag<T>());
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip);
-// Two at a time, to keep the processor busy through one's long chain of dependencies.
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip);
+// Two vectors at a time keep the processor busy through each one's long chain of dependencies.
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * step) {
       const auto first = load(self + strip + i);
@@ -98,15 +100,15 @@ void floating_sinc(const Span& span) {
 // Sinc is never exactly halfway between two values, and its NaNs have clear low bits, so adding a
 // half rounds it.
 template <>
-void floating_sinc<BFloat16>(const Span& span) {
+void floating_sinc<BFloat16>(const KernelArgs& args) {
   const FloatTag tag;
   const hn::RebindToUnsigned<FloatTag> words;
   const auto upper = hn::Set(words, 0xffff0000);
   const auto half = hn::Set(words, 0x8000);
-  const auto* self = span.input<BFloat16>(0);
-  auto* out = span.output<BFloat16>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip);
+  const auto* self = args.input<BFloat16>(0);
+  auto* out = args.output<BFloat16>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip);
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * lanes(tag)) {
       const TwoVectors pairs = load_two(self + strip + i);
@@ -120,11 +122,11 @@ void floating_sinc<BFloat16>(const Span& span) {
 }
 
 template <class T>
-void integer_sinc(const Span& span) {
-  const auto* self = span.input<T>(0);
-  auto* out = span.output<uint8_t>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip);
+void integer_sinc(const KernelArgs& args) {
+  const auto* self = args.input<T>(0);
+  auto* out = args.output<uint8_t>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip);
 #pragma omp simd
     for (int64_t i = 0; i < kStrip; ++i) out[strip + i] = self[strip + i] == 0;
   }
@@ -149,13 +151,13 @@ HWY_NOINLINE void complex_sinc_of_each(const Complex<double>* self, Complex<doub
   }
 }
 
-// This computes again the elements of a strip that quick_sinc() does not suit.
+// This computes again the elements of a strip that fast_sinc() does not suit.
 HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* out) {
   std::array<Complex<double>, kStrip> values{};
   std::array<int64_t, kStrip> places;
   int64_t count = 0;
   for (int64_t i = 0; i < kStrip; ++i) {
-    if (suits_quick_sinc(x[i], y[i])) continue;
+    if (suits_fast_sinc(x[i], y[i])) continue;
     places[count] = i;
     values[count++] = {.real = x[i], .imag = y[i]};
   }
@@ -163,11 +165,11 @@ HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* o
   for (int64_t i = 0; i < count; ++i) out[places[i]] = convert<Complex<float>>(values[i]);
 }
 
-void complex64_sinc(const Span& span) {
-  const auto* self = span.input<Complex<float>>(0);
-  auto* out = span.output<Complex<float>>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip);
+void complex64_sinc(const KernelArgs& args) {
+  const auto* self = args.input<Complex<float>>(0);
+  auto* out = args.output<Complex<float>>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip);
     HWY_ALIGN std::array<float, kStrip> x;
     HWY_ALIGN std::array<float, kStrip> y;
     int32_t unusual = 0;
@@ -175,16 +177,16 @@ void complex64_sinc(const Span& span) {
     for (int64_t i = 0; i < kStrip; ++i) {
       x[i] = self[strip + i].real;
       y[i] = self[strip + i].imag;
-      unusual += suits_quick_sinc(x[i], y[i]) ? 0 : 1;
+      unusual += suits_fast_sinc(x[i], y[i]) ? 0 : 1;
     }
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i) quick_sinc(x[i], y[i], out[strip + i]);
+    for (int64_t i = 0; i < kStrip; ++i) fast_sinc(x[i], y[i], out[strip + i]);
     if (unusual > 0) redo_unusual(x.data(), y.data(), out + strip);
   }
 }
 
-void complex128_sinc(const Span& span) {
-  complex_sinc_of_each(span.input<Complex<double>>(0), span.output<Complex<double>>(), span.count);
+void complex128_sinc(const KernelArgs& args) {
+  complex_sinc_of_each(args.input<Complex<double>>(0), args.output<Complex<double>>(), args.count);
 }
 
 Kernel find_sinc(aclDataType input, aclDataType output) {

@@ -1,5 +1,5 @@
-// self + weight * (end - self). Finite inputs give the bits of self at weight 0 or when the two are
-// equal, and those of end at weight 1.
+// A lerp is self + weight * (end - self). Finite inputs give the bits of self at weight 0 or when
+// the two are equal, and those of end at weight 1.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "common/line.h"
+#include "common/linspace.h"
 #include "cuda/ops/ops.h"
 #include "cuda/run.h"
 
@@ -11,13 +11,13 @@ struct Linspace {
   using Out = T;
   static constexpr int kInputs = 0;
 
-  Line line;
+  LinspaceTerms line;
 
   ACLNN_INLINE T operator()(int64_t index) const { return from_term(line.at<TermOf<T>>(index)); }
 
   ACLNN_INLINE std::array<T, kWidth<T>> pack(int64_t first) const {
     const double offset = line.offset_of(first);
-    if (needs_care(first)) return careful_pack(first).values();
+    if (needs_slow_path(first)) return slow_pack(first).values();
     std::array<T, kWidth<T>> terms;
     ACLNN_UNROLL
     for (int i = 0; i < kWidth<T>; ++i) terms[i] = from_term(line.estimate<TermOf<T>>(offset + i));
@@ -33,12 +33,12 @@ struct Linspace {
     }
   }
 
-  ACLNN_INLINE bool needs_care(int64_t first) const {
+  ACLNN_INLINE bool needs_slow_path(int64_t first) const {
     if constexpr (std::is_integral_v<T>) {
-      if (!line.has_doubts()) return false;
+      if (!line.may_need_exact_math()) return false;
       ACLNN_NO_UNROLL
       for (int i = 0; i < kWidth<T>; ++i) {
-        if (line.is_doubtful<TermOf<T>>(line.offset_of(first + i))) return true;
+        if (line.needs_exact_math<TermOf<T>>(line.offset_of(first + i))) return true;
       }
       return false;
     } else {
@@ -46,7 +46,7 @@ struct Linspace {
     }
   }
 
-  ACLNN_NOINLINE Pack<T> careful_pack(int64_t first) const {
+  ACLNN_NOINLINE Pack<T> slow_pack(int64_t first) const {
     std::array<T, kWidth<T>> terms;
     ACLNN_NO_UNROLL
     for (int i = 0; i < kWidth<T>; ++i) terms[i] = (*this)(first + i);
@@ -56,7 +56,7 @@ struct Linspace {
 
 template <class T>
 void linspace_as(const Plan& plan, device::Stream* stream) {
-  const Line line(plan.interval, plan.elements);
+  const LinspaceTerms line(plan.interval, plan.elements);
   if (try_packed(plan, Linspace<T>{line}, stream)) return;
   run_strided(plan, Linspace<TermOf<T>>{line}, stream);
 }

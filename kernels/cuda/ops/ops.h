@@ -1,4 +1,4 @@
-// One function for each operator family. Each queues its plan on the stream.
+// Each function queues a plan of one operator family on the stream.
 #pragma once
 
 #include "api/device.h"

@@ -20,7 +20,7 @@ struct Sinc {
 
   ACLNN_INLINE T operator()(std::array<T, kInputs> inputs) const {
     if constexpr (HalfType<T>) {
-      return narrow<T>(rough_sinc(widen(inputs[0])));
+      return narrow<T>(approximate_sinc(widen(inputs[0])));
     } else if constexpr (ComplexType<T>) {
       return sinc_of_complex(inputs[0]);
     } else {

@@ -1,4 +1,4 @@
-// Any strides and any types, with neighbouring threads on neighbouring elements.
+// This path takes any strides and any types, with neighbouring threads on neighbouring elements.
 #pragma once
 
 #include "cuda/launch.h"
@@ -7,7 +7,8 @@
 
 namespace aclnn::cuda {
 
-// These two are out of line so that their switch is compiled once for a type, not once for a use.
+// These two functions are not inlined, so that their switch is compiled once for a type, not once
+// for a use.
 template <class T>
 ACLNN_NOINLINE T load_converted(void* address, aclDataType dtype) {
   return visit_dtype(dtype,
@@ -22,49 +23,49 @@ ACLNN_NOINLINE void store_converted(void* address, aclDataType dtype, T value) {
 template <class Op>
 class StridedKernel {
  public:
-  StridedKernel(const Piece& piece, const Op& op)
-      : op_(op), walk_(make_walk(piece.plan)), first_(piece.first) {
-    dtypes_.out = piece.plan.out.dtype;
-    for (int k = 0; k < Op::kInputs; ++k) dtypes_.inputs[k] = piece.plan.inputs[k].dtype;
+  StridedKernel(const Chunk& chunk, const Op& op)
+      : op_(op), calculator_(make_address_calculator(chunk.plan)), first_(chunk.first) {
+    dtypes_.out = chunk.plan.out.dtype;
+    for (int k = 0; k < Op::kInputs; ++k) dtypes_.inputs[k] = chunk.plan.inputs[k].dtype;
   }
 
-  uint32_t blocks() const { return divide_up(walk_.cells, int64_t{kTurns} * kThreads); }
+  uint32_t blocks() const { return divide_up(calculator_.cells, int64_t{kUnroll} * kThreads); }
 
   ACLNN_INLINE void run(uint32_t block, uint32_t thread) const {
-    const uint32_t start = block * kTurns * kThreads + thread;
-    const auto addresses = walk_.at_each<Op::kInputs, kTurns>(start, kThreads);
-    std::array<Inputs<Op>, kTurns> inputs{};
+    const uint32_t start = block * kUnroll * kThreads + thread;
+    const auto addresses = calculator_.at_each<Op::kInputs, kUnroll>(start, kThreads);
+    std::array<Inputs<Op>, kUnroll> inputs{};
     ACLNN_UNROLL
     for (int k = 0; k < Op::kInputs; ++k) {
-      // Decided once, so that plain loads are all in flight together.
+      // The type is tested once, so that plain loads are all in flight together.
       if (dtypes_.inputs[k] == kDTypeOf<In>) {
         ACLNN_UNROLL
-        for (uint32_t turn = 0; turn < kTurns; ++turn) {
-          if (exists(start, turn)) inputs[turn][k] = load<In>(addresses[turn].inputs[k]);
+        for (uint32_t step = 0; step < kUnroll; ++step) {
+          if (exists(start, step)) inputs[step][k] = load<In>(addresses[step].inputs[k]);
         }
       } else {
         ACLNN_UNROLL
-        for (uint32_t turn = 0; turn < kTurns; ++turn) {
-          if (!exists(start, turn)) break;
-          inputs[turn][k] = load_converted<In>(addresses[turn].inputs[k], dtypes_.inputs[k]);
+        for (uint32_t step = 0; step < kUnroll; ++step) {
+          if (!exists(start, step)) break;
+          inputs[step][k] = load_converted<In>(addresses[step].inputs[k], dtypes_.inputs[k]);
         }
       }
     }
     ACLNN_UNROLL
-    for (uint32_t turn = 0; turn < kTurns; ++turn) {
-      if (!exists(start, turn)) break;
-      const uint32_t element = start + turn * kThreads;
-      write(addresses[turn].out, evaluate(op_, inputs[turn], first_ + element));
+    for (uint32_t step = 0; step < kUnroll; ++step) {
+      if (!exists(start, step)) break;
+      const uint32_t element = start + step * kThreads;
+      write(addresses[step].out, evaluate(op_, inputs[step], first_ + element));
     }
   }
 
  private:
   using In = typename Op::In;
   using Out = typename Op::Out;
-  static constexpr uint32_t kTurns = 4;  // elements for each thread
+  static constexpr uint32_t kUnroll = 4;  // Each thread takes this many elements.
 
-  ACLNN_INLINE bool exists(uint32_t start, uint32_t turn) const {
-    return start + turn * kThreads < walk_.cells;
+  ACLNN_INLINE bool exists(uint32_t start, uint32_t step) const {
+    return start + step * kThreads < calculator_.cells;
   }
 
   ACLNN_INLINE void write(void* address, Out value) const {
@@ -76,7 +77,7 @@ class StridedKernel {
   }
 
   Op op_;
-  Walk walk_;
+  AddressCalculator calculator_;
   PerOperand<aclDataType> dtypes_{};
   int64_t first_;
 };

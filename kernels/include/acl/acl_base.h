@@ -1,4 +1,4 @@
-// Status codes, element types and formats. The numbers are those of CANN 9, so that one program
+// The numbers of status codes, element types and formats are those of CANN 9, so that one program
 // can link against either.
 #pragma once
 
@@ -82,7 +82,7 @@ typedef enum {
 } aclDataType;
 
 typedef enum {
-  // Plain formats, which operators treat as ND.
+  // Operators treat these plain formats as ND.
   ACL_FORMAT_UNDEFINED = -1,
   ACL_FORMAT_NCHW = 0,
   ACL_FORMAT_NHWC = 1,
@@ -93,7 +93,7 @@ typedef enum {
   ACL_FORMAT_NC = 35,
   ACL_FORMAT_NCL = 47,
 
-  // Private formats, which operators refuse.
+  // Operators refuse these private formats.
   ACL_FORMAT_NC1HWC0 = 3,
   ACL_FORMAT_FRACTAL_Z = 4,
   ACL_FORMAT_NC1HWC0_C04 = 12,
@@ -107,12 +107,12 @@ typedef enum {
   ACL_FORMAT_FRACTAL_NZ_C0_8 = 54
 } aclFormat;
 
-// Bytes in one element; 0 for a type that no operator here takes.
+// The size of one element is in bytes. It is 0 for a type that no operator here takes.
 ACL_FUNC_VISIBILITY size_t aclDataTypeSize(aclDataType dataType);
 ACL_FUNC_VISIBILITY float aclFloat16ToFloat(aclFloat16 value);
 ACL_FUNC_VISIBILITY aclFloat16 aclFloatToFloat16(float value);
 
-// The device's name, or null on failure.
+// The result is the device's name, or null on failure.
 ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// Devices, contexts, streams, events and memory.
+// These calls manage devices, contexts, streams, events and memory.
 #pragma once
 
 #include "acl/acl_base.h"

@@ -47,7 +47,7 @@ struct Copy {
   int64_t operator()(std::array<int64_t, 1> inputs) const { return inputs[0]; }
 };
 
-TEST(CudaDivisor, IsExactAroundMultiples) {
+TEST(CudaIntDivider, IsExactAroundMultiples) {
   std::mt19937_64 random(1);
   std::vector<int64_t> values = {k2To31 - 1, k2To31};
   for (int bit = 1; bit < 31; ++bit) {
@@ -56,7 +56,7 @@ TEST(CudaDivisor, IsExactAroundMultiples) {
       values.push_back(1 + static_cast<int64_t>(random() >> (64 - bit)));
   }
   for (const int64_t value : values) {
-    const Divisor divisor(value);
+    const IntDivider divisor(value);
     const int64_t top = (k2To31 - 1) / value * value;
     for (const int64_t dividend : {int64_t{0}, value - 1, value, top - 1, top, k2To31 - 1}) {
       if (dividend < 0 || dividend >= k2To31) continue;
@@ -70,12 +70,12 @@ TEST(CudaSplit, CoversEachElementOnceAtAnyLimit) {
   for (const int64_t limit : {1, 7, 64, 130, 131, 400, 1000, 2000}) {
     std::vector<int64_t> out(size_t{3} * 5 * 131, -1);
     int64_t next = 0;
-    for (const Piece& piece :
+    for (const Chunk& chunk :
          split(plan_of({3, 5, 131}, {out.data(), ACL_INT64, {655, 131, 1}}), limit)) {
-      ASSERT_EQ(piece.first, next);
-      ASSERT_LE(piece.plan.elements, limit);
-      next += piece.plan.elements;
-      launch(StridedKernel(piece, Iota{}), nullptr);
+      ASSERT_EQ(chunk.first, next);
+      ASSERT_LE(chunk.plan.elements, limit);
+      next += chunk.plan.elements;
+      launch(StridedKernel(chunk, Iota{}), nullptr);
     }
     ASSERT_EQ(next, std::ssize(out));
     for (int64_t i = 0; i < next; ++i) ASSERT_EQ(out[i], i) << "limit " << limit;
@@ -89,15 +89,15 @@ void expect_seams_are_written(Plan plan) {
   const int64_t* out = memory.get();
   plan.out.data = memory.get();
   int64_t next = 0;
-  for (const Piece& piece : split(plan)) {
-    const Kernel kernel(piece, Iota{});
+  for (const Chunk& chunk : split(plan)) {
+    const Kernel kernel(chunk, Iota{});
     ASSERT_LT(kernel.blocks(), k2To31);
     emulate_block(kernel, 0);
     emulate_block(kernel, kernel.blocks() - 1);
     EXPECT_EQ(out[next], next);
-    next += piece.plan.elements;
+    next += chunk.plan.elements;
     EXPECT_EQ(out[next - 1], next - 1);
-    EXPECT_EQ(out[next], 0) << "written past the piece";
+    EXPECT_EQ(out[next], 0) << "written past the chunk";
   }
   EXPECT_EQ(next, plan.elements);
 }
@@ -113,18 +113,20 @@ TEST(CudaSplit, ReachesPast31And32Bits) {
 }
 
 TEST(CudaTiles, ReachOffsetsPast32Bits) {
-  constexpr int64_t kEdge = 40;
+  constexpr int64_t kTileSize = 40;
   constexpr int64_t kPitch = int64_t{1} << 27;
-  const auto in = reserve(kEdge * kPitch);
-  const auto out = reserve(kEdge * kPitch);
+  const auto in = reserve(kTileSize * kPitch);
+  const auto out = reserve(kTileSize * kPitch);
   const auto cell = [](const auto& memory, int64_t line, int64_t place) -> int64_t& {
     return memory.get()[line * kPitch + place];
   };
-  for (int64_t i = 0; i < kEdge * kEdge; ++i) cell(in, i % kEdge, i / kEdge) = i + 1;
-  ASSERT_TRUE(try_tiled(plan_of({kEdge, kEdge}, {out.get(), ACL_INT64, {kPitch, 1}},
+  for (int64_t i = 0; i < kTileSize * kTileSize; ++i)
+    cell(in, i % kTileSize, i / kTileSize) = i + 1;
+  ASSERT_TRUE(try_tiled(plan_of({kTileSize, kTileSize}, {out.get(), ACL_INT64, {kPitch, 1}},
                                 {{in.get(), ACL_INT64, {1, kPitch}}}),
                         Copy{}, nullptr));
-  for (int64_t i = 0; i < kEdge * kEdge; ++i) ASSERT_EQ(cell(out, i / kEdge, i % kEdge), i + 1);
+  for (int64_t i = 0; i < kTileSize * kTileSize; ++i)
+    ASSERT_EQ(cell(out, i / kTileSize, i % kTileSize), i + 1);
 }
 
 class CudaPath : public testing::Test {

@@ -36,7 +36,7 @@ void expect_room_for_a_rough_reciprocal(aclDataType dtype) {
     const Number exact = exact_sinc(x);
     // Four times the reciprocal's documented error.
     for (const float factor : {1 - 0x1p-21F, 1 + 0x1p-21F}) {
-      ASSERT_LE(ulp_error(dtype, widen(narrow<T>(rough_sinc(x) * factor)), exact), 0.52) << x;
+      ASSERT_LE(ulp_error(dtype, widen(narrow<T>(approximate_sinc(x) * factor)), exact), 0.52) << x;
     }
   }
 }

@@ -1,4 +1,4 @@
-// Values of aclnnStatus. The operator headers do not include this one.
+// These are the values of aclnnStatus. The operator headers do not include this one.
 #pragma once
 
 #define ACLNN_SUCCESS 0

@@ -1,4 +1,4 @@
-// The terms start + i * (end - start) / (steps - 1), for the host and for a GPU.
+// Term i of a Linspace is start + i * (end - start) / (steps - 1).
 #pragma once
 
 #include <cmath>
@@ -12,7 +12,7 @@
 
 namespace aclnn {
 
-// The type in which a term of an output of type T is worked out.
+// A term of an output of type T is computed in this type.
 template <class T>
 using TermOf =
     std::conditional_t<std::is_integral_v<T>, std::conditional_t<sizeof(T) == 8, int64_t, int32_t>,
@@ -23,9 +23,9 @@ using TermOf =
 // terms between the ends are their sum.
 //
 // An integer Term is the exact one truncated toward zero, and is arbitrary if it does not fit.
-class Line {
+class LinspaceTerms {
  public:
-  Line(const Interval& interval, int64_t steps);
+  LinspaceTerms(const Interval& interval, int64_t steps);
 
   double step() const { return step_; }
   ACLNN_INLINE int64_t last_index() const { return intervals_; }
@@ -33,16 +33,17 @@ class Line {
     return static_cast<double>(index - origin_index_);
   }
 
-  // With a relative error under 2^-50, largest where the line crosses zero halfway between the
-  // origin and its neighbour. It never moves against the line's direction.
-  ACLNN_INLINE double rough(double offset) const { return offset * step_ + origin_; }
+  // The relative error is under 2^-50, and is largest where the line crosses zero halfway between
+  // the origin and its neighbour. It never moves against the line's direction.
+  ACLNN_INLINE double approximate(double offset) const { return offset * step_ + origin_; }
 
-  // Has no branches, so that a loop of it vectorizes. A floating term between the ends is within
-  // 0.51 ULP, or 1 if it is a subnormal double. An integer is right unless is_doubtful().
+  // This has no branches, so that a loop of it vectorizes. A floating term between the ends is
+  // within 0.51 ULP, or 1 if it is a subnormal double. An integer is right unless
+  // needs_exact_math().
   template <class Term>
   ACLNN_INLINE Term estimate(double offset) const {
     if constexpr (std::is_same_v<Term, float>) {
-      return static_cast<float>(rough(offset));
+      return static_cast<float>(approximate(offset));
     } else if constexpr (std::is_same_v<Term, double>) {
       return precise(offset);
     } else {
@@ -50,13 +51,14 @@ class Line {
     }
   }
 
-  // False if a term that is within the rough error of an integer can only be that integer.
-  ACLNN_INLINE bool has_doubts() const { return has_doubts_; }
+  // This is false if a term that is within approximate()'s error of an integer can only be that
+  // integer.
+  ACLNN_INLINE bool may_need_exact_math() const { return may_need_exact_math_; }
 
   template <std::integral Term>
-  ACLNN_INLINE bool is_doubtful(double offset) const {
-    const double size = std::abs(rough(offset));
-    const double undershoot = size - size * kMargin;  // NaN for an infinite term, which is in doubt
+  ACLNN_INLINE bool needs_exact_math(double offset) const {
+    const double size = std::abs(approximate(offset));
+    const double undershoot = size - size * kMargin;  // An infinite term makes this NaN.
     return !(std::abs(std::trunc(overshoot<Term>(offset))) <= undershoot);
   }
 
@@ -64,7 +66,8 @@ class Line {
   ACLNN_INLINE Term at(int64_t index) const {
     const double offset = offset_of(index);
     if constexpr (std::integral<Term>) {
-      if (has_doubts_ && is_doubtful<Term>(offset)) return static_cast<Term>(truncated(index));
+      if (may_need_exact_math_ && needs_exact_math<Term>(offset))
+        return static_cast<Term>(truncated(index));
     } else {
       if (index == 0) return start_.as<Term>();
       if (index == intervals_) return end_.as<Term>();
@@ -94,7 +97,8 @@ class Line {
 
     float narrow;
     double wide;
-    // Exactly mantissa * 2^exponent, with an odd mantissa. Zero if the end is not finite.
+    // The end is exactly mantissa * 2^exponent, with an odd mantissa. Both are 0 if the end is not
+    // finite.
     int exponent = 0;
     int64_t mantissa = 0;
   };
@@ -106,23 +110,23 @@ class Line {
     return (sum.high + rest) * scale_;
   }
 
-  // No nearer to zero than the term, unless that is outside the range of Term.
+  // The result is no nearer to zero than the term, unless the term is outside the range of Term.
   template <class Term>
   ACLNN_INLINE double overshoot(double offset) const {
     const Range& range = sizeof(Term) == 8 ? int64_range_ : int32_range_;
-    const double value = rough(offset) * (1 + kMargin);
+    const double value = approximate(offset) * (1 + kMargin);
     const double capped = value < range.highest ? value : range.highest;
     return capped > range.lowest ? capped : range.lowest;
   }
 
-  // The floor of value * 2^count, modulo 2^128.
+  // This is the floor of value * 2^count, modulo 2^128.
   ACLNN_INLINE static Uint128 shifted(Int128 value, int count) {
     if (count < 0) return value >> (count > -127 ? -count : 127);
     return count < 128 ? static_cast<Uint128>(value) << count : 0;
   }
 
-  // The floor of (start * start_weight + end * end_weight) / 2^unit. The two products may wrap, but
-  // the result is exact if it fits: only the finer one is ever cut before they are added.
+  // This is the floor of (start * start_weight + end * end_weight) / 2^unit. The two products may
+  // wrap, but the result is exact if it fits: only the finer one is ever cut before they are added.
   ACLNN_INLINE Int128 weighted_sum(int64_t start_weight, int64_t end_weight, int unit) const {
     const int coarser = start_.exponent > end_.exponent ? start_.exponent : end_.exponent;
     const int common = coarser < unit ? coarser : unit;
@@ -147,12 +151,14 @@ class Line {
   int64_t origin_index_ = 0;
   double origin_ = 0;
   double step_ = 0;
-  // Over scale_, a power of two that keeps precise() clear of overflow and underflow.
+  // These are divided by scale_, a power of two that keeps precise() clear of overflow and
+  // underflow.
   DoubleDouble scaled_origin_{};
   DoubleDouble scaled_step_{};
   double scale_ = 1;
-  bool has_doubts_ = true;
-  // Not constants, for which GCC clamps after converting, with three times the instructions.
+  bool may_need_exact_math_ = true;
+  // These are not constants, for which GCC clamps after converting, with three times the
+  // instructions.
   Range int32_range_{.lowest = -0x1p31, .highest = 0x1p31 - 1};
   Range int64_range_{.lowest = -0x1p63, .highest = 0x1p63 - 1024};
 };

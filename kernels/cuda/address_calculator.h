@@ -1,4 +1,4 @@
-// From a thread's index to its addresses.
+// An AddressCalculator turns a thread's index into addresses, like PyTorch's OffsetCalculator.
 #pragma once
 
 #include <array>
@@ -11,11 +11,12 @@
 
 namespace aclnn::cuda {
 
-// Division by multiplying and shifting. Exact for divisors up to 2^31 and dividends below it.
-class Divisor {
+// This divides by multiplying and shifting. It is exact for divisors up to 2^31 and dividends below
+// 2^31.
+class IntDivider {
  public:
-  Divisor() = default;
-  explicit Divisor(uint32_t value)
+  IntDivider() = default;
+  explicit IntDivider(uint32_t value)
       : value_(value),
         shift_(std::bit_width(value - 1)),
         multiplier_((((uint64_t{1} << shift_) - value) << 32) / value + 1) {}
@@ -36,7 +37,7 @@ class Divisor {
   uint32_t multiplier_ = 1;
 };
 
-// One value for the output and one for each input.
+// This holds one value for the output and one for each input.
 template <class T, int kInputs = kMaxInputs>
 struct PerOperand {
   T out;
@@ -56,15 +57,17 @@ ACLNN_INLINE Addresses<kInputs> advance(Addresses<kInputs> addresses, const Byte
   return addresses;
 }
 
-// A row-major grid of fewer than 2^31 cells, each an element, a pack or a tile. Offsets are 64-bit.
-struct Walk {
+// The grid is row-major and has fewer than 2^31 cells, each an element, a pack or a tile. Offsets
+// are 64-bit.
+struct AddressCalculator {
   int rank = 0;
   uint32_t cells = 0;
-  std::array<Divisor, kMaxRank> shape{};
+  std::array<IntDivider, kMaxRank> shape{};
   std::array<ByteStrides, kMaxRank> strides{};
   Addresses<kMaxInputs> origin{};
 
-  // Of `first`, `first + spacing` and so on. Past the last cell, the first dimension runs on.
+  // The cells are `first`, `first + spacing` and so on. Past the last cell, the first dimension
+  // runs on.
   template <int kInputs, uint32_t kCells>
   ACLNN_INLINE std::array<Addresses<kInputs>, kCells> at_each(uint32_t first,
                                                               uint32_t spacing) const {

@@ -1,4 +1,4 @@
-#include "common/line.h"
+#include "common/linspace.h"
 
 #include <algorithm>
 #include <bit>
@@ -18,7 +18,8 @@ DoubleDouble to_pair(Wide value) {
 
 }  // namespace
 
-Line::End::End(Wide value) : narrow(static_cast<float>(value)), wide(static_cast<double>(value)) {
+LinspaceTerms::End::End(Wide value)
+    : narrow(static_cast<float>(value)), wide(static_cast<double>(value)) {
   if (wide == 0 || !std::isfinite(wide)) return;
   // The long double functions are slow enough to show in a small call.
   if (wide == value) {
@@ -32,7 +33,7 @@ Line::End::End(Wide value) : narrow(static_cast<float>(value)), wide(static_cast
   exponent += zeros;
 }
 
-Line::Line(const Interval& interval, int64_t steps)
+LinspaceTerms::LinspaceTerms(const Interval& interval, int64_t steps)
     : start_(interval.start), end_(interval.end), intervals_(std::max<int64_t>(steps - 1, 1)) {
   if (!std::isfinite(start_.wide) || !std::isfinite(end_.wide)) {
     origin_ = scale_ = start_.wide + end_.wide;
@@ -56,12 +57,12 @@ Line::Line(const Interval& interval, int64_t steps)
   scale_ = 1 / inverse_scale;
   scaled_origin_ = to_pair(origin * inverse_scale);
   scaled_step_ = to_pair(step * inverse_scale);
-  has_doubts_ = !is_coarse(largest);
+  may_need_exact_math_ = !is_coarse(largest);
 }
 
 // If the origin is neither end, the ends are within a factor of 2^42 of each other, so the sum
 // fits.
-Wide Line::origin_term(const Interval& interval) const {
+Wide LinspaceTerms::origin_term(const Interval& interval) const {
   if (origin_index_ == 0) return interval.start;
   if (origin_index_ == intervals_) return interval.end;
   const int unit = std::min(start_.exponent, end_.exponent);
@@ -69,8 +70,9 @@ Wide Line::origin_term(const Interval& interval) const {
   return sum * std::ldexp(1.0, unit) / static_cast<Wide>(intervals_);
 }
 
-// Whether all terms are multiples of one fraction that is larger than the error of overshoot().
-bool Line::is_coarse(Wide largest) const {
+// This is true if all terms are multiples of one fraction that is larger than the error of
+// overshoot().
+bool LinspaceTerms::is_coarse(Wide largest) const {
   constexpr int kBits = 48;
   constexpr auto kLimit = static_cast<Wide>(int64_t{1} << kBits);
   const int unit = std::min({start_.exponent, end_.exponent, 0});
