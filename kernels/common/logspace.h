@@ -41,31 +41,47 @@ class LogSpaceTerms {
   // The ends must be finite. The relative error is under 2^-51 however much the ends cancel, so an
   // exponent of 0 comes out as 0.
   ACLNN_INLINE double exponent_times_intervals(double index) const {
-    const DoubleDouble from_start = exact_product(sequence_.start, intervals_ - index);
-    const DoubleDouble from_end = exact_product(sequence_.end, index);
+    const DoubleDouble from_start = end_times(sequence_.start, intervals_ - index);
+    const DoubleDouble from_end = end_times(sequence_.end, index);
     return (from_start.high + from_end.high) + (from_start.low + from_end.low);
   }
 
   // This is C's pow of the exact exponent, for any arguments. The relative error is under 2^-41. It
   // is largest at the ends of the range of fp64, which magnify the exponent's rounding most.
-  ACLNN_NOINLINE double at(int64_t index) const {
+  ACLNN_INLINE double at(int64_t index) const {
     const auto [start, end, base] = sequence_;
     const auto place = static_cast<double>(index);
-    if (index == 0 || place == intervals_) return std::pow(base, index == 0 ? start : end);
-    if (!std::isfinite(start + end)) return std::pow(base, start + end);
-    const double magnitude = std::pow(std::abs(base), exponent_times_intervals(place) / intervals_);
-    if (!std::signbit(base)) return magnitude;
-
-    // Rounding the exponent could change whether it is odd, or an integer at all.
-    const Parity parity = parity_of_exponent(place);
-    if (parity == Parity::kFraction && base != 0 && std::isfinite(base)) {
-      return std::numeric_limits<double>::quiet_NaN();
-    }
-    return parity == Parity::kOdd ? -magnitude : magnitude;
+    if (index == 0 || place == intervals_) return power(base, index == 0 ? start : end);
+    if (!std::isfinite(start + end)) return power(base, start + end);
+    const double exponent = exponent_times_intervals(place) / intervals_;
+    return std::signbit(base) ? power_of_negative_base(exponent, place) : power(base, exponent);
   }
 
  private:
   enum class Parity { kEven, kOdd, kFraction };
+
+  // CUDA would otherwise copy its long pow into each caller.
+  ACLNN_NOINLINE static double power(double base, double exponent) {
+    return std::pow(base, exponent);
+  }
+
+  // Rounding could have changed whether the exponent is odd, or an integer at all.
+  ACLNN_NOINLINE double power_of_negative_base(double exponent, double index) const {
+    const double base = sequence_.base;
+    const Parity parity = parity_of_exponent(index);
+    if (parity == Parity::kFraction && base != 0 && std::isfinite(base)) {
+      return std::numeric_limits<double>::quiet_NaN();
+    }
+    const double magnitude = power(-base, exponent);
+    return parity == Parity::kOdd ? -magnitude : magnitude;
+  }
+
+  // An end has 24 bits and a count 41, so both products are exact. Unlike exact_product(), this
+  // needs no fma, which is a library call in code built for any x86-64.
+  ACLNN_INLINE static DoubleDouble end_times(double end, double count) {
+    const DoubleDouble parts = with_short_high({count});
+    return {end * parts.high, end * parts.low};
+  }
 
   ACLNN_INLINE Parity parity_of_exponent(double index) const {
     const DoubleDouble from_start = exact_product(wrapped_start_, intervals_ - index);

@@ -139,10 +139,12 @@ HWY_INLINE void sinc_into(double x, double y, Complex<double>& out) {
   out.imag = imag;
 }
 
-// The arrays must have room for `count` rounded up to a multiple of 8, which fills any vector.
+// This many doubles fill a vector. The compiler uses 16-byte vectors even on the scalar target.
+constexpr int64_t kGroup = std::max(HWY_MAX_BYTES, 16) / sizeof(double);
+
+// The arrays must hold `count` elements, rounded up to a multiple of kGroup.
 HWY_NOINLINE void complex_sinc_of_each(const Complex<double>* self, Complex<double>* out,
                                        int64_t count) {
-  constexpr int64_t kGroup = 8;
   for (int64_t group = 0; group < count; group += kGroup) {
 #pragma omp simd
     for (int64_t i = 0; i < kGroup; ++i) {
@@ -153,14 +155,15 @@ HWY_NOINLINE void complex_sinc_of_each(const Complex<double>* self, Complex<doub
 
 // This computes again the elements of a strip that fast_sinc() does not suit.
 HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* out) {
-  std::array<Complex<double>, kStrip> values{};
   std::array<int64_t, kStrip> places;
   int64_t count = 0;
   for (int64_t i = 0; i < kStrip; ++i) {
-    if (suits_fast_sinc(x[i], y[i])) continue;
-    places[count] = i;
-    values[count++] = {.real = x[i], .imag = y[i]};
+    if (!suits_fast_sinc(x[i], y[i])) places[count++] = i;
   }
+  if (count == 0) return;
+  std::array<Complex<double>, kStrip> values;
+  for (int64_t i = 0; i < count; ++i) values[i] = {.real = x[places[i]], .imag = y[places[i]]};
+  for (int64_t i = count; i % kGroup != 0; ++i) values[i] = {};
   complex_sinc_of_each(values.data(), values.data(), count);
   for (int64_t i = 0; i < count; ++i) out[places[i]] = convert<Complex<float>>(values[i]);
 }
