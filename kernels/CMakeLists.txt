@@ -35,9 +35,9 @@ target_link_libraries(aclnn_api PUBLIC aclnn_headers)
 opgauge_compile_by_folder(aclnn_api)
 
 # aclnn_add_library(NAME source...)
-# The entry points, over sources that implement api/device.h. The library exports only acl*, binds
-# to its own symbols so that two can be loaded together, and stays mapped after dlclose because
-# its worker threads outlive it.
+# The library is the entry points plus sources that implement api/device.h. It exports only acl*,
+# binds to its own symbols so that two can be loaded together, and stays mapped after dlclose
+# because its worker threads outlive it.
 function(aclnn_add_library name)
   set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/api/exports.map)
   add_library(${name} SHARED ${ARGN})

@@ -18,7 +18,7 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
   return()
 endif()
 
-if(CMAKE_VERSION VERSION_LESS 3.25.2)  # which first knows nvcc's flag
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Older versions do not know nvcc's flag.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()

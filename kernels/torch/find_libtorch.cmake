@@ -1,6 +1,6 @@
-# Finds libtorch 2.4 or later under TORCH_ROOT, or else in python3's PyTorch, and defines the target
-# aclnn_libtorch. PyTorch's own TorchConfig.cmake is not used: for a CUDA build it demands nvcc.
-# Also sets libtorch_old_abi.
+# This finds libtorch 2.4 or later under TORCH_ROOT, or else in python3's PyTorch. It defines the
+# target aclnn_libtorch and sets libtorch_old_abi. PyTorch's own TorchConfig.cmake is not used: for
+# a CUDA build it demands nvcc.
 set(TORCH_ROOT "" CACHE PATH "The folder with libtorch's include/ and lib/; empty asks python3")
 
 set(root "${TORCH_ROOT}")

@@ -1,5 +1,7 @@
 // A lerp is self + weight * (end - self). Finite inputs give the bits of self at weight 0 or when
 // the two are equal, and those of end at weight 1.
+//
+// The CPU library has its own fp32 lerp, which tests whole vectors for overflow at once.
 #pragma once
 
 #include <cmath>

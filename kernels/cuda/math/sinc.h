@@ -1,5 +1,7 @@
 // sinc(x) = (-1)^n (r / x) sinc(r), where n is the integer nearest x and r = x - n, which is exact.
 // Bounds count from the exact value, so they include the last rounding.
+//
+// The CPU library has its own real Sinc, which is written in Highway's vector operations.
 #pragma once
 
 #include <array>
