@@ -1,8 +1,8 @@
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "api/scalar.h"
+#include "common/lerp.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
 
@@ -16,35 +16,18 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// For arguments that fit fp32. Both products are then exact and the error of their difference is
-// recovered, so the result is within 2^-51 of the truth however much cancels.
-HWY_INLINE double wide_lerp(double self, double end, double weight) {
-  const double gain = weight * end;
-  const double loss = weight * self;
-  const double change = gain - loss;
-  const double gain_part = change + loss;
-  const double error = (gain - gain_part) + ((gain_part - change) - loss);
-  const bool finite = std::abs(change) <= std::numeric_limits<double>::max();
-  const double usual = weight == 1 ? end : (self + change) + error;
-  // Strictly between the ends, an infinite one decides. The formula would subtract it from itself.
-  const bool is_between = (weight > 0) & (weight < 1);
-  const double unbounded = is_between ? self + end : self + weight * (end - self);
-  const double result = finite ? usual : unbounded;
-  return result == self && weight != 1 ? self : result;  // keeps the sign of a zero
-}
-
 // Without a tensor of weights, the parameter is the weight.
 template <bool kWeights>
-void lerp_in_fp64(const Span& span) {
-  const double scalar = span.parameter<float>();
-  const auto* self = span.input<double>(0);
-  const auto* end = span.input<double>(1);
-  const auto* weights = span.input<double>(2);
-  auto* out = span.output<double>();
-  const int64_t count = span.count;
+void fp64_lerp(const KernelArgs& args) {
+  const double scalar = args.parameter<float>();
+  const auto* self = args.input<double>(0);
+  const auto* end = args.input<double>(1);
+  const auto* weights = args.input<double>(2);
+  auto* out = args.output<double>();
+  const int64_t count = args.count;
 #pragma omp simd
   for (int64_t i = 0; i < count; ++i) {
-    out[i] = wide_lerp(self[i], end[i], kWeights ? weights[i] : scalar);
+    out[i] = lerp_in_fp64(self[i], end[i], kWeights ? weights[i] : scalar);
   }
 }
 
@@ -59,51 +42,48 @@ HWY_INLINE Floats lerp(Floats self, Floats end, Floats weight) {
     weight = hn::IfThenZeroElse(at_end, weight);
   }
   const Floats result = hn::MulAdd(weight, difference, self);
-  return hn::IfThenElse(hn::Eq(result, self), self, result);  // keeps the sign of a zero
+  return hn::IfThenElse(hn::Eq(result, self), self, result);  // This keeps the sign of a zero.
 }
 
-// From here up, fp32 cannot tell whether a result overflows.
-constexpr float kNearOverflow = 0x1.fp127F;
-
 template <class T>
-HWY_INLINE bool are_moderate(Floats first, Floats second) {
+HWY_INLINE bool are_far_from_overflow(Floats first, Floats second) {
   const FloatTag tag;
   if constexpr (std::is_same_v<T, Float16>) {
     // fp16 overflows long before fp32 does, so only the NaN from an infinite end needs care.
     return hn::AllFalse(tag, hn::IsNaN(hn::Add(first, second)));
   } else {
-    const Floats limit = hn::Set(tag, kNearOverflow);
+    const Floats limit = hn::Set(tag, kLerpNearOverflow);
     return hn::AllTrue(tag, hn::And(hn::Lt(hn::Abs(first), limit), hn::Lt(hn::Abs(second), limit)));
   }
 }
 
-// For a few elements of which some have results that are not moderate.
+// This takes a few elements, some of whose results are near overflow or not finite.
 template <class T, bool kWeights>
-HWY_NOINLINE void lerp_with_care(const Span& span, int64_t first, int64_t count) {
+HWY_NOINLINE void lerp_slow_path(const KernelArgs& args, int64_t first, int64_t count) {
   for (int64_t i = first; i < first + count; ++i) {
-    const auto input = [&](int index) { return convert<float>(span.input<T>(index)[i]); };
-    const float weight = kWeights ? input(2) : span.parameter<float>();
+    const auto input = [&](int index) { return convert<float>(args.input<T>(index)[i]); };
+    const float weight = kWeights ? input(2) : args.parameter<float>();
     const FloatTag tag;
     float result = hn::GetLane(
         lerp<kWeights>(hn::Set(tag, input(0)), hn::Set(tag, input(1)), hn::Set(tag, weight)));
-    if (!(std::abs(result) < kNearOverflow)) {
-      result = static_cast<float>(wide_lerp(input(0), input(1), weight));
+    if (!(std::abs(result) < kLerpNearOverflow)) {
+      result = static_cast<float>(lerp_in_fp64(input(0), input(1), weight));
     }
-    span.output<T>()[i] = convert<T>(result);
+    args.output<T>()[i] = convert<T>(result);
   }
 }
 
 template <class T, bool kWeights>
-void lerp_in_fp32(const Span& span) {
+void fp32_lerp(const KernelArgs& args) {
   const FloatTag tag;
-  const Floats scalar = hn::Set(tag, span.parameter<float>());
-  const auto* self = span.input<T>(0);
-  const auto* end = span.input<T>(1);
-  const auto* weights = span.input<T>(2);
-  auto* out = span.output<T>();
-  for (int64_t strip = 0, count = span.count; strip < count; strip += kStrip) {
-    prefetch_ahead(span.ahead, out + strip, self + strip, end + strip);
-    if constexpr (kWeights) prefetch_strip(weights + strip, span.ahead.inputs[2]);
+  const Floats scalar = hn::Set(tag, args.parameter<float>());
+  const auto* self = args.input<T>(0);
+  const auto* end = args.input<T>(1);
+  const auto* weights = args.input<T>(2);
+  auto* out = args.output<T>();
+  for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
+    prefetch_ahead(args.ahead, out + strip, self + strip, end + strip);
+    if constexpr (kWeights) prefetch_strip(weights + strip, args.ahead.inputs[2]);
 #pragma GCC unroll 2
     for (int64_t step = 0; step < kStrip; step += 2 * lanes(tag)) {
       const int64_t i = strip + step;
@@ -112,10 +92,10 @@ void lerp_in_fp32(const Span& span) {
       const TwoVectors weight = kWeights ? load_two(weights + i) : TwoVectors{scalar, scalar};
       const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
       const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
-      if (are_moderate<T>(first, second)) [[likely]] {
+      if (are_far_from_overflow<T>(first, second)) [[likely]] {
         store_two({first, second}, out + i);
       } else {
-        lerp_with_care<T, kWeights>(span, i, 2 * lanes(tag));
+        lerp_slow_path<T, kWeights>(args, i, 2 * lanes(tag));
       }
     }
   }
@@ -124,11 +104,11 @@ void lerp_in_fp32(const Span& span) {
 template <bool kWeights>
 Kernel find_for_types(aclDataType input, aclDataType output) {
   if (input == output) {
-    if (input == ACL_FLOAT16) return {lerp_in_fp32<Float16, kWeights>, input, output};
-    if (input == ACL_BF16) return {lerp_in_fp32<BFloat16, kWeights>, input, output};
-    if (HWY_NATIVE_FMA != 0) return {lerp_in_fp32<float, kWeights>, input, output};
+    if (input == ACL_FLOAT16) return {fp32_lerp<Float16, kWeights>, input, output};
+    if (input == ACL_BF16) return {fp32_lerp<BFloat16, kWeights>, input, output};
+    if (HWY_NATIVE_FMA != 0) return {fp32_lerp<float, kWeights>, input, output};
   }
-  return {.function = lerp_in_fp64<kWeights>,
+  return {.function = fp64_lerp<kWeights>,
           .input_type = ACL_DOUBLE,
           .output_type = ACL_DOUBLE,
           .cost = 4};
@@ -149,7 +129,7 @@ namespace aclnn::cpu {
 HWY_EXPORT(find_lerp);
 
 void run_lerp(const Plan& plan) {
-  auto weight = value_of<float>(plan.scalar);  // 0 if there is none
+  auto weight = value_of<float>(plan.scalar);  // It is 0 with a tensor of weights.
   Kernel kernel = ACLNN_DISPATCH(find_lerp)(plan);
   kernel.parameters = &weight;
   if (weight != 1) {

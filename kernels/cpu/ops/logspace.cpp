@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "api/float_environment.h"
+#include "cpu/ops/logspace_tables.h"
 #include "cpu/ops/ops.h"
-#include "cpu/ops/powers.h"
 #include "cpu/target.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// A quick test that no point halfway between two values of T lies on or between a and b.
+// This is a quick test that no point halfway between two values of T lies on or between a and b.
 template <HalfType T>
 HWY_INLINE bool round_alike(float a, float b) {
   constexpr int kHalfUlpBit = std::is_same_v<T, Float16> ? 12 : 15;
@@ -35,7 +35,7 @@ HWY_INLINE void fill_strip(float value, BFloat16* out) {
   for (int64_t i = 0; i < kStrip; i += lanes(tag)) hn::StoreU(values, tag, &out[i].bits);
 }
 
-// Whether fp16 terms from a to b may be products in fp32, which cost under 0.001 ULP. Not at the
+// Products in fp32 cost fp16 terms under 0.001 ULP. They do not suit terms from a to b at the
 // edge of overflow, where that could decide between a number and infinity.
 HWY_INLINE bool suits_fp32(double a, double b) {
   const double least = std::min(a, b);
@@ -47,23 +47,23 @@ HWY_INLINE bool suits_fp32(double a, double b) {
 template <class T>
 class GeometricTerms {
  public:
-  explicit GeometricTerms(const Powers& powers) : powers_(powers) {
+  explicit GeometricTerms(const LogSpaceTables& tables) : tables_(tables) {
     if constexpr (std::is_same_v<T, Float16>) {
-      std::ranges::transform(powers.ratios(), narrow_ratios_.begin(), convert<float, double>);
+      std::ranges::transform(tables.ratios(), narrow_ratios_.begin(), convert<float, double>);
     }
   }
 
   // `first` is a multiple of kStrip.
   HWY_INLINE void write_strip(uint64_t first, T* out) {
-    const auto segment_start = static_cast<int64_t>(first - first % Powers::kSegment);
+    const auto segment_start = static_cast<int64_t>(first - first % LogSpaceTables::kSegment);
     if (segment_start != anchor_index_) [[unlikely]] {
       anchor_index_ = segment_start;
-      anchor_ = powers_.at(segment_start);
+      anchor_ = tables_.terms().at(segment_start);
       in_fp32_ =
-          suits_fp32(anchor_, anchor_ * powers_.strip_ratios().back() * powers_.ratios().back());
+          suits_fp32(anchor_, anchor_ * tables_.strip_ratios().back() * tables_.ratios().back());
     }
-    const double scale = anchor_ * powers_.strip_ratios()[first / kStrip % kStrip];
-    const double* ratios = powers_.ratios().data();
+    const double scale = anchor_ * tables_.strip_ratios()[first / kStrip % kStrip];
+    const double* ratios = tables_.ratios().data();
     if constexpr (std::is_same_v<T, Float16>) {
       if (in_fp32_) [[likely]] {
         const Floats scales = hn::Set(FloatTag(), static_cast<float>(scale));
@@ -90,20 +90,20 @@ class GeometricTerms {
 
  private:
   alignas(64) std::array<float, std::is_same_v<T, Float16> ? kStrip : 0> narrow_ratios_{};
-  const Powers& powers_;
+  const LogSpaceTables& tables_;
   int64_t anchor_index_ = -1;
   double anchor_ = 0;
   bool in_fp32_ = false;
 };
 
 template <class T>
-void geometric_logspace(const Span& span) {
-  GeometricTerms<T> terms(span.parameter<Powers>());
-  auto* out = span.output<T>();
-  const int64_t skew = span.first % kStrip;
-  const int64_t first = span.first - skew;
-  const int64_t count = span.count;
-  const int32_t ahead = span.ahead.out;
+void geometric_logspace(const KernelArgs& args) {
+  GeometricTerms<T> terms(args.parameter<LogSpaceTables>());
+  auto* out = args.output<T>();
+  const int64_t skew = args.first % kStrip;
+  const int64_t first = args.first - skew;
+  const int64_t count = args.count;
+  const int32_t ahead = args.ahead.out;
   if (skew == 0) {
     for (int64_t strip = 0; strip < count; strip += kStrip) {
       prefetch_strip(out + strip, ahead);
@@ -136,15 +136,17 @@ HWY_EXPORT(find_geometric_logspace);
 
 namespace {
 
-// Term by term, in fp32. Sequences this steep are mostly long runs of zero and infinity.
-void general_logspace(const Span& span) {
-  const auto& powers = span.parameter<Powers>();
-  auto* out = span.output<float>();
-  const int64_t count = std::min(span.count, powers.steps() - span.first);
-  const auto term = [&](int64_t i) { return static_cast<float>(powers.at(span.first + i)); };
+// This writes fp32, term by term. Sequences this steep are mostly long runs of zero and infinity.
+void general_logspace(const KernelArgs& args) {
+  const auto& tables = args.parameter<LogSpaceTables>();
+  auto* out = args.output<float>();
+  const int64_t count = std::min(args.count, tables.steps() - args.first);
+  const auto term = [&](int64_t i) {
+    return static_cast<float>(tables.terms().at(args.first + i));
+  };
   const float first = term(0);
-  std::fill_n(out, span.count, first);
-  if (powers.is_monotonic() && first == term(count - 1)) return;
+  std::fill_n(out, args.count, first);
+  if (tables.terms().is_monotonic() && first == term(count - 1)) return;
   for (int64_t i = 1; i < count; ++i) out[i] = term(i);
 }
 
@@ -152,16 +154,16 @@ void general_logspace(const Span& span) {
 
 void run_logspace(const Plan& plan) {
   const DefaultFloatEnvironment environment;
-  const Powers powers(plan.sequence, plan.elements);
-  if (powers.is_geometric()) {
+  const LogSpaceTables tables(plan.sequence, plan.elements);
+  if (tables.is_geometric()) {
     run(plan, {.function = ACLNN_DISPATCH(find_geometric_logspace)(plan.out.dtype),
                .output_type = plan.out.dtype,
-               .parameters = &powers,
+               .parameters = &tables,
                .cost = 4});
   } else {
     run(plan, {.function = general_logspace,
                .output_type = ACL_FLOAT,
-               .parameters = &powers,
+               .parameters = &tables,
                .cost = 128});
   }
 }
