@@ -15,7 +15,7 @@ using enum Finding;
 
 bool fail_alike(const Record& base, const Record& now) {
   return base.verdict() == now.verdict() &&
-         (now.verdict() != Verdict::kFail || base.failure_kind() == now.failure_kind());
+         (now.verdict() != Verdict::kFail || base.failure_name() == now.failure_name());
 }
 
 // The result says how the error has grown, if it clearly has and the inputs were the same.

@@ -42,10 +42,10 @@ std::optional<std::string> Channel::receive(const std::function<bool()>& keep_wa
   std::string bytes(sizeof header, '\0');
   if (!read_exactly(bytes, keep_waiting)) return std::nullopt;
   std::memcpy(&header, bytes.data(), sizeof header);
-  if (header.size > kLongestMessage) return std::nullopt;
+  if (header.size > kLongestMessage) throw DamagedMessage();
   bytes.resize(header.size);
-  if (!read_exactly(bytes, keep_waiting) || header_of(bytes).checksum != header.checksum)
-    return std::nullopt;
+  if (!read_exactly(bytes, keep_waiting)) return std::nullopt;
+  if (header_of(bytes).checksum != header.checksum) throw DamagedMessage();
   return bytes;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <string>
@@ -7,6 +8,8 @@
 #include "base/files.h"
 
 namespace opgauge {
+
+struct DamagedMessage : std::exception {};
 
 // A Channel carries whole messages over a stream socket.
 class Channel {
@@ -17,7 +20,7 @@ class Channel {
   bool send(const std::string& message) const;
 
   // This gives up if the other end has gone, or if `keep_waiting` says no. It asks ten times a
-  // second.
+  // second. Bytes that are no message throw DamagedMessage.
   std::optional<std::string> receive(const std::function<bool()>& keep_waiting) const;
 
   void close() { socket_ = FileDescriptor(); }

@@ -1,15 +1,40 @@
 #include "base/parallel.h"
 
 #include <sched.h>
+#include <boost/asio/packaged_task.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
 #include <exception>
+#include <future>
 #include <thread>
 #include <vector>
 
 namespace opgauge {
+namespace {
+
+// The threads last as long as the process. Under an emulator each new thread loses memory, and the
+// backend would be blamed for that leak.
+struct Helpers {
+  ~Helpers() {
+    must_stop = true;
+    for (const std::future<void>& job : jobs) job.wait();
+  }
+
+  void start(const std::function<void()>& job) {
+    // The pool is never joined, since a backend may call exit() while a job runs.
+    static auto* const pool = new boost::asio::thread_pool(Pipeline::thread_count() - 1);
+    jobs.push_back(boost::asio::post(*pool, std::packaged_task<void()>(job)));
+  }
+
+  std::atomic<bool> must_stop = false;
+  std::vector<std::future<void>> jobs;
+};
+
+}  // namespace
 
 size_t available_cores() {
   cpu_set_t cores;
@@ -52,10 +77,10 @@ void Pipeline::run(size_t count) const {
     slot.has_worked = true;
   };
 
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(thread_count(), count / 2)) {
-    helpers.emplace_back([&](const std::stop_token& stop) {
-      while (claimed < count && !stop.stop_requested()) work_or_yield();
+  Helpers helpers;
+  while (helpers.jobs.size() + 1 < std::min(thread_count(), count / 2)) {
+    helpers.start([&] {
+      while (claimed < count && !helpers.must_stop) work_or_yield();
     });
   }
   for (size_t finished = 0; finished < count;) {

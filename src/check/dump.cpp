@@ -7,7 +7,6 @@
 #include "base/files.h"
 #include "formats/npy_file.h"
 #include "golden/expectations.h"
-#include "model/settings.h"
 
 namespace opgauge {
 namespace {
@@ -53,7 +52,7 @@ void for_each_block(const Shape& shape, Visitor visit) {
 
 void dump_input(const fs::path& folder, const Case& test_case, const Operand& input,
                 uint64_t seed) {
-  const TensorFile file(folder / (input.argument->name + ".npy"), input);
+  const TensorFile file(folder / dump_file(*test_case.op, *input.argument, "input"), input);
   const InputData data(test_case, input, seed);
   const Indexer indexer(make_view(input.shape, {}), data.keys);
   for_each_block(input.shape, [&](Indexes indexes) {
@@ -102,7 +101,7 @@ void dump_case(const fs::path& folder, const Case& test_case, uint64_t seed,
   for (const Operand* input : test_case.inputs()) dump_input(folder, test_case, *input, seed);
   for (const Operand* output : tensors.outputs()) {
     const auto path = [&](const char* stem) {
-      return folder / dump_file(stem, output->argument->name, output == tensors.outputs().front());
+      return folder / dump_file(*test_case.op, *output->argument, stem);
     };
     dump_result(path("result"), *output, tensors[*output]);
     const auto dump = needs_long_double(test_case) ? dump_golden<long double> : dump_golden<double>;

@@ -71,20 +71,20 @@ OptionalError LeakWatch::find_leak(const Case& test_case) {
   };
   const double growth = growth_since(lowest_);
   // A heap may always grow in the same innocent case, so slow growth tests the kinds in turn.
-  const double doubt = std::exp2(acquittals_[kind]);
-  if (growth < kGrowthWorthATest * doubt && growth_since(before) < kGrowthWorthATest) {
+  const double backoff = std::exp2(false_alarms_[kind]);
+  if (growth < kGrowthWorthATest * backoff && growth_since(before) < kGrowthWorthATest) {
     return std::nullopt;
   }
 
   // If all of the growth is an even leak, a step of this length loses twice what it must.
   const auto step_time = (measured_ - tested_) * (2 * kLeastLossInAStep / growth);
   OptionalError leak = test_for_leak(test_case, [&](int64_t calls, Clock::duration time) {
-    // A leak from a pool shows only when the pool grows, so each acquittal doubles the steps.
+    // A leak from a pool shows only when the pool grows, so each false alarm doubles the steps.
     return (calls < cases_since_test_ && time < step_time) ||
-           (double(calls) < doubt && time < (measured_ - started_) / 8);
+           (double(calls) < backoff && time < (measured_ - started_) / 8);
   });
   lowest_ = latest_ = measure();
-  if (growth_since(highest_) >= kGrowthWorthATest) ++acquittals_[kind];
+  if (growth_since(highest_) >= kGrowthWorthATest) ++false_alarms_[kind];
   highest_ = {std::max(highest_.process, latest_.process),
               std::max(highest_.device, latest_.device)};
   cases_since_test_ = 0;

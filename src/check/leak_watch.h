@@ -48,7 +48,7 @@ class LeakWatch {
   Clock::time_point measured_{};
   Case::Kind measured_kind_{};
   // This counts the tests that found no leak, yet left more memory than ever in use.
-  std::map<Case::Kind, int> acquittals_;
+  std::map<Case::Kind, int> false_alarms_;
 };
 
 }  // namespace opgauge

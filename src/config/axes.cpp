@@ -15,7 +15,7 @@ constexpr int64_t kMaxOptions = 1'000'000;
 bool is_all(std::string_view text) { return is_same_name(text, "all"); }
 
 bool gives_size(const Op& op, Target target) {
-  return target == Target{op.first_tensor(), Field::kShape} ||
+  return target == Target{op.first_tensor, Field::kShape} ||
          op.arguments[target.argument].role == Role::kCount;
 }
 
@@ -52,8 +52,9 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
     const std::optional<Target> target = axis.key->target_in(op);
     if (!target) continue;
     // Among several operators, `layout` and `out.layout` may meet in an operator that has no input.
-    if (is_only_op ||
-        sweep.find(op.arguments[target->argument].name + "." + axis.key->name) == nullptr) {
+    const Argument& argument = op.arguments[target->argument];
+    if (is_only_op || argument.role != Role::kOutput ||
+        sweep.find(argument.name + "." + axis.key->name) == nullptr) {
       all.push_back({*target, &axis});
     }
   }
@@ -77,7 +78,7 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
     }
     axes.push_back(axis);
   }
-  std::ranges::sort(axes, {}, [first = op.first_tensor()](const BoundAxis& axis) {
+  std::ranges::sort(axes, {}, [first = op.first_tensor](const BoundAxis& axis) {
     return std::tuple(axis.target.argument != first, axis.target.argument, axis.target.field);
   });
   return axes;

@@ -39,7 +39,7 @@ DType dtype_by_rule(DtypeRule rule, DType first, Number value) {
 class CaseBuilder {
  public:
   CaseBuilder(const Op& op, const std::vector<Choice>& choices)
-      : op_(op), choices_(choices), first_(op.first_tensor()) {
+      : op_(op), choices_(choices), first_(op.first_tensor) {
     case_.op = &op;
     case_.operands.reserve(op.arguments.size());
     for (const Argument& argument : op.arguments) case_.operands.push_back({&argument});
@@ -135,20 +135,21 @@ class CaseBuilder {
     if (operand.layout != usual) note({i, Field::kLayout}, format_layout(operand.layout));
   }
 
-  // Later inputs follow the first.
+  // The other inputs follow the first tensor.
   void choose_data() {
     DataSpec usual;
     if (op_.needs_ties) {
       const std::vector<const Operand*> values = case_.operands_where(&Argument::has_value);
       usual = {DataSpec::Form::kTies, values.empty() ? 1 : values.front()->value};
     }
+    const DataSpec of_first = choices_[first_].data.value_or(usual);
     for (size_t i = 0; i < choices_.size(); ++i) {
       if (!op_.arguments[i].is_read()) continue;
-      const DataSpec& data = case_.operands[i].data = choices_[i].data.value_or(usual);
-      if (choices_[i].data && format_data(data) != format_data(usual)) {
+      const DataSpec& expected = i == first_ ? usual : of_first;
+      const DataSpec& data = case_.operands[i].data = choices_[i].data.value_or(expected);
+      if (choices_[i].data && format_data(data) != format_data(expected)) {
         note({i, Field::kData}, format_data(data));
       }
-      if (i == first_) usual = data;
     }
   }
 
@@ -220,8 +221,8 @@ std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choic
 
 std::optional<Case> plain_case(const Op& op, DType dtype, const Shape& shape) {
   std::vector<Choice> choices(op.arguments.size());
-  choices[op.first_tensor()].dtype = dtype;
-  choices[op.first_tensor()].shape = shape;
+  choices[op.first_tensor].dtype = dtype;
+  choices[op.first_tensor].shape = shape;
   auto built = build_case(op, choices);
   return std::holds_alternative<Case>(built) ? std::optional(std::get<Case>(built)) : std::nullopt;
 }

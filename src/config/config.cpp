@@ -3,8 +3,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "config/import/atk.h"
-#include "config/import/ttk.h"
+#include "config/import/readers.h"
 
 namespace opgauge {
 namespace {

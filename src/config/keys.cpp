@@ -24,27 +24,24 @@ bool has_field(const Op& op, Target target) {
     case kDtype:
       return argument.has_dtype();
     case kShape:
-      return argument.is_read() || target.argument == op.first_tensor();
+      return argument.is_read() || target.argument == op.first_tensor;
     case kLayout:
       return argument.is_tensor();
     case kData:
       return argument.is_read();
     case kAlias:
-      return argument.role == Role::kOutput && target.argument != op.first_tensor();
+      return argument.role == Role::kOutput && target.argument != op.first_tensor;
   }
   return false;
 }
 
-// The first tensor also answers to `self` and the second input to `other`, if those names are free.
+// The first tensor also answers to `self` and the next input to `other`, if those names are free.
 std::vector<std::string> names_of_argument(const Op& op, size_t index) {
-  const Argument& argument = op.arguments[index];
-  const auto earlier_inputs =
-      std::ranges::count_if(std::span(op.arguments).first(index), &Argument::is_read);
-  std::string nickname = index == op.first_tensor() ? "self" : "";
-  if (argument.is_read() && earlier_inputs == 1) nickname = "other";
-  const bool is_free =
-      !nickname.empty() && std::ranges::count(op.arguments, nickname, &Argument::name) == 0;
-  return is_free ? std::vector{argument.name, nickname} : std::vector{argument.name};
+  std::vector<std::string> names = {op.arguments[index].name};
+  const std::string nickname = index == op.first_tensor ? "self" : "other";
+  const bool is_free = std::ranges::count(op.arguments, nickname, &Argument::name) == 0;
+  if (is_free && (index == op.first_tensor || index == op.other_operand)) names.push_back(nickname);
+  return names;
 }
 
 std::vector<std::string> spellings_of(const Op& op, Target target) {
@@ -150,7 +147,7 @@ bool is_remark(std::string_view text) {
 }
 
 std::string key_for(const Op& op, Target target) {
-  if (target.argument == op.first_tensor()) return kFields[target.field];
+  if (target.argument == op.first_tensor) return kFields[target.field];
   const std::string& name = op.arguments[target.argument].name;
   if (target.field != kValue) return name + "." + kFields[target.field];
   return is_reserved(name) ? "args." + name : name;
@@ -158,7 +155,7 @@ std::string key_for(const Op& op, Target target) {
 
 std::optional<size_t> find_input(const Op& op, std::string_view name) {
   for (size_t i = 0; i < op.arguments.size(); ++i) {
-    const auto is_it = [&](const std::string& known) { return is_same_name(known, name); };
+    const auto is_it = [&](const std::string& known) { return lower(known) == lower(name); };
     if (op.arguments[i].is_read() && std::ranges::any_of(names_of_argument(op, i), is_it)) return i;
   }
   return std::nullopt;

@@ -130,9 +130,10 @@ class Planner {
   // A key that several sweeps share has one place, and needs to apply to only one of those sweeps.
   void reject_idle_keys() {
     const auto identity = [](const KeyUse& use) {
-      return std::tie(use.place.line, *use.place.source, use.key->name);
+      return std::tie(*use.place.source, use.place.line, use.key->name);
     };
     if (!idle_keys_.empty()) std::ranges::sort(used_keys_, {}, identity);
+    std::ranges::stable_sort(idle_keys_, {}, identity);
     for (const KeyUse& use : idle_keys_) {
       if (std::ranges::binary_search(used_keys_, identity(use), {}, identity)) continue;
       const std::string& key = use.key->name;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "base/names.h"
 
@@ -16,11 +14,11 @@ enum class FailureKind : uint8_t {
   kWrongStatus, kFailedCallWrote, kNoMessage, kLeak, kImpossibleTime, kFloor,
   kDeviceFault, kWorkerLost, kNoAnswer,
 };
-// A stored reason starts with one of these names and a colon, so the names must not change.
-inline constexpr EnumNames<FailureKind, 14> kFailureNames{"failure", {
+// A stored reason starts with its kind's name, but for the last two, so the names must not change.
+inline constexpr EnumNames<FailureKind, 16> kFailureNames{"failure", {
     "wrong values", "wrong stream", "unwritten", "unrepeatable", "guard", "input changed", "refused",
     "wrong status", "failed call wrote", "no message", "leak", "impossible time", "floor",
-    "device fault"}};
+    "device fault", "worker lost", "no answer"}};
 // clang-format on
 
 struct Failure {
@@ -31,11 +29,5 @@ struct Failure {
     return kind < FailureKind::kWorkerLost ? kFailureNames[kind] + ": " + detail : detail;
   }
 };
-
-// This reads the kind back from a stored reason. A reason that names none gives kWorkerLost.
-inline FailureKind parse_failure_kind(std::string_view reason) {
-  const auto* name = std::ranges::find(kFailureNames.names, reason.substr(0, reason.find(':')));
-  return static_cast<FailureKind>(name - kFailureNames.names.begin());
-}
 
 }  // namespace opgauge

@@ -26,7 +26,7 @@ OPGAUGE_FIELDS(Argument, name, role, dtypes, default_value, default_dtype, c_typ
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(KnownDeviation, glob, may_accept)
 OPGAUGE_FIELDS(Op, name, symbol, kernel_name, arguments, family, relation, is_exact, needs_ties,
-               support, known_deviations, definition_hash)
+               support, known_deviations, definition_hash, first_tensor, other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
 OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
 OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)

@@ -46,12 +46,6 @@ struct CheckOptions {
   bool judges_values = true;
 };
 
-// A dump holds NAME.npy for each input. For each output it holds two files, whose `stem` is
-// "result" or "golden". Only those of a later output carry its name.
-inline std::string dump_file(const std::string& stem, const std::string& output, bool is_first) {
-  return is_first ? stem + ".npy" : stem + "." + output + ".npy";
-}
-
 struct RoundOptions {
   uint64_t seed = 1;
   CacheMode cache = CacheMode::kCold;

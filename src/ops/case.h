@@ -45,7 +45,7 @@ struct Case {
 
   const Operand& operator[](std::string_view argument_name) const;
   size_t index_of(const Operand& operand) const { return &operand - operands.data(); }
-  const Operand& first_tensor() const { return operands[op->first_tensor()]; }
+  const Operand& first_tensor() const { return operands[op->first_tensor]; }
   const Operand& first_output() const;
   std::vector<const Operand*> inputs() const { return operands_where(&Argument::is_read); }
   std::vector<const Operand*> outputs() const { return operands_where(&Argument::is_written); }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "formats/yaml.h"
 #include "ops/contract.h"
+#include "ops/family_rules.h"
 
 namespace opgauge {
 
@@ -53,6 +54,21 @@ DTypes read_dtypes(const Node& node) {
   DTypes dtypes;
   for (const Node& item : node.as_list()) dtypes.push_back(parse_dtype(item.as_text()));
   return dtypes;
+}
+
+void find_main_arguments(Op& op) {
+  const auto find = [&](auto matches) -> std::optional<size_t> {
+    const auto found = std::ranges::find_if(op.arguments, matches);
+    return found == op.arguments.end() ? std::nullopt : std::optional(found - op.arguments.begin());
+  };
+  const auto self = find([](const Argument& a) { return a.is_read() && a.name == "self"; });
+  op.first_tensor =
+      self.value_or(find(&Argument::is_read).value_or(find(&Argument::is_written).value()));
+  const auto is_not_first = [&](const Argument& a) { return &a != &op.arguments[op.first_tensor]; };
+  op.other_operand = find(
+      [&](const Argument& a) { return a.name == "other" && a.has_dtype() && is_not_first(a); });
+  if (!op.other_operand)
+    op.other_operand = find([&](const Argument& a) { return a.is_read() && is_not_first(a); });
 }
 
 // This reads one entry under `operators`, into the operator and any in-place form of it.
@@ -105,8 +121,13 @@ class DefinitionReader {
   }
 
   void read_arguments() {
+    std::vector<std::string> names;
     take("args", [&](const Node& node) {
       for (const MapEntry& entry : map_entries(node, source_)) {
+        const auto is_alike = [&](const Argument& a) { return is_same_name(a.name, entry.key); };
+        if (std::ranges::any_of(op_.arguments, is_alike))
+          throw ParseError("keys cannot tell " + quote(entry.key) + " from an earlier argument");
+        names.push_back(entry.key);
         op_.arguments.push_back(read_argument(entry.key, entry.value->as_text()));
       }
     });
@@ -128,6 +149,11 @@ class DefinitionReader {
     if (std::ranges::none_of(op_.arguments, is_output)) {
       throw InputError(place_, op_.name + " needs 'args' with an output, and 'dtypes'");
     }
+    if (const char* wanted = rules_of(op_.family).arguments;
+        wanted != nullptr && join(names, " ") != wanted) {
+      throw InputError(place_, "the arguments of this family must be " + quote(wanted));
+    }
+    find_main_arguments(op_);
   }
 
   void read_contracts() {
@@ -150,17 +176,20 @@ class DefinitionReader {
     }
   }
 
-  // The in-place form writes over the first input. A list narrows the dtypes of that input.
+  // The in-place form writes over the first tensor. A list narrows the dtypes of that tensor.
   Op in_place_form(const Node& dtypes) const {
     Op op = op_;
     op.name = "inplace_" + op.name;
     op.symbol.insert(std::string_view("aclnn").size(), "Inplace");
     op.kernel_name.clear();
-    op.arguments.erase(std::ranges::find_if(op.arguments, &Argument::is_written));
-    const auto input = std::ranges::find_if(op.arguments, &Argument::is_read);
-    if (input == op.arguments.end()) throw ParseError("there is no input to write over");
-    input->role = Role::kInPlace;
-    if (dtypes.is_list()) input->dtypes = read_dtypes(dtypes);
+    Argument& input = op.arguments[op.first_tensor];
+    const auto output = std::ranges::find(op.arguments, Role::kOutput, &Argument::role);
+    if (input.role != Role::kInput || output == op.arguments.end())
+      throw ParseError("there is no input for an output to write over");
+    input.role = Role::kInPlace;
+    if (dtypes.is_list()) input.dtypes = read_dtypes(dtypes);
+    op.arguments.erase(output);
+    find_main_arguments(op);
     return op;
   }
 

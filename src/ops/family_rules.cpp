@@ -127,11 +127,12 @@ bool linspace_grants_native(const Case& test_case, Product product) {
 const FamilyRules& rules_of(Family family) {
   static constexpr std::array<FamilyRules, kFamilyNames.names.size()> kRules = {{
       {},
-      {lerp_type_mismatch, nullptr, lerp_grants_native, lerp_crash},
-      {comparison_type_mismatch, comparison_exemption},
-      {sinc_type_mismatch, sinc_exemption, sinc_grants_native},
-      {nullptr, logspace_exemption, logspace_grants_native, nullptr, logspace_inner_error},
-      {nullptr, linspace_exemption, linspace_grants_native},
+      {"self end weight out", lerp_type_mismatch, nullptr, lerp_grants_native, lerp_crash},
+      {"self other out", comparison_type_mismatch, comparison_exemption},
+      {"self out", sinc_type_mismatch, sinc_exemption, sinc_grants_native},
+      {"start end steps base out", nullptr, logspace_exemption, logspace_grants_native, nullptr,
+       logspace_inner_error},
+      {"start end steps out", nullptr, linspace_exemption, linspace_grants_native},
   }};
   return kRules.at(static_cast<size_t>(family));
 }

@@ -8,6 +8,8 @@ namespace opgauge {
 // These are the facts about a family of operators that a definition cannot state as data. A null
 // member means that the family has no such rule.
 struct FamilyRules {
+  // The rules and the golden model expect these arguments, in this order.
+  const char* arguments = nullptr;
   // The operator's page does not allow these dtypes together.
   OptionalError (*type_mismatch)(const Case&) = nullptr;
   // The product does not promise to run the case, though it has the operator and the dtypes.

@@ -76,7 +76,7 @@ class InvalidCallList {
         continue;
       }
       corrupt("dtype", i, name_of(dtype)).dtype = dtype;
-      if (i != case_.op->first_tensor() || !argument(i).is_read()) continue;
+      if (i != case_.op->first_tensor || !argument(i).is_read()) continue;
       // The other arguments follow, or the call could be refused merely for a mismatch.
       for (RawArgument& other : calls_.back().arguments) {
         if (other.argument->has_dtype() && other.dtype == valid_[i].dtype) other.dtype = dtype;
@@ -96,7 +96,7 @@ class InvalidCallList {
     Shape longer = shape();
     ++longer.back();
     for (size_t i = 0; i < valid_.size(); ++i) {
-      if (!argument(i).is_tensor() || i == case_.op->first_tensor()) continue;
+      if (!argument(i).is_tensor() || i == case_.op->first_tensor) continue;
       reshape(corrupt("shape", i), longer);
       // An output is never broadcast, and nor is a tensor that is written in place.
       if (argument(i).is_written() || case_.is_in_place()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -84,13 +85,21 @@ struct Op {
   std::vector<KnownDeviation> known_deviations{};
   uint64_t definition_hash = 0;
 
-  // The keys `dtype`, `shape` and `layout` describe the argument at this index. It is the first
-  // input, or the first output of an operator that has no input.
-  size_t first_tensor() const {
-    auto first = std::ranges::find_if(arguments, &Argument::is_read);
-    if (first == arguments.end()) first = std::ranges::find_if(arguments, &Argument::is_written);
-    return first - arguments.begin();
-  }
+  // The keys `dtype`, `shape` and `layout` describe the argument at `first_tensor`. It is the input
+  // called `self`, or else the first input, or else the first output.
+  size_t first_tensor = 0;
+  // The other_* columns describe the argument called `other`, or else the next input.
+  std::optional<size_t> other_operand{};
 };
+
+// A dump holds one file for each input, whose `stem` is "input", and two for each output: "result"
+// and "golden". The stem or the name is left out where the other is enough.
+inline std::string dump_file(const Op& op, const Argument& argument, const std::string& stem) {
+  const bool is_first_output =
+      &argument == &*std::ranges::find_if(op.arguments, &Argument::is_written);
+  if (stem == "input" && argument.name != "result" && argument.name != "golden")
+    return argument.name + ".npy";
+  return stem + (stem != "input" && is_first_output ? "" : "." + argument.name) + ".npy";
+}
 
 }  // namespace opgauge

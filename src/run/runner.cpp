@@ -79,7 +79,7 @@ void Runner::conclude() {
 
 bool Runner::is_new_failure(const Record& record) {
   return record.has_failed() &&
-         failures_.emplace(record["backend"], record["case_id"], record.failure_kind()).second;
+         failures_.emplace(record["backend"], record["case_id"], record.failure_name()).second;
 }
 
 void Runner::update_progress(const std::vector<Record>& records) {

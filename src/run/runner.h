@@ -35,7 +35,7 @@ class Runner {
   Outputs& outputs_;
   Progress progress_;
   // A failure is known by its backend, its case and its kind.
-  std::set<std::tuple<std::string, std::string, FailureKind>> failures_;
+  std::set<std::tuple<std::string, std::string, std::string>> failures_;
 };
 
 }  // namespace opgauge

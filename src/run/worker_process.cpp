@@ -49,18 +49,92 @@ double seconds_since(Clock::time_point start) {
 
 class WorkerProcess final : public WorkerLink {
  public:
-  explicit WorkerProcess(const Environment& environment);
+  explicit WorkerProcess(const Environment& environment) {
+    const auto fail = [] {
+      throw UnusableError(std::string("cannot start a worker: ") + std::strerror(errno));
+    };
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
+    channel_.emplace(FileDescriptor(ends[0]));
+    const FileDescriptor workers_end(ends[1]);
+    const pid_t parent = getpid();
+    pid_ = fork();
+    if (pid_ < 0) fail();
+    if (pid_ == 0) become_worker(parent, workers_end.get(), environment);
+  }
+
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
-  ~WorkerProcess() override;
 
-  Reply ask(const Request& request, double timeout_seconds) override;
-  OptionalError shut_down() override;
+  // A process that is stuck in a driver survives SIGKILL, so no wait is without a limit.
+  ~WorkerProcess() override {
+    constexpr double kSecondsToDie = 1;
+    kill(-pid_, SIGKILL);
+    if (!status_) kill(pid_, SIGKILL);
+    ends_within(kSecondsToDie);
+  }
+
+  OptionalError shut_down() override {
+    constexpr double kSecondsToShutDown = 15;
+    if (!std::exchange(is_sound_, false)) return std::nullopt;
+    channel_->close();
+    if (!ends_within(kSecondsToShutDown)) {
+      return fmt::format("the worker had not ended after {:g} s", kSecondsToShutDown);
+    }
+    return status_ == 0 ? std::nullopt : std::optional(cause_of_death());
+  }
+
+  Reply ask(const Request& request, double timeout_seconds) override {
+    throw_if_interrupted();
+    is_sound_ = false;
+    const bool is_sent = channel_->send(to_bytes(request));
+    const Clock::time_point start = Clock::now();
+    bool timed_out = false;
+    const auto keep_waiting = [&] {
+      throw_if_interrupted();
+      timed_out = seconds_since(start) > timeout_seconds;
+      return !timed_out && !has_ended();
+    };
+    const auto lost = [](FailureKind kind, std::string detail) {
+      return Reply{.result = failed_with({kind, std::move(detail)}), .is_last = true};
+    };
+    std::optional<std::string> message;
+    try {
+      if (is_sent) message = channel_->receive(keep_waiting);
+    } catch (const DamagedMessage&) {
+      return lost(FailureKind::kWorkerLost, "the worker's answer was damaged");
+    }
+    if (timed_out)
+      return lost(FailureKind::kNoAnswer, fmt::format("no answer in {:g} s", timeout_seconds));
+    if (!message) return lost(FailureKind::kWorkerLost, cause_of_death());
+    Reply reply = parse_reply(*message);
+    is_sound_ = !reply.is_last;
+    return reply;
+  }
 
  private:
-  bool has_ended();
-  bool ends_within(double seconds);
-  std::string cause_of_death();
+  bool has_ended() {
+    int status = 0;
+    if (!status_ && waitpid(pid_, &status, WNOHANG) != 0) status_ = status;
+    return status_.has_value();
+  }
+
+  bool ends_within(double seconds) {
+    const Clock::time_point start = Clock::now();
+    while (!has_ended() && seconds_since(start) < seconds) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    return has_ended();
+  }
+
+  std::string cause_of_death() {
+    constexpr double kSecondsToDumpCore = 5;
+    if (!ends_within(kSecondsToDumpCore)) return "the worker's channel was closed";
+    if (WIFEXITED(*status_)) return fmt::format("the worker exited with {}", WEXITSTATUS(*status_));
+    const int signal = WTERMSIG(*status_);
+    return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
+                       signal == SIGKILL ? "; memory may have run out" : "");
+  }
 
   pid_t pid_ = -1;
   std::optional<Channel> channel_;
@@ -68,85 +142,6 @@ class WorkerProcess final : public WorkerLink {
   // A sound worker is idle, and can end in good order.
   bool is_sound_ = true;
 };
-
-WorkerProcess::WorkerProcess(const Environment& environment) {
-  const auto fail = [] {
-    throw UnusableError(std::string("cannot start a worker: ") + std::strerror(errno));
-  };
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
-  channel_.emplace(FileDescriptor(ends[0]));
-  const FileDescriptor workers_end(ends[1]);
-  const pid_t parent = getpid();
-  pid_ = fork();
-  if (pid_ < 0) fail();
-  if (pid_ == 0) become_worker(parent, workers_end.get(), environment);
-}
-
-// A process that is stuck in a driver survives SIGKILL, so no wait is without a limit.
-WorkerProcess::~WorkerProcess() {
-  constexpr double kSecondsToDie = 1;
-  kill(-pid_, SIGKILL);
-  if (!status_) kill(pid_, SIGKILL);
-  ends_within(kSecondsToDie);
-}
-
-OptionalError WorkerProcess::shut_down() {
-  constexpr double kSecondsToShutDown = 15;
-  if (!std::exchange(is_sound_, false)) return std::nullopt;
-  channel_->close();
-  if (!ends_within(kSecondsToShutDown)) {
-    return fmt::format("the worker had not ended after {:g} s", kSecondsToShutDown);
-  }
-  return status_ == 0 ? std::nullopt : std::optional(cause_of_death());
-}
-
-Reply WorkerProcess::ask(const Request& request, double timeout_seconds) {
-  throw_if_interrupted();
-  is_sound_ = false;
-  const bool is_sent = channel_->send(to_bytes(request));
-  const Clock::time_point start = Clock::now();
-  bool timed_out = false;
-  const auto keep_waiting = [&] {
-    throw_if_interrupted();
-    timed_out = seconds_since(start) > timeout_seconds;
-    return !timed_out && !has_ended();
-  };
-  const auto lost = [](FailureKind kind, std::string detail) {
-    return Reply{.result = failed_with({kind, std::move(detail)}), .is_last = true};
-  };
-  const std::optional<std::string> message =
-      is_sent ? channel_->receive(keep_waiting) : std::nullopt;
-  if (timed_out)
-    return lost(FailureKind::kNoAnswer, fmt::format("no answer in {:g} s", timeout_seconds));
-  if (!message) return lost(FailureKind::kWorkerLost, cause_of_death());
-  Reply reply = parse_reply(*message);
-  is_sound_ = !reply.is_last;
-  return reply;
-}
-
-bool WorkerProcess::has_ended() {
-  int status = 0;
-  if (!status_ && waitpid(pid_, &status, WNOHANG) != 0) status_ = status;
-  return status_.has_value();
-}
-
-bool WorkerProcess::ends_within(double seconds) {
-  const Clock::time_point start = Clock::now();
-  while (!has_ended() && seconds_since(start) < seconds) {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  return has_ended();
-}
-
-std::string WorkerProcess::cause_of_death() {
-  constexpr double kSecondsToDumpCore = 5;
-  if (!ends_within(kSecondsToDumpCore)) return "the worker's channel was closed or damaged";
-  if (WIFEXITED(*status_)) return fmt::format("the worker exited with {}", WEXITSTATUS(*status_));
-  const int signal = WTERMSIG(*status_);
-  return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
-                     signal == SIGKILL ? "; memory may have run out" : "");
-}
 
 }  // namespace
 

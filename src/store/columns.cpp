@@ -53,16 +53,13 @@ std::string of_latency(const Row& row) {
 const Operand* first(const Case& test_case) { return &test_case.first_tensor(); }
 const Operand* output(const Case& test_case) { return &test_case.first_output(); }
 
-const Operand* other_tensor(const Case& test_case) {
-  const std::vector<const Operand*> inputs = test_case.inputs();
-  return inputs.size() > 1 ? inputs[1] : nullptr;
+const Operand* other_tensor_or_scalar(const Case& test_case) {
+  return test_case.op->other_operand ? &test_case.operands[*test_case.op->other_operand] : nullptr;
 }
 
-const Operand* other_tensor_or_scalar(const Case& test_case) {
-  for (const Operand& operand : test_case.operands) {
-    if (operand.argument->name == "other") return &operand;
-  }
-  return other_tensor(test_case);
+const Operand* other_tensor(const Case& test_case) {
+  const Operand* other = other_tensor_or_scalar(test_case);
+  return other != nullptr && other->argument->is_tensor() ? other : nullptr;
 }
 
 template <auto Pick, auto Field, auto Format>

@@ -16,6 +16,7 @@ bool is_column(std::string_view heading) {
 Record::Record(const Row& row) {
   cells_.reserve(columns().size());
   for (const Column& column : columns()) cells_.push_back(printable(column.text_of(row)));
+  if (row.result.failure) failure_name_ = kFailureNames[*row.result.failure];
 }
 
 Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
@@ -24,6 +25,9 @@ Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
   for (std::string& cell : cells_) {
     if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
   }
+  // results.csv has no column for the kind, which starts the reason.
+  const std::string& reason = (*this)["reason"];
+  failure_name_ = reason.substr(0, reason.find_first_of(":;"));
 }
 
 const std::string& Record::operator[](std::string_view column) const {
@@ -41,12 +45,6 @@ std::vector<double> Record::numbers(std::string_view column) const {
     if (!word.empty()) values.push_back(std::strtod(word.c_str(), nullptr));
   }
   return values;
-}
-
-FailureKind Record::failure_kind() const {
-  const FailureKind kind = parse_failure_kind((*this)["reason"]);
-  const bool is_silent = kind == FailureKind::kWorkerLost && verdict() == Verdict::kTimeout;
-  return is_silent ? FailureKind::kNoAnswer : kind;
 }
 
 }  // namespace opgauge

@@ -52,8 +52,9 @@ class Record {
     return verdict() == Verdict::kPass || has_failed() || is_only_timed();
   }
 
-  // The kind means something only if the row has failed.
-  FailureKind failure_kind() const;
+  // This is one of kFailureNames if the row has failed. Another version may have stored other
+  // names.
+  const std::string& failure_name() const { return failure_name_; }
 
   // The result holds the median of each round. A row that lists no rounds gives its one median.
   std::vector<double> rounds_us() const {
@@ -62,6 +63,7 @@ class Record {
 
  private:
   std::vector<std::string> cells_;
+  std::string failure_name_;
 };
 
 }  // namespace opgauge

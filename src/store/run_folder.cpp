@@ -6,7 +6,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/csv.h"
-#include "model/settings.h"
 #include "store/host.h"
 #include "store/same_run.h"
 
@@ -170,13 +169,11 @@ void RunFolder::remove_dumps(const Catalogue& catalogue) const {
         !std::filesystem::is_directory(std::filesystem::symlink_status(dumps / name, ignored))) {
       continue;
     }
-    bool is_first = true;
     for (const Argument& argument : op->arguments) {
-      if (argument.is_read()) remove_file(dumps / name / (argument.name + ".npy"));
-      if (!argument.is_written()) continue;
-      for (const char* stem : {"result", "golden"})
-        remove_file(dumps / name / dump_file(stem, argument.name, is_first));
-      is_first = false;
+      for (const std::string stem : {"input", "result", "golden"}) {
+        if (stem == "input" ? argument.is_read() : argument.is_written())
+          remove_file(dumps / name / dump_file(*op, argument, stem));
+      }
     }
     if (rmdir((dumps / name).c_str()) == 0) rmdir(dumps.c_str());
   }

@@ -79,14 +79,16 @@ void Sampler::check_if_due() {
 }
 
 bool Sampler::enqueue_batch() {
+  using enum Workload::Restoring;
   const bool cold = cache_ == CacheMode::kCold;
-  for (size_t slot = 0; slot < (cold ? events_.size() : 1); ++slot) workload_.restore(slot);
+  for (size_t slot = 0; slot < (cold ? events_.size() : 1); ++slot) workload_.restore(slot, kNow);
   for (int i = 0; i < flushes_; ++i) flusher_.enqueue();
   queue_head_.record();
   if (!cold) workload_.launch(0);
   for (size_t sample = 0; sample < events_.size(); ++sample) {
     const size_t slot = cold ? sample : 0;
-    if (!cold) workload_.restore_in_cache(slot, sample + 1 == events_.size());
+    // Only the output of the last warm launch is read.
+    if (!cold) workload_.restore(slot, sample + 1 == events_.size() ? kQueued : kQueuedEnds);
     workload_.arm(slot);
     events_[sample].first.record();
     workload_.launch(slot);

@@ -54,21 +54,18 @@ OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test_case
   for (Slot& slot : slots_) slot.call.launch(slot.workspace.address());
 }
 
-void OperatorWorkload::restore(size_t slot) {
+void OperatorWorkload::restore(size_t slot, Restoring how) {
   CaseTensors& tensors = slots_[slot].tensors;
   for (const Operand* output : tensors.outputs()) {
-    if (!output->overwrites_an_input()) tensors[*output].fill(kSecondFiller);
+    DeviceTensor& tensor = tensors[*output];
+    if (output->overwrites_an_input()) {
+      tensor.enqueue_copy_from(pristine_.at(output));
+    } else if (how == Restoring::kNow) {
+      tensor.fill(kSecondFiller);
+    } else {
+      how == Restoring::kQueued ? tensor.enqueue_blank() : tensor.enqueue_blank_ends();
+    }
   }
-  for (const auto& [output, input] : pristine_) tensors[*output].enqueue_copy_from(input);
-}
-
-void OperatorWorkload::restore_in_cache(size_t slot, bool will_be_read) {
-  CaseTensors& tensors = slots_[slot].tensors;
-  for (const Operand* output : tensors.outputs()) {
-    if (output->overwrites_an_input()) continue;
-    will_be_read ? tensors[*output].enqueue_blank() : tensors[*output].enqueue_blank_ends();
-  }
-  for (const auto& [output, input] : pristine_) tensors[*output].enqueue_copy_from(input);
 }
 
 void OperatorWorkload::launch(size_t slot) {
@@ -120,7 +117,7 @@ double OperatorWorkload::time_phase_one_us() {
   PreparedCall call(backend_.device(), backend_.entry_point(*case_.op), case_,
                     slot.tensors.addresses(), PreparedCall::Executor::kSingleUse);
   slot.workspace.fit(call);
-  restore(0);
+  restore(0, Restoring::kNow);
   call.launch(slot.workspace.address());
   slot.is_checked = false;
   return call.phase_one_us();

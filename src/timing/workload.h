@@ -26,12 +26,10 @@ class Workload {
 
   virtual double traffic_bytes() const = 0;
 
-  // This undoes a launch, so that the next has all its work to do.
-  virtual void restore(size_t /*slot*/) {}
-
-  // This queues only as much of restore() as leaves the cache warm, unless the launch will be read.
-  virtual void restore_in_cache(size_t /*slot*/, bool /*will_be_read*/) {}
-
+  // This undoes a launch, so that the next launch has all its work to do. Queued work does not wait
+  // for the stream. Restoring only the ends of an output leaves the cache warm.
+  enum class Restoring { kNow, kQueued, kQueuedEnds };
+  virtual void restore(size_t /*slot*/, Restoring /*how*/) {}
   // This does the host's work that must precede a launch.
   virtual void arm(size_t /*slot*/) {}
 
@@ -49,8 +47,7 @@ class OperatorWorkload final : public Workload {
                    std::optional<CheckedBits> bits);
 
   double traffic_bytes() const override { return case_.traffic_bytes(); }
-  void restore(size_t slot) override;
-  void restore_in_cache(size_t slot, bool will_be_read) override;
+  void restore(size_t slot, Restoring how) override;
   void arm(size_t slot) override { slots_[slot].call.arm(); }
   void launch(size_t slot) override;
   void check() override;

@@ -68,7 +68,7 @@ class Worker {
   }
 
   Reply run(const Case& test_case, const RoundOptions& options) {
-    // This rounds are independent only in new memory.
+    // Rounds are independent only in new memory.
     backend_->device().keep_spare_buffers(false);
     if (!flusher_) flusher_.emplace(backend_->device());
     return {.round = time_round(*backend_, *flusher_, test_case, options)};

@@ -69,7 +69,11 @@ class AwkwardNames : public testing::Test {
       dtypes: [fp16, fp32]
     One: {args: {x: tensor, dim: int64, out: output}, dtypes: fp32}
     Two: {args: {x: tensor, dim: int64, dims: int64, out: output}, dtypes: fp32}
-    Where: {args: {condition: tensor, self: tensor, other: tensor, out: output}, dtypes: all}
+    Where:
+      args: {condition: tensor, self: tensor, other: tensor, out: output}
+      dtypes: {self: [int8, fp32], condition: bool}
+      default_dtypes: {condition: bool}
+      in_place: true
     Split: {args: {low: output, high: output, x: tensor, y: tensor}, dtypes: [fp16, fp32]})");
   Keys keys_{catalogue_};
 };
@@ -99,10 +103,32 @@ TEST_F(AwkwardNames, APluralIsAnArgumentWhereTheOperatorHasOne) {
 TEST_F(AwkwardNames, SelfAndOtherNeedNotComeFirst) {
   EXPECT_THAT(ids({{"op", "where"},
                    {"shape", "8"},
-                   {"dtype", "bool"},
-                   {"self.dtype", "int8"},
-                   {"other.shape", "1"}}),
-              ElementsAre("where/bool/8/self.dtype=int8/other.shape=1"));
+                   {"dtype", "int8"},
+                   {"other.shape", "1"},
+                   {"data", "special"}}),
+              ElementsAre("where/int8/8/other.shape=1/data=special"));
+  const Case in_place = case_from_id("inplace_where/int8/8/data=special", keys_);
+  EXPECT_EQ(&in_place.first_output(), &in_place["self"]);
+  EXPECT_EQ(in_place["condition"].dtype, DType::kBool);
+  EXPECT_EQ(format_data(in_place["condition"].data), "special");
+  EXPECT_EQ(in_place.op->other_operand, 2);
+  const Plan plan = plan_of("{op: [where, pad], shape: 8, self.dtype: fp16}", "a.yaml",
+                            with_flag("dtype", "fp32"), catalogue_);
+  EXPECT_EQ(plan.cases.at(1).to_case()["self"].dtype, DType::kFp32) << "a flag overrides a synonym";
+}
+
+TEST_F(AwkwardNames, AnAtkRowListsItsInputsBeforeItsOutputs) {
+  const auto planned = [&](const std::string& last_shape) {
+    const std::string tensor =
+        R"({"type": "tensor", "dtype": "fp32", "range_values": [7, 8], "shape": )";
+    const std::string four = tensor + "[4]}, ";
+    return plan_of(R"([{"aclnn_name": "Split", "inputs": [)" + four + four + four + tensor +
+                       last_shape + "}]}]",
+                   "a.json", {}, catalogue_)
+        .cases.at(0);
+  };
+  EXPECT_EQ(planned("[4]").id, "split/fp32/4/data=uniform(7..8)");
+  EXPECT_THAT(*planned("[99]").origin->obstacle, HasSubstr("the output's shape is given as 99"));
 }
 
 TEST_F(AwkwardNames, OutputsMayComeFirstAndEachMayAliasAnInputOfItsOwn) {

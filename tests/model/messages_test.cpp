@@ -26,14 +26,6 @@ TEST(Messages, ACaseTravelsWithItsOperatorWhateverItsIdSays) {
   EXPECT_EQ(std::get<CheckOptions>(request.task).dump_folder, options.dump_folder);
 }
 
-TEST(Failures, AStoredReasonGivesItsKindBack) {
-  for (size_t i = 0; i < kFailureNames.names.size(); ++i) {
-    const auto kind = static_cast<FailureKind>(i);
-    EXPECT_EQ(parse_failure_kind(failed_with({kind, "guard: leak"}).reason), kind);
-  }
-  EXPECT_EQ(parse_failure_kind("the worker exited with 3"), FailureKind::kWorkerLost);
-}
-
 TEST(Failures, TheFirstOneLeadsTheReasonAndTheWorstOneSetsTheVerdict) {
   CaseResult result{Verdict::kPass, "a note"};
   result.add_failure({FailureKind::kNoAnswer, "no answer in 1 s"});

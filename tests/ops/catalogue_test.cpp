@@ -21,7 +21,7 @@ TEST(Catalogue, ReadsEveryKindOfArgumentAndDerivesTheInPlaceForm) {
       in_place: [fp32])");
   EXPECT_THAT(catalogue.symbols(), ElementsAre("aclnnSoftClip", "aclnnInplaceSoftClip"));
   const Op& op = catalogue.parse("soft_clip");
-  EXPECT_EQ(op.first_tensor(), 1);
+  EXPECT_EQ(op.first_tensor, 1);
   EXPECT_EQ(op.arguments[0].c_type, DType::kBool);
   EXPECT_EQ(op.arguments[2].c_type, DType::kFp32);
   EXPECT_EQ(op.arguments[2].default_value, 3);
@@ -32,6 +32,18 @@ TEST(Catalogue, ReadsEveryKindOfArgumentAndDerivesTheInPlaceForm) {
   EXPECT_THAT(twin.arguments[1].dtypes, ElementsAre(DType::kFp32));
   EXPECT_EQ(twin.arguments.back().name, "z");
   EXPECT_EQ(catalogue.find("sinc"), nullptr);
+}
+
+TEST(Catalogue, NoTwoFilesOfADumpHaveOneName) {
+  const Catalogue catalogue =
+      catalogue_of(" A: {args: {result: tensor, x: inout, y: output}, dtypes: fp32}");
+  const auto file = [&](size_t i, const char* stem) {
+    return dump_file(catalogue.ops()[0], catalogue.ops()[0].arguments[i], stem);
+  };
+  EXPECT_EQ(file(0, "input"), "input.result.npy");
+  EXPECT_EQ(file(1, "input"), "x.npy");
+  EXPECT_EQ(file(1, "result"), "result.npy");
+  EXPECT_EQ(file(2, "result"), "result.y.npy");
 }
 
 TEST(Catalogue, TheHashFollowsTheMeaningOfADefinitionAndNotItsLayout) {
@@ -53,6 +65,8 @@ TEST(Catalogue, AMistakeIsReportedWithItsPlace) {
       {sound + "  in_place: true", "ops.yaml:5: there is no input"},
       {sound + " a: {args: {y: output}, dtypes: fp32}", "ops.yaml:5: 'a' is defined twice"},
       {" A: {args: {x: tensor}, dtypes: fp32}", "ops.yaml:2: a needs 'args' with an output"},
+      {" A: {args: {a_b: tensor, ab: output}}", "keys cannot tell 'ab' from an earlier argument"},
+      {" A: {args: {out: output, self: tensor}, dtypes: fp32, family: sinc}", "must be 'self out'"},
       {" A: {args: {x: tnesor}}", "did you mean 'tensor'?"},
       {" A: {args: {x: fp16}}", "C cannot pass 'fp16' by value"}};
   for (const auto& row : table) {

@@ -131,5 +131,18 @@ TEST(RecordReader, AWholeFileNeedsNoLastLineEnd) {
   EXPECT_EQ(parse("case_id,verdict,mine\na,pass,x\nb,pass").size(), 2);
 }
 
+TEST(Records, AStoredReasonNamesItsKindOfFailureEvenIfThatKindIsUnknown) {
+  const auto stored_name = [](const std::string& reason) {
+    return parse_records("case_id,verdict,reason\na,fail," + reason + "\n", "f", CutRow::kRefuse)
+        .at(0)
+        .failure_name();
+  };
+  for (auto kind = FailureKind{}; kind < FailureKind::kWorkerLost;
+       kind = FailureKind(int(kind) + 1)) {
+    EXPECT_EQ(stored_name(failed_with({kind, "guard: leak"}).reason), kFailureNames[kind]);
+  }
+  EXPECT_NE(stored_name("alpha: x"), stored_name("beta: x"));
+}
+
 }  // namespace
 }  // namespace opgauge

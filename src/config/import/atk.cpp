@@ -1,4 +1,4 @@
-#include "config/import/atk.h"
+#include "config/import/readers.h"
 
 #include <fmt/format.h>
 
@@ -61,19 +61,22 @@ Case read_case(const Node& item, Importer& importer) {
   for (const Node& input : item["inputs"].items) {
     if (!is_named(input["dtype"], "non_param")) inputs.push_back(&input);
   }
-  const size_t needed =
-      arguments_where(op, [](const Argument& a) { return a.role != Role::kOutput; }).size();
-  if (inputs.size() < needed || inputs.size() > op.arguments.size()) {
-    throw ParseError(fmt::format("{} takes {} inputs, not {}", op.name, needed, inputs.size()));
+  // A row lists its inputs, and then perhaps its outputs.
+  std::vector<size_t> order =
+      arguments_where(op, [](const Argument& a) { return a.role != Role::kOutput; });
+  if (inputs.size() < order.size() || inputs.size() > op.arguments.size()) {
+    throw ParseError(
+        fmt::format("{} takes {} inputs, not {}", op.name, order.size(), inputs.size()));
   }
+  std::ranges::copy(arguments_where(op, [](const Argument& a) { return a.role == Role::kOutput; }),
+                    std::back_inserter(order));
   std::vector<Choice> choices(op.arguments.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Argument& argument = op.arguments[i];
-    choices[i] =
+    const Argument& argument = op.arguments[order[i]];
+    choices[order[i]] =
         parse_under(argument.name, [&] { return read_input(argument, *inputs[i], importer); });
   }
   Case test_case = require_case(op, choices);
-  require_output_shape(test_case, choices[test_case.index_of(test_case.first_output())].shape);
   // The plug-in of an in-place case only hands back the first argument.
   for (const char* key : {"api_type", "aclnn_api_type"}) {
     const Node& type = item[key];

@@ -42,13 +42,17 @@ Case require_case(const Op& op, const std::vector<Choice>& choices) {
                 [&] { parse_integer(format_number(*choices[i].value), 0, kMaxElements); });
   }
   auto built = build_case(op, choices);
-  if (Case* test_case = std::get_if<Case>(&built)) return std::move(*test_case);
-  throw ParseError(fmt::format("{}: {}", op.name, std::get<std::string>(built)));
+  if (const auto* error = std::get_if<std::string>(&built))
+    throw ParseError(op.name + ": " + *error);
+  Case test_case = std::get<Case>(std::move(built));
+  for (const Operand* output : test_case.outputs())
+    require_output_shape(*output, choices[test_case.index_of(*output)].shape);
+  return test_case;
 }
 
 // Kernels have no rank 0, so files write a single value as (1,).
-void require_output_shape(const Case& test_case, const std::optional<Shape>& stated) {
-  const Shape& shape = test_case.first_output().shape;
+void require_output_shape(const Operand& output, const std::optional<Shape>& stated) {
+  const Shape& shape = output.shape;
   if (!stated || stated == shape || (element_count(shape) == 1 && element_count(*stated) == 1)) {
     return;
   }

@@ -16,7 +16,7 @@ const Op& require_op(std::string_view name, const Catalogue& catalogue);
 DType read_dtype(const Node& node);
 Shape read_shape(const Node& node);
 Case require_case(const Op& op, const std::vector<Choice>& choices);
-void require_output_shape(const Case& test_case, const std::optional<Shape>& stated);
+void require_output_shape(const Operand& output, const std::optional<Shape>& stated);
 
 // No tolerance applies to an exact result.
 bool is_always_exact(const Case& test_case);

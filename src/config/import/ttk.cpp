@@ -1,5 +1,5 @@
 // This file reads a TTK file's columns, and what both modes share. ttk_modes.cpp has the rest.
-#include "config/import/ttk.h"
+#include "config/import/readers.h"
 
 #include <fmt/format.h>
 

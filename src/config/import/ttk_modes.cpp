@@ -7,8 +7,8 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "config/import/ranges.h"
+#include "config/import/readers.h"
 #include "config/import/row_case.h"
-#include "config/import/ttk.h"
 #include "config/import/ttk_row.h"
 
 namespace opgauge {
@@ -76,7 +76,7 @@ class RowReader {
     if (choice.value && argument.role == Role::kScalar && choice.dtype) {
       choice.value = cast_to(*choice.dtype, *choice.value, importer_);
     }
-    if (choice.value || (argument.role == Role::kCount && choices_[op_.first_tensor()].shape)) {
+    if (choice.value || (argument.role == Role::kCount && choices_[op_.first_tensor].shape)) {
       return;
     }
     if (range == nullptr)
@@ -87,9 +87,7 @@ class RowReader {
 
   Case finish() const {
     attributes_.warn_of_the_rest(importer_);
-    Case test_case = require_case(op_, choices_);
-    require_output_shape(test_case, choices_[test_case.index_of(test_case.first_output())].shape);
-    return test_case;
+    return require_case(op_, choices_);
   }
 
  private:
@@ -193,7 +191,7 @@ Case read_kernel_row(const TtkRow& row, Importer& importer) {
     }
   }
   Case test_case = reader.finish();
-  require_output_shape(test_case, output_shape);
+  require_output_shape(test_case.first_output(), output_shape);
   if (test_case.first_output().dtype != output_dtype) {
     throw ParseError("output_dtypes: in place, the output has the first input's type");
   }

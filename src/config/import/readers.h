@@ -8,7 +8,7 @@
 #include "formats/csv.h"
 #include "ops/case.h"
 
-// This reads the CSV case files of the vendor's TTK, in kernel mode or aclnn mode.
+// These read the case files of the vendor's tools: TTK's CSV in its two modes, and ATK's JSON.
 namespace opgauge {
 
 // Only a TTK file has such a header.
@@ -20,5 +20,9 @@ void read_ttk(const std::string& text, const CsvHeader& header, const std::strin
 // These throw ParseError if the row cannot be run.
 Case read_kernel_row(const TtkRow& row, Importer& importer);
 Case read_aclnn_row(const TtkRow& row, Importer& importer);
+
+bool is_atk(const std::string& text, const std::string& source);
+
+void read_atk(const std::string& text, const std::string& source, Importer& importer);
 
 }  // namespace opgauge
