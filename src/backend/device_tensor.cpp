@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 #include <xxhash.h>
+// This header makes XXH3 use the processor's widest vectors.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
 
 #include <algorithm>
 #include <array>

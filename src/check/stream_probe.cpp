@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <vector>
 
 namespace opgauge {
@@ -95,7 +96,8 @@ bool StreamProbe::launch_in_order(const CaseTensors& tensors, const std::functio
     at_last.resize(sample.place.size());
     device_.download(in_order, sample.aside);
     device_.download(at_last, sample.place.data());
-    return in_order == at_last;
+    // GCC compares two vectors of std::byte one byte at a time.
+    return std::memcmp(in_order.data(), at_last.data(), at_last.size()) == 0;
   });
 }
 
