@@ -251,7 +251,8 @@ std::string BuildGate::conclude(Manifest& manifest) const {
       text += fmt::format("  {}\n", describe(comparison.cases[i]));
   }
   std::vector<std::string>& regressions = manifest.regressions.emplace();
-  for (const std::string& error : comparison.errors) regressions.push_back(title + ": " + error);
+  for (const std::string& error : comparison.errors)
+    regressions.push_back(fmt::format("{}: {}", title, error));
   return text;
 }
 

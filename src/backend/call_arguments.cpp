@@ -94,7 +94,7 @@ aclTensor* CallArguments::tensor(size_t i) const {
 
 CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace_size,
                                              aclOpExecutor** executor) const {
-  const auto bits_of = [](const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
+  const auto bits_of = [](auto* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
   std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars;
   std::vector<ffi_type*> types(arguments_.size() + 2, &ffi_type_pointer);
   std::vector<uint64_t> words(arguments_.size());

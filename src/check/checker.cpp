@@ -26,12 +26,12 @@ constexpr const char* kOutOfOrder =
 // This takes one case through its launches, and stops at the first launch that shows a failure.
 class CaseCheck {
  public:
-  CaseCheck(const Backend& backend, const Reference& reference, StreamProbe& stream,
-            const Case& test_case, const CheckOptions& options)
+  CaseCheck(const Backend& backend, const Reference& reference, StreamProbe& stream, Case test_case,
+            const CheckOptions& options)
       : backend_(backend),
         reference_(reference),
         stream_(stream),
-        case_(test_case),
+        case_(std::move(test_case)),
         options_(options),
         tensors_(backend, case_, options.seed),
         workspace_(backend, case_),

@@ -17,7 +17,8 @@ class Catalogue {
   static Catalogue shipped();
 
   Catalogue() = default;
-  Catalogue(Catalogue&&) = default;
+  // A copy would point into the original.
+  Catalogue(Catalogue&&) noexcept = default;
 
   // This adds the definitions in YAML text. It throws InputError for a mistake in one.
   void load(const std::string& text, const std::string& source);

@@ -118,8 +118,8 @@ std::map<std::string, std::string> definition_hashes(const Plan& plan) {
 // The plan is cut down to the shard, and the result describes the whole that it was.
 std::optional<Manifest::ShardOfSweep> take_shard(Plan& plan, const std::optional<Shard>& shard) {
   if (!shard) return std::nullopt;
-  const Manifest::ShardOfSweep whole{shard->index, shard->count, plan_hash(plan), plan.cases.size(),
-                                     plan.requirements.max_skips()};
+  Manifest::ShardOfSweep whole{shard->index, shard->count, plan_hash(plan), plan.cases.size(),
+                               plan.requirements.max_skips()};
   keep_shard(plan, *shard);
   return whole;
 }

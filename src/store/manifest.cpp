@@ -130,7 +130,7 @@ struct KeyReader {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       using Limits = std::numeric_limits<T>;
       const double number = object[key];
-      if (number != std::trunc(std::clamp<double>(number, Limits::min(), Limits::max())))
+      if (number != std::trunc(std::clamp(number, double(Limits::min()), double(Limits::max()))))
         throw ParseError(fmt::format("'{}' cannot be {}", key, object[key].dump()));
     }
     try {

@@ -3,6 +3,7 @@
 // TWO_OUTPUTS_FAULT names a way in which it goes wrong.
 #include <aclnn/acl_meta.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -59,11 +60,11 @@ extern "C" aclnnStatus aclnnSumAndReverse(void* /*workspace*/, uint64_t /*size*/
   static std::vector<int32_t> answer;
   // The checker's small side calls stay sound.
   if (a.size() <= 32) {
-    std::copy(a.rbegin(), a.rend(), reversed.begin());
+    std::ranges::reverse_copy(a, reversed.begin());
     return 0;
   }
   if (answer.empty() || !has_fault("stale_second_output")) answer.assign(a.rbegin(), a.rend());
-  std::copy(answer.begin(), answer.end(), reversed.begin());
+  std::ranges::copy(answer, reversed.begin());
   if (has_fault("wrong_second_output")) ++reversed.back();
   if (has_fault("overruns_second_output")) reversed.data()[reversed.size()] = 0;
   if (has_fault("changes_fifth_input")) ++e.front();

@@ -64,6 +64,7 @@ class Scheduling : public testing::Test {
   std::string run(const std::string& sweep, const std::vector<std::string>& labels = {"a"},
                   bool shrinks = false, int passes = 1) {
     std::vector<RemoteBackend> backends;
+    backends.reserve(labels.size());
     for (const std::string& label : labels) {
       backends.emplace_back(parse_backend(label + "=/proc/self/exe"), BackendOptions{},
                             shipped_ops(), [this, label](const Environment&) {
