@@ -29,7 +29,8 @@ class Arithmetic {
         slack_(steps == StepPrecision::kWide && working_.epsilon < coarser_epsilon(own, output)
                    ? 0
                    : 1),
-        by_fp32_(slack_ == 0 && size_of(output) == 2 ? 1 : 0) {}
+        by_fp32_(slack_ == 0 && size_of(output) == 2 ? 1 : 0),
+        last_roundings_(slack_ == 0 && kind_of(own) == Kind::kComplex ? std::numbers::sqrt2 : 1) {}
 
   const FloatFormat& working() const { return working_; }
 
@@ -46,8 +47,9 @@ class Arithmetic {
   Real bound(Real size, Real error, Real strict) const {
     const Real before = error + by_fp32_ * kFp32Format.rounding_error(size + error);
     const Real reach = larger(binade(size + before), slack_ * (size + before));
-    return error == HUGE_VAL ? error
-                             : larger(slack_ * strict, before + output_.rounding_error(reach));
+    return error == HUGE_VAL
+               ? error
+               : larger(slack_ * strict, before + last_roundings_ * output_.rounding_error(reach));
   }
 
  private:
@@ -60,6 +62,9 @@ class Arithmetic {
   // These two are 0 or 1. A branch would stop the vectoriser.
   double slack_;
   double by_fp32_;  // A 16-bit float may be reached by way of fp32.
+
+  // Each part of a complex result may be off by half an ULP of the modulus.
+  double last_roundings_;
 };
 
 // This bounds how far `start + i * step` can stray when each operation rounds to one format.

@@ -166,9 +166,8 @@ struct IntegerInPlaceModel {
 std::vector<ReferenceVariant> sinc_variants(const Case& test_case) {
   if (is_integral(test_case.first_output().dtype)) return {make_variant(IntegerInPlaceModel{})};
   using enum StepPrecision;
-  // No complex type is narrower than fp32.
   if (kind_of(test_case["self"].dtype) == Kind::kComplex) {
-    return {make_variant(SincModel<true>(test_case, kNative))};
+    return {make_variant(SincModel<true>(test_case, kWide), SincModel<true>(test_case, kNative))};
   }
   const SincModel<false> wide(test_case, kWide);
   std::vector<ReferenceVariant> result = {make_variant(wide, SincModel<false>(test_case, kNative))};

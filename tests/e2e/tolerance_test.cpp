@@ -30,6 +30,13 @@ TEST_F(Tolerances, PrecisionLostIn16BitsFailsInEveryFamily) {
   EXPECT_THAT(twin.table()["verdict"], Each("pass"));
 }
 
+TEST_F(Tolerances, AComplexResultMustBeRoundedToANarrowerOutput) {
+  const std::string arguments = "--case sinc/complex128/4096/out.dtype=complex64";
+  EXPECT_EQ(verdict_and_grade("truncates_to_complex64", arguments), "fail native");
+  EXPECT_EQ(verdict_and_grade("", arguments), "pass strict");
+  EXPECT_EQ(check_planted("textbook", arguments).status, 0);
+}
+
 TEST_F(Tolerances, TheGradeIsTheSameWhateverToleranceDecides) {
   for (const std::string tolerance : {"strict", "formula", "native", "vendor-v2"}) {
     const std::string flags = "--tolerance " + tolerance + " --case ";

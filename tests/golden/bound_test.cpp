@@ -120,7 +120,8 @@ Number widest_bound(const Textbook& textbook, const TextbookSteps& steps, StepPr
     if (size_of(out) == 2) result = TextbookSteps(DType::kFp32).round(result);
     // The last rounding gets no multiple, or truncation would pass.
     result.error *= textbook.multiple;
-    return result.error + format.ulp(result.reach()) / 2;
+    const Number parts = kind_of(own) == Kind::kComplex ? 2 : 1;
+    return result.error + std::sqrt(parts) * format.ulp(result.reach()) / 2;
   }
   // A bound may equal the stated one, which the model has worked out in double.
   const Number size = largest_term(test_case, element, result.exact) * (1 + 0x1p-40L);
@@ -259,9 +260,8 @@ TEST(BoundFromAbove, ComplexSinc) {
   const Textbook textbook{complex_sinc_by_steps, 1.1, 8};
   expect_tight(textbook, bound_cases("sinc", {"complex64", "complex128"},
                                      {"500", "500/data=uniform(-0.3..0.3)", "500/data=ties(3)",
-                                      "500/data=uniform(-25..25)"}));
-  // Under `formula` this case gets the stated 8 ULP too, though its steps are in fp64.
-  expect_tight(textbook, {"sinc/complex128/500/out.dtype=complex64"}, StepPrecision::kNative);
+                                      "500/data=uniform(-25..25)", "500/out.dtype=complex64",
+                                      "500/out.dtype=complex128"}));
   expect_tight(textbook, {{"sinc/complex64/500/data=uniform(-30..30)", 0.1},
                           {"sinc/complex128/500/data=uniform(-228..228)", 0.03},
                           {"sinc/complex64/500/data=decades(-20..20)", 0.21},

@@ -19,14 +19,20 @@ bool is_subnormal(aclDataType dtype, Real value) {
 Real lerp(const Element& e, Real weight) { return e.a + weight * (e.b - e.a); }
 
 Real truncated(aclDataType dtype, Real value) {
-  const int digits = dtype == ACL_FLOAT16 ? 11 : 8;
+  const int digits = dtype == ACL_FLOAT16 ? 11 : (dtype == ACL_BF16 ? 8 : 24);
   const int exponent = std::max(std::ilogb(value), dtype == ACL_FLOAT16 ? -14 : -126);
   const Real ulp = std::ldexp(1.0L, exponent + 1 - digits);
   return std::trunc(value / ulp) * ulp;
 }
 
-// Each changes the result of fp32 arithmetic on its way to a 16-bit output, in any operator.
+Result truncated_to_complex64(const Call& c, const Element& e) {
+  const Number value = textbook(c, e);
+  if (value.real() == 0 || value.imag() == 0) return std::nullopt;
+  return Number(truncated(ACL_FLOAT, value.real()), truncated(ACL_FLOAT, value.imag()));
+}
+
 Behaviours precision_faults() {
+  // This changes the result of fp32 arithmetic on its way to a 16-bit output, in any operator.
   const auto fault = [](const std::function<Real(aclDataType, Real)>& store) {
     return rewriting("", [store](const Call& c, const Element& e) -> Result {
       const aclDataType out = c.out().dtype;
@@ -37,6 +43,7 @@ Behaviours precision_faults() {
   };
   return {
       {"truncates", fault(truncated)},
+      {"truncates_to_complex64", rewriting("Sinc", truncated_to_complex64)},
       {"rounds_through_bf16", fault([](aclDataType, Real value) { return as(ACL_BF16, value); })},
       {"slightly_high", fault([](aclDataType, Real value) { return value * 1.003L; })},
       // This one is no fault.
