@@ -59,8 +59,9 @@ target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSIO
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
   PRIVATE benchmark::benchmark Boost::headers cereal::cereal CLI11::CLI11 OpenSSL::Crypto
-         
           spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+# spdlog may bring its own version of fmt, whose headers cannot be mixed with ours.
+set_source_files_properties(base/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT OPGAUGE_SANITIZE)
   target_compile_options(opgauge_core PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
