@@ -80,6 +80,10 @@ void run(const aclOpExecutor& executor, void* workspace, uint64_t workspace_size
     refuse("workspaceSize is ", workspace_size, ", but phase 1 asked for ",
            executor.workspace_size);
   }
+  if (executor.custom_job) {
+    executor.custom_job->run(stream);
+    return;
+  }
   if (executor.job.plan.elements == 0) return;
   if (executor.workspace_size == 0 && is_still_bound(executor.job)) {
     device::launch(executor.job.plan, stream);
@@ -96,16 +100,18 @@ void run(const aclOpExecutor& executor, void* workspace, uint64_t workspace_size
   }
 }
 
+bool has_tensor(const aclOpExecutor& executor, const aclTensor* tensor) {
+  if (executor.custom_job) return executor.custom_job->has_tensor(tensor);
+  const auto is_tensor = [&](TensorArgument argument) { return argument.value == tensor; };
+  return is_tensor(executor.job.out) || std::ranges::any_of(executor.job.inputs, is_tensor);
+}
+
 aclnnStatus rebind(const char* entry_point, aclOpExecutor* executor, aclTensor* tensor,
                    void* address) {
   return aclnn_call(entry_point, [&] {
     require_pointer(tensor, "tensor", ACLNN_ERR_INNER_NULLPTR);
     require_executor(executor, ACLNN_ERR_INNER_NULLPTR);
-    const Job& job = executor->job;
-    const auto is_tensor = [&](TensorArgument argument) { return argument.value == tensor; };
-    if (!is_tensor(job.out) && std::ranges::none_of(job.inputs, is_tensor)) {
-      refuse("tensor is not one of this executor's");
-    }
+    if (!has_tensor(*executor, tensor)) refuse("tensor is not one of this executor's");
     tensor->data = address;
   });
 }
@@ -118,6 +124,16 @@ void publish(std::unique_ptr<aclOpExecutor> created, uint64_t* workspace_size,
   device::require_supported(created->job.plan);
   executors.add(created.get());
   *workspace_size = created->workspace_size;
+  *executor = created.release();
+}
+
+void publish(std::unique_ptr<const CustomJob> job, std::string_view name, uint64_t* workspace_size,
+             aclOpExecutor** executor) {
+  auto created = std::make_unique<aclOpExecutor>();
+  created->name = name;
+  created->custom_job = std::move(job);
+  executors.add(created.get());
+  *workspace_size = 0;
   *executor = created.release();
 }
 

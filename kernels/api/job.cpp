@@ -130,4 +130,6 @@ Job make_job(Op op, aclDataType common, std::initializer_list<TensorArgument> in
   return job;
 }
 
+void require_valid_output(TensorArgument out) { make_job({}, out->dtype, {}, out); }
+
 }  // namespace aclnn

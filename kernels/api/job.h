@@ -21,4 +21,7 @@ struct Job {
 Job make_job(Op op, aclDataType common, std::initializer_list<TensorArgument> inputs,
              TensorArgument out);
 
+// This checks the view, and that no two of its elements share an address.
+void require_valid_output(TensorArgument out);
+
 }  // namespace aclnn
