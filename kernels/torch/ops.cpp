@@ -18,43 +18,13 @@
 #include <span>
 
 #include "api/dtype.h"
-#include "api/scalar.h"
+#include "torch/types.h"
 #include "torch/view.h"
 
 namespace aclnn::device {
 namespace {
 
 using namespace pytorch;
-
-at::ScalarType torch_type(aclDataType dtype) {
-  // clang-format off
-  switch (dtype) {
-    case ACL_BOOL: return at::kBool;
-    case ACL_INT8: return at::kChar;
-    case ACL_UINT8: return at::kByte;
-    case ACL_INT16: return at::kShort;
-    case ACL_UINT16: return at::kUInt16;
-    case ACL_INT32: return at::kInt;
-    case ACL_UINT32: return at::kUInt32;
-    case ACL_INT64: return at::kLong;
-    case ACL_UINT64: return at::kUInt64;
-    case ACL_FLOAT16: return at::kHalf;
-    case ACL_BF16: return at::kBFloat16;
-    case ACL_FLOAT: return at::kFloat;
-    case ACL_DOUBLE: return at::kDouble;
-    case ACL_COMPLEX64: return at::kComplexFloat;
-    case ACL_COMPLEX128: return at::kComplexDouble;
-    default: refuse("PyTorch has no ", name_of(dtype));
-  }
-  // clang-format on
-}
-
-// The scalar arrives as a Python number would: a bool, an int or a float.
-at::Scalar torch_scalar(const Scalar& scalar) {
-  if (kind_of(scalar.dtype) == Kind::kFloating) return value_of<double>(cast(scalar, ACL_DOUBLE));
-  const auto integer = value_of<int64_t>(cast(scalar, ACL_INT64));
-  return scalar.dtype == ACL_BOOL ? at::Scalar(integer != 0) : at::Scalar(integer);
-}
 
 thread_local View out_view;
 thread_local std::array<View, kMaxInputs> input_views;
