@@ -14,6 +14,13 @@ aclnn_add_library(aclnn_torch
   memory.cpp
   ops.cpp
   stream.cpp
+  table/activations.cpp
+  table/arithmetic.cpp
+  table/fills.cpp
+  table/job.cpp
+  table/logic.cpp
+  table/shapes.cpp
+  table/unary.cpp
   ../common/host.cpp)
 
 # Phase 1 hands us strings, so under the old ABI it is compiled again with ours.

@@ -1,4 +1,5 @@
-# Fails unless LIBRARY exports exactly the functions that the headers under INCLUDE declare.
+# Fails unless LIBRARY exports exactly the functions that the headers under INCLUDE declare,
+# and both phases of each operator that the optional file OPERATORS names.
 execute_process(COMMAND ${NM} --dynamic --defined-only --format=just-symbols ${LIBRARY}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" exported "${symbols}")
@@ -10,6 +11,14 @@ foreach(header IN LISTS headers)
   string(REPLACE "(" "" names "${calls}")
   list(APPEND declared ${names})
 endforeach()
+
+if(OPERATORS)
+  file(STRINGS ${OPERATORS} lines REGEX "^[^#]")
+  string(REGEX MATCHALL "[A-Za-z0-9]+" operators "${lines}")
+  foreach(operator IN LISTS operators)
+    list(APPEND declared aclnn${operator} aclnn${operator}GetWorkspaceSize)
+  endforeach()
+endif()
 
 set(missing ${declared})
 list(REMOVE_ITEM missing ${exported})
