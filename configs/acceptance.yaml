@@ -116,7 +116,7 @@ sweeps:
   - {op: linspace, dtype: [bf16, fp32, fp64], steps: [7, 1000], start: [-1e30, 1e-40], end: 1e30}
 
   # Bit patterns that no arithmetic makes: NaNs with a sign or a payload, and bool bytes above 1
-  - {op: all, dtype: [bool, fp16, bf16, fp32, fp64, complex64], shape: 48x48, data: encodings}
+  - {op: tuned, dtype: [bool, fp16, bf16, fp32, fp64, complex64], shape: 48x48, data: encodings}
   - op: [le_scalar, lt_scalar, gt_scalar, ge_scalar, eq_scalar, ne_scalar]
     dtype: bool
     shape: 96
@@ -129,7 +129,7 @@ sweeps:
     data: encodings
 
   # One buffer as both an input and the output
-  - op: all
+  - op: tuned
     dtype: all
     shapes: [37, 67x129]
     out.alias: [self, other, weight]
@@ -141,18 +141,18 @@ sweeps:
 
   # Neighbours: each call is like the one before it in all but one respect, which a library's cache
   # of plans must not overlook. Each sweep has a shape of its own, so that no other runs a case first.
-  - {op: all, dtype: [fp16, fp32], shape: 6x10, weight: [0.25, 0.75], other: [1, 2], start: [1, 2]}
+  - {op: tuned, dtype: [fp16, fp32], shape: 6x10, weight: [0.25, 0.75], other: [1, 2], start: [1, 2]}
   - {op: [logspace, linspace], dtype: [fp16, fp32], shape: 71, end: [2, 3]}
   - {op: logspace, dtype: [fp16, fp32], shape: 72, base: [2, 3]}
-  - {op: all, dtype: [fp16, bf16, int16, fp32, int32], shape: 6x11}
-  - {op: all, dtype: fp32, shape: 6x12, out.dtype: [fp16, bf16, fp32, int32]}
-  - {op: all, dtype: fp32, shape: 6x13, other.dtype: [fp16, bf16, fp32, int32]}
-  - {op: all, dtype: fp32, shapes: [6x14, 14x6, 14x7], layout: transposed}
-  - {op: all, dtype: fp32, shape: 9x9, layout: &views [transposed, contiguous, offset, strided]}
-  - {op: all, dtype: fp32, shape: 10x10, other.layout: *views}
-  - {op: all, dtype: fp32, shape: 11x11, out.layout: *views}
+  - {op: tuned, dtype: [fp16, bf16, int16, fp32, int32], shape: 6x11}
+  - {op: tuned, dtype: fp32, shape: 6x12, out.dtype: [fp16, bf16, fp32, int32]}
+  - {op: tuned, dtype: fp32, shape: 6x13, other.dtype: [fp16, bf16, fp32, int32]}
+  - {op: tuned, dtype: fp32, shapes: [6x14, 14x6, 14x7], layout: transposed}
+  - {op: tuned, dtype: fp32, shape: 9x9, layout: &views [transposed, contiguous, offset, strided]}
+  - {op: tuned, dtype: fp32, shape: 10x10, other.layout: *views}
+  - {op: tuned, dtype: fp32, shape: 11x11, out.layout: *views}
   - {op: [lerp, inplace_lerp], dtype: fp32, shape: 12x12, weight.layout: *views}
-  - {op: all, dtype: fp32, shape: 13x13, other.shapes: [13x13, 13x1, 1x13, 1x1]}
+  - {op: tuned, dtype: fp32, shape: 13x13, other.shapes: [13x13, 13x1, 1x13, 1x1]}
 
   # Lengths around every vector width. Libraries share their loops within a family, so the long
   # sweeps from here on take a few members of each, and all the others get a shorter one.
@@ -160,7 +160,7 @@ sweeps:
                   inplace_lt_tensor, eq_tensor, sinc, inplace_sinc, logspace, linspace]
     dtype: all
     shapes: [1..70:1, 127..129:1, 255..257:1]
-  - op: all
+  - op: tuned
     dtype: all
     shapes: [1, 15, 64, 65, 257]
   - op: *members
@@ -180,7 +180,7 @@ sweeps:
     dtype: all
     shapes: *ranks
     layout: [contiguous, transposed]
-  - op: all
+  - op: tuned
     dtype: [int8, fp16, fp32]
     shapes: [scalar, 0, 2x0x3, 5x3, 2x3x2x1x2x2x3x2]
     layout: *layouts
@@ -242,7 +242,7 @@ sweeps:
     dtype: [fp16, bf16, fp32]
     shapes: [2^7..2^20, 2^7-1, 2^8-1, 2^9-1, 2^10-1, 2^11-1, 2^12-1, 2^13-1, 2^14-1, 2^15-1,
              2^16-1, 2^17-1, 2^18-1, 2^19-1, 2^20-1]
-  - {op: all, dtype: [fp16, fp32], shape: 2^18+1}
+  - {op: tuned, dtype: [fp16, fp32], shape: 2^18+1}
   - op: *members
     dtype: [int8, fp16, fp32, fp64]
     shapes: [512x511, 255x1024, 65535x3, 3x65536, 31x64x127]
@@ -256,14 +256,14 @@ sweeps:
   # Sizes at which each core of a device gets a whole number of tiles. The first two suit 8 to 64
   # cores in the steps of 20, 24, 32, 40 and 48; the rest suit 25, 28, 30 or 36, their doubles, and
   # the 108 and 132 of two GPUs.
-  - {op: all, dtype: [fp16, fp32], shapes: [327680, 393216]}
+  - {op: tuned, dtype: [fp16, fp32], shapes: [327680, 393216]}
   - op: &founders [lerps, le_scalar, lt_tensor, sinc, logspace, linspace]
     dtype: [fp16, fp32]
     shapes: [409600, 458752, 491520, 589824, 442368, 540672]
   - {op: *founders, dtype: [int8, int32, bf16], shapes: [655360, 786432]}
 
   # Large tensors: past 2^20 elements, and past the 2^24 that an fp32 index can count
-  - {op: all, dtype: [fp16, fp32], shape: 2^20+67}
+  - {op: tuned, dtype: [fp16, fp32], shape: 2^20+67}
   - {op: *founders, dtype: [bool, int8, int16, int32, int64, bf16, fp64], shape: 2^20+67}
   - {op: [lerps, lt_tensor, sinc], dtype: fp16, shape: 2051x2053, layout: transposed}
   - {op: *founders, dtype: fp32, shape: 2^24+67}

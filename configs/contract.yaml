@@ -1,10 +1,10 @@
 # Does the library refuse bad calls as documented, and write nothing when it does?
 # The misuses follow from each operator's description; `opgauge list` shows them.
 sweeps:
-  - {op: all, dtype: fp32, shapes: [6, 2x3], misuse: all}
+  - {op: tuned, dtype: fp32, shapes: [6, 2x3], misuse: all}
 
   # Types that are each allowed, but not together
-  - {op: all, dtype: all, shape: 6, misuse: "mix:*"}
+  - {op: tuned, dtype: all, shape: 6, misuse: "mix:*"}
 
   # An fp32 weight on 16-bit tensors. A library that accepts it must compute the right values.
   - op: lerps

@@ -13,7 +13,7 @@ sweeps:
     shape: 127x65
     layout: [contiguous, transposed]
 
-  - {op: all, dtype: fp32, shape: 4099}
+  - {op: tuned, dtype: fp32, shape: 4099}
 
   - op: [lerps, lt_tensor]                # one row, and one column, against a matrix
     shape: 256x256

@@ -19,8 +19,8 @@ foreach(name csv ffi xxhash yaml)
   target_link_libraries(c_libraries INTERFACE ${${name}_LIBRARY})
 endforeach()
 
-file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp ops/*.cpp
-     tensor/*.cpp)
+file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp
+     golden/formula/*.cpp ops/*.cpp tensor/*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 
@@ -41,7 +41,8 @@ list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 # sees only the headers.
 add_library(opgauge_numeric OBJECT ${numeric_sources})
 target_include_directories(opgauge_numeric PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(opgauge_numeric PUBLIC aclnn_headers c_libraries fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(opgauge_numeric
+  PUBLIC aclnn_headers c_libraries fmt::fmt nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 # Neither changes a result, and both let loops with comparisons in them vectorise.
 target_compile_options(opgauge_numeric PRIVATE -fno-trapping-math -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

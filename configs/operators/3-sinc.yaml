@@ -4,9 +4,10 @@ operators:
     dtypes:
       self: [bool, int8, uint8, int16, int32, int64, fp16, bf16, fp32, fp64, complex64, complex128]
       out: [fp16, bf16, fp32, fp64, complex64, complex128]
-    default_dtypes: {out: floating}
+    result: floating
+    promotes: true
     family: sinc
     in_place: [bool, int8, uint8, int16, int32, int64, fp16, bf16, fp32, fp64]
-    kernel: sinc
-    products: [a2, a3, 950, 910]
+    kernels: sinc
+    products: [full, a2, a3, 950, 910]
     may_misreport: ["null:self", "null:out"]

@@ -28,12 +28,12 @@ const EntryPoint& Backend::entry_point(const Op& op) const {
   const auto found = entry_points_.find(op.symbol);
   if (found != entry_points_.end()) return found->second;
   const auto [refusal, is_new] = refusals_.try_emplace(
-      op.symbol, "the library lacks " + op.symbol + " or " + op.symbol + "GetWorkspaceSize");
+      op.symbol, lack_of(op.symbol));
   if (is_new) {
     for (const std::string& file : request_.files.named) {
-      for (const NearMiss& miss :
+      for (const std::string& miss :
            find_near_misses(read_functions(file), op.symbol, request_.symbols)) {
-        refusal->second += "; " + miss.hint;
+        refusal->second += "; " + miss;
       }
     }
   }

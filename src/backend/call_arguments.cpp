@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <list>
 #include <stdexcept>
 
 #include "backend/device.h"
@@ -15,7 +16,7 @@ namespace opgauge {
 namespace {
 
 ffi_type* ffi_type_of(const Argument& argument) {
-  if (argument.has_dtype()) return &ffi_type_pointer;
+  if (!argument.is_number() && argument.role != Role::kDtype) return &ffi_type_pointer;
   const DType type = argument.c_type;
   if (!is_integral(type)) return type == DType::kFp32 ? &ffi_type_float : &ffi_type_double;
   const std::array signed_types = {&ffi_type_sint8, &ffi_type_sint16, &ffi_type_sint32,
@@ -96,6 +97,7 @@ CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace
                                              aclOpExecutor** executor) const {
   const auto bits_of = [](auto* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
   std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars;
+  std::list<std::string> strings;
   std::vector<ffi_type*> types(arguments_.size() + 2, &ffi_type_pointer);
   std::vector<uint64_t> words(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
@@ -105,6 +107,8 @@ CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace
       words[i] = bits_of(tensor(i));
     } else if (raw.argument->role == Role::kScalar) {
       words[i] = bits_of(scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar).get());
+    } else if (raw.argument->role == Role::kString) {
+      words[i] = bits_of(strings.emplace_back(raw.text).data());
     } else {
       words[i] = encode(raw.argument->c_type, raw.value);
     }

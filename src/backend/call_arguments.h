@@ -20,7 +20,7 @@ class CallArguments {
     double microseconds;  // The host's clock measures this.
   };
 
-  // This calls phase 1. The scalars live only for this call, since the library must capture their
+  // This calls phase 1. The scalars and strings live only for this call, since the library must capture their
   // values.
   Answer pass_to(void* function, uint64_t* workspace_size, aclOpExecutor** executor) const;
 

@@ -22,7 +22,8 @@ CaseTensors::CaseTensors(const Backend& backend, const Case& test_case, uint64_t
     const auto is_this_tensor = [&](const Operand* output) {
       return owner_of(*output) == owner_of(operand);
     };
-    if (std::ranges::none_of(outputs_, is_this_tensor)) read_only_.push_back(&operand);
+    if (operand.argument->is_read() && std::ranges::none_of(outputs_, is_this_tensor))
+      read_only_.push_back(&operand);
     const View view = operand.view();
     const auto bytes = static_cast<int64_t>(view.storage_size() * size_of(operand.dtype));
     tensor.emplace(backend.device(), operand.dtype, view, std::move(input),

@@ -84,10 +84,14 @@ bool PreparedCall::rebind(const std::vector<void*>& addresses, Rebinding way) {
     }
     return true;
   };
+  // Whether a tensor that is left out counts in the indexes is not documented.
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    if (arguments_.argument(i).role == Role::kNone) return false;
+  }
   if (!repeatable_) return false;
   if (way == Rebinding::kTensors) return set(api.aclSetTensorAddr, &Argument::is_tensor);
   return set(api.aclSetInputTensorAddr, &Argument::is_read) &&
-         set(api.aclSetOutputTensorAddr, &Argument::is_written);
+         set(api.aclSetOutputTensorAddr, &Argument::is_writable);
 }
 
 void PreparedCall::require_success(aclnnStatus status, std::string_view suffix) const {

@@ -10,16 +10,23 @@ namespace opgauge {
 // An empty OptionalError means that nothing is wrong.
 using OptionalError = std::optional<std::string>;
 
-// A Place says where a piece of input came from: a line of a file, or a flag with line 0.
+// A Place says where a piece of input came from: a line of a file, or a flag with line 0. A column
+// of 0 is not known.
 struct Place {
-  Place(std::string name = "", int number = 0)
-      : source(std::make_shared<const std::string>(std::move(name))), line(number) {}
+  Place(std::string name = "", int line_number = 0, int column_number = 0)
+      : source(std::make_shared<const std::string>(std::move(name))),
+        line(line_number),
+        column(column_number) {}
 
-  std::string text() const { return line > 0 ? *source + ":" + std::to_string(line) : *source; }
+  std::string text() const {
+    const auto part = [](int number) { return number > 0 ? ":" + std::to_string(number) : ""; };
+    return *source + part(line) + part(column);
+  }
 
   // Copies share the name, since a large config has millions of places.
   std::shared_ptr<const std::string> source;
   int line;
+  int column;
 };
 
 // Some text does not parse. The caller that knows the place turns this into an InputError.

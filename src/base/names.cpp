@@ -44,6 +44,13 @@ bool is_same_name(std::string_view a, std::string_view b) {
   }
 }
 
+bool is_remark(std::string_view key) {
+  std::string name = replace_all(fold_name(key), ".", "");
+  if (name.ends_with('s')) name.pop_back();
+  return key.starts_with("x-") || name == "name" || name == "comment" || name == "note" ||
+         name == "remark";
+}
+
 ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known) {
   constexpr size_t kLongestName = 64;

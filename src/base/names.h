@@ -14,6 +14,9 @@ std::string fold_name(std::string_view name);
 
 bool is_same_name(std::string_view a, std::string_view b);
 
+// The keys name, comment, note and remark, and any key that starts with x-, are for the reader.
+bool is_remark(std::string_view key);
+
 // The message reads "unknown dtype 'fp61'; did you mean 'fp16'?".
 ParseError unknown_name(std::string_view what, std::string_view name,
                         const std::vector<std::string>& known);

@@ -23,13 +23,15 @@ void Grader::add(const DeviceTensor::Block& block) {
 // Where honest libraries differ, any one variant will do, but it must fit the whole output.
 ValueCheck Grader::conclude(const DeviceTensor& tensor, size_t tolerance) const {
   ValueCheck reported = judges_[tolerance]->conclude();
-  if (!reported.error || context_.backend.contract == Product::kFull) return reported;
+  const bool is_ours = context_.backend.contract == Product::kFull && case_.op->is_tuned();
+  if (!reported.error || is_ours) return reported;
   for (const Allowance& allowance : allowances(tolerances_[tolerance])) {
     ValueCheck found = check_with(allowance, tensor);
     if (!found.error) {
       // An allowance explains nothing if it leaves most elements unjudged with no known cause.
       if (!is_most(found.unexplained, found.accuracy.elements)) return found;
-    } else if (allowance.variant == &variants_.front() || allowance.variant->is_known_on) {
+    } else if (allowance.variant == &variants_.front() || allowance.variant->is_known_on ||
+               !allowance.variant->grade.empty()) {
       // A failure is reported without the errors that the product is known to make.
       reported = std::move(found);
     }
@@ -62,6 +64,10 @@ ValueCheck Grader::check_with(const Allowance& allowance, const DeviceTensor& te
     found.notes.push_back(variant.name);
   } else if (allowance.is_granted) {
     found.notes.emplace_back("the contract grants native");
+  }
+  if (!variant.grade.empty()) {
+    found.grade.reset();
+    if (found.verdict() == Verdict::kPass) found.loose_grade = variant.grade;
   }
   if (saturates) found.notes.emplace_back("saturates");
   return found;

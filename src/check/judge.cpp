@@ -74,9 +74,9 @@ class TypedJudge final : public Judge {
     results->read(output_, block.bytes, block.count);
     auto& current = expectations_.at(block.position, block.count);
     const ElementBlock<Real>& elements = current.elements;
-    if (saturates_) excuse_what_is_not_finite(elements, current.expected);
+    fit_to(*results, elements, current.expected);
 
-    const ExpectedBlock<Real>& expected = expected_under(profile_, current);
+    const ExpectedBlock<Real>& expected = expected_under(profile_, *results, current);
     Measures<Real> measures;
     Score score = measure(profile_, block.count, *results, expected, measures);
     if (limits_) apply_limits(block.count, measures.sizes, measures.bounds);
@@ -94,7 +94,7 @@ class TypedJudge final : public Judge {
     for (size_t i = 1; i < kGrades.size(); ++i) {
       if (score.misses > 0 && kGrades[i] != measured) {
         measured = kGrades[i];
-        measure(measured, block.count, *results, expected_under(measured, current), measures);
+        measure(measured, block.count, *results, expected_under(measured, *results, current), measures);
       }
       if (score.misses > 0) score = score_of(block.count, measures);
       scores_[block.slot][i].merge(score);
@@ -129,13 +129,29 @@ class TypedJudge final : public Judge {
 
  private:
   // The block belongs to the calling thread, until that thread asks for the next block.
-  const ExpectedBlock<Real>& expected_under(Profile profile,
+  const ExpectedBlock<Real>& expected_under(Profile profile, const Values<Real>& results,
                                             const typename Expectations<Real>::Block& block) const {
     if (profile != Profile::kNative || &golden_.native() == &golden_) return block.expected;
     static thread_local const auto native = std::make_unique<ExpectedBlock<Real>>();
     golden_.native().expect(block.elements, *native);
-    if (saturates_) excuse_what_is_not_finite(block.elements, *native);
+    fit_to(results, block.elements, *native);
     return *native;
+  }
+
+  // Each `formula` bound becomes the bound on the side where the result lies.
+  void fit_to(const Values<Real>& results, const ElementBlock<Real>& elements,
+              ExpectedBlock<Real>& expected) const {
+    choose_sides(elements.count, results.real(), expected);
+    if (saturates_) excuse_what_is_not_finite(elements, expected);
+  }
+
+  OPGAUGE_VECTORIZE static void choose_sides(size_t count, const Real* results,
+                                             ExpectedBlock<Real>& __restrict expected) {
+    for (size_t i = 0; i < count; ++i) {
+      const Real above = expected.formula[i];
+      const Real below = expected.below[i];
+      expected.formula[i] = results[i] < expected.real[i] ? below : above;
+    }
   }
 
   // A saturating device has no infinity or NaN to read, and none to show that a step overflowed.

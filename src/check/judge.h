@@ -31,6 +31,8 @@ struct ValueCheck {
   int64_t unexplained = 0;
   // The notes name the allowances of the contract that were used.
   std::vector<std::string> notes{};
+  // A pass that needed a looser variant has that variant's grade instead.
+  std::string loose_grade{};
 
   // A pass needs a bound for at least half of the elements.
   Verdict verdict() const {

@@ -54,12 +54,14 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
                     .accuracy = worst->accuracy,
                     .other_verdicts = std::move(other_verdicts)};
   result.accuracy->digest = digest_of(scans);
-  if (worst->grade) result.grade = format_tolerance({*worst->grade});
+  result.grade = worst->grade ? format_tolerance({*worst->grade}) : worst->loose_grade;
   if (worst->error) {
     result.add_failure(wrong_values(*tensors_.outputs()[worst - checks.begin()], *worst->error));
     return result;
   }
-  if (result.verdict == Verdict::kUnchecked) {
+  if (result.verdict == Verdict::kUnchecked && !has_a_model(*case_.op)) {
+    result.reason = "unjudged: the definition has no formula";
+  } else if (result.verdict == Verdict::kUnchecked) {
     result.reason = fmt::format("unjudged: {} of {} elements have no bound",
                                 worst->accuracy.unjudged, worst->accuracy.elements);
   }

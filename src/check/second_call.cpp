@@ -1,6 +1,9 @@
 #include "check/second_call.h"
 
 #include <algorithm>
+#include <numeric>
+
+#include "ops/input_data.h"
 
 namespace opgauge {
 namespace {
@@ -10,13 +13,21 @@ constexpr size_t kBytesForATensor = 1024;
 
 Case unlike(Case test_case) {
   const int64_t elements = element_count(test_case.first_output().shape) == 16 ? 32 : 16;
+  const size_t counts = counts_of(*test_case.op).size();
+  const bool keeps_rank = counts > 1 || !std::ranges::all_of(test_case.op->arguments,
+                                                              &Argument::is_shaped_freely);
+  Shape shape(keeps_rank ? std::max<size_t>(test_case.first_tensor().shape.size(), 1) : 1, 1);
+  shape.back() = elements;
+  size_t axis = 0;
   for (Operand& operand : test_case.operands) {
-    operand.shape = {elements};
+    const Argument& argument = *operand.argument;
+    operand.shape = argument.is_shaped_freely() ? shape : Shape(operand.shape.size(), 1);
     operand.layout = {};
     operand.alias.reset();
-    // Every type holds 0 and 1.
-    operand.value = operand.passed_value() == 1 ? 0 : 1;
-    if (operand.argument->role == Role::kCount) operand.value = elements;
+    // Every type holds 0 and 1. An integer that is passed by value may be a mode, so it stays.
+    if (argument.role == Role::kScalar || !is_integral(argument.c_type))
+      operand.value = operand.passed_value() == 1 ? 0 : 1;
+    if (argument.role == Role::kCount) operand.value = shape.at(axis++);
   }
   return test_case;
 }
@@ -65,6 +76,13 @@ std::vector<std::byte> SecondCall::run() {
   std::vector<std::byte> bytes(tensors_.size());
   for (size_t i = 0; i * kBytesForATensor < bytes.size(); ++i) {
     std::fill_n(&bytes[i * kBytesForATensor], kBytesForATensor, std::byte(kFirstByte + i));
+  }
+  // An input with a domain may be an index or a divisor, so it gets data that it can take.
+  for (const Operand* input : case_.inputs()) {
+    if (!input->argument->domain) continue;
+    std::vector<int64_t> keys(element_count(input->shape));
+    std::iota(keys.begin(), keys.end(), 0);
+    InputData(case_, *input, 1).generator.fill(keys, &bytes[address_of(*input) - tensors_.data()]);
   }
   device.upload(tensors_.data(), bytes);
 

@@ -12,10 +12,22 @@ Encoding Arguments::file_encoding() const {
   return encoding ? parse_at({"--encoding"}, [&] { return Encoding(*encoding); }) : Encoding();
 }
 
-Selection Arguments::selection() const {
-  Selection result{
-      .files = files, .case_ids = cases, .filters = filters, .encoding = file_encoding()};
-  std::ranges::transform(files, result.files.begin(), find_config);
+std::vector<const Op*> Arguments::load_operator_files(Catalogue& catalogue) const {
+  std::vector<const Op*> declared;
+  for (auto path = operator_files.begin(); path != operator_files.end(); ++path) {
+    // A file that is named twice is loaded once.
+    if (std::find(operator_files.begin(), path, *path) != path || std::ranges::count(files, *path) > 0)
+      continue;
+    std::ranges::copy(load_operators(*path, file_encoding(), catalogue), std::back_inserter(declared));
+  }
+  return declared;
+}
+
+Selection Arguments::selection(Catalogue& catalogue) const {
+  Selection result{.declared = load_operator_files(catalogue), .case_ids = cases, .filters = filters};
+  for (const std::string& name : files)
+    result.files.push_back(load_config(find_config(name), file_encoding(), catalogue));
+  if (battery) result.flags.push_back({"battery", "all", {"--battery"}});
   for (const auto& [key, texts] : keys) {
     for (const std::string& text : texts) result.flags.push_back({key, text, {"--" + key}});
   }
@@ -34,9 +46,9 @@ std::optional<Shard> Arguments::chosen_shard() const {
   return parse_at({"--shard"}, [&] { return parse_shard(*shard); });
 }
 
-Plan Arguments::plan(const Catalogue& catalogue) const {
+Plan Arguments::plan(Catalogue& catalogue) const {
   const std::optional<Shard> part = chosen_shard();
-  Plan result = make_plan(selection(), catalogue);
+  Plan result = plan_for(selection(catalogue), catalogue, backend_specs(), backend_options());
   if (part) keep_shard(result, *part);
   return result;
 }
@@ -75,7 +87,7 @@ std::optional<std::string> Arguments::folder() const {
   return out;
 }
 
-RunOptions Arguments::run_options(const Catalogue& catalogue) const {
+RunOptions Arguments::run_options(Catalogue& catalogue) const {
   const OutputOptions output{folder(), resume ? EarlierRun::kResume : earlier_run(),
                              output_format()};
   if (resume && !(out && output.has_folder()))
@@ -94,7 +106,7 @@ RunOptions Arguments::run_options(const Catalogue& catalogue) const {
   std::optional<double> soak_seconds;
   if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
   return {.catalogue = catalogue,
-          .selection = selection(),
+          .selection = selection(catalogue),
           .shard = chosen_shard(),
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),

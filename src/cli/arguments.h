@@ -21,6 +21,9 @@ struct Arguments {
   // The files are configs or runs, depending on the command.
   std::vector<std::string> files;
   std::optional<std::string> encoding;
+  std::vector<std::string> operator_files;
+  std::vector<std::string> op_names;
+  bool battery = false;
   std::vector<std::string> cases;
   std::vector<std::string> filters;
   std::vector<std::string> settings;                     // weight=0.5
@@ -48,12 +51,14 @@ struct Arguments {
   bool dump = false;
 
   Encoding file_encoding() const;
-  Selection selection() const;
-  Plan plan(const Catalogue& catalogue) const;
+  // Those that take a catalogue add the user's definitions to it.
+  std::vector<const Op*> load_operator_files(Catalogue& catalogue) const;
+  Selection selection(Catalogue& catalogue) const;
+  Plan plan(Catalogue& catalogue) const;
   std::vector<BackendSpec> backend_specs() const;
   BackendOptions backend_options() const;
   Format output_format() const;
-  RunOptions run_options(const Catalogue& catalogue) const;
+  RunOptions run_options(Catalogue& catalogue) const;
   GateRules gate_rules(GateRules defaults = {}) const;
   CompareOptions compare_options() const;
   OutputOptions comparison_output() const;

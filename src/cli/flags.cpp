@@ -21,6 +21,8 @@ constexpr const char* kRunExamples = R"(
   opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
   opgauge run --op lerps --shapes 2^10..2^24 --dtype all --set weight=0,0.3,1
   opgauge run configs/perf.yaml --backend cpu --backend torch --filter 'sinc/*'
+  opgauge run --op gelu --battery --backend torch
+  opgauge run --operators soft_clip.yaml --backend libsoft_clip.so
   opgauge run configs/gate.yaml --backend old.so --backend new.so)";
 
 constexpr const char* kCompareExamples = R"(
@@ -52,6 +54,11 @@ void add_encoding_flag(CLI::App& command, Arguments& arguments, const std::strin
                "Of " + files + ", such as gbk or windows-1252 (default: UTF-8)");
 }
 
+void add_operators_flag(CLI::App& command, Arguments& arguments) {
+  add_repeatable(command, "--operators", arguments.operator_files, "FILE",
+                 "Definitions of your own operators; may be repeated");
+}
+
 void add_selection_flags(CLI::App& command, Arguments& arguments) {
   const auto key = [&](const std::string& name, const char* value_name, const char* help) {
     add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
@@ -59,7 +66,10 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   command.add_option("files", arguments.files,
                      "YAML, JSON or CSV configs, or TTK or ATK case files; - is standard input");
   add_encoding_flag(command, arguments, "the files");
-  key("op", "LIST", "Operators, or all; see 'opgauge ops'");
+  add_operators_flag(command, arguments);
+  key("op", "LIST", "Operators, all or tuned; see 'opgauge ops'");
+  command.add_flag("--battery", arguments.battery,
+                   "Derive the cases from each operator's definition, so no shape is needed");
   key("shape", "SHAPE", "One shape, such as 1024x1024; may be repeated");
   key("shapes", "LIST", "Several shapes, such as 4x2,2^10..2^24");
   key("dtype", "LIST", "Types of the first tensor, or all (default: fp32)");
@@ -166,13 +176,22 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_backend_flags(run, arguments);
   add_run_flags(run, arguments);
   add_gate_flags(run, arguments, "5%");
-  add_selection_flags(add(kList, "list", "Show the cases of a sweep, and run nothing",
-                          "\n  opgauge list configs/perf.yaml --filter 'sinc/*' --format csv"),
-                      arguments);
-  add(kOps, "ops", "Show the operators and their arguments", "\n  opgauge ops | grep -A3 '^lerps'");
-  add_backend_flags(add(kBackends, "backends", "Show which backends work here, and why not",
-                        "\n  opgauge backends --backend ascend --device 1"),
-                    arguments);
+
+  CLI::App& list = add(kList, "list", "Show the cases of a sweep, and run nothing",
+                       "\n  opgauge list configs/perf.yaml --filter 'sinc/*' --format csv");
+  add_selection_flags(list, arguments);
+  add_backend_flags(list, arguments);
+
+  CLI::App& ops = add(kOps, "ops", "Show the operators, or the definitions of some",
+                      "\n  opgauge ops gelu\n  opgauge ops soft_clip --operators soft_clip.yaml");
+  ops.add_option("names", arguments.op_names, "The operators to show in full");
+  add_operators_flag(ops, arguments);
+  add_encoding_flag(ops, arguments, "the files");
+
+  CLI::App& backends = add(kBackends, "backends", "Show which backends work here, and why not",
+                           "\n  opgauge backends --backend ascend --device 1");
+  add_backend_flags(backends, arguments);
+  add_operators_flag(backends, arguments);
 
   CLI::App& compare = add(kCompare, "compare", "Gate a run against a baseline", kCompareExamples);
   add_runs(compare, "BASE and NEW, each a run folder or its CSV; or one run of two builds");

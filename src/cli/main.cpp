@@ -5,7 +5,7 @@
 namespace opgauge {
 namespace {
 
-bool dispatch(const Arguments& arguments, const Catalogue& catalogue) {
+bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
   using enum Arguments::Command;
   switch (arguments.command) {
     case kRun:
@@ -13,9 +13,11 @@ bool dispatch(const Arguments& arguments, const Catalogue& catalogue) {
     case kList:
       return list_cases(arguments.plan(catalogue), arguments.output_format());
     case kOps:
-      list_ops(catalogue);
+      arguments.load_operator_files(catalogue);
+      list_ops(catalogue, arguments.op_names);
       break;
     case kBackends:
+      arguments.load_operator_files(catalogue);
       list_backends(arguments.backend_specs(), arguments.backend_options(), catalogue);
       break;
     case kCompare:
@@ -45,7 +47,7 @@ bool run_program(int argc, char** argv) {
     serve_requests();
     return true;
   }
-  const Catalogue catalogue = Catalogue::shipped();
+  Catalogue catalogue = Catalogue::shipped();
   const std::optional<Arguments> arguments = read_command_line(argc, argv, catalogue);
   return !arguments || dispatch(*arguments, catalogue);
 }

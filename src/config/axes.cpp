@@ -6,6 +6,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "ops/family_rules.h"
 
 namespace opgauge {
 namespace {
@@ -15,6 +16,8 @@ constexpr int64_t kMaxOptions = 1'000'000;
 bool is_all(std::string_view text) { return is_same_name(text, "all"); }
 
 bool gives_size(const Op& op, Target target) {
+  if (rules_of(op.family).terms_at_the_end && target == Target{*op.find("end"), Field::kValue})
+    return true;
   return target == Target{op.first_tensor, Field::kShape} ||
          op.arguments[target.argument].role == Role::kCount;
 }
@@ -27,23 +30,6 @@ int64_t count_options(const Argument& argument, Field field, std::string_view te
 }
 
 }  // namespace
-
-std::vector<const Op*> ops_of(const Sweep& sweep, const Catalogue& catalogue) {
-  const Axis* axis = sweep.find("op");
-  if (axis == nullptr) throw InputError(sweep.place(), "this sweep has no 'op'");
-  std::vector<const Op*> ops;
-  const auto add = [&](const Op& op) {
-    if (std::ranges::count(ops, &op) == 0) ops.push_back(&op);
-  };
-  for (const Item& item : axis->items) {
-    if (is_all(item.text)) {
-      std::ranges::for_each(catalogue.ops(), add);
-    } else {
-      add(*parse_at(item.place, [&] { return &catalogue.parse(item.text); }));
-    }
-  }
-  return ops;
-}
 
 std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_op) {
   std::vector<BoundAxis> all;
@@ -88,6 +74,7 @@ OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
   if (std::ranges::any_of(axes, [&](const BoundAxis& a) { return gives_size(op, a.target); })) {
     return std::nullopt;
   }
+  if (rules_of(op.family).terms_at_the_end) return op.name + " needs a 'shape' or 'end'";
   const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
   return op.name + " needs a 'shape'" +
          (counter == op.arguments.end() ? "" : " or " + quote(counter->name));
@@ -101,8 +88,8 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
   const auto add_item = [&](std::string_view text) {
     switch (axis.target.field) {
       case Field::kValue:
-        if (argument.role != Role::kCount) return add(std::vector{parse_number(text)});
-        for (const int64_t size : parse_sizes(text)) options_.emplace_back(Number(size));
+        if (argument.role != Role::kCount) return add(std::vector{parse_literal(argument, text)});
+        for (const int64_t size : parse_sizes(text)) options_.emplace_back(Literal{Number(size)});
         return;
       case Field::kDtype:
         has_all_dtypes_ |= is_all(text);

@@ -10,8 +10,6 @@
 // This file says what the axes of a sweep mean for each of its operators.
 namespace opgauge {
 
-std::vector<const Op*> ops_of(const Sweep& sweep, const Catalogue& catalogue);
-
 struct BoundAxis {
   Target target;
   const Axis* source;
@@ -35,7 +33,7 @@ class Options {
   void apply(size_t option, std::vector<Choice>& choices) const;
 
  private:
-  using Option = std::variant<Number, DType, Shape, Layout, DataSpec, std::string>;
+  using Option = std::variant<Literal, DType, Shape, Layout, DataSpec, std::string>;
 
   size_t argument_;
   std::vector<Option> options_;

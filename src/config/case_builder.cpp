@@ -5,33 +5,11 @@
 #include "base/text.h"
 #include "config/keys.h"
 #include "ops/contract.h"
+#include "ops/family_rules.h"
+#include "ops/promotion.h"
 
 namespace opgauge {
 namespace {
-
-DType dtype_by_rule(DtypeRule rule, DType first, Number value) {
-  using enum DType;
-  switch (rule) {
-    case DtypeRule::kSame:
-      break;
-    case DtypeRule::kBool:
-      return kBool;
-    case DtypeRule::kFp32:
-      return kFp32;
-    case DtypeRule::kFloating:
-      return is_integral(first) ? kFp32 : first;
-    // A comparand takes the tensor's type, unless that would change the meaning of the value.
-    case DtypeRule::kComparand:
-      if (!is_integral(first) || holds(first, value)) break;
-      return holds(kInt64, value) ? kInt64 : kFp32;
-    // The end of a range takes a type that loses nothing that the output could hold.
-    case DtypeRule::kRangeEnd:
-      if (!is_integral(first)) return first == kFp64 ? kFp64 : kFp32;
-      if (holds(kInt32, value)) return kInt32;
-      return holds(kInt64, value) ? kInt64 : kFp64;
-  }
-  return first;
-}
 
 // The builder fills in a case field by field. The id is OP/DTYPE/SHAPE, then KEY=VALUE for each
 // scalar and for whatever else differs from its default, so it is both short and a complete
@@ -46,12 +24,19 @@ class CaseBuilder {
   }
 
   std::variant<Case, std::string> build() && {
-    choose_first_tensor();
-    for (size_t i = 0; i < choices_.size(); ++i) {
-      if (OptionalError error = choose_alias(i)) return *error;
-      choose_operand(i);
+    choose_values();
+    if (OptionalError error = choose_first_tensor()) return *error;
+    // The dtype of an output follows from those of all the inputs.
+    for (const bool is_output : {false, true}) {
+      for (size_t i = 0; i < choices_.size(); ++i) {
+        if (op_.arguments[i].is_writable() != is_output) continue;
+        if (OptionalError error = choose_alias(i)) return *error;
+        choose_operand(i);
+      }
     }
     choose_data();
+    std::ranges::stable_sort(notes_, {}, &Note::order);
+    for (const Note& each : notes_) case_.id += each.text;
     if (OptionalError error = shape_output()) return *error;
     for (const Operand& operand : case_.operands) {
       if (OptionalError error = check(operand)) return *error;
@@ -59,6 +44,7 @@ class CaseBuilder {
     if (OptionalError error = type_mismatch(case_); error && !only_names_another_precision()) {
       return *error;
     }
+    if (OptionalError error = op_.promotes ? std::nullopt : mixed_dtypes(case_)) return *error;
     return std::move(case_);
   }
 
@@ -79,15 +65,66 @@ class CaseBuilder {
 
   Operand& first() { return case_.operands[first_]; }
 
-  void choose_first_tensor() {
-    first().dtype = choices_[first_].dtype.value_or(DType::kFp32);
+  void choose_values() {
     for (size_t i = 0; i < choices_.size(); ++i) {
-      if (op_.arguments[i].role == Role::kCount && choices_[i].value) {
-        first().shape = {static_cast<int64_t>(*choices_[i].value)};
+      const Argument& argument = op_.arguments[i];
+      Literal value = choices_[i].value.value_or(argument.default_value);
+      // The argument that names the output's dtype follows that dtype, where a sweep gives only it.
+      const std::optional<DType> result = choices_[case_.index_of(case_.first_output())].dtype;
+      if (argument.role == Role::kDtype && op_.result == ResultRule::kArgument &&
+          !choices_[i].value && result) {
+        value = parse_literal(argument, name_of(*result));
       }
+      Operand& operand = case_.operands[i];
+      operand.value = value.number;
+      operand.text = value.text;
+      if (value.is_none) operand.argument = &no_argument();
     }
+  }
+
+  OptionalError choose_first_tensor() {
+    first().dtype = choices_[first_].dtype.value_or(default_dtype(op_));
+    const std::vector<size_t> counts = counts_of(op_);
+    for (const size_t i : counts) first().shape.push_back(static_cast<int64_t>(case_.operands[i].value));
     if (choices_[first_].shape) first().shape = *choices_[first_].shape;
-    case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(first().shape);
+    const Shape& shape = first().shape;
+    if (counts.size() > 1 && shape.size() != counts.size())
+      return fmt::format("the shape must have rank {}", counts.size());
+    for (size_t axis = 0; axis < counts.size(); ++axis) {
+      Operand& count = case_.operands[counts[axis]];
+      const int64_t size = counts.size() == 1 ? element_count(shape) : shape[axis];
+      if (!choices_[counts[axis]].value) count.value = size;
+      if (count.value == size) continue;
+      return fmt::format("shape {} does not hold {} {}", format_shape(shape),
+                         format_number(count.value), count.argument->name);
+    }
+    if (rules_of(op_.family).terms_at_the_end) {
+      if (OptionalError error = fit_range()) return error;
+    }
+    case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(shape);
+    return std::nullopt;
+  }
+
+  // The end of a stepped range follows from the shape, or the shape from the end. Libraries count
+  // the steps in fp32 or in fp64, so they may differ by one where the end is close to a term.
+  OptionalError fit_range() {
+    const size_t end = *op_.find("end");
+    const Number step = case_["step"].value;
+    if (!choices_[end].value) {
+      const int closed = *rules_of(op_.family).terms_at_the_end;
+      const Number short_by = is_integral(first().dtype) ? closed : 0.5;
+      case_.operands[end].value = static_cast<double>(
+          case_["start"].value + (element_count(first().shape) - short_by) * step);
+    }
+    for (size_t i = 0; i < choices_.size(); ++i) {
+      if (i != first_) case_.operands[i].dtype = choices_[i].dtype.value_or(usual_dtype_of(i));
+    }
+    const Number length = range_length(case_);
+    if (!(length <= kMaxElements)) return "start, end and step give no range";
+    const Shape shape = {static_cast<int64_t>(length)};
+    if (!choices_[first_].shape) first().shape = shape;
+    if (first().shape == shape) return std::nullopt;
+    return fmt::format("start, end and step give the shape {}", format_shape(shape));
   }
 
   OptionalError choose_alias(size_t i) {
@@ -104,30 +141,43 @@ class CaseBuilder {
     return std::nullopt;
   }
 
-  DType usual_dtype(const Operand& operand) {
-    if (operand.alias)
-      return choices_[*operand.alias].dtype.value_or(usual_dtype(case_.operands[*operand.alias]));
-    return dtype_by_rule(operand.argument->default_dtype, first().dtype, operand.value);
+  DType usual_dtype_of(size_t i) {
+    const Operand& operand = case_.operands[i];
+    const Argument& argument = *operand.argument;
+    if (operand.alias) return case_.operands[*operand.alias].dtype;
+    if (argument.role == Role::kOutput) {
+      const DType natural = natural_dtype(case_, operand);
+      const bool is_fixed = argument.has_own_dtypes && !op_.promotes;
+      return is_fixed ? usual_dtype(argument, natural, 0) : natural;
+    }
+    const auto rule = rules_of(op_.family).scalar_dtype;
+    return rule != nullptr ? rule(first().dtype, operand.value)
+                           : usual_dtype(argument, first().dtype, operand.value);
+  }
+
+  Shape usual_shape(const Operand& input) {
+    if (input.argument->is_shaped_freely()) return first().shape;
+    if (input.argument->is_single) return {};
+    const int64_t axis = case_.axis_of(input);
+    return {axis >= 0 && axis < std::ssize(first().shape) ? first().shape[axis] : 1};
   }
 
   void choose_operand(size_t i) {
-    const Argument& argument = op_.arguments[i];
     const Choice& choice = choices_[i];
     Operand& operand = case_.operands[i];
-    if (argument.role == Role::kCount) {
-      operand.value = choice.value.value_or(element_count(first().shape));
-    } else if (argument.has_value()) {
-      operand.value = choice.value.value_or(argument.default_value);
-      note({i, Field::kValue}, format_number(operand.value));
-    }
-    if (i != first_ && argument.has_dtype()) {
-      const DType usual = usual_dtype(operand);
+    const Argument& declared = op_.arguments[i];
+    if (declared.has_value() || operand.is_none() != declared.default_value.is_none)
+      note({i, Field::kValue}, format_literal(declared, operand.literal()));
+    if (operand.is_none()) return;
+    if (i != first_ && declared.has_dtype()) {
+      const DType usual = usual_dtype_of(i);
       operand.dtype = choice.dtype.value_or(usual);
       if (operand.dtype != usual) note({i, Field::kDtype}, name_of(operand.dtype));
     }
-    if (i != first_ && argument.is_read()) {
-      operand.shape = choice.shape.value_or(first().shape);
-      if (operand.shape != first().shape) note({i, Field::kShape}, format_shape(operand.shape));
+    if (i != first_ && declared.is_read()) {
+      const Shape usual = usual_shape(operand);
+      operand.shape = choice.shape.value_or(usual);
+      if (operand.shape != usual) note({i, Field::kShape}, format_shape(operand.shape));
     }
     const Layout usual =
         operand.alias ? choices_[*operand.alias].layout.value_or(Layout{}) : Layout{};
@@ -135,7 +185,7 @@ class CaseBuilder {
     if (operand.layout != usual) note({i, Field::kLayout}, format_layout(operand.layout));
   }
 
-  // The other inputs follow the first tensor.
+  // The other inputs follow the first tensor, unless the definition gives them data of their own.
   void choose_data() {
     DataSpec usual;
     if (op_.needs_ties) {
@@ -144,8 +194,9 @@ class CaseBuilder {
     }
     const DataSpec of_first = choices_[first_].data.value_or(usual);
     for (size_t i = 0; i < choices_.size(); ++i) {
-      if (!op_.arguments[i].is_read()) continue;
-      const DataSpec& expected = i == first_ ? usual : of_first;
+      const Argument& argument = *case_.operands[i].argument;
+      if (!argument.is_read()) continue;
+      const DataSpec expected = argument.data.value_or(i == first_ ? usual : of_first);
       const DataSpec& data = case_.operands[i].data = choices_[i].data.value_or(expected);
       if (choices_[i].data && format_data(data) != format_data(expected)) {
         note({i, Field::kData}, format_data(data));
@@ -153,15 +204,23 @@ class CaseBuilder {
     }
   }
 
+  // An id lists the arguments in their order, and the data last.
   void note(Target target, const std::string& text) {
-    case_.id += "/" + key_for(op_, target) + "=" + text;
+    notes_.push_back({target.field == Field::kData ? SIZE_MAX : target.argument,
+                      "/" + key_for(op_, target) + "=" + text});
   }
 
   OptionalError shape_output() {
     Shape result = first().shape;
     for (const Operand* input : case_.inputs()) {
-      const std::optional<Shape> wider = broadcast(result, input->shape);
-      if (!wider) {
+      Shape shape = input->shape;
+      const bool is_one = element_count(shape) == 1 && shape.size() <= 1;
+      if (input->argument->is_single && !is_one) return input->argument->name + " must be one element";
+      if (is_one && !input->argument->is_shaped_freely()) continue;
+      const int64_t padding = case_.padding_of(*input);
+      shape.resize(shape.size() + std::max<int64_t>(padding, 0), 1);
+      const std::optional<Shape> wider = broadcast(result, shape);
+      if (!wider || padding < 0 || (!input->argument->is_shaped_freely() && wider != result)) {
         return format_shape(result) + " and " + format_shape(input->shape) + " do not broadcast";
       }
       result = *wider;
@@ -172,17 +231,13 @@ class CaseBuilder {
         return fmt::format("a result of shape {} does not fit in place in {}", format_shape(result),
                            format_shape(operand.shape));
       }
-      if (operand.argument->is_written()) operand.shape = result;
+      if (operand.argument->is_writable()) operand.shape = result;
     }
     return std::nullopt;
   }
 
   OptionalError check(const Operand& operand) {
     const Argument& argument = *operand.argument;
-    if (argument.role == Role::kCount && operand.value != element_count(first().shape)) {
-      return fmt::format("shape {} does not hold {} {}", format_shape(first().shape),
-                         format_number(operand.value), argument.name);
-    }
     if (argument.has_dtype() && !contains(argument.dtypes, operand.dtype)) {
       return fmt::format("{} cannot be {} (it takes {})", argument.name, name_of(operand.dtype),
                          names_of(argument.dtypes));
@@ -210,10 +265,23 @@ class CaseBuilder {
   const Op& op_;
   const std::vector<Choice>& choices_;
   size_t first_;
+  struct Note {
+    size_t order;
+    std::string text;
+  };
+  std::vector<Note> notes_;
   Case case_;
 };
 
 }  // namespace
+
+DType default_dtype(const Op& op) {
+  const DTypes& dtypes = op.arguments[op.first_tensor].dtypes;
+  for (const DType dtype : {DType::kFp32, DType::kFp16, DType::kInt32}) {
+    if (contains(dtypes, dtype)) return dtype;
+  }
+  return dtypes.back();
+}
 
 std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choice>& choices) {
   return CaseBuilder(op, choices).build();

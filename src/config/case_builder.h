@@ -12,7 +12,7 @@ namespace opgauge {
 
 // A Choice is what a sweep says about one argument. A field that is empty takes its default.
 struct Choice {
-  std::optional<Number> value;
+  std::optional<Literal> value;
   std::optional<DType> dtype;
   std::optional<Shape> shape;
   std::optional<Layout> layout;
@@ -20,6 +20,9 @@ struct Choice {
   std::optional<std::string> alias{};  // The alias is the name of an input, or "none".
   bool dtype_is_named = true;          // A dtype that comes from `all` is not named.
 };
+
+// The first tensor is fp32 by default, if the operator takes that.
+DType default_dtype(const Op& op);
 
 // This gives the case with its id, or says why the operator does not support the combination. Each
 // argument has one choice. The first tensor needs a shape, unless a count gives its length.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/installation.h"
 #include "base/text.h"
 #include "config/import/readers.h"
 
@@ -35,9 +36,29 @@ std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::strin
 
 }  // namespace
 
-std::vector<ImportedRow> read_config(const std::string& path, const Encoding& encoding,
-                                     const Keys& keys, uint64_t seed, const SweepVisitor& visit) {
-  const std::string text = read_text_file(path, kMaxConfigBytes, encoding);
+ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue) {
+  ConfigFile file{path, read_text_file(path, kMaxConfigBytes,
+                                       is_shipped_config(path) ? Encoding() : encoding)};
+  // This quick look spares most configs a second parse.
+  if (lower(file.text).find("operators") != std::string::npos && !is_csv(path, file.text) &&
+      !header_if_ttk(path, file.text) && !is_atk(file.text, source_name(path))) {
+    file.declared = catalogue.load(file.text, source_name(path));
+  }
+  return file;
+}
+
+std::vector<const Op*> load_operators(const std::string& path, const Encoding& encoding,
+                                      Catalogue& catalogue) {
+  std::vector<const Op*> declared = load_config(path, encoding, catalogue).declared;
+  if (declared.empty())
+    throw InputError({source_name(path), 1}, "the file defines nothing under 'operators'");
+  return declared;
+}
+
+std::vector<ImportedRow> read_config(const ConfigFile& file, const Keys& keys, uint64_t seed,
+                                     const SweepVisitor& visit) {
+  const std::string& path = file.path;
+  const std::string& text = file.text;
   const std::string source = source_name(path);
   const std::optional<CsvHeader> ttk_header = header_if_ttk(path, text);
   const bool is_table = is_csv(path, text);

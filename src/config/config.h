@@ -15,11 +15,24 @@ namespace opgauge {
 
 using SweepVisitor = std::function<void(Sweep)>;
 
+struct ConfigFile {
+  std::string path;
+  std::string text;
+  // The definitions in the file declare these operators.
+  std::vector<const Op*> declared{};
+};
+
+// This reads a config, and adds the operators that it defines to the catalogue. The path "-" is
+// standard input.
+ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue);
+// This does the same for a file that must define an operator. Any sweeps in it are ignored.
+std::vector<const Op*> load_operators(const std::string& path, const Encoding& encoding,
+                                      Catalogue& catalogue);
+
 // This visits each sweep of a config as it is read. A TTK or ATK file has rows and no sweeps, and
-// its rows are returned. The path "-" is standard input. The seed decides the values that an
-// imported row leaves to chance.
-std::vector<ImportedRow> read_config(const std::string& path, const Encoding& encoding,
-                                     const Keys& keys, uint64_t seed, const SweepVisitor& visit);
+// its rows are returned. The seed decides the values that an imported row leaves to chance.
+std::vector<ImportedRow> read_config(const ConfigFile& file, const Keys& keys, uint64_t seed,
+                                     const SweepVisitor& visit);
 
 // The text is UTF-8, and `source` names it in messages.
 void read_yaml_config(const std::string& text, const std::string& source, const Keys& keys,

@@ -41,10 +41,9 @@ int64_t copy_number(const Sweep& sweep) {
 
 }  // namespace
 
-double count_combinations(const Sweep& sweep, const Catalogue& catalogue) {
+double count_combinations(const Sweep& sweep, const std::vector<const Op*>& ops) {
   // An operator has at most about this many ways to corrupt one call.
   constexpr double kInvalidCallsPerCase = 100;
-  const std::vector<const Op*> ops = ops_of(sweep, catalogue);
   double total = 0;
   for (const Op* op : ops) {
     const std::vector<BoundAxis> axes = bind_axes(*op, sweep, ops.size() == 1);
@@ -55,9 +54,8 @@ double count_combinations(const Sweep& sweep, const Catalogue& catalogue) {
   return total;
 }
 
-Expansion expand(const Sweep& sweep, const Catalogue& catalogue,
+Expansion expand(const Sweep& sweep, const std::vector<const Op*>& ops,
                  const std::function<void(Case)>& visit) {
-  const std::vector<const Op*> ops = ops_of(sweep, catalogue);
   const int64_t copy = copy_number(sweep);
   const std::function<void(Case)> visit_copy = [&](Case test_case) {
     if (copy > 1) test_case.id = id_of_copy(test_case.id, copy);

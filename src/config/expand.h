@@ -18,10 +18,10 @@ struct Expansion {
 };
 
 // This counts the combinations without making them, so that too large a sweep is refused at once.
-double count_combinations(const Sweep& sweep, const Catalogue& catalogue);
+double count_combinations(const Sweep& sweep, const std::vector<const Op*>& ops);
 
 // This visits the case of each combination that the operator supports.
-Expansion expand(const Sweep& sweep, const Catalogue& catalogue,
+Expansion expand(const Sweep& sweep, const std::vector<const Op*>& ops,
                  const std::function<void(Case)>& visit);
 
 // A run holds each id once, so a case that runs again gets the id of a numbered copy.

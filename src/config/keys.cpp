@@ -20,7 +20,7 @@ bool has_field(const Op& op, Target target) {
   const Argument& argument = op.arguments[target.argument];
   switch (target.field) {
     case kValue:
-      return !argument.is_tensor();
+      return !argument.is_tensor() || argument.is_optional;
     case kDtype:
       return argument.has_dtype();
     case kShape:
@@ -57,7 +57,7 @@ std::vector<std::string> spellings_of(const Op& op, Target target) {
 std::string fold_key(std::string_view text) { return replace_all(fold_name(text), ".", ""); }
 
 std::vector<std::string> general_keys() {
-  std::vector<std::string> keys = {"op", "misuse", "copy"};
+  std::vector<std::string> keys = {"op", "misuse", "copy", "battery"};
   std::ranges::copy(SettingsRules::keys(), std::back_inserter(keys));
   std::ranges::copy(Requirements::keys(), std::back_inserter(keys));
   return keys;
@@ -130,20 +130,15 @@ const Key& Keys::parse(std::string_view text) const {
   if (folded.ends_with("strides") || folded.ends_with("offset")) {
     throw ParseError("unknown key " + quote(text) + "; did you mean 'layout: strides(8, 1)+4'?");
   }
-  if (folded.ends_with("tol")) {
-    throw ParseError("unknown key " + quote(text) + "; did you mean 'tolerance: rtol(X)+atol(Y)'?");
-  }
+  if (folded.ends_with("tol")) throw ParseError(advice_on_tolerance(text));
   for (const char* flag : {"backend", "device", "threads", "contract", "format", "filter"}) {
     if (folded == flag) throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
   }
   throw unknown_name("key", text, spellings_);
 }
 
-bool is_remark(std::string_view text) {
-  std::string key = fold_key(text);
-  if (key.ends_with('s')) key.pop_back();
-  return text.starts_with("x-") || key == "name" || key == "comment" || key == "note" ||
-         key == "remark";
+std::string advice_on_tolerance(std::string_view key) {
+  return "unknown key " + quote(key) + "; did you mean 'tolerance: rtol(X)+atol(Y)'?";
 }
 
 std::string key_for(const Op& op, Target target) {

@@ -60,8 +60,8 @@ class Keys {
   std::vector<std::string> spellings_;
 };
 
-// The keys name, comment, note and remark, and any key that starts with x-, are for the reader.
-bool is_remark(std::string_view text);
+// A key such as rtol is an argument of some operators, and otherwise a slip.
+std::string advice_on_tolerance(std::string_view key);
 
 // This gives the key that a case id uses for the target.
 std::string key_for(const Op& op, Target target);

@@ -12,8 +12,7 @@
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "config/axes.h"
-#include "config/config.h"
+#include "config/battery.h"
 #include "config/expand.h"
 #include "config/settings_rules.h"
 
@@ -56,9 +55,10 @@ std::string id_of_skipped(const std::string& name) {
 // all are read, so a limit or a bad key is reported without that wait.
 class Planner {
  public:
-  Planner(const Selection& selection, const Catalogue& catalogue)
+  Planner(const Selection& selection, const Catalogue& catalogue, const Availability& is_available)
       : selection_(selection),
         catalogue_(catalogue),
+        is_available_(is_available),
         keys_(catalogue),
         flags_(sweep_of_flags(selection.flags, keys_)),
         flag_rules_(flags_, catalogue),
@@ -77,32 +77,84 @@ class Planner {
     for (; !waiting_.empty(); waiting_.pop_front()) {
       std::visit([this](const auto& next) { add(next); }, waiting_.front());
     }
-    if (plan_.cases.empty() && plan_.filtered == 0) throw InputError(first_empty_.value());
+    if (plan_.cases.empty() && plan_.filtered == 0) 
+      throw first_empty_.value_or(InputError(flags_.place(), "no case is left for this backend"));
     return std::move(plan_);
   }
 
  private:
   using Rows = std::vector<ImportedRow>;
 
+  struct ChosenSweep {
+    Sweep sweep;
+    OpSelection selection;
+    // A sweep of the battery tries more than an operator takes, so what it leaves out is no news.
+    bool is_derived = false;
+  };
+
   void read_selection() {
-    const SweepVisitor keep = [this](Sweep sweep) {
-      sweep.override_with(flags_);
-      count(sweep);
-      waiting_.emplace_back(std::move(sweep));
-    };
-    for (const std::string& file : selection_.files) {
-      const Encoding encoding = is_shipped_config(file) ? Encoding() : selection_.encoding;
-      Rows rows = read_config(file, encoding, keys_, flag_rules_.general().seed, keep);
+    std::vector<const Op*> declared = selection_.declared;
+    std::optional<Sweep> defaults;
+    for (const ConfigFile& file : selection_.files) {
+      declared.insert(declared.end(), file.declared.begin(), file.declared.end());
+      const bool is_shipped = is_shipped_config(file.path);
+      Rows rows = read_config(file, keys_, flag_rules_.general().seed, [&](Sweep sweep) {
+        // A file that defines operators need not sweep them.
+        const bool is_bare = !file.declared.empty() && sweep.find("op") == nullptr && !has_size(sweep);
+        if (is_bare) return void(defaults = std::move(sweep));
+        if (!file.declared.empty()) name_ops(sweep, file.declared);
+        keep(std::move(sweep), is_shipped);
+      });
       for (const ImportedRow& row : rows) {
-        if (flags_reshape_ && !row.origin.obstacle) count(sweep_of(row));
+        if (flags_reshape_ && !row.origin.obstacle) count(chosen(sweep_of(row)));
       }
-      waiting_.emplace_back(std::move(rows));
+      if (!rows.empty()) waiting_.emplace_back(std::move(rows));
     }
     for (const std::string& id : selection_.case_ids) keep(sweep_from_id(id, keys_, {"--case"}));
-    if (!waiting_.empty()) return;
-    if (flags_.find("op") == nullptr)
+    if (!waiting_.empty() || !plan_.unavailable.empty()) return;
+    if (flags_.find("op") == nullptr && declared.empty())
       throw InputError(flags_.place(), "name a config file, or give --op and --shape");
-    keep(Sweep(flags_.place()));
+    // With definitions and no shape, the battery runs.
+    Sweep sweep = defaults.value_or(Sweep(flags_.place()));
+    if (!declared.empty()) name_ops(sweep, declared);
+    if (!declared.empty() && !has_size(flags_) && sweep.find("battery") == nullptr)
+      sweep.add(make_axis(keys_.parse("battery"), "all", sweep.place()));
+    keep(std::move(sweep));
+  }
+
+  static bool has_size(const Sweep& sweep) {
+    return std::ranges::any_of(sweep.axes(), [](const Axis& axis) { return axis.key->takes_sizes; });
+  }
+
+  void name_ops(Sweep& sweep, const std::vector<const Op*>& ops) const {
+    if (sweep.find("op") != nullptr) return;
+    Axis axis{&keys_.parse("op"), {}, sweep.place()};
+    for (const Op* op : ops) axis.items.push_back({op->symbol, sweep.place()});
+    sweep.add(std::move(axis));
+  }
+
+  ChosenSweep chosen(Sweep sweep, bool is_shipped = false) const {
+    OpSelection selection = select_ops(sweep, catalogue_, is_available_, is_shipped);
+    return {std::move(sweep), std::move(selection)};
+  }
+
+  void keep(Sweep sweep, bool is_shipped = false) {
+    sweep.override_with(flags_);
+    ChosenSweep whole = chosen(std::move(sweep), is_shipped);
+    plan_.unavailable.merge(whole.selection.unavailable);
+    if (whole.selection.ops.empty()) return;
+    if (whole.sweep.find("battery") == nullptr) {
+      count(whole);
+      waiting_.emplace_back(std::move(whole));
+      return;
+    }
+    note_keys(whole);
+    for (const Op* op : whole.selection.ops) {
+      OpSelection one{{op}, {}, {}};
+      if (whole.selection.named.contains(op)) one.named.insert(op);
+      for (Sweep& derived : battery_of(*op, whole.sweep, keys_))
+        count(std::get<ChosenSweep>(waiting_.emplace_back(ChosenSweep{std::move(derived), one, true})));
+    }
   }
 
   Sweep sweep_of(const ImportedRow& row) const {
@@ -111,13 +163,18 @@ class Planner {
     return sweep;
   }
 
-  void count(const Sweep& sweep) {
-    combinations_ += count_combinations(sweep, catalogue_);
+  void count(const ChosenSweep& chosen) {
+    combinations_ += count_combinations(chosen.sweep, chosen.selection.ops);
     if (combinations_ > kMaxCombinations) {
-      throw InputError(sweep.place(), fmt::format("this sweep takes the run past {} combinations",
-                                                  kMaxCombinations));
+      throw InputError(chosen.sweep.place(),
+                       fmt::format("this sweep takes the run past {} combinations", kMaxCombinations));
     }
-    const std::vector<const Op*> ops = ops_of(sweep, catalogue_);
+    if (!chosen.is_derived) note_keys(chosen);
+  }
+
+  void note_keys(const ChosenSweep& chosen) {
+    const Sweep& sweep = chosen.sweep;
+    const std::vector<const Op*>& ops = chosen.selection.ops;
     for (const Axis& axis : sweep.axes()) {
       const auto applies = [&](const Op* op) { return axis.key->targets.contains(op); };
       // When --op has replaced the operators of a file, the keys of that file may be idle.
@@ -143,24 +200,31 @@ class Planner {
             fmt::format("{} is a tensor in {}; to fill it with one value, use {}.data=constant(X)",
                         quote(key), use.op->name, key));
       }
+      if (key.ends_with("tol")) throw InputError(use.place, advice_on_tolerance(key));
       throw InputError(use.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
                                               quote(key), use.op->name));
     }
     used_keys_.clear();
   }
 
-  void add(const Sweep& sweep) {
+  void add(const ChosenSweep& chosen) {
+    const Sweep& sweep = chosen.sweep;
+    const std::vector<const Op*>& ops = chosen.selection.ops;
     plan_.requirements.add_from(sweep);
     const SettingsRules rules(sweep, catalogue_);
-    const Expansion expansion = expand(sweep, catalogue_, [&](const Case& test_case) {
-      add_or_merge({pack(test_case), share(rules.for_case(test_case)), test_case.storage_bytes()},
-                   sweep.place());
+    const Expansion expansion = expand(sweep, ops, [&](const Case& test_case) {
+      RunSettings settings = rules.for_case(test_case);
+      settings.names_its_op = chosen.selection.named.contains(test_case.op);
+      add_or_merge({pack(test_case), share(settings), test_case.storage_bytes()}, sweep.place());
     });
-    note_left_out(sweep, expansion);
-    if (expansion.cases > 0 || first_empty_) return;
-    first_empty_.emplace(sweep.place(), "this sweep yields no case; " + why_empty(expansion));
-    // A flag such as --dtype may empty some sweeps of a file that is sound.
-    if (!flags_reshape_) throw InputError(*first_empty_);
+    if (!chosen.is_derived) note_left_out(sweep, expansion);
+    if (expansion.cases > 0) return;
+    const InputError error(sweep.place(), "this sweep yields no case; " + why_empty(expansion));
+    if (!first_empty_) first_empty_ = error;
+    // A flag such as --dtype, or a narrowed operator, may empty some sweeps of a file that is sound.
+    const auto is_narrowed = [](const Op* op) { return op->is_shipped && !op->files.empty(); };
+    if (!flags_reshape_ && !chosen.is_derived && std::ranges::none_of(ops, is_narrowed))
+      throw InputError(error);
   }
 
   void add(const Rows& rows) {
@@ -170,8 +234,8 @@ class Planner {
   void add(const ImportedRow& row) {
     const auto origin = std::make_shared<ImportSource>(row.origin);
     if (!origin->obstacle) {
-      const Sweep sweep = sweep_of(row);
-      const Expansion expansion = expand(sweep, catalogue_, [&](const Case& test_case) {
+      const auto [sweep, selection, is_derived] = chosen(sweep_of(row));
+      const Expansion expansion = expand(sweep, selection.ops, [&](const Case& test_case) {
         add_copy({pack(test_case), share(flag_rules_.for_case(test_case, row.tolerance)),
                   test_case.storage_bytes(), origin});
       });
@@ -240,11 +304,12 @@ class Planner {
 
   const Selection& selection_;
   const Catalogue& catalogue_;
+  const Availability& is_available_;
   Keys keys_;
   Sweep flags_;
   SettingsRules flag_rules_;
   bool flags_reshape_;
-  std::deque<std::variant<Sweep, Rows>> waiting_;
+  std::deque<std::variant<ChosenSweep, Rows>> waiting_;
   double combinations_ = 0;
   std::deque<KeyUse> used_keys_;
   std::deque<KeyUse> idle_keys_;
@@ -256,8 +321,9 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const Selection& selection, const Catalogue& catalogue) {
-  return Planner(selection, catalogue).make();
+Plan make_plan(const Selection& selection, const Catalogue& catalogue,
+               const Availability& is_available) {
+  return Planner(selection, catalogue, is_available).make();
 }
 
 uint64_t fingerprint(const Plan& plan) {

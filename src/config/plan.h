@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "config/config.h"
+#include "config/op_selection.h"
 #include "config/requirements.h"
-#include "formats/encoding.h"
 #include "model/import_source.h"
 #include "model/messages.h"
 #include "model/shard.h"
@@ -22,13 +23,14 @@ struct Selection {
     Place place;
   };
 
-  std::vector<std::string> files{};
+  std::vector<ConfigFile> files{};
+  // The files of --operators declare these.
+  std::vector<const Op*> declared{};
   std::vector<std::string> case_ids{};
   // A flag overrides the same key in each sweep. With no files and no ids, the flags are the sweep.
   std::vector<Flag> flags{};
   // A case is kept if any of these globs matches its id, or the name of its imported row.
   std::vector<std::string> filters{};
-  Encoding encoding{};
 };
 
 struct PlannedCase : PackedCase {
@@ -47,6 +49,7 @@ struct Plan {
   // The operators do not support this many combinations. The notes say where and why.
   int64_t left_out = 0;
   std::vector<std::string> left_out_notes;
+  std::set<const Op*> unavailable;
   int64_t filtered = 0;
   Requirements requirements;
   // Other shards run these entry points.
@@ -54,7 +57,8 @@ struct Plan {
 };
 
 // The catalogue must outlive the plan. This throws InputError.
-Plan make_plan(const Selection& selection, const Catalogue& catalogue);
+Plan make_plan(const Selection& selection, const Catalogue& catalogue,
+               const Availability& is_available = is_available_by_default);
 
 // The fingerprint changes with the cases, their order, and what hash_settings() counts.
 uint64_t fingerprint(const Plan& plan);

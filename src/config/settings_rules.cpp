@@ -26,6 +26,7 @@ RunSettings merge_settings(RunSettings kept, const RunSettings& other) {
   kept.interleave = std::max(kept.interleave, other.interleave);
   kept.budget = std::max(kept.budget, other.budget);
   kept.timeout = std::max(kept.timeout, other.timeout);
+  kept.names_its_op |= other.names_its_op;
   kept.floors.tighten(other.floors);
   return kept;
 }

@@ -15,6 +15,9 @@ struct Item {
   Place place;
 };
 
+// The axes that the tool derives have this precedence, so all that a user wrote overrides them.
+inline constexpr int kLowestPrecedence = -100;
+
 // An Axis is a key, and the values that the key takes in turn.
 struct Axis {
   const Key* key;

@@ -26,8 +26,8 @@ class YamlReader {
       if (fold_name(entry.key) == "sweeps") {
         if (list) throw InputError(entry.place, "'sweeps' is given twice");
         list.emplace(entry);
-      } else if (!is_remark(entry.key)) {
-        reject_near_miss(entry);
+      } else if (!is_remark(entry.key) && !is_same_name(entry.key, "operators")) {
+        parse_at(entry.place, [&] { reject_near_miss(entry); });
         add(defaults, entry, "");
       }
     }
@@ -44,10 +44,13 @@ class YamlReader {
   // Any other unknown key gets the nearest key of a sweep.
   void reject_near_miss(const MapEntry& entry) const {
     const Node& value = *entry.value;
-    if (keys_.find(entry.key) == nullptr && value.is_list() && !value.is_blank() &&
-        value.items[0].is_map()) {
+    if (keys_.find(entry.key) != nullptr || value.is_blank()) return;
+    if (value.is_list() && value.items[0].is_map())
       throw InputError(entry.place, unknown_name("key", entry.key, {"sweeps"}).what());
-    }
+    if (value.is_map() && !value["args"].is_null() && !value["dtypes"].is_null())
+      throw InputError(entry.place, "a definition goes under the key 'operators'");
+    if (value.is_map() && value.items[1].is_map() && !value.items[1]["args"].is_null())
+      throw InputError(entry.place, unknown_name("key", entry.key, {"operators"}).what());
   }
 
   void read_sweeps(const Node& list, const Sweep& defaults) const {

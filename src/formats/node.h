@@ -15,6 +15,7 @@ struct Node {
   enum class Kind : uint8_t { kNull, kText, kList, kMap };
   Kind kind = Kind::kNull;
   bool is_tight = false;  // A tight item follows a comma with no space.
+  uint16_t column = 0;    // The column is 0 if it is not known.
   int line = 0;
   std::string text{};
   std::vector<Node> items{};  // In a map, keys and values alternate.

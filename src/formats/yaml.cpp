@@ -79,7 +79,9 @@ class YamlParser {
   Node read(int depth) {
     if (event_.type == YAML_ALIAS_EVENT) return copy_of(anchored(), depth);
     const std::string anchor = anchor_name();
-    Node node{.line = place().line};
+    const size_t column = event_.start_mark.column + 1;
+    Node node{.column = static_cast<uint16_t>(column > UINT16_MAX ? 0 : column),
+              .line = place().line};
     if (event_.type == YAML_SCALAR_EVENT) {
       read_scalar(node);
     } else {
@@ -170,7 +172,7 @@ class YamlParser {
 
   Node copy_of(const Node& node, int depth) {
     account_for(node, depth);
-    Node copy{node.kind, node.is_tight, node.line, node.text};
+    Node copy{node.kind, node.is_tight, node.column, node.line, node.text};
     copy.items.reserve(node.items.size());
     for (const Node& item : node.items) copy.items.push_back(copy_of(item, depth + 1));
     return copy;
@@ -192,7 +194,7 @@ void require_decoded(const Node& node, const std::string& source) {
   for (const Node& item : node.items) require_decoded(item, source);
 }
 
-std::vector<MapEntry> map_entries(const Node& map, const std::string& source) {
+std::vector<MapEntry> map_entries(const Node& map, const std::string& source, bool with_columns) {
   if (!map.is_map())
     throw InputError({source, map.line}, "expected keys and values, as in 'op: sinc'");
   std::vector<MapEntry> entries;
@@ -204,6 +206,7 @@ std::vector<MapEntry> map_entries(const Node& map, const std::string& source) {
     const std::string key = flow_text(map.items[i], source);
     const Node& value = map.items[i + 1];
     place.line = map.items[i].line;
+    if (with_columns) place.column = map.items[i].column;
     if (key == "<<" && value.is_list()) {
       for (const Node& other : value.items) merged.push_back(&other);
     } else if (key == "<<") {
@@ -219,7 +222,7 @@ std::vector<MapEntry> map_entries(const Node& map, const std::string& source) {
     }
   }
   for (const Node* other : merged) {
-    for (const MapEntry& entry : map_entries(*other, source)) {
+    for (const MapEntry& entry : map_entries(*other, source, with_columns)) {
       if (keys.insert(entry.key).second) entries.push_back(entry);
     }
   }

@@ -13,7 +13,8 @@ namespace opgauge {
 
 inline bool needs_long_double(const Case& test_case) {
   return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
-    return operand.argument->is_tensor() && size_of(part_of(operand.dtype)) == 8;
+    if (operand.argument->is_tensor()) return size_of(part_of(operand.dtype)) == 8;
+    return std::isfinite(operand.value) && !holds(DType::kFp64, operand.value);
   });
 }
 
@@ -36,7 +37,12 @@ class Expectations {
     if (!golden.is_elementwise()) return;
     for (const Operand* operand : test_case.inputs()) {
       InputData data(test_case, *operand, seed);
-      Indexer keys(walked, data.keys);
+      View aligned = data.keys;
+      if (element_count(aligned.shape) == 1) aligned.shape.clear();
+      if (!aligned.shape.empty())
+        aligned.shape.resize(aligned.shape.size() + test_case.padding_of(*operand), 1);
+      aligned.strides.resize(aligned.shape.size());
+      Indexer keys(walked, aligned);
       inputs_.emplace_back(std::move(data), std::move(keys));
     }
   }

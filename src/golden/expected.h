@@ -37,6 +37,8 @@ struct Expected {
   Real strict = 0;
   Real formula = 0;
   uint32_t traits = kNoTraits;
+  // For a result below the value, this takes the place of `formula`.
+  Real below = formula;
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };
@@ -59,6 +61,8 @@ class Values {
   }
 
   Value<Real> operator[](size_t i) const { return {real_[i], imag_[i]}; }
+  const Real* real() const { return real_.data(); }
+  const Real* imag() const { return imag_.data(); }
 
  private:
   PerElement<Real> real_{};
@@ -93,9 +97,10 @@ struct ExpectedBlock {
   PerElement<Real> strict;
   PerElement<Real> formula;
   PerElement<uint32_t> traits;
+  PerElement<Real> below;
 
   Expected<Real> operator[](size_t i) const {
-    return {{real[i], imag[i]}, strict[i], formula[i], traits[i]};
+    return {{real[i], imag[i]}, strict[i], formula[i], traits[i], below[i]};
   }
   void set(size_t i, const Expected<Real>& expected) {
     real[i] = expected.value.real();
@@ -103,6 +108,7 @@ struct ExpectedBlock {
     strict[i] = expected.strict;
     formula[i] = expected.formula;
     traits[i] = expected.traits;
+    below[i] = expected.below;
   }
 };
 

@@ -40,19 +40,22 @@ struct ReferenceVariant {
   std::shared_ptr<const GoldenModel> golden;
   // If this is null, any library may follow the variant.
   bool (*is_known_on)(Product) = nullptr;
+  // A variant that is looser than the formula names the grade of a pass that needs it.
+  std::string grade{};
 };
 
 // A Reference gives the variants for one output of a case, with the specified variant first.
 using Reference =
     std::function<std::vector<ReferenceVariant>(const Case&, const Operand& output, uint64_t seed)>;
 
-// This is the Reference for an operator that names a family.
-std::vector<ReferenceVariant> family_reference(const Case& test_case, const Operand& output,
-                                               uint64_t seed);
+inline bool has_a_model(const Op& op) { return !op.formulas.empty() || op.family != Family::kNone; }
 
-// Each family has a file in this folder.
+// These variants follow from the operator's definition, for a backend with this contract.
+std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& output,
+                                          Product product);
+
+// Each hand-written model has a file in this folder.
 std::vector<ReferenceVariant> lerp_variants(const Case& test_case);
-std::vector<ReferenceVariant> comparison_variants(const Case& test_case);
 std::vector<ReferenceVariant> sinc_variants(const Case& test_case);
 std::vector<ReferenceVariant> logspace_variants(const Case& test_case);
 std::vector<ReferenceVariant> linspace_variants(const Case& test_case);

@@ -11,41 +11,6 @@ namespace {
 
 using enum DType;
 
-template <class Real>
-constexpr Real kPi = std::numbers::pi_v<Real>;
-
-// This gives sin t for |t| <= pi / 2. In double it uses the Taylor series, whose first omitted term
-// is under 2^-59. Unlike the C library's sine, that can be vectorised.
-double sine(double t) {
-  constexpr auto kInverseFactorials = [] {
-    std::array<double, 11> terms{};  // The terms are 1/1!, 1/3!, ... 1/21!.
-    double term = 1;
-    for (size_t k = 0; k < terms.size(); ++k) {
-      terms[k] = term;
-      term /= static_cast<double>((2 * k + 2) * (2 * k + 3));
-    }
-    return terms;
-  }();
-  return t * polynomial(kInverseFactorials, -t * t);
-}
-long double sine(long double t) { return std::sin(t); }
-
-// x is exactly whole + rest, with |rest| <= 0.5. `sign` is cos(pi * whole).
-template <class Real>
-struct Reduced {
-  Real rest;
-  Real sign;
-
-  explicit Reduced(Real x) {
-    const Real whole = std::rint(x);
-    rest = x - whole;
-    sign = 1 - 2 * std::abs(whole - 2 * std::rint(whole / 2));
-  }
-  Real sin_pi() const { return sign * sine(kPi<Real> * rest); }
-  // This is computed as a sine, so that it keeps its relative accuracy near its zeros.
-  Real cos_pi() const { return sign * sine(kPi<Real> * (Real(0.5) - std::abs(rest))); }
-};
-
 // The error is within 4 ULP of Real. The result is NaN at 0, and where x is not finite.
 template <class Real>
 Real sinc(Real x) {

@@ -32,6 +32,10 @@ inline bool is_custom_package(const std::string& library) {
   return std::filesystem::path(library).filename() == kPackageLibrary;
 }
 
+inline std::string lack_of(const std::string& symbol) {
+  return "the library lacks " + symbol + " or " + symbol + "GetWorkspaceSize";
+}
+
 // A worker learns these facts when it has loaded a backend.
 struct BackendInfo {
   std::string soc;

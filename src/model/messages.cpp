@@ -22,11 +22,19 @@ namespace opgauge {
     archive(__VA_ARGS__);                                                              \
   }
 
-OPGAUGE_FIELDS(Argument, name, role, dtypes, default_value, default_dtype, c_type)
+OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset)
+OPGAUGE_FIELDS(Formula, text, steps, results)
+OPGAUGE_FIELDS(Literal, number, text, is_none)
+OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
+               has_own_dtypes, dropped_dtypes, data, domain, is_single, aligned_at)
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
-OPGAUGE_FIELDS(KnownDeviation, glob, may_accept)
-OPGAUGE_FIELDS(Op, name, symbol, kernel_name, arguments, family, relation, is_exact, needs_ties,
-               support, known_deviations, definition_hash, first_tensor, other_operand)
+OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
+OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
+OPGAUGE_FIELDS(KernelAlias, name, inputs, attributes, when, set)
+OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
+OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts, is_exact,
+               needs_ties, in_place, kernels, support, status_deviations, known_deviations,
+               definition_hash, files, is_shipped, is_declared, first_tensor, other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
 OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
 OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)
@@ -35,7 +43,7 @@ OPGAUGE_FIELDS(CheckOptions, seed, tolerances, dump_folder, dump_a_pass, judges_
 OPGAUGE_FIELDS(CheckedBits, plain, varied)
 OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits)
 OPGAUGE_FIELDS(OpenRequest, files, device, contract, symbols)
-OPGAUGE_FIELDS(CaseRequest, op, case_id, operands, task)
+OPGAUGE_FIELDS(CaseRequest, symbol, op, case_id, operands, task)
 OPGAUGE_FIELDS(WorstElement, index, inputs, result, expected, bound)
 OPGAUGE_FIELDS(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err, max_rel_err, mere,
                mare, ulp_histogram, digest, weak, worst)
@@ -54,9 +62,13 @@ namespace {
 template <class Archive, class AnyCase>
 void transfer_operands(Archive& archive, AnyCase& test_case) {
   archive(test_case.invalid_call);
-  for (auto& [argument, dtype, shape, layout, data, value, alias] : test_case.operands) {
-    archive(dtype);
+  for (auto& operand : test_case.operands) {
+    auto& [argument, dtype, shape, layout, data, value, text, alias] = operand;
+    bool is_none = operand.is_none();
+    archive(is_none, dtype);
+    if constexpr (!std::is_const_v<AnyCase>) argument = is_none ? &no_argument() : argument;
     argument->is_tensor() ? archive(shape, layout, alias) : archive(value);
+    if (argument->role == Role::kString || argument->role == Role::kDtype) archive(text);
     if (argument->is_read()) archive(data);
   }
 }

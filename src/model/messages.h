@@ -41,7 +41,9 @@ struct OpenRequest {
 using CaseTask = std::variant<CheckOptions, RoundOptions>;
 
 struct CaseRequest {
-  Op op;
+  std::string symbol;
+  // The definition is sent only with the first case of its operator that the worker gets.
+  std::optional<Op> op;
   std::string case_id;
   std::string operands;
   CaseTask task;

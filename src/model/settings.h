@@ -32,6 +32,8 @@ struct RunSettings {
   double budget = 0.2;              // seconds
   std::optional<double> timeout{};  // seconds
   Floors floors{};
+  // The user asked for this operator by its name, so a backend may not lack it. This is no key.
+  bool names_its_op = false;
 
   bool operator==(const RunSettings&) const = default;
 };

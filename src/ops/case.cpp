@@ -7,14 +7,17 @@
 
 namespace opgauge {
 
+const Argument& no_argument() {
+  static const Argument none{"", Role::kNone};
+  return none;
+}
+
 Number Operand::passed_value() const {
   return nearest_in(argument->role == Role::kScalar ? dtype : argument->c_type, value);
 }
 
 const Operand& Case::operator[](std::string_view argument_name) const {
-  for (const Operand& operand : operands) {
-    if (operand.argument->name == argument_name) return operand;
-  }
+  if (const std::optional<size_t> index = op->find(argument_name)) return operands[*index];
   throw std::logic_error(op->name + " has no argument " + std::string(argument_name));
 }
 
@@ -31,6 +34,19 @@ std::vector<const Operand*> Case::operands_where(bool (Argument::*matches)() con
   return found;
 }
 
+int64_t Case::axis_of(const Operand& input) const {
+  const std::string& text = input.argument->aligned_at;
+  const auto axis = static_cast<int64_t>(std::clamp<Number>(
+      op->find(text) ? (*this)[text].value : parse_number(text), -100, 100));
+  return axis < 0 ? axis + std::ssize(first_tensor().shape) : axis;
+}
+
+int64_t Case::padding_of(const Operand& input) const {
+  if (input.argument->aligned_at.empty()) return 0;
+  const int64_t axis = axis_of(input);
+  return axis < 0 ? -1 : std::ssize(first_tensor().shape) - axis - std::ssize(input.shape);
+}
+
 int64_t Case::output_elements() const {
   int64_t count = 0;
   for (const Operand* output : outputs()) count += element_count(output->shape);
@@ -41,7 +57,7 @@ double Case::traffic_bytes() const {
   if (output_elements() == 0) return 0;
   double bytes = 0;
   for (const Operand& operand : operands) {
-    if (!operand.argument->is_tensor()) continue;
+    if (!operand.argument->is_read() && !operand.argument->is_written()) continue;
     const int64_t distinct = operand.view().distinct_elements();
     const int passes = operand.argument->role == Role::kInPlace ? 2 : 1;
     bytes += static_cast<double>(distinct * passes * size_of(operand.dtype));
@@ -63,7 +79,9 @@ std::vector<RawArgument> raw_arguments(const Case& test_case) {
   for (const Operand& operand : test_case.operands) {
     const View view = operand.view();
     const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
-    arguments.push_back({operand.argument, operand.dtype, operand.value, view, storage});
+    arguments.push_back(
+        {operand.argument, operand.dtype, operand.value, view, storage, operand.text});
+    arguments.back().is_null = operand.is_none();
   }
   return arguments;
 }

@@ -13,6 +13,9 @@
 
 namespace opgauge {
 
+// An optional argument that a case leaves out is replaced by this one, which has Role::kNone.
+const Argument& no_argument();
+
 // An Operand is what a case passes for one argument. The role decides which fields are used.
 struct Operand {
   const Argument* argument = nullptr;
@@ -22,11 +25,14 @@ struct Operand {
   DataSpec data{};
   // The value is kept as the user wrote it. The library gets passed_value().
   Number value = 0;
+  std::string text{};
   // An output may share the buffer of the input at this index.
   std::optional<size_t> alias{};
 
   View view() const { return make_view(shape, layout); }
   Number passed_value() const;
+  Literal literal() const { return {value, text, is_none()}; }
+  bool is_none() const { return argument->role == Role::kNone; }
   bool overwrites_an_input() const { return argument->role == Role::kInPlace || alias; }
 };
 
@@ -51,6 +57,12 @@ struct Case {
   std::vector<const Operand*> outputs() const { return operands_where(&Argument::is_written); }
   std::vector<const Operand*> operands_where(bool (Argument::*matches)() const) const;
 
+  // An aligned input broadcasts as if its shape ended in this many sizes of 1. The count is
+  // negative if the input does not fit.
+  int64_t padding_of(const Operand& input) const;
+  // This is the axis of the first tensor along which an aligned input starts.
+  int64_t axis_of(const Operand& input) const;
+
   bool is_in_place() const { return first_output().argument->role == Role::kInPlace; }
   // Cases of one kind mostly run the same code.
   using Kind = std::pair<const Op*, DType>;
@@ -71,6 +83,7 @@ struct RawArgument {
   Number value;
   View view;
   Shape storage;
+  std::string text{};
   // The aclTensor of the argument at this index is passed here too.
   std::optional<size_t> same_object_as{};
   bool is_null = false;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ops/definition_file.h"
 #include "ops/op.h"
 
 namespace opgauge {
@@ -20,8 +21,11 @@ class Catalogue {
   // A copy would point into the original.
   Catalogue(Catalogue&&) noexcept = default;
 
-  // This adds the definitions in YAML text. It throws InputError for a mistake in one.
-  void load(const std::string& text, const std::string& source);
+  // This adds the definitions under `operators` in YAML text, and returns the operators that they
+  // declare. It throws InputError for a mistake in one. No case may exist yet, since a definition
+  // can change a known operator.
+  std::vector<const Op*> load(const std::string& text, const std::string& source,
+                              bool is_shipped = false);
 
   const std::deque<Op>& ops() const { return ops_; }
   std::vector<std::string> symbols() const;
@@ -32,8 +36,11 @@ class Catalogue {
   const Op& parse(std::string_view name) const;
 
  private:
+  std::vector<const Op*> define(const DefinitionFile& file, const MapEntry& entry, bool is_shipped);
+  const Op& put(Op op);
+
   std::deque<Op> ops_;
-  std::unordered_map<std::string, const Op*> by_folded_name_;
+  std::unordered_map<std::string, Op*> by_folded_name_;
 };
 
 }  // namespace opgauge

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ops/family_rules.h"
+#include "ops/promotion.h"
 
 namespace opgauge {
 namespace {
@@ -27,12 +28,6 @@ constexpr std::array<std::pair<std::string_view, Product>, 13> kSocPrefixes = {{
     {"Ascend910Pr", k910},
 }};
 
-bool uses_any(const Case& test_case, const DTypes& dtypes) {
-  return std::ranges::any_of(test_case.operands, [&](const Operand& operand) {
-    return operand.argument->has_dtype() && contains(dtypes, operand.dtype);
-  });
-}
-
 // This is the rank that is left when neighbouring axes that broadcast alike are merged.
 size_t merged_rank(const Case& test_case) {
   const Shape& full = test_case.first_output().shape;
@@ -51,16 +46,47 @@ size_t merged_rank(const Case& test_case) {
   return rank;
 }
 
+bool has_usual_dtypes(const Case& test_case) {
+  const Operand& first = test_case.first_tensor();
+  return std::ranges::all_of(test_case.operands, [&](const Operand& operand) {
+    const Argument& argument = *operand.argument;
+    if (argument.is_written()) return operand.dtype == natural_dtype(test_case, operand);
+    if (argument.role == Role::kScalar && kind_of(operand.dtype) > kind_of(first.dtype)) return false;
+    return !argument.has_dtype() || operand.dtype == usual_dtype(argument, first.dtype, operand.value) ||
+           rules_of(test_case.op->family).scalar_dtype != nullptr;
+  });
+}
+
+bool is_broadcast(const Case& test_case) {
+  return std::ranges::any_of(test_case.inputs(), [&](const Operand* input) {
+    return input->argument->is_shaped_freely() && input->shape != test_case.first_output().shape;
+  });
+}
+
 OptionalError ascend_exemption(const Case& test_case, Product product) {
   const auto support = std::ranges::find(test_case.op->support, product, &ProductSupport::product);
   if (support == test_case.op->support.end()) return "the operator is not listed for this product";
   for (const DType dtype : support->lacks) {
     if (uses_any(test_case, {dtype})) return "this product has no " + name_of(dtype);
   }
-  return std::nullopt;
+  if (test_case.op->is_tuned()) return std::nullopt;
+  // The pages list dtypes for the A2, and do not say which of them go together.
+  if (!has_usual_dtypes(test_case)) return "mixed dtypes are optional";
+  const DType first = test_case.first_tensor().dtype;
+  const DTypes& listed = test_case.first_tensor().argument->dtypes;
+  const DTypes common =
+      contains(listed, DType::kFp32) ? DTypes{DType::kFp16, DType::kFp32} : DTypes{DType::kInt32};
+  if (has_a2_cores(product) || contains(common, first)) return std::nullopt;
+  return "this product is only known to have " + names_of(common);
 }
 
 }  // namespace
+
+bool uses_any(const Case& test_case, const DTypes& dtypes) {
+  return std::ranges::any_of(test_case.operands, [&](const Operand& operand) {
+    return operand.argument->has_dtype() && contains(dtypes, operand.dtype);
+  });
+}
 
 Product product_of(std::string_view soc_name) {
   if (soc_name == "Ascend910B") return k910;
@@ -72,7 +98,8 @@ Product product_of(std::string_view soc_name) {
 
 OptionalError type_mismatch(const Case& test_case) {
   const auto rule = rules_of(test_case.op->family).type_mismatch;
-  return rule != nullptr ? rule(test_case) : std::nullopt;
+  if (rule != nullptr) return rule(test_case);
+  return test_case.op->family == Family::kNone ? formula_mismatch(test_case) : std::nullopt;
 }
 
 OptionalError known_crash(const Case& test_case, Product product) {
@@ -88,7 +115,10 @@ OptionalError known_crash(const Case& test_case, Product product) {
 
 OptionalError exemption(const Case& test_case, Product product) {
   if (OptionalError error = type_mismatch(test_case)) return error;
-  if (product == kFull) return std::nullopt;
+  const Op& op = *test_case.op;
+  if (!op.broadcasts && is_broadcast(test_case)) return "broadcasting is optional";
+  if (product == kFull || op.is_declared) return std::nullopt;
+  if (product == kTorch && !op.is_tuned()) return "PyTorch decides which dtypes and values it takes";
   if (product == kUnknown) return "nothing is promised of an unknown SoC";
   if (is_ascend(product)) {
     if (OptionalError error = ascend_exemption(test_case, product)) return error;
@@ -102,9 +132,12 @@ bool may_give_inner_error(const Case& test_case, Product product) {
   return is_ascend(product) && rule != nullptr && rule(test_case);
 }
 
+bool is_held_to(const Op& op, Product product) {
+  return op.is_declared || op.is_listed_for(product) || (product == kTorch && op.is_shipped);
+}
+
 bool is_documented_to_lack(const Op& op, Product product) {
-  return is_ascend(product) && product != kUnknown &&
-         std::ranges::count(op.support, product, &ProductSupport::product) == 0;
+  return is_ascend(product) && product != kUnknown && op.is_shipped && !is_held_to(op, product);
 }
 
 bool grants_native(const Case& test_case, Product product) {

@@ -23,6 +23,8 @@ inline bool is_before_a2(Product product) {
 // The name is the answer of aclrtGetSocName().
 Product product_of(std::string_view soc_name);
 
+bool uses_any(const Case& test_case, const DTypes& dtypes);
+
 // This says why the operator's page does not allow the case's dtypes together.
 OptionalError type_mismatch(const Case& test_case);
 // This says why the case must not be tried: the product accepts it, and then faults.
@@ -32,6 +34,8 @@ OptionalError exemption(const Case& test_case, Product product);
 
 // Ascend is known to refuse some valid cases with an inner error, 561xxx.
 bool may_give_inner_error(const Case& test_case, Product product);
+// The backend must have the entry point.
+bool is_held_to(const Op& op, Product product);
 // The vendor's current page for an operator leaves out some known Ascend products.
 bool is_documented_to_lack(const Op& op, Product product);
 // A product is known to compute some cases less exactly than `formula` allows.

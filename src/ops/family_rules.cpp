@@ -122,6 +122,58 @@ bool linspace_grants_native(const Case& test_case, Product product) {
   return product == Product::kTorch || is_rounded("start") || is_rounded("end");
 }
 
+DType fp32_always(DType /*first*/, Number /*value*/) { return kFp32; }
+
+// The end of a range takes a type that loses nothing that the output could hold.
+DType range_end_dtype(DType out, Number value) {
+  if (!is_integral(out)) return out == kFp64 ? kFp64 : kFp32;
+  if (holds(kInt32, value)) return kInt32;
+  return holds(kInt64, value) ? kInt64 : kFp64;
+}
+
+// Libraries cut such a start and step in different ways, or refuse them.
+OptionalError stepped_range_mismatch(const Case& test_case) {
+  const DType out = test_case.first_output().dtype;
+  const auto is_cut = [&](const char* name) { return !holds(kInt64, test_case[name].value); };
+  if (!is_integral(out) || (!is_cut("start") && !is_cut("step"))) return std::nullopt;
+  return "an integer output needs a whole start and step";
+}
+
+// A weak operand decides the type only when it is of a higher kind.
+DType weak_promotion(DType strong, DType weak) {
+  return kind_of(weak) > kind_of(strong) ? weak : strong;
+}
+
+DTypes rivals_with_a_scalar(const Op& op, DType self, DType other) {
+  DTypes rivals;
+  if (is_integral(self)) rivals = {other == kFp64 ? kFp32 : weak_promotion(self, other)};
+  // For >, >= and equality, CANN before the 950 promotes the scalar as if it were a tensor.
+  const std::vector<Step>& steps = op.formulas.front().steps;
+  const bool is_equality = steps.back().primitive >= Primitive::kEqual;
+  const bool is_greater = steps[steps.back().operands[0]].argument == "other";
+  if (is_greater || (is_equality && is_integral(self))) rivals.push_back(*promote(self, other));
+  return rivals;
+}
+
+DTypes rivals_with_a_tensor(const Operand& self, const Operand& other) {
+  if (self.shape.empty() == other.shape.empty()) return {};
+  const DType strong = self.shape.empty() ? other.dtype : self.dtype;
+  const DType weak = self.shape.empty() ? self.dtype : other.dtype;
+  if (is_integral(strong) && kind_of(weak) == Kind::kFloating) return {kFp32};
+  // The parts of the complex type are as wide as the strong operand, or else fp32.
+  if (kind_of(strong) == Kind::kFloating && kind_of(weak) == Kind::kComplex) {
+    return {strong, *promote(strong, kComplex64)};
+  }
+  return {weak_promotion(strong, weak)};
+}
+
+constexpr FamilyRules stepped_range(int terms_at_the_end) {
+  return {.arguments = "start end step out",
+          .type_mismatch = stepped_range_mismatch,
+          .scalar_dtype = range_end_dtype,
+          .terms_at_the_end = terms_at_the_end};
+}
+
 }  // namespace
 
 const FamilyRules& rules_of(Family family) {
@@ -131,8 +183,11 @@ const FamilyRules& rules_of(Family family) {
       {"self other out", comparison_type_mismatch, comparison_exemption},
       {"self out", sinc_type_mismatch, sinc_exemption, sinc_grants_native},
       {"start end steps base out", nullptr, logspace_exemption, logspace_grants_native, nullptr,
-       logspace_inner_error},
-      {"start end steps out", nullptr, linspace_exemption, linspace_grants_native},
+       logspace_inner_error, fp32_always},
+      {"start end steps out", nullptr, linspace_exemption, linspace_grants_native, nullptr, nullptr,
+       range_end_dtype},
+      stepped_range(0),
+      stepped_range(1),
   }};
   return kRules.at(static_cast<size_t>(family));
 }
@@ -143,6 +198,21 @@ DType comparison_dtype(const Case& test_case) {
   if (is_scalar(other) && !is_integral(self)) return self;
   if (is_scalar(other) && !is_integral(other.dtype)) return kFp32;
   return *promote(self, other.dtype);
+}
+
+DTypes rival_comparison_dtypes(const Case& test_case) {
+  const Operand& self = test_case["self"];
+  const Operand& other = test_case["other"];
+  return is_scalar(other) ? rivals_with_a_scalar(*test_case.op, self.dtype, other.dtype)
+                          : rivals_with_a_tensor(self, other);
+}
+
+Number range_length(const Case& test_case) {
+  const auto value = [&](const char* name) { return test_case[name].passed_value(); };
+  const Number steps = (value("end") - value("start")) / value("step");
+  if (steps < 0) return NAN;
+  return rules_of(test_case.op->family).terms_at_the_end == 1 ? std::floor(steps) + 1
+                                                              : std::ceil(steps);
 }
 
 bool can_hold_range_end(DType out, Number end) {

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "ops/contract.h"
+#include "ops/promotion.h"
 
 namespace opgauge {
 namespace {
@@ -27,27 +28,36 @@ Shape with_leading(Shape shape, size_t count, int64_t size) {
 class InvalidCallList {
  public:
   explicit InvalidCallList(const Case& test_case)
-      : case_(test_case), valid_(raw_arguments(test_case)) {}
+      : case_(test_case),
+        valid_(raw_arguments(test_case)),
+        is_exacting_(has_documented_refusals(*test_case.op)) {}
 
   std::vector<InvalidCall> list() && {
     add("null:workspace_size", kNull).null_size = true;
     add("null:executor", kNull).null_executor = true;
     add("launch:null_executor", kNull).launches_null = true;
     for (size_t i = 0; i < valid_.size(); ++i) {
-      if (argument(i).has_dtype()) add_nulls_and_dtypes(i);
+      if (is_checked(i) && !argument(i).is_optional) corrupt("null", i).is_null = true;
+      if (is_checked(i) && (is_exacting_ || argument(i).is_tensor())) add_dtypes(i);
       if (argument(i).role == Role::kCount) add_counts(i);
     }
     if (has_plain_shapes()) {
       add_shapes();
       for (size_t i = 0; i < valid_.size(); ++i) {
-        if (argument(i).is_tensor()) add_views(i);
+        if (is_exacting_ && argument(i).is_tensor()) add_views(i);
       }
     }
     return std::move(calls_);
   }
 
  private:
-  const Argument& argument(size_t i) const { return case_.op->arguments[i]; }
+  const Argument& argument(size_t i) const { return *case_.operands[i].argument; }
+  // A library need not look at an argument that it has no use for.
+  bool is_checked(size_t i) const {
+    const std::vector<Formula>& formulas = case_.op->formulas;
+    if (!argument(i).has_dtype() || argument(i).role == Role::kScratch) return false;
+    return argument(i).is_written() || formulas.empty() || formulas.front().reads(argument(i).name);
+  }
   const Shape& shape() const { return case_.first_output().shape; }
 
   InvalidCall& add(const std::string& name, int status) {
@@ -64,15 +74,19 @@ class InvalidCallList {
            element_count(shape()) > 0 && std::ranges::all_of(case_.inputs(), is_plain);
   }
 
-  void add_nulls_and_dtypes(size_t i) {
-    corrupt("null", i).is_null = true;
+  bool is_a_bad_mixture(const Case& changed) const {
+    const Op& op = *changed.op;
+    // A library that a user has narrowed to some dtypes may still mix them, as the vendor's does.
+    const bool must_match = !op.promotes && (!op.is_shipped || op.files.empty());
+    return type_mismatch(changed) || (must_match && mixed_dtypes(changed));
+  }
+
+  void add_dtypes(size_t i) {
     for (const DType dtype : all_dtypes()) {
       Case changed = case_;
       changed.operands[i].dtype = dtype;
-      if (contains(argument(i).dtypes, dtype)) {
-        if (type_mismatch(changed)) {
-          corrupt("mix", i, name_of(dtype)).dtype = dtype;
-        }
+      if (contains(argument(i).dtypes, dtype) || contains(argument(i).dropped_dtypes, dtype)) {
+        if (is_a_bad_mixture(changed)) corrupt("mix", i, name_of(dtype)).dtype = dtype;
         continue;
       }
       corrupt("dtype", i, name_of(dtype)).dtype = dtype;
@@ -90,13 +104,14 @@ class InvalidCallList {
   }
 
   void add_shapes() {
-    for (RawArgument& tensor : add("rank", kInvalid).arguments) {
-      reshape(tensor, with_leading(shape(), kMaxRank + 1 - shape().size(), 1));
+    if (is_exacting_) {
+      for (RawArgument& tensor : add("rank", kInvalid).arguments)
+        reshape(tensor, with_leading(shape(), kMaxRank + 1 - shape().size(), 1));
     }
     Shape longer = shape();
     ++longer.back();
     for (size_t i = 0; i < valid_.size(); ++i) {
-      if (!argument(i).is_tensor() || i == case_.op->first_tensor) continue;
+      if (!argument(i).is_tensor() || !is_checked(i) || i == case_.op->first_tensor) continue;
       reshape(corrupt("shape", i), longer);
       // An output is never broadcast, and nor is a tensor that is written in place.
       if (argument(i).is_written() || case_.is_in_place()) {
@@ -119,6 +134,7 @@ class InvalidCallList {
 
   const Case& case_;
   std::vector<RawArgument> valid_;
+  bool is_exacting_;
   std::vector<InvalidCall> calls_;
 };
 
@@ -135,12 +151,14 @@ InvalidCall find_invalid_call(const Case& test_case) {
       invalid_calls.begin());
 }
 
+bool has_documented_refusals(const Op& op) { return op.is_tuned() && op.files.empty(); }
+
 bool is_tolerated(const Case& test_case, Product product, int status) {
-  return is_ascend(product) &&
-         std::ranges::any_of(test_case.op->known_deviations, [&](const KnownDeviation& rule) {
-           const bool fits = status == ACLNN_ERR_INNER_NULLPTR || (status == 0 && rule.may_accept);
-           return fits && matches_glob(rule.glob, test_case.invalid_call);
-         });
+  const auto allows = [&](const StatusDeviation& rule) {
+    const bool fits = status == ACLNN_ERR_INNER_NULLPTR || (status == 0 && rule.may_accept);
+    return fits && matches_glob(rule.glob, test_case.invalid_call);
+  };
+  return is_ascend(product) && std::ranges::any_of(test_case.op->status_deviations, allows);
 }
 
 }  // namespace opgauge

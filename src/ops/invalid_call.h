@@ -26,6 +26,9 @@ std::vector<InvalidCall> invalid_calls_of(const Case& test_case);
 // This gives the invalid call that the case names.
 InvalidCall find_invalid_call(const Case& test_case);
 
+// For these operators, each invalid call has a known status. Any other may refuse with any error.
+bool has_documented_refusals(const Op& op);
+
 // A product may be known to answer the case's invalid call with this status instead.
 bool is_tolerated(const Case& test_case, Product product, int status);
 

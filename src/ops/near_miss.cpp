@@ -29,12 +29,6 @@ bool is_within_one_slip(std::string_view typed, std::string_view meant) {
   return typed.size() <= 1 && meant.size() <= 1 && !adds_a_digit;
 }
 
-// These real entry points of CANN 9.1 are one letter away from an operator in the catalogue.
-bool is_similar_operator(std::string_view symbol) {
-  return symbol == "aclnnSin" || symbol == "aclnnSinh" || symbol == "aclnnInplaceSin" ||
-         symbol == "aclnnInplaceSinh";
-}
-
 std::string without_ending(const std::string& name) {
   return name.substr(0, name.find(kPhaseOneEnding));
 }
@@ -45,16 +39,13 @@ class NearMissSearch {
                  const std::vector<std::string>& known_symbols)
       : functions_(functions), symbol_(symbol), known_symbols_(known_symbols) {}
 
-  std::optional<NearMiss> for_phase(const std::string& wanted) const {
+  std::optional<std::string> for_phase(const std::string& wanted) const {
     if (exports(wanted)) return std::nullopt;
-    std::optional<NearMiss> doubtful;
     for (const FunctionSymbol& function : functions_) {
-      if (function.name != wanted && !is_misspelt(function, wanted)) continue;
-      NearMiss miss{describe(function, wanted), is_similar_operator(without_ending(function.name))};
-      if (!miss.may_be_another_operator) return miss;
-      doubtful = miss;
+      if (function.name == wanted || is_misspelt(function, wanted))
+        return describe(function, wanted);
     }
-    return doubtful;
+    return std::nullopt;
   }
 
  private:
@@ -103,13 +94,13 @@ class NearMissSearch {
 
 }  // namespace
 
-std::vector<NearMiss> find_near_misses(const std::vector<FunctionSymbol>& functions,
+std::vector<std::string> find_near_misses(const std::vector<FunctionSymbol>& functions,
                                        const std::string& symbol,
                                        const std::vector<std::string>& known_symbols) {
   const NearMissSearch search(functions, symbol, known_symbols);
-  std::vector<NearMiss> misses;
+  std::vector<std::string> misses;
   for (const std::string& wanted : {symbol + std::string(kPhaseOneEnding), symbol}) {
-    if (std::optional<NearMiss> miss = search.for_phase(wanted)) misses.push_back(std::move(*miss));
+    if (std::optional<std::string> miss = search.for_phase(wanted)) misses.push_back(std::move(*miss));
   }
   return misses;
 }

@@ -7,15 +7,10 @@
 
 namespace opgauge {
 
-// A NearMiss is a function that seems meant as a phase of an entry point, but that no caller finds.
-struct NearMiss {
-  std::string hint;
-  bool may_be_another_operator;  // aclnnSin beside aclnnSinc is an example.
-};
-
-// This finds at most one near miss for each phase of `symbol` that is not exported. The function is
-// mangled, hidden, or misspelt in its letter case, its underscores, one slip, or its ending.
-std::vector<NearMiss> find_near_misses(const std::vector<FunctionSymbol>& functions,
+// A near miss is a function that seems meant as a phase of `symbol`, but that no caller finds. It
+// is mangled, hidden, or misspelt in its letter case, its underscores, one slip, or its ending. This
+// describes at most one for each phase that is not exported. A known symbol is never a near miss.
+std::vector<std::string> find_near_misses(const std::vector<FunctionSymbol>& functions,
                                        const std::string& symbol,
                                        const std::vector<std::string>& known_symbols);
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/names.h"
+#include "formula/formula.h"
+#include "tensor/data_spec.h"
 #include "tensor/dtype.h"
 
 namespace opgauge {
@@ -16,39 +18,71 @@ enum class Role : uint8_t {
   kInput,    // const aclTensor*
   kInPlace,  // aclTensor*, read and written
   kOutput,   // aclTensor*
+  kScratch,  // aclTensor*, which the operator may use as it likes
   kScalar,   // const aclScalar*
-  kCount,    // int64_t, the number of elements in the output
+  kCount,    // int64_t, which is a size of the output
+  kDtype,    // aclDataType
+  kString,   // char*
   kValue,    // bool, int8_t, float or another number, by value
+  kNone,     // A null pointer stands for an optional argument that is left out.
 };
+inline constexpr EnumNames<Role, 8> kRoleNames{
+    "kind", {"tensor", "inout", "output", "scratch", "scalar", "count", "dtype", "string"}};
 
-// An argument whose dtype is not stated gets one by a rule, from the first tensor's dtype.
-enum class DtypeRule : uint8_t { kSame, kBool, kFp32, kFloating, kComparand, kRangeEnd };
-inline constexpr EnumNames<DtypeRule, 6> kDtypeRuleNames{
-    "dtype rule", {"same", "bool", "fp32", "floating", "comparand", "range end"}};
+// A Literal is the value of an argument. A dtype has its name as the text, and its code as the
+// number.
+struct Literal {
+  Number number = 0;
+  std::string text{};
+  bool is_none = false;
+};
 
 // An Argument is one parameter of phase 1.
 struct Argument {
   std::string name;
   Role role = Role::kInput;
-  DTypes dtypes{};
-  Number default_value = 0;
-  DtypeRule default_dtype = DtypeRule::kSame;
-  // A count or a value is passed as this type.
+  // A number is passed by value as this type.
   DType c_type = DType::kInt64;
+  bool is_optional = false;
+  Literal default_value{};
+  // The battery also tries these values.
+  std::vector<Literal> values{};
+
+  DTypes dtypes{};
+  // Without a list of its own, a tensor's dtype follows from that of the first tensor.
+  bool has_own_dtypes = false;
+  // A user has taken these out of the list, so a library may take them or refuse them.
+  DTypes dropped_dtypes{};
+
+  // An input is filled with this data by default. A domain is a range that the battery keeps to.
+  std::optional<DataSpec> data{};
+  std::optional<DataSpec> domain{};
+  // The input holds one element.
+  bool is_single = false;
+  // The input does not broadcast from the right: its first axis lies along this axis of the first
+  // tensor. The text is a number, or the name of an argument.
+  std::string aligned_at{};
 
   bool is_read() const { return role == Role::kInput || role == Role::kInPlace; }
   bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
-  bool is_tensor() const { return is_read() || is_written(); }
-  bool has_value() const { return role == Role::kScalar || role == Role::kValue; }
-  bool has_dtype() const { return is_tensor() || role == Role::kScalar; }
+  bool is_writable() const { return is_written() || role == Role::kScratch; }
+  bool is_tensor() const { return role <= Role::kScratch; }
+  bool has_dtype() const { return role <= Role::kScalar; }
+  bool has_value() const { return !is_tensor() && role != Role::kCount && role != Role::kNone; }
+  bool is_number() const { return role == Role::kCount || role == Role::kValue; }
+  bool is_shaped_freely() const { return !is_single && aligned_at.empty(); }
 };
+
+// These throw ParseError. An optional argument also takes `none`, and a tensor takes `given`.
+Literal parse_literal(const Argument& argument, std::string_view text);
+std::string format_literal(const Argument& argument, const Literal& literal);
 
 // A backend must match the documented support of one product. That support is its contract.
 enum class Product : uint8_t { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown };
 inline constexpr EnumNames<Product, 9> kContractNames{
     "contract", {"full", "torch", "910", "a2", "a3", "310p", "310b", "950", "loosest"}};
 
-// The vendor documents that this Ascend product has the operator, without the dtypes in `lacks`.
+// This product has the operator, without the dtypes in `lacks`.
 struct ProductSupport {
   Product product = Product::kUnknown;
   DTypes lacks{};
@@ -56,50 +90,105 @@ struct ProductSupport {
 
 // Ascend answers the invalid calls that match the glob with the catch-all status 561103, against
 // its own documentation. With `may_accept`, Ascend may also accept them.
-struct KnownDeviation {
+struct StatusDeviation {
   std::string glob;
   bool may_accept = true;
 };
 
-// A family picks the hand-written rules in ops/family_rules.cpp, and the model in golden/.
-enum class Family : uint8_t { kNone, kLerp, kComparison, kSinc, kLogSpace, kLinspace };
-inline constexpr EnumNames<Family, 6> kFamilyNames{
-    "family", {"none", "lerp", "comparison", "sinc", "logspace", "linspace"}};
+// Some products are known to give values that are outside the formula's bound.
+struct KnownDeviation {
+  std::vector<Product> products{};
+  // An operand has one of these dtypes. An empty list means any.
+  DTypes dtypes{};
+  // This gives the further error that an element may have. If it is infinite, anything passes.
+  std::optional<Formula> error{};
+  // The product rounds each step to the tensors' own type.
+  bool is_native = false;
+  std::string reason{};
+  // This is the id of a case that shows the deviation.
+  std::string example{};
+};
 
-enum class Relation : uint8_t { kLt, kLe, kGt, kGe, kEq, kNe };
-inline constexpr EnumNames<Relation, 6> kRelationNames{"relation",
-                                                       {"lt", "le", "gt", "ge", "eq", "ne"}};
+// The name of a TTK kernel stands for the operator, where the attributes in `when` agree.
+struct KernelAlias {
+  std::string name;
+  // These arguments are the kernel's inputs, and "_" is an input with no use. If there are none,
+  // the inputs are in the order of the signature.
+  std::vector<std::string> inputs{};
+  // This maps the name of an attribute to the name of its argument.
+  std::map<std::string, std::string> attributes{};
+  std::map<std::string, std::string> when{};
+  // An argument has this value unless the row gives another.
+  std::map<std::string, std::string> set{};
+};
+
+// The rule gives an output's dtype when a sweep states none. Under kFormula, the dtype is the
+// promoted one, unless the formula gives another kind of value.
+enum class ResultRule : uint8_t { kFormula, kSame, kPromoted, kFloating, kBool, kArgument };
+inline constexpr EnumNames<ResultRule, 5> kResultNames{
+    "result", {"formula", "same", "promoted", "floating", "bool"}};
+
+// A family picks the hand-written rules in ops/family_rules.cpp, and any hand-written model.
+// clang-format off
+enum class Family : uint8_t {
+  kNone, kLerp, kComparison, kSinc, kLogSpace, kLinspace, kArange, kRange,
+};
+// clang-format on
+inline constexpr EnumNames<Family, 8> kFamilyNames{
+    "family", {"none", "lerp", "comparison", "sinc", "logspace", "linspace", "arange", "range"}};
+
+// The in-place form has these dtypes and this support, where they are not the operator's.
+struct InPlaceForm {
+  DTypes dtypes{};
+  std::optional<std::vector<ProductSupport>> support{};
+};
 
 // An Op defines one entry point. It is plain data, so it can be read from a file and sent to a
-// worker. docs/new-operator.md explains each field.
+// worker. docs/operators.md explains each field.
 struct Op {
-  std::string name;           // inplace_lerps
-  std::string symbol;         // aclnnInplaceLerps
-  std::string kernel_name{};  // less_equal
+  std::string name;    // inplace_lerps
+  std::string symbol;  // aclnnInplaceLerps
   std::vector<Argument> arguments{};
+  // The first formula gives the exact value. The others are just as honest.
+  std::vector<Formula> formulas{};
   Family family = Family::kNone;
-  Relation relation = Relation::kEq;
+  ResultRule result = ResultRule::kFormula;
+  bool promotes = false;
+  bool broadcasts = true;
   bool is_exact = false;
   bool needs_ties = false;
+  std::optional<InPlaceForm> in_place{};
+  std::vector<KernelAlias> kernels{};
   std::vector<ProductSupport> support{};
+  std::vector<StatusDeviation> status_deviations{};
   std::vector<KnownDeviation> known_deviations{};
+
   uint64_t definition_hash = 0;
+  // These files of the user's define or amend the operator.
+  std::vector<std::string> files{};
+  bool is_shipped = false;
+  // What a user's definition declares is promised on every backend.
+  bool is_declared = false;
 
   // The keys `dtype`, `shape` and `layout` describe the argument at `first_tensor`. It is the input
   // called `self`, or else the first input, or else the first output.
   size_t first_tensor = 0;
   // The other_* columns describe the argument called `other`, or else the next input.
   std::optional<size_t> other_operand{};
+
+  std::optional<size_t> find(std::string_view argument_name) const;
+  bool is_listed_for(Product product) const {
+    return std::ranges::count(support, product, &ProductSupport::product) > 0;
+  }
+  // Our own CPU and CUDA libraries have the tuned operators.
+  bool is_tuned() const { return is_listed_for(Product::kFull); }
 };
+
+// One count is the number of elements in the output. Several are its sizes.
+std::vector<size_t> counts_of(const Op& op);
 
 // A dump holds one file for each input, whose `stem` is "input", and two for each output: "result"
 // and "golden". The stem or the name is left out where the other is enough.
-inline std::string dump_file(const Op& op, const Argument& argument, const std::string& stem) {
-  const bool is_first_output =
-      &argument == &*std::ranges::find_if(op.arguments, &Argument::is_written);
-  if (stem == "input" && argument.name != "result" && argument.name != "golden")
-    return argument.name + ".npy";
-  return stem + (stem != "input" && is_first_output ? "" : "." + argument.name) + ".npy";
-}
+std::string dump_file(const Op& op, const Argument& argument, const std::string& stem);
 
 }  // namespace opgauge

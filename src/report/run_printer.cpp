@@ -62,8 +62,20 @@ std::string count_verdicts(const Summary::BackendTotals& backend) {
   return join(counts, ", ");
 }
 
+// An operator counts only if the backend has it, or our own libraries do.
+std::string never_exercised(const Summary::BackendTotals& backend, const FileBySymbol& loaded,
+                            const Catalogue& catalogue) {
+  constexpr size_t kMostToName = 40;
+  std::vector<std::string> idle;
+  for (const Op& op : catalogue.ops()) {
+    if (!backend.exercised.contains(op.symbol) && (op.is_tuned() || loaded.contains(op.symbol)))
+      idle.push_back(op.symbol);
+  }
+  return idle.size() > kMostToName ? counted(std::ssize(idle), "entry point") : join(idle, ", ");
+}
+
 std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
-                                    const Summary::BackendTotals& first,
+                                    const Summary::BackendTotals& first, const FileBySymbol& loaded,
                                     const Catalogue& catalogue) {
   std::vector<std::string> remarks;
   std::map<std::string, std::vector<std::string>> others;
@@ -76,7 +88,7 @@ std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
     remarks.push_back(fmt::format("under {}, for information: {}", tolerance, join(counts, ", ")));
   }
   std::vector<std::string> grades;
-  for (const char* grade : {"strict", "formula", "native"}) {
+  for (const char* grade : {"strict", "formula", "native", "vendor-v2", "deviation"}) {
     const auto count = backend.grades.find(grade);
     if (count != backend.grades.end()) grades.push_back(fmt::format("{} {}", count->second, grade));
   }
@@ -93,11 +105,8 @@ std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
     remarks.push_back(
         fmt::format("weak passes, which a constant would also get: {}", backend.weak));
   }
-  std::vector<std::string> idle;
-  for (const Op& op : catalogue.ops()) {
-    if (!backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
-  }
-  if (!idle.empty()) remarks.push_back("never exercised: " + join(idle, ", "));
+  if (const std::string idle = never_exercised(backend, loaded, catalogue); !idle.empty())
+    remarks.push_back("never exercised: " + idle);
   if (backend.ratios > 0) {
     remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {})",
                                   std::exp(backend.log_ratio_sum / double(backend.ratios)),
@@ -180,13 +189,13 @@ std::string summary_text(const Manifest& manifest, const Summary& summary,
     text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
     const auto loaded =
         std::ranges::find(manifest.backends, backend.label, &Manifest::Backend::name);
-    if (loaded != manifest.backends.end()) {
-      const SymbolsByFile suppliers = group_by_supplier(loaded->entry_points, backend.called);
-      if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
-    }
+    const FileBySymbol files =
+        loaded != manifest.backends.end() ? loaded->entry_points : FileBySymbol();
+    const SymbolsByFile suppliers = group_by_supplier(files, backend.called);
+    if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
     const auto first_on_device = std::ranges::find(summary.backends(), backend.device_index,
                                                    &Summary::BackendTotals::device_index);
-    for (const std::string& remark : remarks_on(backend, *first_on_device, catalogue))
+    for (const std::string& remark : remarks_on(backend, *first_on_device, files, catalogue))
       text += fmt::format("  {}\n", remark);
   }
   for (const auto& [kind, message] : find_faults(manifest, summary)) {

@@ -47,7 +47,7 @@ BackendRun::BackendRun(const PackedCase& packed, const RunSettings& settings,
            .host = host_name(),
            .device = backend.options().device,
            .device_name = backend.info().soc,
-           .replay = packed.op != nullptr ? replay_command(packed.id, settings, backend) : "",
+           .replay = packed.op != nullptr ? replay_command(packed, settings, backend) : "",
            .origin = std::move(origin)} {}
 
 OptionalError reason_not_to_try(const Case& test_case, const ImportSource* origin,
@@ -72,10 +72,25 @@ const CaseResult& BackendRun::check(const DumpOptions& dump) {
   row_.result = std::move(reply.result).value();
   lacked_memory_ = reply.out_of_memory;
   was_refused_ = reply.was_refused;
+  if (was_refused_) explain_a_missing_entry_point();
 
   // A wrong result is still worth timing; a case that did not run is not.
   timing_ = row_.settings.mode != Mode::kCheck && (row_.result.accuracy || row_.result.bits);
   return row_.result;
+}
+
+void BackendRun::explain_a_missing_entry_point() {
+  const Op& op = *row_.test_case.op;
+  const BackendInfo& info = backend_.info();
+  if (info.entry_points.contains(op.symbol)) return;
+  CaseResult& result = row_.result;
+  if (result.verdict == Verdict::kSkipped && row_.settings.names_its_op &&
+      !is_documented_to_lack(op, info.contract)) {
+    result = failed_with({FailureKind::kRefused, lack_of(op.symbol)});
+  }
+  if (op.is_tuned() || !op.is_shipped) return;
+  const bool is_on_ascend = !op.support.empty() && !is_ascend(info.contract);
+  result.add_note(is_on_ascend ? "the backends torch and ascend have it" : "the backend torch has it");
 }
 
 void BackendRun::time_round() {
@@ -132,7 +147,7 @@ CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBack
   return BackendRun(packed, settings, backend).check();
 }
 
-std::string replay_command(const std::string& id, const RunSettings& settings,
+std::string replay_command(const PackedCase& packed, const RunSettings& settings,
                            const RemoteBackend& backend, std::span<const PackedCase> earlier) {
   const BackendOptions& options = backend.options();
   std::vector<std::string> words = {program_invocation_name, "run"};
@@ -140,7 +155,12 @@ std::string replay_command(const std::string& id, const RunSettings& settings,
     words.insert(words.end(), {flag, value});
   };
   for (const PackedCase& before : earlier) add("--case", before.id);
-  add("--case", id);
+  add("--case", packed.id);
+  std::vector<std::string> files = packed.op->files;
+  for (const PackedCase& before : earlier) files.insert(files.end(), before.op->files.begin(), before.op->files.end());
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    if (std::find(files.begin(), file, *file) == file) add("--operators", *file);
+  }
   add("--backend", backend.spec().argument);
   add("--seed", std::to_string(settings.seed));
   add("--tolerance", format_tolerance(settings.tolerances.front()));

@@ -41,6 +41,7 @@ class BackendRun {
   std::vector<double> round_medians_us() const { return medians_of(rounds_); }
 
  private:
+  void explain_a_missing_entry_point();
   void stop_timing(const Reply& reply);
 
   PackedCase packed_;
@@ -57,7 +58,7 @@ CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBack
 
 // This gives a shell command that runs the case again, on the same bits and in the same way. The
 // `earlier` cases run before it.
-std::string replay_command(const std::string& id, const RunSettings& settings,
+std::string replay_command(const PackedCase& packed, const RunSettings& settings,
                            const RemoteBackend& backend, std::span<const PackedCase> earlier = {});
 
 }  // namespace opgauge

@@ -51,7 +51,13 @@ bool report_plan(const Plan& plan, std::string_view hint = "");
 // As a table, the list is one id a line.
 bool list_cases(const Plan& plan, Format format);
 
-void list_ops(const Catalogue& catalogue);
+// With names, this shows the definitions of those operators.
+void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names);
+
+// The backends are opened only if the selection depends on what they have. With none, it is made
+// for the default backend.
+Plan plan_for(const Selection& selection, const Catalogue& catalogue,
+              const std::vector<BackendSpec>& backends, const BackendOptions& options);
 
 // Each backend is opened, to say what it is or why it cannot be used. If none is named, the
 // built-in ones are tried. A named one that cannot be used throws ReportedAsUnusable at the end.

@@ -87,7 +87,7 @@ void explain_failure(Row& row, RemoteBackend& backend) {
   RunSettings settings = row.settings;
   if (settings.mode == Mode::kBoth) settings = {settings.seed, settings.tolerances, Mode::kCheck};
   settings.timeout = row.settings.timeout;
-  row.replay = replay_command(row.test_case.id, settings, backend, *needed);
+  row.replay = replay_command(pack(row.test_case), settings, backend, *needed);
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <functional>
-
 #include "base/text.h"
 #include "config/case_builder.h"
 #include "ops/near_miss.h"
@@ -68,17 +66,17 @@ OptionalError fault_of_library(const std::string& library, const SymbolsByFile& 
   constexpr size_t kMostHints = 4;
   const bool supplied_any = suppliers.contains(library);
   const std::vector<FunctionSymbol> functions = read_functions(library);
+  const std::vector<std::string> known = catalogue.symbols();
   SymbolsByFile misnamed;
   std::vector<std::string> hints;
   for (const auto& [file, symbols] : all_called) {
     for (const std::string& symbol : symbols) {
-      std::vector<NearMiss> misses = find_near_misses(functions, symbol, catalogue.symbols());
-      if (supplied_any) std::erase_if(misses, std::mem_fn(&NearMiss::may_be_another_operator));
+      const std::vector<std::string> misses = find_near_misses(functions, symbol, known);
       if (misses.empty()) continue;
       misnamed[file == library ? "a library that it links to" : file].push_back(
           file == library ? "one phase of " + symbol : symbol);
-      for (const NearMiss& miss : misses) {
-        if (hints.size() < kMostHints) hints.push_back(miss.hint);
+      for (const std::string& miss : misses) {
+        if (hints.size() < kMostHints) hints.push_back(miss);
       }
     }
   }

@@ -8,14 +8,6 @@
 namespace opgauge {
 namespace {
 
-std::string role_of(const Argument& argument) {
-  constexpr EnumNames<Role, 4> kRoles{"role", {"tensor", "tensor, in place", "output", "scalar"}};
-  std::string role = argument.has_dtype() ? kRoles[argument.role] : name_of(argument.c_type);
-  // C has its own names for the floating types.
-  if (role == "fp32" || role == "fp64") role = role == "fp32" ? "float" : "double";
-  return argument.has_value() ? role + ", default " + format_number(argument.default_value) : role;
-}
-
 RowCells cells_for_listing(const PlannedCase& planned) {
   Row row{.test_case = planned.to_case(), .settings = *planned.settings, .origin = planned.origin};
   if (!planned.is_runnable()) row.result.reason = *planned.origin->obstacle;
@@ -51,6 +43,11 @@ bool report_plan(const Plan& plan, std::string_view hint) {
                     plan.filtered));
     return false;
   }
+  if (!plan.unavailable.empty()) {
+    log_info(fmt::format("{} left out, which the backend neither has nor is held to; see "
+                         "'opgauge backends'",
+                         counted(std::ssize(plan.unavailable), "operator")));
+  }
   if (plan.left_out > 0) {
     log_info(fmt::format("{} cases; unsupported combinations left out: {}{}", plan.cases.size(),
                          plan.left_out, hint));
@@ -82,20 +79,6 @@ bool list_cases(const Plan& plan, Format format) {
   }
   output.write(text + writer.closing());
   return true;
-}
-
-void list_ops(const Catalogue& catalogue) {
-  std::vector<RowCells> rows;
-  for (const Op& op : catalogue.ops()) {
-    for (const Argument& argument : op.arguments) {
-      const bool is_first = &argument == op.arguments.data();
-      rows.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
-                      role_of(argument), names_of(argument.dtypes)});
-    }
-  }
-  const std::vector<std::string> lines =
-      terminal_table({{"op"}, {"entry point"}, {"argument"}, {"kind"}, {"dtypes"}}, rows);
-  OutputFile::standard_output().write(join(lines, "\n") + "\n");
 }
 
 void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& options,

@@ -78,6 +78,7 @@ void RemoteBackend::start_worker() {
   }
   const Clock::time_point start = Clock::now();
   worker_ = starter_(files_.environment);
+  ops_in_worker_.clear();
   earlier_cases_.clear();
   latest_case_.reset();
   const OpenRequest open{files_, options_.device, options_.contract, catalogue_.symbols()};
@@ -108,8 +109,9 @@ Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
   if (latest_case_) earlier_cases_.push_back(*std::exchange(latest_case_, std::nullopt));
   if (earlier_cases_.size() > kMostRemembered) earlier_cases_.pop_front();
   if (std::holds_alternative<CheckOptions>(task)) latest_case_ = packed;
-  Reply reply =
-      worker_->ask(CaseRequest{*packed.op, packed.id, packed.operands, task}, timeout_seconds);
+  CaseRequest request{packed.op->symbol, std::nullopt, packed.id, packed.operands, task};
+  if (ops_in_worker_.insert(packed.op).second) request.op = *packed.op;
+  Reply reply = worker_->ask(request, timeout_seconds);
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -85,6 +86,7 @@ class RemoteBackend {
   std::unique_ptr<WorkerLink> worker_;
   Clock::time_point renew_after_;
   OptionalError shutdown_fault_;
+  std::set<const Op*> ops_in_worker_;
   std::deque<PackedCase> earlier_cases_;
   std::optional<PackedCase> latest_case_;
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/case_builder.h"
+#include "ops/family_rules.h"
 
 namespace opgauge {
 namespace {
@@ -16,7 +17,10 @@ Choices choices_of(const Case& test_case) {
   for (const Operand& operand : test_case.operands) {
     Choice& choice = choices.emplace_back(
         Choice{std::nullopt, operand.dtype, operand.shape, operand.layout, operand.data});
-    if (operand.argument->has_value()) choice.value = operand.value;
+    const Argument& declared = test_case.op->arguments[test_case.index_of(operand)];
+    // The end of a stepped range is left to follow the shape too.
+    const bool follows = rules_of(test_case.op->family).terms_at_the_end && declared.name == "end";
+    if ((declared.has_value() || declared.is_optional) && !follows) choice.value = operand.literal();
     if (!operand.alias) continue;
     choice.alias = test_case.op->arguments[*operand.alias].name;
     choice.layout.reset();
@@ -54,7 +58,7 @@ class SimplerCases {
     for (size_t i = 0, next = 0; i < choices.size(); ++i) {
       choices[i].shape = Shape{1};
       choices[i].layout = Layout{};
-      if (!case_.op->arguments[i].is_read()) continue;
+      if (!case_.operands[i].argument->is_read()) continue;
       if (kind_of(*choices[i].dtype) == Kind::kComplex) return;
       const Number value = parse_number(inputs.at(next++).second);
       choices[i].data = DataSpec{DataSpec::Form::kConstant, value};

@@ -54,7 +54,8 @@ const Operand* first(const Case& test_case) { return &test_case.first_tensor(); 
 const Operand* output(const Case& test_case) { return &test_case.first_output(); }
 
 const Operand* other_tensor_or_scalar(const Case& test_case) {
-  return test_case.op->other_operand ? &test_case.operands[*test_case.op->other_operand] : nullptr;
+  const std::optional<size_t> index = test_case.op->other_operand;
+  return index && !test_case.operands[*index].is_none() ? &test_case.operands[*index] : nullptr;
 }
 
 const Operand* other_tensor(const Case& test_case) {
@@ -81,7 +82,8 @@ std::string scalars(const Row& row) {
   std::vector<std::string> parts;
   for (const Operand& operand : row.test_case.operands) {
     if (operand.argument->is_tensor()) continue;
-    parts.push_back(operand.argument->name + "=" + format_number(operand.value) +
+    const Argument& argument = row.test_case.op->arguments[row.test_case.index_of(operand)];
+    parts.push_back(argument.name + "=" + format_literal(argument, operand.literal()) +
                     (operand.argument->has_dtype() ? ":" + name_of(operand.dtype) : ""));
   }
   return spaced(parts);

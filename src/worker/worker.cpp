@@ -23,9 +23,12 @@ namespace {
 OptionalError excuse_for(const Case& test_case, const BackendInfo& backend,
                          const Refusal& refusal) {
   if (!refusal.means_unsupported) return std::nullopt;
+  const Op& op = *test_case.op;
+  if (!backend.entry_points.contains(op.symbol) && !is_held_to(op, backend.contract))
+    return "this backend need not have the operator";
   const bool is_unexplained = is_inner_error(refusal.status) &&
                               !may_give_inner_error(test_case, backend.contract) &&
-                              !backend.may_lack(*test_case.op);
+                              !backend.may_lack(op);
   return is_unexplained ? std::nullopt : exemption(test_case, backend.contract);
 }
 
@@ -57,8 +60,8 @@ class Worker {
   Reply carry_out(const OpenRequest& request) { return {.info = backend_.emplace(request).info()}; }
 
   Reply carry_out(CaseRequest& request) {
-    // Earlier cases point to their operator, so the worker keeps each definition that it gets.
-    const Op& op = ops_.try_emplace(request.op.symbol, request.op).first->second;
+    if (request.op) ops_.try_emplace(request.symbol, std::move(*request.op));
+    const Op& op = ops_.at(request.symbol);
     const Case test_case = PackedCase{&op, request.case_id, request.operands}.to_case();
     try {
       return std::visit([&](const auto& options) { return run(test_case, options); }, request.task);
@@ -76,7 +79,11 @@ class Worker {
 
   Reply run(const Case& test_case, const CheckOptions& options) {
     backend_->device().keep_spare_buffers(true);
-    if (!checker_) checker_.emplace(*backend_, family_reference);
+    if (!checker_) {
+      checker_.emplace(*backend_, [this](const Case& checked, const Operand& output, uint64_t) {
+        return variants_of(checked, output, backend_->info().contract);
+      });
+    }
     if (!leaks_) leaks_.emplace(*backend_);
     if (!test_case.invalid_call.empty()) {
       auto [result, status] = checker_->check_invalid_call(test_case, options);

@@ -46,7 +46,7 @@ Choice read_input(const Argument& argument, const Node& input, Importer& importe
   Choice choice;
   if (argument.has_dtype()) choice.dtype = dtype;
   choice.value = parse_under("range_values", [&] {
-    return importer.draw(atk_data(input["range_values"], dtype, importer), dtype);
+    return Literal{importer.draw(atk_data(input["range_values"], dtype, importer), dtype)};
   });
   return choice;
 }

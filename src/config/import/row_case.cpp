@@ -39,7 +39,7 @@ Case require_case(const Op& op, const std::vector<Choice>& choices) {
   for (size_t i = 0; i < choices.size(); ++i) {
     if (op.arguments[i].role != Role::kCount || !choices[i].value) continue;
     parse_under(op.arguments[i].name,
-                [&] { parse_integer(format_number(*choices[i].value), 0, kMaxElements); });
+                [&] { parse_integer(format_number(choices[i].value->number), 0, kMaxElements); });
   }
   auto built = build_case(op, choices);
   if (const auto* error = std::get_if<std::string>(&built))

@@ -72,9 +72,9 @@ class RowReader {
   void choose_value(size_t i, const Node* range = nullptr, const char* column = "") {
     const Argument& argument = op_.arguments[i];
     Choice& choice = choices_[i];
-    choice.value = attributes_.take(argument);
+    if (const auto given = attributes_.take(argument)) choice.value = Literal{*given};
     if (choice.value && argument.role == Role::kScalar && choice.dtype) {
-      choice.value = cast_to(*choice.dtype, *choice.value, importer_);
+      choice.value->number = cast_to(*choice.dtype, choice.value->number, importer_);
     }
     if (choice.value || (argument.role == Role::kCount && choices_[op_.first_tensor].shape)) {
       return;
@@ -82,7 +82,7 @@ class RowReader {
     if (range == nullptr)
       throw ParseError(fmt::format("attributes lacks {}", quote(argument.name)));
     const DType dtype = choice.dtype.value_or(DType::kFp32);
-    choice.value = parse_under(column, [&] { return ttk_value(*range, dtype, importer_); });
+    choice.value = parse_under(column, [&] { return Literal{ttk_value(*range, dtype, importer_)}; });
   }
 
   Case finish() const {
@@ -100,7 +100,7 @@ class RowReader {
 const Op& kernel_op(const TtkRow& row, const Catalogue& catalogue) {
   const std::string_view name = row.text("op_name");
   const auto found = std::ranges::find_if(catalogue.ops(), [&](const Op& op) {
-    return !op.kernel_name.empty() && is_same_name(op.kernel_name, name);
+    return !op.kernels.empty() && is_same_name(op.kernels.front().name, name);
   });
   const Op& op = found != catalogue.ops().end() ? *found : require_op(name, catalogue);
   const std::vector<Node> reused = row.values("output_inplace_indexes");

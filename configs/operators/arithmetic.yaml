@@ -1,0 +1,364 @@
+# Sums, products, quotients and powers.
+x-lists:
+  - &ints [int8, uint8, int16, int32, int64]
+  - &unsigned [uint16, uint32, uint64]
+  - &floats [fp16, bf16, fp32]
+  - &complex [complex64, complex128]
+  - &ascend [950, a3, a2, 310p, 310b, 910]
+
+operators:
+  Add:
+    args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self + alpha * other
+    values: {alpha: [2, -0.37]}
+    in_place: true
+    kernels: [{name: add, set: {alpha: 1}}, axpy, axpy_v2]
+    products: [950, a3, a2, 910]
+
+  Adds:
+    args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self + alpha * other
+    values: {other: [-3, 0.37], alpha: [2, -0.37]}
+    in_place: {dtypes: [bool, *ints, *floats, fp64], products: [950, a3, a2, 910]}
+    kernels: {name: adds, attributes: {value: other}, set: {alpha: 1}}
+    products: [950, a3, a2, 310p, 910]
+
+  AddV3:
+    args: {self: scalar = 3, other: tensor, alpha: scalar = 1, out: output}
+    dtypes: [int8, int32, *floats]
+    promotes: true
+    formula: self + alpha * other
+    values: {self: [0.37], alpha: [2, -0.37]}
+    in_place: true
+    products: [950]
+
+  AddRelu:
+    args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
+    dtypes: [*ints, *floats]
+    promotes: true
+    formula: relu(self + alpha * other)
+    values: {alpha: [2, -0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]
+
+  Sub:
+    args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self - alpha * other
+    values: {alpha: [2, -0.37]}
+    in_place: true
+    kernels: {name: sub, set: {alpha: 1}}
+    products: [950, a3, a2, 310b, 910]
+
+  Subs:
+    args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self - alpha * other
+    values: {other: [-3, 0.37], alpha: [2, -0.37]}
+    in_place: true
+    products: [950, a3, a2, 310p, 910]
+
+  Rsub:
+    args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
+    dtypes: [*ints, *floats, fp64, *complex]
+    promotes: true
+    formula: other - alpha * self
+    values: {alpha: [2, -0.37]}
+    products: [950, a3, a2, 910]
+
+  Rsubs:
+    args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
+    dtypes: [*ints, *floats, fp64, *complex]
+    promotes: true
+    formula: other - alpha * self
+    values: {other: [-3, 0.37], alpha: [2, -0.37]}
+    products: [950, a3, a2, 310p, 910]
+
+  Mul:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self * other
+    in_place: true
+    kernels: mul
+    products: [950, a3, a2, 310p, 910]
+
+  Muls:
+    args: {self: tensor, other: scalar = 3, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self * other
+    values: {other: [-28, 0.37]}
+    in_place: true
+    kernels: {name: muls, attributes: {value: other}}
+    products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: *ascend
+        dtypes: [int32, int64]
+        error: abs(out) * 2**-23 if abs(out) > 2**24 else 0
+        reason: large integers lose bits
+
+  Addcmul:
+    args: {self: tensor, tensor1: tensor, tensor2: tensor, value: scalar = 2, out: output}
+    dtypes: [int8, uint8, int32, int64, *floats, fp64]
+    promotes: true
+    formula: self + value * tensor1 * tensor2
+    also: self + value * (tensor1 * tensor2)
+    in_place: true
+    kernels: addcmul
+    products: [950, a3, a2, 910]
+
+  Addcdiv:
+    args: {self: tensor, tensor1: tensor, tensor2: tensor, value: scalar = 2, out: output}
+    dtypes: [int64, *floats, fp64]
+    formula: self + value * tensor1 / tensor2
+    also: self + value * (tensor1 / tensor2)
+    result: promoted
+    in_place: true
+    kernels: addcdiv
+    products: [950, a3, a2, 910]
+
+  MaskedScale:
+    args: {self: tensor, mask: tensor, scale: float = 1.25, out: output}
+    dtypes: {self: *floats, mask: [int8, uint8, fp16, fp32]}
+    formula: self * mask * scale
+    result: same
+    kernels: {name: masked_scale, attributes: {value: scale}}
+    broadcasts: false
+    products: [950]
+
+  Scale:
+    args:
+      x: tensor
+      scale: tensor
+      bias: optional tensor
+      axis: int64 = 1
+      numAxes: int64 = 1
+      scaleFromBlob: bool = true
+      y: output
+    dtypes: *floats
+    formula: x * scale + (0 if bias is None else bias)
+    values: {axis: [0]}
+    align: {scale: axis, bias: axis}
+    products: [950, a3, a2, 310p]
+
+  Div:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self / other
+    in_place: true
+    kernels: [real_div, div]
+    products: [950, a3, a2, 310b, 910]
+
+  Divs:
+    args: {self: tensor, other: scalar = 3, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self / other
+    values: {other: [-28, 0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]
+
+  DivMod:
+    args: {self: tensor, other: tensor, mode: int32 = 0, out: output}
+    dtypes: [bool, *ints, *floats, fp64, *complex]
+    promotes: true
+    formula: self / other if mode == 0 else trunc_divide(self, other) if mode == 1 else self // other
+    values: {mode: [1, 2]}
+    in_place: [bool, *ints, fp16, fp32, fp64, *complex]
+    kernels: {name: truncate_div, set: {mode: 1}}
+    products: [950, a3, a2, 910]
+    deviations:
+      - on: *ascend
+        dtypes: [fp16, bf16]
+        error: 0 if mode == 0 else abs(out) * 2**-7 + 1
+        reason: a 16-bit quotient is rounded before it is cut
+
+  DivMods:
+    args: {self: tensor, other: scalar = 28, mode: int32 = 0, out: output}
+    dtypes:
+      self: [bool, *ints, *floats, fp64, *complex]
+      out: [bool, *ints, fp16, fp32, fp64, *complex]
+    promotes: true
+    formula: self / other if mode == 0 else trunc_divide(self, other) if mode == 1 else self // other
+    values: {other: [0.37], mode: [1, 2]}
+    in_place: true
+    products: [950, a3, a2, 910]
+    deviations:
+      - on: *ascend
+        dtypes: [fp16, bf16]
+        error: 0 if mode == 0 else abs(out) * 2**-7 + 1
+        reason: a 16-bit quotient is rounded before it is cut
+
+  FloorDivide:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: {self: [bool, *ints, *floats, fp64], out: [*ints, *floats, fp64, *complex]}
+    promotes: true
+    formula: self // other
+    in_place: true
+    kernels: floor_div
+    products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: *ascend
+        dtypes: [fp16, bf16]
+        error: abs(out) * 2**-7 + 1
+        reason: a 16-bit quotient is rounded before it is cut
+
+  FloorDivides:
+    args: {self: tensor, other: scalar = 28, out: output}
+    dtypes: [bool, *ints, *floats, fp64]
+    promotes: true
+    formula: self // other
+    values: {other: [-3, 0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]
+    deviations:
+      - on: *ascend
+        dtypes: [fp16, bf16]
+        error: abs(out) * 2**-7 + 1
+        reason: a 16-bit quotient is rounded before it is cut
+
+  FmodTensor:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: [int8, uint8, int32, int64, *floats, fp64]
+    promotes: true
+    formula: fmod(self, other)
+    in_place: true
+    kernels: [mod, truncate_mod]
+    products: [950, a3, a2, 310p, 910]
+
+  FmodScalar:
+    args: {self: tensor, other: scalar = 2, out: output}
+    dtypes: [int8, uint8, int32, int64, *floats, fp64]
+    promotes: true
+    formula: fmod(self, other)
+    values: {other: [-28, 0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]
+
+  RemainderTensorTensor:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: {self: [int32, int64, *floats, fp64], out: [*ints, *floats, fp64, *complex]}
+    promotes: true
+    formula: self % other
+    in_place: true
+    kernels: floor_mod
+    products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: *ascend
+        dtypes: int32
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        reason: int32 is exact only up to 2^24
+
+  RemainderTensorScalar:
+    args: {self: tensor, other: scalar = 2, out: output}
+    dtypes: {self: [int32, int64, *floats, fp64], out: [*ints, *floats, fp64, *complex]}
+    promotes: true
+    formula: self % other
+    values: {other: [-28, 0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]
+    deviations:
+      - on: *ascend
+        dtypes: int32
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        reason: int32 is exact only up to 2^24
+
+  RemainderScalarTensor:
+    args: {self: scalar = 17, other: tensor, out: output}
+    dtypes: [int32, int64, *floats, fp64]
+    promotes: true
+    formula: self % other
+    products: [950, a3, a2, 910]
+    deviations:
+      - on: *ascend
+        dtypes: int32
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        reason: int32 is exact only up to 2^24
+
+  Gcd:
+    args: {self: tensor, other: tensor, out: output}
+    dtypes: {self: *ints, out: [*ints, *unsigned]}
+    promotes: true
+    formula: gcd(self, other)
+    data: {self: uniform(-100..100)}
+    products: [950, a3, a2, 310p, 910]
+
+  Neg:
+    args: {self: tensor, out: output}
+    dtypes: [int8, int32, int64, *floats, fp64, *complex]
+    formula: -self
+    in_place: true
+    kernels: neg
+    products: [950, a3, a2, 310b, 910]
+
+  Abs:
+    args: {self: tensor, out: output}
+    dtypes: {self: [bool, *ints, *floats, fp64, complex64], out: [bool, *ints, *floats, fp64]}
+    promotes: true
+    formula: abs(self)
+    kernels: abs
+    products: [950, a3, a2, 310p, 910]
+
+  # NaN gives 0 in PyTorch, and NaN in NumPy.
+  Sign:
+    args: {self: tensor, result: output}
+    dtypes: [bool, int32, int64, *floats, fp64, *complex]
+    formula: where(self != self, 0, sign(self))
+    also: sign(self)
+    kernels: sign
+    products: [950, a3, a2]
+
+  Reciprocal:
+    args: {self: tensor, out: output}
+    dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: [*floats, fp64, *complex]}
+    promotes: true
+    formula: 1 / self
+    in_place: [*floats, fp64, *complex]
+    products: [950, a3, a2, 310p, 910]
+
+  Square:
+    args: {self: tensor, out: output}
+    dtypes: [int32, int64, *floats]
+    formula: self * self
+    kernels: square
+    products: [950]
+
+  # A huge integer exponent can time out on Ascend.
+  PowTensorTensor:
+    args: {self: tensor, exponent: tensor, out: output}
+    dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: all}
+    promotes: true
+    formula: self ** exponent
+    domain: {exponent: -40..40}
+    data: {self: uniform(-1..5)}
+    in_place: [*ints, *floats, fp64, *complex]
+    kernels: pow
+    products: [950, a3, a2, 310b, 310p, 910]
+
+  PowTensorScalar:
+    args: {self: tensor, exponent: scalar = 2, out: output}
+    dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: all}
+    promotes: true
+    formula: self ** exponent
+    values: {exponent: [0, 3, 5, -1, -2, 0.5, -0.5, 1.7]}
+    in_place: [*ints, *floats, fp64, *complex]
+    products: [950, a3, a2, 310b, 310p, 910]
+
+  PowScalarTensor:
+    args: {self: scalar = 2, exponent: tensor, out: output}
+    dtypes:
+      exponent: [*ints, *floats, fp64, *complex]
+      out: [*ints, *unsigned, *floats, fp64, *complex]
+    promotes: true
+    formula: self ** exponent
+    domain: {exponent: -40..40}
+    values: {self: [1, -3, 0.37]}
+    products: [950, a3, a2, 310b, 310p, 910]

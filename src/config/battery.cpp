@@ -1,0 +1,241 @@
+#include "config/battery.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "config/case_builder.h"
+#include "ops/family_rules.h"
+
+namespace opgauge {
+namespace {
+
+enum class Part { kTypes, kRanks, kLayouts, kBroadcasts, kLengths, kValues, kMisuse, kSpeed, kAll };
+constexpr EnumNames<Part, 9> kParts{
+    "part of the battery",
+    {"types", "ranks", "layouts", "broadcasts", "lengths", "values", "misuse", "speed", "all"}};
+
+// A draft is a sweep as text. A later setting of a key replaces an earlier one.
+using Draft = std::map<std::string, std::string>;
+
+Draft operator+(Draft draft, const Draft& more) {
+  for (const auto& [key, text] : more) draft[key] = text;
+  return draft;
+}
+
+std::string as_list(const DTypes& dtypes) { return replace_all(names_of(dtypes), " ", ", "); }
+
+class Battery {
+ public:
+  explicit Battery(const Op& op) : op_(op), first_(op.arguments[op.first_tensor]) {
+    for (size_t i = 0; i < op.arguments.size(); ++i) {
+      const Argument& argument = op.arguments[i];
+      if (argument.is_read()) inputs_.push_back(i);
+      if (argument.is_read() || argument.is_written()) tensors_.push_back(i);
+    }
+    const size_t counts = counts_of(op).size();
+    is_flat_ = counts == 1 || rules_of(op.family).terms_at_the_end.has_value();
+    needs_rows_ = counts > 1 || std::ranges::any_of(op.arguments, [](const Argument& argument) {
+                    return !argument.aligned_at.empty();
+                  });
+  }
+
+  std::vector<Draft> drafts(Part part) && {
+    constexpr std::array kAdders = {
+        &Battery::add_types,   &Battery::add_ranks,  &Battery::add_layouts, &Battery::add_broadcasts,
+        &Battery::add_lengths, &Battery::add_values, &Battery::add_misuse,  &Battery::add_speed};
+    for (size_t i = 0; i < kAdders.size(); ++i) {
+      if (part == Part::kAll || part == static_cast<Part>(i)) (this->*kAdders[i])();
+    }
+    return std::move(drafts_);
+  }
+
+ private:
+  void add(const Draft& draft) {
+    drafts_.push_back(Draft{{"op", op_.symbol}, {"dtype", name_of(default_dtype(op_))}, {"mode", "check"}} +
+                      draft);
+  }
+  std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
+  std::string matrix(int rows, int columns) const {
+    return is_flat_ ? std::to_string(rows * columns) : fmt::format("{}x{}", rows, columns);
+  }
+
+  // Kernels move elements by their size, so one dtype of each size stands for the others.
+  std::string one_of_each_size() const {
+    std::map<size_t, DType> by_size;
+    for (const DType dtype : first_.dtypes) {
+      if (dtype != DType::kBf16 || !by_size.contains(2)) by_size[size_of(dtype)] = dtype;
+      if (dtype == DType::kFp64) break;
+    }
+    DTypes dtypes;
+    for (const auto& entry : by_size) dtypes.push_back(entry.second);
+    return as_list(dtypes);
+  }
+
+  void add_types() {
+    add({{"dtype", "all"}, {"shapes", matrix(37, 29)}});
+    for (size_t i = 0; i < op_.arguments.size(); ++i) {
+      const Argument& argument = op_.arguments[i];
+      if (!argument.has_dtype() || i == op_.first_tensor) continue;
+      if (!op_.promotes && !argument.has_own_dtypes) continue;
+      // These are the types that a Python number becomes.
+      const bool is_free = !argument.is_tensor() && argument.dtypes.size() > 3;
+      add({{"dtype", "all"},
+           {"shapes", matrix(9, 7)},
+           {key(i, Field::kDtype), is_free ? "int64, fp32, fp64" : "all"}});
+    }
+  }
+
+  void add_ranks() {
+    add({{"shapes",
+          "scalar, 1, 5, 3x5, 2x3x5, 2x1x3x5, 2x3x1x2x5, 2x1x2x3x1x5, 2x1x2x1x3x2x3, "
+          "2x2x1x2x1x3x2x3, 0, 0x3, 2x0x3"}});
+    if (is_flat_) drafts_.back()["shapes"] = "0, 1, 5";
+  }
+
+  void add_layouts() {
+    const Draft base = {{"dtype", one_of_each_size()}, {"shapes", matrix(17, 33)}};
+    const std::string layouts = is_flat_ ? "strided, offset" : "transposed, strided, offset";
+    for (const size_t i : tensors_) add(base + Draft{{key(i, Field::kLayout), layouts}});
+    for (const std::string& layout : split_list(layouts)) {
+      Draft all = base;
+      for (const size_t i : tensors_) all[key(i, Field::kLayout)] = layout;
+      add(all);
+    }
+    for (const size_t i : tensors_) {
+      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor) continue;
+      for (const size_t input : inputs_)
+        add(base + Draft{{key(i, Field::kAlias), op_.arguments[input].name}});
+    }
+  }
+
+  void add_broadcasts() {
+    std::vector<size_t> free = inputs_;
+    std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
+    if (!op_.broadcasts || free.size() < 2) return;
+    const auto add_with = [&](const char* usual, size_t odd_one, const char* its_shapes) {
+      Draft draft;
+      for (const size_t i : free) draft[key(i, Field::kShape) + "s"] = i == odd_one ? its_shapes : usual;
+      add(draft);
+    };
+    for (const size_t i : free) add_with("5x9x33", i, "scalar, 1, 33, 9x1, 5x1x33, 1x9x1");
+    add_with("5x1x33", free.back(), "9x1");
+  }
+
+  // These lengths lie round the widths of vectors, blocks and tiles.
+  void add_lengths() {
+    const auto lengths = [&](const char* sizes) {
+      std::vector<std::string> shapes = split_list(sizes);
+      for (std::string& shape : shapes) shape.insert(0, needs_rows_ ? "3x" : "");
+      return Draft{{"shapes", join(shapes, ", ")}};
+    };
+    add(lengths("1..70:1, 2^16+1, 2^20+3"));
+    add(lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097, 16385") +
+        Draft{{"dtype", one_of_each_size()}});
+  }
+
+  void add_values() {
+    for (const Draft& setting : settings()) {
+      const Draft base = setting + Draft{{"dtype", "all"}, {"shapes", matrix(48, 48)}};
+      add(base);
+      for (const char* data : {"special", "decades", "uniform(-1000..1000)", "uniform(-100..100)"})
+        add(base + filled_with(data));
+    }
+    const Draft base = {{"dtype", "all"}, {"shapes", matrix(48, 48)}};
+    for (const char* data : {"encodings", "ties(1)", "uniform(-1..1)", "decades(-20..20)"})
+      add(base + filled_with(data));
+    if (op_.result == ResultRule::kArgument) {
+      for (const Draft& setting : settings()) add(setting + base + filled_with("encodings"));
+    }
+    if (inputs_.empty()) return;
+    add(filled_with("bits") + Draft{{"dtype", "fp16, bf16, fp32"}, {"shapes", "256x256"}});
+  }
+
+  // An input with a domain gets every magnitude in it, and its ends.
+  Draft filled_with(const std::string& data) const {
+    Draft draft;
+    for (const size_t i : inputs_) {
+      const std::optional<DataSpec>& domain = op_.arguments[i].domain;
+      DataSpec within = domain.value_or(DataSpec{});
+      for (const Number end : {within.first, within.second}) {
+        if (std::isfinite(end) && data == "special") within.planted.push_back(end);
+      }
+      draft[key(i, Field::kData)] = domain ? format_data(within) : data;
+    }
+    return draft;
+  }
+
+  // The first setting has every default, and each of the others changes one argument.
+  std::vector<Draft> settings() const {
+    std::vector<Draft> all(1);
+    for (size_t i = 0; i < op_.arguments.size(); ++i) {
+      const Argument& argument = op_.arguments[i];
+      for (const Literal& value : other_values(argument))
+        all.push_back({{key(i, Field::kValue), format_literal(argument, value)}});
+    }
+    return all;
+  }
+
+  std::vector<Literal> other_values(const Argument& argument) const {
+    std::vector<Literal> values = argument.values;
+    const Literal& usual = argument.default_value;
+    if (argument.is_optional && (!usual.is_none || argument.role != Role::kString))
+      values.push_back({.number = 1, .is_none = !usual.is_none});
+    if (!argument.values.empty() || rules_of(op_.family).terms_at_the_end) return values;
+    if (argument.role == Role::kDtype && op_.result == ResultRule::kArgument) {
+      for (const DType dtype : std::ranges::find_if(op_.arguments, &Argument::is_written)->dtypes)
+        values.push_back(parse_literal(argument, name_of(dtype)));
+    } else if (argument.role == Role::kValue && argument.c_type == DType::kBool) {
+      values.push_back({1 - usual.number});
+    } else if (argument.role == Role::kScalar && is_integral(default_dtype(op_))) {
+      values.push_back({usual.number + 1});
+    } else if (argument.role == Role::kScalar || (argument.is_number() && !is_integral(argument.c_type))) {
+      // This value has the sign of the default, and no short form in binary.
+      const double other = usual.number == 0 ? 0.37 : static_cast<double>(usual.number) * 0.37;
+      values.push_back({parse_number(fmt::format("{:.3g}", other))});
+    }
+    return values;
+  }
+
+  void add_misuse() { add({{"shapes", matrix(2, 3)}, {"misuse", "all"}}); }
+
+  void add_speed() {
+    add({{"dtype", one_of_each_size()}, {"shapes", matrix(1024, 1024)}, {"mode", "both"}});
+  }
+
+  const Op& op_;
+  const Argument& first_;
+  std::vector<size_t> inputs_;
+  std::vector<size_t> tensors_;
+  // A sequence has one axis. An identity matrix, and an input that is aligned to an axis, need two.
+  bool is_flat_ = false;
+  bool needs_rows_ = false;
+  std::vector<Draft> drafts_;
+};
+
+}  // namespace
+
+std::vector<Sweep> battery_of(const Op& op, const Sweep& request, const Keys& keys) {
+  Sweep overrides(request.place());
+  for (const Axis& axis : request.axes()) {
+    if (axis.key->name != "op" && axis.key->name != "battery") overrides.add(axis);
+  }
+  std::vector<Sweep> sweeps;
+  for (const Item& item : request.find("battery")->items) {
+    const Part part = parse_at(item.place, [&] { return kParts.parse(item.text); });
+    for (const Draft& draft : Battery(op).drafts(part)) {
+      Sweep& sweep = sweeps.emplace_back(request.place());
+      for (const auto& [name, text] : draft) {
+        Axis axis = make_axis(keys.parse(name), text, request.place());
+        axis.precedence = kLowestPrecedence;
+        sweep.add(std::move(axis));
+      }
+      sweep.override_with(overrides);
+    }
+  }
+  return sweeps;
+}
+
+}  // namespace opgauge

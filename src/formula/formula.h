@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.h"
+#include "base/numbers.h"
+#include "formula/primitive.h"
+#include "tensor/dtype.h"
+
+// A formula says what an operator computes, in NumPy's spelling. See docs/formulas.md.
+namespace opgauge {
+
+inline constexpr size_t kMaxFormulaBytes = 8192;
+inline constexpr size_t kMaxFormulaSteps = 500;
+inline constexpr int kMaxFormulaDepth = 40;
+
+// The offset counts bytes from the start of the formula's text.
+class FormulaError : public ParseError {
+ public:
+  FormulaError(size_t at, const std::string& cause) : ParseError(cause), offset(at) {}
+  size_t offset;
+};
+
+// A Step is one operation. Its operands are the indexes of earlier steps.
+struct Step {
+  Primitive primitive = Primitive::kConstant;
+  std::array<size_t, 3> operands{};
+  Number constant = 0;
+  // Only a constant has its kind before the formula is bound to a case.
+  Kind kind = Kind::kBool;
+  std::string argument{};
+  std::string text{};  // kIsText compares the argument with this text.
+  size_t offset = 0;
+
+  std::span<const size_t> inputs() const { return {operands.data(), info_of(primitive).operands}; }
+};
+
+struct Formula {
+  std::string text{};
+  std::vector<Step> steps{};
+  // This gives the step that computes each output.
+  std::map<std::string, size_t> results{};
+
+  bool reads(std::string_view argument) const;
+};
+
+// These are the names that a formula may use.
+struct FormulaNames {
+  std::vector<std::string> numbers{};
+  std::vector<std::string> strings{};
+  std::vector<std::string> optional{};
+  std::vector<std::string> outputs{};
+};
+
+// This throws FormulaError. With a `prefix`, an output's name stands for its result in that
+// formula, and a lone expression is the result for every output.
+Formula parse_formula(const std::string& text, const FormulaNames& names,
+                      const Formula* prefix = nullptr);
+
+}  // namespace opgauge

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "golden/expected.h"
+#include "golden/formula/interval.h"
+
+namespace opgauge {
+
+// A Column has the exact value and the interval of one step, for each element of a block. A complex
+// step is a disc instead: its centre is value + i * low, and its radius is high.
+template <class Real>
+struct Column {
+  const Real* value;
+  const Real* low;
+  const Real* high;
+  const Real* doubt;
+
+  // In a column of points, no element has any error, so only the values need to be computed.
+  static Column of_points(const Real* values) { return {values, values, values, zeros()}; }
+  bool has_points() const { return low == value; }
+
+  Interval<Real> operator[](size_t i) const { return {low[i], high[i], doubt[i]}; }
+
+  static const Real* zeros() {
+    static const PerElement<Real> all{};
+    return all.data();
+  }
+};
+
+// A step writes its column here.
+template <class Real>
+struct ColumnBuffer {
+  PerElement<Real> value;
+  PerElement<Real> low;
+  PerElement<Real> high;
+  PerElement<Real> doubt;
+
+  void set(size_t i, Interval<Real> interval) {
+    low[i] = interval.low;
+    high[i] = interval.high;
+    doubt[i] = interval.doubt;
+  }
+  Column<Real> column() const { return {value.data(), low.data(), high.data(), doubt.data()}; }
+  Column<Real> points() const { return Column<Real>::of_points(value.data()); }
+};
+
+// These are the operands of one step over one block.
+template <class Real>
+struct StepInputs {
+  size_t count;
+  std::array<Column<Real>, 3> columns;
+  std::array<Kind, 3> kinds;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,198 @@
+#include "golden/formula/evaluator.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "golden/formula/steps.h"
+
+namespace opgauge {
+namespace {
+
+template <class Real>
+OPGAUGE_VECTORIZE bool reaches_past(Real limit, const Column<Real> column, size_t count) {
+  const auto is_past = [&](Real x) {
+    return (std::abs(x) >= limit) & (std::abs(x) < Interval<Real>::kInfinity);
+  };
+  int64_t found = 0;
+  for (size_t i = 0; i < count; ++i) found += (is_past(column.low[i]) | is_past(column.high[i])) ? 1 : 0;
+  return found > 0;
+}
+
+template <class Real>
+OPGAUGE_VECTORIZE void overflow_at(Real limit, size_t count, ColumnBuffer<Real>& buffer) {
+  const auto overflowed = [&](Real x) {
+    return std::abs(x) >= limit ? std::copysign(Interval<Real>::kInfinity, x) : x;
+  };
+  for (size_t i = 0; i < count; ++i) {
+    buffer.low[i] = overflowed(buffer.low[i]);
+    buffer.high[i] = overflowed(buffer.high[i]);
+  }
+}
+
+// This copies the first element to the whole block.
+template <class Real>
+OPGAUGE_VECTORIZE Column<Real> spread(const Column<Real> one, Kind kind, size_t count,
+                                      ColumnBuffer<Real>& out) {
+  const Real value = one.value[0];
+  const Interval<Real> range = one[0];
+  std::fill_n(out.value.data(), count, value);
+  const bool is_point = range.is_point() && range.low == value && !range.has_both_signs();
+  if (kind != Kind::kComplex && (one.has_points() || is_point)) return out.points();
+  for (size_t i = 0; i < count; ++i) out.set(i, range);
+  return out.column();
+}
+
+template <class Real>
+Column<Real> compute(const Step& step, const StepInputs<Real>& in, DType integer_type,
+                     const FloatFormat& working, ColumnBuffer<Real>& out) {
+  if (step.kind == Kind::kComplex || std::ranges::count(in.kinds, Kind::kComplex) > 0)
+    return complex_step(step, in, working, out);
+  if (is_exact_step(step)) return exact_step(step.primitive, in, out);
+  if (step.kind == Kind::kInteger) return integer_step(step.primitive, in, integer_type, out);
+  return is_approximated(step.primitive) ? function_step(step.primitive, in, working, out)
+                                         : arithmetic_step(step.primitive, in, working, out);
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operand& output,
+                     const Computation& computation, Kind kind)
+    : computation_(computation), program_(program_of(test_case, formula, output)) {
+  const Program untyped = program_;
+  assign_kinds(program_, test_case, computation.common);
+  program_.cast_result(kind);
+  for (const Step& step : program_.steps()) {
+    Plan plan{.is_uniform = step.primitive != Primitive::kIndex,
+              .value = step.constant,
+              .range = {step.constant, step.constant}};
+    if (step.primitive == Primitive::kArgument) {
+      plan = plan_argument(test_case, step, is_promoted(test_case[step.argument], untyped));
+    } else if (step.kind == Kind::kFloating) {
+      plan.range = perhaps_rounded(plan.range, computation.working());
+    }
+    for (const size_t input : step.inputs()) {
+      plan.is_uniform &= plans_[input].is_uniform;
+      const DType dtype = plans_[input].dtype;
+      if (kind_of(dtype) == Kind::kInteger && dtype != DType::kInt64) plan.dtype = dtype;
+    }
+    if (step.kind != Kind::kInteger) plan.dtype = DType::kInt64;
+    for (const size_t input : step.inputs()) plans_[input].is_spread |= !plan.is_uniform;
+    plans_.push_back(plan);
+  }
+  plans_.back().is_spread = true;
+}
+
+Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step,
+                                         bool is_promoted) const {
+  const Operand& operand = test_case[step.argument];
+  const DType own = operand.argument->has_dtype() ? operand.dtype : operand.argument->c_type;
+  const DType common = is_promoted ? computation_.common : own;
+  const Conversion conversion(part_of(own), part_of(common));
+  Plan plan{.dtype = is_promoted ? common : DType::kInt64};
+  if (operand.argument->is_tensor()) {
+    const std::vector<const Operand*> inputs = test_case.inputs();
+    plan.is_uniform = false;
+    plan.input = std::ranges::find(inputs, &operand) - inputs.begin();
+    if (!holds_every(part_of(common), part_of(own))) plan.conversion = conversion;
+    return plan;
+  }
+  plan.value = operand.passed_value();
+  // An integer scalar wraps to the tensor's type, unless both are on their way to be floats.
+  const bool wraps = is_integral(common) && program_.result().kind < Kind::kFloating;
+  if (wraps || test_case.op->is_exact) plan.value = conversion(plan.value);
+  plan.range = {plan.value, plan.value};
+  if (step.kind < Kind::kFloating) return plan;
+  plan.range = perhaps_rounded(plan.range, computation_.working());
+  if (computation_.narrows_scalars) {
+    const Number narrow = Conversion(DType::kFp64, computation_.floating())(plan.value);
+    plan.range = hull<Number>(plan.range, {narrow, narrow});
+  }
+  plan.overflows = std::isinf(plan.range.reach());
+  return plan;
+}
+
+template <class Real>
+Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBlock<Real>& elements,
+                             ColumnBuffer<Real>& out) const {
+  const bool is_complex = step.kind == Kind::kComplex;
+  if (plan.is_uniform) {
+    out.value[0] = static_cast<Real>(plan.value);
+    const Interval<Real> range{static_cast<Real>(plan.range.low), static_cast<Real>(plan.range.high)};
+    const Real width = range.low < range.high ? range.high - range.low : 0;
+    out.set(0, is_complex ? Interval<Real>{0, width} : range);
+    return out.column();
+  }
+  if (step.primitive == Primitive::kIndex) {
+    std::copy_n(elements.index.begin(), elements.count, out.value.begin());
+    return out.points();
+  }
+  const Real* real = elements.inputs[plan.input].real();
+  const Real* imag = elements.inputs[plan.input].imag();
+  if (plan.conversion) {
+    const auto convert = [&](Real x) { return (*plan.conversion)(x); };
+    std::transform(real, real + elements.count, out.value.begin(), convert);
+    if (is_complex) std::transform(imag, imag + elements.count, out.low.begin(), convert);
+    real = out.value.data();
+    imag = out.low.data();
+  }
+  const Real* zeros = Column<Real>::zeros();
+  return is_complex ? Column<Real>{real, imag, zeros, zeros} : Column<Real>::of_points(real);
+}
+
+template <class Real>
+Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements,
+                                       Overflow overflow) const {
+  // A deque never moves its buffers, and memory grows with the formula but not with the tensors.
+  static thread_local std::deque<ColumnBuffer<Real>> buffers;
+  static thread_local std::vector<Column<Real>> columns;
+  const std::vector<Step>& steps = program_.steps();
+  buffers.resize(std::max(buffers.size(), steps.size()));
+  columns.clear();
+  const FloatFormat& working = computation_.working();
+  const Real limit = working.overflow_threshold<Real>();
+  const Column<Real> nothing = Column<Real>::of_points(Column<Real>::zeros());
+
+  Result<Real> result;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const Step& step = steps[i];
+    const Plan& plan = plans_[i];
+    ColumnBuffer<Real>& out = buffers[i];
+    StepInputs<Real> in{plan.is_uniform ? 1 : elements.count, {nothing, nothing, nothing}, {}};
+    for (size_t k = 0; k < step.inputs().size(); ++k) {
+      in.columns[k] = columns[step.operands[k]];
+      in.kinds[k] = steps[step.operands[k]].kind;
+    }
+    Column<Real> column = step.inputs().empty() ? load(step, plan, elements, out)
+                                                : compute(step, in, plan.dtype, working, out);
+    const bool may_overflow = step.kind == Kind::kFloating && column.low == out.low.data();
+    if (may_overflow && overflow == Overflow::kToInfinity) overflow_at(limit, in.count, out);
+    if (may_overflow && !result.has_overflow)
+      result.has_overflow = reaches_past(limit, column, in.count);
+    if (plan.is_uniform && plan.is_spread) column = spread(column, step.kind, elements.count, out);
+    columns.push_back(column);
+  }
+  result.column = columns.back();
+  return result;
+}
+
+template <class Real>
+void Evaluator::mark_conversions(const ElementBlock<Real>& elements,
+                                 ExpectedBlock<Real>& expected) const {
+  for (const Plan& plan : plans_) {
+    if (!plan.overflows && (!plan.conversion || size_of(computation_.floating()) > 2)) continue;
+    for (size_t i = 0; i < elements.count; ++i) {
+      const bool overflows =
+          plan.overflows || std::isinf((*plan.conversion)(elements.inputs[plan.input][i].real()));
+      expected.traits[i] |= trait_if(overflows, kConvertsToInfinity);
+    }
+  }
+}
+
+template void Evaluator::mark_conversions(const ElementBlock<double>&, ExpectedBlock<double>&) const;
+template void Evaluator::mark_conversions(const ElementBlock<long double>&,
+                                          ExpectedBlock<long double>&) const;
+template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow) const;
+template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&,
+                                                       Overflow) const;
+
+}  // namespace opgauge

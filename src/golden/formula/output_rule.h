@@ -1,0 +1,109 @@
+#pragma once
+
+#include <numbers>
+
+#include "golden/formula/column.h"
+#include "golden/formula/evaluator.h"
+#include "golden/formula/steps.h"
+#include "golden/model.h"
+
+namespace opgauge {
+
+// An OutputRule turns the interval of a formula's result into what the output may hold.
+class OutputRule {
+ public:
+  // With `may_narrow`, the result may be rounded to the common dtype before it is cast.
+  OutputRule(const Computation& computation, DType output, const Step& last, bool may_narrow)
+      : out_(format_of(is_integral(output) ? DType::kFp64 : output)),
+        on_the_way_(format_of(may_narrow && !is_integral(computation.common)
+                                  ? computation.floating()
+                                  : DType::kFp64)),
+        // A 16-bit float may be reached by way of fp32.
+        before_last_(size_of(output) == 2 ? kFp32Format : kFp64Format),
+        strict_(computation.floating(), is_integral(output) ? DType::kFp64 : output, 4, 1),
+        // If the last step was rounded to the output's type, it is not rounded again.
+        last_rounding_(!last.inputs().empty() && !is_exact_step(last) &&
+                               last.kind == Kind::kFloating &&
+                               computation.working().epsilon == out_.epsilon
+                           ? 0
+                           : 1),
+        output_(output),
+        is_a_float_(last.kind >= Kind::kFloating) {}
+
+  // `other` is the result where steps overflow. Only what is not finite in it counts here.
+  template <class Real>
+  Expected<Real> floating(Real value, Interval<Real> range, Interval<Real> other) const {
+    constexpr Real kInfinity = Interval<Real>::kInfinity;
+    const Real limit = out_.overflow_threshold<Real>();
+    const Real narrow_limit = on_the_way_.overflow_threshold<Real>();
+    const bool may_rise = (other.high == kInfinity) | (range.high >= narrow_limit);
+    const bool may_fall = (other.low == -kInfinity) | (range.low <= -narrow_limit);
+    range = perhaps_rounded(perhaps_rounded(range, on_the_way_), before_last_);
+    const bool is_surprising = (may_rise & !(range.high >= limit)) |
+                               (may_fall & !(range.low <= -limit)) | range.may_be_nan() |
+                               other.may_be_nan();
+
+    const bool is_finite = std::abs(value) < kInfinity;
+    const bool has_finite = (range.low < limit) & (range.high > -limit);
+    const bool is_open = (range.low <= -limit) & (range.high >= limit);
+    const bool is_unjudged = is_finite ? is_open | (range.low != range.low) : has_finite;
+    const bool is_ambiguous =
+        value != value ? (range.low == range.low) | (other.low == other.low) : is_surprising;
+    const Real above = is_finite ? room_above(value, range.high) : 0;
+    const Real below = is_finite ? room_above(-value, -range.low) : 0;
+    const Real strict = (is_finite & (value != 0)) ? strict_.at(std::abs(value)) : 0;
+    return {.value = value,
+            .strict = is_unjudged & !is_finite ? kUnjudged : strict,
+            .formula = is_unjudged ? kUnjudged : above,
+            .traits = trait_if(is_unjudged | (is_finite & is_surprising), kMayOverflow) |
+                      trait_if(!is_finite & is_ambiguous, kAnyNonFinite) |
+                      trait_if(!is_a_float_, kSignedZero),
+            .below = is_unjudged ? kUnjudged : below};
+  }
+
+  // A float is cut towards zero, and C leaves the cast undefined outside the type's range.
+  template <class Real>
+  Expected<Real> integral(Real value, Interval<Real> range) const {
+    if (is_a_float_) range = perhaps_rounded(range, on_the_way_);
+    value = std::trunc(value);
+    const Real low = std::trunc(range.low);
+    const Real high = std::trunc(range.high);
+    if (!is_a_float_ && range.is_point()) return {Conversion(DType::kFp64, output_)(value)};
+    if (range.may_be_nan() || low < lowest_of(output_) || high > highest_of(output_))
+      return {value, kUnjudged, kUnjudged, kUnpromised};
+    return {.value = value + 0, .formula = high - value, .below = value - low};
+  }
+
+  // Each part is rounded, which may cost half an ULP of the modulus.
+  template <class Real>
+  Expected<Real> complex(Value<Real> centre, Real radius) const {
+    const Real size = std::abs(centre);
+    if (radius == 0 && !std::isfinite(size)) return {centre};
+    const Real bound =
+        radius + std::numbers::sqrt2 * Rounding::kMargin * out_.ulp(size + radius) / 2;
+    if (!(size + bound < out_.max)) return {centre, kUnjudged, kUnjudged, kMayOverflow};
+    return {centre, 2 * strict_.at(size), bound};
+  }
+
+ private:
+  // This is how far above `value` a result may lie, when `high` is rounded to nearest. Half an ULP
+  // is the limit, but a tie goes only to the even neighbour.
+  template <class Real>
+  Real room_above(Real value, Real high) const {
+    const Real limit = out_.overflow_threshold<Real>();
+    high = smaller(high, larger(limit, value));
+    const Real nearly_half = last_rounding_ * (0.5 - 0x1p-20) * out_.ulp(high);
+    const Real nearest = smaller(out_.round(high), limit) - value;
+    return larger(Real(0), high - value + nearly_half, nearest);
+  }
+
+  FloatFormat out_;
+  FloatFormat on_the_way_;
+  FloatFormat before_last_;
+  UlpBound strict_;
+  double last_rounding_;  // This is 0 or 1, since a branch would stop the vectoriser.
+  DType output_;
+  bool is_a_float_;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "formula/formula.h"
+#include "golden/formula/column.h"
+
+// Each of these evaluates one step over a block, and returns its column, which may lie in `out`.
+// Real is double or long double.
+namespace opgauge {
+
+// A library's function may be off by this many ULPs, and its division by that many. These are
+// OpenCL's limits for most functions.
+inline constexpr double kFunctionUlps = 4;
+inline constexpr double kDivisionUlps = 2.5;
+
+// These steps round nothing: comparisons, choices, floor and the like.
+bool is_exact_step(const Step& step);
+template <class Real>
+Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnBuffer<Real>& out);
+
+// These are the floating steps that IEEE 754 defines, and the quotients and remainders.
+template <class Real>
+Column<Real> arithmetic_step(Primitive primitive, const StepInputs<Real>& in,
+                             const FloatFormat& working, ColumnBuffer<Real>& out);
+
+// These are the functions that a maths library approximates.
+template <class Real>
+Column<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
+                           const FloatFormat& working, ColumnBuffer<Real>& out);
+
+// The result wraps as `dtype` does. What C leaves undefined may be anything.
+template <class Real>
+Column<Real> integer_step(Primitive primitive, const StepInputs<Real>& in, DType dtype,
+                          ColumnBuffer<Real>& out);
+
+// An operand or the result is complex.
+template <class Real>
+Column<Real> complex_step(const Step& step, const StepInputs<Real>& in, const FloatFormat& working,
+                          ColumnBuffer<Real>& out);
+
+}  // namespace opgauge

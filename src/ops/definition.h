@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "ops/definition_file.h"
+#include "ops/op.h"
+
+// These read an entry under `operators`. They throw InputError. See docs/operators.md.
+namespace opgauge {
+
+// An entry without `args` amends the `known` operator of its name.
+Op read_definition(const DefinitionFile& file, const MapEntry& definition, const Op* known);
+
+// The in-place form writes over the first tensor.
+Op in_place_form(const Op& op);
+
+// These are the parts of read_definition().
+void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op);
+void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op);
+void read_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
+void narrow_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
+DTypes read_dtype_list(const DefinitionFile& file, const MapEntry& list);
+void find_main_arguments(Op& op);
+
+}  // namespace opgauge

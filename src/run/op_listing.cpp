@@ -1,0 +1,129 @@
+// `opgauge ops` lists the operators, or shows the definitions of some.
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "config/keys.h"
+#include "ops/contract.h"
+#include "run/commands.h"
+
+namespace opgauge {
+namespace {
+
+std::string c_type_of(const Argument& argument) {
+  // C has its own names for the floating types.
+  if (argument.c_type == DType::kFp32) return "float";
+  return argument.c_type == DType::kFp64 ? "double" : name_of(argument.c_type);
+}
+
+std::string role_of(const Argument& argument) {
+  std::string role = argument.is_number() ? c_type_of(argument) : kRoleNames[argument.role];
+  if (argument.role == Role::kInPlace) role = "tensor, in place";
+  if (argument.is_optional) role.insert(0, "optional ");
+  if (!argument.has_value()) return role;
+  return role + ", default " + format_literal(argument, argument.default_value);
+}
+
+std::string c_signature(const Op& op) {
+  constexpr std::array kTypes = {"const aclTensor*", "aclTensor*", "aclTensor*",  "aclTensor*",
+                                 "const aclScalar*", "int64_t",    "aclDataType", "char*"};
+  std::string text = "aclnnStatus " + op.symbol + "GetWorkspaceSize(";
+  for (const Argument& argument : op.arguments) {
+    const bool has_suffix = kind_of(argument.c_type) == Kind::kInteger;
+    text += argument.role == Role::kValue ? c_type_of(argument) + (has_suffix ? "_t" : "")
+                                          : kTypes.at(static_cast<size_t>(argument.role));
+    text += " " + argument.name + ", ";
+  }
+  return text + "uint64_t* workspaceSize, aclOpExecutor** executor)";
+}
+
+std::string details_of(const Argument& argument) {
+  std::vector<std::string> details;
+  if (argument.domain)
+    details.push_back("domain " + std::string(parse_call(format_data(*argument.domain)).arguments));
+  if (argument.data) details.push_back("data " + format_data(*argument.data));
+  if (argument.is_single) details.emplace_back("one element");
+  if (!argument.aligned_at.empty()) details.push_back("aligned at axis " + argument.aligned_at);
+  std::vector<std::string> values;
+  for (const Literal& value : argument.values) values.push_back(format_literal(argument, value));
+  if (!values.empty()) details.push_back("also tried with " + join(values, " "));
+  return join(details, "; ");
+}
+
+std::string product_list(const std::vector<Product>& products) {
+  std::vector<std::string> names;
+  for (const Product product : products) names.push_back(kContractNames[product]);
+  return join(names, ", ");
+}
+
+std::string promises_of(const Op& op) {
+  if (op.is_declared) return "every backend, since a definition of yours declares it";
+  std::vector<std::string> parts;
+  for (const auto& [product, lacks] : op.support)
+    parts.push_back(kContractNames[product] + (lacks.empty() ? "" : " (no " + names_of(lacks) + ")"));
+  if (op.is_shipped) parts.emplace_back("torch");
+  return join(parts, ", ");
+}
+
+std::string describe_definition(const Op& op) {
+  std::string text = op.name + "\n  " + c_signature(op) + "\n\n";
+  std::vector<RowCells> rows;
+  for (const Argument& argument : op.arguments) {
+    const std::string key = key_for(op, {rows.size(), Field::kValue});
+    rows.push_back({argument.is_tensor() ? argument.name : key, role_of(argument),
+                    argument.dtypes == all_dtypes() ? "all" : names_of(argument.dtypes),
+                    details_of(argument)});
+  }
+  for (const std::string& line : terminal_table({{"argument"}, {"kind"}, {"dtypes"}, {""}}, rows))
+    text += "  " + line + "\n";
+  text += "\n";
+  const auto add = [&](const char* label, const std::string& value) {
+    for (std::string_view rest = trim(value); !rest.empty(); label = "") {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      text += fmt::format("  {:<12} {}\n", label, printable(line));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+  };
+  for (const Formula& formula : op.formulas)
+    add(&formula == op.formulas.data() ? "formula" : "also", formula.text);
+  if (op.formulas.empty())
+    add("formula", op.family == Family::kNone ? "none, so values are unchecked" : "hand-written");
+  if (op.result != ResultRule::kFormula)
+    add("result", op.result == ResultRule::kArgument ? "as its argument says" : kResultNames[op.result]);
+  if (op.promotes) add("promotes", "tensors of different dtypes may meet");
+  if (!op.broadcasts) add("broadcasts", "not promised");
+  if (op.in_place) add("in place", "inplace_" + op.name);
+  std::vector<std::string> kernels;
+  for (const KernelAlias& kernel : op.kernels) {
+    if (std::ranges::count(kernels, kernel.name) == 0) kernels.push_back(kernel.name);
+  }
+  add("TTK kernels", join(kernels, ", "));
+  add("promised by", promises_of(op));
+  for (const KnownDeviation& deviation : op.known_deviations) {
+    add("deviation", fmt::format("on {}: {}", product_list(deviation.products), deviation.reason) +
+                         (deviation.example.empty() ? "" : "\n  as in " + deviation.example));
+  }
+  add("defined in", join(op.files, ", "));
+  return text;
+}
+
+}  // namespace
+
+void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names) {
+  std::vector<std::string> parts;
+  for (const std::string& name : names)
+    parts.push_back(describe_definition(*parse_at({"ops"}, [&] { return &catalogue.parse(name); })));
+  if (!names.empty()) return OutputFile::standard_output().write(join(parts, "\n"));
+  std::vector<RowCells> rows;
+  for (const Op& op : catalogue.ops()) {
+    for (const Argument& argument : op.arguments) {
+      const bool is_first = &argument == op.arguments.data();
+      rows.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
+                      role_of(argument), names_of(argument.dtypes)});
+    }
+  }
+  const std::vector<std::string> lines =
+      terminal_table({{"op"}, {"entry point"}, {"argument"}, {"kind"}, {"dtypes"}}, rows);
+  OutputFile::standard_output().write(join(lines, "\n") + "\n");
+}
+
+}  // namespace opgauge
