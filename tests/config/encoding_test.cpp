@@ -11,12 +11,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Selection in_encoding(const char* name) {
-  Selection selection;
-  selection.encoding = Encoding(name);
-  return selection;
-}
-
 TEST(Encoding, IsTheMarksOrElseTheNamedOne) {
   using namespace std::string_literals;
   const Encoding gbk("gbk");
@@ -48,7 +42,7 @@ RC_GTEST_PROP(Encoding, BytesInARemarkChangeNothing, ()) {
 TEST(Encoding, ANoteSwallowsNoDelimiter) {
   const std::string text = "op|shape|note|dtype\nsinc|8|caf\xE9|fp16\n";
   EXPECT_THAT(ids_of(text, "a.csv"), ElementsAre("sinc/fp16/8"));
-  EXPECT_THAT(ids_of(text, "a.csv", in_encoding("windows-1252")), ElementsAre("sinc/fp16/8"));
+  EXPECT_THAT(ids_of(text, "a.csv", {}, Encoding("windows-1252")), ElementsAre("sinc/fp16/8"));
 }
 
 TEST(Encoding, BytesThatMatterAreAnErrorUntilTheirEncodingIsNamed) {
@@ -67,7 +61,7 @@ TEST(Encoding, BytesThatMatterAreAnErrorUntilTheirEncodingIsNamed) {
       {"a.json", "[\n{\"id\":\"\xB2\xE2" + atk, ":2: '"}};
   for (const auto& [name, text, place] : files) {
     EXPECT_THAT(error_of(text, name), AllOf(HasSubstr(place), HasSubstr("--encoding gbk")));
-    EXPECT_THAT(ids_of(text, name, in_encoding("gbk")), ElementsAre(HasSubstr("sinc/fp16/")));
+    EXPECT_THAT(ids_of(text, name, {}, Encoding("gbk")), ElementsAre(HasSubstr("sinc/fp16/")));
   }
   EXPECT_EQ(error_of(ttk + "\na" + ttk_row, "a.csv"), "no error");
   EXPECT_EQ(error_of("[{\"note\":\"\xB2\xE2" + atk, "a.json"), "no error");

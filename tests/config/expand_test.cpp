@@ -23,7 +23,8 @@ Sweep sweep_of(const Keys& keys, const std::vector<std::pair<const char*, const 
 std::vector<std::string> expanded_ids(
     const Keys& keys, const std::vector<std::pair<const char*, const char*>>& axes) {
   std::vector<std::string> ids;
-  expand(sweep_of(keys, axes), keys.catalogue(),
+  const Sweep sweep = sweep_of(keys, axes);
+  expand(sweep, select_ops(sweep, keys.catalogue()).ops,
          [&](const Case& test_case) { ids.push_back(test_case.id); });
   return ids;
 }
@@ -49,8 +50,8 @@ TEST(Expansion, VisitsOrLeavesOutEachCombinationThatWasCounted) {
                                                 {"shapes", "1..8, 5x5"},
                                                 {"weight", "0, 1"}});
   int64_t visited = 0;
-  const Expansion expansion = expand(sweep, shipped_ops(), [&](const Case&) { ++visited; });
-  EXPECT_EQ(count_combinations(sweep, shipped_ops()), 30);
+  const Expansion expansion = expand(sweep, select_ops(sweep, shipped_ops()).ops, [&](const Case&) { ++visited; });
+  EXPECT_EQ(count_combinations(sweep, select_ops(sweep, shipped_ops()).ops), 30);
   EXPECT_EQ(visited, 20);
   EXPECT_EQ(expansion.cases, 20);
   EXPECT_THAT(expansion.left_out, ElementsAre(Pair(HasSubstr("lerps: self cannot be int8"), 10)));

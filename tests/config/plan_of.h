@@ -14,20 +14,23 @@
 namespace opgauge {
 
 inline Plan plan_of(const std::string& text, const std::string& name = "sweep.yaml",
-                    Selection selection = {}, const Catalogue& catalogue = shipped_ops()) {
+                    Selection selection = {}, const Catalogue& catalogue = shipped_ops(),
+                    const Encoding& encoding = {}) {
   const std::string path = testing::TempDir() + std::to_string(getpid()) + "-" + name;
   std::ofstream(path) << text;
   const std::shared_ptr<void> cleanup(nullptr, [&](void*) { std::filesystem::remove(path); });
-  selection.files = {path};
+  Catalogue unused;
+  selection.files = {load_config(path, encoding, unused)};
   return make_plan(selection, catalogue);
 }
 
 // For a row that cannot be run, the reason stands in for the id.
 inline std::vector<std::string> ids_of(const std::string& text,
                                        const std::string& name = "sweep.yaml",
-                                       const Selection& selection = {}) {
+                                       const Selection& selection = {},
+                                       const Encoding& encoding = {}) {
   std::vector<std::string> ids;
-  for (const PlannedCase& planned : plan_of(text, name, selection).cases) {
+  for (const PlannedCase& planned : plan_of(text, name, selection, shipped_ops(), encoding).cases) {
     ids.push_back(planned.is_runnable() ? planned.id : *planned.origin->obstacle);
   }
   return ids;

@@ -225,7 +225,7 @@ RC_GTEST_PROP(CaseId, DescribesItsCaseCompletely, ()) {
   add("layout", one_of("transposed offset strides(9,2)+1") + ", contiguous");
   add("data", one_of("normal(1e-9,0.1) bits(3) ties(2^53+1) uniform(-inf..inf)"));
   for (const char* key : {"weight", "other", "base"}) add(key, one_of("-0 0.1 1e300 2^63"));
-  expand(sweep, shipped_ops(), [](const Case& test_case) {
+  expand(sweep, select_ops(sweep, shipped_ops()).ops, [](const Case& test_case) {
     const Case again = case_from_id(test_case.id);
     RC_ASSERT(again.id == test_case.id);
     for (size_t i = 0; i < test_case.operands.size(); ++i) {

@@ -23,7 +23,7 @@ void for_each_element(const Case& test_case, Visitor visit,
                       StepPrecision steps = StepPrecision::kWide, const std::string& variant = "") {
   SCOPED_TRACE(test_case.id);
   const std::vector<ReferenceVariant> variants =
-      family_reference(test_case, test_case.first_output(), 1);
+      variants_of(test_case, test_case.first_output(), Product::kFull);
   const auto chosen = std::ranges::find(variants, variant, &ReferenceVariant::name);
   ASSERT_TRUE(chosen != variants.end()) << variant;
   const GoldenModel& model =
@@ -37,7 +37,8 @@ void for_each_element(const Case& test_case, Visitor visit,
       ElementValues element{{}, i};
       for (const Values<Real>& input : block.elements.inputs) element.inputs.emplace_back(input[0]);
       visit(element,
-            Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits});
+            Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits,
+                             expected.below});
     }
   };
   needs_long_double(test_case) ? walk(0.0L) : walk(0.0);

@@ -14,11 +14,11 @@ TEST(Messages, ACaseTravelsWithItsOperatorWhateverItsIdSays) {
   const PackedCase packed = pack(sent);
   const CheckOptions options{.seed = 5, .dump_folder = "a/b=\xFF"};
   const auto request = std::get<CaseRequest>(
-      parse_request(to_bytes(CaseRequest{*packed.op, packed.id, packed.operands, options})));
-  const Case got = PackedCase{&request.op, request.case_id, request.operands}.to_case();
+      parse_request(to_bytes(CaseRequest{packed.op->symbol, *packed.op, packed.id, packed.operands, options})));
+  const Case got = PackedCase{&request.op.value(), request.case_id, request.operands}.to_case();
   EXPECT_EQ(got.id, sent.id);
   EXPECT_EQ(got.op->symbol, "aclnnLtScalar");
-  EXPECT_EQ(got.op->relation, Relation::kLt);
+  EXPECT_EQ(got.op->formulas.at(0).steps.back().primitive, Primitive::kLess);
   EXPECT_EQ(got["other"].value, 0x1p63L - 1);
   EXPECT_EQ(got["self"].layout, sent["self"].layout);
   EXPECT_EQ(format_data(got["self"].data), "normal(1:2)+plant(7)");

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "config/expand.h"
+#include "config/op_selection.h"
 
 namespace opgauge {
 
@@ -26,7 +27,8 @@ inline const Keys& shipped_keys() {
 
 inline Case case_from_id(const std::string& id, const Keys& keys = shipped_keys()) {
   std::optional<Case> found;
-  expand(sweep_from_id(id, keys, {"a test"}), keys.catalogue(),
+  const Sweep sweep = sweep_from_id(id, keys, {"a test"});
+  expand(sweep, select_ops(sweep, keys.catalogue()).ops,
          [&](Case test_case) { found = std::move(test_case); });
   return found.value();
 }

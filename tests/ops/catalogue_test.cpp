@@ -16,7 +16,7 @@ using testing::HasSubstr;
 TEST(Catalogue, ReadsEveryKindOfArgumentAndDerivesTheInPlaceForm) {
   const Catalogue catalogue = catalogue_of(R"(
     SoftClip:
-      args: {flag: bool = true, x: tensor, limit: float = 3, y: output, z: output}
+      args: {flag: bool = true, x: tensor, limit: float = 3, y: output, z: tensor}
       dtypes: {x: [fp16, fp32], z: int8}
       in_place: [fp32])");
   EXPECT_THAT(catalogue.symbols(), ElementsAre("aclnnSoftClip", "aclnnInplaceSoftClip"));
@@ -24,7 +24,7 @@ TEST(Catalogue, ReadsEveryKindOfArgumentAndDerivesTheInPlaceForm) {
   EXPECT_EQ(op.first_tensor, 1);
   EXPECT_EQ(op.arguments[0].c_type, DType::kBool);
   EXPECT_EQ(op.arguments[2].c_type, DType::kFp32);
-  EXPECT_EQ(op.arguments[2].default_value, 3);
+  EXPECT_EQ(op.arguments[2].default_value.number, 3);
   EXPECT_THAT(op.arguments[3].dtypes, ElementsAre(DType::kFp16, DType::kFp32));
   EXPECT_THAT(op.arguments[4].dtypes, ElementsAre(DType::kInt8));
   const Op& twin = catalogue.parse("InplaceSoftClip");
@@ -60,12 +60,12 @@ TEST(Catalogue, TheHashFollowsTheMeaningOfADefinitionAndNotItsLayout) {
 TEST(Catalogue, AMistakeIsReportedWithItsPlace) {
   const std::string sound = " A:\n  args: {y: output}\n  dtypes: fp32\n";
   const std::vector<std::pair<std::string, const char*>> table = {
-      {sound + "  famly: sinc", "ops.yaml:5: unknown key 'famly'; did you mean 'family'?"},
-      {sound + "  default_dtypes: {z: bool}", "ops.yaml:5: there is no argument 'z'"},
-      {sound + "  in_place: true", "ops.yaml:5: there is no input"},
-      {sound + " a: {args: {y: output}, dtypes: fp32}", "ops.yaml:5: 'a' is defined twice"},
-      {" A: {args: {x: tensor}, dtypes: fp32}", "ops.yaml:2: a needs 'args' with an output"},
-      {" A: {args: {a_b: tensor, ab: output}}", "keys cannot tell 'ab' from an earlier argument"},
+      {sound + "  famly: sinc", "ops.yaml:5:3: unknown key 'famly'; did you mean 'family'?"},
+      {sound + "  data: {z: special}", "ops.yaml:5:10: unknown argument 'z'"},
+      {sound + "  in_place: true", "ops.yaml:5:13: an in-place form needs one output, and an input"},
+      {sound + " a: {args: {y: output}, dtypes: fp32}", "ops.yaml:5:2: 'a' is defined twice"},
+      {" A: {args: {x: tensor}, dtypes: fp32}", "ops.yaml:2:6: no argument is an 'output'"},
+      {" A: {args: {a_b: tensor, ab: output}}", "'ab' differs from an earlier argument only in"},
       {" A: {args: {out: output, self: tensor}, dtypes: fp32, family: sinc}", "must be 'self out'"},
       {" A: {args: {x: tnesor}}", "did you mean 'tensor'?"},
       {" A: {args: {x: fp16}}", "C cannot pass 'fp16' by value"}};
