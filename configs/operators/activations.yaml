@@ -77,6 +77,12 @@ operators:
       - {name: gelu_v2, when: {approximate: none}, set: {approximate: 0}}
       - {name: gelu_v2, when: {approximate: tanh}, set: {approximate: 1}}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32]
+        error: 0 if approximate == 1 else where(abs(x) > 1e38, inf, 4e-7 * abs(x))
+        reason: the erf form has only an absolute bound, and overflows early
+        example: ""
 
   FastGelu:
     args: {self: tensor, out: output}
@@ -116,6 +122,12 @@ operators:
     data: {input: uniform(0..1)}
     values: {eps: [1e-6, 0.1]}
     products: [950, a3, a2]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   Silu:
     args: {self: tensor, out: output}
@@ -167,6 +179,7 @@ operators:
     args: {self: tensor, clipValueMin: scalar = -1, clipValueMax: scalar = 2, out: output}
     dtypes: [*ints, *floats, fp64]
     formula: clip(self, clipValueMin, clipValueMax)
+    converted: [clipValueMin, clipValueMax]
     result: same
     in_place: true
     products: [950, a3, a2, 310p, 910]
@@ -193,6 +206,7 @@ operators:
     args: {self: tensor, threshold: scalar = 1, value: scalar = 20, out: output}
     dtypes: [*ints, *floats]
     formula: where(self <= threshold, value, self)
+    converted: [threshold, value]
     result: same
     in_place: true
     kernels: threshold_v2

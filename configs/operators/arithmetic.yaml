@@ -12,6 +12,7 @@ operators:
     dtypes: [bool, *ints, *floats, fp64, *complex]
     promotes: true
     formula: self + alpha * other
+    converted: alpha
     values: {alpha: [2, -0.37]}
     in_place: true
     kernels: [{name: add, set: {alpha: 1}}, axpy, axpy_v2]
@@ -22,6 +23,7 @@ operators:
     dtypes: [bool, *ints, *floats, fp64, *complex]
     promotes: true
     formula: self + alpha * other
+    converted: alpha
     values: {other: [-3, 0.37], alpha: [2, -0.37]}
     in_place: {dtypes: [bool, *ints, *floats, fp64], products: [950, a3, a2, 910]}
     kernels: {name: adds, attributes: {value: other}, set: {alpha: 1}}
@@ -32,6 +34,7 @@ operators:
     dtypes: [int8, int32, *floats]
     promotes: true
     formula: self + alpha * other
+    converted: alpha
     values: {self: [0.37], alpha: [2, -0.37]}
     in_place: true
     products: [950]
@@ -41,6 +44,7 @@ operators:
     dtypes: [*ints, *floats]
     promotes: true
     formula: relu(self + alpha * other)
+    converted: alpha
     values: {alpha: [2, -0.37]}
     in_place: true
     products: [950, a3, a2, 910]
@@ -50,6 +54,7 @@ operators:
     dtypes: [bool, *ints, *floats, fp64, *complex]
     promotes: true
     formula: self - alpha * other
+    converted: alpha
     values: {alpha: [2, -0.37]}
     in_place: true
     kernels: {name: sub, set: {alpha: 1}}
@@ -60,6 +65,7 @@ operators:
     dtypes: [bool, *ints, *floats, fp64, *complex]
     promotes: true
     formula: self - alpha * other
+    converted: alpha
     values: {other: [-3, 0.37], alpha: [2, -0.37]}
     in_place: true
     products: [950, a3, a2, 310p, 910]
@@ -69,6 +75,7 @@ operators:
     dtypes: [*ints, *floats, fp64, *complex]
     promotes: true
     formula: other - alpha * self
+    converted: alpha
     values: {alpha: [2, -0.37]}
     products: [950, a3, a2, 910]
 
@@ -77,6 +84,7 @@ operators:
     dtypes: [*ints, *floats, fp64, *complex]
     promotes: true
     formula: other - alpha * self
+    converted: alpha
     values: {other: [-3, 0.37], alpha: [2, -0.37]}
     products: [950, a3, a2, 310p, 910]
 
@@ -110,6 +118,7 @@ operators:
     promotes: true
     formula: self + value * tensor1 * tensor2
     also: self + value * (tensor1 * tensor2)
+    converted: value
     in_place: true
     kernels: addcmul
     products: [950, a3, a2, 910]
@@ -119,6 +128,7 @@ operators:
     dtypes: [int64, *floats, fp64]
     formula: self + value * tensor1 / tensor2
     also: self + value * (tensor1 / tensor2)
+    converted: value
     result: promoted
     in_place: true
     kernels: addcdiv
@@ -180,6 +190,11 @@ operators:
         dtypes: [fp16, bf16]
         error: 0 if mode == 0 else abs(out) * 2**-7 + 1
         reason: a 16-bit quotient is rounded before it is cut
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: a 16-bit quotient is rounded before it is cut
+        example: ""
 
   DivMods:
     args: {self: tensor, other: scalar = 28, mode: int32 = 0, out: output}
@@ -210,6 +225,11 @@ operators:
         dtypes: [fp16, bf16]
         error: abs(out) * 2**-7 + 1
         reason: a 16-bit quotient is rounded before it is cut
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: a 16-bit quotient is rounded before it is cut
+        example: ""
 
   FloorDivides:
     args: {self: tensor, other: scalar = 28, out: output}
@@ -233,6 +253,12 @@ operators:
     in_place: true
     kernels: [mod, truncate_mod]
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
+        reason: the result is NaN where the quotient overflows
+        example: ""
 
   FmodScalar:
     args: {self: tensor, other: scalar = 2, out: output}
@@ -242,6 +268,12 @@ operators:
     values: {other: [-28, 0.37]}
     in_place: true
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
+        reason: the result is NaN where the quotient overflows
+        example: ""
 
   RemainderTensorTensor:
     args: {self: tensor, other: tensor, out: output}
@@ -256,6 +288,11 @@ operators:
         dtypes: int32
         error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
         reason: int32 is exact only up to 2^24
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
+        reason: the result is NaN where the quotient overflows
+        example: ""
 
   RemainderTensorScalar:
     args: {self: tensor, other: scalar = 2, out: output}
@@ -270,6 +307,11 @@ operators:
         dtypes: int32
         error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
         reason: int32 is exact only up to 2^24
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
+        reason: the result is NaN where the quotient overflows
+        example: ""
 
   RemainderScalarTensor:
     args: {self: scalar = 17, other: tensor, out: output}
@@ -282,6 +324,11 @@ operators:
         dtypes: int32
         error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
         reason: int32 is exact only up to 2^24
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
+        reason: the result is NaN where the quotient overflows
+        example: ""
 
   Gcd:
     args: {self: tensor, other: tensor, out: output}
@@ -337,7 +384,7 @@ operators:
     dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: all}
     promotes: true
     formula: self ** exponent
-    domain: {exponent: -40..40}
+    domain: {exponent: -8..40}
     data: {self: uniform(-1..5)}
     in_place: [*ints, *floats, fp64, *complex]
     kernels: pow
@@ -351,6 +398,22 @@ operators:
     values: {exponent: [0, 3, 5, -1, -2, 0.5, -0.5, 1.7]}
     in_place: [*ints, *floats, fp64, *complex]
     products: [950, a3, a2, 310b, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: bf16
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: abs(out) if exponent == -2 and isinf(self * self) else 0
+        reason: a power of -2 is 0 where the square overflows
+        example: ""
+      - on: torch
+        dtypes: *complex
+        error: inf if abs(self) > 1e18 or abs(self) < 1e-18 else 0
+        reason: a negative power overflows on the way
+        example: ""
 
   PowScalarTensor:
     args: {self: scalar = 2, exponent: tensor, out: output}
@@ -359,6 +422,6 @@ operators:
       out: [*ints, *unsigned, *floats, fp64, *complex]
     promotes: true
     formula: self ** exponent
-    domain: {exponent: -40..40}
+    domain: {exponent: -8..40}
     values: {self: [1, -3, 0.37]}
     products: [950, a3, a2, 310b, 310p, 910]

@@ -26,6 +26,12 @@ operators:
     in_place: [*floats, fp64, *complex]
     kernels: rsqrt
     products: [950, a3, a2, 310b, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   Exp:
     args: {self: tensor, out: output}
@@ -117,6 +123,12 @@ operators:
     in_place: *floats
     products: [a3, a2, 310p, 910]
     lacks: {a2: [bool, *ints, bf16]}
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   XLogYScalarOther:
     args: {self: tensor, other: scalar = 3, out: output}
@@ -126,6 +138,12 @@ operators:
     in_place: *floats
     products: [a3, a2, 910]
     lacks: {a2: [bool, *ints, bf16]}
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   XLogYScalarSelf:
     args: {self: scalar = 3, other: tensor, out: output}
@@ -136,6 +154,12 @@ operators:
     values: {self: [0, -0.37]}
     products: [a3, a2, 310p, 910]
     lacks: {a2: [bool, *ints, bf16]}
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   Xlog1py:
     args: {x: tensor, y: tensor, z: output}
@@ -143,6 +167,12 @@ operators:
     formula: xlog1py(x, y)
     data: {y: uniform(-1..9)}
     products: [950]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   Sin:
     args: {self: tensor, out: output}
@@ -228,6 +258,12 @@ operators:
     formula: sinh(self)
     in_place: [*floats, fp64, *complex]
     products: [a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(exp(abs(self * 1.0))) and isfinite(exp(abs(self * 1.0) - 1)) else 0
+        reason: it overflows where exp(x) does, which is too early
+        example: ""
 
   Cosh:
     args: {self: tensor, out: output}
@@ -236,6 +272,12 @@ operators:
     in_place: true
     products: [a3, a2, 310p, 910]
     lacks: {a2: bf16}
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(exp(abs(self * 1.0))) and isfinite(exp(abs(self * 1.0) - 1)) else 0
+        reason: it overflows where exp(x) does, which is too early
+        example: ""
 
   Tanh:
     args: {self: tensor, out: output}
@@ -284,6 +326,12 @@ operators:
     kernels: erf
     products: [950, a3, a2, 910]
     lacks: {a2: bf16}
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        error: 5e-7
+        reason: a small result has only an absolute bound
+        example: ""
 
   Erfc:
     args: {self: tensor, out: output}
@@ -313,6 +361,11 @@ operators:
       - on: *ascend
         error: inf if self < 0 else 0
         reason: its page takes the gamma function of |x|
+      - on: torch
+        dtypes: fp32
+        error: inf if 4e36 < self < 4.1e36 else 0
+        reason: it overflows just before the result does
+        example: ""
 
   Digamma:
     args: {self: tensor, out: output}
@@ -323,6 +376,16 @@ operators:
       - on: *ascend
         error: inf if self < 0 else 0
         reason: its page takes the gamma function of |x|
+      - on: torch
+        dtypes: fp32
+        error: 2e-6 * abs(out)
+        reason: it is off by up to 16 ULP
+        example: ""
+      - on: torch
+        dtypes: fp64
+        error: 1e-15 * (1 + out ** 2) if self < 0 else 2e-15 * abs(out)
+        reason: it loses digits near its poles
+        example: ""
 
   # Libraries differ on the angle of -0.
   AngleV2:

@@ -15,6 +15,12 @@ operators:
     values: {start: [0.1], step: [-3, 0.37]}
     kernels: {name: range, when: {is_closed: false}}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   Range:
     args: {start: scalar = -3, end: scalar, step: scalar = 2, out: output}

@@ -11,6 +11,7 @@ operators:
     dtypes: [int8, uint8, int32, *floats]
     promotes: true
     formula: where(self <= threshold, 0, gradOutput)
+    converted: threshold
     result: same
     kernels: {name: relu_grad, set: {threshold: 0}}
     broadcasts: false
@@ -45,6 +46,10 @@ operators:
       x = selfOrResult
       slope = x + alpha * scale if isResult else alpha * scale * exp(x * inputScale)
       where(x <= 0, gradOutput * inputScale * slope, gradOutput * scale)
+    also: |
+      x = selfOrResult
+      slope = x + alpha * scale if isResult else alpha * scale * exp(x * inputScale)
+      where(x > 0, gradOutput * scale, gradOutput * inputScale * slope)
     kernels:
       - name: elu_grad
         inputs: [gradOutput, selfOrResult]
@@ -60,6 +65,7 @@ operators:
     dtypes: [int8, int32, *floats]
     promotes: true
     formula: gradOutput * where(result <= 0, result + 1.7580993408473766, 1.0507009873554805)
+    also: gradOutput * where(result > 0, 1.0507009873554805, result + 1.7580993408473766)
     result: same
     broadcasts: false
     products: [950, a3, a2, 310p, 910]
@@ -92,6 +98,12 @@ operators:
     kernels: {name: gelu_grad_v2, set: {approximate: none}}
     broadcasts: false
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [bf16, fp32]
+        error: 0 if approximate == 'tanh' else where(abs(self) > 1e19, inf, 6e-7 * abs(gradOutput) + 1.2e-38)
+        reason: the erf form has only an absolute bound, and flushes or overflows at the ends of the range
+        example: ""
 
   FastGeluBackward:
     args: {gradOutput: tensor, self: tensor, gradInput: output}
@@ -109,9 +121,16 @@ operators:
     dtypes: [*floats, fp64, *complex]
     promotes: true
     formula: gradOutput * conj((1 - output) * output)
+    also: gradOutput * (1 - output) * output
     kernels: {name: sigmoid_grad, inputs: [output, gradOutput]}
     broadcasts: false
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
 
   TanhBackward:
     args: {gradOutput: tensor, output: tensor, gradInput: output}
@@ -142,6 +161,16 @@ operators:
     values: {eps: [1e-6, 0.1]}
     broadcasts: false
     products: [950, a3, a2]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""
+      - on: torch
+        error: inf if eps >= 0 and isnan(x) else 0
+        reason: with an eps, NaN gives 0
+        example: ""
 
   SiluBackward:
     args: {gradOutput: tensor, self: tensor, gradInput: output}
@@ -172,7 +201,6 @@ operators:
   MishBackward:
     args: {gradOutput: tensor, self: tensor, gradInput: output}
     dtypes: *floats
-    promotes: true
     formula: |
       t = tanh(softplus(self))
       gradOutput * (t + self * sigmoid(self) * (1 - t * t))
@@ -195,6 +223,11 @@ operators:
     formula: where(self * beta > threshold, gradOutput, gradOutput * sigmoid(self * beta))
     broadcasts: false
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch
+        error: inf if isinf(gradOutput * exp(self * beta)) and self * beta <= threshold else 0
+        reason: the gradient times exp(x) overflows
+        example: ""
 
   HardsigmoidBackward:
     args: {gradOutput: tensor, self: tensor, out: output}
@@ -217,6 +250,7 @@ operators:
     dtypes: *floats
     promotes: true
     formula: where(self <= -3, 0, where(self < 3, gradOutput * (self / 3 + 0.5), gradOutput))
+    also: where(self >= 3, gradOutput, where(self <= -3, 0, gradOutput * (self / 3 + 0.5)))
     broadcasts: false
     products: [950, a3, a2, 910]
 
@@ -225,6 +259,7 @@ operators:
     dtypes: *floats
     promotes: true
     formula: where(self <= min or self >= max, 0, gradOutput)
+    also: where(min < self < max, gradOutput, 0)
     kernels: {name: hardtanh_grad, inputs: [self, gradOutput], attributes: {min_val: min, max_val: max}}
     broadcasts: false
     products: [950, a3, a2, 310b, 310p, 910]
@@ -238,6 +273,7 @@ operators:
     dtypes: *floats
     promotes: true
     formula: where(-lambd <= self <= lambd, 0, gradOutput)
+    also: where(abs(self) > lambd, gradOutput, 0)
     broadcasts: false
     products: [950, a3, a2, 910]
 
@@ -246,5 +282,6 @@ operators:
     dtypes: *floats
     promotes: true
     formula: where(-lambda <= self <= lambda, 0, gradOutput)
+    also: where(abs(self) > lambda, gradOutput, 0)
     broadcasts: false
     products: [950, a3, a2, 310p, 910]

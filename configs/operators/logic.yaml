@@ -200,3 +200,9 @@ operators:
     values: {rtol: [1e-5], atol: [1e-8]}
     kernels: {name: is_close, set: {rtol: 1e-5, atol: 1e-8, equalNan: false}}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: ""

@@ -53,6 +53,11 @@ operators:
       - on: *ascend
         error: inf if decimals != 0 and abs(self * 1.0) > 347000 else 0
         reason: decimals are promised only up to 347000
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if isinf(self * 10.0 ** decimals) and isfinite(self * 1.0) else 0
+        reason: the scaled value overflows
+        example: ""
 
   Frac:
     args: {input: tensor, out: output}

@@ -100,6 +100,7 @@ operators:
     args: {self: inout, mask: tensor, value: scalar = 7}
     dtypes: {self: [bool, int8, int32, int64, *floats], mask: bool}
     formula: where(mask, value, self)
+    converted: value
     result: same
     data: {mask: uniform(0..1)}
     products: [950, a3, a2, 310p, 910]

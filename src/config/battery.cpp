@@ -144,13 +144,27 @@ class Battery {
         add(base + filled_with(data));
     }
     const Draft base = {{"dtype", "all"}, {"shapes", matrix(48, 48)}};
-    for (const char* data : {"encodings", "ties(1)", "uniform(-1..1)", "decades(-20..20)"})
+    for (const char* data : {"ties(1)", "uniform(-1..1)", "decades(-20..20)"})
       add(base + filled_with(data));
-    if (op_.result == ResultRule::kArgument) {
-      for (const Draft& setting : settings()) add(setting + base + filled_with("encodings"));
+    // An operator that copies a bool may copy a byte above 1 as it is.
+    DTypes encoded = first_.dtypes;
+    if (may_copy()) std::erase(encoded, DType::kBool);
+    const Draft unusual = base + filled_with("encodings") + Draft{{"dtype", as_list(encoded)}};
+    // What a cast does to the bits of a NaN depends on the dtype that it casts to.
+    const bool casts = op_.result == ResultRule::kArgument;
+    for (const Draft& setting : casts ? settings() : std::vector<Draft>(1)) {
+      if (!encoded.empty()) add(setting + unusual);
     }
     if (inputs_.empty()) return;
     add(filled_with("bits") + Draft{{"dtype", "fp16, bf16, fp32"}, {"shapes", "256x256"}});
+  }
+
+  bool may_copy() const {
+    const auto selects = [](const Step& step) {
+      const Typing typing = info_of(step.primitive).typing;
+      return typing == Typing::kLeaf || typing == Typing::kSelection || typing == Typing::kMagnitude;
+    };
+    return op_.formulas.empty() || selects(op_.formulas.front().steps.back());
   }
 
   // An input with a domain gets every magnitude in it, and its ends.

@@ -31,7 +31,8 @@ class FormulaVariants {
                                                   : common_dtype(test_case, program_).value()) {}
 
   std::vector<ReferenceVariant> list() && {
-    add("", {common_});
+    ReferenceVariant& specified = add("", {common_});
+    if (op_.family == Family::kLerp) specified.golden = with_lerp_promises(case_, specified.golden);
     for (const DType rival : rival_dtypes()) {
       if (rival == common_) continue;
       add((op_.is_exact ? "compares in " : "computes in ") + name_of(rival) +
@@ -68,12 +69,17 @@ class FormulaVariants {
     });
   }
 
+  bool concerns(const DTypes& dtypes, const Computation& computation) const {
+    return dtypes.empty() || contains(dtypes, common_) ||
+           (is_integral(common_) && !is_integral(output_.dtype) && contains(dtypes, computation.floating()));
+  }
+
   void add_deviations(const Computation& computation) {
     Leeway all;
     std::vector<std::string> reasons;
     for (const KnownDeviation& deviation : op_.known_deviations) {
       if (std::ranges::count(deviation.products, product_) == 0 ||
-          (!deviation.dtypes.empty() && !uses_any(case_, deviation.dtypes))) {
+          !concerns(deviation.dtypes, computation)) {
         continue;
       }
       add("known deviation: " + deviation.reason, computation, {{&deviation}}).grade = "deviation";
@@ -119,7 +125,6 @@ class FormulaVariants {
 std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& output,
                                           Product product) {
   const Op& op = *test_case.op;
-  if (op.family == Family::kLerp) return lerp_variants(test_case);
   if (op.family == Family::kSinc) return sinc_variants(test_case);
   if (op.family == Family::kLogSpace) return logspace_variants(test_case);
   if (op.family == Family::kLinspace) return linspace_variants(test_case);

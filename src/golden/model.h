@@ -55,7 +55,8 @@ std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& 
                                           Product product);
 
 // Each hand-written model has a file in this folder.
-std::vector<ReferenceVariant> lerp_variants(const Case& test_case);
+std::shared_ptr<const GoldenModel> with_lerp_promises(const Case& test_case,
+                                                      std::shared_ptr<const GoldenModel> derived);
 std::vector<ReferenceVariant> sinc_variants(const Case& test_case);
 std::vector<ReferenceVariant> logspace_variants(const Case& test_case);
 std::vector<ReferenceVariant> linspace_variants(const Case& test_case);

@@ -26,7 +26,7 @@ OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset
 OPGAUGE_FIELDS(Formula, text, steps, results)
 OPGAUGE_FIELDS(Literal, number, text, is_none)
 OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
-               has_own_dtypes, dropped_dtypes, data, domain, is_single, aligned_at)
+               has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at)
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)

@@ -28,6 +28,12 @@ constexpr std::array<std::pair<std::string_view, Product>, 13> kSocPrefixes = {{
     {"Ascend910Pr", k910},
 }};
 
+bool uses_any(const Case& test_case, const DTypes& dtypes) {
+  return std::ranges::any_of(test_case.operands, [&](const Operand& operand) {
+    return operand.argument->has_dtype() && contains(dtypes, operand.dtype);
+  });
+}
+
 // This is the rank that is left when neighbouring axes that broadcast alike are merged.
 size_t merged_rank(const Case& test_case) {
   const Shape& full = test_case.first_output().shape;
@@ -82,11 +88,6 @@ OptionalError ascend_exemption(const Case& test_case, Product product) {
 
 }  // namespace
 
-bool uses_any(const Case& test_case, const DTypes& dtypes) {
-  return std::ranges::any_of(test_case.operands, [&](const Operand& operand) {
-    return operand.argument->has_dtype() && contains(dtypes, operand.dtype);
-  });
-}
 
 Product product_of(std::string_view soc_name) {
   if (soc_name == "Ascend910B") return k910;

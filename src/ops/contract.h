@@ -23,8 +23,6 @@ inline bool is_before_a2(Product product) {
 // The name is the answer of aclrtGetSocName().
 Product product_of(std::string_view soc_name);
 
-bool uses_any(const Case& test_case, const DTypes& dtypes);
-
 // This says why the operator's page does not allow the case's dtypes together.
 OptionalError type_mismatch(const Case& test_case);
 // This says why the case must not be tried: the product accepts it, and then faults.

@@ -159,6 +159,13 @@ void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op) 
       return text;
     });
   });
+  keys.take("converted", [&](const MapEntry& list) {
+    for (const MapEntry& item : file.items(list)) {
+      Argument& scalar = argument_named(op, DefinitionFile::text_of(item), item.place);
+      if (scalar.role != Role::kScalar) throw InputError(item.place, "this is not a scalar");
+      scalar.is_converted = true;
+    }
+  });
   keys.take("single", [&](const MapEntry& list) {
     for (const MapEntry& item : file.items(list))
       later_input_named(op, DefinitionFile::text_of(item), item.place).is_single = true;

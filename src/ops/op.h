@@ -57,6 +57,8 @@ struct Argument {
   // An input is filled with this data by default. A domain is a range that the battery keeps to.
   std::optional<DataSpec> data{};
   std::optional<DataSpec> domain{};
+  // The scalar is converted to the tensors' dtype, and takes no part in the promotion.
+  bool is_converted = false;
   // The input holds one element.
   bool is_single = false;
   // The input does not broadcast from the right: its first axis lies along this axis of the first
@@ -98,7 +100,7 @@ struct StatusDeviation {
 // Some products are known to give values that are outside the formula's bound.
 struct KnownDeviation {
   std::vector<Product> products{};
-  // An operand has one of these dtypes. An empty list means any.
+  // The operands are promoted to one of these dtypes. An empty list means any.
   DTypes dtypes{};
   // This gives the further error that an element may have. If it is infinite, anything passes.
   std::optional<Formula> error{};

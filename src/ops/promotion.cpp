@@ -57,7 +57,7 @@ std::optional<DType> common_dtype(const Case& test_case, const Program& program,
   DTypes strong;
   DTypes others;
   for (const Operand& operand : test_case.operands) {
-    if (!is_promoted(operand, program)) continue;
+    if (!is_promoted(operand, program) || operand.argument->is_converted) continue;
     const bool is_weak = operand.argument->is_tensor()
                              ? weak == Weak::kScalarsAndRankZero && operand.shape.empty()
                              : weak != Weak::kNothing;

@@ -55,7 +55,7 @@ WITH_INPLACE(AddRelu, at::relu(at::add(self, other, alpha)), TENSOR(self), TENSO
 WITH_INPLACE(Celu, ATEN(celu, self, alpha), TENSOR(self), SCALAR(alpha));
 WITH_INPLACE(Elu, ATEN(elu, self, alpha, scale, inputScale), TENSOR(self), SCALAR(alpha),
              SCALAR(scale), SCALAR(inputScale));
-OPERATOR(FastGelu, ATEN(mul, self, at::sigmoid(self.mul(kFastGeluSlope))), TENSOR(self));
+OPERATOR(FastGelu, ATEN(mul, self, at::sigmoid(self.mul(kFastGeluSlope))), WIDE_TENSOR(self));
 OPERATOR(Gelu, ATEN(gelu, self, "tanh"), TENSOR(self));
 OPERATOR(GeluV2, gelu_v2(out, x, gelu_form(approximate)), TENSOR(x), INT64(approximate));
 OPERATOR(Hardshrink, ATEN(hardshrink, self, lambd), TENSOR(self), SCALAR(lambd));
@@ -79,7 +79,7 @@ OPERATOR(Softplus, ATEN(softplus, self, beta, threshold), TENSOR(self), SCALAR(b
          SCALAR(threshold));
 OPERATOR(Softshrink, ATEN(softshrink, self, lambd), TENSOR(self), SCALAR(lambd));
 OPERATOR(SquaredRelu, ATEN(pow, at::relu(input), 2), TENSOR(input));
-OPERATOR(Swish, ATEN(mul, self, at::sigmoid(self.mul(betaOptional.value_or(1)))), TENSOR(self),
+OPERATOR(Swish, ATEN(mul, self, at::sigmoid(self.mul(betaOptional.value_or(1)))), WIDE_TENSOR(self),
          OPTIONAL_SCALAR(betaOptional));
 WITH_INPLACE(Tanh, ATEN(tanh, self), TENSOR(self));
 WITH_INPLACE(Threshold, ATEN(threshold, self, threshold, value), TENSOR(self), SCALAR(threshold),
@@ -89,7 +89,7 @@ OPERATOR(EluBackward,
          ATEN(elu_backward, gradOutput, alpha, scale, inputScale, isResult, selfOrResult),
          TENSOR(gradOutput), SCALAR(alpha), SCALAR(scale), SCALAR(inputScale), BOOL(isResult),
          TENSOR(selfOrResult));
-OPERATOR(FastGeluBackward, fast_gelu_backward(gradOutput, self), TENSOR(gradOutput), TENSOR(self));
+OPERATOR(FastGeluBackward, fast_gelu_backward(gradOutput, self), WIDE_TENSOR(gradOutput), WIDE_TENSOR(self));
 OPERATOR(GeluBackward, ATEN(gelu_backward, gradOutput, self, "tanh"), TENSOR(gradOutput),
          TENSOR(self));
 OPERATOR(GeluBackwardV2, gelu_backward_v2(out, gradOutput, self, approximate), TENSOR(gradOutput),
@@ -98,8 +98,8 @@ OPERATOR(HardshrinkBackward, ATEN(hardshrink_backward, gradOutput, self, lambd),
          TENSOR(self), SCALAR(lambd));
 OPERATOR(HardsigmoidBackward, ATEN(hardsigmoid_backward, gradOutput, self), TENSOR(gradOutput),
          TENSOR(self));
-OPERATOR(HardswishBackward, closed_hardswish_backward(gradOutput, self), TENSOR(gradOutput),
-         TENSOR(self));
+OPERATOR(HardswishBackward, closed_hardswish_backward(gradOutput, self), WIDE_TENSOR(gradOutput),
+         WIDE_TENSOR(self));
 OPERATOR(HardswishBackwardV2, ATEN(hardswish_backward, gradOutput, self), TENSOR(gradOutput),
          TENSOR(self));
 OPERATOR(HardtanhBackward, ATEN(hardtanh_backward, gradOutput, self, min, max), TENSOR(gradOutput),
@@ -109,8 +109,8 @@ OPERATOR(LeakyReluBackward,
          TENSOR(gradOutput), TENSOR(self), SCALAR(negativeSlope), BOOL(selfIsResult));
 OPERATOR(LogitGrad, ATEN(logit_backward, dy, x, unless_negative(eps)), TENSOR(x), TENSOR(dy),
          DOUBLE(eps));
-OPERATOR(LogSigmoidBackward, ATEN(mul, gradOutput, at::sigmoid(-self)), TENSOR(gradOutput),
-         TENSOR(self), UNUSED_TENSOR(buffer));
+OPERATOR(LogSigmoidBackward, ATEN(mul, gradOutput, at::sigmoid(-self)), WIDE_TENSOR(gradOutput),
+         WIDE_TENSOR(self), UNUSED_TENSOR(buffer));
 OPERATOR(MishBackward, at::mish_backward(gradOutput, self), TENSOR(gradOutput), TENSOR(self));
 OPERATOR(SeluBackward, ATEN(elu_backward, gradOutput, kSeluAlpha, kSeluScale, 1, true, result),
          TENSOR(gradOutput), TENSOR(result));
@@ -122,7 +122,7 @@ OPERATOR(SoftplusBackward, ATEN(softplus_backward, gradOutput, self, beta, thres
 OPERATOR(SoftshrinkBackward, ATEN(softshrink_backward, gradOutput, self, lambda),
          TENSOR(gradOutput), TENSOR(self), SCALAR(lambda));
 OPERATOR(SwishBackward, ATEN(silu_backward, gradOutput, self.mul(betaOptional.value_or(1))),
-         TENSOR(gradOutput), TENSOR(self), OPTIONAL_SCALAR(betaOptional));
+         WIDE_TENSOR(gradOutput), WIDE_TENSOR(self), OPTIONAL_SCALAR(betaOptional));
 OPERATOR(TanhBackward, ATEN(tanh_backward, gradOutput, output), TENSOR(gradOutput), TENSOR(output));
 OPERATOR(ThresholdBackward, ATEN(threshold_backward, gradOutput, self, threshold),
          TENSOR(gradOutput), TENSOR(self), SCALAR(threshold));

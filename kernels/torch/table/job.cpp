@@ -181,8 +181,10 @@ std::unique_ptr<TableJob> make_table_job(const Operator& op,
     throw;
   } catch (const c10::Error& error) {
     refuse("PyTorch: ", error.what_without_backtrace());
-  } catch (const std::runtime_error& error) {
-    // Some versions report a scalar that overflows its dtype in this way.
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    // oneDNN refuses in this way, and some versions report a scalar that overflows its dtype so.
     refuse("PyTorch: ", error.what());
   }
 }

@@ -36,6 +36,10 @@ struct Value {
   std::optional<at::Tensor> tensor;
   std::optional<at::Scalar> scalar;
   std::string text;
+
+  at::Tensor widened() const {
+    return at::isReducedFloatingType(tensor->scalar_type()) ? tensor->to(at::kFloat) : *tensor;
+  }
 };
 
 // A shape rule may view an input with another shape than the caller gave it.

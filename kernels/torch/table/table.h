@@ -17,6 +17,8 @@
 
 // A parameter is its C type, its name, its Role, and how the expression reads it from a Value.
 #define TENSOR(name) (const aclTensor*, name, kRequired, tensor.value())
+// A chain of ATen operators would round each step to 16 bits, so such a row reads fp32 instead.
+#define WIDE_TENSOR(name) (const aclTensor*, name, kRequired, widened())
 #define OPTIONAL_TENSOR(name) (const aclTensor*, name, kOptional, tensor)
 #define UNUSED_TENSOR(name) (const aclTensor*, name, kUnused, tensor)
 #define OUTPUT(name) (const aclTensor*, name, kOutput, tensor)

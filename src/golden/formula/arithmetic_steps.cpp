@@ -36,13 +36,20 @@ OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Roun
                                            ColumnBuffer<Real>& __restrict out) {
   const Column<Real> a = in.columns[0];
   const Column<Real> b = in.columns[1];
+  // One loop would be too intricate for the vectoriser.
   for (size_t i = 0; i < in.count; ++i) {
     out.value[i] = Operation::of(a.value[i], b.value[i]);
-    const Interval<Real> exact = Operation::of(a[i], b[i]);
-    const bool stays = a[i].is_point() & b[i].is_point() &
-                       (rounding.format.round(exact.low) == exact.low) &
-                       Operation::is_exact(a.low[i], b.low[i], exact.low);
-    out.set(i, choose(stays, exact, rounding(exact)));
+    out.set(i, Operation::of(a[i], b[i]));
+  }
+  for (size_t i = 0; i < in.count; ++i) {
+    const Interval<Real> exact{out.low[i], out.high[i]};
+    const Interval<Real> rounded = rounding(exact);
+    const Real width = (a.high[i] - a.low[i]) + (b.high[i] - b.low[i]);
+    const Real change = Operation::is_exact(a.low[i], b.low[i], exact.low)
+                            ? std::abs(rounding.format.round(exact.low) - exact.low)
+                            : 1;
+    out.low[i] = width + change == 0 ? exact.low : rounded.low;
+    out.high[i] = width + change == 0 ? exact.high : rounded.high;
   }
   return out.column();
 }

@@ -34,6 +34,7 @@ struct ColumnBuffer {
   PerElement<Real> high;
   PerElement<Real> doubt;
 
+  Interval<Real> at(size_t i) const { return {low[i], high[i], doubt[i]}; }
   void set(size_t i, Interval<Real> interval) {
     low[i] = interval.low;
     high[i] = interval.high;

@@ -97,6 +97,8 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
     return plan;
   }
   plan.value = operand.passed_value();
+  if (operand.argument->is_converted && is_integral(common))
+    plan.value = common == DType::kBool ? Number(plan.value != 0) : std::trunc(plan.value);
   // An integer scalar wraps to the tensor's type, unless both are on their way to be floats.
   const bool wraps = is_integral(common) && program_.result().kind < Kind::kFloating;
   if (wraps || test_case.op->is_exact) plan.value = conversion(plan.value);

@@ -21,12 +21,14 @@ struct Outcomes {
 template <class Real>
 OPGAUGE_VECTORIZE void add_outcomes(const Column<Real> column, size_t count,
                                     Outcomes<Real>& __restrict outcomes) {
+  ColumnBuffer<Real>& finite = outcomes.finite;
+  ColumnBuffer<Real>& overflowed = outcomes.overflowed;
   for (size_t i = 0; i < count; ++i) {
-    const Interval<Real> known = outcomes.finite.column()[i];
-    const bool has_numbers = magnitude(column[i]).low < Interval<Real>::kInfinity;
-    outcomes.finite.set(i, choose(has_numbers, hull(known, column[i]), known));
-    outcomes.overflowed.set(i, hull(outcomes.overflowed.column()[i], column[i]));
+    const Interval<Real> known = finite.at(i);
+    const Real least = larger(column.low[i], -column.high[i]);
+    finite.set(i, hull(known, choose(least < Interval<Real>::kInfinity, column[i], known)));
   }
+  for (size_t i = 0; i < count; ++i) overflowed.set(i, hull(overflowed.at(i), column[i]));
 }
 
 template <class Real>
@@ -38,11 +40,37 @@ OPGAUGE_VECTORIZE void copy_column(const Column<Real> from, size_t count,
   }
 }
 
+// Nearly all results are ordinary, and those take a path that can be vectorised.
 template <class Real>
 OPGAUGE_VECTORIZE void expect_floats(const OutputRule rule, const Column<Real> result,
                                      const Column<Real> other, size_t count,
                                      ExpectedBlock<Real>& __restrict expected) {
-  for (size_t i = 0; i < count; ++i) expected.set(i, rule.floating(result.value[i], result[i], other[i]));
+  PerElement<Real> lows;
+  PerElement<Real> highs;
+  Column<Real> rounded = result;
+  if (rule.rounds_on_the_way()) {
+    for (size_t i = 0; i < count; ++i) {
+      const Interval<Real> range = rule.on_the_way(result[i]);
+      lows[i] = range.low;
+      highs[i] = range.high;
+    }
+    rounded.low = lows.data();
+    rounded.high = highs.data();
+  }
+  for (size_t i = 0; i < count; ++i) expected.set(i, rule.ordinary(result.value[i], rounded[i]));
+
+  const Real limit = rule.ordinary_limit();
+  const auto is_ordinary = [&](size_t i) {
+    const Real doubt = result.doubt[i] + other.doubt[i];
+    return std::abs(result.value[i]) + std::abs(result.low[i]) + std::abs(result.high[i]) +
+               0 * (other.low[i] + other.high[i]) + doubt * limit <
+           limit;
+  };
+  int64_t unusual = 0;
+  for (size_t i = 0; i < count; ++i) unusual += is_ordinary(i) ? 0 : 1;
+  for (size_t i = 0; i < count && unusual > 0; ++i) {
+    if (!is_ordinary(i)) expected.set(i, rule.floating(result.value[i], result[i], other[i]));
+  }
 }
 
 template <class Real>
@@ -123,7 +151,7 @@ class FormulaModel final : public GoldenModel {
       expected.below[i] = larger(expected.below[i], limit);
     }
     for (const Evaluator& error : errors_)
-      add_errors(error.run(elements, Evaluator::Overflow::kUnbounded).column, count, expected);
+      add_errors(error.run(elements, Evaluator::Overflow::kToInfinity).column, count, expected);
   }
 
   // This gives the result, and the same where steps overflow.

@@ -46,12 +46,15 @@ Interval<Real> spanning(bool may_be_nan, Values... values) {
 
 template <class Real>
 Interval<Real> hull(Interval<Real> a, Interval<Real> b) {
-  Interval<Real> both = spanning<Real>(a.doubt + b.doubt != 0, a.low, a.high, b.low, b.high);
-  // The two zeros compare equal, so either may have been kept.
-  const auto is_negative = [](Real x) { return std::copysign(Real(1), x) < 0; };
-  both.low = ((both.low == 0) & (is_negative(a.low) | is_negative(b.low))) ? -Real(0) : both.low;
-  both.high = ((both.high == 0) & !(is_negative(a.high) & is_negative(b.high))) ? 0 : both.high;
-  return both;
+  const Real low = a.low != a.low ? b.low : smaller(a.low, b.low);
+  const Real high = a.high != a.high ? b.high : larger(a.high, b.high);
+  // The two zeros compare equal, but a sum of zeros is -0 only if both are.
+  const Real lows = -(-a.low + -b.low);
+  const Real highs = a.high + b.high;
+  const Real doubt = larger(a.doubt, b.doubt);
+  return {std::abs(a.low) + std::abs(b.low) == 0 ? lows : low,
+          std::abs(a.high) + std::abs(b.high) == 0 ? highs : high,
+          std::abs(a.low) + std::abs(b.low) >= 0 ? doubt : 1};
 }
 
 template <class Real>

@@ -28,37 +28,52 @@ class OutputRule {
                            ? 0
                            : 1),
         output_(output),
-        is_a_float_(last.kind >= Kind::kFloating) {}
+        is_a_float_(last.kind >= Kind::kFloating),
+        rounds_on_the_way_(output != computation.common) {}
 
-  // `other` is the result where steps overflow. Only what is not finite in it counts here.
+  // This holds for an ordinary result: a number that nothing on its way can make overflow.
+  template <class Real>
+  Expected<Real> ordinary(Real value, Interval<Real> range) const {
+    return {.value = value,
+            .strict = value == 0 ? 0 : strict_.at(std::abs(value)),
+            .formula = room_above(value, range.high),
+            .traits = is_a_float_ ? kNoTraits : kSignedZero,
+            .below = room_above(-value, -range.low)};
+  }
+
+  // A size that is not below this, or is NaN, is not ordinary.
+  double ordinary_limit() const { return smaller(out_.max, on_the_way_.max); }
+
+  bool rounds_on_the_way() const { return rounds_on_the_way_; }
+  template <class Real>
+  Interval<Real> on_the_way(Interval<Real> range) const {
+    return perhaps_rounded(perhaps_rounded(range, on_the_way_), before_last_);
+  }
+
+  // This holds for any result. `other` is the result where steps overflow, and only what is not
+  // finite in it counts.
   template <class Real>
   Expected<Real> floating(Real value, Interval<Real> range, Interval<Real> other) const {
     constexpr Real kInfinity = Interval<Real>::kInfinity;
     const Real limit = out_.overflow_threshold<Real>();
     const Real narrow_limit = on_the_way_.overflow_threshold<Real>();
-    const bool may_rise = (other.high == kInfinity) | (range.high >= narrow_limit);
-    const bool may_fall = (other.low == -kInfinity) | (range.low <= -narrow_limit);
-    range = perhaps_rounded(perhaps_rounded(range, on_the_way_), before_last_);
-    const bool is_surprising = (may_rise & !(range.high >= limit)) |
-                               (may_fall & !(range.low <= -limit)) | range.may_be_nan() |
+    const bool may_rise = other.high == kInfinity || range.high >= narrow_limit;
+    const bool may_fall = other.low == -kInfinity || range.low <= -narrow_limit;
+    if (rounds_on_the_way_) range = on_the_way(range);
+    const bool is_surprising = (may_rise && !(range.high >= limit)) ||
+                               (may_fall && !(range.low <= -limit)) || range.may_be_nan() ||
                                other.may_be_nan();
-
-    const bool is_finite = std::abs(value) < kInfinity;
-    const bool has_finite = (range.low < limit) & (range.high > -limit);
-    const bool is_open = (range.low <= -limit) & (range.high >= limit);
-    const bool is_unjudged = is_finite ? is_open | (range.low != range.low) : has_finite;
+    if (std::isfinite(value)) {
+      Expected<Real> expected = ordinary(value, range);
+      const bool is_open = !(range.low > -limit) && !(range.high < limit);
+      if (is_open) expected.formula = expected.below = kUnjudged;
+      expected.traits |= trait_if(is_open || is_surprising, kMayOverflow);
+      return expected;
+    }
+    if (limit > range.low && range.high > -limit) return {value, kUnjudged, kUnjudged, kMayOverflow};
     const bool is_ambiguous =
-        value != value ? (range.low == range.low) | (other.low == other.low) : is_surprising;
-    const Real above = is_finite ? room_above(value, range.high) : 0;
-    const Real below = is_finite ? room_above(-value, -range.low) : 0;
-    const Real strict = (is_finite & (value != 0)) ? strict_.at(std::abs(value)) : 0;
-    return {.value = value,
-            .strict = is_unjudged & !is_finite ? kUnjudged : strict,
-            .formula = is_unjudged ? kUnjudged : above,
-            .traits = trait_if(is_unjudged | (is_finite & is_surprising), kMayOverflow) |
-                      trait_if(!is_finite & is_ambiguous, kAnyNonFinite) |
-                      trait_if(!is_a_float_, kSignedZero),
-            .below = is_unjudged ? kUnjudged : below};
+        std::isnan(value) ? !std::isnan(range.low) || !std::isnan(other.low) : is_surprising;
+    return {.value = value, .traits = trait_if(is_ambiguous, kAnyNonFinite)};
   }
 
   // A float is cut towards zero, and C leaves the cast undefined outside the type's range.
@@ -78,7 +93,8 @@ class OutputRule {
   template <class Real>
   Expected<Real> complex(Value<Real> centre, Real radius) const {
     const Real size = std::abs(centre);
-    if (radius == 0 && !std::isfinite(size)) return {centre};
+    if (radius == 0 && !std::isfinite(size))
+      return {Value<Real>(out_.round(centre.real()), out_.round(centre.imag()))};
     const Real bound =
         radius + std::numbers::sqrt2 * Rounding::kMargin * out_.ulp(size + radius) / 2;
     if (!(size + bound < out_.max)) return {centre, kUnjudged, kUnjudged, kMayOverflow};
@@ -104,6 +120,7 @@ class OutputRule {
   double last_rounding_;  // This is 0 or 1, since a branch would stop the vectoriser.
   DType output_;
   bool is_a_float_;
+  bool rounds_on_the_way_;
 };
 
 }  // namespace opgauge
