@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/python_literal.h"
 #include "tensor/element.h"
 #include "tensor/shape.h"
 
@@ -81,6 +82,44 @@ DataSpec atk_normal(const Node& node, Importer& importer) {
   return {Form::kNormal, mean, deviation};
 }
 
+// Some files write a range as text, such as "(0, 1)". Some wrap it in a list of its own.
+std::vector<Node> atk_items(const Node& range) {
+  if (range.is_list() && range.items.size() == 1) return atk_items(range.items.front());
+  if (!range.is_text() || !unwrap(trim(range.text))) return range.as_list();
+  return parse_python_literal(range.text).as_list();
+}
+
+Node pick_one(const std::vector<Node>& items, Importer& importer) {
+  if (items.empty()) throw ParseError("it has no value");
+  if (items.size() == 1) return items.front();
+  const DataSpec indexes{Form::kUniform, 0, static_cast<Number>(items.size() - 1)};
+  return items.at(static_cast<size_t>(importer.draw(indexes, DType::kInt64)));
+}
+
+DataSpec atk_between(Number a, Number b, DType dtype, Importer& importer) {
+  DataSpec data = between(a, b, dtype, importer);
+  if (spans_the_type(data, dtype)) data.form = Form::kDecades;
+  if (data.form == Form::kUniform && is_integral(dtype)) {
+    data.first = cast_to(dtype, data.first, importer);
+    data.second = cast_to(dtype, data.second, importer);
+  }
+  return data;
+}
+
+// The numbers may be a range with extras, or the values to choose from. This data covers both.
+DataSpec atk_listed(const std::vector<Node>& items, DType dtype, Importer& importer) {
+  importer.warn("a range of more than two numbers is read as their span, with each one planted");
+  std::vector<Number> values(items.size());
+  std::ranges::transform(items, values.begin(), read_number);
+  std::vector<Number> finite = values;
+  std::erase_if(finite, [](Number value) { return !std::isfinite(value); });
+  if (finite.empty()) finite = {values.front()};
+  const auto [low, high] = std::ranges::minmax(finite);
+  DataSpec data = atk_between(low, high, dtype, importer);
+  for (const Number value : values) plant(data, cast_to(dtype, value, importer));
+  return data;
+}
+
 }  // namespace
 
 Number cast_to(DType dtype, Number value, Importer& importer) {
@@ -136,18 +175,22 @@ Number ttk_value(const Node& range, DType dtype, Importer& importer) {
 }
 
 DataSpec atk_data(const Node& range, DType dtype, Importer& importer) {
-  if (range.is_map()) return atk_normal(range, importer);
-  const std::vector<Node> ends = range.as_list();
-  if (ends.size() == 1 && !ends.front().is_text()) return atk_data(ends.front(), dtype, importer);
-  if (ends.empty() || ends.size() > 2) throw ParseError("it must be one value, or [low, high]");
-  if (ends.front().text == "null") throw ParseError("what ATK means by 'null' is not known");
-  DataSpec data = between(read_number(ends.front()), read_number(ends.back()), dtype, importer);
-  if (spans_the_type(data, dtype)) data.form = Form::kDecades;
-  if (data.form == Form::kUniform && is_integral(dtype)) {
-    data.first = cast_to(dtype, data.first, importer);
-    data.second = cast_to(dtype, data.second, importer);
-  }
-  return data;
+  const std::vector<Node> items = atk_items(range);
+  if (items.empty()) throw ParseError("it must be one value, or [low, high]");
+  if (items.size() == 1 && items.front().is_map()) return atk_normal(items.front(), importer);
+  if (items.front().text == "null") throw ParseError("what ATK means by 'null' is not known");
+  if (items.size() > 2) return atk_listed(items, dtype, importer);
+  return atk_between(read_number(items.front()), read_number(items.back()), dtype, importer);
+}
+
+Number atk_value(const Node& range, DType dtype, Importer& importer) {
+  const std::vector<Node> items = atk_items(range);
+  const Node chosen = items.size() > 2 ? pick_one(items, importer) : range;
+  return importer.draw(atk_data(chosen, dtype, importer), dtype);
+}
+
+Node atk_word(const Node& range, Importer& importer) {
+  return pick_one(atk_items(range), importer);
 }
 
 }  // namespace opgauge

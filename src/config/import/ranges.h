@@ -20,4 +20,10 @@ Number ttk_value(const Node& range, DType dtype, Importer& importer);
 // The range is ATK's `range_values`.
 DataSpec atk_data(const Node& range, DType dtype, Importer& importer);
 
+// This draws one number from such a range.
+Number atk_value(const Node& range, DType dtype, Importer& importer);
+
+// Strings and dtypes have no order, so this draws one of the values that the range lists.
+Node atk_word(const Node& range, Importer& importer);
+
 }  // namespace opgauge

@@ -5,9 +5,29 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "config/import/importer.h"
+#include "tensor/element.h"
 
 namespace opgauge {
+namespace {
+
+// A scalar is only a number, so another dtype that holds it exactly makes the same computation.
+// The widest such dtype is taken, and one of the same kind comes first.
+void fit_scalar_dtype(const Argument& argument, Choice& choice, Importer& importer) {
+  if (!choice.dtype || !choice.value || choice.value->is_none) return;
+  const DType stated = *choice.dtype;
+  if (contains(argument.dtypes, stated) || kind_of(stated) == Kind::kComplex) return;
+  const Number value = nearest_in(stated, choice.value->number);
+  DTypes fitting = argument.dtypes;
+  std::erase_if(fitting, [&](DType d) { return kind_of(d) == Kind::kComplex || !holds(d, value); });
+  if (fitting.empty()) return;
+  choice.dtype = std::ranges::max(
+      fitting, {}, [&](DType d) { return std::pair(kind_of(d) == kind_of(stated), d); });
+  choice.value->number = value;
+  importer.warn(fmt::format("{} cannot be {}, so its value is passed as {}", argument.name,
+                            name_of(stated), name_of(*choice.dtype)));
+}
+
+}  // namespace
 
 const Op& require_op(std::string_view name, const Catalogue& catalogue) {
   if (const Op* op = catalogue.find(name)) return *op;
@@ -22,7 +42,7 @@ DType read_dtype(const Node& node) {
 }
 
 Shape read_shape(const Node& node) {
-  if (node.is_null()) throw ParseError("a tensor is left out, and none is optional");
+  if (node.is_null()) throw ParseError("a tensor is left out, and it is not optional");
   if (!std::ranges::all_of(node.items, &Node::is_text) || node.is_map()) {
     throw ParseError("a list of tensors stands where one belongs");
   }
@@ -35,8 +55,21 @@ Shape read_shape(const Node& node) {
   return parse_shapes(fmt::format("[{}{}]", text, sizes.size() == 1 ? "," : "")).front();
 }
 
-Case require_case(const Op& op, const std::vector<Choice>& choices) {
+Literal read_literal(const Argument& argument, const Node& node) {
+  const std::string& text = node.as_text();
+  if (argument.role != Role::kDtype) return parse_literal(argument, text);
+  // Some writers make every number a float.
+  for (const DType dtype : all_dtypes()) {
+    const std::string code = std::to_string(acl_code_of(dtype));
+    if (text == code || text == code + ".0") return parse_literal(argument, code);
+  }
+  return parse_literal(argument, name_of(read_dtype(node)));
+}
+
+Case require_case(const Op& op, std::vector<Choice> choices, Importer& importer) {
   for (size_t i = 0; i < choices.size(); ++i) {
+    if (op.arguments[i].role == Role::kScalar)
+      fit_scalar_dtype(op.arguments[i], choices[i], importer);
     if (op.arguments[i].role != Role::kCount || !choices[i].value) continue;
     parse_under(op.arguments[i].name,
                 [&] { parse_integer(format_number(choices[i].value->number), 0, kMaxElements); });
@@ -60,8 +93,15 @@ void require_output_shape(const Operand& output, const std::optional<Shape>& sta
                                format_shape(*stated), format_shape(shape)));
 }
 
+Choice left_out() {
+  Choice choice;
+  choice.value = Literal{.is_none = true};
+  return choice;
+}
+
 bool is_always_exact(const Case& test_case) {
-  return test_case.op->is_exact || is_integral(test_case.first_output().dtype);
+  const auto is_whole = [](const Operand* output) { return is_integral(output->dtype); };
+  return test_case.op->is_exact || std::ranges::all_of(test_case.outputs(), is_whole);
 }
 
 std::vector<size_t> arguments_where(const Op& op, bool (*matches)(const Argument&)) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/case_builder.h"
+#include "config/import/importer.h"
 #include "formats/node.h"
 #include "ops/catalogue.h"
 
@@ -15,8 +16,12 @@ namespace opgauge {
 const Op& require_op(std::string_view name, const Catalogue& catalogue);
 DType read_dtype(const Node& node);
 Shape read_shape(const Node& node);
-Case require_case(const Op& op, const std::vector<Choice>& choices);
+Literal read_literal(const Argument& argument, const Node& node);
+Case require_case(const Op& op, std::vector<Choice> choices, Importer& importer);
 void require_output_shape(const Operand& output, const std::optional<Shape>& stated);
+
+// This choice passes a null pointer for an optional argument.
+Choice left_out();
 
 // No tolerance applies to an exact result.
 bool is_always_exact(const Case& test_case);

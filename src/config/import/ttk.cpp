@@ -1,4 +1,4 @@
-// This file reads a TTK file's columns, and what both modes share. ttk_modes.cpp has the rest.
+// This file reads a TTK file's columns, and what both modes share.
 #include "config/import/readers.h"
 
 #include <fmt/format.h>
@@ -9,6 +9,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "config/import/row_case.h"
 #include "formats/encoding.h"
 
 namespace opgauge {
@@ -78,23 +79,37 @@ double read_share(const Node& node, double fallback) {
   throw ParseError(fmt::format("{} must be finite and not negative", quote(node.text)));
 }
 
-// There is one output, so a comma outside brackets can only be a spreadsheet's decimal mark.
-double read_atol(const TtkRow& row, double fallback) {
+// A case has one tolerance, so the first output's entry holds for all the outputs.
+Node first_entry(const std::vector<Node>& entries, size_t outputs, std::string_view column,
+                 Importer& importer) {
+  const auto differs = [&](const Node& entry) {
+    return entry.text != entries.front().text ||
+           !std::ranges::equal(entry.items, entries.front().items, {}, &Node::text, &Node::text);
+  };
+  if (std::ranges::any_of(entries, differs))
+    importer.warn(fmt::format("{}: the first entry is used for every output", column));
+  return spread(entries, outputs, column).front();
+}
+
+// With one output, a comma outside brackets can only be a spreadsheet's decimal mark.
+double read_atol(const TtkRow& row, size_t outputs, double fallback, Importer& importer) {
   constexpr std::string_view kColumn = "absolute_precision";
   const std::string text(row.text(kColumn));
-  const bool is_bare = !text.empty() && !text.ends_with(',') &&
+  const bool is_bare = outputs == 1 && !text.empty() && !text.ends_with(',') &&
                        text.find_first_not_of("0123456789,eE+-") == std::string::npos;
   const Node atol = is_bare ? Node{.kind = Node::Kind::kText, .text = replace_all(text, ",", ".")}
-                            : spread(row.values(kColumn), 1, kColumn).front();
+                            : first_entry(row.values(kColumn), outputs, kColumn, importer);
   return parse_under(kColumn, [&] { return read_share(atol, fallback); });
 }
 
 // A row with only TTK's defaults has no tolerance, since TTK itself no longer judges by those.
-std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test_case) {
+std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test_case,
+                                        Importer& importer) {
   constexpr std::string_view kColumn = "precision_tolerances";
   constexpr double kDefaultAtol = 1e-8;
-  const double atol = read_atol(row, kDefaultAtol);
-  std::vector<Node> pair = spread(row.tuples(kColumn), 1, kColumn).front().as_list();
+  const size_t outputs = test_case.operands_where(&Argument::is_writable).size();
+  const double atol = read_atol(row, outputs, kDefaultAtol, importer);
+  std::vector<Node> pair = first_entry(row.tuples(kColumn), outputs, kColumn, importer).as_list();
   if (std::ranges::all_of(pair, &Node::is_null) && atol == kDefaultAtol) return std::nullopt;
   return parse_under(kColumn, [&]() -> std::optional<Tolerance> {
     if (pair.size() > 2) throw ParseError("an entry is (rtol, ptol)");
@@ -137,7 +152,7 @@ void read_row(const TtkRow& row, bool is_aclnn, ImportedRow& result, Importer& i
   for (const Node& series : row.values("soc_series")) {
     result.origin.soc_series.push_back(parse_under("soc_series", [&] { return series.as_text(); }));
   }
-  result.tolerance = read_tolerance(row, test_case);
+  result.tolerance = read_tolerance(row, test_case, importer);
   result.case_id = test_case.id;
 }
 

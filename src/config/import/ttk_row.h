@@ -1,11 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "config/import/row_case.h"
 #include "formats/csv.h"
 #include "formats/node.h"
 
@@ -36,19 +34,9 @@ class TtkRow {
 // This makes `count` entries. One entry applies to all, and several are padded with None.
 std::vector<Node> spread(std::vector<Node> entries, size_t count, std::string_view column);
 
-// A row's `attributes` columns give values to arguments.
-class TtkAttributes {
- public:
-  explicit TtkAttributes(const TtkRow& row);
-
-  // This accepts any name that the vendor has for the argument.
-  std::optional<Number> take(const Argument& argument);
-
-  // A key that was never taken may be a misspelt argument.
-  void warn_of_the_rest(Importer& importer) const;
-
- private:
-  std::map<std::string, Node> values_;
-};
+// These throw ParseError. Dtypes have no default, so a list of them is never padded.
+void require_count(std::string_view column, size_t found, size_t wanted);
+std::vector<Node> dtype_entries(const TtkRow& row, const char* column, size_t count);
+void require_plain_formats(const TtkRow& row, const char* column, size_t count);
 
 }  // namespace opgauge
