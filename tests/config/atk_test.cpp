@@ -1,5 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "base/text.h"
+#include "config/case_builder.h"
 #include "config/plan_of.h"
 
 namespace opgauge {
@@ -21,6 +24,10 @@ std::string scalar(const char* dtype, const char* range) {
       range);
 }
 
+std::string attr(const char* dtype, const char* range) {
+  return replace_all(scalar(dtype, range), "scalar", "attr");
+}
+
 std::string item(const char* op, const std::string& inputs, const std::string& rest = "") {
   return fmt::format(R"({{"id":7.0,{}"aclnn_name":"{}","note":"\ud83d\ude00","inputs":[{}]}})",
                      rest, op, inputs);
@@ -32,6 +39,8 @@ TEST(Atk, RangeValuesBecomeData) {
   const std::vector<std::array<const char*, 3>> table = {
       {"fp16", "[-1,1.5]", "uniform(-1..1.5)"},
       {"bool", "[true,false]", "uniform(0..1)"},
+      {"fp16", R"x("(0, 1)")x", "uniform(0..1)"},
+      {"int8", "[3,-1,2]", "uniform(-1..3)+plant(3:-1:2)"},
       {"bool", "true", "constant(1)"},
       {"int8", "[-1000,7.5]", "uniform(-128..7)"},
       {"float", "[2.5]", "constant(2.5)"},
@@ -63,6 +72,73 @@ TEST(Atk, ScalarsAndOutputsFollowTheSignature) {
       testing::StartsWith("linspace/fp32/9/start=0/end=5."));
 }
 
+TEST(Atk, ArgumentsTakeTheirTypesFromTheOperator) {
+  struct Row {
+    const char* op;
+    std::vector<std::string> inputs;
+    const char* id;
+  };
+  const std::string x = tensor("fp32", "1");
+  const std::string one = scalar("int", "1");
+  const std::string five = scalar("int", "5");
+  const std::vector<Row> table = {
+      {"DivMod", {x, x, scalar("int8_t", "[2]")}, "div_mod/fp32/4x2/args.mode=2/"},
+      {"Muls", {x, attr("int8_t", "3")}, "muls/fp32/4x2/other=3/other.dtype=int8/"},
+      {"IsClose",
+       {x, x, attr("float32", "0.5"), attr("int", R"(["inf"])"), attr("attr_bool", R"(["-inf"])")},
+       "is_close/fp32/4x2/rtol=0.5/atol=inf/equalNan=1/"},
+      {"GeluBackwardV2",
+       {x, x, attr("string", R"(["tanh"])")},
+       "gelu_backward_v2/fp32/4x2/approximate=tanh/"},
+      {"Lerps", {x, x, five}, "lerps/fp32/4x2/weight=5/data"},
+      {"Clamp",
+       {x, "null", scalar("float", "2")},
+       "clamp/fp32/4x2/clipValueMin=none/clipValueMax=2/"},
+      {"Clamp", {x, scalar("float", "2")}, "clamp/fp32/4x2/clipValueMin=2/clipValueMax=none/"},
+      {"Swish", {x, scalar("float", "null")}, "swish/fp32/4x2/betaOptional=none/"},
+      {"ClampTensor",
+       {x, tensor("fp32", R"(["null"])"), x},
+       "clamp_tensor/fp32/4x2/clipValueMin=none/"},
+      {"Arange", {one, five, one}, "arange/int64/4/"},
+      {"Arange", {one, five, scalar("double", "0.5")}, "arange/fp32/8/"},
+      {"Range", {one, five, one}, "range/fp32/5/"},
+      {"Eye", {attr("int", "2"), attr("int", "3")}, "eye/fp32/2x3"}};
+  for (const Row& row : table)
+    EXPECT_THAT(id_of_item(item(row.op, join(row.inputs, ","))), testing::StartsWith(row.id));
+}
+
+TEST(Atk, ADtypeIsItsNumberOrItsName) {
+  for (const char* dtype : {"27", "[27.0]", R"("torch.bfloat16")"}) {
+    const Plan plan =
+        plan_of(item("Cast", tensor("fp32", "1") + "," + attr("int", dtype)), "a.json");
+    EXPECT_EQ(plan.cases.at(0).to_case().first_output().dtype, DType::kBf16);
+  }
+}
+
+TEST(Atk, EveryOperatorBinds) {
+  std::vector<std::string> items;
+  std::vector<testing::Matcher<std::string>> ids;
+  for (const Op& op : shipped_ops().ops()) {
+    const bool is_flat = !op.arguments[op.first_tensor].is_read() && counts_of(op).size() < 2;
+    const Case plain = plain_case(op, default_dtype(op), is_flat ? Shape{8} : Shape{4, 2}).value();
+    std::vector<std::string> inputs;
+    for (const Operand& operand : plain.operands) {
+      const Argument& argument = *operand.argument;
+      const std::string dtype = name_of(operand.dtype);
+      if (argument.is_read()) {
+        inputs.push_back(replace_all(tensor(dtype.c_str(), "[0,1]"), "4,2",
+                                     fmt::format("{}", fmt::join(operand.shape, ","))));
+      } else if (!argument.is_tensor()) {
+        const std::string value = '"' + format_literal(argument, operand.literal()) + '"';
+        inputs.push_back(scalar(dtype.c_str(), value.c_str()));
+      }
+    }
+    items.push_back(item(op.symbol.c_str(), join(inputs, ",")));
+    ids.emplace_back(testing::StartsWith(op.name + "/"));
+  }
+  EXPECT_THAT(ids_of("[" + join(items, ",") + "]", "a.json"), testing::ElementsAreArray(ids));
+}
+
 TEST(Atk, StandardsBecomeTolerances) {
   const std::vector<std::pair<const char*, const char*>> table = {
       {R"("default")", "vendor-v2"},
@@ -83,12 +159,17 @@ TEST(Atk, ACaseThatCannotRunSaysWhy) {
   const std::string zero = scalar("float", "0");
   const std::vector<std::pair<std::string, const char*>> table = {
       {item("Sinc", tensor("fp32", R"({"name":"nd","mean":0,"std":[NaN,1]})")), "must be finite"},
-      {item("Abs", self), "unknown operator 'Abs'"},
+      {item("Conv2d", self), "unknown operator 'Conv2d'"},
+      {item("Add", self + "," + self), "add takes 3 inputs, not 2"},
+      {item("Muls", self + ",null"), "other: it is left out"},
+      {item("Cast", self + "," + attr("int", "34")), "unsupported dtype '34'"},
+      {item("LogSpace", join({scalar("double", "0.1"), zero, attr("int", "2"), zero}, ",")),
+       "start cannot be fp64"},
       {item("LtTensor", self), "lt_tensor takes 2 inputs, not 1"},
       {item("Sinc", zero), "self: it must be a tensor"},
       {item("Sinc", fmt::format("[{}]", self)), "a list stands where one value belongs"},
       {item("Sinc", tensor("fp32", R"(["null"])")), "'null' is not known"},
-      {item("Sinc", tensor("fp32", "[1,2,3]")), "one value, or [low, high]"},
+      {item("Sinc", tensor("fp32", "[]")), "one value, or [low, high]"},
       {item("Sinc", self, R"("expected_error_msg":"no",)"), "expects an error"},
       {item("Sinc", self, R"("aclnn_name":"Abs",)"), "'aclnn_name' is given twice"},
       {item("Linspace", fmt::format("{},{},{}", zero, zero, scalar("int", "-1"))),

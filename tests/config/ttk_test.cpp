@@ -1,7 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
+#include "base/text.h"
+#include "config/case_builder.h"
 #include "config/plan_of.h"
 #include "formats/csv.h"
 
@@ -11,6 +14,7 @@ namespace {
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
+using testing::StartsWith;
 using Cells = std::map<std::string, std::string>;
 
 std::string file_of(Cells cells, Cells defaults) {
@@ -133,6 +137,213 @@ TEST(Ttk, AclnnRowsHaveViewsAndScalars) {
             "inplace_lerps/fp16/4x2/weight=0.25/weight.dtype=fp32/data=constant(1)");
 }
 
+// The data of these rows is all ones, which the tests need not repeat.
+std::string without_data(const std::string& id) {
+  return id.substr(0, id.find("data=constant(1)"));
+}
+
+TEST(Ttk, AKernelBindsByItsAlias) {
+  struct Row {
+    const char* name;
+    const char* shapes;
+    const char* attributes;
+    const char* id;
+  };
+  const std::vector<Row> table = {
+      {"exp", "((8,),)", "{}", "exp/fp32/8/"},
+      {"exp", "((8,),)", "{'base': 2.0, 'scale': 1.0000001}", "exp2/fp32/8/"},
+      {"hard_sigmoid", "((8,),)", "{'alpha': 0.166667}", "hardsigmoid/fp32/8/"},
+      {"gelu_v2", "((8,),)", "{'approximate': 'tanh'}", "gelu_v2/fp32/8/approximate=1/"},
+      {"leaky_relu", "((8,),)", "{}", "leaky_relu/fp32/8/negativeSlope=0/"},
+      {"leaky_relu", "((8,),)", "{'negative_slope': 3}", "leaky_relu/fp32/8/negativeSlope=3/"},
+      {"muls", "((8,),)", "{'value': 3}", "muls/fp32/8/other=3/"},
+      {"cast", "((8,),)", "{}", "cast/fp32/8/"},
+      {"axpy_v2", "((8,),(8,),(1,))", "{'alpha': [4]}", "add/fp32/8/alpha=4/"},
+      {"tanh_grad", "((8,),(1,))", "{}", "tanh_backward/fp32/1/output.shape=8/"},
+      {"mish_grad", "((8,),(8,),None)", "{}", "mish_backward/fp32/8/"},
+      {"mish_grad", "((8,),(8,))", "{}", "mish_backward/fp32/8/"},
+      {"zeros_like", "((8,),)", "{}", "inplace_zero/fp32/8/"},
+      {"fill", "((2,),(1,))", "{'dims': [2, 3]}", "inplace_fill_scalar/fp32/2x3/value=1"},
+      {"range", "((),(),())", "{'limit': 5, 'delta': 2}", "arange/fp32/2/start=1/end=5/step=2"},
+      {"range", "((),(),())", "{'limit': 5, 'is_closed': True}",
+       "range/fp32/5/start=1/end=5/step=1"}};
+  for (const Row& row : table) {
+    EXPECT_THAT(
+        only_id(kernel(
+            {{"op_name", row.name}, {"input_shapes", row.shapes}, {"attributes", row.attributes}})),
+        StartsWith(row.id));
+  }
+}
+
+TEST(Ttk, AKernelMayHaveNoInputs) {
+  for (const char* attributes :
+       {"{'num_rows': 3}", "{'num_columns': 0, 'batch_shape': []}", "{'num_columns': 3}"}) {
+    EXPECT_EQ(only_id(kernel({{"op_name", "eye"},
+                              {"input_shapes", "()"},
+                              {"input_dtypes", "()"},
+                              {"output_shapes", "((3,3),)"},
+                              {"attributes", attributes}})),
+              "eye/fp32/3x3");
+  }
+}
+
+TEST(Ttk, AnAttributeIsNotRoundedToSixteenBits) {
+  EXPECT_EQ(without_data(only_id(kernel({{"op_name", "adds"},
+                                         {"input_dtypes", "fp16"},
+                                         {"output_dtypes", "fp16"},
+                                         {"attributes", "{'value': 0.1}"}}))),
+            "adds/fp16/8/other=0.1/other.dtype=fp32/alpha=1/");
+}
+
+TEST(Ttk, ASingleValueHasRankZero) {
+  EXPECT_EQ(without_data(only_id(kernel({{"op_name", "masked_fill"},
+                                         {"input_shapes", "((8,),(8,),(1,))"},
+                                         {"input_dtypes", "('fp32','bool','fp32')"}}))),
+            "inplace_masked_fill_tensor/fp32/8/");
+}
+
+TEST(Ttk, AnOutputMayReuseTheFirstInput) {
+  const auto id = [](const char* name) {
+    return without_data(only_id(kernel({{"op_name", name}, {"output_inplace_indexes", "(0,)"}})));
+  };
+  EXPECT_EQ(id("ones_like"), "inplace_one/fp32/8/");
+  EXPECT_EQ(id("relu"), "inplace_relu/fp32/8/");
+  EXPECT_THAT(id("gelu"), HasSubstr("alias=self"));
+}
+
+TEST(Ttk, AclnnRowsLeaveOutOptionalArguments) {
+  EXPECT_EQ(without_data(only_id(aclnn({{"api_name", "aclnnClamp"},
+                                        {"scalar_dtypes", "('fp32',None)"},
+                                        {"attributes", "{'clipValueMin': 0}"}}))),
+            "clamp/fp32/4x2/clipValueMin=0/clipValueMax=none/");
+  EXPECT_EQ(without_data(only_id(aclnn({{"api_name", "aclnnSwish"},
+                                        {"scalar_dtypes", "('fp32',)"},
+                                        {"attributes", "{'betaOptional': None}"}}))),
+            "swish/fp32/4x2/betaOptional=none/");
+  EXPECT_THAT(only_id(aclnn({{"api_name", "aclnnClampTensor"},
+                             {"tensor_view_shapes", "((4,),None,(4,),(4,))"},
+                             {"tensor_dtypes", "('fp32',None,'fp32','fp32')"}})),
+              StartsWith("clamp_tensor/fp32/4/clipValueMin=none/"));
+}
+
+TEST(Ttk, AclnnRowsUseTheNamesOfTheHeader) {
+  EXPECT_EQ(without_data(only_id(aclnn({{"api_name", "aclnnInplaceAddV3"},
+                                        {"tensor_view_shapes", "((4,),)"},
+                                        {"scalar_dtypes", "('fp32','fp32')"},
+                                        {"attributes", "{'selfRef': 5, 'alpha': 2}"}}))),
+            "inplace_add_v3/fp32/4/self=5/alpha=2/");
+}
+
+TEST(Ttk, AUsersKernelMayHaveSeveralOutputs) {
+  const Catalogue catalogue = catalogue_of(R"(
+  Split:
+    args: {x: tensor, gain: float, y: tensor, low: output, high: output}
+    dtypes: [fp32]
+    kernels: [split_v2, {name: split_twice, when: {gain: 2}}]
+)");
+  const auto id = [&](const char* name, const char* attributes) {
+    const std::string text = kernel({{"op_name", name},
+                                     {"input_shapes", "((8,),(8,))"},
+                                     {"output_shapes", "((8,),(8,))"},
+                                     {"attributes", attributes},
+                                     {"precision_tolerances", "((0.1,0),(0.1,0))"}});
+    return without_data(plan_of(text, "a.csv", {}, catalogue).cases.at(0).id);
+  };
+  EXPECT_EQ(id("split_v2", "{'gain': 3}"), "split/fp32/8/gain=3/");
+  EXPECT_EQ(id("split_twice", "{}"), "split/fp32/8/gain=2/");
+}
+
+std::string tuple_of(const std::vector<std::string>& items) {
+  return items.empty() ? "" : "(" + join(items, ",") + ",)";
+}
+
+constexpr const char* kAclnnLists = "tensor_view_shapes,tensor_dtypes,scalar_dtypes";
+constexpr const char* kKernelLists = "input_shapes,input_dtypes,output_shapes,output_dtypes";
+
+// This writes an operator's plain case as one row, in either mode.
+class PlainRow {
+ public:
+  explicit PlainRow(const Op& op)
+      : case_(plain_case(op, default_dtype(op),
+                         counts_of(op).size() > 1 || op.arguments[op.first_tensor].is_read()
+                             ? Shape{4, 2}
+                             : Shape{8})
+                  .value()) {}
+
+  std::string in_aclnn_mode() {
+    for (const Operand& operand : case_.operands) {
+      if (operand.argument->is_tensor()) add("tensor_view_shapes", "tensor_dtypes", operand);
+      if (operand.argument->role == Role::kScalar)
+        lists_["scalar_dtypes"].push_back(name_of(operand.dtype));
+      if (!operand.argument->is_tensor()) attributes_[operand.argument->name] = text_of(operand);
+    }
+    return finish(case_.op->symbol, kAclnnLists);
+  }
+
+  std::string in_kernel_mode(const KernelAlias& alias) {
+    for (const std::string& name : alias.inputs)
+      add("input_shapes", "input_dtypes", name == "_" ? case_.first_tensor() : case_[name]);
+    for (const Operand& operand : case_.operands) {
+      const Argument& argument = *operand.argument;
+      if (argument.is_read() && alias.inputs.empty()) add("input_shapes", "input_dtypes", operand);
+      if (argument.is_written()) add("output_shapes", "output_dtypes", operand);
+      if (argument.is_tensor() || alias.set.contains(argument.name)) continue;
+      const auto renamed = std::ranges::find_if(
+          alias.attributes, [&](const auto& each) { return each.second == argument.name; });
+      attributes_[renamed == alias.attributes.end() ? argument.name : renamed->first] =
+          text_of(operand);
+    }
+    for (const auto& [key, value] : alias.when) attributes_[key] = value;
+    return finish(alias.name, kKernelLists);
+  }
+
+ private:
+  static std::string text_of(const Operand& operand) {
+    return format_literal(*operand.argument, operand.literal());
+  }
+
+  void add(const char* shapes, const char* dtypes, const Operand& operand) {
+    lists_[shapes].push_back(fmt::format("[{}]", fmt::join(operand.shape, ",")));
+    lists_[dtypes].push_back(name_of(operand.dtype));
+  }
+
+  std::string finish(const std::string& name, const char* headings) {
+    std::string attributes;
+    for (const auto& [key, value] : attributes_)
+      attributes += fmt::format("'{}': '{}',", key, value);
+    std::vector<std::string> cells = {name, "{" + attributes + "}"};
+    for (const std::string& heading : split(headings, ","))
+      cells.push_back(tuple_of(lists_[heading]));
+    return format_csv(cells);
+  }
+
+  Case case_;
+  Cells attributes_;
+  std::map<std::string, std::vector<std::string>> lists_;
+};
+
+TEST(Ttk, EveryOperatorBinds) {
+  std::string text = fmt::format("api_name,attributes,{}\n", kAclnnLists);
+  std::vector<testing::Matcher<std::string>> ids;
+  for (const Op& op : shipped_ops().ops()) {
+    text += PlainRow(op).in_aclnn_mode();
+    ids.emplace_back(StartsWith(op.name + "/"));
+  }
+  EXPECT_THAT(ids_of(text, "a.csv"), testing::ElementsAreArray(ids));
+}
+
+TEST(Ttk, EveryAliasBinds) {
+  std::string text = fmt::format("op_name,attributes,{}\n", kKernelLists);
+  std::vector<testing::Matcher<std::string>> ids;
+  for (const Op& op : shipped_ops().ops()) {
+    for (const KernelAlias& alias : op.kernels) {
+      text += PlainRow(op).in_kernel_mode(alias);
+      ids.emplace_back(StartsWith(op.name + "/"));
+    }
+  }
+  EXPECT_THAT(ids_of(text, "a.csv"), testing::ElementsAreArray(ids));
+}
+
 TEST(Ttk, AScalarIsDrawnFromItsRangeByTheSeed) {
   const std::string text = aclnn({{"api_name", "aclnnInplaceLerps"},
                                   {"scalar_dtypes", "('fp32',)"},
@@ -158,7 +369,20 @@ TEST(Ttk, CellsAsPeopleTypeThemAreReadOrRefusedButNotMisread) {
 
 TEST(Ttk, ARowThatCannotRunSaysWhy) {
   const std::vector<std::pair<std::string, const char*>> table = {
-      {kernel({{"op_name", "add"}}), "unknown operator 'add'"},
+      {kernel({{"op_name", "conv2d"}}), "unknown operator 'conv2d'"},
+      {kernel({{"op_name", "add"}}), "input_shapes needs 2 entries, and has 1"},
+      {kernel({{"op_name", "exp"}, {"attributes", "{'scale': 2}"}}), "not exp, since scale is '2'"},
+      {kernel({{"op_name", "log"}, {"attributes", "{'shift': 1e-9}"}}), "shift is '1e-9'"},
+      {kernel({{"op_name", "eye"}, {"attributes", "{'batch_shape': [2, 3]}"}}),
+       "batch_shape is a list"},
+      {kernel({{"op_name", "muls"}}), "attributes lacks 'other'"},
+      {kernel({{"op_name", "cast"}, {"attributes", "{'dst_type': 1}"}}), "out cannot be fp32"},
+      {kernel({{"op_name", "cast"}, {"attributes", "{'dst_type': 34}"}}), "unsupported dtype '34'"},
+      {kernel({{"op_name", "fill"}, {"input_shapes", "((2,),(1,))"}}), "no input gives the shape"},
+      {kernel({{"op_name", "axpy_v2"}, {"input_shapes", "((8,),(8,),(8,))"}}),
+       "alpha must be one value"},
+      {kernel({{"output_inplace_indexes", "(1,)"}}), "sinc cannot write there"},
+      {aclnn({{"api_name", "aclnnGeluV2"}}), "attributes lacks 'approximate'"},
       {kernel({{"is_enabled", "0"}}), "disabled"},
       {kernel({{"is_enabled", "maybe"}}), "is_enabled: 'maybe' is not a number"},
       {kernel({{"input_shapes", "(,)"}}), "input_shapes: cannot read from ',)'"},
