@@ -111,7 +111,7 @@ operators:
     formula: self + value * tensor1 * tensor2
     also: self + value * (tensor1 * tensor2)
     in_place: true
-    kernels: addcmul
+    kernels: {name: addcmul, attributes: {input_data: self, x1: tensor1, x2: tensor2}}
     products: [950, a3, a2, 910]
 
   Addcdiv:
@@ -121,7 +121,7 @@ operators:
     also: self + value * (tensor1 / tensor2)
     result: promoted
     in_place: true
-    kernels: addcdiv
+    kernels: {name: addcdiv, attributes: {input_data: self, x1: tensor1, x2: tensor2}}
     products: [950, a3, a2, 910]
 
   MaskedScale:
@@ -289,6 +289,7 @@ operators:
     promotes: true
     formula: gcd(self, other)
     data: {self: uniform(-100..100)}
+    kernels: gcd
     products: [950, a3, a2, 310p, 910]
 
   Neg:
@@ -340,7 +341,7 @@ operators:
     domain: {exponent: -40..40}
     data: {self: uniform(-1..5)}
     in_place: [*ints, *floats, fp64, *complex]
-    kernels: pow
+    kernels: {name: pow, attributes: {x2: exponent}}
     products: [950, a3, a2, 310b, 310p, 910]
 
   PowTensorScalar:

@@ -13,7 +13,7 @@ operators:
     formula: start + index * step
     family: arange
     values: {start: [0.1], step: [-3, 0.37]}
-    kernels: {name: range, when: {is_closed: false}}
+    kernels: {name: range, attributes: {limit: end, delta: step}, when: {is_closed: false}}
     products: [950, a3, a2, 310p, 910]
 
   Range:
@@ -23,14 +23,17 @@ operators:
     formula: start + index * step
     family: range
     values: {start: [0.1], step: [-3, 0.37]}
-    kernels: {name: range, when: {is_closed: true}}
+    kernels: {name: range, attributes: {limit: end, delta: step}, when: {is_closed: true}}
     products: [950, a3, a2, 310b, 310p, 910]
 
   Eye:
     args: {n: count, m: count, out: output}
     dtypes: [bool, *ints, *floats]
     formula: index // m == index % m
-    kernels: {name: eye, attributes: {num_rows: n, num_columns: m}}
+    kernels:
+      # A square matrix may have 0 for its columns.
+      - {name: eye, attributes: {num_rows: n}, when: {num_columns: 0, batch_shape: none}}
+      - {name: eye, attributes: {num_rows: n, num_columns: m}, when: {batch_shape: none}}
     products: [950, a3, a2, 310p, 910]
 
   InplaceFillScalar:
@@ -39,7 +42,7 @@ operators:
     formula: value
     result: same
     values: {value: [0, -0.37]}
-    kernels: fills
+    kernels: [fills, {name: fill, inputs: [_, value], attributes: {dims: self}}]
     products: [950, a3, a2, 310p, 910]
 
   InplaceFillTensor:

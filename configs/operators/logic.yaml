@@ -105,7 +105,7 @@ operators:
     promotes: true
     formula: input >> shiftBits
     data: {shiftBits: uniform(0..7)}
-    kernels: right_shift
+    kernels: {name: right_shift, attributes: {y: shiftBits}}
     products: [950, a3, a2]
 
   LogicalAnd:
