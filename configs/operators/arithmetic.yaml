@@ -120,7 +120,7 @@ operators:
     also: self + value * (tensor1 * tensor2)
     converted: value
     in_place: true
-    kernels: addcmul
+    kernels: {name: addcmul, attributes: {input_data: self, x1: tensor1, x2: tensor2}}
     products: [950, a3, a2, 910]
 
   Addcdiv:
@@ -131,7 +131,7 @@ operators:
     converted: value
     result: promoted
     in_place: true
-    kernels: addcdiv
+    kernels: {name: addcdiv, attributes: {input_data: self, x1: tensor1, x2: tensor2}}
     products: [950, a3, a2, 910]
 
   MaskedScale:
@@ -336,6 +336,7 @@ operators:
     promotes: true
     formula: gcd(self, other)
     data: {self: uniform(-100..100)}
+    kernels: gcd
     products: [950, a3, a2, 310p, 910]
 
   Neg:
@@ -387,7 +388,7 @@ operators:
     domain: {exponent: -8..40}
     data: {self: uniform(-1..5)}
     in_place: [*ints, *floats, fp64, *complex]
-    kernels: pow
+    kernels: {name: pow, attributes: {x2: exponent}}
     products: [950, a3, a2, 310b, 310p, 910]
 
   PowTensorScalar:
