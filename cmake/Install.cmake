@@ -13,7 +13,7 @@ endforeach()
 install(DIRECTORY kernels/include/ DESTINATION include/opgauge)
 # The build embeds the operators' definitions, so an installed copy would only mislead.
 install(DIRECTORY configs DESTINATION share/opgauge PATTERN operators EXCLUDE)
-install(DIRECTORY docs DESTINATION share/doc/opgauge)
+install(DIRECTORY docs examples DESTINATION share/doc/opgauge)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/opgauge)
 install(PROGRAMS scripts/slurm/job.sh scripts/slurm/submit.sh DESTINATION share/opgauge/slurm)
 install(FILES cmake/opgauge.bash DESTINATION share/bash-completion/completions RENAME opgauge)
