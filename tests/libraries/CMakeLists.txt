@@ -26,5 +26,28 @@ endforeach()
 add_test_library(two_outputs two_outputs.cpp)
 target_link_libraries(two_outputs PRIVATE aclnn_cpu)
 
+# The example's library is built with its bug and without.
+set(example ${PROJECT_SOURCE_DIR}/examples/soft_clip)
+add_library(example_support OBJECT ${example}/support.cpp)
+target_include_directories(example_support PUBLIC ${example})
+target_link_libraries(example_support PUBLIC aclnn_cpu)
+foreach(name soft_clip soft_clip_bug)
+  add_test_library(${name} ${example}/soft_clip.cpp)
+  target_link_libraries(${name} PRIVATE example_support)
+endforeach()
+target_compile_definitions(soft_clip_bug PRIVATE SOFT_CLIP_BUG)
+
+# These take their executors from the example, and their tensors from the planted library.
+add_library(planted_tensors OBJECT planted/call.cpp)
+target_include_directories(planted_tensors PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(planted_tensors PUBLIC aclnn_headers)
+opgauge_skip_sanitizers(planted_tensors)
+set_target_properties(example_support planted_tensors PROPERTIES POSITION_INDEPENDENT_CODE ON)
+foreach(name catalogue)
+  add_test_library(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE example_support planted_tensors)
+  opgauge_skip_sanitizers(${name})
+endforeach()
+
 add_subdirectory(fake_cann)
 add_subdirectory(suppliers)
