@@ -43,7 +43,7 @@ target_include_directories(planted_tensors PUBLIC ${PROJECT_SOURCE_DIR}/tests ${
 target_link_libraries(planted_tensors PUBLIC aclnn_headers)
 opgauge_skip_sanitizers(planted_tensors)
 set_target_properties(example_support planted_tensors PROPERTIES POSITION_INDEPENDENT_CODE ON)
-foreach(name catalogue)
+foreach(name catalogue user_operators)
   add_test_library(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE example_support planted_tensors)
   opgauge_skip_sanitizers(${name})
