@@ -200,12 +200,13 @@ operators:
     args: {self: tensor, other: scalar = 28, mode: int32 = 0, out: output}
     dtypes:
       self: [bool, *ints, *floats, fp64, *complex]
-      out: [bool, *ints, fp16, fp32, fp64, *complex]
+      out: [bool, *ints, *floats, fp64, *complex]
     promotes: true
     formula: self / other if mode == 0 else trunc_divide(self, other) if mode == 1 else self // other
     values: {other: [0.37], mode: [1, 2]}
     in_place: true
     products: [950, a3, a2, 910]
+    lacks: bf16
     deviations:
       - on: *ascend
         dtypes: [fp16, bf16]

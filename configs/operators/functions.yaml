@@ -82,13 +82,14 @@ operators:
 
   Log10:
     args: {self: tensor, out: output}
-    dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: [*floats, *complex]}
+    dtypes: {self: [bool, *ints, *floats, fp64, *complex], out: [*floats, fp64, *complex]}
     promotes: true
     formula: log10(self)
     data: {self: uniform(0..10)}
     in_place: [*floats, fp64, *complex]
     kernels: {name: log, when: {base: 10, scale: 1, shift: 0}}
     products: [950, a3, a2]
+    lacks: fp64
 
   Log1p:
     args: {self: tensor, out: output}
@@ -102,17 +103,19 @@ operators:
 
   LogAddExp:
     args: {self: tensor, other: tensor, out: output}
-    dtypes: {self: [bool, *ints, *unsigned, *floats, fp64], out: *floats}
+    dtypes: {self: [bool, *ints, *unsigned, *floats, fp64], out: [*floats, fp64]}
     promotes: true
     formula: logaddexp(self, other)
     products: [950, a3, a2, 310p, 910]
+    lacks: fp64
 
   LogAddExp2:
     args: {self: tensor, other: tensor, out: output}
-    dtypes: {self: [bool, *ints, *unsigned, *floats, fp64], out: *floats}
+    dtypes: {self: [bool, *ints, *unsigned, *floats, fp64], out: [*floats, fp64]}
     promotes: true
     formula: logaddexp2(self, other)
     products: [950, a3, a2, 310p, 910]
+    lacks: fp64
 
   XLogYTensor:
     args: {self: tensor, other: tensor, out: output}

@@ -139,6 +139,7 @@ operators:
   LogicalNot:
     args: {self: tensor, out: output}
     dtypes: [bool, *ints, *floats, fp64]
+    promotes: true
     formula: not self
     data: {self: uniform(-5..5)+plant(0)}
     in_place: true

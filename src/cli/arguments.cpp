@@ -23,6 +23,20 @@ std::vector<const Op*> Arguments::load_operator_files(Catalogue& catalogue) cons
   return declared;
 }
 
+std::vector<std::string> Arguments::ops_to_show(Catalogue& catalogue) const {
+  load_operator_files(catalogue);
+  std::vector<std::string> names;
+  for (const std::string& word : op_names) {
+    // No operator has a point in its name, so such a word is a file.
+    if (word.find('.') == std::string::npos) {
+      names.push_back(word);
+      continue;
+    }
+    for (const Op* op : load_operators(word, file_encoding(), catalogue)) names.push_back(op->symbol);
+  }
+  return names;
+}
+
 Selection Arguments::selection(Catalogue& catalogue) const {
   Selection result{.declared = load_operator_files(catalogue), .case_ids = cases, .filters = filters};
   for (const std::string& name : files)

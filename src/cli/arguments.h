@@ -53,6 +53,7 @@ struct Arguments {
   Encoding file_encoding() const;
   // Those that take a catalogue add the user's definitions to it.
   std::vector<const Op*> load_operator_files(Catalogue& catalogue) const;
+  std::vector<std::string> ops_to_show(Catalogue& catalogue) const;
   Selection selection(Catalogue& catalogue) const;
   Plan plan(Catalogue& catalogue) const;
   std::vector<BackendSpec> backend_specs() const;

@@ -13,8 +13,7 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
     case kList:
       return list_cases(arguments.plan(catalogue), arguments.output_format());
     case kOps:
-      arguments.load_operator_files(catalogue);
-      list_ops(catalogue, arguments.op_names);
+      list_ops(catalogue, arguments.ops_to_show(catalogue));
       break;
     case kBackends:
       arguments.load_operator_files(catalogue);

@@ -139,13 +139,19 @@ class Battery {
   void add_values() {
     for (const Draft& setting : settings()) {
       const Draft base = setting + Draft{{"dtype", "all"}, {"shapes", matrix(48, 48)}};
-      add(base);
+      // The length leaves a tail, which many kernels compute in another way.
+      add(base + Draft{{"shapes", matrix(47, 49)}});
       for (const char* data : {"special", "decades", "uniform(-1000..1000)", "uniform(-100..100)"})
         add(base + filled_with(data));
     }
     const Draft base = {{"dtype", "all"}, {"shapes", matrix(48, 48)}};
     for (const char* data : {"ties(1)", "uniform(-1..1)", "decades(-20..20)"})
       add(base + filled_with(data));
+    // Large operands meet small ones, so that many quotients of integers are whole.
+    if (inputs_.size() > 1 && !first_.domain) {
+      add(base + filled_with("uniform(-100..100)") +
+          Draft{{"shapes", "96x96"}, {"data", "uniform(-5000..5000)"}});
+    }
     // An operator that copies a bool may copy a byte above 1 as it is.
     DTypes encoded = first_.dtypes;
     if (may_copy()) std::erase(encoded, DType::kBool);
@@ -203,6 +209,8 @@ class Battery {
         values.push_back(parse_literal(argument, name_of(dtype)));
     } else if (argument.role == Role::kValue && argument.c_type == DType::kBool) {
       values.push_back({1 - usual.number});
+    } else if (!argument.has_dtype() && is_integral(argument.c_type) && argument.has_value()) {
+      std::ranges::move(values_in_formula(argument), std::back_inserter(values));
     } else if (argument.role == Role::kScalar && is_integral(default_dtype(op_))) {
       values.push_back({usual.number + 1});
     } else if (argument.role == Role::kScalar || (argument.is_number() && !is_integral(argument.c_type))) {
@@ -213,10 +221,31 @@ class Battery {
     return values;
   }
 
+  // A mode takes the values that the formula compares it with. An integer that the formula
+  // computes with takes the next one.
+  std::vector<Literal> values_in_formula(const Argument& argument) const {
+    std::vector<Literal> values;
+    if (op_.formulas.empty()) return values;
+    const std::vector<Step>& steps = op_.formulas.front().steps;
+    for (const Step& step : steps) {
+      if (step.primitive == Primitive::kIsText && step.argument == argument.name)
+        values.push_back({.text = step.text});
+      const auto is_it = [&](size_t i) {
+        return steps[i].primitive == Primitive::kArgument && steps[i].argument == argument.name;
+      };
+      if (std::ranges::none_of(step.inputs(), is_it)) continue;
+      const Step& other = steps[step.operands[is_it(step.operands[0]) ? 1 : 0]];
+      const bool is_test = info_of(step.primitive).typing == Typing::kPredicate &&
+                           other.primitive == Primitive::kConstant;
+      values.push_back({is_test ? other.constant : argument.default_value.number + 1});
+    }
+    return values;
+  }
+
   void add_misuse() { add({{"shapes", matrix(2, 3)}, {"misuse", "all"}}); }
 
   void add_speed() {
-    add({{"dtype", one_of_each_size()}, {"shapes", matrix(1024, 1024)}, {"mode", "both"}});
+    add({{"dtype", one_of_each_size()}, {"shapes", matrix(512, 512)}, {"mode", "both"}});
   }
 
   const Op& op_;

@@ -42,7 +42,7 @@ ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalo
   // This quick look spares most configs a second parse.
   if (lower(file.text).find("operators") != std::string::npos && !is_csv(path, file.text) &&
       !header_if_ttk(path, file.text) && !is_atk(file.text, source_name(path))) {
-    file.declared = catalogue.load(file.text, source_name(path));
+    file.declared = catalogue.load(file.text, path);
   }
   return file;
 }

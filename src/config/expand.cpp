@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "config/axes.h"
+#include "config/op_selection.h"
 #include "ops/invalid_call.h"
 
 namespace opgauge {
@@ -107,8 +108,7 @@ Sweep sweep_from_id(std::string_view id, const Keys& keys, const Place& place) {
     }
     const bool is_leading = i < kLeadingKeys.size();
     const std::string name = is_leading ? kLeadingKeys.at(i) : parts[i].substr(0, equals);
-    const Key* key = parse_at(place, [&] { return &keys.parse(name); });
-    sweep.add(make_axis(*key, parts[i].substr(is_leading ? 0 : equals + 1), place));
+    sweep.add(make_axis(parse_key(keys, name, place, sweep), parts[i].substr(is_leading ? 0 : equals + 1), place));
   }
   return sweep;
 }

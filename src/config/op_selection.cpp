@@ -38,4 +38,10 @@ OpSelection select_ops(const Sweep& sweep, const Catalogue& catalogue,
   return selection;
 }
 
+const Key& parse_key(const Keys& keys, std::string_view text, const Place& place,
+                     const Sweep& sweep) {
+  if (keys.find(text) == nullptr && sweep.find("op") != nullptr) select_ops(sweep, keys.catalogue());
+  return *parse_at(place, [&] { return &keys.parse(text); });
+}
+
 }  // namespace opgauge

@@ -21,22 +21,12 @@ namespace {
 
 // A flag that is repeated adds to its axis.
 Sweep sweep_of_flags(const std::vector<Selection::Flag>& flags, const Keys& keys) {
-  std::vector<Axis> axes;
+  Sweep sweep({"command line"});
   for (const Selection::Flag& flag : flags) {
     Sweep alone(flag.place);
-    alone.add(make_axis(*parse_at(flag.place, [&] { return &keys.parse(flag.key); }), flag.value,
-                        flag.place));
-    const Axis& axis = alone.axes().front();
-    const auto earlier =
-        std::ranges::find(axes, axis.key->name, [](const Axis& a) { return a.key->name; });
-    if (earlier == axes.end()) {
-      axes.push_back(axis);
-    } else {
-      earlier->items.insert(earlier->items.end(), axis.items.begin(), axis.items.end());
-    }
+    alone.add(make_axis(parse_key(keys, flag.key, flag.place, sweep), flag.value, flag.place));
+    sweep.extend(alone.axes().front());
   }
-  Sweep sweep({"command line"});
-  for (Axis& axis : axes) sweep.add(std::move(axis));
   return sweep;
 }
 

@@ -66,6 +66,13 @@ void Sweep::add(Axis axis) {
   axes_.push_back(std::move(axis));
 }
 
+void Sweep::extend(const Axis& axis) {
+  const auto earlier =
+      std::ranges::find(axes_, axis.key->name, [](const Axis& a) { return a.key->name; });
+  if (earlier == axes_.end()) return add(axis);
+  earlier->items.insert(earlier->items.end(), axis.items.begin(), axis.items.end());
+}
+
 void Sweep::inherit(const Sweep& other) {
   for (const Axis& axis : other.axes_) {
     if (find(axis.key->name) == nullptr) --axes_.emplace_back(axis).precedence;

@@ -43,6 +43,8 @@ class Sweep {
 
   // A repeated key is an error.
   void add(Axis axis);
+  // This adds the items to any axis that has the same key.
+  void extend(const Axis& axis);
   // This takes those axes of `other` whose keys the sweep lacks.
   void inherit(const Sweep& other);
   // This takes the axes of `other`, in place of any that have the same keys.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "config/commas.h"
 #include "config/config.h"
+#include "config/op_selection.h"
 #include "formats/yaml.h"
 
 namespace opgauge {
@@ -73,7 +74,7 @@ class YamlReader {
     }
     require_decoded(value, source_);
     require_decoded(entry.rest_of_value, entry.place);
-    const Key& key = *parse_at(entry.place, [&] { return &keys_.parse(name); });
+    const Key& key = parse_key(keys_, name, entry.place, sweep);
     std::string text = value.is_list() ? as_typed(value) : "";
     if (value.is_text()) text = value.text + entry.rest_of_value;
     parse_at(entry.place, [&] { settle_commas(key, text, false); });

@@ -16,11 +16,11 @@ Catalogue Catalogue::shipped() {
   return catalogue;
 }
 
-std::vector<const Op*> Catalogue::load(const std::string& text, const std::string& source,
+std::vector<const Op*> Catalogue::load(const std::string& text, const std::string& path,
                                        bool is_shipped) {
-  const DefinitionFile file(text, source);
+  const DefinitionFile file(text, path);
   std::vector<const Op*> declared;
-  for (const Node& document : parse_yaml(text, source)) {
+  for (const Node& document : parse_yaml(text, file.source())) {
     for (const MapEntry& top :
          document.is_map() ? file.entries(document) : std::vector<MapEntry>()) {
       if (!is_same_name(top.key, "operators")) continue;
@@ -48,7 +48,7 @@ std::vector<const Op*> Catalogue::define(const DefinitionFile& file, const MapEn
   }
   op.is_shipped |= is_shipped;
   op.is_declared = !is_shipped;
-  if (!is_shipped) op.files.push_back(file.source());
+  if (!is_shipped) op.files.push_back(file.path());
 
   std::vector<const Op*> declared = {&put(op)};
   if (!op.in_place) return declared;
@@ -83,7 +83,10 @@ const Op& Catalogue::parse(std::string_view name) const {
   if (const Op* op = find(name)) return *op;
   std::vector<std::string> known = symbols();
   if (!fold_name(name).starts_with("aclnn")) std::ranges::transform(ops_, known.begin(), &Op::name);
-  throw unknown_name("op", name, known);
+  const ParseError error = unknown_name("op", name, known);
+  throw ParseError(std::string(error.what()) +
+                   (std::string_view(error.what()).ends_with('?') ? " An" : "; an") +
+                   " operator of your own needs its definition, by --operators FILE");
 }
 
 }  // namespace opgauge

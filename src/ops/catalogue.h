@@ -24,7 +24,7 @@ class Catalogue {
   // This adds the definitions under `operators` in YAML text, and returns the operators that they
   // declare. It throws InputError for a mistake in one. No case may exist yet, since a definition
   // can change a known operator.
-  std::vector<const Op*> load(const std::string& text, const std::string& source,
+  std::vector<const Op*> load(const std::string& text, const std::string& path,
                               bool is_shipped = false);
 
   const std::deque<Op>& ops() const { return ops_; }

@@ -45,7 +45,8 @@ FormulaNames names_in(const Op& op) {
   for (const Argument& argument : op.arguments) {
     if (argument.is_read() || argument.is_number() || argument.role == Role::kScalar)
       names.numbers.push_back(argument.name);
-    if (argument.role == Role::kString) names.strings.push_back(argument.name);
+    if (argument.role == Role::kString || argument.role == Role::kDtype)
+      names.strings.push_back(argument.name);
     if (argument.is_optional) names.optional.push_back(argument.name);
     if (argument.is_written()) names.outputs.push_back(argument.name);
   }

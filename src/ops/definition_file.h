@@ -1,10 +1,10 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "base/errors.h"
+#include "formats/encoding.h"
 #include "formats/yaml.h"
 
 namespace opgauge {
@@ -13,9 +13,10 @@ namespace opgauge {
 class DefinitionFile {
  public:
   // The text must outlive this object.
-  DefinitionFile(const std::string& text, std::string source)
-      : text_(text), source_(std::move(source)) {}
+  DefinitionFile(const std::string& text, const std::string& path)
+      : text_(text), path_(path), source_(source_name(path)) {}
 
+  const std::string& path() const { return path_; }
   const std::string& source() const { return source_; }
   Place place_of(const Node& node) const { return {source_, node.line, node.column}; }
   // This finds a byte of the node's value, whatever quotes, indents and folds YAML has removed.
@@ -42,6 +43,7 @@ class DefinitionFile {
 
  private:
   const std::string& text_;
+  std::string path_;
   std::string source_;
 };
 

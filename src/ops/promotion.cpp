@@ -26,6 +26,11 @@ DType dtype_of_kind(DType dtype, Kind kind) {
 
 bool has_inputs(const Op& op) { return op.arguments[op.first_tensor].is_read(); }
 
+// Of several written tensors, some may have a dtype that no argument chooses.
+bool follows_the_argument(const Argument& output) {
+  return output.role == Role::kOutput && !(output.has_own_dtypes && output.dtypes.size() == 1);
+}
+
 // This is the dtype that follows from the inputs. It throws FormulaError.
 std::optional<DType> dtype_by_formula(const Case& test_case, const Operand& output) {
   const Op& op = *test_case.op;
@@ -100,6 +105,7 @@ DType natural_dtype(const Case& test_case, const Operand& output) {
   if (op.result == ResultRule::kBool) return kBool;
   if (op.result == ResultRule::kSame || !has_inputs(op)) return first;
   if (op.result == ResultRule::kArgument) {
+    if (!follows_the_argument(*output.argument)) return usual_dtype(*output.argument, first, 0);
     const auto named = std::ranges::find(op.arguments, Role::kDtype, &Argument::role);
     return parse_dtype(test_case[named->name].text);
   }
@@ -132,10 +138,14 @@ OptionalError formula_mismatch(const Case& test_case) {
       return error.what();
     }
     const DType natural = natural_dtype(test_case, *output);
-    if (rule == ResultRule::kArgument ? natural != output->dtype
-                                      : !can_cast(natural, output->dtype) &&
-                                            (test_case.op->promotes || output->overwrites_an_input() ||
-                                             !output->argument->has_own_dtypes)) {
+    const Argument& argument = *output->argument;
+    // An output with a list of its own may hold a cast of any kind, as a quantised one does.
+    const bool casts_freely =
+        argument.has_own_dtypes && argument.role == Role::kOutput && !test_case.op->promotes;
+    const bool fits = rule == ResultRule::kArgument
+                          ? natural == output->dtype || !follows_the_argument(argument)
+                          : can_cast(natural, output->dtype) || casts_freely;
+    if (!fits) {
       return fmt::format("the result is {}, so {} cannot be {}", name_of(natural),
                          output->argument->name, name_of(output->dtype));
     }

@@ -62,14 +62,16 @@ std::string count_verdicts(const Summary::BackendTotals& backend) {
   return join(counts, ", ");
 }
 
-// An operator counts only if the backend has it, or our own libraries do.
+// An operator counts if the backend has it, or our own libraries do. If the user has declared some
+// operators, only those count.
 std::string never_exercised(const Summary::BackendTotals& backend, const FileBySymbol& loaded,
                             const Catalogue& catalogue) {
   constexpr size_t kMostToName = 40;
+  const bool has_declared = std::ranges::any_of(catalogue.ops(), &Op::is_declared);
   std::vector<std::string> idle;
   for (const Op& op : catalogue.ops()) {
-    if (!backend.exercised.contains(op.symbol) && (op.is_tuned() || loaded.contains(op.symbol)))
-      idle.push_back(op.symbol);
+    const bool counts = has_declared ? op.is_declared : op.is_tuned() || loaded.contains(op.symbol);
+    if (counts && !backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
   }
   return idle.size() > kMostToName ? counted(std::ssize(idle), "entry point") : join(idle, ", ");
 }
