@@ -64,7 +64,10 @@ ParseError unknown_name(std::string_view what, std::string_view name,
         folded.size() > 1 && (other.starts_with(folded) || other.ends_with(folded));
     return is_part ? 1 : edit_distance(folded, other);
   };
-  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  // Of names that are equally near, one of the same length is the likeliest.
+  const std::string& nearest = *std::ranges::min_element(known, {}, [&](const std::string& other) {
+    return std::pair(distance(other), other.size() != name.size());
+  });
   const bool is_near = distance(nearest) <= std::max<size_t>(folded.size() / 3, 1);
   std::string message = "unknown " + std::string(what) + " " + quote(name);
   if (known.size() <= (is_near ? kFewEnoughToList : kMostToList))

@@ -68,7 +68,9 @@ TEST(CallArguments, ReachAFunctionOfAnySignature) {
   std::vector<Number> expected;
   std::vector<void*> addresses;
   for (const auto& [kind, value] : parameters) {
-    definitions.push_back(fmt::format("p{}: {} = {}", expected.size(), kind, format_number(value)));
+    const bool is_tensor = expected.empty() || expected.size() + 1 == parameters.size();
+    definitions.push_back(fmt::format("p{}: {}{}", expected.size(), kind,
+                                      is_tensor ? "" : " = " + format_number(value)));
     expected.push_back(value);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): nothing reads these addresses.
     addresses.push_back(reinterpret_cast<void*>(addresses.empty() ? 0x1000 : 0x2000));

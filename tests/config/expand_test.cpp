@@ -73,7 +73,6 @@ class AwkwardNames : public testing::Test {
     Where:
       args: {condition: tensor, self: tensor, other: tensor, out: output}
       dtypes: {self: [int8, fp32], condition: bool}
-      default_dtypes: {condition: bool}
       in_place: true
     Split: {args: {low: output, high: output, x: tensor, y: tensor}, dtypes: [fp16, fp32]})");
   Keys keys_{catalogue_};

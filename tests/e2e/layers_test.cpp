@@ -31,7 +31,8 @@ const std::map<std::string, std::vector<std::string>>& layer_table() {
       {"base", {}},
       {"formats", {"base"}},
       {"tensor", {"base"}},
-      {"ops", {"formats", "tensor"}},
+      {"formula", {"tensor"}},
+      {"ops", {"formats", "formula"}},
       {"model", {"ops"}},
 
       {"config", {"model"}},

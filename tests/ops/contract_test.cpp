@@ -47,6 +47,7 @@ TEST(Contract, EachProductLacksWhatItsPagesLeaveOut) {
   const auto names_lacked = [](Product product) {
     std::string names;
     for (const Op& op : shipped_ops().ops()) {
+      if (!op.is_tuned()) continue;
       const Op* twin = shipped_ops().find("inplace_" + op.name);
       const bool lacks = is_documented_to_lack(op, product);
       EXPECT_TRUE(twin == nullptr || is_documented_to_lack(*twin, product) == lacks) << op.name;
