@@ -79,10 +79,10 @@ operators:
     products: [950, a3, a2, 310p, 910]
     deviations:
       - on: torch
-        dtypes: [bf16, fp32]
-        error: 0 if approximate == 1 else where(abs(x) > 1e38, inf, 4e-7 * abs(x))
-        reason: the erf form has only an absolute bound, and overflows early
-        example: ""
+        dtypes: *floats
+        error: 0 if approximate == 1 else where(abs(x) > 1e38, inf, 4e-7 * abs(x) + 1.2e-38)
+        reason: the erf form has only an absolute bound, and flushes or overflows at the ends of the range
+        example: gelu_v2/fp32/64/approximate=0/data=constant(-3.68954349)
 
   FastGelu:
     args: {self: tensor, out: output}
@@ -127,7 +127,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: logit/fp16/1/eps=-1/data=constant(0.49878)
 
   Silu:
     args: {self: tensor, out: output}
@@ -217,7 +217,7 @@ operators:
         reason: its page sends NaN to the value
       - on: *ascend
         dtypes: int32
-        error: inf if abs(self * 1.0) > 2**24 else 0
+        error: inf if abs(self * 1.0) > 2.0 ** 24 else 0
         reason: int32 is exact only up to 2^24
 
   Heaviside:

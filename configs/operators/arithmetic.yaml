@@ -17,6 +17,12 @@ operators:
     in_place: true
     kernels: [{name: add, set: {alpha: 1}}, axpy, axpy_v2]
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: add/fp16/1/alpha=-0.37/data=constant(0.55908)/other.data=constant(1.373)
 
   Adds:
     args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
@@ -28,6 +34,12 @@ operators:
     in_place: {dtypes: [bool, *ints, *floats, fp64], products: [950, a3, a2, 910]}
     kernels: {name: adds, attributes: {value: other}, set: {alpha: 1}}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: adds/bf16/1/other=3/alpha=-0.37/data=constant(0.6484)
 
   AddV3:
     args: {self: scalar = 3, other: tensor, alpha: scalar = 1, out: output}
@@ -38,6 +50,12 @@ operators:
     values: {self: [0.37], alpha: [2, -0.37]}
     in_place: true
     products: [950]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: add_v3/fp16/1/self=3/alpha=-0.37/data=constant(-4.9453)
 
   AddRelu:
     args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
@@ -48,6 +66,12 @@ operators:
     values: {alpha: [2, -0.37]}
     in_place: true
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: add_relu/fp16/1/alpha=-0.37/data=constant(0.55908)/other.data=constant(1.373)
 
   Sub:
     args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
@@ -59,6 +83,12 @@ operators:
     in_place: true
     kernels: {name: sub, set: {alpha: 1}}
     products: [950, a3, a2, 310b, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: sub/fp16/1/alpha=-0.37/data=constant(0.5791)/other.data=constant(-1.5898)
 
   Subs:
     args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
@@ -69,6 +99,12 @@ operators:
     values: {other: [-3, 0.37], alpha: [2, -0.37]}
     in_place: true
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: subs/bf16/1/other=3/alpha=-0.37/data=constant(-1.211)
 
   Rsub:
     args: {self: tensor, other: tensor, alpha: scalar = 1, out: output}
@@ -78,6 +114,12 @@ operators:
     converted: alpha
     values: {alpha: [2, -0.37]}
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: rsub/fp16/1/alpha=-0.37/data=constant(-4.3945)/other.data=constant(1.3828)
 
   Rsubs:
     args: {self: tensor, other: scalar = 3, alpha: scalar = 1, out: output}
@@ -87,6 +129,12 @@ operators:
     converted: alpha
     values: {other: [-3, 0.37], alpha: [2, -0.37]}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        dtypes: [fp16, bf16]
+        native: true
+        reason: past the last whole vector, the product is rounded to 16 bits
+        example: rsubs/bf16/1/other=3/alpha=-0.37/data=constant(-2.562)
 
   Mul:
     args: {self: tensor, other: tensor, out: output}
@@ -109,7 +157,7 @@ operators:
     deviations:
       - on: *ascend
         dtypes: [int32, int64]
-        error: abs(out) * 2**-23 if abs(out) > 2**24 else 0
+        error: abs(out) * 2.0 ** -23 if abs(out) > 2.0 ** 24 else 0
         reason: large integers lose bits
 
   Addcmul:
@@ -188,13 +236,13 @@ operators:
     deviations:
       - on: *ascend
         dtypes: [fp16, bf16]
-        error: 0 if mode == 0 else abs(out) * 2**-7 + 1
+        error: 0 if mode == 0 else abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
       - on: torch
         dtypes: [fp16, bf16]
         native: true
         reason: a 16-bit quotient is rounded before it is cut
-        example: ""
+        example: div_mod/fp16/64/args.mode=1/data=constant(-2.8438)/other.data=constant(0.012001)
 
   DivMods:
     args: {self: tensor, other: scalar = 28, mode: int32 = 0, out: output}
@@ -210,7 +258,7 @@ operators:
     deviations:
       - on: *ascend
         dtypes: [fp16, bf16]
-        error: 0 if mode == 0 else abs(out) * 2**-7 + 1
+        error: 0 if mode == 0 else abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
 
   FloorDivide:
@@ -224,13 +272,13 @@ operators:
     deviations:
       - on: *ascend
         dtypes: [fp16, bf16]
-        error: abs(out) * 2**-7 + 1
+        error: abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
       - on: torch
         dtypes: [fp16, bf16]
         native: true
         reason: a 16-bit quotient is rounded before it is cut
-        example: ""
+        example: floor_divide/fp16/64/data=constant(2.4844)/other.data=constant(-0.00042152)
 
   FloorDivides:
     args: {self: tensor, other: scalar = 28, out: output}
@@ -243,7 +291,7 @@ operators:
     deviations:
       - on: *ascend
         dtypes: [fp16, bf16]
-        error: abs(out) * 2**-7 + 1
+        error: abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
 
   FmodTensor:
@@ -259,7 +307,7 @@ operators:
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
         reason: the result is NaN where the quotient overflows
-        example: ""
+        example: fmod_tensor/bf16/64/data=constant(-3.39e+38)/other.data=constant(1.175e-38)
 
   FmodScalar:
     args: {self: tensor, other: scalar = 2, out: output}
@@ -274,7 +322,7 @@ operators:
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
         reason: the result is NaN where the quotient overflows
-        example: ""
+        example: fmod_scalar/bf16/64/other=0.37/data=constant(3.39e+38)
 
   RemainderTensorTensor:
     args: {self: tensor, other: tensor, out: output}
@@ -287,13 +335,13 @@ operators:
     deviations:
       - on: *ascend
         dtypes: int32
-        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2.0 ** 24 else 0
         reason: int32 is exact only up to 2^24
       - on: torch
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
         reason: the result is NaN where the quotient overflows
-        example: ""
+        example: remainder_tensor_tensor/bf16/64/data=constant(-3.39e+38)/other.data=constant(1.175e-38)
 
   RemainderTensorScalar:
     args: {self: tensor, other: scalar = 2, out: output}
@@ -306,13 +354,13 @@ operators:
     deviations:
       - on: *ascend
         dtypes: int32
-        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2.0 ** 24 else 0
         reason: int32 is exact only up to 2^24
       - on: torch
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
         reason: the result is NaN where the quotient overflows
-        example: ""
+        example: remainder_tensor_scalar/bf16/64/other=0.37/data=constant(3.39e+38)
 
   RemainderScalarTensor:
     args: {self: scalar = 17, other: tensor, out: output}
@@ -323,13 +371,13 @@ operators:
     deviations:
       - on: *ascend
         dtypes: int32
-        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2**24 else 0
+        error: inf if maximum(abs(self * 1.0), abs(other * 1.0)) > 2.0 ** 24 else 0
         reason: int32 is exact only up to 2^24
       - on: torch
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self / other) and isfinite(self * 1.0) and other != 0 else 0
         reason: the result is NaN where the quotient overflows
-        example: ""
+        example: remainder_scalar_tensor/bf16/64/self=17/data=constant(9.184e-41)
 
   Gcd:
     args: {self: tensor, other: tensor, out: output}
@@ -405,17 +453,22 @@ operators:
         dtypes: bf16
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: pow_tensor_scalar/bf16/1/exponent=3/data=constant(1.422)
       - on: torch
         dtypes: [bf16, fp32, fp64]
         error: abs(out) if exponent == -2 and isinf(self * self) else 0
         reason: a power of -2 is 0 where the square overflows
-        example: ""
+        example: pow_tensor_scalar/fp32/1/exponent=-2/data=constant(-2.03477227e+19)
       - on: torch
         dtypes: *complex
         error: inf if abs(self) > 1e18 or abs(self) < 1e-18 else 0
         reason: a negative power overflows on the way
-        example: ""
+        example: pow_tensor_scalar/complex64/8/exponent=-1/data=special
+      - on: torch
+        dtypes: [bf16, fp32, fp64]
+        error: inf if abs(exponent) == 0.5 and signbit(self) and (self == 0 or self == -inf) else 0
+        reason: a power of 0.5 or -0.5 is a root, which differs at -0 and -inf
+        example: pow_tensor_scalar/bf16/1/exponent=0.5/data=constant(-inf)
 
   PowScalarTensor:
     args: {self: scalar = 2, exponent: tensor, out: output}

@@ -31,7 +31,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: rsqrt/fp16/1/data=constant(1.0342)
 
   Exp:
     args: {self: tensor, out: output}
@@ -131,7 +131,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: x_log_y_tensor/fp16/1/data=constant(-1.875)/other.data=constant(0.34644)
 
   XLogYScalarOther:
     args: {self: tensor, other: scalar = 3, out: output}
@@ -146,7 +146,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: x_log_y_scalar_other/fp16/1/other=3/data=constant(3)
 
   XLogYScalarSelf:
     args: {self: scalar = 3, other: tensor, out: output}
@@ -162,7 +162,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: x_log_y_scalar_self/fp16/1/self=3/data=constant(2.9492)
 
   Xlog1py:
     args: {x: tensor, y: tensor, z: output}
@@ -175,7 +175,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: xlog1py/fp16/1/data=constant(-0.21228)/y.data=constant(-0.12378)
 
   Sin:
     args: {self: tensor, out: output}
@@ -266,7 +266,7 @@ operators:
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(exp(abs(self * 1.0))) and isfinite(exp(abs(self * 1.0) - 1)) else 0
         reason: it overflows where exp(x) does, which is too early
-        example: ""
+        example: sinh/fp32/64/data=constant(-89)
 
   Cosh:
     args: {self: tensor, out: output}
@@ -280,7 +280,7 @@ operators:
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(exp(abs(self * 1.0))) and isfinite(exp(abs(self * 1.0) - 1)) else 0
         reason: it overflows where exp(x) does, which is too early
-        example: ""
+        example: cosh/fp32/64/data=constant(89.3682098)
 
   Tanh:
     args: {self: tensor, out: output}
@@ -334,7 +334,7 @@ operators:
         dtypes: [fp16, bf16]
         error: 5e-7
         reason: a small result has only an absolute bound
-        example: ""
+        example: erf/fp16/1/data=constant(-0.00015581)
 
   Erfc:
     args: {self: tensor, out: output}
@@ -368,7 +368,7 @@ operators:
         dtypes: fp32
         error: inf if 4e36 < self < 4.1e36 else 0
         reason: it overflows just before the result does
-        example: ""
+        example: lgamma/fp32/1/data=constant(4.06846629e+36)
 
   Digamma:
     args: {self: tensor, out: output}
@@ -381,14 +381,14 @@ operators:
         reason: its page takes the gamma function of |x|
       - on: torch
         dtypes: fp32
-        error: 2e-6 * abs(out)
-        reason: it is off by up to 16 ULP
-        example: ""
+        error: 2e-6 * (1 + abs(out))
+        reason: it is off by up to 16 ULP of the result, or of 1
+        example: digamma/fp32/1/data=constant(0.290019602)
       - on: torch
         dtypes: fp64
-        error: 1e-15 * (1 + out ** 2) if self < 0 else 2e-15 * abs(out)
-        reason: it loses digits near its poles
-        example: ""
+        error: 2e-15 * (log(2 + abs(self)) + (out ** 2 if self < 0 else abs(out)) + 2)
+        reason: it loses digits near its poles and its zeros
+        example: digamma/fp64/1/data=constant(-1.9968677615902506)
 
   # Libraries differ on the angle of -0.
   AngleV2:

@@ -17,10 +17,15 @@ operators:
     products: [950, a3, a2, 310p, 910]
     deviations:
       - on: torch
-        dtypes: [fp16, bf16]
-        native: true
-        reason: each step is rounded to 16 bits
-        example: ""
+        dtypes: fp16
+        error: (abs(out) + 64 * abs(step)) * 2.0 ** -11
+        reason: in fp16, the first term of each vector is rounded, and so are the others again
+        example: arange/fp16/1056/start=-3/end=2108/step=2
+      - on: torch
+        dtypes: bf16
+        error: (abs(out) + 64 * abs(step)) * 2.0 ** -8
+        reason: in bf16, the first term of each vector is rounded, and so are the others again
+        example: arange/bf16/160/start=-3/end=316/step=2
 
   Range:
     args: {start: scalar = -3, end: scalar, step: scalar = 2, out: output}

@@ -1,4 +1,5 @@
-# The backward forms of the activation functions. Their pages do not promise broadcasting.
+# The backward forms of the activation functions. Their pages do not promise broadcasting. Most uses
+# of `also` are for NaN, at which libraries take either branch.
 x-lists:
   - &ints [int8, uint8, int16, int32, int64]
   - &floats [fp16, bf16, fp32]
@@ -86,7 +87,6 @@ operators:
   GeluBackwardV2:
     args: {gradOutput: tensor, self: tensor, approximate: string = none, gradInput: output}
     dtypes: *floats
-    promotes: true
     formula: |
       t = tanh(0.7978845608028654 * (self + 0.044715 * self ** 3))
       slope = 0.7978845608028654 * (1 + 0.134145 * self ** 2)
@@ -100,10 +100,10 @@ operators:
     products: [950, a3, a2, 310p, 910]
     deviations:
       - on: torch
-        dtypes: [bf16, fp32]
+        dtypes: *floats
         error: 0 if approximate == 'tanh' else where(abs(self) > 1e19, inf, 6e-7 * abs(gradOutput) + 1.2e-38)
         reason: the erf form has only an absolute bound, and flushes or overflows at the ends of the range
-        example: ""
+        example: gelu_backward_v2/fp32/64/approximate=none/gradOutput.data=constant(1.67120671)/data=constant(-0.0736208856)
 
   FastGeluBackward:
     args: {gradOutput: tensor, self: tensor, gradInput: output}
@@ -130,7 +130,7 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: sigmoid_backward/fp16/1/data=constant(-2.1973)/output.data=constant(-3.3379)
 
   TanhBackward:
     args: {gradOutput: tensor, output: tensor, gradInput: output}
@@ -166,11 +166,11 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: logit_grad/fp16/1/eps=-1/data=constant(0.14917)/dy.data=constant(-1.8438)
       - on: torch
         error: inf if eps >= 0 and isnan(x) else 0
         reason: with an eps, NaN gives 0
-        example: ""
+        example: logit_grad/fp32/64/eps=1e-06/data=constant(nan)/dy.data=constant(-29.25)
 
   SiluBackward:
     args: {gradOutput: tensor, self: tensor, gradInput: output}
@@ -227,7 +227,7 @@ operators:
       - on: torch
         error: inf if isinf(gradOutput * exp(self * beta)) and self * beta <= threshold else 0
         reason: the gradient times exp(x) overflows
-        example: ""
+        example: softplus_backward/fp32/1/beta=1/threshold=20/gradOutput.data=constant(-1.70141173e+38)/data=constant(1)
 
   HardsigmoidBackward:
     args: {gradOutput: tensor, self: tensor, out: output}

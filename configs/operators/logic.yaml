@@ -206,4 +206,4 @@ operators:
         dtypes: [fp16, bf16]
         native: true
         reason: each step is rounded to 16 bits
-        example: ""
+        example: is_close/fp16/1/rtol=0.1/atol=0.5/equalNan=0/data=constant(-0.5)/other.data=constant(5.9605e-08)

@@ -57,7 +57,7 @@ operators:
         dtypes: [bf16, fp32, fp64]
         error: inf if isinf(self * 10.0 ** decimals) and isfinite(self * 1.0) else 0
         reason: the scaled value overflows
-        example: ""
+        example: round_decimals/bf16/1/decimals=2/data=constant(1.695e+38)
 
   Frac:
     args: {input: tensor, out: output}

@@ -71,6 +71,7 @@ class FormulaVariants {
 
   bool concerns(const DTypes& dtypes, const Computation& computation) const {
     return dtypes.empty() || contains(dtypes, common_) ||
+           (case_.inputs().empty() && contains(dtypes, output_.dtype)) ||
            (is_integral(common_) && !is_integral(output_.dtype) && contains(dtypes, computation.floating()));
   }
 

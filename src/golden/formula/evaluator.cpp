@@ -60,6 +60,11 @@ Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operan
     : computation_(computation), program_(program_of(test_case, formula, output)) {
   const Program untyped = program_;
   assign_kinds(program_, test_case, computation.common);
+  // Where dtypes are promoted, a sum of bools is a bool, whatever the output's dtype is.
+  if (test_case.op->promotes && computation.common == DType::kBool &&
+      program_.result().kind == Kind::kInteger) {
+    program_.cast_result(Kind::kBool);
+  }
   program_.cast_result(kind);
   for (const Step& step : program_.steps()) {
     Plan plan{.is_uniform = step.primitive != Primitive::kIndex,
