@@ -42,6 +42,10 @@ bool has(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::count(names, name) > 0;
 }
 
+bool is_keyword(std::string_view name) {
+  return has({"and", "or", "not", "if", "else", "is"}, name);
+}
+
 std::string_view without_module(std::string_view name) {
   for (const std::string_view module : {"np.", "numpy.", "math.", "torch."}) {
     if (name.starts_with(module)) return name.substr(module.size());
@@ -50,7 +54,9 @@ std::string_view without_module(std::string_view name) {
 }
 
 std::optional<Step> named_constant(std::string_view name) {
-  const auto constant = [](Number value, Kind kind) { return Step{.constant = value, .kind = kind}; };
+  const auto constant = [](Number value, Kind kind) {
+    return Step{.constant = value, .kind = kind};
+  };
   if (name == "pi") return constant(std::numbers::pi_v<Number>, Kind::kFloating);
   if (name == "e") return constant(std::numbers::e_v<Number>, Kind::kFloating);
   if (name == "inf") return constant(HUGE_VALL, Kind::kFloating);
@@ -170,7 +176,8 @@ class FormulaParser {
       const auto* const infix = std::ranges::find(kInfixes, token.text, &Infix::symbol);
       if (infix == kInfixes.end() || infix->level < level) return left;
       ++next_;
-      const size_t right = nested([&] { return operation(std::min(infix->level + 1, kSignLevel)); });
+      const size_t right =
+          nested([&] { return operation(std::min(infix->level + 1, kSignLevel)); });
       const bool chains = was_comparison && infix->level == kComparisonLevel;
       const size_t result = call(token, infix->function, {chains ? previous : left, right});
       left = chains ? call(token, "bitwise_and", {left, result}) : result;
@@ -181,7 +188,9 @@ class FormulaParser {
 
   size_t prefixed(int level) {
     const Token token = peek();
-    const auto operand = [&](int its_level) { return nested([&] { return operation(its_level); }); };
+    const auto operand = [&](int its_level) {
+      return nested([&] { return operation(its_level); });
+    };
     if (level <= kNotLevel && take("not")) return call(token, "logical_not", {operand(kNotLevel)});
     if (take("-")) return call(token, "negative", {operand(kSignLevel)});
     if (take("~")) return call(token, "invert", {operand(kSignLevel)});
@@ -197,7 +206,8 @@ class FormulaParser {
     }
     if (token.type == Token::Type::kString)
       fail(token, "a string can only follow a string argument and == or !=");
-    if (token.type != Token::Type::kNumber && token.type != Token::Type::kName) expected("a value");
+    const bool is_name = token.type == Token::Type::kName && !is_keyword(token.text);
+    if (token.type != Token::Type::kNumber && !is_name) expected("a value");
     ++next_;
     if (token.type == Token::Type::kNumber) return number(token);
     if (take("(")) return call(token, without_module(token.text), arguments());
@@ -209,11 +219,12 @@ class FormulaParser {
     const std::string text(token.text);
     char* end = nullptr;
     const Number value = std::strtold(text.c_str(), &end);
-    if (*end != '\0' || std::isinf(static_cast<double>(value)))
-      fail(token, quote(text) + " is not a number");
-    const bool is_whole = text.find_first_of(text.starts_with("0x") ? ".pP" : ".eE") ==
-                              std::string::npos &&
-                          holds(DType::kUint64, value);
+    if (*end != '\0') fail(token, quote(text) + " is not a number");
+    if (std::isinf(static_cast<double>(value)))
+      fail(token, quote(text) + " is too large; write inf");
+    const char* marks = is_hexadecimal(text) ? ".pP" : ".eE";
+    const bool is_whole =
+        text.find_first_of(marks) == std::string::npos && holds(DType::kUint64, value);
     return add(token, {.constant = value, .kind = is_whole ? Kind::kInteger : Kind::kFloating});
   }
 
@@ -294,8 +305,8 @@ class FormulaParser {
     const bool ends_in_a_number = last.primitive == Primitive::kConstant && last.kind > Kind::kBool;
     if (primitive == Primitive::kNegative && ends_in_a_number) {
       const bool is_integer = last.kind == Kind::kInteger;
-      return add(token, {.constant = is_integer ? 0 - last.constant : -last.constant,
-                         .kind = last.kind});
+      return add(token,
+                 {.constant = is_integer ? 0 - last.constant : -last.constant, .kind = last.kind});
     }
     // Kernels multiply for a square or a cube, which has a tighter bound than a power.
     if (primitive == Primitive::kPower && ends_in_a_number && last.kind == Kind::kInteger &&

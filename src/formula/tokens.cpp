@@ -20,7 +20,7 @@ size_t word_length(std::string_view text, bool is_number) {
   for (; length < text.size(); ++length) {
     const char c = text[length];
     const bool is_exponent_sign = is_number && (c == '-' || c == '+') &&
-                                  lower(text[length - 1]) == (text.starts_with("0x") ? 'p' : 'e');
+                                  lower(text[length - 1]) == (is_hexadecimal(text) ? 'p' : 'e');
     if (!is_in_name(c) && c != '.' && !is_exponent_sign) break;
   }
   return length;
@@ -75,6 +75,10 @@ std::vector<Token> tokenize(std::string_view text) {
   }
   tokens.push_back({Token::Type::kEnd, "", text.size()});
   return tokens;
+}
+
+bool is_hexadecimal(std::string_view text) {
+  return text.starts_with("0x") || text.starts_with("0X");
 }
 
 bool is_identifier(std::string_view text) {

@@ -20,4 +20,7 @@ std::vector<Token> tokenize(std::string_view text);
 
 bool is_identifier(std::string_view text);
 
+// This tells whether the text starts as a hexadecimal number does.
+bool is_hexadecimal(std::string_view text);
+
 }  // namespace opgauge
