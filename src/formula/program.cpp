@@ -5,38 +5,50 @@
 #include <algorithm>
 #include <utility>
 
-
 namespace opgauge {
 namespace {
 
 using Known = std::optional<Number>;
 
+// This marks the steps that give a bool in every case. On these, & | and ~ are logical.
+std::vector<bool> tests_among(const std::vector<Step>& steps) {
+  using enum Primitive;
+  std::vector<bool> is_test;
+  for (const Step& step : steps) {
+    const Primitive primitive = step.primitive;
+    const bool joins_tests =
+        primitive >= kAnd && primitive <= kInvert &&
+        std::ranges::all_of(step.inputs(), [&](size_t i) -> bool { return is_test[i]; });
+    is_test.push_back(joins_tests || info_of(primitive).typing == Typing::kPredicate ||
+                      primitive == kIsNone || primitive == kIsText);
+  }
+  return is_test;
+}
+
 // This gives the value of a step that tests only constants and arguments passed by value.
-Known decide(const Step& step, const std::vector<Known>& known, const std::vector<Step>& steps,
+Known decide(const Step& step, const std::vector<Known>& known, bool is_test,
              const std::function<ArgumentFacts(const std::string&)>& facts_of) {
   using enum Primitive;
-  if (step.primitive == kConstant) return step.constant;
+  // As in Python, a literal is a double here. Otherwise no double would equal 0.1.
+  if (step.primitive == kConstant)
+    return step.kind == Kind::kFloating ? static_cast<double>(step.constant) : step.constant;
   if (step.primitive == kArgument) return facts_of(step.argument).value;
   if (step.primitive == kIsNone) return facts_of(step.argument).is_none;
   if (step.primitive == kIsText) return facts_of(step.argument).text == step.text;
-  if (step.inputs().size() != 2) return std::nullopt;
+  if (!is_test) return std::nullopt;
   const Known a = known[step.operands[0]];
+  if (step.inputs().size() == 1)
+    return step.primitive == kInvert && a ? Known(*a == 0) : std::nullopt;
   const Known b = known[step.operands[1]];
-  const auto is_test = [&](size_t i) {
-    const Primitive primitive = steps[i].primitive;
-    return info_of(primitive).typing == Typing::kPredicate || primitive == kIsNone ||
-           primitive == kIsText;
-  };
   // As in Python, `a is None or a > 0` does not read a None.
-  const bool joins_tests = std::ranges::all_of(step.inputs(), is_test);
-  if (joins_tests && step.primitive == kAnd && (a == 0 || b == 0)) return 0;
-  if (joins_tests && step.primitive == kOr && (a == 1 || b == 1)) return 1;
+  if (step.primitive == kAnd && (a == 0 || b == 0)) return 0;
+  if (step.primitive == kOr && (a == 1 || b == 1)) return 1;
   if (!a || !b) return std::nullopt;
-  if (joins_tests && (step.primitive == kAnd || step.primitive == kOr)) return a;
+  if (step.primitive == kAnd || step.primitive == kOr) return a;
   if (step.primitive == kLess) return *a < *b;
   if (step.primitive == kLessEqual) return *a <= *b;
   if (step.primitive == kEqual) return *a == *b;
-  return step.primitive == kNotEqual ? Known(*a != *b) : std::nullopt;
+  return step.primitive == kNotEqual || step.primitive == kXor ? Known(*a != *b) : std::nullopt;
 }
 
 Kind kind_of_result(const Step& step, Kind highest) {
@@ -76,7 +88,9 @@ Program::Program(const Formula& formula, const std::string& output,
   const std::vector<Step>& all = formula.steps;
   std::vector<Known> known;
   known.reserve(all.size());
-  for (const Step& step : all) known.push_back(decide(step, known, all, facts_of));
+  const std::vector<bool> is_test = tests_among(all);
+  for (size_t i = 0; i < all.size(); ++i)
+    known.push_back(decide(all[i], known, is_test[i], facts_of));
 
   std::vector<std::optional<size_t>> kept(all.size());
   const std::function<size_t(size_t)> keep = [&](size_t i) {
@@ -148,9 +162,11 @@ size_t Program::append_typed(Step step) {
     if (step.primitive == kXor) step.primitive = kNotEqual;
     if (step.primitive == kInvert) step = {kEqual, {first, append({})}};
   }
-  const bool computes = step.kind >= Kind::kFloating && step.primitive != kConvert &&
-                        info_of(step.primitive).typing != Typing::kSelection;
-  for (size_t k = 0; computes && k < step.inputs().size(); ++k) {
+  // A library also converts an integer that it only compares with a float, or chooses instead of
+  // one.
+  const bool converts =
+      std::max(highest, step.kind) >= Kind::kFloating && step.primitive != kConvert;
+  for (size_t k = 0; converts && k < step.inputs().size(); ++k) {
     size_t& operand = step.operands[k];
     if (steps_[operand].kind == Kind::kInteger) operand = append_typed({kConvert, {operand}});
   }
