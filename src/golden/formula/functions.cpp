@@ -35,9 +35,11 @@ double hyperbolic_tangent(double x) {
 }
 long double hyperbolic_tangent(long double x) { return std::tanh(x); }
 
+// IEEE 754 gives each zero the sign of x.
 template <class Real>
 Real sine_of_pi_times(Real x) {
-  return Reduced(x).sin_pi();
+  const Real sine = Reduced(x).sin_pi();
+  return sine == 0 ? std::copysign(sine, x) : sine;
 }
 
 // Boost would throw at a pole or outside a domain.
