@@ -37,8 +37,14 @@ Real as_number(bool condition) {
 // This is the smallest interval that holds some values, of which any may be NaN.
 template <class Real, class... Values>
 Interval<Real> spanning(bool may_be_nan, Values... values) {
-  const Real low = smaller(Interval<Real>::kInfinity, values...);
-  const Real high = larger(-Interval<Real>::kInfinity, values...);
+  Real low = smaller(Interval<Real>::kInfinity, values...);
+  Real high = larger(-Interval<Real>::kInfinity, values...);
+  // The two zeros compare equal, so either may have been kept.
+  const auto is_zero = [](Real x, Real sign) {
+    return (x == 0) & (std::copysign(Real(1), x) == sign);
+  };
+  low = ((low == 0) & (is_zero(values, -1) | ...)) ? -Real(0) : low;
+  high = ((high == 0) & (is_zero(values, 1) | ...)) ? Real(0) : high;
   const bool has_nan = (may_be_nan | ... | (values != values));
   const Real nan = Interval<Real>::kNan;
   return {low <= high ? low : nan, low <= high ? high : nan, as_number<Real>(has_nan)};
@@ -46,12 +52,7 @@ Interval<Real> spanning(bool may_be_nan, Values... values) {
 
 template <class Real>
 Interval<Real> hull(Interval<Real> a, Interval<Real> b) {
-  Interval<Real> both = spanning<Real>(a.doubt + b.doubt != 0, a.low, a.high, b.low, b.high);
-  // The two zeros compare equal, so either may have been kept.
-  const auto is_negative = [](Real x) { return std::copysign(Real(1), x) < 0; };
-  both.low = ((both.low == 0) & (is_negative(a.low) | is_negative(b.low))) ? -Real(0) : both.low;
-  both.high = ((both.high == 0) & !(is_negative(a.high) & is_negative(b.high))) ? 0 : both.high;
-  return both;
+  return spanning<Real>(a.doubt + b.doubt != 0, a.low, a.high, b.low, b.high);
 }
 
 template <class Real>
@@ -61,7 +62,8 @@ Interval<Real> choose(bool condition, Interval<Real> a, Interval<Real> b) {
 
 // The function must be monotonic in each operand over the two intervals.
 template <class Real, class Function>
-Interval<Real> over_corners(Interval<Real> a, Interval<Real> b, Function f, bool hides_nan = false) {
+Interval<Real> over_corners(Interval<Real> a, Interval<Real> b, Function f,
+                            bool hides_nan = false) {
   return spanning<Real>(hides_nan | (a.doubt + b.doubt != 0), f(a.low, b.low), f(a.low, b.high),
                         f(a.high, b.low), f(a.high, b.high));
 }
@@ -133,7 +135,8 @@ struct Rounding {
   double ulps;
   double share;
 
-  // The margin covers the rounding of the model's own arithmetic, which is 2^11 times finer or more.
+  // The margin covers the rounding of the model's own arithmetic, which is 2^11 times finer or
+  // more.
   static constexpr double kMargin = 1 + 0x1p-8;
 
   // A correctly rounded step gets the error of the worst place in a binade, so that the bound also
@@ -155,7 +158,8 @@ struct Rounding {
     const Real low = exact.low - error(exact.low);
     const Real high = exact.high + error(exact.high);
     return {((std::copysign(Real(1), exact.low) > 0) & (low < 0)) ? Real(0) : low,
-            ((std::copysign(Real(1), exact.high) < 0) & (high >= 0)) ? -Real(0) : high, exact.doubt};
+            ((std::copysign(Real(1), exact.high) < 0) & (high >= 0)) ? -Real(0) : high,
+            exact.doubt};
   }
 };
 
