@@ -38,7 +38,9 @@ class OutputRule {
     const Real narrow_limit = on_the_way_.overflow_threshold<Real>();
     const bool may_rise = (other.high == kInfinity) | (range.high >= narrow_limit);
     const bool may_fall = (other.low == -kInfinity) | (range.low <= -narrow_limit);
-    range = perhaps_rounded(perhaps_rounded(range, on_the_way_), before_last_);
+    const bool is_final = (last_rounding_ == 0) & (on_the_way_.epsilon <= out_.epsilon);
+    range =
+        choose(is_final, range, perhaps_rounded(perhaps_rounded(range, on_the_way_), before_last_));
     const bool is_surprising = (may_rise & !(range.high >= limit)) |
                                (may_fall & !(range.low <= -limit)) | range.may_be_nan() |
                                other.may_be_nan();
@@ -93,7 +95,7 @@ class OutputRule {
     const Real limit = out_.overflow_threshold<Real>();
     high = smaller(high, larger(limit, value));
     const Real nearly_half = last_rounding_ * (0.5 - 0x1p-20) * out_.ulp(high);
-    const Real nearest = smaller(out_.round(high), limit) - value;
+    const Real nearest = last_rounding_ * (smaller(out_.round(high), limit) - value);
     return larger(Real(0), high - value + nearly_half, nearest);
   }
 
