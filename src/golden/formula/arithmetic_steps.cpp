@@ -51,7 +51,8 @@ OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Roun
 template <class Real>
 Real floored_remainder(Real a, Real b) {
   const Real rest = std::fmod(a, b);
-  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+  if (rest == 0) return std::copysign(rest, b);
+  return (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
 template <class Real>
@@ -86,10 +87,12 @@ Interval<Real> remainders(Interval<Real> a, Interval<Real> b, bool is_floored,
     return is_floored ? floored_remainder(x, y) : std::fmod(x, y);
   };
   Interval<Real> result = over_corners(a, b, rest);
+  // Python gives a zero the sign of the divisor, and PyTorch that of the dividend.
+  if (is_floored && result.holds_zero()) result = hull<Real>(result, {-0.0, 0.0});
   if (a.low < a.high || b.low < b.high) {
     const Interval<Real> quotient = Rounding::correct(working)(a / b);
     if (!(std::floor(quotient.low) == std::floor(quotient.high)) && !std::isnan(quotient.low))
-      return {-b.reach(), b.reach(), as_number<Real>(result.may_be_nan() || b.holds_zero())};
+      result = {-b.reach(), b.reach(), as_number<Real>(result.may_be_nan() || b.holds_zero())};
   }
   return perhaps_rounded(result, working);
 }
