@@ -25,6 +25,7 @@ struct Interval {
   bool may_be_nan() const { return (doubt != 0) | (low != low); }
   bool is_point() const { return (low == high) & (doubt == 0); }
   bool holds_zero() const { return (low <= 0) & (high >= 0); }
+  bool crosses_zero() const { return (low < 0) & (high > 0); }
   bool has_both_signs() const { return std::copysign(Real(1), low) < std::copysign(Real(1), high); }
   Real reach() const { return larger(std::abs(low), std::abs(high)); }
 };
@@ -82,7 +83,12 @@ template <class Real>
 Interval<Real> operator*(Interval<Real> a, Interval<Real> b) {
   const bool hides_nan = (a.holds_zero() & (b.reach() == Interval<Real>::kInfinity)) |
                          (b.holds_zero() & (a.reach() == Interval<Real>::kInfinity));
-  return over_corners(a, b, [](Real x, Real y) { return x * y; }, hides_nan);
+  const Interval<Real> corners =
+      over_corners(a, b, [](Real x, Real y) { return x * y; }, hides_nan);
+  // The corners of [-inf, inf] * 0 are all NaN, but the numbers between them give zeros.
+  const bool hides_zeros =
+      (a.crosses_zero() & b.holds_zero()) | (b.crosses_zero() & a.holds_zero());
+  return choose(hides_zeros, hull<Real>(corners, {-Real(0), 0}), corners);
 }
 
 template <class Real>
@@ -90,7 +96,9 @@ Interval<Real> operator/(Interval<Real> a, Interval<Real> b) {
   const Interval<Real> corners =
       over_corners(a, b, [](Real x, Real y) { return x / y; }, a.holds_zero() & b.holds_zero());
   const Interval<Real> line{-Interval<Real>::kInfinity, Interval<Real>::kInfinity, corners.doubt};
-  return choose(b.has_both_signs() & (a.low == a.low) & (b.low == b.low), line, corners);
+  const bool hides_zeros = a.crosses_zero() & (b.reach() == Interval<Real>::kInfinity);
+  return choose(b.has_both_signs() & (a.low == a.low) & (b.low == b.low), line,
+                choose(hides_zeros, hull<Real>(corners, {-Real(0), 0}), corners));
 }
 
 template <class Real>
