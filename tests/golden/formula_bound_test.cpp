@@ -78,9 +78,11 @@ TEST(FormulaBound, PassesHonestLibrariesOnRandomFormulas) {
 }
 
 TEST(FormulaBound, PassesHonestLibrariesWhereZerosAndOverflowsMatter) {
-  for (const char* text : {"1 / sinpi(x)", "1 / (x % y)", "atan(1 / (trunc(x + y - y) * z))",
-                           "atan2(x * y, -1)", "copysign(1, x * y + z)", "1 / (x * x + y * y)",
-                           "x * y - y * z", "log(exp(x)) - y", "atan(1 / sin(x * y))"}) {
+  for (const char* text :
+       {"1 / sinpi(x)", "1 / (x % y)", "atan(1 / (trunc(x + y - y) * z))", "atan2(x * y, -1)",
+        "copysign(1, x * y + z)", "1 / (x * x + y * y)", "x * y - y * z", "log(exp(x)) - y",
+        "atan(1 / sin(x * y))", "1 / (x * 0.1 - x / 10) * y", "1 / (x * 0.1 - x / 10) / y",
+        "digamma(log2(x)) * y"}) {
     const FormulaCase formula(text, kFp32, "special", kSpecialPairs);
     for (const Library library : {Library::kFuses, Library::kStrays})
       expect_passes(formula, library, kFp32);

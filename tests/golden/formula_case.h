@@ -29,7 +29,7 @@ class FormulaCase {
     std::vector<Number> reals() const {
       return {inputs[0].real(), inputs[1].real(), inputs[2].real()};
     }
-    bool is_judged() const { return expected.formula != kUnjudged; }
+    bool is_judged() const { return !std::isinf(expected.formula); }
     Number bound() const { return std::max(expected.formula, expected.below); }
     std::string text() const {
       return fmt::format("x={} y={} z={}", format_value(DType::kComplex128, inputs[0]),
