@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes our own parsers with libFuzzer, under ASan and UBSan.
 #
-#   scripts/slow/fuzz.sh [SECONDS [TARGET...]]    60 seconds each of literal, range and shape by default
+#   scripts/slow/fuzz.sh [SECONDS [TARGET...]]    60 seconds of each target by default
 #
 # What they have learnt, and any input that fails, stays in build/fuzz.
 set -euo pipefail
@@ -10,7 +10,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
 seconds=${1:-60}
 [[ $seconds =~ ^[1-9][0-9]*$ ]] || refuse "usage: scripts/slow/fuzz.sh [SECONDS [TARGET...]]"
-choose_parts 'literal range shape' "${@:2}"
+choose_parts 'definition formula literal range shape' "${@:2}"
 
 install_packages build fuzz
 command -v clang++-19 >/dev/null || { name_packages fuzz && die "clang++-19 is missing"; }

@@ -5,19 +5,28 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
+find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_library(YAML_LIBRARY yaml REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 set(sources
   base/log base/names base/numbers base/text config/import/importer config/import/ranges
-  formats/node formats/python_literal model/tolerance tensor/data_spec tensor/dtype tensor/element
+  formats/encoding formats/node formats/python_literal formats/yaml formula/parser formula/primitive
+  formula/program formula/tokens model/tolerance ops/case ops/catalogue ops/contract ops/definition
+  ops/definition_arguments ops/definition_file ops/family_rules ops/op ops/promotion
+  tensor/data_spec tensor/dtype tensor/element
   tensor/generator tensor/layout tensor/shape tensor/special_values)
 list(TRANSFORM sources REPLACE ".+" "${root}/src/\\0.cpp")
+# The catalogue refers to the embedded files, and the fuzzers need none of them.
+configure_file(${root}/src/base/assets.cpp.in assets.cpp @ONLY)
+list(APPEND sources ${PROJECT_BINARY_DIR}/assets.cpp)
 
 add_compile_options(-O1 -gline-tables-only -ffunction-sections -D_GLIBCXX_ASSERTIONS
                     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_library(parsers STATIC ${sources})
 target_include_directories(parsers PUBLIC ${root}/src ${root}/kernels/include)
-target_link_libraries(parsers PUBLIC fmt::fmt spdlog::spdlog)
+target_include_directories(parsers SYSTEM PRIVATE ${UTF8_INCLUDE_DIR})
+target_link_libraries(parsers PUBLIC fmt::fmt spdlog::spdlog ${YAML_LIBRARY})
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(path ${fuzzers})

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "config/import/ranges.h"
 #include "formats/python_literal.h"
+#include "formula/program.h"
+#include "ops/catalogue.h"
 #include "tensor/generator.h"
 #include "tensor/layout.h"
 
@@ -110,6 +112,55 @@ inline bool range_fits_every_type(std::string_view text) {
       }
       return !misfit(data, dtype) && survives_an_id(data, dtype);
     });
+  });
+}
+
+// Each step reads only earlier steps, and points into the text.
+inline bool is_in_order(const std::vector<Step>& steps, size_t text_size) {
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const auto is_later = [&](size_t input) { return input >= i; };
+    if (steps[i].offset > text_size || std::ranges::any_of(steps[i].inputs(), is_later))
+      return false;
+  }
+  return !steps.empty();
+}
+
+// The formula may use the tensors x and y, the number n, the optional b and the string s.
+inline bool formula_gives_a_program(std::string_view text) {
+  const FormulaNames names{{"x", "y", "n", "b"}, {"s"}, {"b"}, {"out"}};
+  const auto facts_of = [](const std::string& name) -> ArgumentFacts {
+    return {name == "b", name == "n" ? std::optional<Number>(2) : std::nullopt, "tanh"};
+  };
+  const auto holds_for = [&](Kind kind) {
+    try {
+      const Formula formula = parse_formula(std::string(text), names);
+      if (formula.steps.size() > kMaxFormulaSteps || !is_in_order(formula.steps, text.size()))
+        return false;
+      Program program(formula, "out", facts_of);
+      program.assign_kinds([&](const std::string&) { return kind; });
+      program.cast_result(Kind::kBool);
+      return is_in_order(program.steps(), text.size()) && program.result().kind == Kind::kBool;
+    } catch (const FormulaError& error) {
+      return error.offset <= text.size();
+    }
+  };
+  return std::ranges::all_of(
+      std::array{Kind::kBool, Kind::kInteger, Kind::kFloating, Kind::kComplex}, holds_for);
+}
+
+// The text follows `operators:`. A mistake in it is an InputError, since it has a place.
+inline bool definitions_can_be_found(std::string_view text) {
+  Catalogue catalogue;
+  std::vector<const Op*> declared;
+  try {
+    declared = catalogue.load("operators: " + std::string(text), "ops.yaml");
+  } catch (const InputError&) {
+    return true;
+  }
+  return std::ranges::all_of(declared, [&](const Op* op) {
+    return catalogue.find(op->name) == op && catalogue.find(op->symbol) == op &&
+           op->arguments.at(op->first_tensor).is_tensor() &&
+           !op->arguments[op->first_tensor].dtypes.empty();
   });
 }
 

@@ -71,6 +71,18 @@ RC_GTEST_PROP(PythonLiteral, ReadsBackWhatPythonWrites, ()) {
   RC_ASSERT(literal_reads_back(perhaps_corrupted(text)));
 }
 
+RC_GTEST_PROP(Formulas, AnyTextIsRefusedOrGivesAProgram, ()) {
+  const char* values = "x -y n b 1.5 0x1F (s=='tanh') sigmoid(x) where(x,y,n)";
+  const char* operators = "+ ** // < & ^ << == and";
+  const std::string formula = fmt::format("{} {} {} {} {}", one_of(values), one_of(operators),
+                                          one_of(values), one_of(operators), one_of(values));
+  RC_ASSERT(formula_gives_a_program(perhaps_corrupted(formula)));
+  RC_ASSERT(definitions_can_be_found(perhaps_corrupted(fmt::format(
+      "{{Mix: {{args: {{x: tensor, y: tensor, n: int64 = 2, b: scalar = 1, s: string = tanh, "
+      "out: output}}, dtypes: [{}], formula: \"{}\", in_place: true}}}}",
+      one_of("bool int8 fp16 complex64"), formula))));
+}
+
 TEST(PythonLiteral, ParenthesesWithoutACommaOnlyGroup) {
   const std::vector<std::pair<const char*, const char*>> table = {
       {"((2))", "'2'"},
