@@ -12,6 +12,12 @@
 namespace opgauge {
 
 inline bool needs_long_double(const Case& test_case) {
+  const auto is_a_long_integer = [](const Step& step) {
+    return step.kind == Kind::kInteger && !holds(DType::kFp64, step.constant);
+  };
+  for (const Formula& formula : test_case.op->formulas) {
+    if (std::ranges::any_of(formula.steps, is_a_long_integer)) return true;
+  }
   return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
     if (operand.argument->is_tensor()) return size_of(part_of(operand.dtype)) == 8;
     return std::isfinite(operand.value) && !holds(DType::kFp64, operand.value);

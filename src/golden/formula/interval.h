@@ -25,6 +25,7 @@ struct Interval {
   bool may_be_nan() const { return (doubt != 0) | (low != low); }
   bool is_point() const { return (low == high) & (doubt == 0); }
   bool holds_zero() const { return (low <= 0) & (high >= 0); }
+  bool crosses_zero() const { return (low < 0) & (high > 0); }
   bool has_both_signs() const { return std::copysign(Real(1), low) < std::copysign(Real(1), high); }
   Real reach() const { return larger(std::abs(low), std::abs(high)); }
 };
@@ -37,8 +38,14 @@ Real as_number(bool condition) {
 // This is the smallest interval that holds some values, of which any may be NaN.
 template <class Real, class... Values>
 Interval<Real> spanning(bool may_be_nan, Values... values) {
-  const Real low = smaller(Interval<Real>::kInfinity, values...);
-  const Real high = larger(-Interval<Real>::kInfinity, values...);
+  Real low = smaller(Interval<Real>::kInfinity, values...);
+  Real high = larger(-Interval<Real>::kInfinity, values...);
+  // The two zeros compare equal, so either may have been kept.
+  const auto is_zero = [](Real x, Real sign) {
+    return (x == 0) & (std::copysign(Real(1), x) == sign);
+  };
+  low = ((low == 0) & (is_zero(values, -1) | ...)) ? -Real(0) : low;
+  high = ((high == 0) & (is_zero(values, 1) | ...)) ? Real(0) : high;
   const bool has_nan = (may_be_nan | ... | (values != values));
   const Real nan = Interval<Real>::kNan;
   return {low <= high ? low : nan, low <= high ? high : nan, as_number<Real>(has_nan)};
@@ -64,7 +71,8 @@ Interval<Real> choose(bool condition, Interval<Real> a, Interval<Real> b) {
 
 // The function must be monotonic in each operand over the two intervals.
 template <class Real, class Function>
-Interval<Real> over_corners(Interval<Real> a, Interval<Real> b, Function f, bool hides_nan = false) {
+Interval<Real> over_corners(Interval<Real> a, Interval<Real> b, Function f,
+                            bool hides_nan = false) {
   return spanning<Real>(hides_nan | (a.doubt + b.doubt != 0), f(a.low, b.low), f(a.low, b.high),
                         f(a.high, b.low), f(a.high, b.high));
 }
@@ -83,7 +91,12 @@ template <class Real>
 Interval<Real> operator*(Interval<Real> a, Interval<Real> b) {
   const bool hides_nan = (a.holds_zero() & (b.reach() == Interval<Real>::kInfinity)) |
                          (b.holds_zero() & (a.reach() == Interval<Real>::kInfinity));
-  return over_corners(a, b, [](Real x, Real y) { return x * y; }, hides_nan);
+  const Interval<Real> corners =
+      over_corners(a, b, [](Real x, Real y) { return x * y; }, hides_nan);
+  // The corners of [-inf, inf] * 0 are all NaN, but the numbers between them give zeros.
+  const bool hides_zeros =
+      (a.crosses_zero() & b.holds_zero()) | (b.crosses_zero() & a.holds_zero());
+  return choose(hides_zeros, hull<Real>(corners, {-Real(0), 0}), corners);
 }
 
 template <class Real>
@@ -91,7 +104,9 @@ Interval<Real> operator/(Interval<Real> a, Interval<Real> b) {
   const Interval<Real> corners =
       over_corners(a, b, [](Real x, Real y) { return x / y; }, a.holds_zero() & b.holds_zero());
   const Interval<Real> line{-Interval<Real>::kInfinity, Interval<Real>::kInfinity, corners.doubt};
-  return choose(b.has_both_signs() & (a.low == a.low) & (b.low == b.low), line, corners);
+  const bool hides_zeros = a.crosses_zero() & (b.reach() == Interval<Real>::kInfinity);
+  return choose(b.has_both_signs() & (a.low == a.low) & (b.low == b.low), line,
+                choose(hides_zeros, hull<Real>(corners, {-Real(0), 0}), corners));
 }
 
 template <class Real>
@@ -136,7 +151,8 @@ struct Rounding {
   double ulps;
   double share;
 
-  // The margin covers the rounding of the model's own arithmetic, which is 2^11 times finer or more.
+  // The margin covers the rounding of the model's own arithmetic, which is 2^11 times finer or
+  // more.
   static constexpr double kMargin = 1 + 0x1p-8;
 
   // A correctly rounded step gets the error of the worst place in a binade, so that the bound also
@@ -158,7 +174,8 @@ struct Rounding {
     const Real low = exact.low - error(exact.low);
     const Real high = exact.high + error(exact.high);
     return {((std::copysign(Real(1), exact.low) > 0) & (low < 0)) ? Real(0) : low,
-            ((std::copysign(Real(1), exact.high) < 0) & (high >= 0)) ? -Real(0) : high, exact.doubt};
+            ((std::copysign(Real(1), exact.high) < 0) & (high >= 0)) ? -Real(0) : high,
+            exact.doubt};
   }
 };
 

@@ -29,7 +29,8 @@ class OutputRule {
                            : 1),
         output_(output),
         is_a_float_(last.kind >= Kind::kFloating),
-        rounds_on_the_way_(output != computation.common) {}
+        rounds_on_the_way_(output != computation.common &&
+                           (last_rounding_ == 1 || on_the_way_.epsilon > out_.epsilon)) {}
 
   // This holds for an ordinary result: a number that nothing on its way can make overflow.
   template <class Real>
@@ -109,7 +110,7 @@ class OutputRule {
     const Real limit = out_.overflow_threshold<Real>();
     high = smaller(high, larger(limit, value));
     const Real nearly_half = last_rounding_ * (0.5 - 0x1p-20) * out_.ulp(high);
-    const Real nearest = smaller(out_.round(high), limit) - value;
+    const Real nearest = last_rounding_ * (smaller(out_.round(high), limit) - value);
     return larger(Real(0), high - value + nearly_half, nearest);
   }
 
