@@ -27,8 +27,7 @@ Backend::Backend(const OpenRequest& request)
 const EntryPoint& Backend::entry_point(const Op& op) const {
   const auto found = entry_points_.find(op.symbol);
   if (found != entry_points_.end()) return found->second;
-  const auto [refusal, is_new] = refusals_.try_emplace(
-      op.symbol, lack_of(op.symbol));
+  const auto [refusal, is_new] = refusals_.try_emplace(op.symbol, lack_of(op.symbol));
   if (is_new) {
     for (const std::string& file : request_.files.named) {
       for (const std::string& miss :

@@ -44,7 +44,8 @@ CaseResult judge_response(const Backend& backend, const Case& test_case,
   const std::string seen =
       fmt::format("returned {} where {} is documented", status, invalid_call.status);
   const bool is_exacting = has_documented_refusals(*test_case.op);
-  const bool is_enough = status == ACL_SUCCESS ? may_accept : !is_exacting && !is_broken_install(status);
+  const bool is_enough =
+      status == ACL_SUCCESS ? may_accept : !is_exacting && !is_broken_install(status);
   if (status != invalid_call.status && !is_enough && !is_tolerated(test_case, contract, status)) {
     const OptionalError excuse = exemption(test_case, contract);
     if (excuse && is_ascend(contract) && !is_broken_install(status)) {
@@ -68,9 +69,9 @@ CaseResult judge_response(const Backend& backend, const Case& test_case,
   return {Verdict::kPass, status == invalid_call.status ? "" : seen};
 }
 
-// A library may accept other dtypes than its definition lists, if it then computes the right values.
-// For a tuned operator that goes only for another floating type in a scalar, as the vendor's own
-// tests give Lerps on fp16 an fp32 weight. This gives the valid call that it then is.
+// A library may accept other dtypes than its definition lists, if it then computes the right
+// values. For a tuned operator that goes only for another floating type in a scalar, as the
+// vendor's own tests give Lerps on fp16 an fp32 weight. This gives the valid call that it then is.
 std::optional<Case> as_accepted(Case test_case, const InvalidCall& invalid_call) {
   const auto is_floating = [](DType dtype) { return kind_of(dtype) == Kind::kFloating; };
   const Op& op = *test_case.op;
@@ -112,8 +113,8 @@ std::pair<CaseResult, int> Checker::check_invalid_call(const Case& test_case,
   const Response response = make_invalid_call(device, entry, invalid_call, tensors);
   const std::optional<Case> accepted = as_accepted(test_case, invalid_call);
   const Op& op = *test_case.op;
-  const bool may_accept = !has_documented_refusals(op) && changes_a_dtype(invalid_call, test_case) &&
-                          (accepted || op.is_shipped);
+  const bool may_accept = !has_documented_refusals(op) &&
+                          changes_a_dtype(invalid_call, test_case) && (accepted || op.is_shipped);
   const CaseResult result =
       judge_response(backend_, test_case, invalid_call, tensors, response, may_accept);
   if (response.status != ACL_SUCCESS || is_failure(result.verdict) || !accepted ||

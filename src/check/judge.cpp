@@ -94,7 +94,8 @@ class TypedJudge final : public Judge {
     for (size_t i = 1; i < kGrades.size(); ++i) {
       if (score.misses > 0 && kGrades[i] != measured) {
         measured = kGrades[i];
-        measure(measured, block.count, *results, expected_under(measured, *results, current), measures);
+        measure(measured, block.count, *results, expected_under(measured, *results, current),
+                measures);
       }
       if (score.misses > 0) score = score_of(block.count, measures);
       scores_[block.slot][i].merge(score);

@@ -14,8 +14,8 @@ constexpr size_t kBytesForATensor = 1024;
 Case unlike(Case test_case) {
   const int64_t elements = element_count(test_case.first_output().shape) == 16 ? 32 : 16;
   const size_t counts = counts_of(*test_case.op).size();
-  const bool keeps_rank = counts > 1 || !std::ranges::all_of(test_case.op->arguments,
-                                                              &Argument::is_shaped_freely);
+  const bool keeps_rank =
+      counts > 1 || !std::ranges::all_of(test_case.op->arguments, &Argument::is_shaped_freely);
   Shape shape(keeps_rank ? std::max<size_t>(test_case.first_tensor().shape.size(), 1) : 1, 1);
   shape.back() = elements;
   size_t axis = 0;

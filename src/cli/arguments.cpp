@@ -16,9 +16,11 @@ std::vector<const Op*> Arguments::load_operator_files(Catalogue& catalogue) cons
   std::vector<const Op*> declared;
   for (auto path = operator_files.begin(); path != operator_files.end(); ++path) {
     // A file that is named twice is loaded once.
-    if (std::find(operator_files.begin(), path, *path) != path || std::ranges::count(files, *path) > 0)
+    if (std::find(operator_files.begin(), path, *path) != path ||
+        std::ranges::count(files, *path) > 0)
       continue;
-    std::ranges::copy(load_operators(*path, file_encoding(), catalogue), std::back_inserter(declared));
+    std::ranges::copy(load_operators(*path, file_encoding(), catalogue),
+                      std::back_inserter(declared));
   }
   return declared;
 }
@@ -32,13 +34,15 @@ std::vector<std::string> Arguments::ops_to_show(Catalogue& catalogue) const {
       names.push_back(word);
       continue;
     }
-    for (const Op* op : load_operators(word, file_encoding(), catalogue)) names.push_back(op->symbol);
+    for (const Op* op : load_operators(word, file_encoding(), catalogue))
+      names.push_back(op->symbol);
   }
   return names;
 }
 
 Selection Arguments::selection(Catalogue& catalogue) const {
-  Selection result{.declared = load_operator_files(catalogue), .case_ids = cases, .filters = filters};
+  Selection result{
+      .declared = load_operator_files(catalogue), .case_ids = cases, .filters = filters};
   for (const std::string& name : files)
     result.files.push_back(load_config(find_config(name), file_encoding(), catalogue));
   if (battery) result.flags.push_back({"battery", "all", {"--battery"}});

@@ -184,7 +184,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   CLI::App& ops = add(kOps, "ops", "Show the operators, or the definitions of some",
                       "\n  opgauge ops gelu\n  opgauge ops soft_clip --operators soft_clip.yaml");
-  ops.add_option("names", arguments.op_names, "The operators to show in full, or files that define some");
+  ops.add_option("names", arguments.op_names,
+                 "The operators to show in full, or files that define some");
   add_operators_flag(ops, arguments);
   add_encoding_flag(ops, arguments, "the files");
 

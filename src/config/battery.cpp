@@ -43,9 +43,10 @@ class Battery {
   }
 
   std::vector<Draft> drafts(Part part) && {
-    constexpr std::array kAdders = {
-        &Battery::add_types,   &Battery::add_ranks,  &Battery::add_layouts, &Battery::add_broadcasts,
-        &Battery::add_lengths, &Battery::add_values, &Battery::add_misuse,  &Battery::add_speed};
+    constexpr std::array kAdders = {&Battery::add_types,   &Battery::add_ranks,
+                                    &Battery::add_layouts, &Battery::add_broadcasts,
+                                    &Battery::add_lengths, &Battery::add_values,
+                                    &Battery::add_misuse,  &Battery::add_speed};
     for (size_t i = 0; i < kAdders.size(); ++i) {
       if (part == Part::kAll || part == static_cast<Part>(i)) (this->*kAdders[i])();
     }
@@ -54,8 +55,9 @@ class Battery {
 
  private:
   void add(const Draft& draft) {
-    drafts_.push_back(Draft{{"op", op_.symbol}, {"dtype", name_of(default_dtype(op_))}, {"mode", "check"}} +
-                      draft);
+    drafts_.push_back(
+        Draft{{"op", op_.symbol}, {"dtype", name_of(default_dtype(op_))}, {"mode", "check"}} +
+        draft);
   }
   std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
   std::string matrix(int rows, int columns) const {
@@ -117,7 +119,8 @@ class Battery {
     if (!op_.broadcasts || free.size() < 2) return;
     const auto add_with = [&](const char* usual, size_t odd_one, const char* its_shapes) {
       Draft draft;
-      for (const size_t i : free) draft[key(i, Field::kShape) + "s"] = i == odd_one ? its_shapes : usual;
+      for (const size_t i : free)
+        draft[key(i, Field::kShape) + "s"] = i == odd_one ? its_shapes : usual;
       add(draft);
     };
     for (const size_t i : free) add_with("5x9x33", i, "scalar, 1, 33, 9x1, 5x1x33, 1x9x1");
@@ -168,7 +171,8 @@ class Battery {
   bool may_copy() const {
     const auto selects = [](const Step& step) {
       const Typing typing = info_of(step.primitive).typing;
-      return typing == Typing::kLeaf || typing == Typing::kSelection || typing == Typing::kMagnitude;
+      return typing == Typing::kLeaf || typing == Typing::kSelection ||
+             typing == Typing::kMagnitude;
     };
     return op_.formulas.empty() || selects(op_.formulas.front().steps.back());
   }
@@ -213,7 +217,8 @@ class Battery {
       std::ranges::move(values_in_formula(argument), std::back_inserter(values));
     } else if (argument.role == Role::kScalar && is_integral(default_dtype(op_))) {
       values.push_back({usual.number + 1});
-    } else if (argument.role == Role::kScalar || (argument.is_number() && !is_integral(argument.c_type))) {
+    } else if (argument.role == Role::kScalar ||
+               (argument.is_number() && !is_integral(argument.c_type))) {
       // This value has the sign of the default, and no short form in binary.
       const double other = usual.number == 0 ? 0.37 : static_cast<double>(usual.number) * 0.37;
       values.push_back({parse_number(fmt::format("{:.3g}", other))});

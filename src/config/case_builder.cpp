@@ -85,7 +85,8 @@ class CaseBuilder {
   OptionalError choose_first_tensor() {
     first().dtype = choices_[first_].dtype.value_or(default_dtype(op_));
     const std::vector<size_t> counts = counts_of(op_);
-    for (const size_t i : counts) first().shape.push_back(static_cast<int64_t>(case_.operands[i].value));
+    for (const size_t i : counts)
+      first().shape.push_back(static_cast<int64_t>(case_.operands[i].value));
     if (choices_[first_].shape) first().shape = *choices_[first_].shape;
     const Shape& shape = first().shape;
     if (counts.size() > 1 && shape.size() != counts.size())
@@ -215,7 +216,8 @@ class CaseBuilder {
     for (const Operand* input : case_.inputs()) {
       Shape shape = input->shape;
       const bool is_one = element_count(shape) == 1 && shape.size() <= 1;
-      if (input->argument->is_single && !is_one) return input->argument->name + " must be one element";
+      if (input->argument->is_single && !is_one)
+        return input->argument->name + " must be one element";
       if (is_one && !input->argument->is_shaped_freely()) continue;
       const int64_t padding = case_.padding_of(*input);
       shape.resize(shape.size() + std::max<int64_t>(padding, 0), 1);

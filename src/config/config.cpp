@@ -37,8 +37,8 @@ std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::strin
 }  // namespace
 
 ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue) {
-  ConfigFile file{path, read_text_file(path, kMaxConfigBytes,
-                                       is_shipped_config(path) ? Encoding() : encoding)};
+  ConfigFile file{
+      path, read_text_file(path, kMaxConfigBytes, is_shipped_config(path) ? Encoding() : encoding)};
   // This quick look spares most configs a second parse.
   if (lower(file.text).find("operators") != std::string::npos && !is_csv(path, file.text) &&
       !header_if_ttk(path, file.text) && !is_atk(file.text, source_name(path))) {

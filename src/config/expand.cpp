@@ -108,7 +108,8 @@ Sweep sweep_from_id(std::string_view id, const Keys& keys, const Place& place) {
     }
     const bool is_leading = i < kLeadingKeys.size();
     const std::string name = is_leading ? kLeadingKeys.at(i) : parts[i].substr(0, equals);
-    sweep.add(make_axis(parse_key(keys, name, place, sweep), parts[i].substr(is_leading ? 0 : equals + 1), place));
+    sweep.add(make_axis(parse_key(keys, name, place, sweep),
+                        parts[i].substr(is_leading ? 0 : equals + 1), place));
   }
   return sweep;
 }

@@ -40,7 +40,8 @@ OpSelection select_ops(const Sweep& sweep, const Catalogue& catalogue,
 
 const Key& parse_key(const Keys& keys, std::string_view text, const Place& place,
                      const Sweep& sweep) {
-  if (keys.find(text) == nullptr && sweep.find("op") != nullptr) select_ops(sweep, keys.catalogue());
+  if (keys.find(text) == nullptr && sweep.find("op") != nullptr)
+    select_ops(sweep, keys.catalogue());
   return *parse_at(place, [&] { return &keys.parse(text); });
 }
 

@@ -30,6 +30,7 @@ OpSelection select_ops(const Sweep& sweep, const Catalogue& catalogue,
 
 // This parses a key that is to join the sweep. If the sweep's operator is unknown, so are its keys,
 // and the error is about the operator.
-const Key& parse_key(const Keys& keys, std::string_view text, const Place& place, const Sweep& sweep);
+const Key& parse_key(const Keys& keys, std::string_view text, const Place& place,
+                     const Sweep& sweep);
 
 }  // namespace opgauge

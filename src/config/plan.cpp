@@ -67,7 +67,7 @@ class Planner {
     for (; !waiting_.empty(); waiting_.pop_front()) {
       std::visit([this](const auto& next) { add(next); }, waiting_.front());
     }
-    if (plan_.cases.empty() && plan_.filtered == 0) 
+    if (plan_.cases.empty() && plan_.filtered == 0)
       throw first_empty_.value_or(InputError(flags_.place(), "no case is left for this backend"));
     return std::move(plan_);
   }
@@ -90,7 +90,8 @@ class Planner {
       const bool is_shipped = is_shipped_config(file.path);
       Rows rows = read_config(file, keys_, flag_rules_.general().seed, [&](Sweep sweep) {
         // A file that defines operators need not sweep them.
-        const bool is_bare = !file.declared.empty() && sweep.find("op") == nullptr && !has_size(sweep);
+        const bool is_bare =
+            !file.declared.empty() && sweep.find("op") == nullptr && !has_size(sweep);
         if (is_bare) return void(defaults = std::move(sweep));
         if (!file.declared.empty()) name_ops(sweep, file.declared);
         keep(std::move(sweep), is_shipped);
@@ -113,7 +114,8 @@ class Planner {
   }
 
   static bool has_size(const Sweep& sweep) {
-    return std::ranges::any_of(sweep.axes(), [](const Axis& axis) { return axis.key->takes_sizes; });
+    return std::ranges::any_of(sweep.axes(),
+                               [](const Axis& axis) { return axis.key->takes_sizes; });
   }
 
   void name_ops(Sweep& sweep, const std::vector<const Op*>& ops) const {
@@ -143,7 +145,8 @@ class Planner {
       OpSelection one{{op}, {}, {}};
       if (whole.selection.named.contains(op)) one.named.insert(op);
       for (Sweep& derived : battery_of(*op, whole.sweep, keys_))
-        count(std::get<ChosenSweep>(waiting_.emplace_back(ChosenSweep{std::move(derived), one, true})));
+        count(std::get<ChosenSweep>(
+            waiting_.emplace_back(ChosenSweep{std::move(derived), one, true})));
     }
   }
 
@@ -156,8 +159,9 @@ class Planner {
   void count(const ChosenSweep& chosen) {
     combinations_ += count_combinations(chosen.sweep, chosen.selection.ops);
     if (combinations_ > kMaxCombinations) {
-      throw InputError(chosen.sweep.place(),
-                       fmt::format("this sweep takes the run past {} combinations", kMaxCombinations));
+      throw InputError(
+          chosen.sweep.place(),
+          fmt::format("this sweep takes the run past {} combinations", kMaxCombinations));
     }
     if (!chosen.is_derived) note_keys(chosen);
   }
@@ -211,7 +215,8 @@ class Planner {
     if (expansion.cases > 0) return;
     const InputError error(sweep.place(), "this sweep yields no case; " + why_empty(expansion));
     if (!first_empty_) first_empty_ = error;
-    // A flag such as --dtype, or a narrowed operator, may empty some sweeps of a file that is sound.
+    // A flag such as --dtype, or a narrowed operator, may empty some sweeps of a file that is
+    // sound.
     const auto is_narrowed = [](const Op* op) { return op->is_shipped && !op->files.empty(); };
     if (!flags_reshape_ && !chosen.is_derived && std::ranges::none_of(ops, is_narrowed))
       throw InputError(error);

@@ -24,7 +24,8 @@ struct MapEntry {
 };
 
 // The parser neither applies `<<` nor rejects a repeated key, so this does both.
-std::vector<MapEntry> map_entries(const Node& map, const std::string& source, bool with_columns = false);
+std::vector<MapEntry> map_entries(const Node& map, const std::string& source,
+                                  bool with_columns = false);
 
 // This gives a text as it is, and a list as "[a, b]". It throws InputError for any other node.
 std::string flow_text(const Node& node, const std::string& source);

@@ -1,5 +1,6 @@
-// The formulas of Lerps and Lerp give their `formula` bounds. This adds what our own kernels promise
-// under `strict`, which no formula can say: an end is returned to the bit, even an infinite one.
+// The formulas of Lerps and Lerp give their `formula` bounds. This adds what our own kernels
+// promise under `strict`, which no formula can say: an end is returned to the bit, even an infinite
+// one.
 #include "golden/arithmetic.h"
 #include "golden/model.h"
 
@@ -17,7 +18,8 @@ struct LerpPromises {
   Expected<Real> operator()(Real self, Real end, Real weight, Expected<Real> derived) const {
     const Real step = weight * (end - self);
     const Real value = self + step;
-    const Real bound = strict.at(larger(std::abs(self), std::abs(end), std::abs(step), std::abs(value)));
+    const Real bound =
+        strict.at(larger(std::abs(self), std::abs(end), std::abs(step), std::abs(value)));
 
     // At either end, and between equal ends, the result is a copy.
     const bool is_finite = std::abs(value) < HUGE_VAL;
@@ -81,7 +83,8 @@ class LerpModel final : public GoldenModel {
 
  private:
   static LerpPromises promises_of(DType self, DType out, StepPrecision steps) {
-    const bool has_finer_steps = steps == StepPrecision::kWide && (size_of(self) == 2 || size_of(out) == 2);
+    const bool has_finer_steps =
+        steps == StepPrecision::kWide && (size_of(self) == 2 || size_of(out) == 2);
     return {format_of(out), UlpBound(self, out, 2, 1), has_finer_steps ? 0.0 : 1.0};
   }
 
@@ -90,7 +93,8 @@ class LerpModel final : public GoldenModel {
     derived_->expect(elements, expected);
     PerElement<Real> weights;
     if (weight_) std::fill_n(weights.begin(), elements.count, *weight_);
-    add_promises(promises_, elements, weight_ ? weights.data() : elements.inputs[2].real(), expected);
+    add_promises(promises_, elements, weight_ ? weights.data() : elements.inputs[2].real(),
+                 expected);
   }
 
   std::shared_ptr<const GoldenModel> derived_;

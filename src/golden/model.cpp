@@ -40,16 +40,18 @@ class FormulaVariants {
           {rival});
     }
     const Computation narrow{.common = common_, .narrows_scalars = true};
-    if (!op_.is_tuned() && has_a_wider_scalar()) add("rounds scalars to " + name_of(common_), narrow);
+    if (!op_.is_tuned() && has_a_wider_scalar())
+      add("rounds scalars to " + name_of(common_), narrow);
     add_deviations(narrow);
     add_vendor_standard(narrow);
     return std::move(variants_);
   }
 
  private:
-  ReferenceVariant& add(std::string name, const Computation& computation, const Leeway& leeway = {}) {
-    return variants_.emplace_back(ReferenceVariant{
-        std::move(name), make_formula_model(case_, output_, computation, leeway)});
+  ReferenceVariant& add(std::string name, const Computation& computation,
+                        const Leeway& leeway = {}) {
+    return variants_.emplace_back(
+        ReferenceVariant{std::move(name), make_formula_model(case_, output_, computation, leeway)});
   }
 
   // Some libraries take a tensor of rank 0 for a scalar, and some promote a scalar as a tensor.
@@ -64,15 +66,18 @@ class FormulaVariants {
   }
 
   bool has_a_wider_scalar() const {
-    return !is_integral(common_) && std::ranges::any_of(case_.operands, [&](const Operand& operand) {
-      return operand.argument->has_value() && !holds(part_of(common_), operand.passed_value());
-    });
+    return !is_integral(common_) &&
+           std::ranges::any_of(case_.operands, [&](const Operand& operand) {
+             return operand.argument->has_value() &&
+                    !holds(part_of(common_), operand.passed_value());
+           });
   }
 
   bool concerns(const DTypes& dtypes, const Computation& computation) const {
     return dtypes.empty() || contains(dtypes, common_) ||
            (case_.inputs().empty() && contains(dtypes, output_.dtype)) ||
-           (is_integral(common_) && !is_integral(output_.dtype) && contains(dtypes, computation.floating()));
+           (is_integral(common_) && !is_integral(output_.dtype) &&
+            contains(dtypes, computation.floating()));
   }
 
   void add_deviations(const Computation& computation) {

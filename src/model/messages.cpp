@@ -32,9 +32,10 @@ OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
 OPGAUGE_FIELDS(KernelAlias, name, inputs, attributes, when, set)
 OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
-OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts, is_exact,
-               needs_ties, in_place, kernels, support, status_deviations, known_deviations,
-               definition_hash, files, is_shipped, is_declared, first_tensor, other_operand)
+OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts,
+               is_exact, needs_ties, in_place, kernels, support, status_deviations,
+               known_deviations, definition_hash, files, is_shipped, is_declared, first_tensor,
+               other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
 OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
 OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)

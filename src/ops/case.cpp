@@ -36,8 +36,8 @@ std::vector<const Operand*> Case::operands_where(bool (Argument::*matches)() con
 
 int64_t Case::axis_of(const Operand& input) const {
   const std::string& text = input.argument->aligned_at;
-  const auto axis = static_cast<int64_t>(std::clamp<Number>(
-      op->find(text) ? (*this)[text].value : parse_number(text), -100, 100));
+  const auto axis = static_cast<int64_t>(
+      std::clamp<Number>(op->find(text) ? (*this)[text].value : parse_number(text), -100, 100));
   return axis < 0 ? axis + std::ssize(first_tensor().shape) : axis;
 }
 

@@ -57,8 +57,10 @@ bool has_usual_dtypes(const Case& test_case) {
   return std::ranges::all_of(test_case.operands, [&](const Operand& operand) {
     const Argument& argument = *operand.argument;
     if (argument.is_written()) return operand.dtype == natural_dtype(test_case, operand);
-    if (argument.role == Role::kScalar && kind_of(operand.dtype) > kind_of(first.dtype)) return false;
-    return !argument.has_dtype() || operand.dtype == usual_dtype(argument, first.dtype, operand.value) ||
+    if (argument.role == Role::kScalar && kind_of(operand.dtype) > kind_of(first.dtype))
+      return false;
+    return !argument.has_dtype() ||
+           operand.dtype == usual_dtype(argument, first.dtype, operand.value) ||
            rules_of(test_case.op->family).scalar_dtype != nullptr;
   });
 }
@@ -87,7 +89,6 @@ OptionalError ascend_exemption(const Case& test_case, Product product) {
 }
 
 }  // namespace
-
 
 Product product_of(std::string_view soc_name) {
   if (soc_name == "Ascend910B") return k910;
@@ -119,7 +120,8 @@ OptionalError exemption(const Case& test_case, Product product) {
   const Op& op = *test_case.op;
   if (!op.broadcasts && is_broadcast(test_case)) return "broadcasting is optional";
   if (product == kFull || op.is_declared) return std::nullopt;
-  if (product == kTorch && !op.is_tuned()) return "PyTorch decides which dtypes and values it takes";
+  if (product == kTorch && !op.is_tuned())
+    return "PyTorch decides which dtypes and values it takes";
   if (product == kUnknown) return "nothing is promised of an unknown SoC";
   if (is_ascend(product)) {
     if (OptionalError error = ascend_exemption(test_case, product)) return error;

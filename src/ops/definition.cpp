@@ -297,7 +297,8 @@ class DefinitionReader {
     InPlaceForm form = op_.in_place.value_or(InPlaceForm{});
     if (entry.value->is_map()) {
       KeyReader keys(file_, *entry.value);
-      keys.take("dtypes", [&](const MapEntry& list) { form.dtypes = read_dtype_list(file_, list); });
+      keys.take("dtypes",
+                [&](const MapEntry& list) { form.dtypes = read_dtype_list(file_, list); });
       keys.take("products", [&](const MapEntry& list) { form.support = read_support(list); });
       keys.reject_the_rest();
     } else if (entry.value->is_list()) {

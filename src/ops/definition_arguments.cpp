@@ -53,7 +53,8 @@ Argument read_argument(const std::string& name, const std::string& text) {
   read_kind(trim(std::string_view(parts[0]).substr(argument.is_optional ? kOptional.size() : 0)),
             argument);
   const Role role = argument.role;
-  if (argument.is_optional && role != Role::kInput && role != Role::kScalar && role != Role::kString)
+  if (argument.is_optional && role != Role::kInput && role != Role::kScalar &&
+      role != Role::kString)
     throw ParseError("only a tensor, a scalar or a string can be optional");
   if (parts.size() == 2) {
     argument.default_value = read_value(argument, parts[1]);
@@ -107,7 +108,9 @@ DTypes common_part(DTypes dtypes, const DTypes& others) {
 void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op) {
   constexpr size_t kMostArguments = 64;
   for (const MapEntry& entry : file.entries(*args.value)) {
-    const auto fail = [&](const char* cause) { throw InputError(entry.place, quote(entry.key) + cause); };
+    const auto fail = [&](const char* cause) {
+      throw InputError(entry.place, quote(entry.key) + cause);
+    };
     const auto is_alike = [&](const Argument& a) { return is_same_name(a.name, entry.key); };
     if (!is_identifier(entry.key)) fail(" is not a name in C");
     if (is_same_name(entry.key, "workspaceSize") || entry.key == "executor")
@@ -125,7 +128,8 @@ void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op) {
 
 void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op) {
   const auto for_each_entry = [&](const char* key, auto read) {
-    keys.take(key, [&](const MapEntry& map) { std::ranges::for_each(file.entries(*map.value), read); });
+    keys.take(key,
+              [&](const MapEntry& map) { std::ranges::for_each(file.entries(*map.value), read); });
   };
   for_each_entry("values", [&](const MapEntry& entry) {
     Argument& argument = argument_named(op, entry.key, entry.place);

@@ -50,7 +50,8 @@ class DefinitionFile {
 // This hands out the entries of one map by key, and rejects those that nobody asked for.
 class KeyReader {
  public:
-  KeyReader(const DefinitionFile& file, const Node& map) : file_(file), entries_(file.entries(map)) {}
+  KeyReader(const DefinitionFile& file, const Node& map)
+      : file_(file), entries_(file.entries(map)) {}
 
   template <class Read>
   void take(const char* key, Read read) {

@@ -95,12 +95,13 @@ class NearMissSearch {
 }  // namespace
 
 std::vector<std::string> find_near_misses(const std::vector<FunctionSymbol>& functions,
-                                       const std::string& symbol,
-                                       const std::vector<std::string>& known_symbols) {
+                                          const std::string& symbol,
+                                          const std::vector<std::string>& known_symbols) {
   const NearMissSearch search(functions, symbol, known_symbols);
   std::vector<std::string> misses;
   for (const std::string& wanted : {symbol + std::string(kPhaseOneEnding), symbol}) {
-    if (std::optional<std::string> miss = search.for_phase(wanted)) misses.push_back(std::move(*miss));
+    if (std::optional<std::string> miss = search.for_phase(wanted))
+      misses.push_back(std::move(*miss));
   }
   return misses;
 }

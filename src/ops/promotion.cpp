@@ -158,8 +158,8 @@ OptionalError mixed_dtypes(const Case& test_case) {
   for (const Operand& operand : test_case.operands) {
     const Argument& argument = *operand.argument;
     if (!argument.is_tensor() || argument.has_own_dtypes || &operand == &first) continue;
-    const DType usual = argument.role == Role::kOutput ? natural_dtype(test_case, operand)
-                                                       : first.dtype;
+    const DType usual =
+        argument.role == Role::kOutput ? natural_dtype(test_case, operand) : first.dtype;
     if (operand.dtype == usual) continue;
     return fmt::format("with {} of {}, {} must be {}, since the definition lacks 'promotes: true'",
                        first.argument->name, name_of(first.dtype), argument.name, name_of(usual));

@@ -90,7 +90,8 @@ void BackendRun::explain_a_missing_entry_point() {
   }
   if (op.is_tuned() || !op.is_shipped) return;
   const bool is_on_ascend = !op.support.empty() && !is_ascend(info.contract);
-  result.add_note(is_on_ascend ? "the backends torch and ascend have it" : "the backend torch has it");
+  result.add_note(is_on_ascend ? "the backends torch and ascend have it"
+                               : "the backend torch has it");
 }
 
 void BackendRun::time_round() {
@@ -157,7 +158,8 @@ std::string replay_command(const PackedCase& packed, const RunSettings& settings
   for (const PackedCase& before : earlier) add("--case", before.id);
   add("--case", packed.id);
   std::vector<std::string> files = packed.op->files;
-  for (const PackedCase& before : earlier) files.insert(files.end(), before.op->files.begin(), before.op->files.end());
+  for (const PackedCase& before : earlier)
+    files.insert(files.end(), before.op->files.begin(), before.op->files.end());
   for (auto file = files.begin(); file != files.end(); ++file) {
     if (std::find(files.begin(), file, *file) == file) add("--operators", *file);
   }

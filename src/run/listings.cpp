@@ -44,9 +44,10 @@ bool report_plan(const Plan& plan, std::string_view hint) {
     return false;
   }
   if (!plan.unavailable.empty()) {
-    log_info(fmt::format("{} left out, which the backend neither has nor is held to; see "
-                         "'opgauge backends'",
-                         counted(std::ssize(plan.unavailable), "operator")));
+    log_info(
+        fmt::format("{} left out, which the backend neither has nor is held to; see "
+                    "'opgauge backends'",
+                    counted(std::ssize(plan.unavailable), "operator")));
   }
   if (plan.left_out > 0) {
     log_info(fmt::format("{} cases; unsupported combinations left out: {}{}", plan.cases.size(),

@@ -59,7 +59,8 @@ std::string promises_of(const Op& op) {
   if (op.is_declared) return "every backend, since a definition of yours declares it";
   std::vector<std::string> parts;
   for (const auto& [product, lacks] : op.support)
-    parts.push_back(kContractNames[product] + (lacks.empty() ? "" : " (no " + names_of(lacks) + ")"));
+    parts.push_back(kContractNames[product] +
+                    (lacks.empty() ? "" : " (no " + names_of(lacks) + ")"));
   if (op.is_shipped) parts.emplace_back("torch");
   return join(parts, ", ");
 }
@@ -88,7 +89,8 @@ std::string describe_definition(const Op& op) {
   if (op.formulas.empty())
     add("formula", op.family == Family::kNone ? "none, so values are unchecked" : "hand-written");
   if (op.result != ResultRule::kFormula)
-    add("result", op.result == ResultRule::kArgument ? "as its argument says" : kResultNames[op.result]);
+    add("result",
+        op.result == ResultRule::kArgument ? "as its argument says" : kResultNames[op.result]);
   if (op.promotes) add("promotes", "tensors of different dtypes may meet");
   if (!op.broadcasts) add("broadcasts", "not promised");
   if (op.in_place) add("in place", "inplace_" + op.name);
@@ -111,7 +113,8 @@ std::string describe_definition(const Op& op) {
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names) {
   std::vector<std::string> parts;
   for (const std::string& name : names)
-    parts.push_back(describe_definition(*parse_at({"ops"}, [&] { return &catalogue.parse(name); })));
+    parts.push_back(
+        describe_definition(*parse_at({"ops"}, [&] { return &catalogue.parse(name); })));
   if (!names.empty()) return OutputFile::standard_output().write(join(parts, "\n"));
   std::vector<RowCells> rows;
   for (const Op& op : catalogue.ops()) {

@@ -171,13 +171,14 @@ bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervis
 // A peer such as PyTorch has more operators than the backend beside it, and adds none to `all`. A
 // library that is given by its path does, so that a build which gains or loses one is seen.
 bool is_available(const Op& op, const std::vector<RemoteBackend>& backends) {
-  const auto has_it = [&](const RemoteBackend& backend) { 
+  const auto has_it = [&](const RemoteBackend& backend) {
     return backend.info().entry_points.contains(op.symbol);
   };
   const auto needs_it = [&](const RemoteBackend& backend) {
     const Product contract = backend.info().contract;
     const bool is_peer = contract == Product::kTorch && !op.is_tuned() && !op.is_declared;
-    return (is_held_to(op, contract) && !is_peer) || (is_path(backend.spec().source) && has_it(backend));
+    return (is_held_to(op, contract) && !is_peer) ||
+           (is_path(backend.spec().source) && has_it(backend));
   };
   return std::ranges::all_of(backends, has_it) || std::ranges::any_of(backends, needs_it);
 }
@@ -196,7 +197,8 @@ Plan plan_for(const Selection& selection, const Catalogue& catalogue,
 
 bool run(const RunOptions& options) {
   const OutputOptions& output = options.output;
-  Plan plan = plan_for(options.selection, options.catalogue, options.backends, options.backend_options);
+  Plan plan =
+      plan_for(options.selection, options.catalogue, options.backends, options.backend_options);
   reject_idle_floors(plan);
   // This check only saves the time that backends take to open. RunFolder repeats it under the lock.
   if (output.out && output.has_folder() && output.earlier == EarlierRun::kRefuse)

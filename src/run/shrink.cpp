@@ -20,7 +20,8 @@ Choices choices_of(const Case& test_case) {
     const Argument& declared = test_case.op->arguments[test_case.index_of(operand)];
     // The end of a stepped range is left to follow the shape too.
     const bool follows = rules_of(test_case.op->family).terms_at_the_end && declared.name == "end";
-    if ((declared.has_value() || declared.is_optional) && !follows) choice.value = operand.literal();
+    if ((declared.has_value() || declared.is_optional) && !follows)
+      choice.value = operand.literal();
     if (!operand.alias) continue;
     choice.alias = test_case.op->arguments[*operand.alias].name;
     choice.layout.reset();

@@ -27,8 +27,9 @@ class RightOutput {
     const DType part = part_of(output_.dtype);
     std::vector<std::byte> bytes(values_.size() * size_of(output_.dtype));
     for (size_t i = 0; i < values_.size(); ++i) {
-      const std::array<uint64_t, 2> bits = {encode(part, i == index ? real_part : values_[i].real()),
-                                            encode(part, values_[i].imag())};
+      const std::array<uint64_t, 2> bits = {
+          encode(part, i == index ? real_part : values_[i].real()),
+          encode(part, values_[i].imag())};
       store_low_bytes(std::span(bits).first(size_of(output_.dtype) / size_of(part)), size_of(part),
                       &bytes[i * size_of(output_.dtype)], size_of(part));
     }

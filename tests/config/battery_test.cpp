@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-
-
 #include "config/case_builder.h"
 #include "config/plan_of.h"
 
@@ -17,7 +15,8 @@ using testing::Not;
 std::vector<std::string> battery_ids(const std::string& definition, const std::string& keys) {
   const Catalogue catalogue = catalogue_of(definition);
   std::vector<std::string> ids;
-  for (const PlannedCase& planned : plan_of("{op: all, " + keys + "}", "a.yaml", {}, catalogue).cases)
+  for (const PlannedCase& planned :
+       plan_of("{op: all, " + keys + "}", "a.yaml", {}, catalogue).cases)
     ids.push_back(planned.id);
   return ids;
 }
@@ -38,7 +37,8 @@ TEST(Battery, KeepsAnInputInItsDomain) {
   const Catalogue catalogue = catalogue_of(
       " A: {args: {x: tensor, d: tensor, y: output}, dtypes: int32, domain: {d: 1..inf}, "
       "formula: x // d}");
-  for (const PlannedCase& planned : plan_of("{op: a, battery: all}", "a.yaml", {}, catalogue).cases) {
+  for (const PlannedCase& planned :
+       plan_of("{op: a, battery: all}", "a.yaml", {}, catalogue).cases) {
     const DataSpec data = planned.to_case()["d"].data;
     EXPECT_TRUE(data.is_range() && data.first >= 1) << planned.id;
   }

@@ -50,7 +50,8 @@ TEST(Expansion, VisitsOrLeavesOutEachCombinationThatWasCounted) {
                                                 {"shapes", "1..8, 5x5"},
                                                 {"weight", "0, 1"}});
   int64_t visited = 0;
-  const Expansion expansion = expand(sweep, select_ops(sweep, shipped_ops()).ops, [&](const Case&) { ++visited; });
+  const Expansion expansion =
+      expand(sweep, select_ops(sweep, shipped_ops()).ops, [&](const Case&) { ++visited; });
   EXPECT_EQ(count_combinations(sweep, select_ops(sweep, shipped_ops()).ops), 30);
   EXPECT_EQ(visited, 20);
   EXPECT_EQ(expansion.cases, 20);

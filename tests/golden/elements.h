@@ -36,9 +36,8 @@ void for_each_element(const Case& test_case, Visitor visit,
       const Expected<Real> expected = block.expected[0];
       ElementValues element{{}, i};
       for (const Values<Real>& input : block.elements.inputs) element.inputs.emplace_back(input[0]);
-      visit(element,
-            Expected<Number>{expected.value, expected.strict, expected.formula, expected.traits,
-                             expected.below});
+      visit(element, Expected<Number>{expected.value, expected.strict, expected.formula,
+                                      expected.traits, expected.below});
     }
   };
   needs_long_double(test_case) ? walk(0.0L) : walk(0.0);

@@ -13,8 +13,8 @@ TEST(Messages, ACaseTravelsWithItsOperatorWhateverItsIdSays) {
   sent.id = "any text / at all";
   const PackedCase packed = pack(sent);
   const CheckOptions options{.seed = 5, .dump_folder = "a/b=\xFF"};
-  const auto request = std::get<CaseRequest>(
-      parse_request(to_bytes(CaseRequest{packed.op->symbol, *packed.op, packed.id, packed.operands, options})));
+  const auto request = std::get<CaseRequest>(parse_request(
+      to_bytes(CaseRequest{packed.op->symbol, *packed.op, packed.id, packed.operands, options})));
   const Case got = PackedCase{&request.op.value(), request.case_id, request.operands}.to_case();
   EXPECT_EQ(got.id, sent.id);
   EXPECT_EQ(got.op->symbol, "aclnnLtScalar");

@@ -62,7 +62,8 @@ TEST(Catalogue, AMistakeIsReportedWithItsPlace) {
   const std::vector<std::pair<std::string, const char*>> table = {
       {sound + "  famly: sinc", "ops.yaml:5:3: unknown key 'famly'; did you mean 'family'?"},
       {sound + "  data: {z: special}", "ops.yaml:5:10: unknown argument 'z'"},
-      {sound + "  in_place: true", "ops.yaml:5:13: an in-place form needs one output, and an input"},
+      {sound + "  in_place: true",
+       "ops.yaml:5:13: an in-place form needs one output, and an input"},
       {sound + " a: {args: {y: output}, dtypes: fp32}", "ops.yaml:5:2: 'a' is defined twice"},
       {" A: {args: {x: tensor}, dtypes: fp32}", "ops.yaml:2:6: no argument is an 'output'"},
       {" A: {args: {a_b: tensor, ab: output}}", "'ab' differs from an earlier argument only in"},

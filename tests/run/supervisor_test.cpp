@@ -43,8 +43,9 @@ class Scheduling : public testing::Test {
     Reply ask(const Request& request, double /*timeout_seconds*/) override {
       const auto* asked = std::get_if<CaseRequest>(&request);
       if (asked == nullptr) return {.info = BackendInfo{}};
-      const int64_t length =
-          PackedCase{shipped_ops().find(asked->symbol), "", asked->operands}.to_case().output_elements();
+      const int64_t length = PackedCase{shipped_ops().find(asked->symbol), "", asked->operands}
+                                 .to_case()
+                                 .output_elements();
       const bool is_check = std::holds_alternative<CheckOptions>(asked->task);
       test_.log_.push_back(fmt::format("{}:{} {}", label_, is_check ? "check" : "time", length));
       if (!is_check) return {.round = Round{.kernel_us = {10}, .roof_us = {}, .prepare_us = {1}}};

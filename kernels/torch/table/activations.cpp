@@ -89,7 +89,8 @@ OPERATOR(EluBackward,
          ATEN(elu_backward, gradOutput, alpha, scale, inputScale, isResult, selfOrResult),
          TENSOR(gradOutput), SCALAR(alpha), SCALAR(scale), SCALAR(inputScale), BOOL(isResult),
          TENSOR(selfOrResult));
-OPERATOR(FastGeluBackward, fast_gelu_backward(gradOutput, self), WIDE_TENSOR(gradOutput), WIDE_TENSOR(self));
+OPERATOR(FastGeluBackward, fast_gelu_backward(gradOutput, self), WIDE_TENSOR(gradOutput),
+         WIDE_TENSOR(self));
 OPERATOR(GeluBackward, ATEN(gelu_backward, gradOutput, self, "tanh"), TENSOR(gradOutput),
          TENSOR(self));
 OPERATOR(GeluBackwardV2, gelu_backward_v2(out, gradOutput, self, approximate), TENSOR(gradOutput),

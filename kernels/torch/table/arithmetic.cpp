@@ -42,11 +42,12 @@ WITH_INPLACE(Addcdiv, ATEN(addcdiv, self, tensor1, tensor2, value), TENSOR(self)
              TENSOR(tensor2), SCALAR(value));
 WITH_INPLACE(Addcmul, ATEN(addcmul, self, tensor1, tensor2, value), TENSOR(self), TENSOR(tensor1),
              TENSOR(tensor2), SCALAR(value));
-OPERATOR(MaskedScale, self.mul(mask).mul(scale), WIDE_TENSOR(self), WIDE_TENSOR(mask), FLOAT(scale));
+OPERATOR(MaskedScale, self.mul(mask).mul(scale), WIDE_TENSOR(self), WIDE_TENSOR(mask),
+         FLOAT(scale));
 // The ranks of scale and bias already say what numAxes and scaleFromBlob say.
-SHAPED_OPERATOR(Scale, scale_shape, bias ? x.mul(scale).add(*bias) : x.mul(scale).add(0), WIDE_TENSOR(x),
-                WIDE_TENSOR(scale), OPTIONAL_TENSOR(bias), INT64(axis), INT64(numAxes),
-                BOOL(scaleFromBlob));
+SHAPED_OPERATOR(Scale, scale_shape, bias ? x.mul(scale).add(*bias) : x.mul(scale).add(0),
+                WIDE_TENSOR(x), WIDE_TENSOR(scale), OPTIONAL_TENSOR(bias), INT64(axis),
+                INT64(numAxes), BOOL(scaleFromBlob));
 
 WITH_INPLACE(Div, ATEN(div, self, other), TENSOR(self), TENSOR(other));
 WITH_INPLACE(Divs, ATEN(div, self, other), TENSOR(self), NUMBER(other));

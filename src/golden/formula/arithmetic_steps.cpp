@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "golden/formula/steps.h"
 
 namespace opgauge {
@@ -36,10 +38,26 @@ OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Roun
                                            ColumnBuffer<Real>& __restrict out) {
   const Column<Real> a = in.columns[0];
   const Column<Real> b = in.columns[1];
-  // One loop would be too intricate for the vectoriser.
   for (size_t i = 0; i < in.count; ++i) {
     out.value[i] = Operation::of(a.value[i], b.value[i]);
-    out.set(i, Operation::of(a[i], b[i]));
+    const Real w = Operation::of(a.low[i], b.low[i]);
+    const Real x = Operation::of(a.low[i], b.high[i]);
+    const Real y = Operation::of(a.high[i], b.low[i]);
+    const Real z = Operation::of(a.high[i], b.high[i]);
+    out.set(i, {smaller(w, x, y, z), larger(w, x, y, z), larger(a.doubt[i], b.doubt[i])});
+  }
+  // The corners say all, except at an infinity, NaN, a pole, or a zero whose sign is in doubt. The
+  // full rules cannot be vectorised, so only those elements get them.
+  const auto is_usual = [&](size_t i) {
+    const Real width = (a.high[i] - a.low[i]) + (b.high[i] - b.low[i]);
+    const Real divisors = std::is_same_v<Operation, Quotient> ? b.low[i] * b.high[i] : 1;
+    const Real ends = width == 0 ? 1 : std::abs(out.low[i] * out.high[i]);
+    return smaller(ends, divisors) + 0 * width > 0;
+  };
+  int64_t unusual = 0;
+  for (size_t i = 0; i < in.count; ++i) unusual += is_usual(i) ? 0 : 1;
+  for (size_t i = 0; i < in.count && unusual > 0; ++i) {
+    if (!is_usual(i)) out.set(i, Operation::of(a[i], b[i]));
   }
   for (size_t i = 0; i < in.count; ++i) {
     const Interval<Real> exact{out.low[i], out.high[i]};

@@ -67,8 +67,7 @@ class DiscArithmetic {
 
   // Four products and two sums are within sqrt(5) / 2 ULP, and within 1.5 among the subnormals.
   D product(D a, D b) const {
-    const Real radius =
-        a.radius * (std::abs(b.centre) + b.radius) + b.radius * std::abs(a.centre);
+    const Real radius = a.radius * (std::abs(b.centre) + b.radius) + b.radius * std::abs(a.centre);
     return rounded({a.centre * b.centre, radius}, 1.5);
   }
 
@@ -79,7 +78,8 @@ class DiscArithmetic {
     const auto is_normal = [&](Real x) {
       return x > format_.min_normal / format_.epsilon && x < format_.max / 2;
     };
-    const bool fits = is_normal(size * size) && (a.centre == Z() || is_normal(size * std::abs(a.centre)));
+    const bool fits =
+        is_normal(size * size) && (a.centre == Z() || is_normal(size * std::abs(a.centre)));
     if (!fits || !(b.radius < size / 2)) return {centre, kUnknown};
     return rounded({centre, (a.radius + std::abs(centre) * b.radius) / (size - b.radius)},
                    kFunctionUlps);
@@ -96,7 +96,8 @@ class DiscArithmetic {
     if (!std::isfinite(std::abs(a.centre)) || !(a.radius < kSmall)) return {centre, kUnknown};
     Real moved = 0;
     for (const Z direction : {Z(1), Z(-1), Z(0, 1), Z(0, -1)}) {
-      if (a.radius > 0) moved = larger(std::abs(f(a.centre + a.radius * direction) - centre), moved);
+      if (a.radius > 0)
+        moved = larger(std::abs(f(a.centre + a.radius * direction) - centre), moved);
     }
     if (!(moved <= kSmall * larger(std::abs(centre), floor))) return {centre, kUnknown};
     return rounded({centre, Real(1.2) * moved}, 2 * kFunctionUlps, floor);
@@ -135,13 +136,15 @@ Column<Real> complex_step(const Step& step, const StepInputs<Real>& in, const Fl
     if (step.kind == Kind::kBool) {
       const Real reach = a.radius + b.radius;
       const bool is_certain = reach == 0 || std::abs(a.centre - b.centre) > reach;
-      const Real value = out.value[i] = (a.centre == b.centre) == (step.primitive == Primitive::kEqual);
+      const Real value = out.value[i] =
+          (a.centre == b.centre) == (step.primitive == Primitive::kEqual);
       out.set(i, is_certain ? Interval<Real>{value, value} : Interval<Real>{0, 1});
       continue;
     }
-    const auto [centre, radius] = step.primitive == Primitive::kWhere
-                                      ? either(in.columns[0][i], a.centre.real() != 0, b, operand(2))
-                                      : arithmetic.apply(step.primitive, a, b);
+    const auto [centre, radius] =
+        step.primitive == Primitive::kWhere
+            ? either(in.columns[0][i], a.centre.real() != 0, b, operand(2))
+            : arithmetic.apply(step.primitive, a, b);
     const Real value = out.value[i] = centre.real();
     if (step.kind == Kind::kComplex) {
       out.set(i, {centre.imag(), radius});

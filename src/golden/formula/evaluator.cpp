@@ -14,7 +14,8 @@ OPGAUGE_VECTORIZE bool reaches_past(Real limit, const Column<Real> column, size_
     return (std::abs(x) >= limit) & (std::abs(x) < Interval<Real>::kInfinity);
   };
   int64_t found = 0;
-  for (size_t i = 0; i < count; ++i) found += (is_past(column.low[i]) | is_past(column.high[i])) ? 1 : 0;
+  for (size_t i = 0; i < count; ++i)
+    found += (is_past(column.low[i]) | is_past(column.high[i])) ? 1 : 0;
   return found > 0;
 }
 
@@ -124,7 +125,8 @@ Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBl
   const bool is_complex = step.kind == Kind::kComplex;
   if (plan.is_uniform) {
     out.value[0] = static_cast<Real>(plan.value);
-    const Interval<Real> range{static_cast<Real>(plan.range.low), static_cast<Real>(plan.range.high)};
+    const Interval<Real> range{static_cast<Real>(plan.range.low),
+                               static_cast<Real>(plan.range.high)};
     const Real width = range.low < range.high ? range.high - range.low : 0;
     out.set(0, is_complex ? Interval<Real>{0, width} : range);
     return out.column();
@@ -195,7 +197,8 @@ void Evaluator::mark_conversions(const ElementBlock<Real>& elements,
   }
 }
 
-template void Evaluator::mark_conversions(const ElementBlock<double>&, ExpectedBlock<double>&) const;
+template void Evaluator::mark_conversions(const ElementBlock<double>&,
+                                          ExpectedBlock<double>&) const;
 template void Evaluator::mark_conversions(const ElementBlock<long double>&,
                                           ExpectedBlock<long double>&) const;
 template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow) const;

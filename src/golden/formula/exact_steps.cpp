@@ -12,7 +12,8 @@ OPGAUGE_VECTORIZE Column<Real> map_exactly(const StepInputs<Real> in,
                                            ColumnBuffer<Real>& __restrict out, OfValues of_values,
                                            OfIntervals of_intervals) {
   const auto [a, b, c] = in.columns;
-  for (size_t i = 0; i < in.count; ++i) out.value[i] = of_values(a.value[i], b.value[i], c.value[i]);
+  for (size_t i = 0; i < in.count; ++i)
+    out.value[i] = of_values(a.value[i], b.value[i], c.value[i]);
   if (a.has_points() && b.has_points() && c.has_points()) return out.points();
   for (size_t i = 0; i < in.count; ++i) out.set(i, of_intervals(a[i], b[i], c[i]));
   return out.column();

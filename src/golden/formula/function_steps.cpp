@@ -66,8 +66,8 @@ class FunctionRange {
   OPGAUGE_VECTORIZE void from_ends(const PerElement<Real>& at_low,
                                    const PerElement<Real>& at_high) {
     const Interval<Real> domain = domain_of<Real>(primitive_);
-    const bool grows_fast = (primitive_ >= kExp && primitive_ <= kExpm1) || primitive_ == kSinh ||
-                            primitive_ == kCosh;
+    const bool grows_fast =
+        (primitive_ >= kExp && primitive_ <= kExpm1) || primitive_ == kSinh || primitive_ == kCosh;
     const Real limit = grows_fast ? Interval<Real>::kInfinity : 0;
     const Column<Real> x = x_;
     ColumnBuffer<Real>& out = out_;
@@ -130,7 +130,8 @@ Interval<Real> powers(Interval<Real> base, Interval<Real> exponent) {
   if (base.low < 0 && exponent.low < exponent.high && std::ceil(exponent.low) <= exponent.high)
     return Interval<Real>::anything();
   Interval<Real> result = over_corners(base, exponent, power);
-  if (base.has_both_signs()) result = hull(result, over_corners<Real>({-0.0, 0.0}, exponent, power));
+  if (base.has_both_signs())
+    result = hull(result, over_corners<Real>({-0.0, 0.0}, exponent, power));
   // NaN ** 0 and 1 ** NaN are 1.
   if ((base.may_be_nan() && exponent.holds_zero()) ||
       (exponent.may_be_nan() && base.low <= 1 && base.high >= 1)) {
@@ -142,7 +143,8 @@ Interval<Real> powers(Interval<Real> base, Interval<Real> exponent) {
 
 template <class Real>
 Interval<Real> angles(Interval<Real> y, Interval<Real> x) {
-  const Interval<Real> corners = over_corners(y, x, [](Real a, Real b) { return std::atan2(a, b); });
+  const Interval<Real> corners =
+      over_corners(y, x, [](Real a, Real b) { return std::atan2(a, b); });
   constexpr Real kPi = std::numbers::pi_v<Real>;
   const bool meets_the_cut = y.has_both_signs() && x.low <= 0;
   return meets_the_cut ? Interval<Real>{-kPi, kPi, corners.doubt} : corners;
@@ -155,8 +157,9 @@ void apply_to_pairs(Primitive primitive, const StepInputs<Real>& in, ColumnBuffe
   for (size_t i = 0; i < in.count; ++i) {
     const Real x = a.value[i];
     const Real y = b.value[i];
-    const Real value = out.value[i] =
-        primitive == kPower ? std::pow(x, y) : (primitive == kAtan2 ? std::atan2(x, y) : length(x, y));
+    const Real value = out.value[i] = primitive == kPower
+                                          ? std::pow(x, y)
+                                          : (primitive == kAtan2 ? std::atan2(x, y) : length(x, y));
     const auto is_just = [](Interval<Real> range, Real point) {
       return range.is_point() && range.low == point && !range.has_both_signs();
     };

@@ -6,8 +6,8 @@
 #include "base/vectorize.h"
 #include "tensor/float_format.h"
 
-// This is interval arithmetic on the real line with its two infinities, and NaN. No function here
-// has a branch that would keep a loop from being vectorised.
+// This is interval arithmetic on the real line with its two infinities, and NaN. The functions
+// avoid branches, so that loops over them can be vectorised.
 namespace opgauge {
 
 // An Interval holds every value that a step can have. If the value must be NaN, so are both ends.

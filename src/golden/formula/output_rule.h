@@ -71,7 +71,8 @@ class OutputRule {
       expected.traits |= trait_if(is_open || is_surprising, kMayOverflow);
       return expected;
     }
-    if (limit > range.low && range.high > -limit) return {value, kUnjudged, kUnjudged, kMayOverflow};
+    if (limit > range.low && range.high > -limit)
+      return {value, kUnjudged, kUnjudged, kMayOverflow};
     const bool is_ambiguous =
         std::isnan(value) ? !std::isnan(range.low) || !std::isnan(other.low) : is_surprising;
     return {.value = value, .traits = trait_if(is_ambiguous, kAnyNonFinite)};
