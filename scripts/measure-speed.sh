@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures the kernels, a call and the tool, for docs/performance.md. Run it on an idle machine.
 #
-#   scripts/measure-speed.sh [kernels] [calls] [tool]    all three by default
+#   scripts/measure-speed.sh [kernels] [calls] [tool] [catalogue]    all four by default
 #
 # BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/torch.md.
 set -euo pipefail
@@ -72,7 +72,14 @@ measure_tool() {
   job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict
 }
 
-choose_parts 'kernels calls tool' "$@"
+measure_catalogue() {
+  cmake --build "$build_dir" --target judge_benchmark >&2
+  "$build_dir/tests/bin/judge_benchmark" --benchmark_min_time=2 {gelu,sinc,lerps,gelu_v2}/fp32/2^24
+  backend=torch job "fp32 gelu on 2^28 elements, in 2 GiB of tensors" --op gelu --shape 2^28
+  backend=torch job "The catalogue" catalogue
+}
+
+choose_parts 'kernels calls tool catalogue' "$@"
 install_packages measure
 "$root/scripts/build.sh" "$backend" torch tests
 mkdir -p "$results"

@@ -1,3 +1,4 @@
+find_package(benchmark REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_library(MPC_LIBRARY mpc REQUIRED)
@@ -31,6 +32,12 @@ list(FILTER unit_sources EXCLUDE REGEX "/(e2e|kernels)/[^/]*$")
 opgauge_add_test(unit_test SOURCES ${unit_sources}
   LIBRARIES opgauge_core ${MPC_LIBRARY} ${MPFR_LIBRARY})
 target_compile_definitions(unit_test PRIVATE BUILD_DIR="${CMAKE_BINARY_DIR}")
+
+# scripts/measure-speed.sh builds and runs this.
+add_executable(judge_benchmark EXCLUDE_FROM_ALL check/judge_benchmark.cpp)
+set_target_properties(judge_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
+target_include_directories(judge_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(judge_benchmark PRIVATE opgauge_core benchmark::benchmark)
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 opgauge_add_test(e2e_test SOURCES ${e2e_sources} LIBRARIES opgauge_core)

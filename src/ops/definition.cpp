@@ -149,12 +149,15 @@ class DefinitionReader {
     op_.promotes |= op_.result == ResultRule::kPromoted;
   }
 
-  Formula read_formula(const MapEntry& entry, const Formula* prefix = nullptr) const {
+  // The formula of a deviation continues the operator's, and concerns only its own dtypes.
+  Formula read_formula(const MapEntry& entry, const KnownDeviation* deviation = nullptr) const {
     require_decoded(*entry.value, file_.source());
     const std::string text = file_.parse(entry, [](const std::string& whole) { return whole; });
     try {
-      Formula formula = parse_formula(text, names_in(op_), prefix);
-      check_types(formula);
+      Formula formula =
+          parse_formula(text, names_in(op_), deviation != nullptr ? op_.formulas.data() : nullptr);
+      const bool is_limited = deviation != nullptr && !deviation->dtypes.empty();
+      check_types(formula, is_limited ? deviation->dtypes : op_.arguments[op_.first_tensor].dtypes);
       return formula;
     } catch (const FormulaError& error) {
       throw InputError(file_.place_of(*entry.value, text, error.offset), error.what());
@@ -162,7 +165,7 @@ class DefinitionReader {
   }
 
   // The formula must suit each dtype, and each optional argument must be able to be left out.
-  void check_types(const Formula& formula) const {
+  void check_types(const Formula& formula, const DTypes& dtypes) const {
     const auto check = [&](const Case& test_case) {
       for (const Operand* output : test_case.outputs()) {
         Program program = program_of(test_case, formula, *output);
@@ -170,7 +173,6 @@ class DefinitionReader {
           assign_kinds(program, test_case, *common);
       }
     };
-    const DTypes& dtypes = op_.arguments[op_.first_tensor].dtypes;
     for (size_t i = 0; i < dtypes.size(); ++i) {
       if (i == 0 || kind_of(dtypes[i]) != kind_of(dtypes[i - 1])) check(usual_case(op_, dtypes[i]));
     }
@@ -278,9 +280,8 @@ class DefinitionReader {
     keys.take("on", [&](const MapEntry& list) { deviation.products = read_products(list); });
     keys.take("dtypes",
               [&](const MapEntry& list) { deviation.dtypes = read_dtype_list(file_, list); });
-    keys.take("error", [&](const MapEntry& entry) {
-      deviation.error = read_formula(entry, &op_.formulas.front());
-    });
+    keys.take("error",
+              [&](const MapEntry& entry) { deviation.error = read_formula(entry, &deviation); });
     keys.take("native",
               [&](const MapEntry& entry) { deviation.is_native = file_.parse(entry, parse_flag); });
     take_text("reason", deviation.reason);

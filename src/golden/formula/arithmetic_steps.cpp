@@ -1,24 +1,37 @@
-#include <type_traits>
+#include <limits>
+#include <utility>
 
 #include "golden/formula/steps.h"
 
 namespace opgauge {
 namespace {
 
-// Each operation gives its exact result on values or on intervals, and tells whether Real holds a
-// result without error.
+template <class Operation, class Real>
+std::pair<Real, Real> ends_by_corners(Interval<Real> a, Interval<Real> b) {
+  const Real w = Operation::of(a.low, b.low);
+  const Real x = Operation::of(a.low, b.high);
+  const Real y = Operation::of(a.high, b.low);
+  const Real z = Operation::of(a.high, b.high);
+  return {smaller(w, x, y, z), larger(w, x, y, z)};
+}
+
+// Each operation gives its exact result on values or on intervals, and more quickly the ends of
+// that result for finite intervals. It also tells whether Real holds a result without error.
 struct Sum {
   static auto of(auto a, auto b) { return a + b; }
+  static auto ends(auto a, auto b) { return std::pair(a.low + b.low, a.high + b.high); }
   static bool is_exact(auto a, auto b, auto sum) { return (sum - a == b) & (sum - b == a); }
 };
 
 struct Difference {
   static auto of(auto a, auto b) { return a + -b; }
+  static auto ends(auto a, auto b) { return Sum::ends(a, -b); }
   static bool is_exact(auto a, auto b, auto difference) { return Sum::is_exact(a, -b, difference); }
 };
 
 struct Multiple {
   static auto of(auto a, auto b) { return a * b; }
+  static auto ends(auto a, auto b) { return ends_by_corners<Multiple>(a, b); }
   // Double is used for operands of 24 bits at most, so it holds their product.
   static bool is_exact(double /*a*/, double /*b*/, double /*product*/) { return true; }
   static bool is_exact(long double a, long double b, long double product) {
@@ -29,47 +42,58 @@ struct Multiple {
 // A library may multiply by a reciprocal, so even 6 / 3 need not be exact.
 struct Quotient {
   static auto of(auto a, auto b) { return a / b; }
+  // The corners do not show a pole between them.
+  static auto ends(auto a, auto b) {
+    const auto [low, high] = ends_by_corners<Quotient>(a, b);
+    return std::pair(low, b.low * b.high > 0 ? high : a.kInfinity);
+  }
   static bool is_exact(auto a, auto /*b*/, auto /*quotient*/) { return a == 0; }
 };
 
 // A result that the working type holds, from operands without error, has no error.
 template <class Operation, class Real>
+Interval<Real> rounded_result(Interval<Real> a, Interval<Real> b, const Rounding& rounding) {
+  const Interval<Real> exact = Operation::of(a, b);
+  const bool stays = a.low == a.high && b.low == b.high &&
+                     rounding.format.round(exact.low) == exact.low &&
+                     Operation::is_exact(a.low, b.low, exact.low);
+  return stays ? exact : rounding(exact);
+}
+
+// This is rounded_result() for every element. The loop knows only ordinary numbers, so that it is
+// short and can be vectorised. It marks any other element, which then gets the full rules.
+template <class Operation, class Real>
 OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Rounding rounding,
                                            ColumnBuffer<Real>& __restrict out) {
   const Column<Real> a = in.columns[0];
   const Column<Real> b = in.columns[1];
+  const FloatFormat& format = rounding.format;
+  const Real splitter = 1 + format.epsilon / std::numeric_limits<Real>::epsilon();
+  int64_t marked = 0;
   for (size_t i = 0; i < in.count; ++i) {
     out.value[i] = Operation::of(a.value[i], b.value[i]);
-    const Real w = Operation::of(a.low[i], b.low[i]);
-    const Real x = Operation::of(a.low[i], b.high[i]);
-    const Real y = Operation::of(a.high[i], b.low[i]);
-    const Real z = Operation::of(a.high[i], b.high[i]);
-    out.set(i, {smaller(w, x, y, z), larger(w, x, y, z), larger(a.doubt[i], b.doubt[i])});
-  }
-  // The corners say all, except at an infinity, NaN, a pole, or a zero whose sign is in doubt. The
-  // full rules cannot be vectorised, so only those elements get them.
-  const auto is_usual = [&](size_t i) {
+    const auto [low, high] = Operation::ends(a[i], b[i]);
     const Real width = (a.high[i] - a.low[i]) + (b.high[i] - b.low[i]);
-    const Real divisors = std::is_same_v<Operation, Quotient> ? b.low[i] * b.high[i] : 1;
-    const Real ends = width == 0 ? 1 : std::abs(out.low[i] * out.high[i]);
-    return smaller(ends, divisors) + 0 * width > 0;
-  };
-  int64_t unusual = 0;
-  for (size_t i = 0; i < in.count; ++i) unusual += is_usual(i) ? 0 : 1;
-  for (size_t i = 0; i < in.count && unusual > 0; ++i) {
-    if (!is_usual(i)) out.set(i, Operation::of(a[i], b[i]));
+    // Veltkamp's split rounds a normal number to the working type.
+    const Real nearest = low * splitter - (low * splitter - low);
+    const Real change = Operation::is_exact(a.low[i], b.low[i], low) ? std::abs(nearest - low) : 1;
+    const Real reach = larger(std::abs(low), std::abs(high));
+    const Real most = width + change == 0 ? 0 : rounding.ulps * format.epsilon * binade(reach);
+    out.low[i] = low - smaller(most, rounding.share * std::abs(low));
+    out.high[i] = high + smaller(most, rounding.share * std::abs(high));
+
+    const Real least = width + reach + change == 0 ? 1 : smaller(std::abs(low), std::abs(high));
+    const Real doubt = (a.doubt[i] + b.doubt[i]) * format.max + 0 * width;
+    const Real size = least >= format.min_normal ? reach + doubt : format.max;
+    const Real mark = out.doubt[i] = size < format.max / 2 ? 0 : 1;
+    marked += mark != 0 ? 1 : 0;
   }
-  for (size_t i = 0; i < in.count; ++i) {
-    const Interval<Real> exact{out.low[i], out.high[i]};
-    const Interval<Real> rounded = rounding(exact);
-    const Real width = (a.high[i] - a.low[i]) + (b.high[i] - b.low[i]);
-    const Real change = Operation::is_exact(a.low[i], b.low[i], exact.low)
-                            ? std::abs(rounding.format.round(exact.low) - exact.low)
-                            : 1;
-    out.low[i] = width + change == 0 ? exact.low : rounded.low;
-    out.high[i] = width + change == 0 ? exact.high : rounded.high;
+  for (size_t i = 0; i < in.count && marked > 0; ++i) {
+    if (out.doubt[i] != 0) out.set(i, rounded_result<Operation>(a[i], b[i], rounding));
   }
-  return out.column();
+  Column<Real> column = out.column();
+  column.is_ordinary = marked == 0;
+  return column;
 }
 
 // This is Python's %, whose result has the sign of the divisor.

@@ -13,6 +13,8 @@ struct Column {
   const Real* low;
   const Real* high;
   const Real* doubt;
+  // If this is set, every end is known to be a number that is far from overflow.
+  bool is_ordinary = false;
 
   // In a column of points, no element has any error, so only the values need to be computed.
   static Column of_points(const Real* values) { return {values, values, values, zeros()}; }

@@ -168,12 +168,13 @@ Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements,
     ColumnBuffer<Real>& out = buffers[i];
     StepInputs<Real> in{plan.is_uniform ? 1 : elements.count, {nothing, nothing, nothing}, {}};
     for (size_t k = 0; k < step.inputs().size(); ++k) {
-      in.columns[k] = columns[step.operands[k]];
-      in.kinds[k] = steps[step.operands[k]].kind;
+      in.columns.at(k) = columns[step.operands[k]];
+      in.kinds.at(k) = steps[step.operands[k]].kind;
     }
     Column<Real> column = step.inputs().empty() ? load(step, plan, elements, out)
                                                 : compute(step, in, plan.dtype, working, out);
-    const bool may_overflow = step.kind == Kind::kFloating && column.low == out.low.data();
+    const bool may_overflow =
+        step.kind == Kind::kFloating && column.low == out.low.data() && !column.is_ordinary;
     if (may_overflow && overflow == Overflow::kToInfinity) overflow_at(limit, in.count, out);
     if (may_overflow && !result.has_overflow)
       result.has_overflow = reaches_past(limit, column, in.count);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 #include <stdexcept>
 
@@ -88,6 +89,12 @@ Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnB
     case kMaximum:
       return map_rising(in, out, [](Real a, Real b) { return b != b ? b : larger(a, b); });
     case kWhere:
+      // A condition on scalars is the same for the whole block.
+      if (const Real* condition = in.columns[0].value;
+          in.columns[0].has_points() &&
+          std::equal(condition + 1, condition + in.count, condition)) {
+        return in.columns[*condition != 0 ? 1 : 2];
+      }
       return map_exactly(
           in, out, [](Real condition, Real a, Real b) { return condition != 0 ? a : b; },
           [](I condition, I a, I b) { return select(condition, a, b); });

@@ -14,6 +14,7 @@ struct Outcomes {
   ColumnBuffer<Real> finite;
   // Only the infinities and NaN in this buffer count.
   ColumnBuffer<Real> overflowed;
+  bool are_ordinary = false;
 };
 
 // An infinity that an overflow leaves is one more result, and does not bring in the numbers on the
@@ -23,6 +24,14 @@ OPGAUGE_VECTORIZE void add_outcomes(const Column<Real> column, size_t count,
                                     Outcomes<Real>& __restrict outcomes) {
   ColumnBuffer<Real>& finite = outcomes.finite;
   ColumnBuffer<Real>& overflowed = outcomes.overflowed;
+  if (column.is_ordinary && outcomes.are_ordinary) {
+    for (size_t i = 0; i < count; ++i) {
+      finite.low[i] = smaller(finite.low[i], column.low[i]);
+      finite.high[i] = larger(finite.high[i], column.high[i]);
+    }
+    return;
+  }
+  outcomes.are_ordinary = false;
   for (size_t i = 0; i < count; ++i) {
     const Interval<Real> known = finite.at(i);
     const Real least = larger(column.low[i], -column.high[i]);
@@ -165,6 +174,7 @@ class FormulaModel final : public GoldenModel {
     static thread_local const auto outcomes = std::make_unique<Outcomes<Real>>();
     copy_column(first.column, elements.count, outcomes->finite);
     copy_column(first.column, elements.count, outcomes->overflowed);
+    outcomes->are_ordinary = first.column.is_ordinary;
     for (const Evaluator& formula : formulas_) {
       bool has_overflow = first.has_overflow;
       if (&formula != &formulas_.front()) {
