@@ -3,7 +3,7 @@
 _opgauge() {
   local tool=$1 word=$2 previous=$3 choices
   case $previous in
-    --op) choices="all $("$tool" ops | awk 'NR > 1 && /^[a-z]/ { print $1 }')" ;;
+    --op) choices="all tuned $("$tool" ops | awk 'NR > 1 && /^[a-z]/ { print $1 }')" ;;
     --backend) choices='cpu cuda ascend torch' ;;
     --mode) choices='check time both' ;;
     --cache) choices='cold warm' ;;

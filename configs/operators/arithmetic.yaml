@@ -463,7 +463,7 @@ operators:
         dtypes: *complex
         error: inf if abs(self) > 1e18 or abs(self) < 1e-18 else 0
         reason: a negative power overflows on the way
-        example: pow_tensor_scalar/complex64/8/exponent=-1/data=special
+        example: pow_tensor_scalar/complex64/64/exponent=-1/data=constant(2e+38)
       - on: torch
         dtypes: [bf16, fp32, fp64]
         error: inf if abs(exponent) == 0.5 and signbit(self) and (self == 0 or self == -inf) else 0

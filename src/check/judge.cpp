@@ -159,7 +159,7 @@ class TypedJudge final : public Judge {
   void excuse_what_is_not_finite(const ElementBlock<Real>& elements,
                                  ExpectedBlock<Real>& expected) const {
     for (size_t i = 0; i < elements.count; ++i) {
-      bool is_finite = scalars_are_finite_ && !expected[i].has(kConvertsToInfinity);
+      bool is_finite = scalars_are_finite_ && !expected[i].has(kInnerOverflow);
       for (const Values<Real>& input : elements.inputs) {
         const Value<Real> value = input[i];
         is_finite = is_finite && std::isfinite(value.real()) && std::isfinite(value.imag());

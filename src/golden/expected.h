@@ -18,7 +18,7 @@ inline constexpr double kUnjudged = HUGE_VAL;
 enum Trait : uint32_t {
   kNoTraits = 0,
   kAnyNonFinite = 1,        // An infinity and NaN are both right, whatever `value` is.
-  kConvertsToInfinity = 2,  // An operand overflows the type that it is converted to.
+  kInnerOverflow = 2,  // An operand overflows when converted, or a step before the last does.
   kSignedZero = 4,          // `strict` tells 0 from -0 here.
   kNeverNegative = 8,       // A negative result is wrong, however wide the bounds are.
   kExactInfinity = 16,      // `strict` wants `value` itself, in spite of kAnyNonFinite.

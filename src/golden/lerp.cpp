@@ -42,7 +42,7 @@ struct LerpPromises {
             .traits = trait_if(is_copy & sign_is_settled, kSignedZero) |
                       trait_if(!is_finite & !reads_nan, kAnyNonFinite) |
                       trait_if(keeps_infinity, kExactInfinity) |
-                      (is_finite ? derived.traits & kMayOverflow : kNoTraits),
+                      (is_finite ? derived.traits & (kMayOverflow | kInnerOverflow) : kNoTraits),
             .below = is_finite ? larger(derived.below, slack * bound) + moved : 0};
   }
 };

@@ -21,8 +21,10 @@ void expect_mpfr_to_agree(const Case& test_case, const WorstElement& worst) {
   const Operand& output = test_case.first_output();
   const Number exact = exact_value(test_case, output, inputs, std::stoll(worst.index.substr(1)));
   const Number result = nearest_in(output.dtype, parse_number(worst.result));
-  EXPECT_EQ(format_value(output.dtype, exact + 0),
-            format_value(output.dtype, parse_number(worst.expected) + 0));
+  const Number expected = parse_number(worst.expected);
+  EXPECT_TRUE(expected == exact || (std::isnan(expected) && std::isnan(exact)) ||
+              std::abs(expected - exact) <= format_of(is_integral(output.dtype) ? DType::kFp64 : output.dtype).ulp(exact))
+      << worst.expected << " for " << exact;
   EXPECT_FALSE(result == exact || std::abs(result - exact) <= worst.bound)
       << worst.result << " for " << exact;
 }

@@ -69,13 +69,17 @@ class AwkwardNames : public testing::Test {
     Pad:
       args: {self: tensor, mode: int64, dtype: int32, name: bool, out_dtype: int8, out: output}
       dtypes: [fp16, fp32]
+      promotes: true
     One: {args: {x: tensor, dim: int64, out: output}, dtypes: fp32}
     Two: {args: {x: tensor, dim: int64, dims: int64, out: output}, dtypes: fp32}
     Where:
       args: {condition: tensor, self: tensor, other: tensor, out: output}
       dtypes: {self: [int8, fp32], condition: bool}
       in_place: true
-    Split: {args: {low: output, high: output, x: tensor, y: tensor}, dtypes: [fp16, fp32]})");
+    Split:
+      args: {low: output, high: output, x: tensor, y: tensor}
+      dtypes: [fp16, fp32]
+      promotes: true)");
   Keys keys_{catalogue_};
 };
 

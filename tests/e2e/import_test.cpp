@@ -54,7 +54,7 @@ TEST_F(Importing, SkippedRowsSurviveResumingAndSoaking) {
 TEST_F(Importing, ListNamesEachRowAndWarnsOfWhatItChanges) {
   write("a.csv",
         "op_name,input_shapes,input_dtypes,output_dtypes,input_data_ranges,rnages\n"
-        "sinc,[8],int8,fp32,\"(0,300)\"\nadd\n");
+        "sinc,[8],int8,fp32,\"(0,300)\"\nconv2d\n");
   const Result result = shell("opgauge list a.csv --format csv");
   EXPECT_THAT(result.table()["source"], ElementsAre("a.csv:2", "a.csv:3"));
   EXPECT_THAT(result.table()["reason"], ElementsAre("", HasSubstr("unknown operator")));

@@ -44,7 +44,7 @@ TEST_F(Installed, AProgramLinksThroughCMakeOrPkgConfig) {
 TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
   const Result result = in_tree(R"(source tree/share/bash-completion/completions/opgauge
       try() { COMP_WORDS=(opgauge "$@"); COMP_CWORD=$#; _opgauge opgauge "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"; }
-      try r; try compare --th; try run --op log; try fleet --format m)");
+      try r; try compare --th; try run --op logsp; try fleet --format m)");
   EXPECT_EQ(result.out, "run report\n--threshold\nlogspace\nmarkdown\n") << result.err;
 }
 

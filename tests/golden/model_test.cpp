@@ -263,7 +263,8 @@ TEST(GoldenModel, FormulaAllowsA16BitResultLittleMoreThanHalfAnUlp) {
       const Case test_case = case_from_id(id);
       for_each_element(test_case, [&](const auto&, const Expected<Number>& expected) {
         const FloatFormat& format = format_of(test_case.first_output().dtype);
-        EXPECT_GE(expected.formula, 0.5 * format.ulp(expected.value.real()));
+        // A derived bound stops just short of the odd neighbour of a tie.
+        EXPECT_GE(expected.formula, (0.5 - 0x1p-19) * format.ulp(expected.value.real()));
         EXPECT_LT(expected.formula, 0.53 * format.ulp(1.0001 * expected.value.real()));
       });
     }

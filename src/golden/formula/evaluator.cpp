@@ -150,7 +150,7 @@ Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBl
 
 template <class Real>
 Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements,
-                                       Overflow overflow) const {
+                                       Overflow overflow, uint32_t* traits) const {
   // A deque never moves its buffers, and memory grows with the formula but not with the tensors.
   static thread_local std::deque<ColumnBuffer<Real>> buffers;
   static thread_local std::vector<Column<Real>> columns;
@@ -175,6 +175,10 @@ Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements,
                                                 : compute(step, in, plan.dtype, working, out);
     const bool may_overflow =
         step.kind == Kind::kFloating && column.low == out.low.data() && !column.is_ordinary;
+    if (may_overflow && traits != nullptr && i + 1 < steps.size()) {
+      for (size_t k = 0; k < elements.count; ++k)
+        traits[k] |= trait_if(column[plan.is_uniform ? 0 : k].reach() >= limit, kInnerOverflow);
+    }
     if (may_overflow && overflow == Overflow::kToInfinity) overflow_at(limit, in.count, out);
     if (may_overflow && !result.has_overflow)
       result.has_overflow = reaches_past(limit, column, in.count);
@@ -193,7 +197,7 @@ void Evaluator::mark_conversions(const ElementBlock<Real>& elements,
     for (size_t i = 0; i < elements.count; ++i) {
       const bool overflows =
           plan.overflows || std::isinf((*plan.conversion)(elements.inputs[plan.input][i].real()));
-      expected.traits[i] |= trait_if(overflows, kConvertsToInfinity);
+      expected.traits[i] |= trait_if(overflows, kInnerOverflow);
     }
   }
 }
@@ -202,8 +206,7 @@ template void Evaluator::mark_conversions(const ElementBlock<double>&,
                                           ExpectedBlock<double>&) const;
 template void Evaluator::mark_conversions(const ElementBlock<long double>&,
                                           ExpectedBlock<long double>&) const;
-template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow) const;
-template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&,
-                                                       Overflow) const;
+template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow, uint32_t*) const;
+template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&, Overflow, uint32_t*) const;
 
 }  // namespace opgauge

@@ -40,10 +40,11 @@ class Evaluator {
     bool has_overflow = false;
   };
 
-  // Under kUnbounded, a step never overflows. Under kToInfinity it does so as in IEEE 754.
+  // Under kUnbounded, a step never overflows. Under kToInfinity it does so as in IEEE 754, and
+  // adds kInnerOverflow to any `traits` of the element.
   enum class Overflow { kUnbounded, kToInfinity };
   template <class Real>
-  Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow) const;
+  Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow, uint32_t* traits = nullptr) const;
 
   // This marks the elements with an operand that overflows when it is converted.
   template <class Real>

@@ -140,7 +140,8 @@ class FormulaModel final : public GoldenModel {
   void expect_in(const ElementBlock<Real>& elements, ExpectedBlock<Real>& expected) const {
     const size_t count = elements.count;
     const Kind kind = formulas_.front().program().result().kind;
-    const auto [result, other] = evaluate(elements);
+    PerElement<uint32_t> traits{};
+    const auto [result, other] = evaluate(elements, traits.data());
     if (kind == Kind::kComplex) {
       for (size_t i = 0; i < count; ++i)
         expected.set(i, rule_.complex<Real>({result.value[i], result.low[i]}, result.high[i]));
@@ -152,6 +153,7 @@ class FormulaModel final : public GoldenModel {
     } else {
       expect_floats(rule_, result, other, count, expected);
     }
+    for (size_t i = 0; i < count; ++i) expected.traits[i] |= traits[i];
     formulas_.front().mark_conversions(elements, expected);
     for (size_t i = 0; i < count && leeway_.rtol > 0; ++i) {
       const Real limit = leeway_.atol + leeway_.rtol * std::abs(expected[i].value);
@@ -165,7 +167,7 @@ class FormulaModel final : public GoldenModel {
 
   // This gives the result, and the same where steps overflow.
   template <class Real>
-  std::pair<Column<Real>, Column<Real>> evaluate(const ElementBlock<Real>& elements) const {
+  std::pair<Column<Real>, Column<Real>> evaluate(const ElementBlock<Real>& elements, uint32_t* traits) const {
     using enum Evaluator::Overflow;
     const auto first = formulas_.front().run(elements, kUnbounded);
     const bool is_complex = formulas_.front().program().result().kind == Kind::kComplex;
@@ -183,7 +185,7 @@ class FormulaModel final : public GoldenModel {
         has_overflow = another.has_overflow;
       }
       if (has_overflow)
-        add_outcomes(formula.run(elements, kToInfinity).column, elements.count, *outcomes);
+        add_outcomes(formula.run(elements, kToInfinity, traits).column, elements.count, *outcomes);
     }
     return {outcomes->finite.column(), outcomes->overflowed.column()};
   }
