@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "config/case_builder.h"
 #include "ops/family_rules.h"
+#include "ops/other_values.h"
 
 namespace opgauge {
 namespace {
@@ -59,6 +60,10 @@ class Battery {
         Draft{{"op", op_.symbol}, {"dtype", name_of(default_dtype(op_))}, {"mode", "check"}} +
         draft);
   }
+  // A default such as a factor of 1 can hide a fault, so a kernel's paths get other values too.
+  void add_with_each_contrast(const Draft& draft) {
+    for (const Draft& contrast : contrasts()) add(contrast + draft);
+  }
   std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
   std::string matrix(int rows, int columns) const {
     return is_flat_ ? std::to_string(rows * columns) : fmt::format("{}x{}", rows, columns);
@@ -91,10 +96,10 @@ class Battery {
   }
 
   void add_ranks() {
-    add({{"shapes",
-          "scalar, 1, 5, 3x5, 2x3x5, 2x1x3x5, 2x3x1x2x5, 2x1x2x3x1x5, 2x1x2x1x3x2x3, "
-          "2x2x1x2x1x3x2x3, 0, 0x3, 2x0x3"}});
-    if (is_flat_) drafts_.back()["shapes"] = "0, 1, 5";
+    const char* shapes =
+        "scalar, 1, 5, 3x5, 2x3x5, 2x1x3x5, 2x3x1x2x5, 2x1x2x3x1x5, 2x1x2x1x3x2x3, "
+        "2x2x1x2x1x3x2x3, 0, 0x3, 2x0x3";
+    add_with_each_contrast({{"shapes", is_flat_ ? "0, 1, 5" : shapes}});
   }
 
   void add_layouts() {
@@ -104,7 +109,8 @@ class Battery {
     for (const std::string& layout : split_list(layouts)) {
       Draft all = base;
       for (const size_t i : tensors_) all[key(i, Field::kLayout)] = layout;
-      add(all);
+      if (layout == "strided") all["dtype"] = "all";
+      add_with_each_contrast(all);
     }
     for (const size_t i : tensors_) {
       if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor) continue;
@@ -117,14 +123,17 @@ class Battery {
     std::vector<size_t> free = inputs_;
     std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
     if (!op_.broadcasts || free.size() < 2) return;
-    const auto add_with = [&](const char* usual, size_t odd_one, const char* its_shapes) {
+    const auto shaped = [&](const char* usual, size_t odd_one, const char* its_shapes) {
       Draft draft;
       for (const size_t i : free)
         draft[key(i, Field::kShape) + "s"] = i == odd_one ? its_shapes : usual;
-      add(draft);
+      return draft;
     };
-    for (const size_t i : free) add_with("5x9x33", i, "scalar, 1, 33, 9x1, 5x1x33, 1x9x1");
-    add_with("5x1x33", free.back(), "9x1");
+    for (const size_t i : free) {
+      add(shaped("5x9x33", i, "scalar, 1, 33, 9x1, 5x1x33, 1x9x1"));
+      add_with_each_contrast(shaped("5x9x33", i, "1, 33") + Draft{{"dtype", one_of_each_size()}});
+    }
+    add_with_each_contrast(shaped("5x1x33", free.back(), "9x1") + Draft{{"dtype", "all"}});
   }
 
   // These lengths lie round the widths of vectors, blocks and tiles.
@@ -134,9 +143,11 @@ class Battery {
       for (std::string& shape : shapes) shape.insert(0, needs_rows_ ? "3x" : "");
       return Draft{{"shapes", join(shapes, ", ")}};
     };
-    add(lengths("1..70:1, 2^16+1, 2^20+3"));
-    add(lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097, 16385") +
-        Draft{{"dtype", one_of_each_size()}});
+    const Draft each_size = {{"dtype", one_of_each_size()}};
+    add(lengths("1..70:1"));
+    add(lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097") + each_size);
+    add_with_each_contrast(lengths("2^16+1") + each_size);
+    add(contrasts().at(contrasts().size() > 1 ? 1 : 0) + lengths("2^20+3"));
   }
 
   void add_values() {
@@ -144,12 +155,15 @@ class Battery {
       const Draft base = setting + Draft{{"dtype", "all"}, {"shapes", matrix(48, 48)}};
       // The length leaves a tail, which many kernels compute in another way.
       add(base + Draft{{"shapes", matrix(47, 49)}});
-      for (const char* data : {"special", "decades", "uniform(-1000..1000)", "uniform(-100..100)"})
+      for (const char* data : {"special", "decades", "uniform(-1000..1000)"})
         add(base + filled_with(data));
     }
     const Draft base = {{"dtype", "all"}, {"shapes", matrix(48, 48)}};
-    for (const char* data : {"ties(1)", "uniform(-1..1)", "decades(-20..20)"})
+    for (const char* data : {"ties(1)", "uniform(-1..1)", "uniform(-100..100)", "decades(-20..20)"})
       add(base + filled_with(data));
+    // Only an input that equals a threshold tells > from >=.
+    for (const Number threshold : thresholds_of(op_))
+      add(base + filled_with("ties(" + format_number(threshold) + ")"));
     // Large operands meet small ones, so that many quotients of integers are whole.
     if (inputs_.size() > 1 && !first_.domain) {
       add(base + filled_with("uniform(-100..100)") +
@@ -191,60 +205,33 @@ class Battery {
     return draft;
   }
 
-  // The first setting has every default, and each of the others changes one argument.
+  // The settings are the contrasts, and each change of one argument alone.
   std::vector<Draft> settings() const {
-    std::vector<Draft> all(1);
+    std::vector<Draft> all = contrasts();
     for (size_t i = 0; i < op_.arguments.size(); ++i) {
       const Argument& argument = op_.arguments[i];
-      for (const Literal& value : other_values(argument))
+      for (const Literal& value : other_values(op_, argument))
         all.push_back({{key(i, Field::kValue), format_literal(argument, value)}});
     }
     return all;
   }
 
-  std::vector<Literal> other_values(const Argument& argument) const {
-    std::vector<Literal> values = argument.values;
-    const Literal& usual = argument.default_value;
-    if (argument.is_optional && (!usual.is_none || argument.role != Role::kString))
-      values.push_back({.number = 1, .is_none = !usual.is_none});
-    if (!argument.values.empty() || rules_of(op_.family).terms_at_the_end) return values;
-    if (argument.role == Role::kDtype && op_.result == ResultRule::kArgument) {
-      for (const DType dtype : std::ranges::find_if(op_.arguments, &Argument::is_written)->dtypes)
-        values.push_back(parse_literal(argument, name_of(dtype)));
-    } else if (argument.role == Role::kValue && argument.c_type == DType::kBool) {
-      values.push_back({1 - usual.number});
-    } else if (!argument.has_dtype() && is_integral(argument.c_type) && argument.has_value()) {
-      std::ranges::move(values_in_formula(argument), std::back_inserter(values));
-    } else if (argument.role == Role::kScalar && is_integral(default_dtype(op_))) {
-      values.push_back({usual.number + 1});
-    } else if (argument.role == Role::kScalar ||
-               (argument.is_number() && !is_integral(argument.c_type))) {
-      // This value has the sign of the default, and no short form in binary.
-      const double other = usual.number == 0 ? 0.37 : static_cast<double>(usual.number) * 0.37;
-      values.push_back({parse_number(fmt::format("{:.3g}", other))});
+  // The first contrast has every default. The next changes every argument, and each of the others
+  // also leaves an optional one out.
+  std::vector<Draft> contrasts() const {
+    Draft changed;
+    for (size_t i = 0; i < op_.arguments.size(); ++i) {
+      const std::vector<Literal> values = other_values(op_, op_.arguments[i]);
+      if (!values.empty() && !values.front().is_none && op_.arguments[i].role != Role::kDtype)
+        changed[key(i, Field::kValue)] = format_literal(op_.arguments[i], values.front());
     }
-    return values;
-  }
-
-  // A mode takes the values that the formula compares it with. An integer that the formula
-  // computes with takes the next one.
-  std::vector<Literal> values_in_formula(const Argument& argument) const {
-    std::vector<Literal> values;
-    if (op_.formulas.empty()) return values;
-    const std::vector<Step>& steps = op_.formulas.front().steps;
-    for (const Step& step : steps) {
-      if (step.primitive == Primitive::kIsText && step.argument == argument.name)
-        values.push_back({.text = step.text});
-      const auto is_it = [&](size_t i) {
-        return steps[i].primitive == Primitive::kArgument && steps[i].argument == argument.name;
-      };
-      if (std::ranges::none_of(step.inputs(), is_it)) continue;
-      const Step& other = steps[step.operands[is_it(step.operands[0]) ? 1 : 0]];
-      const bool is_test = info_of(step.primitive).typing == Typing::kPredicate &&
-                           other.primitive == Primitive::kConstant;
-      values.push_back({is_test ? other.constant : argument.default_value.number + 1});
+    std::vector<Draft> all(1);
+    if (!changed.empty()) all.push_back(changed);
+    for (size_t i = 0; i < op_.arguments.size(); ++i) {
+      if (op_.arguments[i].is_optional)
+        all.push_back(changed + Draft{{key(i, Field::kValue), "none"}});
     }
-    return values;
+    return all;
   }
 
   void add_misuse() { add({{"shapes", matrix(2, 3)}, {"misuse", "all"}}); }

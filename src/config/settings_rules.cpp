@@ -78,6 +78,9 @@ void SettingsRules::set(const std::string& key, std::string_view text) {
   constexpr int kMostRounds = 10'000;
   if (key == "seed") settings_.seed = parse_integer(text, 0);
   if (key == "tolerance") add_tolerance(text);
+  if (key == "mode" && text.find_first_of("-0123456789") == 0)
+    throw ParseError(
+        "the mode is check, time or both; an argument called mode is the key 'args.mode'");
   if (key == "mode") settings_.mode = kModeNames.parse(text);
   if (key == "cache") settings_.cache = kCacheNames.parse(text);
   if (key == "rounds") settings_.rounds = static_cast<int>(parse_integer(text, 1, kMostRounds));

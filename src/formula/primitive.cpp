@@ -118,7 +118,7 @@ constexpr auto kComposites = std::to_array<Composite>({
     {"sinc", 1, "where(a == 0, 1, sin(pi * a) / (pi * a))"},
     {"relu", 1, "maximum(a, 0)"},
     {"sigmoid", 1, "1 / (1 + exp(-a))"},
-    {"softplus", 1, "maximum(a, 0) + log1p(exp(-abs(a)))"},
+    {"softplus", 1, "log1p(exp(minimum(a, 44))) + maximum(a - 44, 0)"},
     {"logaddexp", 2, "where(isinf(a) & (a == b), a, maximum(a, b) + log1p(exp(-abs(a - b))))"},
     {"logaddexp2", 2,
      "where(isinf(a) & (a == b), a, maximum(a, b) + log1p(exp2(-abs(a - b))) * log2(e))"},

@@ -17,14 +17,14 @@ inline constexpr double kUnjudged = HUGE_VAL;
 // vectorised loop takes two vectors of doubles a turn, and each runs while the other waits.
 enum Trait : uint32_t {
   kNoTraits = 0,
-  kAnyNonFinite = 1,        // An infinity and NaN are both right, whatever `value` is.
-  kInnerOverflow = 2,  // An operand overflows when converted, or a step before the last does.
-  kSignedZero = 4,          // `strict` tells 0 from -0 here.
-  kNeverNegative = 8,       // A negative result is wrong, however wide the bounds are.
-  kExactInfinity = 16,      // `strict` wants `value` itself, in spite of kAnyNonFinite.
-  kMayOverflow = 32,        // A step may overflow, so `formula` judges only a finite result.
-  kOverflows = 64,          // A complex step must overflow, so only a finite result is wrong.
-  kUnpromised = 128,        // With no bound, a sound library is known to give anything.
+  kAnyNonFinite = 1,    // An infinity and NaN are both right, whatever `value` is.
+  kInnerOverflow = 2,   // An operand overflows when converted, or a step before the last does.
+  kSignedZero = 4,      // `strict` tells 0 from -0 here.
+  kNeverNegative = 8,   // A negative result is wrong, however wide the bounds are.
+  kExactInfinity = 16,  // `strict` wants `value` itself, in spite of kAnyNonFinite.
+  kMayOverflow = 32,    // A step may overflow, so `formula` judges only a finite result.
+  kOverflows = 64,      // A complex step must overflow, so only a finite result is wrong.
+  kUnpromised = 128,    // With no bound, a sound library is known to give anything.
 };
 
 inline uint32_t trait_if(bool condition, Trait trait) { return condition ? trait : kNoTraits; }

@@ -43,7 +43,8 @@ std::vector<const Op*> Catalogue::define(const DefinitionFile& file, const MapEn
   for (const Op* rival : {find(op.name), find(op.symbol)}) {
     if (is_new && rival != nullptr &&
         (is_shipped || !rival->files.empty() || !is_same_name(rival->symbol, op.symbol))) {
-      throw InputError(entry.place, quote(op.name) + " is defined twice");
+      throw InputError(entry.place, quote(op.name) + " is defined twice" +
+                                        (rival->files.empty() ? ", once in the catalogue" : ""));
     }
   }
   op.is_shipped |= is_shipped;

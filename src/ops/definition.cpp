@@ -10,6 +10,7 @@
 #include "formula/tokens.h"
 #include "ops/contract.h"
 #include "ops/family_rules.h"
+#include "ops/other_values.h"
 #include "ops/promotion.h"
 
 namespace opgauge {
@@ -80,7 +81,10 @@ class DefinitionReader {
     take_flag("exact", op_.is_exact);
     take_flag("ties", op_.needs_ties);
     read_argument_details(file_, keys_, op_);
-    keys_.take("formula", [&](const MapEntry& entry) { op_.formulas = {read_formula(entry)}; });
+    keys_.take("formula", [&](const MapEntry& entry) {
+      op_.formulas = {read_formula(entry)};
+      in_formula(entry, [&] { check_branches(); });
+    });
     keys_.take("also", [&](const MapEntry& list) {
       if (op_.formulas.empty()) throw ParseError("'also' needs a 'formula'");
       for (const MapEntry& item : file_.items(list)) op_.formulas.push_back(read_formula(item));
@@ -153,34 +157,81 @@ class DefinitionReader {
   Formula read_formula(const MapEntry& entry, const KnownDeviation* deviation = nullptr) const {
     require_decoded(*entry.value, file_.source());
     const std::string text = file_.parse(entry, [](const std::string& whole) { return whole; });
-    try {
+    return in_formula(entry, [&] {
       Formula formula =
           parse_formula(text, names_in(op_), deviation != nullptr ? op_.formulas.data() : nullptr);
       const bool is_limited = deviation != nullptr && !deviation->dtypes.empty();
       check_types(formula, is_limited ? deviation->dtypes : op_.arguments[op_.first_tensor].dtypes);
       return formula;
+    });
+  }
+
+  // This runs `work`, and gives any FormulaError its place in the file.
+  template <class Work>
+  std::invoke_result_t<Work> in_formula(const MapEntry& entry, Work work) const {
+    try {
+      return work();
     } catch (const FormulaError& error) {
-      throw InputError(file_.place_of(*entry.value, text, error.offset), error.what());
+      throw InputError(file_.place_of(*entry.value, DefinitionFile::text_of(entry), error.offset),
+                       error.what());
+    }
+  }
+
+  // The battery must be able to take each branch, in one dtype at least.
+  void check_branches() const {
+    const Formula& formula = op_.formulas.front();
+    for (const Step& step : formula.steps) {
+      if (step.primitive == Primitive::kIsText) check_text(step);
+    }
+    for (size_t i = 0; i < op_.arguments.size(); ++i) {
+      if (op_.arguments[i].has_dtype()) continue;
+      for (const Literal& value : other_values(op_, op_.arguments[i])) {
+        Case changed = usual_case(op_, op_.arguments[op_.first_tensor].dtypes.front());
+        changed.operands[i].argument = value.is_none ? &no_argument() : &op_.arguments[i];
+        changed.operands[i].value = value.number;
+        changed.operands[i].text = value.text;
+        check_types(formula, changed);
+      }
+    }
+  }
+
+  void check_text(const Step& test) const {
+    const Argument& argument = op_.arguments[op_.find(test.argument).value()];
+    std::string text;
+    try {
+      text = parse_literal(argument, test.text).text;
+    } catch (const ParseError& error) {
+      throw FormulaError(test.offset, error.what());
+    }
+    if (text != test.text) throw FormulaError(test.offset, "write this as " + quote(text));
+    std::vector<Literal> tried = other_values(op_, argument);
+    tried.push_back(argument.default_value);
+    if (std::ranges::count(tried, text, &Literal::text) < std::ssize(tried)) return;
+    throw FormulaError(test.offset,
+                       fmt::format("no value of {0} takes the other branch; give one, as in "
+                                   "'values: {{{0}: [OTHER]}}'",
+                                   argument.name));
+  }
+
+  static void check_types(const Formula& formula, const Case& test_case) {
+    for (const Operand* output : test_case.outputs()) {
+      Program program = program_of(test_case, formula, *output);
+      if (const auto common = common_dtype(test_case, program))
+        assign_kinds(program, test_case, *common);
     }
   }
 
   // The formula must suit each dtype, and each optional argument must be able to be left out.
   void check_types(const Formula& formula, const DTypes& dtypes) const {
-    const auto check = [&](const Case& test_case) {
-      for (const Operand* output : test_case.outputs()) {
-        Program program = program_of(test_case, formula, *output);
-        if (const auto common = common_dtype(test_case, program))
-          assign_kinds(program, test_case, *common);
-      }
-    };
     for (size_t i = 0; i < dtypes.size(); ++i) {
-      if (i == 0 || kind_of(dtypes[i]) != kind_of(dtypes[i - 1])) check(usual_case(op_, dtypes[i]));
+      if (i == 0 || kind_of(dtypes[i]) != kind_of(dtypes[i - 1]))
+        check_types(formula, usual_case(op_, dtypes[i]));
     }
     for (size_t i = 0; i < op_.arguments.size(); ++i) {
       if (!op_.arguments[i].is_optional) continue;
       Case without = usual_case(op_, dtypes.front());
       without.operands[i].argument = &no_argument();
-      check(without);
+      check_types(formula, without);
     }
   }
 

@@ -112,6 +112,7 @@ void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op) {
       throw InputError(entry.place, quote(entry.key) + cause);
     };
     const auto is_alike = [&](const Argument& a) { return is_same_name(a.name, entry.key); };
+    if (entry.key.find(':') != std::string::npos) fail(" needs a space after its colon");
     if (!is_identifier(entry.key)) fail(" is not a name in C");
     if (is_same_name(entry.key, "workspaceSize") || entry.key == "executor")
       fail(" ends every phase 1, so leave it out");

@@ -62,22 +62,19 @@ std::string count_verdicts(const Summary::BackendTotals& backend) {
   return join(counts, ", ");
 }
 
-// An operator counts if the backend has it, or our own libraries do. If the user has declared some
-// operators, only those count.
-std::string never_exercised(const Summary::BackendTotals& backend, const FileBySymbol& loaded,
-                            const Catalogue& catalogue) {
-  constexpr size_t kMostToName = 40;
+// The user's own operators count, or else the tuned ones.
+std::string never_exercised(const Summary::BackendTotals& backend, const Catalogue& catalogue) {
   const bool has_declared = std::ranges::any_of(catalogue.ops(), &Op::is_declared);
   std::vector<std::string> idle;
   for (const Op& op : catalogue.ops()) {
-    const bool counts = has_declared ? op.is_declared : op.is_tuned() || loaded.contains(op.symbol);
+    const bool counts = has_declared ? op.is_declared : op.is_tuned();
     if (counts && !backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
   }
-  return idle.size() > kMostToName ? counted(std::ssize(idle), "entry point") : join(idle, ", ");
+  return join(idle, ", ");
 }
 
 std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
-                                    const Summary::BackendTotals& first, const FileBySymbol& loaded,
+                                    const Summary::BackendTotals& first,
                                     const Catalogue& catalogue) {
   std::vector<std::string> remarks;
   std::map<std::string, std::vector<std::string>> others;
@@ -107,7 +104,7 @@ std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
     remarks.push_back(
         fmt::format("weak passes, which a constant would also get: {}", backend.weak));
   }
-  if (const std::string idle = never_exercised(backend, loaded, catalogue); !idle.empty())
+  if (const std::string idle = never_exercised(backend, catalogue); !idle.empty())
     remarks.push_back("never exercised: " + idle);
   if (backend.ratios > 0) {
     remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {})",
@@ -197,7 +194,7 @@ std::string summary_text(const Manifest& manifest, const Summary& summary,
     if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
     const auto first_on_device = std::ranges::find(summary.backends(), backend.device_index,
                                                    &Summary::BackendTotals::device_index);
-    for (const std::string& remark : remarks_on(backend, *first_on_device, files, catalogue))
+    for (const std::string& remark : remarks_on(backend, *first_on_device, catalogue))
       text += fmt::format("  {}\n", remark);
   }
   for (const auto& [kind, message] : find_faults(manifest, summary)) {

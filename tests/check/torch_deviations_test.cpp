@@ -23,7 +23,8 @@ void expect_mpfr_to_agree(const Case& test_case, const WorstElement& worst) {
   const Number result = nearest_in(output.dtype, parse_number(worst.result));
   const Number expected = parse_number(worst.expected);
   EXPECT_TRUE(expected == exact || (std::isnan(expected) && std::isnan(exact)) ||
-              std::abs(expected - exact) <= format_of(is_integral(output.dtype) ? DType::kFp64 : output.dtype).ulp(exact))
+              std::abs(expected - exact) <=
+                  format_of(is_integral(output.dtype) ? DType::kFp64 : output.dtype).ulp(exact))
       << worst.expected << " for " << exact;
   EXPECT_FALSE(result == exact || std::abs(result - exact) <= worst.bound)
       << worst.result << " for " << exact;

@@ -28,9 +28,30 @@ TEST(Battery, TriesTheValuesThatTheFormulaTellsApart) {
       dtypes: fp32
       formula: (x * n if kind == 4 else x * k) + (0 if b is None or way == 'down' else b))",
                                                    "battery: values");
-  for (const char* part : {"kind=4/", "way=down/", "n=4/", "k=0.74", "/b=none"})
+  for (const char* part : {"kind=4/", "way=down/", "n=6/", "k=0.74", "k=2.3", "/b=none"})
     EXPECT_THAT(ids, Contains(HasSubstr(part)));
   EXPECT_THAT(ids, Not(Contains(HasSubstr("kind=1/"))));
+}
+
+TEST(Battery, TakesTheLastBranchAndMeetsEachThreshold) {
+  const std::vector<std::string> ids = battery_ids(R"(
+    A:
+      args: {x: tensor, kind: int64, t: double = 20, y: output}
+      dtypes: fp32
+      formula: where(x > 2.5, x, 0) if kind == 0 else where(x < -t, x, 0))",
+                                                   "battery: values");
+  for (const char* part : {"kind=1/t=20", "kind=1/t=7.4", "ties(2.5)", "ties(-20)"})
+    EXPECT_THAT(ids, Contains(HasSubstr(part)));
+}
+
+TEST(Battery, RunsEachPathOfAKernelWithOtherValuesAndInEveryDtype) {
+  const std::vector<std::string> ids = battery_ids(
+      " A: {args: {x: tensor, y: tensor, k: double, z: output}, dtypes: [fp16, bf16, fp32], "
+      "formula: x + k * y}",
+      "battery: all");
+  for (const char* pattern : {"bf16/.*strided.*k=0.37", "bf16/.*y.shape=9x1/k=0.37",
+                              "fp16/65537/k=0.37", "fp32/1048579/k=0.37", "fp32/2x3x5/k=0.37"})
+    EXPECT_THAT(ids, Contains(testing::ContainsRegex(pattern)));
 }
 
 TEST(Battery, KeepsAnInputInItsDomain) {

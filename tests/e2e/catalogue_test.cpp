@@ -18,7 +18,7 @@ const std::vector<CatalogueFault> kCatalogueFaults = {
     {"sigmoid_overflows", "sigmoid", "fp32/48x48*", "self=[0-9.]+ gave nan for 1 "},
     {"softplus_overflows", "softplus", "fp32/48x48*", "self=[0-9.]+ gave inf for [0-9]"},
     {"erf_absolute_bound", "erf", "fp32/48x48*", "gave 0 for [0-9.]+e-"},
-    {"exp_fp32_constant", "exp", "fp64/48x48", "wrong values: "},
+    {"exp_fp32_constant", "exp", "fp64/47x49", "wrong values: "},
     {"fmod_through_fp32", "fmod_tensor", "int64/48x48*", "wrong values: "},
     {"power_by_logarithm", "pow_tensor_scalar", "fp32/48x48/exponent=2*", "self=-[0-9.]+ gave nan for [0-9]"},
     {"quotient_rounded", "floor_divide", "int32/48x48*", "wrong values: "},

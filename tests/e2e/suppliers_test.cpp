@@ -86,12 +86,12 @@ TEST_F(Suppliers, ALibraryThatOnlyGathersOthersMustSaySo) {
   EXPECT_EQ(run("gathering", "--op sinc --allow-linked-ops").status, 0);
 }
 
-TEST_F(Suppliers, AnotherOperatorIsNoMisspellingUnlessNothingElseRan) {
-  const Result beside = run("other_operators", "--op all");
+TEST_F(Suppliers, AnotherOperatorIsNoMisspelling) {
+  const Result beside = run("other_operators", "--op tuned");
   EXPECT_EQ(beside.status, 0) << beside.out;
   const Result alone = run("other_operators", "--op sinc");
   EXPECT_EQ(alone.status, 1);
-  EXPECT_THAT(alone.out, HasSubstr("which may be aclnnSinc misspelt"));
+  EXPECT_THAT(alone.out, AllOf(HasSubstr("supplied none"), Not(HasSubstr("misspelt"))));
 }
 
 TEST_F(Suppliers, ALibraryThatLacksTheEntryPointGetsTheHintToo) {

@@ -68,6 +68,12 @@ TEST(Catalogue, AMistakeIsReportedWithItsPlace) {
       {" A: {args: {x: tensor}, dtypes: fp32}", "ops.yaml:2:6: no argument is an 'output'"},
       {" A: {args: {a_b: tensor, ab: output}}", "'ab' differs from an earlier argument only in"},
       {" A: {args: {out: output, self: tensor}, dtypes: fp32, family: sinc}", "must be 'self out'"},
+      {" A: {args: {x: tensor, s: string = a, y: output}, dtypes: fp32, formula: \"x if s == 'a' "
+       "else 0\"}",
+       "ops.yaml:2:80: no value of s takes the other branch"},
+      {" A: {args: {x: tensor, m: int64, y: output}, dtypes: fp32, formula: x & 1 if m == 1 else "
+       "x}",
+       "bitwise_and does not take a floating value"},
       {" A: {args: {x: tnesor}}", "did you mean 'tensor'?"},
       {" A: {args: {x: fp16}}", "C cannot pass 'fp16' by value"}};
   for (const auto& row : table) {

@@ -85,7 +85,8 @@ OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Roun
     // A zero is ordinary only if it is exact, and its sign is certain.
     const auto sign = [](Real x) { return std::copysign(Real(1), x); };
     const Real signs = sign(a.high[i]) - sign(a.low[i]) + sign(b.high[i]) - sign(b.low[i]);
-    const Real least = width + reach + change + signs == 0 ? 1 : smaller(std::abs(low), std::abs(high));
+    const Real least =
+        width + reach + change + signs == 0 ? 1 : smaller(std::abs(low), std::abs(high));
     const Real doubt = (a.doubt[i] + b.doubt[i]) * format.max + 0 * width;
     const Real size = least >= format.min_normal ? reach + doubt : format.max;
     const Real mark = out.doubt[i] = size < format.max / 2 ? 0 : 1;

@@ -113,7 +113,11 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
   plan.range = perhaps_rounded(plan.range, computation_.working());
   if (computation_.narrows_scalars) {
     const Number narrow = Conversion(DType::kFp64, computation_.floating())(plan.value);
-    plan.range = hull<Number>(plan.range, {narrow, narrow});
+    // In a user's operator, only an aclScalar may be narrowed, and only where it keeps its digits.
+    const bool keeps_digits = std::abs(narrow - plan.value) <=
+                              format_of(computation_.floating()).epsilon * std::abs(plan.value);
+    if (test_case.op->is_shipped || (operand.argument->has_dtype() && keeps_digits))
+      plan.range = hull<Number>(plan.range, {narrow, narrow});
   }
   plan.overflows = std::isinf(plan.range.reach());
   return plan;
@@ -149,8 +153,8 @@ Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBl
 }
 
 template <class Real>
-Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements,
-                                       Overflow overflow, uint32_t* traits) const {
+Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements, Overflow overflow,
+                                       uint32_t* traits) const {
   // A deque never moves its buffers, and memory grows with the formula but not with the tensors.
   static thread_local std::deque<ColumnBuffer<Real>> buffers;
   static thread_local std::vector<Column<Real>> columns;
@@ -206,7 +210,9 @@ template void Evaluator::mark_conversions(const ElementBlock<double>&,
                                           ExpectedBlock<double>&) const;
 template void Evaluator::mark_conversions(const ElementBlock<long double>&,
                                           ExpectedBlock<long double>&) const;
-template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow, uint32_t*) const;
-template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&, Overflow, uint32_t*) const;
+template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow,
+                                                  uint32_t*) const;
+template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&, Overflow,
+                                                       uint32_t*) const;
 
 }  // namespace opgauge

@@ -44,7 +44,8 @@ class Evaluator {
   // adds kInnerOverflow to any `traits` of the element.
   enum class Overflow { kUnbounded, kToInfinity };
   template <class Real>
-  Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow, uint32_t* traits = nullptr) const;
+  Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow,
+                   uint32_t* traits = nullptr) const;
 
   // This marks the elements with an operand that overflows when it is converted.
   template <class Real>

@@ -97,9 +97,10 @@ class FormulaModel final : public GoldenModel {
         computation_(computation),
         leeway_(std::move(leeway)),
         formulas_(evaluators()),
-        // The tuned operators are specified to round once. Any other may follow PyTorch.
+        // A tuned operator is specified to round once, and so is one of the user's that does not
+        // promote. Any other may follow PyTorch.
         rule_(computation, output.dtype, formulas_.front().program().result(),
-              !test_case.op->is_tuned()) {
+              !test_case.op->is_tuned() && (test_case.op->promotes || test_case.op->is_shipped)) {
     for (const KnownDeviation* deviation : leeway_.deviations) {
       if (deviation->error)
         errors_.emplace_back(test_case, *deviation->error, output, computation, Kind::kFloating);
@@ -167,7 +168,8 @@ class FormulaModel final : public GoldenModel {
 
   // This gives the result, and the same where steps overflow.
   template <class Real>
-  std::pair<Column<Real>, Column<Real>> evaluate(const ElementBlock<Real>& elements, uint32_t* traits) const {
+  std::pair<Column<Real>, Column<Real>> evaluate(const ElementBlock<Real>& elements,
+                                                 uint32_t* traits) const {
     using enum Evaluator::Overflow;
     const auto first = formulas_.front().run(elements, kUnbounded);
     const bool is_complex = formulas_.front().program().result().kind == Kind::kComplex;

@@ -1,0 +1,115 @@
+#include "ops/other_values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "ops/family_rules.h"
+
+namespace opgauge {
+namespace {
+
+const std::vector<Step>& steps_of(const Op& op) {
+  static const std::vector<Step> none;
+  return op.formulas.empty() ? none : op.formulas.front().steps;
+}
+
+bool compares(const Step& step) {
+  return step.primitive >= Primitive::kLess && step.primitive <= Primitive::kNotEqual;
+}
+
+// A mode takes each value that the formula compares it with, and one past them for the last branch.
+// An integer that the formula computes with takes a value that is neither 0 nor 1.
+std::vector<Literal> other_integers(const Op& op, const Argument& argument) {
+  const std::vector<Step>& steps = steps_of(op);
+  const Number usual = argument.default_value.number;
+  const auto is_it = [&](size_t i) { return steps[i].argument == argument.name; };
+  std::set<Number> values;
+  std::set<Number> modes;
+  for (const Step& step : steps) {
+    if (std::ranges::none_of(step.inputs(), is_it)) continue;
+    const Step& other = steps[step.operands[is_it(step.operands[0]) ? 1 : 0]];
+    if (!compares(step) || other.primitive != Primitive::kConstant) {
+      values.insert(usual + 3);
+    } else if (step.primitive >= Primitive::kEqual) {
+      modes.insert(other.constant);
+    } else {
+      values.insert({other.constant - 1, other.constant, other.constant + 1});
+    }
+  }
+  if (modes.contains(usual)) values.insert(*modes.rbegin() + 1);
+  values.merge(modes);
+  std::vector<Literal> literals;
+  for (const Number value : values) {
+    if (value != usual && holds(argument.c_type, value)) literals.push_back({value});
+  }
+  return literals;
+}
+
+std::vector<Literal> other_texts(const Op& op, const Argument& argument) {
+  std::vector<Literal> values;
+  if (argument.role == Role::kDtype && op.result == ResultRule::kArgument) {
+    for (const DType dtype : std::ranges::find_if(op.arguments, &Argument::is_written)->dtypes)
+      values.push_back(parse_literal(argument, name_of(dtype)));
+    return values;
+  }
+  for (const Step& step : steps_of(op)) {
+    if (step.primitive == Primitive::kIsText && step.argument == argument.name)
+      values.push_back({.text = step.text});
+  }
+  return values;
+}
+
+// These keep the default's sign, have no short form in binary, and lie on both sides of 1.
+std::vector<Literal> other_floats(Number usual) {
+  const double smaller = usual == 0 ? 0.37 : static_cast<double>(usual) * 0.37;
+  const double across = std::copysign(std::abs(smaller) < 1 ? 2.3 : 0.37, smaller);
+  return {{parse_number(fmt::format("{:.3g}", smaller))}, {across}};
+}
+
+std::vector<Literal> derived_values(const Op& op, const Argument& argument) {
+  const Number usual = argument.default_value.number;
+  if (!argument.has_value() || rules_of(op.family).terms_at_the_end) return {};
+  if (argument.role == Role::kString || argument.role == Role::kDtype)
+    return other_texts(op, argument);
+  if (argument.role == Role::kScalar) {
+    const DTypes& dtypes = op.arguments[op.first_tensor].dtypes;
+    return std::ranges::all_of(dtypes, is_integral) ? std::vector<Literal>{{usual + 2}}
+                                                    : other_floats(usual);
+  }
+  if (argument.c_type == DType::kBool) return {{1 - usual}};
+  return is_integral(argument.c_type) ? other_integers(op, argument) : other_floats(usual);
+}
+
+}  // namespace
+
+std::vector<Literal> other_values(const Op& op, const Argument& argument) {
+  std::vector<Literal> values =
+      argument.values.empty() ? derived_values(op, argument) : argument.values;
+  const bool is_left_out = argument.default_value.is_none;
+  if (argument.is_optional && (!is_left_out || argument.is_tensor()))
+    values.push_back({.is_none = !is_left_out});
+  return values;
+}
+
+std::vector<Number> thresholds_of(const Op& op) {
+  const std::vector<Step>& steps = steps_of(op);
+  std::set<Number> found;
+  for (const Step& step : steps) {
+    for (const size_t input : compares(step) ? step.inputs() : std::span<const size_t>()) {
+      const bool is_negated = steps[input].primitive == Primitive::kNegative;
+      const Step& side = steps[is_negated ? steps[input].operands[0] : input];
+      Number value = side.primitive == Primitive::kConstant ? side.constant : NAN;
+      if (side.primitive == Primitive::kArgument) {
+        const Argument& argument = op.arguments[op.find(side.argument).value()];
+        if (argument.has_value()) value = argument.default_value.number;
+      }
+      if (std::isfinite(value)) found.insert(static_cast<double>(is_negated ? 0 - value : value));
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace opgauge
