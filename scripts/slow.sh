@@ -20,10 +20,13 @@ run_job() {
     slurm) "$root/scripts/test.sh" --slow -R Slow/Slurm ;;
     large) "$root/scripts/test.sh" --slow -R Slow/Planted && sweep large ;;
     exhaustive) sweep exhaustive ;;
+    catalogue)
+      "$root/scripts/run.sh" catalogue --backend torch --out "$build_dir/slow/catalogue" --force
+      ;;
   esac
 }
 
-choose_parts 'arm clang conda fresh fuzz sanitize slurm large exhaustive' "$@"
+choose_parts 'arm clang conda fresh fuzz sanitize slurm large exhaustive catalogue' "$@"
 report=()
 status=0
 for job in "${parts[@]}"; do

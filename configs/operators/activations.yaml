@@ -82,7 +82,7 @@ operators:
         dtypes: *floats
         error: 0 if approximate == 1 else where(abs(x) > 1e38, inf, 4e-7 * abs(x) + 1.2e-38)
         reason: the erf form has only an absolute bound, and flushes or overflows at the ends of the range
-        example: gelu_v2/fp32/64/approximate=0/data=constant(-3.68954349)
+        example: gelu_v2/fp32/64/approximate=0/data=constant(-0.0483768806)
 
   FastGelu:
     args: {self: tensor, out: output}

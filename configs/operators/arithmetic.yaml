@@ -461,7 +461,7 @@ operators:
         example: pow_tensor_scalar/fp32/1/exponent=-2/data=constant(-2.03477227e+19)
       - on: torch
         dtypes: *complex
-        error: inf if abs(self) > 1e18 or abs(self) < 1e-18 else 0
+        error: inf if real(exponent) < 0 and not 1e-18 <= abs(self) <= 1e18 else 0
         reason: a negative power overflows on the way
         example: pow_tensor_scalar/complex64/64/exponent=-1/data=constant(2e+38)
       - on: torch

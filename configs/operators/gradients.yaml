@@ -60,6 +60,11 @@ operators:
         set: {alpha: 1, scale: 1, inputScale: 1, isResult: false}
     broadcasts: false
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch
+        error: inf if isinf(gradOutput * inputScale * (alpha * scale)) and selfOrResult <= 0 and not isResult else 0
+        reason: the gradient times alpha and scale overflows
+        example: elu_backward/fp32/64/alpha=2.3/scale=1/inputScale=1/isResult=0/data=constant(3e+38)/selfOrResult.data=constant(-5)
 
   SeluBackward:
     args: {gradOutput: tensor, result: tensor, gradInput: output}
