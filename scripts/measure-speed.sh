@@ -75,6 +75,8 @@ measure_tool() {
 measure_catalogue() {
   cmake --build "$build_dir" --target judge_benchmark >&2
   "$build_dir/tests/bin/judge_benchmark" --benchmark_min_time=2 {gelu,sinc,lerps,gelu_v2}/fp32/2^24
+  backend=torch job "fp32 gelu on 2^24 elements, 16 times" --op gelu --shape 2^24 \
+    --data "$(seq -s, -f 'uniform(-5..%g)' 16)"
   backend=torch job "fp32 gelu on 2^28 elements, in 2 GiB of tensors" --op gelu --shape 2^28
   backend=torch job "The catalogue" catalogue
 }
