@@ -24,6 +24,8 @@ add_compile_options(
 # `omp simd` is only a wish for scalar targets and complex types. Deprecations are left to GCC: Clang
 # reports one inside libstdc++ 12's own stable_sort.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed;-Wno-deprecated-declarations>")
+# Loops join conditions with & and |, because && and || would branch and not be vectorised.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>")
 
 if(OPGAUGE_SANITIZE)
   # Instrumented code builds several times faster with light optimisation.

@@ -38,11 +38,12 @@ units() {
 }
 
 # Unlike earlier versions, clang-tidy 22 skips system headers, which makes it four times as fast.
-# Deprecations are left to GCC, as in cmake/Defaults.cmake.
+# cmake/Defaults.cmake says why two of Clang's warnings are off.
 lint_dir=$build_dir/lint
 cmake -S . -B "$lint_dir" -G Ninja --log-level=WARNING -DOPGAUGE_BUILD_TESTS=ON \
   -DTORCH_ROOT="$(scripts/setup-torch.sh --find || true)" >&2
 units | xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p "$lint_dir" --quiet \
   --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option \
+  --extra-arg=-Wno-bitwise-instead-of-logical \
   --extra-arg=-Wno-deprecated-declarations --extra-arg=-fno-caret-diagnostics
 say "Lint is clean."

@@ -15,6 +15,13 @@
 #define OPGAUGE_VECTORIZE
 #endif
 
+// This promises that the next loop writes nothing that another of its iterations reads.
+#ifdef __clang__
+#define OPGAUGE_NO_OVERLAP
+#else
+#define OPGAUGE_NO_OVERLAP _Pragma("GCC ivdep")
+#endif
+
 namespace opgauge {
 
 // These replace std::max and std::min, whose references can get in the vectoriser's way.

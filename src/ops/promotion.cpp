@@ -28,7 +28,7 @@ bool has_inputs(const Op& op) { return op.arguments[op.first_tensor].is_read(); 
 
 // Of several written tensors, some may have a dtype that no argument chooses.
 bool follows_the_argument(const Argument& output) {
-  return output.role == Role::kOutput && !(output.has_own_dtypes && output.dtypes.size() == 1);
+  return output.role == Role::kOutput && (!output.has_own_dtypes || output.dtypes.size() != 1);
 }
 
 // This is the dtype that follows from the inputs. It throws FormulaError.

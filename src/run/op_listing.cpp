@@ -44,6 +44,7 @@ std::string details_of(const Argument& argument) {
   if (argument.is_single) details.emplace_back("one element");
   if (!argument.aligned_at.empty()) details.push_back("aligned at axis " + argument.aligned_at);
   std::vector<std::string> values;
+  values.reserve(argument.values.size());
   for (const Literal& value : argument.values) values.push_back(format_literal(argument, value));
   if (!values.empty()) details.push_back("also tried with " + join(values, " "));
   return join(details, "; ");
@@ -51,6 +52,7 @@ std::string details_of(const Argument& argument) {
 
 std::string product_list(const std::vector<Product>& products) {
   std::vector<std::string> names;
+  names.reserve(products.size());
   for (const Product product : products) names.push_back(kContractNames[product]);
   return join(names, ", ");
 }
@@ -58,6 +60,7 @@ std::string product_list(const std::vector<Product>& products) {
 std::string promises_of(const Op& op) {
   if (op.is_declared) return "every backend, since a definition of yours declares it";
   std::vector<std::string> parts;
+  parts.reserve(op.support.size() + 1);
   for (const auto& [product, lacks] : op.support)
     parts.push_back(kContractNames[product] +
                     (lacks.empty() ? "" : " (no " + names_of(lacks) + ")"));
@@ -112,6 +115,7 @@ std::string describe_definition(const Op& op) {
 
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names) {
   std::vector<std::string> parts;
+  parts.reserve(names.size());
   for (const std::string& name : names)
     parts.push_back(
         describe_definition(*parse_at({"ops"}, [&] { return &catalogue.parse(name); })));

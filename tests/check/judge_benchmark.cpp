@@ -55,9 +55,11 @@ void judge_case(benchmark::State& state, const std::string& id) {
 }  // namespace
 }  // namespace opgauge
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns what it registers.
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   for (const char* id : std::span(argv, argc).subspan(1))
     benchmark::RegisterBenchmark(id, opgauge::judge_case, id)->UseRealTime();
   benchmark::RunSpecifiedBenchmarks();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -85,9 +85,9 @@ Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnB
     case kRound:
       return map_rising(in, out, [](Real a, Real) { return std::rint(a); });
     case kMinimum:
-      return map_rising(in, out, [](Real a, Real b) { return b != b ? b : smaller(a, b); });
+      return map_rising(in, out, [](Real a, Real b) { return std::isnan(b) ? b : smaller(a, b); });
     case kMaximum:
-      return map_rising(in, out, [](Real a, Real b) { return b != b ? b : larger(a, b); });
+      return map_rising(in, out, [](Real a, Real b) { return std::isnan(b) ? b : larger(a, b); });
     case kWhere:
       // A condition on scalars is the same for the whole block.
       if (const Real* condition = in.columns[0].value;
@@ -111,7 +111,7 @@ Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnB
       });
     case kIsNan:
       return map_one(
-          in, out, [](Real a) { return a != a; },
+          in, out, [](Real a) { return std::isnan(a); },
           [](I a) { return truth<Real>(a.may_be_nan(), a.low == a.low); });
     case kSignbit:
       // The sign of a computed NaN differs between processors.

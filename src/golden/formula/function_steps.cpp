@@ -71,7 +71,7 @@ class FunctionRange {
     const Real limit = grows_fast ? Interval<Real>::kInfinity : 0;
     const Column<Real> x = x_;
     ColumnBuffer<Real>& out = out_;
-#pragma GCC ivdep
+    OPGAUGE_NO_OVERLAP
     for (size_t i = 0, count = count_; i < count; ++i) {
       const bool leaves = (x.doubt[i] != 0) | (x.low[i] < domain.low) | (x.high[i] > domain.high);
       const Real least = smaller(std::abs(x.low[i]), std::abs(x.high[i]));
@@ -84,7 +84,7 @@ class FunctionRange {
     const Real scale = primitive_ == kSinPi ? std::numbers::pi_v<Real> : 1;
     const Column<Real> x = x_;
     ColumnBuffer<Real>& out = out_;
-#pragma GCC ivdep
+    OPGAUGE_NO_OVERLAP
     for (size_t i = 0, count = count_; i < count; ++i) {
       const Real sine = out.value[i];
       const Real r = scale * larger(x.high[i] - x.value[i], x.value[i] - x.low[i]);

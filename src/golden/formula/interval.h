@@ -46,7 +46,7 @@ Interval<Real> spanning(bool may_be_nan, Values... values) {
   };
   low = ((low == 0) & (is_zero(values, -1) | ...)) ? -Real(0) : low;
   high = ((high == 0) & (is_zero(values, 1) | ...)) ? Real(0) : high;
-  const bool has_nan = (may_be_nan | ... | (values != values));
+  const bool has_nan = (may_be_nan | ... | std::isnan(values));
   const Real nan = Interval<Real>::kNan;
   return {low <= high ? low : nan, low <= high ? high : nan, as_number<Real>(has_nan)};
 }
