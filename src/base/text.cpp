@@ -30,7 +30,6 @@ std::string shell_word(const std::string& word) {
 
 std::string_view trim(std::string_view text) {
   using namespace std::string_view_literals;
-  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
   for (size_t before = 0; !text.empty() && text.size() != before;) {
     before = text.size();
     while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

@@ -11,6 +11,8 @@ namespace opgauge {
 inline constexpr std::string_view kReplacementCharacter = "\uFFFD";
 
 inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
 // This trims ASCII spaces, no-break spaces and full-width spaces.
 std::string_view trim(std::string_view text);

@@ -75,10 +75,7 @@ class CaseBuilder {
           !choices_[i].value && result) {
         value = parse_literal(argument, name_of(*result));
       }
-      Operand& operand = case_.operands[i];
-      operand.value = value.number;
-      operand.text = value.text;
-      if (value.is_none) operand.argument = &no_argument();
+      case_.set_value(i, value);
     }
   }
 

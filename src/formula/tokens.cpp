@@ -10,7 +10,6 @@
 namespace opgauge {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return c == '_' || (lower(c) >= 'a' && lower(c) <= 'z'); }
 bool is_in_name(char c) { return is_letter(c) || is_digit(c); }
 

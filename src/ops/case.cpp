@@ -34,6 +34,13 @@ std::vector<const Operand*> Case::operands_where(bool (Argument::*matches)() con
   return found;
 }
 
+void Case::set_value(size_t index, const Literal& value) {
+  Operand& operand = operands[index];
+  operand.argument = value.is_none ? &no_argument() : &op->arguments[index];
+  operand.value = value.number;
+  operand.text = value.text;
+}
+
 int64_t Case::axis_of(const Operand& input) const {
   const std::string& text = input.argument->aligned_at;
   const auto axis = static_cast<int64_t>(

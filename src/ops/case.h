@@ -30,6 +30,7 @@ struct Operand {
   std::optional<size_t> alias{};
 
   View view() const { return make_view(shape, layout); }
+  DType passed_dtype() const { return argument->has_dtype() ? dtype : argument->c_type; }
   Number passed_value() const;
   Literal literal() const { return {value, text, is_none()}; }
   bool is_none() const { return argument->role == Role::kNone; }
@@ -50,6 +51,8 @@ struct Case {
   Variation variation = Variation::kNone;
 
   const Operand& operator[](std::string_view argument_name) const;
+  // This gives the argument at the index a value, or leaves it out.
+  void set_value(size_t index, const Literal& value);
   size_t index_of(const Operand& operand) const { return &operand - operands.data(); }
   const Operand& first_tensor() const { return operands[op->first_tensor]; }
   const Operand& first_output() const;

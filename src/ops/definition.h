@@ -21,5 +21,15 @@ void read_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
 void narrow_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
 DTypes read_dtype_list(const DefinitionFile& file, const MapEntry& list);
 void find_main_arguments(Op& op);
+void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op);
+// The formula of a deviation continues the operator's, and concerns only its own dtypes.
+Formula read_formula(const DefinitionFile& file, const MapEntry& entry, const Op& op,
+                     const KnownDeviation* deviation = nullptr);
+void read_contracts(const DefinitionFile& file, KeyReader& keys, Op& op);
+// `lacking` is the entry `lacks`, if the definition has one.
+std::vector<ProductSupport> read_support(const DefinitionFile& file, const MapEntry& list,
+                                         const MapEntry* lacking);
+// This throws ParseError.
+bool parse_flag(const std::string& text);
 
 }  // namespace opgauge

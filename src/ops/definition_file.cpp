@@ -8,8 +8,6 @@
 namespace opgauge {
 namespace {
 
-bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
-
 // A Cursor walks through a text, and counts lines and characters as YAML does.
 struct Cursor {
   std::string_view rest;

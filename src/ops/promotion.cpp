@@ -86,7 +86,7 @@ void assign_kinds(Program& program, const Case& test_case, DType common) {
   program.assign_kinds([&](const std::string& name) {
     const Operand& operand = test_case[name];
     if (is_promoted(operand, untyped)) return kind_of(common);
-    return kind_of(operand.argument->has_dtype() ? operand.dtype : operand.argument->c_type);
+    return kind_of(operand.passed_dtype());
   });
 }
 

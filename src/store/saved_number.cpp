@@ -12,8 +12,6 @@
 namespace opgauge {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 // A grouped number looks like 12,345,678.
 bool is_grouped(std::string_view whole, char separator) {
   if (whole.starts_with('-')) whole.remove_prefix(1);

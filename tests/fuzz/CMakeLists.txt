@@ -13,8 +13,8 @@ set(sources
   base/log base/names base/numbers base/text config/import/importer config/import/ranges
   formats/encoding formats/node formats/python_literal formats/yaml formula/parser formula/primitive
   formula/program formula/tokens model/tolerance ops/case ops/catalogue ops/contract ops/definition
-  ops/definition_arguments ops/definition_file ops/family_rules ops/op ops/promotion
-  tensor/data_spec tensor/dtype tensor/element
+  ops/definition_arguments ops/definition_file ops/definition_formulas ops/definition_products
+  ops/family_rules ops/op ops/other_values ops/promotion tensor/data_spec tensor/dtype tensor/element
   tensor/generator tensor/layout tensor/shape tensor/special_values)
 list(TRANSFORM sources REPLACE ".+" "${root}/src/\\0.cpp")
 # The catalogue refers to the embedded files, and the fuzzers need none of them.

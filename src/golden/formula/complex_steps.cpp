@@ -82,10 +82,10 @@ class DiscArithmetic {
         is_normal(size * size) && (a.centre == Z() || is_normal(size * std::abs(a.centre)));
     if (!fits || !(b.radius < size / 2)) return {centre, kUnknown};
     return rounded({centre, (a.radius + std::abs(centre) * b.radius) / (size - b.radius)},
-                   kFunctionUlps);
+                   kLibraryUlps);
   }
 
-  D modulus(D a) const { return rounded({std::abs(a.centre), a.radius}, kFunctionUlps); }
+  D modulus(D a) const { return rounded({std::abs(a.centre), a.radius}, kLibraryUlps); }
 
   // Over a small disc, an analytic function moves nearly as far in every direction. Four probes
   // measure that, and find a branch cut or a pole. Each part then takes two library calls.
@@ -100,7 +100,7 @@ class DiscArithmetic {
         moved = larger(std::abs(f(a.centre + a.radius * direction) - centre), moved);
     }
     if (!(moved <= kSmall * larger(std::abs(centre), floor))) return {centre, kUnknown};
-    return rounded({centre, Real(1.2) * moved}, 2 * kFunctionUlps, floor);
+    return rounded({centre, Real(1.2) * moved}, 2 * kLibraryUlps, floor);
   }
 
   FloatFormat format_;

@@ -37,8 +37,7 @@ OPGAUGE_VECTORIZE Column<Real> spread(const Column<Real> one, Kind kind, size_t 
   const Real value = one.value[0];
   const Interval<Real> range = one[0];
   std::fill_n(out.value.data(), count, value);
-  const bool is_point = range.is_point() && range.low == value && !range.has_both_signs();
-  if (kind != Kind::kComplex && (one.has_points() || is_point)) return out.points();
+  if (kind != Kind::kComplex && (one.has_points() || range.is_just(value))) return out.points();
   for (size_t i = 0; i < count; ++i) out.set(i, range);
   return out.column();
 }
@@ -91,7 +90,7 @@ Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operan
 Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step,
                                          bool is_promoted) const {
   const Operand& operand = test_case[step.argument];
-  const DType own = operand.argument->has_dtype() ? operand.dtype : operand.argument->c_type;
+  const DType own = operand.passed_dtype();
   const DType common = is_promoted ? computation_.common : own;
   const Conversion conversion(part_of(own), part_of(common));
   Plan plan{.dtype = is_promoted ? common : DType::kInt64};

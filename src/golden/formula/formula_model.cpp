@@ -88,7 +88,7 @@ OPGAUGE_VECTORIZE void expect_exactly(const Real* values, size_t count,
   for (size_t i = 0; i < count; ++i) expected.set(i, {.value = values[i], .traits = kSignedZero});
 }
 
-class FormulaModel final : public GoldenModel {
+class FormulaModel final : public BlockModel<FormulaModel> {
  public:
   FormulaModel(const Case& test_case, const Operand& output, const Computation& computation,
                Leeway leeway)
@@ -107,16 +107,6 @@ class FormulaModel final : public GoldenModel {
     }
   }
 
-  bool is_elementwise() const override { return true; }
-  void expect(const ElementBlock<double>& elements,
-              ExpectedBlock<double>& expected) const override {
-    expect_in(elements, expected);
-  }
-  void expect(const ElementBlock<long double>& elements,
-              ExpectedBlock<long double>& expected) const override {
-    expect_in(elements, expected);
-  }
-
   const GoldenModel& native() const override {
     Computation narrow = computation_;
     narrow.precision = StepPrecision::kNative;
@@ -127,6 +117,8 @@ class FormulaModel final : public GoldenModel {
   }
 
  private:
+  friend BlockModel;
+
   std::vector<Evaluator> evaluators() const {
     std::vector<Evaluator> all;
     for (const Formula& formula : case_.op->formulas) {

@@ -160,10 +160,7 @@ void apply_to_pairs(Primitive primitive, const StepInputs<Real>& in, ColumnBuffe
     const Real value = out.value[i] = primitive == kPower
                                           ? std::pow(x, y)
                                           : (primitive == kAtan2 ? std::atan2(x, y) : length(x, y));
-    const auto is_just = [](Interval<Real> range, Real point) {
-      return range.is_point() && range.low == point && !range.has_both_signs();
-    };
-    if (is_just(a[i], x) && is_just(b[i], y) && !std::isinf(value)) {
+    if (a[i].is_just(x) && b[i].is_just(y) && !std::isinf(value)) {
       out.set(i, {value, value});
     } else if (primitive == kHypot) {
       out.set(i, over_corners(magnitude(a[i]), magnitude(b[i]), length));
@@ -195,8 +192,8 @@ Column<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
   }
   // Libraries compute lgamma and digamma from terms that cancel near their zeros, so these get the
   // ULPs of 1 at least.
-  const Real floor = primitive >= kLgamma ? kFunctionUlps * working.epsilon : 0;
-  widen_by_budget(in.count, Rounding::within(working, kFunctionUlps), floor, out);
+  const Real floor = primitive >= kLgamma ? kLibraryUlps * working.epsilon : 0;
+  widen_by_budget(in.count, Rounding::within(working, kLibraryUlps), floor, out);
   return out.column();
 }
 

@@ -24,6 +24,7 @@ struct Interval {
 
   bool may_be_nan() const { return (doubt != 0) | (low != low); }
   bool is_point() const { return (low == high) & (doubt == 0); }
+  bool is_just(Real x) const { return is_point() && low == x && !has_both_signs(); }
   bool holds_zero() const { return (low <= 0) & (high >= 0); }
   bool crosses_zero() const { return (low < 0) & (high > 0); }
   bool has_both_signs() const { return std::copysign(Real(1), low) < std::copysign(Real(1), high); }

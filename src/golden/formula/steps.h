@@ -2,14 +2,13 @@
 
 #include "formula/formula.h"
 #include "golden/formula/column.h"
+#include "golden/model.h"
 
 // Each of these evaluates one step over a block, and returns its column, which may lie in `out`.
 // Real is double or long double.
 namespace opgauge {
 
-// A library's function may be off by this many ULPs, and its division by that many. These are
-// OpenCL's limits for most functions.
-inline constexpr double kFunctionUlps = 4;
+// A library's division may be off by this many ULPs, which is OpenCL's limit.
 inline constexpr double kDivisionUlps = 2.5;
 
 // These steps round nothing: comparisons, choices, floor and the like.
