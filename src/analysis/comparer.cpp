@@ -13,57 +13,6 @@ namespace {
 
 using enum Finding;
 
-bool fail_alike(const Record& base, const Record& now) {
-  return base.verdict() == now.verdict() &&
-         (now.verdict() != Verdict::kFail || base.failure_name() == now.failure_name());
-}
-
-// The result says how the error has grown, if it clearly has and the inputs were the same.
-std::optional<std::string> worse_error(const Record& base, const Record& now) {
-  // A tolerance that judges other elements finds another maximum.
-  if (base["seed"] != now["seed"] || base.number("unjudged") != now.number("unjudged")) {
-    return std::nullopt;
-  }
-  const auto has_doubled = [&](const char* column, double slack) -> std::optional<std::string> {
-    const std::optional<double> before = base.number(column);
-    const std::optional<double> after = now.number(column);
-    if (!before || !after || !(*after > 2 * *before + slack)) return std::nullopt;
-    return fmt::format("{} went from {:.3g} to {:.3g}", column, *before, *after);
-  };
-  // Where terms cancel, the largest error in ULPs is a matter of luck, and the absolute one is not.
-  constexpr double kUlpsOfCancellation = 256;
-  const bool cancels = base.number("max_ulp") > kUlpsOfCancellation;
-  if (auto growth = cancels ? has_doubled("max_abs_err", 0) : has_doubled("max_ulp", 0.5))
-    return growth;
-  return now.has_failed() ? has_doubled("mismatches", 0) : std::nullopt;
-}
-
-bool is_no_longer_checked(const Record& base, const Record& now) {
-  if (now.verdict() != Verdict::kUnchecked) return false;
-  return base.verdict() == Verdict::kPass || base.number("mismatches") > 0 ||
-         (now.is_only_timed() && !base["tolerance"].empty());
-}
-
-// Speed is judged later, since its test depends on the number of cases.
-std::pair<Finding, std::string> change_in_outcome(const Record* base, const Record* now) {
-  const bool ran = base != nullptr && base->has_run();
-  if (now == nullptr || !now->has_run()) {
-    if (!ran) return {kSkipped, ""};
-    return {kVanished, now == nullptr ? "it has no row" : "skipped: " + (*now)["reason"]};
-  }
-  const bool failed = ran && base->has_failed();
-  const bool fails = now->has_failed();
-  if (fails && (!failed || !fail_alike(*base, *now)))
-    return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
-  if (!ran) return {kAdded, ""};
-  if (is_no_longer_checked(*base, *now)) {
-    return {kUnchecked, now->is_only_timed() ? "it was only timed" : (*now)["reason"]};
-  }
-  if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
-  if (fails) return {kStillFailing, (*now)["reason"]};
-  return {failed && now->verdict() == Verdict::kPass ? kFixed : kSame, ""};
-}
-
 Finding finding_for(Speed speed) {
   constexpr std::array kFindings = {kSlower, kInconclusive, kFaster, kSame};
   return kFindings.at(static_cast<size_t>(speed));
@@ -73,21 +22,34 @@ void add_speed_tests(std::vector<CaseChange>& cases, const GateRules& rules) {
   std::vector<SpeedChange> changes;
   for (const CaseChange& change : cases) {
     if (change.speed) changes.push_back(*change.speed);
+    if (change.phase_one) changes.push_back(*change.phase_one);
   }
   const std::vector<SpeedTest> speed_tests = test_speeds(changes, rules);
   auto speed_test = speed_tests.begin();
   for (CaseChange& change : cases) {
     if (change.speed) change.speed_test = *speed_test++;
+    if (change.phase_one) {
+      const SpeedTest of_phase_one = *speed_test++;
+      if (of_phase_one.speed < change.speed_test.value().speed) change.speed_test = of_phase_one;
+      if (change.detail.empty()) change.detail = change.phase_one_detail;
+    }
     if (change.speed_test)
       change.finding = std::min(change.finding, finding_for(change.speed_test->speed));
   }
+}
+
+// The worst finding comes first, and among the slower or inconclusive cases the slowest does.
+std::pair<Finding, double> rank_of(const CaseChange& change) {
+  const bool is_by_ratio = change.finding == kSlower || change.finding == kInconclusive;
+  return {change.finding, is_by_ratio && change.speed ? -change.speed->ratio : 0};
 }
 
 std::string count_findings(const std::vector<CaseChange>& cases, Finding first, Finding last) {
   std::vector<std::string> counts;
   for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
     const auto count = std::ranges::count(cases, Finding(i), &CaseChange::finding);
-    const bool is_noun = Finding(i) == kNewFailure || Finding(i) == kWorseError;
+    const bool is_noun =
+        Finding(i) == kNewFailure || Finding(i) == kWorseError || Finding(i) == kKnownFailure;
     if (count > 0)
       counts.push_back(fmt::format("{} {}{}", count, kFindingNames[Finding(i)],
                                    is_noun && count > 1 ? "s" : ""));
@@ -97,7 +59,9 @@ std::string count_findings(const std::vector<CaseChange>& cases, Finding first, 
 
 std::string describe(const CaseChange& change) {
   std::string detail = change.detail;
-  if (change.finding == Finding::kSlower) {
+  if (change.finding == kSlower && change.phase_one) {
+    detail = change.phase_one_detail;
+  } else if (change.finding == kSlower) {
     detail = fmt::format("{:.2f}x the time, between {:.2f}x and {:.2f}x", change.speed->ratio,
                          change.speed->low.value(), change.speed->high.value());
   }
@@ -144,7 +108,7 @@ std::vector<std::string> SettingDifferences::warnings() const {
   return lines;
 }
 
-void Comparer::add(const Record* base, const Record* now) {
+void Comparer::add(const Record* base, const Record* now, const std::optional<CaseSpeed>& speed) {
   const Record& either = now != nullptr ? *now : *base;
   auto [finding, detail] = change_in_outcome(base, now);
   CaseChange& change = cases_.emplace_back(
@@ -154,28 +118,43 @@ void Comparer::add(const Record* base, const Record* now) {
   if (base == nullptr || now == nullptr || !base->has_run() || !now->has_run()) return;
   ++run_by_both_;
   differences_.add(*base, *now);
-  compare_speed(*base, *now, change);
+  const double drift =
+      base->number("roof_gbps").value_or(NAN) / now->number("roof_gbps").value_or(NAN);
+  if (std::isnormal(drift) && drift > 0) log_drifts_.push_back(std::log(drift));
+  add_speed(*base, *now, speed);
 }
 
-void Comparer::compare_speed(const Record& base, const Record& now, CaseChange& change) {
-  const double drift =
-      base.number("roof_gbps").value_or(NAN) / now.number("roof_gbps").value_or(NAN);
-  const bool has_drift = std::isnormal(drift) && drift > 0;
-  if (has_drift) log_drifts_.push_back(std::log(drift));
-  change.speed = rounds_ == Rounds::kPaired
-                     ? paired_change(base.rounds_us(), now.rounds_us(), rules_.threshold)
-                     : unpaired_change(base.rounds_us(), now.rounds_us(), rules_.threshold,
-                                       has_drift ? drift : 1);
-  // A kernel that fails may not have done the work, so its time is no speed-up.
-  if (now.has_failed() && change.speed && change.speed->ratio < 1 && !change.speed->is_unchanged) {
-    return change.speed.reset();
+void Comparer::add_paired(const Record* base, const Record* now) {
+  const bool has_both = base != nullptr && now != nullptr;
+  add(base, now,
+      has_both ? paired_speed(base->rounds(), now->rounds(), rules_.threshold) : std::nullopt);
+}
+
+void Comparer::add_speed(const Record& base, const Record& now,
+                         const std::optional<CaseSpeed>& speed) {
+  CaseChange& change = cases_.back();
+  const auto explain = [&](const char* text) {
+    if (change.detail.empty()) change.detail = text;
+  };
+  if (!speed) {
+    // A failure can explain why a side has no time.
+    const bool is_timed_once = change.base_us > 0 || change.new_us > 0;
+    if (!is_timed_once || (change.base_us > 0 ? now : base).is_wrong()) return;
+    change.speed_test = SpeedTest{Speed::kInconclusive, 1};
+    return explain(change.base_us > 0 ? "it is no longer timed" : "the base did not time it");
   }
-  const bool is_unmeasured = !change.speed && (change.base_us > 0 || change.new_us > 0);
-  if (is_unmeasured) change.speed_test = SpeedTest{Speed::kInconclusive, 1};
-  if (!change.detail.empty()) return;
-  if (is_unmeasured)
-    change.detail = change.base_us > 0 ? "it is no longer timed" : "the base did not time it";
-  if (change.speed && !change.speed->low) change.detail = "one round gives no interval";
+  // A kernel that fails may not have done the work. So its time is no speed-up, and its fix is no
+  // slowdown.
+  const bool is_mended = base.may_have_skipped_work() && !now.is_wrong();
+  const SpeedChange& kernel = speed->kernel;
+  if (!kernel.is_unchanged && (kernel.ratio < 1 ? now.is_wrong() : is_mended)) return;
+  change.speed = kernel;
+  if (!kernel.low) explain("one round gives no interval");
+  if (!speed->phase_one || is_mended) return;
+  change.phase_one = speed->phase_one;
+  change.phase_one_detail =
+      fmt::format("phase 1 went from {} to {} us, which makes a call take {:.2f}x the time",
+                  base["prepare_us"], now["prepare_us"], speed->phase_one->ratio);
 }
 
 std::vector<std::string> Comparer::warnings() const {
@@ -199,16 +178,19 @@ Comparison Comparer::finish() const {
   Comparison result{.cases = cases_, .warnings = warnings()};
   std::vector<CaseChange>& cases = result.cases;
   add_speed_tests(cases, rules_);
-  std::ranges::stable_sort(cases, {}, [](const CaseChange& change) {
-    return std::pair(change.finding, change.finding == kSlower ? -change.speed->ratio : 0);
-  });
+  std::ranges::stable_sort(cases, {}, rank_of);
 
   std::vector<std::string> suspects;
   std::vector<double> ratios;
-  std::vector<Speed> speeds;
+  int64_t timed = 0;
+  int64_t inconclusive = 0;
   for (const CaseChange& change : cases) {
     if (change.speed) ratios.push_back(change.speed->ratio);
-    if (change.speed_test) speeds.push_back(change.speed_test->speed);
+    if (change.speed_test) ++timed;
+    if (change.is_inconclusive() &&
+        (rules_.counts_every_inconclusive || !change.is_left_open_by_runs())) {
+      ++inconclusive;
+    }
     if (change.finding == kInconclusive && change.speed && looks_slower(*change.speed, rules_))
       suspects.push_back(change.case_id);
   }
@@ -220,7 +202,7 @@ Comparison Comparer::finish() const {
     result.errors.push_back(fmt::format(
         "{}; the first is {}", count_findings(cases, kNewFailure, kSlower), cases.front().case_id));
   }
-  if (const auto error = too_many_inconclusive(speeds, rules_)) {
+  if (const auto error = too_many_inconclusive(inconclusive, timed, rules_)) {
     result.errors.push_back(
         ratios.empty() ? "no case was timed on both sides; run both in the same --mode" : *error);
   }
@@ -228,31 +210,12 @@ Comparison Comparer::finish() const {
   return result;
 }
 
-void BuildGate::add_case(std::span<const Record> records) {
-  for (const auto [base, now] : pairs_) comparer_.add(&records[base], &records[now]);
-}
-
-std::string BuildGate::conclude(Manifest& manifest) const {
+std::string Comparison::regressions_text() const {
   constexpr size_t kMostListed = 20;
-  if (pairs_.empty()) return "";
-  std::vector<std::string> titles;
-  titles.reserve(pairs_.size());
-  for (const auto [base, now] : pairs_) {
-    titles.push_back(
-        printable(manifest.backends.at(now).name + " against " + manifest.backends.at(base).name));
+  std::string text;
+  for (size_t i = 0; i < std::min(cases.size(), kMostListed); ++i) {
+    if (is_regression(cases[i].finding)) text += fmt::format("  {}\n", describe(cases[i]));
   }
-  const std::string title = join(titles, ", ");
-  const Comparison comparison = comparer_.finish();
-  std::string text = fmt::format("{}: {}\n", title, comparison.summary.front());
-  for (const std::string& warning : comparison.warnings)
-    text += fmt::format("  warning: {}\n", warning);
-  for (size_t i = 0; i < std::min(comparison.cases.size(), kMostListed); ++i) {
-    if (is_regression(comparison.cases[i].finding))
-      text += fmt::format("  {}\n", describe(comparison.cases[i]));
-  }
-  std::vector<std::string>& regressions = manifest.regressions.emplace();
-  for (const std::string& error : comparison.errors)
-    regressions.push_back(fmt::format("{}: {}", title, error));
   return text;
 }
 

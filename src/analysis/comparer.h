@@ -5,24 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "analysis/outcome.h"
 #include "analysis/speed.h"
 #include "model/comparison_table.h"
-#include "store/manifest.h"
 #include "store/record.h"
 
 namespace opgauge {
-
-// The worst finding comes first. The findings up to kSlower are regressions.
-// clang-format off
-enum class Finding {
-  kNewFailure, kVanished, kUnchecked, kWorseError, kSlower,
-  kStillFailing, kInconclusive, kFixed, kFaster, kAdded, kSame, kSkipped,
-};
-inline constexpr EnumNames<Finding, 12> kFindingNames{"finding", {
-    "new failure", "vanished", "unchecked", "worse error", "slower",
-    "still failing", "inconclusive", "fixed", "faster", "added", "same", "skipped"}};
-// clang-format on
-inline bool is_regression(Finding finding) { return finding <= Finding::kSlower; }
 
 struct CaseChange {
   std::string case_id;
@@ -34,6 +22,17 @@ struct CaseChange {
   std::optional<SpeedChange> speed{};
   // A case has a test if both sides ran it and either side timed it.
   std::optional<SpeedTest> speed_test{};
+  // Only a phase 1 that seems to slow the call has these.
+  std::optional<SpeedChange> phase_one{};
+  std::string phase_one_detail{};
+
+  bool is_inconclusive() const { return speed_test && speed_test->speed == Speed::kInconclusive; }
+  // More rounds would not settle such a case, but timing both builds in turns would.
+  bool is_left_open_by_runs() const {
+    return is_inconclusive() && speed &&
+           (speed->is_limited_by_runs ||
+            (speed->is_unchanged && phase_one && phase_one->is_limited_by_runs));
+  }
 };
 
 struct Comparison {
@@ -44,6 +43,9 @@ struct Comparison {
   std::vector<std::string> warnings{};
   // The gate passes only if there are no errors.
   std::vector<std::string> errors{};
+
+  // Each of the first few regressions gets an indented line.
+  std::string regressions_text() const;
 };
 
 // A cell of a ComparisonTable has six digits, and is empty if there is no value.
@@ -72,43 +74,24 @@ class SettingDifferences {
 // A Comparer compares the rows of a new run or build with those of its base, one case at a time.
 class Comparer {
  public:
-  // Rounds are paired if two builds were interleaved in one run.
-  enum class Rounds { kPaired, kUnpaired };
+  explicit Comparer(const GateRules& rules) : rules_(rules) {}
 
-  Comparer(const GateRules& rules, Rounds rounds) : rules_(rules), rounds_(rounds) {}
-
-  // One of the two rows may be null, for a case that its side lacks.
-  void add(const Record* base, const Record* now);
+  // One of the two rows may be null, for a case that its side lacks. The caller says how the speed
+  // has changed, since only it knows how the rounds were taken.
+  void add(const Record* base, const Record* now, const std::optional<CaseSpeed>& speed);
+  void add_paired(const Record* base, const Record* now);
 
   Comparison finish() const;
 
  private:
-  void compare_speed(const Record& base, const Record& now, CaseChange& change);
+  void add_speed(const Record& base, const Record& now, const std::optional<CaseSpeed>& speed);
   std::vector<std::string> warnings() const;
 
   GateRules rules_;
-  Rounds rounds_;
   std::vector<CaseChange> cases_;
   int64_t run_by_both_ = 0;
   std::vector<double> log_drifts_;
   SettingDifferences differences_;
-};
-
-// A BuildGate compares the builds within one run, as their rows arrive.
-class BuildGate {
- public:
-  explicit BuildGate(const GateSetup& setup)
-      : pairs_(setup.pairs), comparer_(setup.rules, Comparer::Rounds::kPaired) {}
-
-  // A case has one record for each backend.
-  void add_case(std::span<const Record> records);
-
-  // The regressions go into `manifest`, and the result explains them.
-  std::string conclude(Manifest& manifest) const;
-
- private:
-  std::vector<GateSetup::Pair> pairs_;
-  Comparer comparer_;
 };
 
 }  // namespace opgauge

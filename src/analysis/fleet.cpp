@@ -10,6 +10,7 @@
 #include "analysis/comparer.h"
 #include "analysis/peers.h"
 #include "base/text.h"
+#include "store/latest.h"
 #include "store/same_run.h"
 
 namespace opgauge {
@@ -57,8 +58,7 @@ void require_the_same_seeds(const FleetDevice& first, const FleetDevice& other) 
   if (first.backend.run().manifest && other.backend.run().manifest) return;
   for (const Record* row : other.backend.rows()) {
     const Record* twin = first.backend.find((*row)["case_id"]);
-    if (twin == nullptr || row->has_failed() || twin->has_failed() ||
-        (*twin)["seed"] == (*row)["seed"])
+    if (twin == nullptr || row->is_wrong() || twin->is_wrong() || (*twin)["seed"] == (*row)["seed"])
       continue;
     throw InputError({other.backend.run().name()},
                      fmt::format("{} has seed {}, and in {} it has {}", (*row)["case_id"],
@@ -81,10 +81,7 @@ void tell_apart(std::vector<FleetDevice>& devices, const auto& detail_of) {
 }
 
 std::string libraries_of(const BackendRows& backend) {
-  if (!backend.run().manifest) return "";
-  const std::vector<Manifest::Backend>& backends = backend.run().manifest->backends;
-  const auto found = std::ranges::find(backends, backend.label(), &Manifest::Backend::name);
-  return found == backends.end() ? "" : library_hashes(*found);
+  return backend.description() == nullptr ? "" : library_hashes(*backend.description());
 }
 
 // A run with no rows has no device.
@@ -182,7 +179,9 @@ std::vector<std::string> why_it_is_odd(const FleetDevice& device, const DeviceTo
       reasons.push_back(
           fmt::format("{} {}", totals.findings[i], kPeerFindingNames[PeerFinding(i)]));
   }
-  if (const auto reason = too_many_inconclusive(totals.speeds, rules)) reasons.push_back(*reason);
+  const auto inconclusive = std::ranges::count(totals.speeds, Speed::kInconclusive);
+  if (const auto reason = too_many_inconclusive(inconclusive, std::ssize(totals.speeds), rules))
+    reasons.push_back(*reason);
   std::ranges::move(faults_beyond_rows(device.backend.run()), std::back_inserter(reasons));
   if (device.backend.is_idle()) reasons.emplace_back("no case was judged or timed");
   return reasons;
@@ -208,9 +207,8 @@ ComparisonTable::Row table_row_for(const CaseOnDevice& entry, const FleetDevice&
 
 ComparisonTable compare_fleet(const std::vector<std::string>& paths, const Encoding& encoding,
                               const GateRules& rules) {
-  std::vector<StoredRun> runs(paths.size());
-  std::ranges::transform(paths, runs.begin(),
-                         [&](const std::string& path) { return read_run(path, encoding); });
+  std::vector<StoredRun> runs;
+  for (const std::string& path : without_latest(paths)) runs.push_back(read_run(path, encoding));
   const std::vector<FleetDevice> devices = devices_of(runs);
   std::vector<CaseOnDevice> entries = compare_every_case(devices, rules.threshold);
   const std::vector<DeviceTotals> totals = add_speed_tests(entries, devices.size(), rules);

@@ -21,7 +21,7 @@ DigestVote vote_on_digests(Rows rows) {
   DigestVote vote;
   std::map<std::string, size_t> counts;
   for (const Record* row : rows) {
-    if (row == nullptr || (*row)["digest"].empty() || row->has_failed()) continue;
+    if (row == nullptr || (*row)["digest"].empty() || row->is_wrong()) continue;
     const size_t count = ++counts[(*row)["digest"]];
     if (count >= vote.most) vote.winner = count > vote.most ? (*row)["digest"] : "";
     vote.most = std::max(vote.most, count);
@@ -37,7 +37,10 @@ PeerComparison outcome_of(const Record* row, bool any_ran, bool any_passed,
     return {PeerFinding::kMissing,
             row == nullptr ? "it has no row" : "skipped: " + (*row)["reason"]};
   }
-  if (row->has_failed()) return {PeerFinding::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
+  // A known failure is the device's own fault if a peer passes the case.
+  if (row->has_failed() || (row->is_wrong() && any_passed))
+    return {PeerFinding::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
+  if (row->is_wrong()) return {PeerFinding::kSame, (*row)["excuse"]};
   const std::string& digest = (*row)["digest"];
   if ((row->verdict() == Verdict::kUnchecked && any_passed) || (digest.empty() && vote.voters > 0))
     return {PeerFinding::kMissing, "it was not checked, as its peers were"};
@@ -62,8 +65,7 @@ std::vector<PeerComparison> compare_with_peers(Rows rows, double threshold) {
     PeerComparison& result = results.emplace_back(outcome_of(row, any_ran, any_passed, vote));
     if (row != nullptr) result.median_us = row->number("median_us");
     // A kernel that fails may not have done the work, so no peer is held to its time.
-    if (result.median_us && result.finding != PeerFinding::kFailed)
-      by_time.push_back(results.size() - 1);
+    if (result.median_us && !row->is_wrong()) by_time.push_back(results.size() - 1);
   }
   std::ranges::stable_sort(by_time, {}, [&](size_t i) { return results[i].median_us; });
   for (size_t rank = 0; rank < by_time.size() && by_time.size() > 1; ++rank) {
@@ -72,8 +74,8 @@ std::vector<PeerComparison> compare_with_peers(Rows rows, double threshold) {
     const size_t peer = by_time[middle + (middle >= rank ? 1 : 0)];
     PeerComparison& result = results[by_time[rank]];
     result.peers_us = results[peer].median_us;
-    result.change =
-        unpaired_change(rows[peer]->rounds_us(), rows[by_time[rank]]->rounds_us(), threshold);
+    result.change = unpaired_change(rows[peer]->rounds().kernel_us,
+                                    rows[by_time[rank]]->rounds().kernel_us, threshold);
   }
   for (PeerComparison& result : results) {
     if (result.finding == PeerFinding::kSame && !result.median_us && !by_time.empty()) {

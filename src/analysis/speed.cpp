@@ -14,6 +14,9 @@ namespace {
 // A case gets at most this multiple of its planned rounds.
 constexpr int kMostMultiple = 4;
 
+// On a steady machine, log times have at most this standard deviation.
+constexpr double kSteadySpread = 0.02;
+
 // Noise multiplies times, so everything here works on their logarithms.
 std::vector<double> logarithms(std::span<const double> times) {
   std::vector<double> result;
@@ -23,18 +26,76 @@ std::vector<double> logarithms(std::span<const double> times) {
   return result;
 }
 
-SpeedChange change_from(const Estimate& log_ratio, double threshold, double drift) {
-  const double log_drift = std::log(std::clamp(drift, 1 / kMostDrift, kMostDrift));
-  const double upper_limit = std::log1p(threshold) + std::max(log_drift, 0.0);
-  const double lower_limit = -std::log1p(threshold) + std::min(log_drift, 0.0);
+SpeedChange change_from(const Estimate& log_ratio, double threshold) {
+  const double limit = std::log1p(threshold);
   const double margin = log_ratio.margin();
-  return {.ratio = std::exp(log_ratio.value),
-          .low = std::exp(log_ratio.value - margin),
-          .high = std::exp(log_ratio.value + margin),
-          .p_slower = log_ratio.p_above(upper_limit),
-          .p_faster = log_ratio.p_below(lower_limit),
-          .is_unchanged = log_ratio.value >= lower_limit && log_ratio.value <= upper_limit &&
-                          log_ratio.value + margin <= upper_limit + std::log1p(threshold)};
+  return {
+      .ratio = std::exp(log_ratio.value),
+      .low = std::exp(log_ratio.value - margin),
+      .high = std::exp(log_ratio.value + margin),
+      .p_slower = log_ratio.p_above(limit),
+      .p_faster = log_ratio.p_below(-limit),
+      .is_unchanged = std::abs(log_ratio.value) <= limit && log_ratio.value + margin <= 2 * limit};
+}
+
+// The spread is the standard deviation of a case's log time from one run to the next.
+struct RunSpread {
+  double deviation;
+  double degrees_of_freedom;
+};
+
+RunSpread spread_between_runs(std::span<const double> centres, bool is_steady) {
+  constexpr size_t kRunsToLearnFrom = 5;
+  // docs/gating.md has the measurement behind this figure.
+  constexpr double kAssumedSpread = 0.1;
+  constexpr double kAsGoodAsKnown = 1000;
+  const double seen = centres.size() > 1 ? standard_deviation(centres) : 0;
+  if (centres.size() >= kRunsToLearnFrom) return {seen, double(centres.size() - 1)};
+  const bool agree = is_steady && seen <= kSteadySpread;
+  return {agree ? seen : std::max(seen, kAssumedSpread), kAsGoodAsKnown};
+}
+
+// This is a prediction interval: it asks whether the new run could be one more of the bases.
+std::optional<SpeedChange> stored_change(std::span<const std::vector<double>> bases_us,
+                                         std::span<const double> new_us, double threshold,
+                                         bool is_steady) {
+  // Within this margin, the rounds leave room to see a doubled time on any machine.
+  constexpr double kSoundMargin = 0.2;
+  std::vector<double> centres;
+  std::vector<double> last;
+  for (const std::vector<double>& base_us : bases_us) {
+    if (std::vector<double> times = logarithms(base_us); !times.empty())
+      centres.push_back(centre_of(last = std::move(times)));
+  }
+  const std::vector<double> now = logarithms(new_us);
+  if (centres.empty() || now.empty()) return std::nullopt;
+  const auto runs = static_cast<double>(centres.size());
+  const std::optional<Estimate> after = trimmed_mean(now);
+  std::optional<Estimate> before = trimmed_mean(last);
+  if (!before || !after) return SpeedChange{std::exp(centre_of(now) - mean(centres))};
+  before->value = mean(centres);
+  before->standard_error /= std::sqrt(runs);
+  const Estimate by_rounds = difference(*before, *after);
+  const RunSpread spread = spread_between_runs(centres, is_steady);
+  const Estimate by_runs{0, spread.deviation * std::sqrt(1 + 1 / runs), spread.degrees_of_freedom};
+  SpeedChange change = change_from(difference(by_runs, by_rounds), threshold);
+  change.is_limited_by_runs =
+      spread.deviation > kSteadySpread && by_rounds.margin() <= kSoundMargin;
+  return change;
+}
+
+// Both sides get the same kernel time, so that only phase 1 can differ.
+std::vector<double> calls_with(double kernel_us, std::vector<double> prepare_us) {
+  for (double& time : prepare_us) time += kernel_us;
+  return prepare_us;
+}
+
+double typical_us(const std::vector<double>& times_us) {
+  return std::exp(centre_of(logarithms(times_us)));
+}
+
+std::optional<SpeedChange> if_slower(const std::optional<SpeedChange>& change, double threshold) {
+  return change && change->ratio > 1 + threshold ? change : std::nullopt;
 }
 
 }  // namespace
@@ -46,19 +107,55 @@ std::optional<SpeedChange> paired_change(std::span<const double> base_us,
   const std::vector<double> log_ratios = logarithms(ratios);
   if (log_ratios.empty()) return std::nullopt;
   const std::optional<Estimate> estimate = trimmed_mean(log_ratios);
-  return estimate ? change_from(*estimate, threshold, 1) : SpeedChange{std::exp(log_ratios[0])};
+  return estimate ? change_from(*estimate, threshold) : SpeedChange{std::exp(log_ratios[0])};
 }
 
 std::optional<SpeedChange> unpaired_change(std::span<const double> base_us,
-                                           std::span<const double> new_us, double threshold,
-                                           double drift) {
+                                           std::span<const double> new_us, double threshold) {
   const std::vector<double> base = logarithms(base_us);
   const std::vector<double> now = logarithms(new_us);
   if (base.empty() || now.empty()) return std::nullopt;
   const std::optional<Estimate> before = trimmed_mean(base);
   const std::optional<Estimate> after = trimmed_mean(now);
   if (!before || !after) return SpeedChange{std::exp(centre_of(now) - centre_of(base))};
-  return change_from(difference(*before, *after), threshold, drift);
+  return change_from(difference(*before, *after), threshold);
+}
+
+std::optional<CaseSpeed> paired_speed(const RoundTimes& base, const RoundTimes& now,
+                                      double threshold) {
+  const auto kernel = paired_change(base.kernel_us, now.kernel_us, threshold);
+  if (!kernel) return std::nullopt;
+  const double kernel_us = typical_us(now.kernel_us);
+  const auto call = paired_change(calls_with(kernel_us, base.prepare_us),
+                                  calls_with(kernel_us, now.prepare_us), threshold);
+  return CaseSpeed{*kernel, if_slower(call, threshold)};
+}
+
+std::optional<CaseSpeed> stored_speed(std::span<const RoundTimes> bases, const RoundTimes& now,
+                                      double threshold, bool is_steady) {
+  std::vector<std::vector<double>> times(bases.size());
+  std::ranges::transform(bases, times.begin(), &RoundTimes::kernel_us);
+  const auto kernel = stored_change(times, now.kernel_us, threshold, is_steady);
+  if (!kernel) return std::nullopt;
+  const double kernel_us = typical_us(now.kernel_us);
+  std::ranges::transform(bases, times.begin(), [&](const RoundTimes& base) {
+    return calls_with(kernel_us, base.prepare_us);
+  });
+  // A card's steady clock says nothing of the host, which runs phase 1.
+  const bool is_host_steady = is_steady && shows_a_steady_machine({&times.back(), 1});
+  const auto call =
+      stored_change(times, calls_with(kernel_us, now.prepare_us), threshold, is_host_steady);
+  return CaseSpeed{*kernel, if_slower(call, threshold)};
+}
+
+bool shows_a_steady_machine(std::span<const std::vector<double>> rounds_us) {
+  std::vector<double> spreads;
+  for (const std::vector<double>& rounds : rounds_us) {
+    const std::vector<double> times = logarithms(rounds);
+    if (times.size() > 1) spreads.push_back(standard_deviation(times));
+  }
+  const auto steady = std::ranges::count_if(spreads, [](double s) { return s <= kSteadySpread; });
+  return 2 * steady >= std::ssize(spreads);
 }
 
 std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const GateRules& rules) {
@@ -79,14 +176,13 @@ std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const G
   return speed_tests;
 }
 
-std::optional<std::string> too_many_inconclusive(std::span<const Speed> speeds,
+std::optional<std::string> too_many_inconclusive(int64_t inconclusive, int64_t timed,
                                                  const GateRules& rules) {
-  const auto open = std::ranges::count(speeds, Speed::kInconclusive);
-  if (double(open) <= rules.max_inconclusive * double(speeds.size())) return std::nullopt;
+  if (double(inconclusive) <= rules.max_inconclusive * double(timed)) return std::nullopt;
   return fmt::format(
       "{} of {} timed cases are inconclusive, and --max-inconclusive is {:g}%; time them with more "
       "rounds or on a quieter machine, or raise --threshold",
-      open, speeds.size(), 100 * rules.max_inconclusive);
+      inconclusive, timed, 100 * rules.max_inconclusive);
 }
 
 std::optional<std::string> describe_mean_ratio(std::span<const double> ratios, const char* base) {

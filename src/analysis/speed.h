@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "model/gate_setup.h"
+#include "model/latency.h"
 
 namespace opgauge {
 
@@ -21,6 +22,8 @@ struct SpeedChange {
   double p_faster = 1;
   // The ratio is within the threshold, and the interval rules out a slowdown of twice that.
   bool is_unchanged = false;
+  // The rounds are sound, and only the spread between runs keeps the interval wide.
+  bool is_limited_by_runs = false;
 };
 
 // The rounds were interleaved, so each pair of rounds shares the machine's state. There is no
@@ -28,12 +31,28 @@ struct SpeedChange {
 std::optional<SpeedChange> paired_change(std::span<const double> base_us,
                                          std::span<const double> new_us, double threshold);
 
-// The rounds come from two runs. `drift` is the same ratio for the roof's time. A change up to the
-// drift, and at most kMostDrift, is blamed on the machine.
+// The rounds come from two devices, and nothing is allowed for the spread between runs.
 std::optional<SpeedChange> unpaired_change(std::span<const double> base_us,
-                                           std::span<const double> new_us, double threshold,
-                                           double drift = 1);
-inline constexpr double kMostDrift = 1.1;
+                                           std::span<const double> new_us, double threshold);
+
+struct CaseSpeed {
+  SpeedChange kernel;
+  // This is what phase 1 alone does to the time of a whole call. Only a slowdown past the threshold
+  // is noted, so a phase 1 that is tiny beside its kernel may vary as it likes.
+  std::optional<SpeedChange> phase_one{};
+};
+
+std::optional<CaseSpeed> paired_speed(const RoundTimes& base, const RoundTimes& now,
+                                      double threshold);
+
+// Each of `bases` is from a run of its own. The interval also covers the spread between runs, which
+// is learnt from enough bases, and is otherwise assumed unless the machine was steady.
+std::optional<CaseSpeed> stored_speed(std::span<const RoundTimes> bases, const RoundTimes& now,
+                                      double threshold, bool is_steady);
+
+// Each item has the rounds of one case. They show a steady machine if the typical case hardly
+// varies.
+bool shows_a_steady_machine(std::span<const std::vector<double>> rounds_us);
 
 enum class Speed { kSlower, kInconclusive, kFaster, kSame };
 inline constexpr EnumNames<Speed, 4> kSpeedNames{"speed",
@@ -48,7 +67,7 @@ struct SpeedTest {
 // Each change gets one test, which is corrected for the number of changes.
 std::vector<SpeedTest> test_speeds(std::span<const SpeedChange> changes, const GateRules& rules);
 
-std::optional<std::string> too_many_inconclusive(std::span<const Speed> speeds,
+std::optional<std::string> too_many_inconclusive(int64_t inconclusive, int64_t timed,
                                                  const GateRules& rules);
 
 // The text gives the geometric mean of the ratios. There is no text if there are no ratios.

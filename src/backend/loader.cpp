@@ -16,9 +16,8 @@ namespace {
 std::vector<std::string> mapped_files() {
   std::vector<std::string> files;
   const auto add = [](dl_phdr_info* object, size_t /*size*/, void* list) {
-    if (*object->dlpi_name != '\0') {
-      static_cast<std::vector<std::string>*>(list)->push_back(real_path(object->dlpi_name));
-    }
+    if (*object->dlpi_name != '\0')
+      static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
     return 0;
   };
   dl_iterate_phdr(add, &files);

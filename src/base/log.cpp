@@ -6,6 +6,8 @@
 namespace opgauge {
 namespace {
 
+bool is_quiet = false;
+
 void log(spdlog::level::level_enum level, std::string_view message) {
   static spdlog::logger logger("opgauge", std::make_shared<spdlog::sinks::stderr_color_sink_st>());
   logger.set_pattern(level == spdlog::level::info ? "%v" : "%n: %^%l%$: %v");
@@ -14,7 +16,12 @@ void log(spdlog::level::level_enum level, std::string_view message) {
 
 }  // namespace
 
-void log_info(std::string_view message) { log(spdlog::level::info, message); }
+void silence_info() { is_quiet = true; }
+bool is_info_silenced() { return is_quiet; }
+
+void log_info(std::string_view message) {
+  if (!is_quiet) log(spdlog::level::info, message);
+}
 void log_warning(std::string_view message) { log(spdlog::level::warn, message); }
 void log_error(std::string_view message) { log(spdlog::level::err, message); }
 

@@ -14,11 +14,18 @@ using StudentsT = boost::math::students_t_distribution<double, Policy>;
 // A coarse clock can give the same time in every round, which does not make it exact.
 constexpr double kLeastStandardError = 1e-4;
 
+}  // namespace
+
 double mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-}  // namespace
+double standard_deviation(std::span<const double> values) {
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -28,8 +35,8 @@ double quantile(std::vector<double> values, double share) {
   return std::lerp(values[below], values[above], rank - static_cast<double>(below));
 }
 
-double Estimate::margin() const {
-  return standard_error * boost::math::quantile(StudentsT(degrees_of_freedom), 0.975);
+double Estimate::margin(double confidence) const {
+  return standard_error * quantile(StudentsT(degrees_of_freedom), (1 + confidence) / 2);
 }
 
 double Estimate::p_above(double limit) const {
@@ -49,11 +56,9 @@ std::optional<Estimate> trimmed_mean(std::vector<double> values) {
 
   // The spread is that of the winsorised values: the trimmed ones count as the nearest kept one.
   for (double& value : values) value = std::clamp(value, kept.front(), kept.back());
-  const double centre = mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
   const auto count = static_cast<double>(kept.size());
-  const double standard_error = std::sqrt(squares / (count * (count - 1)));
+  const double standard_error =
+      standard_deviation(values) * std::sqrt(double(values.size() - 1) / (count * (count - 1)));
   return Estimate{mean(kept), std::max(standard_error, kLeastStandardError), count - 1};
 }
 

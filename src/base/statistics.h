@@ -6,9 +6,14 @@
 
 namespace opgauge {
 
+double mean(std::span<const double> values);
+
 // The quantile interpolates between neighbours. There must be at least one value.
 double quantile(std::vector<double> values, double share);
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+// This is the sample's standard deviation. It needs two values or more.
+double standard_deviation(std::span<const double> values);
 
 // An Estimate is a figure whose error, over its standard error, follows Student's t distribution.
 struct Estimate {
@@ -16,8 +21,8 @@ struct Estimate {
   double standard_error;
   double degrees_of_freedom;
 
-  // The margin is half the width of the 95% confidence interval.
-  double margin() const;
+  // The margin is half the width of the confidence interval.
+  double margin(double confidence = 0.95) const;
 
   // This is the one-sided p-value against the claim that the true figure is no more than `limit`.
   double p_above(double limit) const;

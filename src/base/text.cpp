@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
 #include "base/errors.h"
 
@@ -141,6 +142,11 @@ bool matches_glob(const std::string& glob, const std::string& text) {
   return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
+bool matches_filter(const std::string& pattern, const std::string& text) {
+  if (pattern.find_first_of("*?[") != std::string::npos) return matches_glob(pattern, text);
+  return strcasestr(text.c_str(), pattern.c_str()) != nullptr;
+}
+
 std::string valid_utf8(std::string_view text, std::string_view replacement) {
   std::string result;
   for (size_t bad = utf8::find_invalid(text); bad != std::string_view::npos;
@@ -170,6 +176,22 @@ std::string shell_command(const std::vector<std::string>& words) {
   std::vector<std::string> quoted(words.size());
   std::ranges::transform(words, quoted.begin(), shell_word);
   return join(quoted, " ");
+}
+
+std::vector<std::string> shell_words(std::string_view command) {
+  std::vector<std::string> words(1);
+  bool is_quoted = false;
+  for (size_t i = 0; i < command.size(); ++i) {
+    if (command[i] == '\'') {
+      is_quoted = !is_quoted;
+    } else if (command[i] == ' ' && !is_quoted) {
+      words.emplace_back();
+    } else {
+      if (command[i] == '\\' && !is_quoted && i + 1 < command.size()) ++i;
+      words.back() += command[i];
+    }
+  }
+  return words;
 }
 
 std::string safe_name(std::string_view text, size_t longest) {

@@ -47,6 +47,9 @@ CallSyntax parse_call(std::string_view text);
 // The shell pattern must match the whole text, in any letter case.
 bool matches_glob(const std::string& glob, const std::string& text);
 
+// A pattern with wildcards is a glob. Any other matches a part of the text, in any letter case.
+bool matches_filter(const std::string& pattern, const std::string& text);
+
 // `replacement` stands in for each byte that is not part of a UTF-8 character.
 std::string valid_utf8(std::string_view text, std::string_view replacement = kReplacementCharacter);
 
@@ -61,6 +64,9 @@ std::string safe_name(std::string_view text, size_t longest);
 
 // A POSIX shell reads the words back unchanged.
 std::string shell_command(const std::vector<std::string>& words);
+
+// This reads back what shell_command() wrote, and no other syntax of the shell.
+std::vector<std::string> shell_words(std::string_view command);
 
 // The result reads "1 case" or "2 cases".
 inline std::string counted(int64_t count, const std::string& noun) {

@@ -2,11 +2,30 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/installation.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "store/kept_build.h"
 
 namespace opgauge {
+namespace {
+
+int small_integer(const char* flag, const std::string& text, int least) {
+  constexpr int kMost = 4096;
+  return parse_at({flag}, [&] { return static_cast<int>(parse_integer(text, least, kMost)); });
+}
+
+// Each use of the flag may hold a list.
+std::vector<std::string> names_in(const std::vector<std::string>& lists) {
+  return lists.empty() ? lists : split(join(lists, ","), ",");
+}
+
+std::string format_name(const std::string& format) {
+  return lower(format) == "md" ? "markdown" : format;
+}
+
+}  // namespace
 
 Encoding Arguments::file_encoding() const {
   return encoding ? parse_at({"--encoding"}, [&] { return Encoding(*encoding); }) : Encoding();
@@ -16,8 +35,10 @@ std::vector<const Op*> Arguments::load_operator_files(Catalogue& catalogue) cons
   std::vector<const Op*> declared;
   for (auto path = operator_files.begin(); path != operator_files.end(); ++path) {
     // A file that is named twice is loaded once.
-    if (std::find(operator_files.begin(), path, *path) != path ||
-        std::ranges::count(files, *path) > 0)
+    const auto is_it = [&](const std::string& other) {
+      return real_path(other) == real_path(*path);
+    };
+    if (std::any_of(operator_files.begin(), path, is_it) || std::ranges::any_of(files, is_it))
       continue;
     std::ranges::copy(load_operators(*path, file_encoding(), catalogue),
                       std::back_inserter(declared));
@@ -41,8 +62,14 @@ std::vector<std::string> Arguments::ops_to_show(Catalogue& catalogue) const {
 }
 
 Selection Arguments::selection(Catalogue& catalogue) const {
-  Selection result{
-      .declared = load_operator_files(catalogue), .case_ids = cases, .filters = filters};
+  Selection result{.declared = load_operator_files(catalogue),
+                   .case_ids = cases,
+                   .filters = filters,
+                   .exclusions = exclusions,
+                   .reruns = reruns};
+  // A variable that a script forgot to set would match every case.
+  if (std::ranges::count(filters, "") + std::ranges::count(exclusions, "") > 0)
+    throw InputError({"command line"}, "the pattern of --filter or --exclude is empty");
   for (const std::string& name : files)
     result.files.push_back(load_config(find_config(name), file_encoding(), catalogue));
   if (battery) result.flags.push_back({"battery", "all", {"--battery"}});
@@ -81,23 +108,78 @@ std::vector<BackendSpec> Arguments::backend_specs() const {
 }
 
 BackendOptions Arguments::backend_options() const {
-  constexpr int kMost = 4096;
-  const auto integer = [](const char* flag, const std::string& text, int least) {
-    return parse_at({flag}, [&] { return static_cast<int>(parse_integer(text, least, kMost)); });
-  };
   BackendOptions options;
   options.allows_linked_ops = allows_linked_ops;
-  if (command != Command::kRun || lower(device) != "all")
-    options.device = integer("--device", device, 0);
-  if (threads) options.threads = integer("--threads", *threads, 1);
+  options.device = devices().listed.front();
+  if (threads) options.threads = small_integer("--threads", *threads, 1);
   if (contract) {
     options.contract = parse_at({"--contract"}, [&] { return kContractNames.parse(*contract); });
   }
   return options;
 }
 
-Format Arguments::output_format() const {
-  return parse_at({"--format"}, [&] { return kRunFormatNames.parse(format); });
+Devices Arguments::devices() const {
+  if (!device) return {};
+  if (command == Command::kRun && lower(*device) == "all") return {.is_all = true};
+  Devices result{.listed = {}};
+  for (const std::string& text : split(*device, ",")) {
+    const int index = small_integer("--device", text, 0);
+    if (std::ranges::count(result.listed, index) > 0)
+      throw InputError({"--device"}, quote(text) + " is named twice");
+    result.listed.push_back(index);
+  }
+  if (result.listed.empty()) throw InputError({"--device"}, "name a device");
+  return result;
+}
+
+TableView Arguments::view(Format chosen) const {
+  return {chosen, names_in(columns), names_in(sort), !no_header, quiet};
+}
+
+TableView Arguments::run_view() const {
+  TableView result =
+      view(parse_at({"--format"}, [&] { return kRunFormatNames.parse(format_name(format)); }));
+  require_known_columns(result);
+  return result;
+}
+
+std::map<std::string, std::string> Arguments::parsed_tags() const {
+  std::map<std::string, std::string> result;
+  for (const std::string& tag : tags) {
+    const size_t equals = tag.find('=');
+    // A space or a comma would keep --columns from naming the key.
+    if (equals == 0 || equals == std::string::npos || tag.find_first_of(" ,") < equals)
+      throw InputError({"--tag"}, quote(tag) + " is not KEY=VALUE, with one word as its key");
+    if (!result.emplace(tag.substr(0, equals), tag.substr(equals + 1)).second)
+      throw InputError({"--tag"}, quote(tag.substr(0, equals)) + " is given twice");
+  }
+  return result;
+}
+
+std::vector<KnownFailure> Arguments::known_failures(const Selection& chosen) const {
+  std::vector<KnownFailure> all;
+  for (const ConfigFile& file : chosen.files) {
+    if (file.known_failures) std::ranges::copy(*file.known_failures, std::back_inserter(all));
+  }
+  for (const std::string& path : known_failure_files)
+    std::ranges::move(load_known_failures(path, file_encoding()), std::back_inserter(all));
+  return all;
+}
+
+Arguments Arguments::with_failed_cases(const FailedCases& failed) const {
+  Arguments result = *this;
+  result.reruns = failed.cases;
+  std::map<std::string, std::vector<std::string>> flags = failed.flags;
+  std::ranges::copy(flags["--operators"], std::back_inserter(result.operator_files));
+  if (!backends.empty()) return result;
+  result.backends = flags["--backend"];
+  // A gate between these backends would excuse what they both fail.
+  if (!gate) result.gate = "off";
+  if (!device) result.device = join(flags["--device"], ",");
+  if (!threads && flags.contains("--threads")) result.threads = flags["--threads"].front();
+  if (!contract && flags.contains("--contract")) result.contract = flags["--contract"].front();
+  result.allows_linked_ops |= flags.contains("--allow-linked-ops");
+  return result;
 }
 
 std::optional<std::string> Arguments::folder() const {
@@ -106,35 +188,48 @@ std::optional<std::string> Arguments::folder() const {
 }
 
 RunOptions Arguments::run_options(Catalogue& catalogue) const {
-  const OutputOptions output{folder(), resume ? EarlierRun::kResume : earlier_run(),
-                             output_format()};
+  const OutputOptions output{folder(), resume ? EarlierRun::kResume : earlier_run(), run_view()};
   if (resume && !(out && output.has_folder()))
     throw InputError({"--resume"}, "name the run's folder with --out");
   if (resume && (force || soak))
     throw InputError({"--resume"}, "it does not go with --force or --soak");
   if (dump && !output.has_folder())
     throw InputError({"--dump"}, "it needs a run folder, so it does not go with --out none");
-  const Gating gating = parse_at({"--gate"}, [&] { return kGatingNames.parse(gate); });
+  const Gating gating =
+      parse_at({"--gate"}, [&] { return kGatingNames.parse(gate.value_or("auto")); });
   // A job that has lost a --backend must not stay green.
-  if (backends.size() < 2 && (gating == Gating::kOn || threshold || max_inconclusive)) {
+  if (backends.size() < 2 &&
+      (gating == Gating::kOn || (!baseline && (threshold || max_inconclusive)))) {
     throw InputError({"command line"},
                      "--gate on, --threshold and --max-inconclusive need two builds; give "
-                     "--backend twice, or use 'opgauge compare'");
+                     "--backend twice or --baseline, or use 'opgauge compare'");
   }
+  if (base_backend && !baseline) throw InputError({"--base-backend"}, "it needs --baseline");
+  double kept_bytes = keep_build ? 0 : kDefaultKeptBytes;
+  if (keep_build && *keep_build != "0")
+    kept_bytes = parse_at({"--keep-build"}, [&] { return parse_bytes(*keep_build); });
+  std::optional<BaselineOptions> held_to;
+  if (baseline) held_to = {*baseline, base_backend, file_encoding()};
+  const Selection chosen = selection(catalogue);
   std::optional<double> soak_seconds;
   if (soak) soak_seconds = parse_at({"--soak"}, [&] { return parse_seconds(*soak); });
   return {.catalogue = catalogue,
-          .selection = selection(catalogue),
+          .selection = chosen,
           .shard = chosen_shard(),
           .backends = backends.empty() ? std::vector{parse_backend("cpu")} : backend_specs(),
           .backend_options = backend_options(),
-          .all_devices = lower(device) == "all",
+          .devices = devices(),
           .gating = gating,
           .rules = gate_rules(),
           .output = output,
           .soak_seconds = soak_seconds,
           .shrink = shrink,
           .dump = dump,
+          .fails_fast = fail_fast,
+          .baseline = held_to,
+          .kept_bytes = kept_bytes,
+          .known_failures = known_failures(chosen),
+          .tags = parsed_tags(),
           .command = words};
 }
 
@@ -145,15 +240,13 @@ GateRules Arguments::gate_rules(GateRules defaults) const {
   if (max_inconclusive) {
     rules.max_inconclusive =
         parse_at({"--max-inconclusive"}, [&] { return parse_percent(*max_inconclusive, 100); });
+    rules.counts_every_inconclusive = true;
   }
   return rules;
 }
 
 CompareOptions Arguments::compare_options() const {
-  if (files.size() > 2)
-    throw InputError({"command line"}, "compare takes BASE and NEW, or one run of two builds");
-  return {.base = files.front(),
-          .now = files.size() > 1 ? std::optional(files.back()) : std::nullopt,
+  return {.runs = files,
           .base_backend = base_backend,
           .new_backend = new_backend,
           .encoding = file_encoding(),
@@ -161,14 +254,14 @@ CompareOptions Arguments::compare_options() const {
 }
 
 OutputOptions Arguments::comparison_output() const {
-  const std::string name = lower(format) == "md" ? "markdown" : format;
-  const Format chosen = parse_at({"--format"}, [&] { return kComparisonFormatNames.parse(name); });
-  return {out == "none" ? std::nullopt : folder(), earlier_run(), chosen};
+  const Format chosen =
+      parse_at({"--format"}, [&] { return kComparisonFormatNames.parse(format_name(format)); });
+  return {out == "none" ? std::nullopt : folder(), earlier_run(), view(chosen)};
 }
 
 OutputOptions Arguments::merge_output() const {
   if (!out || out == "none") throw InputError({"--out"}, "name a folder for the merged run");
-  return {folder(), earlier_run(), output_format()};
+  return {folder(), earlier_run(), run_view()};
 }
 
 }  // namespace opgauge

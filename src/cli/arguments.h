@@ -7,13 +7,26 @@
 
 #include "analysis/compare.h"
 #include "run/commands.h"
+#include "run/replay.h"
 
 namespace opgauge {
 
 // The fields hold the command line as text, and the methods parse it. A bad value throws an
 // InputError that names its flag.
 struct Arguments {
-  enum class Command { kRun, kList, kOps, kBackends, kCompare, kMerge, kFleet, kReport };
+  enum class Command {
+    kRun,
+    kList,
+    kOps,
+    kBackends,
+    kCompare,
+    kHistory,
+    kMerge,
+    kFleet,
+    kShow,
+    kReport,
+    kWords
+  };
   Command command = Command::kRun;
   // These are all the words, as they were typed.
   std::vector<std::string> words;
@@ -26,17 +39,23 @@ struct Arguments {
   bool battery = false;
   std::vector<std::string> cases;
   std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
+  std::optional<std::string> rerun_failed;
+  std::vector<Selection::Rerun> reruns;
+  std::vector<std::string> known_failure_files;
   std::vector<std::string> settings;                     // weight=0.5
   std::map<std::string, std::vector<std::string>> keys;  // dtype: fp16, fp32
   std::optional<std::string> shard;
 
   std::vector<std::string> backends;
-  std::string device = "0";
+  std::optional<std::string> device;
   std::optional<std::string> threads;
   std::optional<std::string> contract;
   bool allows_linked_ops = false;
 
-  std::string gate = "auto";
+  std::optional<std::string> gate;
+  std::optional<std::string> baseline;
+  std::optional<std::string> keep_build;
   std::optional<std::string> threshold;
   std::optional<std::string> max_inconclusive;
   std::optional<std::string> base_backend;
@@ -44,6 +63,12 @@ struct Arguments {
 
   std::optional<std::string> out;
   std::string format = "table";
+  std::vector<std::string> columns;
+  std::vector<std::string> sort;
+  bool no_header = false;
+  bool quiet = false;
+  std::vector<std::string> tags;
+  bool fail_fast = false;
   std::optional<std::string> soak;
   bool force = false;
   bool resume = false;
@@ -58,7 +83,11 @@ struct Arguments {
   Plan plan(Catalogue& catalogue) const;
   std::vector<BackendSpec> backend_specs() const;
   BackendOptions backend_options() const;
-  Format output_format() const;
+  Devices devices() const;
+  TableView run_view() const;
+  TableView view(Format chosen) const;
+  // The failed cases are to run where they ran, unless a flag says otherwise.
+  Arguments with_failed_cases(const FailedCases& failed) const;
   RunOptions run_options(Catalogue& catalogue) const;
   GateRules gate_rules(GateRules defaults = {}) const;
   CompareOptions compare_options() const;
@@ -68,6 +97,8 @@ struct Arguments {
  private:
   std::optional<Shard> chosen_shard() const;
   std::optional<std::string> folder() const;
+  std::map<std::string, std::string> parsed_tags() const;
+  std::vector<KnownFailure> known_failures(const Selection& chosen) const;
   EarlierRun earlier_run() const { return force ? EarlierRun::kReplace : EarlierRun::kRefuse; }
 };
 

@@ -23,10 +23,12 @@ constexpr const char* kRunExamples = R"(
   opgauge run configs/perf.yaml --backend cpu --backend torch --filter 'sinc/*'
   opgauge run --op gelu --battery --backend torch
   opgauge run --operators soft_clip.yaml --backend libsoft_clip.so
-  opgauge run configs/gate.yaml --backend old.so --backend new.so)";
+  opgauge run configs/gate.yaml --backend old.so --backend new.so
+  opgauge run configs/gate.yaml --baseline last-night --tag commit=3f2a --out tonight)";
 
 constexpr const char* kCompareExamples = R"(
   opgauge compare last-night tonight --threshold 10% --out tonight
+  opgauge compare runs/2027-01-* tonight
   opgauge compare baseline.csv tonight --format markdown
   opgauge compare run-of-two-builds --format csv)";
 
@@ -44,9 +46,20 @@ void add_optional(CLI::App& command, const std::string& flag, std::optional<std:
   command.add_option_function<std::string>(flag, store, help)->type_name(value_name);
 }
 
-void add_format_flag(CLI::App& command, Arguments& arguments,
-                     const char* help = "table (default), csv or json") {
-  command.add_option("--format", arguments.format, help)->type_name("NAME");
+void add_view_flags(CLI::App& command, Arguments& arguments,
+                    const char* formats = "table (default), csv, json, jsonl or markdown") {
+  command.add_option("--format", arguments.format, formats)->type_name("NAME");
+  add_repeatable(command, "--columns", arguments.columns, "LIST",
+                 "Print these columns, such as case_id,median_us; all means the usual ones");
+  add_repeatable(command, "--sort", arguments.sort, "LIST",
+                 "Sort by these columns; -median_us puts the largest first");
+  command.add_flag("--no-header", arguments.no_header, "Print no line of column names");
+  command.add_flag("--quiet", arguments.quiet, "Print no progress and no summary");
+}
+
+void add_filter_flag(CLI::App& command, Arguments& arguments) {
+  add_repeatable(command, "--filter", arguments.filters, "PATTERN",
+                 "Keep the cases whose id or name has this part, or matches this glob");
 }
 
 void add_encoding_flag(CLI::App& command, Arguments& arguments, const std::string& files) {
@@ -88,18 +101,19 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   add_repeatable(command, "--set", arguments.settings, "KEY=VALUE",
                  "Any config key, such as weight=0.5 or other.shape=1x8; overrides the files");
   add_repeatable(command, "--case", arguments.cases, "ID", "The one case that an id describes");
-  add_repeatable(command, "--filter", arguments.filters, "GLOB",
-                 "Keep the cases whose id or name matches");
+  add_filter_flag(command, arguments);
+  add_repeatable(command, "--exclude", arguments.exclusions, "PATTERN",
+                 "Leave out the cases that this matches, as --filter does");
   add_optional(command, "--shard", arguments.shard, "I/N",
                "Keep part I of N even parts; I counts from 1");
-  add_format_flag(command, arguments);
+  add_view_flags(command, arguments);
 }
 
 void add_backend_flags(CLI::App& command, Arguments& arguments) {
   add_repeatable(command, "--backend", arguments.backends, "[LABEL=]NAME",
                  "cpu, cuda, ascend, torch or PATH.so; may be repeated");
-  command.add_option("--device", arguments.device, "Device index (default: 0); run also takes all")
-      ->type_name("N");
+  add_optional(command, "--device", arguments.device, "LIST",
+               "Device indexes, such as 0,1 (default: 0); run also takes all");
   add_optional(command, "--contract", arguments.contract, "NAME",
                "What the backend may not refuse (default: by its SoC name)");
 }
@@ -118,22 +132,41 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
                    "Find the smallest case that fails as each failure does");
   command.add_flag("--dump", arguments.dump,
                    "Write the inputs, result and golden values of each failure as .npy");
-  command
-      .add_option(
-          "--gate", arguments.gate,
-          "Gate later backends against the first: auto (two paths, or one kind of SoC), on or off")
-      ->type_name("WHEN");
+}
+
+void add_regression_flags(CLI::App& command, Arguments& arguments) {
+  add_optional(
+      command, "--gate", arguments.gate, "WHEN",
+      "Gate later backends against the first: auto (two paths, or one kind of SoC), on or off");
+  add_optional(command, "--baseline", arguments.baseline, "RUN",
+               "Gate against this run, and time each suspect in turns with its build");
+  add_optional(command, "--base-backend", arguments.base_backend, "LABEL",
+               "Take only this backend of the baseline");
+  add_optional(
+      command, "--keep-build", arguments.keep_build, "SIZE",
+      "Copy at most this much of the libraries into the run folder, or 0 (default: 64MiB)");
+  add_repeatable(command, "--known-failures", arguments.known_failure_files, "FILE",
+                 "A list of cases whose failures become xfail");
+  command.add_flag("--fail-fast", arguments.fail_fast, "Stop at the first failure that counts");
+  add_optional(command, "--rerun-failed", arguments.rerun_failed, "RUN",
+               "Run only the cases that failed there, each with its own settings");
+  add_repeatable(command, "--tag", arguments.tags, "KEY=VALUE",
+                 "Record this with the run, such as commit=3f2a");
+}
+
+void add_threshold_flag(CLI::App& command, Arguments& arguments, const std::string& threshold) {
+  add_optional(command, "--threshold", arguments.threshold, "PERCENT",
+               "The least change in time that counts (default: " + threshold + ")");
 }
 
 void add_gate_flags(CLI::App& command, Arguments& arguments, const std::string& threshold) {
-  add_optional(command, "--threshold", arguments.threshold, "PERCENT",
-               "The least change in time that counts (default: " + threshold + ")");
+  add_threshold_flag(command, arguments, threshold);
   add_optional(command, "--max-inconclusive", arguments.max_inconclusive, "PERCENT",
                "Fail if more of the timed cases are inconclusive (default: 50%)");
 }
 
 void add_comparison_flags(CLI::App& command, Arguments& arguments) {
-  add_format_flag(command, arguments, "table (default), csv, json, markdown or html");
+  add_view_flags(command, arguments, "table (default), csv, json, jsonl, markdown or html");
   add_optional(command, "--out", arguments.out, "DIR",
                "Also write the page, the CSV and the Markdown there");
   command.add_flag("--force", arguments.force, "Overwrite those files");
@@ -175,6 +208,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_selection_flags(run, arguments);
   add_backend_flags(run, arguments);
   add_run_flags(run, arguments);
+  add_regression_flags(run, arguments);
   add_gate_flags(run, arguments, "5%");
 
   CLI::App& list = add(kList, "list", "Show the cases of a sweep, and run nothing",
@@ -195,7 +229,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_operators_flag(backends, arguments);
 
   CLI::App& compare = add(kCompare, "compare", "Gate a run against a baseline", kCompareExamples);
-  add_runs(compare, "BASE and NEW, each a run folder or its CSV; or one run of two builds");
+  add_runs(compare,
+           "One BASE or several, then NEW, each a run folder or its CSV; or one run of two builds");
   add_gate_flags(compare, arguments, "5%");
   add_optional(compare, "--base-backend", arguments.base_backend, "LABEL",
                "Take only this backend of BASE");
@@ -203,18 +238,35 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                "Take only this backend of NEW");
   add_comparison_flags(compare, arguments);
 
+  CLI::App& history = add(kHistory, "history", "Find the run in which each case changed",
+                          "\n  opgauge history runs/* --out trends");
+  add_runs(history, "Run folders or their CSVs");
+  add_filter_flag(history, arguments);
+  add_threshold_flag(history, arguments, "5%");
+  add_comparison_flags(history, arguments);
+
   CLI::App& merge =
       add(kMerge, "merge", "Join the shards of a run", "\n  opgauge merge shards/* --out whole");
   add_runs(merge, "The folders of all the shards");
   add_optional(merge, "--out", arguments.out, "DIR", "The folder for the whole run");
   merge.add_flag("--force", arguments.force, "Overwrite a run in the folder");
-  add_format_flag(merge, arguments);
+  add_view_flags(merge, arguments);
 
   CLI::App& fleet = add(kFleet, "fleet", "Name the odd devices among many that ran one sweep",
                         "\n  opgauge fleet rack/* --out rack-report");
   add_runs(fleet, "Run folders or their CSVs; each backend in them is a device");
   add_gate_flags(fleet, arguments, "10%");
   add_comparison_flags(fleet, arguments);
+
+  CLI::App& show =
+      add(kShow, "show", "Print the rows of stored runs",
+          "\n  opgauge show reports/latest --columns case_id,median_us --sort -median_us"
+          "\n  opgauge show runs/* --format csv --columns time,tag.commit,case_id,gbps");
+  add_runs(show, "Run folders or their CSVs");
+  add_view_flags(show, arguments);
+
+  // Only the shell's completion calls this command, so an empty group hides it from the help.
+  add(kWords, "words", "", "").group("")->add_option("kind", arguments.files)->required();
 
   add_runs(add(kReport, "report", "Make a run's report.html, junit.xml and benchmark.json again",
                "\n  opgauge report reports/*"),

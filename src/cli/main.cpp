@@ -1,27 +1,51 @@
+#include "analysis/history.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "cli/arguments.h"
 #include "worker/worker.h"
 
 namespace opgauge {
 namespace {
 
+bool rerun(const Arguments& arguments, Catalogue& catalogue) {
+  const FailedCases failed =
+      read_failed_cases(arguments.rerun_failed.value(), arguments.file_encoding());
+  if (!failed.cases.empty()) return run(arguments.with_failed_cases(failed).run_options(catalogue));
+  if (failed.run_passed)
+    log_info("that run passed, and has no failed case to run again");
+  else
+    log_error("that run did not pass, but it has no failed case to run again");
+  return failed.run_passed;
+}
+
 bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
   using enum Arguments::Command;
+  if (arguments.quiet) silence_info();
   switch (arguments.command) {
     case kRun:
-      return run(arguments.run_options(catalogue));
+      return arguments.rerun_failed ? rerun(arguments, catalogue)
+                                    : run(arguments.run_options(catalogue));
     case kList:
-      return list_cases(arguments.plan(catalogue), arguments.output_format());
+      return list_cases(arguments.plan(catalogue), arguments.run_view());
     case kOps:
       list_ops(catalogue, arguments.ops_to_show(catalogue));
       break;
     case kBackends:
       arguments.load_operator_files(catalogue);
-      list_backends(arguments.backend_specs(), arguments.backend_options(), catalogue);
+      list_backends(arguments.backend_specs(), arguments.backend_options(),
+                    arguments.devices().listed, catalogue);
       break;
     case kCompare:
       return publish_comparison([&] { return compare_runs(arguments.compare_options()); },
                                 kCompareStem, arguments.comparison_output());
+    case kHistory:
+      return publish_comparison(
+          [&] {
+            return find_changes(
+                read_history(arguments.files, arguments.filters, arguments.file_encoding()),
+                arguments.gate_rules().threshold);
+          },
+          kHistoryStem, arguments.comparison_output());
     case kMerge:
       return merge_shards(arguments.files, arguments.file_encoding(), arguments.merge_output(),
                           arguments.words, catalogue);
@@ -32,6 +56,12 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
                                  arguments.gate_rules({kFleetThreshold}));
           },
           kFleetStem, arguments.comparison_output());
+    case kShow:
+      show_runs(arguments.files, arguments.file_encoding(), arguments.run_view(), catalogue);
+      break;
+    case kWords:
+      list_words(arguments.files.front(), catalogue);
+      break;
     case kReport:
       for (const std::string& folder : arguments.files)
         rebuild_reports(folder, arguments.file_encoding());

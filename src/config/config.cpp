@@ -39,11 +39,16 @@ std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::strin
 ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue) {
   ConfigFile file{
       path, read_text_file(path, kMaxConfigBytes, is_shipped_config(path) ? Encoding() : encoding)};
-  // This quick look spares most configs a second parse.
-  if (lower(file.text).find("operators") != std::string::npos && !is_csv(path, file.text) &&
-      !header_if_ttk(path, file.text) && !is_atk(file.text, source_name(path))) {
-    file.declared = catalogue.load(file.text, path);
+  // This quick look spares most configs another parse.
+  const std::string text = lower(file.text);
+  const bool may_define = text.find("operators") != std::string::npos;
+  const bool may_excuse = text.find("failures") != std::string::npos;
+  if (!(may_define || may_excuse) || is_csv(path, file.text) || header_if_ttk(path, file.text) ||
+      is_atk(file.text, source_name(path))) {
+    return file;
   }
+  if (may_define) file.declared = catalogue.load(file.text, path);
+  if (may_excuse) file.known_failures = known_failures_in(file.text, source_name(path));
   return file;
 }
 
@@ -74,7 +79,7 @@ std::vector<ImportedRow> read_config(const ConfigFile& file, const Keys& keys, u
     is_empty = false;
     visit(std::move(sweep));
   });
-  if (is_empty) throw InputError({source, 1}, "the file holds no sweep");
+  if (is_empty && !file.known_failures) throw InputError({source, 1}, "the file holds no sweep");
   return {};
 }
 

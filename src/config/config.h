@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/import/importer.h"
+#include "config/known_failures.h"
 #include "config/sweep.h"
 #include "formats/csv.h"
 #include "formats/encoding.h"
@@ -20,6 +21,8 @@ struct ConfigFile {
   std::string text;
   // The definitions in the file declare these operators.
   std::vector<const Op*> declared{};
+  // A file that has this list needs no sweep.
+  std::optional<std::vector<KnownFailure>> known_failures{};
 };
 
 // This reads a config, and adds the operators that it defines to the catalogue. The path "-" is

@@ -1,6 +1,7 @@
 #include "config/keys.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "base/text.h"
@@ -135,6 +136,12 @@ const Key& Keys::parse(std::string_view text) const {
     if (folded == flag) throw ParseError(quote(text) + " is not a key; use the flag --" + flag);
   }
   throw unknown_name("key", text, spellings_);
+}
+
+std::vector<std::string> Keys::names() const {
+  std::set<std::string> names;
+  for (const auto& [folded, key] : by_folded_name_) names.insert(key.name);
+  return {names.begin(), names.end()};
 }
 
 std::string advice_on_tolerance(std::string_view key) {

@@ -51,6 +51,9 @@ class Keys {
   const Key* find(std::string_view text) const;
   const Key& parse(std::string_view text) const;
 
+  // Each key has one name here, whatever its spellings.
+  std::vector<std::string> names() const;
+
  private:
   Key& add(const std::string& spelling);
   void add_arguments(const Op& op, bool as_plurals);

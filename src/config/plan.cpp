@@ -30,6 +30,17 @@ Sweep sweep_of_flags(const std::vector<Selection::Flag>& flags, const Keys& keys
   return sweep;
 }
 
+Sweep overriding_flags(const Selection& selection, const Keys& keys) {
+  std::vector<Selection::Flag> flags = selection.flags;
+  // So a user may add --rerun-failed to the first command, whose flags would change the cases.
+  std::erase_if(flags, [&](const Selection::Flag& flag) {
+    const Key* key = selection.reruns.empty() ? nullptr : keys.find(flag.key);
+    return key != nullptr && std::ranges::count(SettingsRules::keys(), key->name) == 0 &&
+           std::ranges::count(Requirements::keys(), key->name) == 0;
+  });
+  return sweep_of_flags(flags, keys);
+}
+
 std::string why_empty(const Expansion& expansion) {
   return expansion.left_out.empty() ? "no misuse has such a name; 'misuse: all' lists them"
                                     : expansion.left_out.begin()->first;
@@ -50,14 +61,14 @@ class Planner {
         catalogue_(catalogue),
         is_available_(is_available),
         keys_(catalogue),
-        flags_(sweep_of_flags(selection.flags, keys_)),
+        flags_(overriding_flags(selection, keys_)),
         flag_rules_(flags_, catalogue),
         flags_reshape_(std::ranges::any_of(flags_.axes(), [](const Axis& axis) {
           return axis.key->name == "op" || axis.key->name == "misuse" || !axis.key->is_general;
         })) {}
 
   Plan make() && {
-    read_selection();
+    selection_.reruns.empty() ? read_selection() : read_reruns();
     reject_idle_keys();
     if (selection_.filters.empty()) {
       plan_.cases.reserve(static_cast<size_t>(combinations_));
@@ -111,6 +122,14 @@ class Planner {
     if (!declared.empty() && !has_size(flags_) && sweep.find("battery") == nullptr)
       sweep.add(make_axis(keys_.parse("battery"), "all", sweep.place()));
     keep(std::move(sweep));
+  }
+
+  void read_reruns() {
+    for (const Selection::Rerun& rerun : selection_.reruns) {
+      Sweep sweep = sweep_from_id(rerun.case_id, keys_, rerun.place);
+      sweep.inherit(sweep_of_flags(rerun.settings, keys_));
+      keep(std::move(sweep));
+    }
   }
 
   static bool has_size(const Sweep& sweep) {
@@ -282,11 +301,15 @@ class Planner {
 
   // This also counts the cases that the filter leaves out.
   bool passes_filter(const PlannedCase& planned) {
+    const std::string name = planned.origin ? planned.origin->name : "";
+    if (selection_.on_case) selection_.on_case(planned.id, name);
     const auto matches = [&](const std::string& filter) {
-      return matches_glob(filter, planned.id) ||
-             (planned.origin && matches_glob(filter, planned.origin->name));
+      return matches_filter(filter, planned.id) || (planned.origin && matches_filter(filter, name));
     };
-    if (selection_.filters.empty() || std::ranges::any_of(selection_.filters, matches)) return true;
+    if ((selection_.filters.empty() || std::ranges::any_of(selection_.filters, matches)) &&
+        std::ranges::none_of(selection_.exclusions, matches)) {
+      return true;
+    }
     ++plan_.filtered;
     return false;
   }

@@ -22,6 +22,11 @@ struct Selection {
     std::string value;
     Place place;
   };
+  struct Rerun {
+    std::string case_id;
+    std::vector<Flag> settings;
+    Place place;
+  };
 
   std::vector<ConfigFile> files{};
   // The files of --operators declare these.
@@ -29,8 +34,13 @@ struct Selection {
   std::vector<std::string> case_ids{};
   // A flag overrides the same key in each sweep. With no files and no ids, the flags are the sweep.
   std::vector<Flag> flags{};
-  // A case is kept if any of these globs matches its id, or the name of its imported row.
+  // A case is kept if any filter, and no exclusion, matches its id or the name of its imported row.
   std::vector<std::string> filters{};
+  std::vector<std::string> exclusions{};
+  // With these, no other case runs, and only the flags that are settings apply.
+  std::vector<Rerun> reruns{};
+  // This sees each case that the sweeps yield, before any is filtered out.
+  std::function<void(const std::string& id, const std::string& name)> on_case{};
 };
 
 struct PlannedCase : PackedCase {

@@ -23,15 +23,19 @@ class YamlReader {
     if (root.is_list()) return read_sweeps(root, Sweep(place_of(root)));
     Sweep defaults(place_of(root));
     std::optional<MapEntry> list;
+    bool has_known_failures = false;
     for (const MapEntry& entry : map_entries(root, source_)) {
       if (fold_name(entry.key) == "sweeps") {
         if (list) throw InputError(entry.place, "'sweeps' is given twice");
         list.emplace(entry);
+      } else if (is_same_name(entry.key, kKnownFailuresKey)) {
+        has_known_failures = true;
       } else if (!is_remark(entry.key) && !is_same_name(entry.key, "operators")) {
         parse_at(entry.place, [&] { reject_near_miss(entry); });
         add(defaults, entry, "");
       }
     }
+    if (!list && has_known_failures && defaults.axes().empty()) return;
     if (!list) return visit_(std::move(defaults));
     if (!list->value->is_list()) {
       throw InputError(list->place, "'sweeps' must be a list, with '- ' before each sweep");
@@ -47,7 +51,9 @@ class YamlReader {
     const Node& value = *entry.value;
     if (keys_.find(entry.key) != nullptr || value.is_blank()) return;
     if (value.is_list() && value.items[0].is_map())
-      throw InputError(entry.place, unknown_name("key", entry.key, {"sweeps"}).what());
+      throw InputError(
+          entry.place,
+          unknown_name("key", entry.key, {"sweeps", std::string(kKnownFailuresKey)}).what());
     if (value.is_map() && !value["args"].is_null() && !value["dtypes"].is_null())
       throw InputError(entry.place, "a definition goes under the key 'operators'");
     if (value.is_map() && value.items[1].is_map() && !value.items[1]["args"].is_null())
@@ -68,6 +74,8 @@ class YamlReader {
     const Node& value = *entry.value;
     if (is_remark(name)) return;
     require_decoded(name, entry.place);
+    if (is_same_name(name, kKnownFailuresKey))
+      throw InputError(entry.place, "'known_failures' goes beside 'sweeps', not inside a sweep");
     if (value.is_map()) {
       for (const MapEntry& inner : map_entries(value, source_)) add(sweep, inner, name + ".");
       return;

@@ -46,6 +46,7 @@ struct BackendInfo {
   std::map<std::string, std::string> versions;
   // This maps each symbol to the file that supplies it.
   std::map<std::string, std::string> entry_points;
+  // Each path ends in the name that the library was asked for by, which may be a link.
   std::vector<std::string> libraries;
   // The user sees these once, however many workers start.
   std::vector<std::string> warnings;

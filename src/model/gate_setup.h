@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct GateRules {
   // This is the chance of wrongly calling any case slower. It is a fifth of the usual 5%, since a
   // run of two builds looks at its figures up to four times before it stops sampling.
   double significance = 0.01;
+  // Sound rounds of two runs may settle nothing, since runs differ. On a shared machine that is so
+  // for most cases, so they count towards `max_inconclusive` only if the user has stated it.
+  bool counts_every_inconclusive = false;
 };
 
 // A run has a gate only if some pair of its backends is compared.
@@ -24,6 +28,12 @@ struct GateSetup {
   };
   std::vector<Pair> pairs;
   GateRules rules;
+
+  // The failures of a build that is only a base do not fail the run.
+  bool is_only_a_base(size_t backend) const {
+    return std::ranges::count(pairs, backend, &Pair::base) > 0 &&
+           std::ranges::count(pairs, backend, &Pair::now) == 0;
+  }
 };
 
 }  // namespace opgauge

@@ -26,10 +26,12 @@ size_t roof_copy_bytes(double traffic_bytes) {
   return static_cast<size_t>(std::ceil(traffic_bytes / 2));
 }
 
-std::vector<double> medians_of(const std::vector<Round>& rounds) {
-  std::vector<double> medians;
-  medians.reserve(rounds.size());
-  for (const Round& round : rounds) medians.push_back(median(round.kernel_us));
+RoundTimes medians_of(const std::vector<Round>& rounds) {
+  RoundTimes medians;
+  for (const Round& round : rounds) {
+    medians.kernel_us.push_back(median(round.kernel_us));
+    medians.prepare_us.push_back(median(round.prepare_us));
+  }
   return medians;
 }
 
@@ -37,24 +39,22 @@ Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
   Latency latency;
   std::vector<double> samples;
   std::vector<double> roofs;
-  std::vector<double> prepares;
   for (const Round& round : rounds) {
     samples.insert(samples.end(), round.kernel_us.begin(), round.kernel_us.end());
     if (!round.roof_us.empty()) roofs.push_back(median(round.roof_us));
-    prepares.push_back(median(round.prepare_us));
     latency.mean_us += round.mean_us / static_cast<double>(rounds.size());
     latency.asynchronous |= round.asynchronous;
     latency.launch_gaps |= round.launch_gaps;
   }
-  latency.rounds_us = medians_of(rounds);
-  latency.median_us = median(latency.rounds_us);
+  latency.rounds = medians_of(rounds);
+  latency.median_us = median(latency.rounds.kernel_us);
   latency.min_us = std::ranges::min(samples);
   latency.p95_us = quantile(samples, 0.95);
   if (samples.size() > 1 && latency.median_us > 0) {
     latency.noise_pct = 100 * robust_deviation(samples) / latency.median_us;
   }
   latency.samples = std::ssize(samples);
-  latency.prepare_us = median(prepares);
+  latency.prepare_us = median(latency.rounds.prepare_us);
   latency.gbps = gigabytes_per_second(traffic_bytes, latency.median_us);
   if (!roofs.empty()) {
     const double copied = 2 * static_cast<double>(roof_copy_bytes(traffic_bytes));

@@ -17,6 +17,12 @@ struct Round {
   bool launch_gaps = false;
 };
 
+// Each round gives the median of its samples, for the kernel and for phase 1.
+struct RoundTimes {
+  std::vector<double> kernel_us{};
+  std::vector<double> prepare_us{};
+};
+
 struct Latency {
   double median_us = 0;  // This is the median of the rounds' medians.
   double min_us = 0;
@@ -29,14 +35,13 @@ struct Latency {
   std::optional<double> roof_gbps;
   bool asynchronous = false;
   bool launch_gaps = false;
-  std::vector<double> rounds_us;  // Each round gives its median.
+  RoundTimes rounds;
 };
 
 // A copy of this size moves as many bytes, read plus written, as the case does.
 size_t roof_copy_bytes(double traffic_bytes);
 
-// Each round gives the median of its kernel's samples.
-std::vector<double> medians_of(const std::vector<Round>& rounds);
+RoundTimes medians_of(const std::vector<Round>& rounds);
 
 // There must be at least one round.
 Latency summarize(const std::vector<Round>& rounds, double traffic_bytes);

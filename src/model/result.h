@@ -11,10 +11,11 @@
 
 namespace opgauge {
 
-// Reports list the verdicts in this order, from the worst.
-enum class Verdict { kFail, kCrash, kTimeout, kSkipped, kUnchecked, kPass };
-inline constexpr EnumNames<Verdict, 6> kVerdictNames{
-    "verdict", {"fail", "crash", "timeout", "skipped", "unchecked", "pass"}};
+// Reports list the verdicts in this order, from the worst. The supervisor turns a failure that the
+// user has declared as known into kXfail.
+enum class Verdict { kFail, kCrash, kTimeout, kXfail, kSkipped, kUnchecked, kPass };
+inline constexpr EnumNames<Verdict, 7> kVerdictNames{
+    "verdict", {"fail", "crash", "timeout", "xfail", "skipped", "unchecked", "pass"}};
 
 inline bool is_failure(Verdict verdict) { return verdict <= Verdict::kTimeout; }
 inline bool is_lost(Verdict verdict) { return is_failure(verdict) && verdict != Verdict::kFail; }

@@ -1,6 +1,7 @@
 #include "report/comparison_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -12,8 +13,9 @@ namespace opgauge {
 namespace {
 
 std::string rounded(const std::string& cell) {
-  if (cell.find('.') == std::string::npos) return cell;
-  const double value = std::strtod(cell.c_str(), nullptr);
+  char* end = nullptr;
+  const double value = std::strtod(cell.c_str(), &end);
+  if (cell.find('.') == std::string::npos || *end != '\0') return cell;
   return value < 0.1 ? fmt::format("{:.2g}", value) : short_number(value);
 }
 
@@ -51,25 +53,45 @@ Excerpt excerpt_of(const ComparisonTable& table, size_t most_with_plain, size_t 
   return excerpt;
 }
 
-std::string comparison_for_terminal(const ComparisonTable& table) {
+std::string comparison_for_terminal(const ComparisonTable& table, const TableView& view) {
   constexpr size_t kMostWithPlainRows = 300;
-  const auto [columns, rows, footnote] = excerpt_of(table, kMostWithPlainRows, table.rows.size());
-  return (rows.empty() ? "" : join(terminal_table(columns, rows), "\n") + "\n") + footnote;
+  // In a history, the cases that never changed are no news.
+  const bool shows_plain = table.passed && !view.is_quiet;
+  const auto [columns, rows, footnote] =
+      excerpt_of(table, shows_plain ? kMostWithPlainRows : 0, table.rows.size());
+  return table_for_people(view, columns, rows) + (view.is_quiet ? "" : footnote);
 }
 
-std::string comparison_as_markdown(const ComparisonTable& table) {
+std::string heading_of(const ComparisonTable& table) {
+  if (!table.passed) return "History";
+  return *table.passed ? "Passed" : "Failed";
+}
+
+std::string comparison_as_markdown(const ComparisonTable& table, const TableView& view) {
   // GitHub refuses a comment of over 65,536 characters.
   constexpr size_t kMostWithPlainRows = 30;
   constexpr size_t kMostRows = 60;
-  std::string text =
-      fmt::format("### {}: {}\n\n", table.passed ? "Passed" : "Failed", markdown_text(table.title));
+  std::string text = fmt::format("### {}: {}\n\n", heading_of(table), markdown_text(table.title));
   for (const std::string& line : table.summary) text += fmt::format("- {}\n", markdown_text(line));
   for (const std::string& line : table.warnings) {
     text += fmt::format("- **Warning:** {}\n", markdown_text(line));
   }
   const auto [columns, rows, footnote] = excerpt_of(table, kMostWithPlainRows, kMostRows);
-  text += "\n" + (rows.empty() ? "" : markdown_table(columns, rows));
+  text += "\n" + table_for_people(view, columns, rows);
   return footnote.empty() ? text : text + "\n" + footnote;
+}
+
+std::string trends_as_script(const ComparisonTable& table) {
+  std::string code = "const RUNS = [\n";
+  for (const auto& [name, description] : table.trend_runs)
+    code += fmt::format("[{},{}],\n", script_string(name), script_string(description));
+  code += "];\nconst TRENDS = [\n";
+  for (const ComparisonTable::Trend& trend : table.trends) {
+    code += fmt::format("[{},{},[{:.4g}],[{}]],\n", script_string(trend.case_id),
+                        script_string(trend.series), fmt::join(trend.times_us, ","),
+                        fmt::join(trend.failed_runs, ","));
+  }
+  return code + "];\n";
 }
 
 std::string comparison_as_page(const ComparisonTable& table) {
@@ -85,30 +107,49 @@ std::string comparison_as_page(const ComparisonTable& table) {
     html += page.row(std::move(cells));
   }
   const PageTop top{table.title, table.passed, {}, table.summary, table.warnings, table.facts};
-  return html + PageWriter::closing(top, {"comparison.js"});
+  if (table.trends.empty())
+    return html + PageWriter::closing(top, {"findings.js", "comparison.js"});
+  return html + PageWriter::closing(top, {"findings.js", "history.js"}, trends_as_script(table));
+}
+
+std::string render_in_order(const ComparisonTable& table, const TableView& view) {
+  if (view.format == Format::kHtml) return comparison_as_page(table);
+  return view.format == Format::kTable ? comparison_for_terminal(table, view)
+                                       : comparison_as_markdown(table, view);
 }
 
 }  // namespace
 
-std::string render_comparison(const ComparisonTable& table, Format format) {
-  if (format == Format::kTable) return comparison_for_terminal(table);
-  if (format == Format::kMarkdown) return comparison_as_markdown(table);
-  if (format == Format::kHtml) return comparison_as_page(table);
-  DataWriter writer(format, table.columns, DataWriter::JsonStyle::kCompact);
-  std::string text = writer.opening();
-  for (const ComparisonTable::Row& row : table.rows) text += writer.row(row.cells);
-  return text + writer.closing();
+std::string render_comparison(const ComparisonTable& table, const TableView& view) {
+  if (!view.is_an_excerpt() && view.format != Format::kHtml) {
+    ViewWriter writer(view, table.columns, table.columns.size(), DataWriter::JsonStyle::kCompact);
+    std::string text = writer.opening();
+    for (const ComparisonTable::Row& row : table.rows) text += writer.row(row.cells);
+    return text + writer.closing();
+  }
+  const RowOrder order(view.sort, table.columns);
+  if (!order.is_set()) return render_in_order(table, view);
+  ComparisonTable sorted = table;
+  std::ranges::stable_sort(sorted.rows, std::cref(order), [&](const ComparisonTable::Row& row) {
+    return order.key_of(row.cells);
+  });
+  return render_in_order(sorted, view);
 }
 
 std::string comparison_verdict(const ComparisonTable& table) {
-  return fmt::format("{}: {}\n  {}\n", table.passed ? "passed" : "FAILED", table.title,
-                     join(table.summary, "\n  "));
+  return fmt::format("{}: {}\n  {}\n", table.passed == false ? "FAILED" : lower(heading_of(table)),
+                     table.title, join(table.summary, "\n  "));
 }
 
 bool starts_like_a_comparison(std::string_view text) {
   const std::string page = PageWriter::opening("", {});
-  const RowCells starts = {page.substr(0, page.find("<meta name=")), "finding,case_id,backend,",
-                           "finding,device,case_id,", "### Passed: ", "### Failed: "};
+  const RowCells starts = {page.substr(0, page.find("<meta name=")),
+                           "finding,case_id,backend,",
+                           "finding,device,case_id,",
+                           "finding,case_id,run,",
+                           "### History: ",
+                           "### Passed: ",
+                           "### Failed: "};
   return std::ranges::any_of(starts,
                              [&](const std::string& start) { return text.starts_with(start); });
 }

@@ -75,7 +75,12 @@ void Junit::add(const Record& record) {
   if (suite == suites_.end()) suite = suites_.insert(suite, {record["backend"]});
 
   std::string inside;
-  if (record.has_failed()) {
+  if (record.is_wrong() && !record.fails_the_run()) {
+    // The test is green, and its output still says what went wrong.
+    inside =
+        fmt::format("<system-out>{}: {}\n{}</system-out>", record["verdict"],
+                    escape_markup(record["excuse"]), escape_markup(join(details_of(record), "\n")));
+  } else if (record.has_failed()) {
     const bool is_error = record.verdict() != Verdict::kFail;
     ++(is_error ? suite->errors : suite->failures);
     inside = problem(is_error ? "error" : "failure", record["verdict"], record["reason"],
@@ -113,7 +118,8 @@ void Junit::finish(const std::optional<Manifest>& manifest, const Summary& summa
   add_test(kUnfinished, "the run finished", manifest.has_value());
   add_test(kIdle, "every backend ran cases", true);
   add_test(kUnmet, "the requirements are met", manifest.has_value());
-  add_test(kRegression, "nothing regressed", manifest && manifest->regressions);
+  add_test(kRegression, "nothing regressed",
+           manifest && (manifest->regressions || manifest->baseline));
   add_test(kUnexplained, "the run passed", false);
   suites_.insert(suites_.begin(), std::move(run));
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <sstream>
 
 #include "base/log.h"
 #include "base/text.h"
+#include "report/comparison_report.h"
+#include "store/stored_run.h"
 
 namespace opgauge {
 namespace {
@@ -41,6 +43,7 @@ std::string notes_of(const Record& record) {
     if (!record[column].empty()) notes += fmt::format("    {}{}\n", label, record[column]);
   };
   add("", "reason");
+  add(record.has_failed() ? "excused: " : "", "excuse");
   if (record.has_failed()) add("replay: ", "replay");
   add("shrinks to: ", "shrunk_case");
   add("dump: ", "dump");
@@ -53,66 +56,7 @@ std::string colour(const std::string& line, Verdict verdict) {
   return fmt::format("\033[{}m{}\033[0m{}", code, line.substr(0, word), line.substr(word));
 }
 
-std::string count_verdicts(const Summary::BackendTotals& backend) {
-  using enum Verdict;
-  std::vector<std::string> counts;
-  for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
-    counts.push_back(fmt::format("{} {}", backend.verdicts[verdict], kVerdictNames[verdict]));
-  }
-  return join(counts, ", ");
-}
-
-// The user's own operators count, or else the tuned ones.
-std::string never_exercised(const Summary::BackendTotals& backend, const Catalogue& catalogue) {
-  const bool has_declared = std::ranges::any_of(catalogue.ops(), &Op::is_declared);
-  std::vector<std::string> idle;
-  for (const Op& op : catalogue.ops()) {
-    const bool counts = has_declared ? op.is_declared : op.is_tuned();
-    if (counts && !backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
-  }
-  return join(idle, ", ");
-}
-
-std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
-                                    const Summary::BackendTotals& first,
-                                    const Catalogue& catalogue) {
-  std::vector<std::string> remarks;
-  std::map<std::string, std::vector<std::string>> others;
-  for (const auto& [pair, count] : backend.other_verdicts) {
-    const std::vector<std::string> parts = split(pair, "=");
-    others[parts.front()].push_back(fmt::format("{} {}", count, parts.back()));
-  }
-  remarks.reserve(others.size());
-  for (const auto& [tolerance, counts] : others) {
-    remarks.push_back(fmt::format("under {}, for information: {}", tolerance, join(counts, ", ")));
-  }
-  std::vector<std::string> grades;
-  for (const char* grade : {"strict", "formula", "native", "vendor-v2", "deviation"}) {
-    const auto count = backend.grades.find(grade);
-    if (count != backend.grades.end()) grades.push_back(fmt::format("{} {}", count->second, grade));
-  }
-  if (!grades.empty()) remarks.push_back("grades of the passes: " + join(grades, ", "));
-  if (backend.allowed_native > 0) {
-    remarks.push_back(
-        fmt::format("passes only because the contract allows native: {}", backend.allowed_native));
-  }
-  if (backend.repeated_failures > 0) {
-    remarks.push_back(
-        fmt::format("failures that repeat an earlier row: {}", backend.repeated_failures));
-  }
-  if (backend.weak > 0) {
-    remarks.push_back(
-        fmt::format("weak passes, which a constant would also get: {}", backend.weak));
-  }
-  if (const std::string idle = never_exercised(backend, catalogue); !idle.empty())
-    remarks.push_back("never exercised: " + idle);
-  if (backend.ratios > 0) {
-    remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {})",
-                                  std::exp(backend.log_ratio_sum / double(backend.ratios)),
-                                  first.label, counted(backend.ratios, "case")));
-  }
-  return remarks;
-}
+constexpr std::string_view kTagPrefix = "tag.";
 
 }  // namespace
 
@@ -125,83 +69,120 @@ std::vector<TableColumn> record_columns(bool case_only) {
   return result;
 }
 
-RunPrinter::RunPrinter(Format format, bool names_backends) : names_backends_(names_backends) {
-  if (format != Format::kTable) output_.write(writer_.emplace(format, record_columns()).opening());
+std::vector<TableColumn> viewable_columns(const TableView& view) {
+  std::vector<TableColumn> result = record_columns();
+  result.insert(result.end(), {{"run"}, {"time"}, {"tags"}});
+  for (const RowCells& names : {view.columns, view.sort}) {
+    for (const std::string& name : names) {
+      const std::string column = name.substr(name.starts_with('-') ? 1 : 0);
+      if (column.starts_with(kTagPrefix)) result.push_back({printable(column)});
+    }
+  }
+  return result;
+}
+
+void require_known_columns(const TableView& view) {
+  const ViewWriter writer(view, viewable_columns(view), 0);
+}
+
+RunPrinter::RunPrinter(const TableView& view)
+    : view_(view),
+      columns_(viewable_columns(view)),
+      writer_(view, columns_, columns().size()),
+      order_(view.sort, columns_) {
+  output_.write(writer_.opening());
+}
+
+void RunPrinter::start_run(const std::string& name, const Manifest& manifest, bool names_backends) {
+  names_backends_ = names_backends;
+  cells_of_run_ = {printable(name), printable(manifest.started), tags_text(manifest)};
+  for (size_t i = columns().size() + cells_of_run_.size(); i < columns_.size(); ++i) {
+    const auto tag = manifest.tags.find(columns_[i].name.substr(kTagPrefix.size()));
+    cells_of_run_.push_back(tag == manifest.tags.end() ? "" : printable(tag->second));
+  }
+}
+
+RowCells RunPrinter::viewable_cells(const Record& record) const {
+  RowCells cells = record.cells();
+  cells.insert(cells.end(), cells_of_run_.begin(), cells_of_run_.end());
+  return cells;
 }
 
 void RunPrinter::add_case(std::span<const Record> records) {
-  if (writer_) {
+  if (!view_.is_an_excerpt()) {
     std::string text;
-    for (const Record& record : records) text += writer_->row(record.cells());
+    for (const Record& record : records) text += writer_.row(viewable_cells(record));
     return output_.write(text);
   }
   Verdict worst = Verdict::kPass;
   for (const Record& record : records) worst = std::min(worst, record.verdict());
   for (const Record& record : records) {
+    if (view_.is_quiet && !record.fails_the_run()) continue;
     const bool has_news = !record["reason"].empty() && reasons_.insert(record["reason"]).second;
     const bool is_plain_pass = worst == Verdict::kPass && record["median_us"].empty() &&
-                               !has_news &&
+                               !has_news && !order_.is_set() &&
                                record["other_verdicts"].find("=fail") == std::string::npos;
     rows_.push_back({worst, record.verdict(), is_plain_pass,
+                     order_.is_set() ? order_.key_of(viewable_cells(record)) : RowCells(),
                      cells_for_terminal(record, names_backends_), notes_of(record)});
   }
 }
 
-void RunPrinter::finish(const std::string& closing) {
-  if (writer_) {
-    output_.write(writer_->closing());
-    return log_info(trim(closing));
+void RunPrinter::finish(bool passed, const std::string& summary) {
+  if (!view_.is_an_excerpt()) {
+    output_.write(writer_.closing());
+    if (!summary.empty()) log_info(trim(summary));
+    return;
   }
+  const std::string shown = view_.is_quiet ? "" : summary;
+  if (view_.format == Format::kMarkdown) return output_.write(markdown(passed, shown));
   const bool coloured = output_.is_terminal() && std::getenv("NO_COLOR") == nullptr;
-  output_.write(table_text(coloured) + "\n" + closing);
+  output_.write(table_text(coloured) + (shown.empty() ? "" : "\n" + shown));
 }
 
-std::string RunPrinter::table_text(bool coloured) const {
+std::vector<const RunPrinter::TableRow*> RunPrinter::rows_to_show() const {
   // Thousands of lines that only say "pass" would push the failures off the screen.
   constexpr ptrdiff_t kMostPlainPasses = 300;
-  const ptrdiff_t plain_passes = std::ranges::count_if(rows_, &TableRow::is_plain_pass);
-  const bool hides = plain_passes > kMostPlainPasses;
+  const bool hides = std::ranges::count_if(rows_, &TableRow::is_plain_pass) > kMostPlainPasses;
   std::vector<const TableRow*> shown;
   for (const TableRow& row : rows_) {
     if (!hides || !row.is_plain_pass) shown.push_back(&row);
   }
   std::ranges::stable_sort(shown, {}, &TableRow::worst_of_case);
+  std::ranges::stable_sort(shown, std::cref(order_), &TableRow::sort_key);
+  return shown;
+}
+
+std::string RunPrinter::table_text(bool coloured) const {
+  const std::vector<const TableRow*> shown = rows_to_show();
   std::vector<RowCells> cells(shown.size());
   std::ranges::transform(shown, cells.begin(), &TableRow::cells);
-
   const std::vector<std::string> lines = terminal_table(columns_for_terminal(), cells);
-  std::string text = shown.empty() ? "" : lines.front() + "\n";
+  std::string text = shown.empty() || !view_.has_header ? "" : lines.front() + "\n";
   for (size_t i = 0; i < shown.size(); ++i) {
     text += (coloured ? colour(lines[i + 1], shown[i]->verdict) : lines[i + 1]) + "\n";
     text += shown[i]->notes;
   }
-  if (!hides) return text;
+  if (shown.size() == rows_.size()) return text;
   return text +
          fmt::format("({} untimed passes are not listed; results.csv and --format csv have them)\n",
-                     plain_passes);
+                     rows_.size() - shown.size());
 }
 
-std::string summary_text(const Manifest& manifest, const Summary& summary,
-                         const Catalogue& catalogue) {
-  std::string text;
-  for (const Summary::BackendTotals& backend : summary.backends()) {
-    text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
-    const auto loaded =
-        std::ranges::find(manifest.backends, backend.label, &Manifest::Backend::name);
-    const FileBySymbol files =
-        loaded != manifest.backends.end() ? loaded->entry_points : FileBySymbol();
-    const SymbolsByFile suppliers = group_by_supplier(files, backend.called);
-    if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
-    const auto first_on_device = std::ranges::find(summary.backends(), backend.device_index,
-                                                   &Summary::BackendTotals::device_index);
-    for (const std::string& remark : remarks_on(backend, *first_on_device, catalogue))
-      text += fmt::format("  {}\n", remark);
+std::string RunPrinter::markdown(bool passed, const std::string& summary) const {
+  ComparisonTable table{
+      .title = "opgauge run", .passed = passed, .columns = columns_for_terminal()};
+  table.columns.push_back({"reason"});
+  std::istringstream lines(summary);
+  for (std::string line; std::getline(lines, line);) table.summary.emplace_back(trim(line));
+  for (const TableRow* row : rows_to_show()) {
+    // A doubtful row is one that the writer must not leave out as dull.
+    RowCells& cells =
+        table.rows.emplace_back(ComparisonTable::Row{ComparisonTable::Tone::kDoubtful, row->cells})
+            .cells;
+    cells.emplace_back(trim(std::string_view(row->notes).substr(0, row->notes.find('\n'))));
   }
-  for (const auto& [kind, message] : find_faults(manifest, summary)) {
-    if (kind == RunFault::Kind::kUnmet || kind == RunFault::Kind::kRegression)
-      text += message + "\n";
-  }
-  return text;
+  return render_comparison(table, {.format = Format::kMarkdown, .has_header = view_.has_header});
 }
 
 }  // namespace opgauge

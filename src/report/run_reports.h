@@ -28,4 +28,8 @@ std::unique_ptr<RunReport> make_benchmark_report(OutputFile file, bool names_bac
 // The page writes its rows as they come, so its memory does not grow with the run.
 std::unique_ptr<RunReport> make_run_page(OutputFile file);
 
+// This starts all three reports of a run folder.
+std::vector<std::unique_ptr<RunReport>> draft_reports(const std::filesystem::path& folder,
+                                                      bool names_backends);
+
 }  // namespace opgauge

@@ -58,23 +58,25 @@ std::string code_span(const std::string& text, bool in_table) {
 }  // namespace
 
 std::string DataWriter::opening() const {
-  return is_json_ ? "[" : format_csv(headings_of(columns_));
+  if (format_ == Format::kCsv) return format_csv(headings_of(columns_));
+  return format_ == Format::kJson ? "[" : "";
 }
 
 std::string DataWriter::row(const RowCells& cells) {
-  if (!is_json_) return format_csv_row(cells);
+  if (format_ == Format::kCsv) return format_csv_row(cells);
   const bool is_spaced = style_ == JsonStyle::kSpaced;
   RowCells members;
   for (size_t i = 0; i < columns_.size(); ++i) {
     members.push_back(Json(columns_[i].name).dump() + (is_spaced ? ": " : ":") +
                       json_value(cells.at(i), columns_[i].is_number, is_spaced));
   }
-  return (std::exchange(has_rows_, true) ? ",\n{" : "\n{") + join(members, is_spaced ? ", " : ",") +
-         "}";
+  const std::string object = "{" + join(members, is_spaced ? ", " : ",") + "}";
+  if (format_ == Format::kJsonLines) return object + "\n";
+  return (std::exchange(has_rows_, true) ? ",\n" : "\n") + object;
 }
 
 std::string DataWriter::closing() const {
-  if (!is_json_) return "";
+  if (format_ != Format::kJson) return "";
   return has_rows_ || style_ == JsonStyle::kSpaced ? "\n]\n" : "\n\n]\n";
 }
 

@@ -11,14 +11,15 @@
 // Runs and comparisons share one table writer for each format. html/page.h has the one for HTML.
 namespace opgauge {
 
-// Only a comparison has the last two formats.
-enum class Format { kTable, kCsv, kJson, kMarkdown, kHtml };
-inline constexpr EnumNames<Format, 3> kRunFormatNames{"format", {"table", "csv", "json"}};
-inline constexpr EnumNames<Format, 5> kComparisonFormatNames{
-    "format", {"table", "csv", "json", "markdown", "html"}};
+// Only a comparison has the last format.
+enum class Format { kTable, kCsv, kJson, kJsonLines, kMarkdown, kHtml };
+inline constexpr EnumNames<Format, 5> kRunFormatNames{
+    "format", {"table", "csv", "json", "jsonl", "markdown"}};
+inline constexpr EnumNames<Format, 6> kComparisonFormatNames{
+    "format", {"table", "csv", "json", "jsonl", "markdown", "html"}};
 
-// A DataWriter gives a table as CSV or as a JSON array. It works row by row, so that a run can be
-// printed as it goes.
+// A DataWriter gives a table as CSV, a JSON array or JSON Lines. It works row by row, so that a run
+// can be printed as it goes.
 class DataWriter {
  public:
   // The JSON of a run has spaces, and spells numbers as its cells do. The JSON of a comparison has
@@ -26,14 +27,14 @@ class DataWriter {
   enum class JsonStyle { kSpaced, kCompact };
 
   DataWriter(Format format, std::vector<TableColumn> columns, JsonStyle style = JsonStyle::kSpaced)
-      : is_json_(format == Format::kJson), columns_(std::move(columns)), style_(style) {}
+      : format_(format), columns_(std::move(columns)), style_(style) {}
 
   std::string opening() const;
   std::string row(const RowCells& cells);
   std::string closing() const;
 
  private:
-  bool is_json_;
+  Format format_;
   std::vector<TableColumn> columns_;
   JsonStyle style_;
   bool has_rows_ = false;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "run/replay.h"
 #include "store/host.h"
 
 namespace opgauge {
@@ -146,35 +146,6 @@ Row BackendRun::finish() && {
 CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBackend& backend) {
   settings.tolerances.resize(1);
   return BackendRun(packed, settings, backend).check();
-}
-
-std::string replay_command(const PackedCase& packed, const RunSettings& settings,
-                           const RemoteBackend& backend, std::span<const PackedCase> earlier) {
-  const BackendOptions& options = backend.options();
-  std::vector<std::string> words = {program_invocation_name, "run"};
-  const auto add = [&](const char* flag, const std::string& value) {
-    words.insert(words.end(), {flag, value});
-  };
-  for (const PackedCase& before : earlier) add("--case", before.id);
-  add("--case", packed.id);
-  std::vector<std::string> files = packed.op->files;
-  for (const PackedCase& before : earlier)
-    files.insert(files.end(), before.op->files.begin(), before.op->files.end());
-  for (auto file = files.begin(); file != files.end(); ++file) {
-    if (std::find(files.begin(), file, *file) == file) add("--operators", *file);
-  }
-  add("--backend", backend.spec().argument);
-  add("--seed", std::to_string(settings.seed));
-  add("--tolerance", format_tolerance(settings.tolerances.front()));
-  if (settings.mode != Mode::kBoth) add("--mode", kModeNames[settings.mode]);
-  if (settings.cache != CacheMode::kCold) add("--cache", kCacheNames[settings.cache]);
-  if (settings.timeout) add("--timeout", format_number(*settings.timeout));
-  for (const std::string& floor : settings.floors.settings()) add("--set", floor);
-  if (options.device != 0) add("--device", std::to_string(options.device));
-  if (options.threads) add("--threads", std::to_string(*options.threads));
-  if (options.contract) add("--contract", kContractNames[*options.contract]);
-  if (options.allows_linked_ops) words.emplace_back("--allow-linked-ops");
-  return shell_command(words);
 }
 
 }  // namespace opgauge

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -38,7 +37,7 @@ class BackendRun {
   bool was_refused() const { return was_refused_; }
   bool is_timing() const { return timing_; }
   Verdict verdict() const { return row_.result.verdict; }
-  std::vector<double> round_medians_us() const { return medians_of(rounds_); }
+  RoundTimes round_medians() const { return medians_of(rounds_); }
 
  private:
   void explain_a_missing_entry_point();
@@ -55,10 +54,5 @@ class BackendRun {
 
 // This checks a case under its first tolerance, and does not time it.
 CaseResult check_only(const PackedCase& packed, RunSettings settings, RemoteBackend& backend);
-
-// This gives a shell command that runs the case again, on the same bits and in the same way. The
-// `earlier` cases run before it.
-std::string replay_command(const PackedCase& packed, const RunSettings& settings,
-                           const RemoteBackend& backend, std::span<const PackedCase> earlier = {});
 
 }  // namespace opgauge

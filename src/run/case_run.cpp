@@ -52,8 +52,8 @@ void CaseRun::time_round(const GateSetup& gate, size_t cases_in_run) {
 
 bool CaseRun::is_uncertain() const {
   return std::ranges::any_of(backend_runs_, [&](const BackendRun& backend_run) {
-    return backend_run.is_timing() && is_too_uncertain(backend_run.round_medians_us(), multiple_,
-                                                       planned_.settings->precision);
+    return backend_run.is_timing() && is_too_uncertain(backend_run.round_medians().kernel_us,
+                                                       multiple_, planned_.settings->precision);
   });
 }
 
@@ -62,10 +62,12 @@ bool CaseRun::is_undecided(const GateSetup& gate, size_t cases_in_run) const {
     const BackendRun& base = backend_runs_[pair.base];
     const BackendRun& now = backend_runs_[pair.now];
     if (!base.is_timing() || !now.is_timing()) return false;
-    const auto change =
-        paired_change(base.round_medians_us(), now.round_medians_us(), gate.rules.threshold);
-    return change &&
-           needs_more_rounds(*change, multiple_, cases_in_run * gate.pairs.size(), gate.rules);
+    const auto speed =
+        paired_speed(base.round_medians(), now.round_medians(), gate.rules.threshold);
+    const auto is_open = [&](const SpeedChange& change) {
+      return needs_more_rounds(change, multiple_, cases_in_run * gate.pairs.size(), gate.rules);
+    };
+    return speed && (is_open(speed->kernel) || (speed->phase_one && is_open(*speed->phase_one)));
   });
 }
 

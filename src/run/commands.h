@@ -7,6 +7,7 @@
 
 #include "config/plan.h"
 #include "model/shard.h"
+#include "run/baseline.h"
 #include "run/outputs.h"
 #include "run/remote_backend.h"
 
@@ -32,13 +33,19 @@ struct RunOptions {
   // A run has at least one backend.
   std::vector<BackendSpec> backends;
   BackendOptions backend_options;
-  bool all_devices = false;
+  Devices devices;
   Gating gating = Gating::kAuto;
   GateRules rules;
   OutputOptions output;
   std::optional<double> soak_seconds;
   bool shrink = false;
   bool dump = false;
+  bool fails_fast = false;
+  std::optional<BaselineOptions> baseline;
+  // The run folder keeps at most this much of the libraries.
+  double kept_bytes = 0;
+  std::vector<KnownFailure> known_failures;
+  std::map<std::string, std::string> tags;
   std::vector<std::string> command;
 };
 
@@ -49,7 +56,7 @@ bool run(const RunOptions& options);
 bool report_plan(const Plan& plan, std::string_view hint = "");
 
 // As a table, the list is one id a line.
-bool list_cases(const Plan& plan, Format format);
+bool list_cases(const Plan& plan, const TableView& view);
 
 // With names, this shows the definitions of those operators.
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names);
@@ -62,7 +69,14 @@ Plan plan_for(const Selection& selection, const Catalogue& catalogue,
 // Each backend is opened, to say what it is or why it cannot be used. If none is named, the
 // built-in ones are tried. A named one that cannot be used throws ReportedAsUnusable at the end.
 void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& options,
-                   const Catalogue& catalogue);
+                   const std::vector<int>& devices, const Catalogue& catalogue);
+
+// This prints the words that a shell may complete: ops, dtypes, keys or columns.
+void list_words(const std::string& kind, const Catalogue& catalogue);
+
+// The rows of stored runs are printed as a live run prints its own.
+void show_runs(const std::vector<std::string>& paths, const Encoding& encoding, TableView view,
+               const Catalogue& catalogue);
 
 // `output` must name a folder. InputError is thrown, with nothing written, unless the shards are
 // exactly the parts of one run and have all finished.
@@ -79,8 +93,14 @@ bool publish_comparison(const std::function<ComparisonTable()>& make, const std:
                         const OutputOptions& options);
 inline constexpr const char* kCompareStem = "compare";
 inline constexpr const char* kFleetStem = "fleet";
+inline constexpr const char* kHistoryStem = "history";
 
-// The files that `compare` and `fleet` wrote are removed, but no other file of the same name is.
+// `stem` is a path without an extension. If one of its three files exists, InputError is thrown.
+void require_no_comparison(const std::string& stem);
+void write_comparison(const ComparisonTable& table, const std::string& stem);
+
+// The files that `compare`, `fleet` and `history` wrote are removed, but no other file of the same
+// name is.
 void remove_comparisons(const std::filesystem::path& folder);
 
 }  // namespace opgauge

@@ -23,13 +23,17 @@ void remove_comparison(const std::string& stem) {
   }
 }
 
-void print_comparison(const ComparisonTable& table, const OutputOptions& options) {
+void print_comparison(const ComparisonTable& table, const std::string& rows,
+                      const OutputOptions& options) {
   std::string closing = comparison_verdict(table);
   if (options.out) closing += "reports: " + printable(*options.out) + "\n";
+  const TableView& view = options.view;
   OutputFile output = OutputFile::standard_output();
-  output.write(render_comparison(table, options.format));
+  output.write(rows);
   for (const std::string& warning : table.warnings) log_warning(warning);
-  if (options.format == Format::kTable) {
+  if (view.is_quiet && table.passed == false) {
+    log_error(table.summary.back());
+  } else if (view.format == Format::kTable && view.is_an_excerpt() && !view.is_quiet) {
     output.write("\n" + closing);
   } else {
     log_info(trim(closing));
@@ -38,40 +42,51 @@ void print_comparison(const ComparisonTable& table, const OutputOptions& options
 
 }  // namespace
 
+void require_no_comparison(const std::string& stem) {
+  for (const auto& [extension, format] : kComparisonFiles) {
+    if (!is_present(stem + extension)) continue;
+    throw InputError({"--out"}, printable(stem) + extension +
+                                    " exists; name another folder, or add --force to overwrite it");
+  }
+}
+
+void write_comparison(const ComparisonTable& table, const std::string& stem) {
+  for (const auto& [extension, format] : kComparisonFiles) {
+    OutputFile file = OutputFile::draft(stem + extension);
+    file.write(render_comparison(table, {format}));
+    file.publish();
+  }
+}
+
 bool publish_comparison(const std::function<ComparisonTable()>& make, const std::string& stem,
                         const OutputOptions& options) {
   const std::string path = std::filesystem::path(options.out.value_or("")) / stem;
   const bool replaces = options.earlier == EarlierRun::kReplace;
   if (options.out && replaces) remove_comparison(path);
   const ComparisonTable table = make();
+  const bool passed = table.passed.value_or(true);
+  const std::string rows = render_comparison(table, options.view);
   if (!options.out) {
-    print_comparison(table, options);
-    return table.passed;
+    print_comparison(table, rows, options);
+    return passed;
   }
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   make_folder(folder);
   const FileDescriptor lock = lock_folder(folder);
-  for (const auto& [extension, format] : kComparisonFiles) {
-    if (replaces || !is_present(path + extension)) continue;
-    throw InputError({"--out"}, printable(path) + extension +
-                                    " exists; name another folder, or add --force to overwrite it");
-  }
+  if (!replaces) require_no_comparison(path);
   try {
-    for (const auto& [extension, format] : kComparisonFiles) {
-      OutputFile file = OutputFile::draft(path + extension);
-      file.write(render_comparison(table, format));
-      file.publish();
-    }
-    print_comparison(table, options);
+    write_comparison(table, path);
+    print_comparison(table, rows, options);
   } catch (const std::exception&) {
-    if (table.passed) remove_comparison(path);
+    if (table.passed == true) remove_comparison(path);
     throw;
   }
-  return table.passed;
+  return passed;
 }
 
 void remove_comparisons(const std::filesystem::path& folder) {
-  for (const char* stem : {kCompareStem, kFleetStem}) remove_comparison(folder / stem);
+  for (const char* stem : {kCompareStem, kFleetStem, kHistoryStem})
+    remove_comparison(folder / stem);
 }
 
 }  // namespace opgauge

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "config/expand.h"
 #include "run/backend_run.h"
+#include "run/replay.h"
 
 namespace opgauge {
 namespace {

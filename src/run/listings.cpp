@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "config/keys.h"
 #include "model/row.h"
 #include "run/commands.h"
 
@@ -38,8 +39,8 @@ std::string describe_for_listing(const BackendInfo& info, const Catalogue& catal
 bool report_plan(const Plan& plan, std::string_view hint) {
   if (plan.cases.empty()) {
     log_error(
-        fmt::format("--filter matches none of the {} case ids; a glob must match a whole id, "
-                    "as in '*fp16*'",
+        fmt::format("--filter and --exclude leave none of the {} cases; a pattern with wildcards "
+                    "must match a whole id, as in '*fp16*'",
                     plan.filtered));
     return false;
   }
@@ -56,12 +57,18 @@ bool report_plan(const Plan& plan, std::string_view hint) {
   return true;
 }
 
-bool list_cases(const Plan& plan, Format format) {
+bool list_cases(const Plan& plan, const TableView& view) {
   constexpr size_t kBlockBytes = 1 << 16;
+  const std::vector<TableColumn> case_columns = record_columns(true);
+  const bool is_bare = view.format == Format::kTable && view.columns.empty();
+  TableView of_ids = view;
+  of_ids.columns = {"case_id"};
+  of_ids.has_header = false;
+  ViewWriter writer(is_bare ? of_ids : view, case_columns, case_columns.size());
   for (const std::string& note : plan.left_out_notes) log_info(note);
   if (!report_plan(plan)) return false;
   OutputFile output = OutputFile::standard_output();
-  if (format == Format::kTable) {
+  if (is_bare && view.sort.empty()) {
     std::string text;
     for (const PlannedCase& planned : plan.cases) {
       text.append(planned.id).push_back('\n');
@@ -72,7 +79,6 @@ bool list_cases(const Plan& plan, Format format) {
     output.write(text);
     return true;
   }
-  DataWriter writer(format, record_columns(true));
   std::string text = writer.opening();
   for (const PlannedCase& planned : plan.cases) {
     text += writer.row(cells_for_listing(planned));
@@ -83,7 +89,7 @@ bool list_cases(const Plan& plan, Format format) {
 }
 
 void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& options,
-                   const Catalogue& catalogue) {
+                   const std::vector<int>& devices, const Catalogue& catalogue) {
   std::vector<BackendSpec> specs = named;
   if (specs.empty()) {
     for (const std::string& name : builtin_backends()) specs.push_back(parse_backend(name));
@@ -91,17 +97,43 @@ void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& 
   OutputFile output = OutputFile::standard_output();
   bool all_usable = true;
   for (const BackendSpec& spec : specs) {
-    std::string state;
-    try {
-      state = "ready        " +
-              describe_for_listing(RemoteBackend(spec, options, catalogue).info(), catalogue);
-    } catch (const BackendError& error) {
-      state = "unavailable  " + error.cause;
-      all_usable = false;
+    for (const int device : devices) {
+      BackendOptions card = options;
+      card.device = device;
+      std::string state;
+      try {
+        state = "ready        " +
+                describe_for_listing(RemoteBackend(spec, card, catalogue).info(), catalogue);
+      } catch (const BackendError& error) {
+        state = "unavailable  " + error.cause;
+        all_usable = false;
+      }
+      const std::string label =
+          devices.size() > 1 ? fmt::format("{}:{}", spec.label, device) : spec.label;
+      output.write(fmt::format("{:<6}  {}\n", label, state));
     }
-    output.write(fmt::format("{:<6}  {}\n", spec.label, state));
   }
   if (!all_usable && !named.empty()) throw ReportedAsUnusable();
+}
+
+void list_words(const std::string& kind, const Catalogue& catalogue) {
+  enum class WordKind { kOps, kDtypes, kKeys, kColumns };
+  constexpr EnumNames<WordKind, 4> kKinds{"kind of word", {"ops", "dtypes", "keys", "columns"}};
+  std::vector<std::string> words;
+  switch (parse_at({"command line"}, [&] { return kKinds.parse(kind); })) {
+    case WordKind::kOps:
+      for (const Op& op : catalogue.ops()) words.push_back(op.name);
+      break;
+    case WordKind::kDtypes:
+      for (const DType dtype : all_dtypes()) words.push_back(name_of(dtype));
+      break;
+    case WordKind::kKeys:
+      words = Keys(catalogue).names();
+      break;
+    case WordKind::kColumns:
+      for (const TableColumn& column : viewable_columns({})) words.push_back(column.name);
+  }
+  OutputFile::standard_output().write(join(words, "\n") + "\n");
 }
 
 }  // namespace opgauge

@@ -1,23 +1,29 @@
 #include "run/outputs.h"
 
+#include <fmt/format.h>
+
+#include "analysis/compare.h"
+#include "analysis/excuses.h"
 #include "base/files.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "report/run_summary.h"
 #include "run/commands.h"
 #include "store/host.h"
-#include "store/shards.h"
 
 namespace opgauge {
 namespace {
 
-std::vector<std::unique_ptr<RunReport>> draft_reports(const std::filesystem::path& folder,
-                                                      bool names_backends) {
-  OutputFile benchmarks = OutputFile::draft(folder / kBenchmarkFile);
-  std::vector<std::unique_ptr<RunReport>> reports;
-  reports.push_back(make_junit_report(OutputFile::draft(folder / kJunitFile)));
-  reports.push_back(make_benchmark_report(std::move(benchmarks), names_backends));
-  reports.push_back(make_run_page(OutputFile::draft(folder / kPageFile)));
-  return reports;
+// The comparison's files must give the verdict of the whole run.
+ComparisonTable with_faults_of(const Manifest& manifest, const Summary& summary,
+                               ComparisonTable table) {
+  for (const RunFault& fault : find_faults(manifest, summary)) {
+    const bool is_explained =
+        fault.kind == RunFault::Kind::kRegression || fault.kind == RunFault::Kind::kFailedCases;
+    if (!is_explained || table.passed == true) table.summary.push_back(fault.message);
+  }
+  table.passed = manifest.passed;
+  return table;
 }
 
 }  // namespace
@@ -31,6 +37,7 @@ Outputs::Outputs(Manifest manifest, const Catalogue& catalogue, std::optional<Ru
       resumed_cases_(
           std::min(manifest_.cases, earlier_.records.size() / manifest_.backends.size())),
       gate_(manifest_.gate) {
+  for (KnownFailure& known : manifest_.known_failures) known.failed = known.passed = 0;
   if (!folder_) return;
   const size_t rows_per_case = manifest_.backends.size();
   folder_->draft(manifest_with(kRunning), earlier_);
@@ -44,9 +51,10 @@ Outputs::Outputs(Manifest manifest, const Catalogue& catalogue, std::optional<Ru
   folder_->publish(catalogue_);
 }
 
-void Outputs::start_printing(Format format) {
+void Outputs::start_printing(const TableView& view) {
   const size_t rows_per_case = manifest_.backends.size();
-  printer_.emplace(format, rows_per_case > 1);
+  printer_.emplace(view).start_run(folder_ ? folder_->path().string() : "", manifest_,
+                                   rows_per_case > 1);
   const std::vector<Record> rows = std::exchange(earlier_.records, {});
   for (size_t i = 0; i < rows.size(); i += rows_per_case)
     printer_->add_case(std::span(rows).subspan(i, std::min(rows_per_case, rows.size() - i)));
@@ -63,13 +71,34 @@ void Outputs::add_rows(std::span<const Record> records) {
   printer_.value().add_case(records);
 }
 
+StoredRun Outputs::take_run() {
+  return {folder_ ? folder_->path() : "this run", manifest_with(kComplete), std::move(kept_rows_)};
+}
+
+void Outputs::add_comparison(const Comparison& comparison, const StoredRun& base,
+                             const StoredRun& now) {
+  if (folder_) folder_->write_turns(now.turns);
+  ComparisonTable& table = against_baseline_.emplace(
+      make_table(comparison, manifest_.gate.rules, manifest_.backends.size() > 1));
+  describe_runs(table, {&base, 1}, now);
+  const std::string title = "against " + base.name();
+  for (const std::string& error : comparison.errors)
+    manifest_.baseline.value().regressions.push_back(fmt::format("{}: {}", title, error));
+  baseline_text_ = fmt::format("{}: {}\n{}", title, join(comparison.summary, "\n  "),
+                               comparison.regressions_text());
+  for (const std::string& warning : comparison.warnings) log_warning(warning);
+}
+
 // The files come last, since they may say that the run passed only if nothing else can go wrong.
 bool Outputs::finish() {
-  const std::string gate_text = gate_.conclude(manifest_);
+  const std::string gate_text = gate_.conclude(manifest_) + baseline_text_;
   const Manifest manifest = manifest_with(kComplete);
   print(manifest, gate_text);
   if (folder_) {
     finish_reports(manifest);
+    if (against_baseline_)
+      write_comparison(with_faults_of(manifest, summary_, *against_baseline_),
+                       folder_->path() / kCompareStem);
     folder_->write_manifest(manifest);
   }
   return manifest.passed;
@@ -79,6 +108,7 @@ void Outputs::salvage(const std::string& status, bool prints) {
   const Manifest manifest = manifest_with(status);
   try {
     if (has_tried_reports_) folder_.value().remove_reports();
+    if (has_tried_reports_ && against_baseline_) remove_comparisons(folder_.value().path());
     if (folder_) folder_->write_manifest(manifest);
     if (folder_ && !has_tried_reports_) finish_reports(manifest);
   } catch (const UnusableError& error) {
@@ -115,6 +145,8 @@ Manifest Outputs::manifest_with(const std::string& status) const {
 void Outputs::add_to_reports(std::span<const Record> records) {
   for (const Record& record : records) {
     summary_.add(record);
+    count_known_failures(record, manifest_);
+    if (manifest_.baseline && manifest_.merged_from.empty()) kept_rows_.push_back(record);
     for (const auto& report : reports_) report->add(record);
   }
 }
@@ -132,47 +164,11 @@ void Outputs::print(const Manifest& manifest, const std::string& gate_text) {
   if (manifest.status != kComplete)
     closing += "the run was " + manifest.status + " before its end\n";
   if (folder_) closing += "reports: " + printable(folder_->path().string()) + "\n";
-  printer_.value().finish(closing);
-}
-
-bool merge_shards(const std::vector<std::string>& paths, const Encoding& encoding,
-                  const OutputOptions& output, const std::vector<std::string>& command,
-                  const Catalogue& catalogue) {
-  std::vector<StoredRun> shards = read_shards(paths, encoding);
-  for (const StoredRun& shard : shards) {
-    std::error_code ignored;
-    if (!std::filesystem::equivalent(shard.path, output.out.value(), ignored)) continue;
-    throw InputError({"--out"}, shard.name() + " is one of the shards; name another folder");
-  }
-  StoredRun whole = join_shards(std::move(shards));
-  whole.manifest.value().command = command;
-  Outputs outputs(*whole.manifest, catalogue,
-                  RunFolder(output.out, output.earlier, "--force to overwrite it"),
-                  {std::move(whole.records)});
-  try {
-    outputs.start_printing(output.format);
-    return outputs.finish();
-  } catch (const std::exception&) {
-    outputs.salvage("aborted", false);
-    throw;
-  }
-}
-
-void rebuild_reports(const std::filesystem::path& folder, const Encoding& encoding) {
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(folder, ignored)) {
-    throw InputError({source_name(folder)},
-                     "this is not a folder; name one that holds results.csv");
-  }
-  const FileDescriptor lock = lock_folder(folder);
-  StoredRun run = read_run(folder, encoding);
-  recover_cpu(run);
-  const Summary summary(run.records);
-  for (const auto& report : draft_reports(folder, summary.backends().size() > 1)) {
-    for (const Record& record : run.records) report->add(record);
-    report->finish(run.manifest, summary);
-  }
-  log_info("reports: " + printable(folder.string()));
+  printer_.value().finish(manifest.passed, closing);
+  for (const std::string& warning : stale_known_failures(manifest)) log_warning(warning);
+  // Without the summary, nothing else would explain the exit code.
+  if (!is_info_silenced()) return;
+  for (const RunFault& fault : find_faults(manifest, summary_)) log_error(fault.message);
 }
 
 }  // namespace opgauge

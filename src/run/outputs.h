@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/comparer.h"
+#include "analysis/build_gate.h"
 #include "report/run_printer.h"
 #include "report/run_reports.h"
 #include "store/run_folder.h"
@@ -13,7 +13,7 @@ struct OutputOptions {
   // The value is a folder, or "none". Without a value, a run makes a new folder.
   std::optional<std::string> out;
   EarlierRun earlier = EarlierRun::kRefuse;
-  Format format = Format::kTable;
+  TableView view{};
 
   bool has_folder() const { return out != "none"; }
 };
@@ -27,8 +27,9 @@ class Outputs {
           EarlierRows earlier);
 
   // This must be called once, before any row is added. It prints the earlier rows.
-  void start_printing(Format format);
+  void start_printing(const TableView& view);
 
+  const Manifest& manifest() const { return manifest_; }
   const Summary& summary() const { return summary_; }
   const std::optional<RunFolder>& folder() const { return folder_; }
   bool prints_as_it_goes() const { return printer_.value().prints_as_it_goes(); }
@@ -44,6 +45,11 @@ class Outputs {
   void add_unmet_requirement(const std::string& message) {
     manifest_.unmet_requirements.push_back(message);
   }
+
+  // Only a run with a baseline keeps its rows, until they are taken for the comparison.
+  StoredRun take_run();
+  // `now` is the run that was taken.
+  void add_comparison(const Comparison& comparison, const StoredRun& base, const StoredRun& now);
 
   // The result says whether the run passed. If this throws, salvage() must follow.
   bool finish();
@@ -66,6 +72,9 @@ class Outputs {
   Summary summary_;
   std::vector<std::unique_ptr<RunReport>> reports_;
   std::optional<RunPrinter> printer_;
+  std::vector<Record> kept_rows_;
+  std::optional<ComparisonTable> against_baseline_;
+  std::string baseline_text_;
   bool has_printed_ = false;
   bool has_tried_reports_ = false;
 };

@@ -6,6 +6,8 @@
 
 #include <cstdio>
 
+#include "base/log.h"
+
 namespace opgauge {
 namespace {
 
@@ -23,7 +25,7 @@ size_t terminal_width() {
 
 }  // namespace
 
-Progress::Progress() : enabled_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : enabled_(isatty(STDERR_FILENO) != 0 && !is_info_silenced()) {}
 
 void Progress::expect(std::span<const PlannedCase> cases) {
   cases_ = cases.size();

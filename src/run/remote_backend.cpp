@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -49,11 +50,17 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options,
   const char* sanitizer = std::getenv("ASAN_OPTIONS");
   files_.environment["ASAN_OPTIONS"] =
       std::string("quarantine_size_mb=1:") + (sanitizer != nullptr ? sanitizer : "");
+  if (options.library_path) files_.environment["LD_LIBRARY_PATH"] = *options.library_path;
   for (const std::string& path : files_.operators) write_times_[path] = time_written(path);
   start_worker();
   for (const std::string& warning : info_.warnings) log_warning(printable(warning));
   for (const auto& [symbol, path] : info_.entry_points)
     write_times_.try_emplace(path, time_written(path));
+}
+
+std::string RemoteBackend::opened_library() const {
+  if (!files_.named.empty()) return files_.named.front();
+  return spec_.source == "ascend" ? "" : real_path(files_.operators.front());
 }
 
 bool RemoteBackend::has_changed_on_disk() const {
@@ -119,7 +126,7 @@ Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
 
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,
                                          const BackendOptions& options, const Catalogue& catalogue,
-                                         bool all_devices) {
+                                         const Devices& devices) {
   std::vector<RemoteBackend> backends;
   std::set<std::string> labels;
   for (BackendSpec spec : specs) {
@@ -128,10 +135,13 @@ std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,
     for (int copy = 2; !labels.insert(label).second; ++copy)
       label = fmt::format("{}#{}", spec.label, copy);
     BackendOptions card = options;
-    for (uint32_t opened = 0, count = 1; opened < count; ++opened, ++card.device) {
-      spec.label = all_devices ? fmt::format("{}:{}", label, card.device) : label;
+    std::vector<int> cards = devices.listed;
+    for (size_t i = 0; i < cards.size(); ++i) {
+      card.device = cards[i];
+      spec.label =
+          devices.is_all || cards.size() > 1 ? fmt::format("{}:{}", label, card.device) : label;
       const BackendInfo& info = backends.emplace_back(spec, card, catalogue).info();
-      if (all_devices) count = info.device_count.value_or(1);
+      if (devices.is_all && i + 1 < info.device_count.value_or(1)) cards.push_back(card.device + 1);
     }
   }
   return backends;

@@ -23,6 +23,13 @@ struct BackendOptions {
   // A named library may leave every operator to the libraries that it links to.
   bool allows_linked_ops = false;
   bool is_timed = true;
+  // This replaces LD_LIBRARY_PATH in the worker.
+  std::optional<std::string> library_path{};
+};
+
+struct Devices {
+  bool is_all = false;
+  std::vector<int> listed{0};
 };
 
 // A backend cannot be found or opened.
@@ -49,6 +56,8 @@ class RemoteBackend {
   const BackendFiles& files() const { return files_; }
   const BackendOptions& options() const { return options_; }
   const Catalogue& catalogue() const { return catalogue_; }
+  // This is the real path of the library that the backend was opened by. An install has none.
+  std::string opened_library() const;
   // A backend on the host is given this many threads.
   int threads() const { return threads_; }
 
@@ -91,9 +100,9 @@ class RemoteBackend {
   std::optional<PackedCase> latest_case_;
 };
 
-// With `all_devices`, each backend is opened once for each of its cards, and labelled LABEL:N.
+// With all devices or several, each backend is opened once for each card, and labelled LABEL:N.
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,
                                          const BackendOptions& options, const Catalogue& catalogue,
-                                         bool all_devices);
+                                         const Devices& devices);
 
 }  // namespace opgauge

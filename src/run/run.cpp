@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "run/commands.h"
 #include "run/runner.h"
+#include "run/setup.h"
 #include "store/host.h"
+#include "store/kept_build.h"
 
 namespace opgauge {
 namespace {
@@ -40,48 +42,14 @@ std::vector<std::string> unmet_at_the_start(const Plan& plan,
   return unmet;
 }
 
-// Our libraries add details after a colon, such as the vector target, which a build may change.
-std::string soc_kind(const RemoteBackend& backend) {
-  return backend.info().soc.substr(0, backend.info().soc.find(':'));
-}
-
-// A backend's base is the first build on its card that it is gated against. The log names the
-// backends that kAuto leaves out.
-std::vector<GateSetup::Pair> pair_builds(const std::vector<RemoteBackend>& backends,
-                                         Gating gating) {
-  std::vector<GateSetup::Pair> pairs;
-  for (size_t now = 0; gating != Gating::kOff && now < backends.size(); ++now) {
-    const RemoteBackend& backend = backends[now];
-    const auto shares_its_card = [&](const RemoteBackend& other) {
-      return other.options().device == backend.options().device;
-    };
-    const auto is_its_base = [&](const RemoteBackend& other) {
-      return shares_its_card(other) &&
-             (gating == Gating::kOn || soc_kind(other) == soc_kind(backend) ||
-              (is_path(other.spec().source) && is_path(backend.spec().source)));
-    };
-    const auto base =
-        static_cast<size_t>(std::ranges::find_if(backends, is_its_base) - backends.begin());
-    if (base != now) {
-      pairs.push_back({base, now});
-    } else if (const auto first = std::ranges::find_if(backends, shares_its_card);
-               &*first != &backend) {
-      log_info(fmt::format(
-          "{} is not gated against {}, whose SoC is of another kind; --gate on would do that",
-          backend.spec().label, first->spec().label));
-    }
-  }
-  return pairs;
-}
-
 Outputs open_outputs(const OutputOptions& output, Manifest manifest, const Plan& plan,
                      const Catalogue& catalogue) {
   std::optional<RunFolder> folder;
   EarlierRows earlier;
+  manifest.started = utc_now();
+  if (output.has_folder() || manifest.baseline) manifest.host = describe_this_host();
   if (output.has_folder()) {
     folder.emplace(output.out, output.earlier, kResumeOrForce);
-    manifest.started = utc_now();
-    manifest.host = describe_this_host();
     if (output.earlier == EarlierRun::kResume) {
       std::vector<std::string_view> case_ids(plan.cases.size());
       std::ranges::transform(plan.cases, case_ids.begin(), &PlannedCase::id);
@@ -89,7 +57,7 @@ Outputs open_outputs(const OutputOptions& output, Manifest manifest, const Plan&
     }
   }
   Outputs outputs(std::move(manifest), catalogue, std::move(folder), std::move(earlier));
-  outputs.start_printing(output.format);
+  outputs.start_printing(output.view);
   return outputs;
 }
 
@@ -104,61 +72,56 @@ void record_refusal(OutputOptions output, const Manifest& manifest, const Plan& 
   open_outputs(output, manifest, plan, catalogue).salvage("aborted", true);
 }
 
-std::string plan_hash(const Plan& plan) { return fmt::format("{:016x}", fingerprint(plan)); }
-
-std::map<std::string, std::string> definition_hashes(const Plan& plan) {
-  std::map<std::string, std::string> hashes;
-  for (const PlannedCase& planned : plan.cases) {
-    if (!planned.is_runnable() || hashes.contains(planned.op->symbol)) continue;
-    hashes[planned.op->symbol] = fmt::format("{:016x}", planned.op->definition_hash);
+// The known failures and the baseline learn which cases the sweeps have, selected or not.
+Plan plan_and_match(const RunOptions& options, std::vector<KnownFailure>& known_failures,
+                    std::optional<Baseline>& baseline) {
+  Selection selection = options.selection;
+  if (!selection.reruns.empty() || (selection.files.empty() && !selection.case_ids.empty())) {
+    for (KnownFailure& known : known_failures) known.has_a_match = true;
+    if (baseline) baseline->note_every_case();
   }
-  return hashes;
+  selection.on_case = [&](const std::string& id, const std::string& name) {
+    for (KnownFailure& known : known_failures)
+      known.has_a_match = known.has_a_match || known.matches(id, name);
+    if (baseline) baseline->note_case(id);
+  };
+  return plan_for(selection, options.catalogue, options.backends, options.backend_options);
 }
 
-// The plan is cut down to the shard, and the result describes the whole that it was.
-std::optional<Manifest::ShardOfSweep> take_shard(Plan& plan, const std::optional<Shard>& shard) {
-  if (!shard) return std::nullopt;
-  Manifest::ShardOfSweep whole{shard->index, shard->count, plan_hash(plan), plan.cases.size(),
-                               plan.requirements.max_skips()};
-  keep_shard(plan, *shard);
-  return whole;
-}
-
-Manifest make_manifest(const RunOptions& options, const Plan& plan,
-                       const std::vector<RemoteBackend>& backends) {
-  Manifest manifest{.tool_version = OPGAUGE_VERSION,
-                    .command = options.command,
-                    .seed = plan.cases.front().settings->seed,
-                    .soak_seconds = options.soak_seconds,
-                    .cases = plan.cases.size(),
-                    .plan_hash = plan_hash(plan),
-                    .operators = {},
-                    .left_out = plan.left_out};
-  for (const PlannedCase& planned : plan.cases) {
-    if (planned.settings->seed != manifest.seed) manifest.seed.reset();
-  }
-  for (const RemoteBackend& backend : backends) {
-    const BackendInfo& info = backend.info();
-    manifest.backends.push_back({.name = backend.spec().label,
-                                 .device = {backend.options().device, info.soc, info.device_count,
-                                            info.memory_bytes, info.saturates},
-                                 .contract = kContractNames[info.contract],
-                                 .threads = backend.threads(),
-                                 .versions = info.versions,
-                                 .entry_points = info.entry_points});
-    if (options.output.has_folder()) manifest.backends.back().libraries = hash_libraries(info);
-  }
-  return manifest;
+// This check only saves the time that backends take to open. RunFolder repeats it under the lock.
+void require_a_free_folder(const OutputOptions& output, const std::optional<Baseline>& baseline) {
+  if (!output.out || !output.has_folder()) return;
+  if (output.earlier == EarlierRun::kRefuse) require_no_run_in(*output.out, kResumeOrForce);
+  if (!baseline) return;
+  const std::filesystem::path folder = *output.out;
+  if (real_path(folder) == real_path(baseline->run().path))
+    throw InputError({"--out"}, printable(*output.out) + " is the baseline; name another folder");
+  if (output.earlier != EarlierRun::kRefuse) return;
+  require_no_comparison(folder / kCompareStem);
+  if (is_present(folder / kTurnsFile))
+    throw InputError({"--out"}, printable((folder / kTurnsFile).string()) +
+                                    " exists; name another folder, or add --force to overwrite it");
 }
 
 bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervisor,
-               Outputs& outputs) {
+               Outputs& outputs, const std::optional<Baseline>& baseline) {
   try {
-    Runner runner(plan, supervisor, outputs);
+    if (outputs.folder()) keep_libraries(outputs.manifest(), outputs.folder()->path(), {});
+    Runner runner(plan, supervisor, outputs,
+                  baseline ? baseline->backends() : std::span<const BackendRows>(),
+                  options.fails_fast);
     runner.run_plan();
     if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
     runner.conclude();
+    if (baseline) {
+      StoredRun now = outputs.take_run();
+      outputs.add_comparison(baseline->compare(now, plan, supervisor.backends()), baseline->run(),
+                             now);
+    }
     return outputs.finish();
+  } catch (const StoppedAtAFailure&) {
+    outputs.salvage("stopped", true);
+    return false;
   } catch (const Interrupted& interruption) {
     outputs.salvage("interrupted", interruption.signal != SIGPIPE);
     throw;
@@ -190,23 +153,22 @@ Plan plan_for(const Selection& selection, const Catalogue& catalogue,
   std::vector<RemoteBackend> opened;
   return make_plan(selection, catalogue, [&](const Op& op) {
     if (backends.empty() || op.is_declared) return is_available_by_default(op);
-    if (opened.empty()) opened = open_backends(backends, options, catalogue, false);
+    if (opened.empty())
+      opened = open_backends(backends, options, catalogue, {.listed = {options.device}});
     return is_available(op, opened);
   });
 }
 
 bool run(const RunOptions& options) {
   const OutputOptions& output = options.output;
-  Plan plan =
-      plan_for(options.selection, options.catalogue, options.backends, options.backend_options);
+  std::optional<Baseline> baseline;
+  if (options.baseline) baseline.emplace(*options.baseline);
+  std::vector<KnownFailure> known_failures = options.known_failures;
+  Plan plan = plan_and_match(options, known_failures, baseline);
   reject_idle_floors(plan);
-  // This check only saves the time that backends take to open. RunFolder repeats it under the lock.
-  if (output.out && output.has_folder() && output.earlier == EarlierRun::kRefuse)
-    require_no_run_in(*output.out, kResumeOrForce);
+  require_a_free_folder(output, baseline);
   if (!report_plan(plan, " ('opgauge list' gives the reasons)")) return false;
-  // Every shard records the operators of the whole plan.
-  const std::map<std::string, std::string> operators = definition_hashes(plan);
-  const std::optional<Manifest::ShardOfSweep> shard = take_shard(plan, options.shard);
+  Manifest manifest = describe_plan(plan, options.shard);
 
   defer_interrupts();
   BackendOptions backend_options = options.backend_options;
@@ -214,14 +176,10 @@ bool run(const RunOptions& options) {
     return planned.settings->mode != Mode::kCheck;
   });
   std::vector<RemoteBackend> backends =
-      open_backends(options.backends, backend_options, options.catalogue, options.all_devices);
-  Manifest manifest = make_manifest(options, plan, backends);
-  manifest.shard = shard;
-  manifest.operators = operators;
-  manifest.gate = {pair_builds(backends, options.gating), options.rules};
-  if (!manifest.gate.pairs.empty()) manifest.regressions.emplace();
-  // A false alarm in any shard fails the whole.
-  if (shard) manifest.gate.rules.significance /= static_cast<double>(shard->count);
+      open_backends(options.backends, backend_options, options.catalogue, options.devices);
+  manifest.known_failures = std::move(known_failures);
+  describe_setup(manifest, options, backends);
+  if (baseline) baseline->pair_with(manifest);
 
   const std::vector<std::string> unmet = unmet_at_the_start(plan, backends);
   if (!unmet.empty()) {
@@ -231,10 +189,10 @@ bool run(const RunOptions& options) {
   }
   Outputs outputs = open_outputs(output, manifest, plan, options.catalogue);
   DumpOptions dump{.folder = std::nullopt,
-                   .passes_too = plan.cases.size() == 1 && !options.soak_seconds && !shard};
+                   .passes_too = plan.cases.size() == 1 && !options.soak_seconds && !options.shard};
   if (options.dump) dump.folder = outputs.folder()->dump_path();
   Supervisor supervisor(backends, manifest.gate, plan.cases.size(), dump, options.shrink);
-  return carry_out(options, plan, supervisor, outputs);
+  return carry_out(options, plan, supervisor, outputs, baseline);
 }
 
 }  // namespace opgauge

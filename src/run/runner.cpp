@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/excuses.h"
+#include "base/log.h"
+#include "base/text.h"
 #include "run/entry_point_checks.h"
 
 namespace opgauge {
@@ -11,15 +14,19 @@ void Runner::run_plan() {
   progress_.expect(remaining);
   auto ending = remaining.begin();
   const auto on_start = [&](const PlannedCase& planned) { progress_.start_case(planned); };
-  const auto on_end = [&](const std::vector<Record>& records) {
+  const auto on_end = [&](std::vector<Record> records) {
     progress_.end_case(*ending++);
+    excuse_failures(records, outputs_.manifest(), baselines_);
     for (const Record& record : records) is_new_failure(record);
     update_progress(records);
     outputs_.add_case(records);
+    if (ending != remaining.end()) stop_if_due();
   };
   supervisor_.run(remaining, {on_start, on_end});
 
-  for (const Summary::BackendTotals& backend : outputs_.summary().backends()) {
+  for (size_t i = 0; i < outputs_.summary().backends().size(); ++i) {
+    if (outputs_.manifest().gate.is_only_a_base(i)) continue;
+    const Summary::BackendTotals& backend = outputs_.summary().backends()[i];
     const int64_t skips = backend.verdicts[Verdict::kSkipped];
     for (const std::string& message : plan_.requirements.unmet_by_skips(skips)) {
       outputs_.add_unmet_requirement(message + " on backend " + backend.label);
@@ -29,9 +36,10 @@ void Runner::run_plan() {
 
 void Runner::soak_until(double seconds_from_start) {
   const auto on_end = [&](std::vector<Record> records) {
+    excuse_failures(records, outputs_.manifest(), baselines_);
     std::erase_if(records, [&](const Record& record) {
       if (is_new_failure(record)) return false;
-      if (record.verdict() == Verdict::kPass || record.has_failed())
+      if (record.verdict() == Verdict::kPass || record.is_wrong())
         outputs_.count_without_row(record);
       return true;
     });
@@ -42,6 +50,7 @@ void Runner::soak_until(double seconds_from_start) {
     for (PlannedCase planned : plan_.cases) {
       const double left = seconds_from_start - progress_.elapsed_seconds();
       if (left <= 0) return;
+      stop_if_due();
       RunSettings settings = *planned.settings;
       settings.seed = (settings.seed + pass) & INT64_MAX;
       // Only a floor gives the times of a later pass any use.
@@ -57,13 +66,19 @@ void Runner::soak_until(double seconds_from_start) {
 
 void Runner::conclude() {
   const Summary& summary = outputs_.summary();
-  for (RemoteBackend& backend : supervisor_.backends()) {
+  for (size_t i = 0; i < supervisor_.backends().size(); ++i) {
+    RemoteBackend& backend = supervisor_.backends()[i];
     const auto report = [&](const std::string& fault) {
       outputs_.add_unmet_requirement("on backend " + backend.spec().label + ", " + fault);
     };
+    // The new build may be the very fix of what is wrong with its base.
+    const auto report_bug = [&](const std::string& fault) {
+      if (!outputs_.manifest().gate.is_only_a_base(i)) return report(fault);
+      log_warning(printable("on the base " + backend.spec().label + ", " + fault));
+    };
     const Summary::BackendTotals& totals = summary.totals_of(backend.spec().label);
     for (const std::string& fault : find_dead_entry_points(plan_, totals.exercised, backend)) {
-      report(fault);
+      report_bug(fault);
     }
     // A library need not supply anything in each shard of a run.
     std::set<std::string> called = plan_.entry_points_elsewhere;
@@ -73,17 +88,26 @@ void Runner::conclude() {
     if (totals.exercised.empty()) exercised = called;
     if (const OptionalError fault = supplier_fault(backend, exercised, called)) report(*fault);
     backend.end_worker();
-    if (backend.shutdown_fault()) report("the shutdown failed: " + *backend.shutdown_fault());
+    if (backend.shutdown_fault()) report_bug("the shutdown failed: " + *backend.shutdown_fault());
   }
 }
 
 bool Runner::is_new_failure(const Record& record) {
-  return record.has_failed() &&
-         failures_.emplace(record["backend"], record["case_id"], record.failure_name()).second;
+  return record.is_wrong() && failures_
+                                  .emplace(record["backend"], record["case_id"],
+                                           record.failure_name(), record.fails_the_run())
+                                  .second;
+}
+
+void Runner::stop_if_due() const {
+  if (fails_fast_ && has_failed_) throw StoppedAtAFailure();
 }
 
 void Runner::update_progress(const std::vector<Record>& records) {
-  if (std::ranges::any_of(records, &Record::has_failed)) progress_.count_failure();
+  if (std::ranges::any_of(records, &Record::fails_the_run)) {
+    has_failed_ = true;
+    progress_.count_failure();
+  }
   if (outputs_.prints_as_it_goes() && !records.empty()) progress_.hide();
 }
 

@@ -173,10 +173,11 @@ const std::vector<Column>& columns() {
       {"mean_us", kNumber, false, of_latency<&Latency::mean_us>},
       {"noise_pct", kNumber, false, of_latency<&Latency::noise_pct>},
       {"samples", kNumber, false, of_latency<&Latency::samples>},
-      {"rounds_us", kText, false, [](const Row& row) { return row.latency ? spaced(row.latency->rounds_us) : ""; }},
+      {"rounds_us", kText, false, [](const Row& row) { return row.latency ? spaced(row.latency->rounds.kernel_us) : ""; }},
       {"cache", kText, false, [](const Row& row) { return row.latency ? kCacheNames[row.settings.cache] : ""; }},
       {"threads", kNumber, false, of_row<&Row::threads>},
       {"prepare_us", kNumber, false, of_latency<&Latency::prepare_us>},
+      {"prepare_rounds_us", kText, false, [](const Row& row) { return row.latency ? spaced(row.latency->rounds.prepare_us) : ""; }},
       {"gbps", kNumber, false, of_latency<&Latency::gbps>},
       {"roof_gbps", kNumber, false, of_latency<&Latency::roof_gbps>},
       {"roof_pct", kNumber, false, roof_pct},
@@ -192,6 +193,7 @@ const std::vector<Column>& columns() {
       {"case_name", kText, true, [](const Row& row) { return row.origin ? row.origin->name : ""; }},
       {"source", kText, true, [](const Row& row) { return row.origin ? row.origin->place.text() : ""; }},
       {"dump", kText, false, [](const Row& row) { return row.result.dump_folder; }},
+      {"excuse", kText, false, [](const Row& /*row*/) { return std::string(); }},
       {"reason", kText, true, [](const Row& row) { return row.result.reason; }},
       {"replay", kText, false, of_row<&Row::replay>}};
   // clang-format on

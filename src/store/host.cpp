@@ -11,6 +11,7 @@
 #include <fstream>
 #include <memory>
 
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
@@ -55,6 +56,8 @@ Json describe_cpu() {
           {"load_avg", cpu.load_avg}};
 }
 
+}  // namespace
+
 std::optional<std::string> sha256_of_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
@@ -68,8 +71,6 @@ std::optional<std::string> sha256_of_file(const std::string& path) {
     return std::nullopt;
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
-
-}  // namespace
 
 std::string host_name() { return printable(system_names().nodename); }
 
@@ -93,7 +94,8 @@ std::vector<Manifest::Library> hash_libraries(const BackendInfo& info) {
   // PyTorch's dependencies run to gigabytes.
   constexpr uintmax_t kLargeBytes = 64 << 20;
   std::vector<Manifest::Library> libraries;
-  for (const std::string& path : info.libraries) {
+  for (const std::string& loaded : info.libraries) {
+    const std::string path = real_path(loaded);
     std::error_code ignored;
     const bool supplies = std::ranges::any_of(
         info.entry_points, [&](const auto& entry_point) { return entry_point.second == path; });

@@ -38,6 +38,7 @@ void list_keys(auto& keys, Manifest::Device& device) {
 void list_keys(auto& keys, Manifest::Library& library) {
   keys("path", library.path);
   keys("sha256", library.sha256);
+  keys.only_if(!library.kept.empty(), "kept", library.kept);
 }
 
 void list_keys(auto& keys, Manifest::Backend& backend) {
@@ -48,6 +49,7 @@ void list_keys(auto& keys, Manifest::Backend& backend) {
   keys("versions", backend.versions);
   keys("entry_points", backend.entry_points);
   keys("libraries", backend.libraries);
+  keys.only_if(!backend.opened.empty(), "opened", backend.opened);
   keys.required("verdicts", backend.verdicts);
 }
 
@@ -60,6 +62,30 @@ void list_keys(auto& keys, GateSetup& gate) {
   keys("pairs", gate.pairs);
   keys.required("threshold", gate.rules.threshold);
   keys.required("max_inconclusive", gate.rules.max_inconclusive);
+  keys.only_if(gate.rules.counts_every_inconclusive, "counts_every_inconclusive",
+               gate.rules.counts_every_inconclusive);
+}
+
+void list_keys(auto& keys, Manifest::Baseline& baseline) {
+  keys("path", baseline.path);
+  keys("id", baseline.id);
+  keys("dropped", baseline.dropped);
+  keys.required("regressions", baseline.regressions);
+}
+
+void list_keys(auto& keys, KnownFailure& known) {
+  keys.required("case", known.case_glob);
+  keys("reason", known.reason);
+  keys("until", known.until);
+  keys("backend", known.backend);
+  keys("soc", known.soc);
+  keys("source", known.source);
+  keys("has_expired", known.has_expired);
+  keys("labels", known.labels);
+  keys("has_a_match", known.has_a_match);
+  keys("failed", known.failed);
+  keys("passed", known.passed);
+  keys("first_pass", known.first_pass);
 }
 
 void list_keys(auto& keys, Manifest::ShardOfSweep& shard) {
@@ -80,6 +106,7 @@ void list_keys(auto& keys, Manifest& run) {
   keys.required("format_version", run.format_version);
   keys("tool_version", run.tool_version);
   keys("command", run.command);
+  keys.only_if(!run.tags.empty(), "tags", run.tags);
   keys.required("status", run.status);
   keys("started", run.started);
   keys("finished", run.finished);
@@ -93,8 +120,10 @@ void list_keys(auto& keys, Manifest& run) {
   keys("left_out", run.left_out);
   keys("host", run.host);
   keys.required("backends", run.backends);
-  keys.only_if(!run.gate.pairs.empty(), "gate", run.gate);
+  keys.only_if(!run.gate.pairs.empty() || run.baseline, "gate", run.gate);
   keys.only_if(run.regressions.has_value(), "regressions", run.regressions);
+  keys.only_if(run.baseline.has_value(), "baseline", run.baseline);
+  keys.only_if(!run.known_failures.empty(), "known_failures", run.known_failures);
   keys.only_if(run.shard.has_value(), "shard", run.shard);
   keys.only_if(!run.merged_from.empty(), "merged_from", run.merged_from);
 }

@@ -8,14 +8,16 @@
 
 #include "formats/json.h"
 #include "model/gate_setup.h"
+#include "model/known_failure.h"
 #include "model/result.h"
 
 namespace opgauge {
 
 // The version goes up when a run folder changes in a way that an older reader would misread.
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
 
-// A run that was killed stays "running". The other statuses are "interrupted" and "aborted".
+// A run that was killed stays "running". The other statuses are "interrupted", "aborted" and
+// "stopped".
 inline constexpr const char* kComplete = "complete";
 inline constexpr const char* kRunning = "running";
 
@@ -48,6 +50,8 @@ struct Manifest {
   struct Library {
     std::string path{};
     std::optional<std::string> sha256{};
+    // The run folder has a copy at this path, unless the path is empty.
+    std::string kept{};
   };
   struct Backend {
     std::string name{};
@@ -57,6 +61,8 @@ struct Manifest {
     std::map<std::string, std::string> versions{};
     std::map<std::string, std::string> entry_points{};  // aclnnSinc: /my.so
     std::vector<Library> libraries{};
+    // This is the real path of the library that the backend was opened by. An install has none.
+    std::string opened{};
     VerdictCounts verdicts{};
 
     // These libraries supply an entry point. The others may differ by host, as libc does.
@@ -76,9 +82,19 @@ struct Manifest {
     Host host{};
   };
 
+  struct Baseline {
+    std::string path{};
+    // The id tells the baseline from any other run, wherever it has been moved.
+    std::string id{};
+    // The sweep no longer has these cases of the baseline. A filter leaves out any others.
+    std::vector<std::string> dropped{};
+    std::vector<std::string> regressions{};
+  };
+
   int format_version = kFormatVersion;
   std::string tool_version{};
   std::vector<std::string> command{};
+  std::map<std::string, std::string> tags{};
   std::string status = kRunning;
   std::string started{};
   std::optional<std::string> finished{};
@@ -94,10 +110,12 @@ struct Manifest {
   int64_t left_out = 0;
   Host host{};
   std::vector<Backend> backends{};
-  // The gate's significance is not stored.
+  // The rules also serve against a baseline. Their significance is not stored.
   GateSetup gate{};
   // Only a run with a gate has this list.
   std::optional<std::vector<std::string>> regressions{};
+  std::optional<Baseline> baseline{};
+  std::vector<KnownFailure> known_failures{};
   std::optional<ShardOfSweep> shard{};
   std::vector<MergedShard> merged_from{};
 };

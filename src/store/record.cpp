@@ -30,8 +30,12 @@ Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
   failure_name_ = reason.substr(0, reason.find_first_of(":;"));
 }
 
+size_t Record::index_of(std::string_view column) {
+  return std::ranges::find(columns(), column, &Column::name) - columns().begin();
+}
+
 const std::string& Record::operator[](std::string_view column) const {
-  return cells_.at(std::ranges::find(columns(), column, &Column::name) - columns().begin());
+  return cells_.at(index_of(column));
 }
 
 std::optional<double> Record::number(std::string_view column) const {
@@ -45,6 +49,22 @@ std::vector<double> Record::numbers(std::string_view column) const {
     if (!word.empty()) values.push_back(std::strtod(word.c_str(), nullptr));
   }
   return values;
+}
+
+RoundTimes Record::rounds() const {
+  RoundTimes times{numbers((*this)["rounds_us"].empty() ? "median_us" : "rounds_us"),
+                   numbers("prepare_rounds_us")};
+  // A run of format 1 has only the median of phase 1, which then stands for each round.
+  if (const auto median = number("prepare_us"); median && times.prepare_us.empty())
+    times.prepare_us.assign(times.kernel_us.size(), *median);
+  return times;
+}
+
+void Record::excuse(const std::string& why) { cells_[index_of("excuse")] = printable(why); }
+
+void Record::mark_as_known(const std::string& reason) {
+  cells_[index_of("verdict")] = kVerdictNames[Verdict::kXfail];
+  excuse("known failure: " + reason);
 }
 
 }  // namespace opgauge

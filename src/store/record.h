@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/failure.h"
+#include "model/latency.h"
 #include "model/result.h"
 
 namespace opgauge {
@@ -42,6 +43,12 @@ class Record {
   Verdict verdict() const { return kVerdictNames.parse((*this)["verdict"]); }
   bool has_run() const { return verdict() != Verdict::kSkipped; }
   bool has_failed() const { return is_failure(verdict()); }
+  // A known failure is no fault of the run, but its figures prove as little as those of any other.
+  bool is_wrong() const { return has_failed() || verdict() == Verdict::kXfail; }
+  bool may_have_skipped_work() const {
+    return is_wrong() && failure_name_ != kFailureNames[FailureKind::kFloor];
+  }
+  bool fails_the_run() const { return has_failed() && (*this)["excuse"].empty(); }
   bool is_weak_pass() const { return verdict() == Verdict::kPass && number("weak") == 1; }
   bool is_only_timed() const {
     return verdict() == Verdict::kUnchecked && (*this)["tolerance"].empty();
@@ -49,19 +56,23 @@ class Record {
 
   // A backend with no such row has proved nothing.
   bool is_judged_or_timed() const {
-    return verdict() == Verdict::kPass || has_failed() || is_only_timed();
+    return verdict() == Verdict::kPass || is_wrong() || is_only_timed();
   }
 
   // This is one of kFailureNames if the row has failed. Another version may have stored other
   // names.
   const std::string& failure_name() const { return failure_name_; }
 
-  // The result holds the median of each round. A row that lists no rounds gives its one median.
-  std::vector<double> rounds_us() const {
-    return numbers((*this)["rounds_us"].empty() ? "median_us" : "rounds_us");
-  }
+  // A row that lists no rounds gives its one median.
+  RoundTimes rounds() const;
+
+  // The failure of this row does not count, for this reason.
+  void excuse(const std::string& why);
+  void mark_as_known(const std::string& reason);
 
  private:
+  static size_t index_of(std::string_view column);
+
   std::vector<std::string> cells_;
   std::string failure_name_;
 };

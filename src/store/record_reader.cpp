@@ -107,12 +107,13 @@ bool is_comment_among_results(std::string_view line, const CsvHeader& header) {
 
 // No row is matched or judged by these columns.
 bool is_free_text(const Column& column) {
-  constexpr std::array kNames = {"device_name", "case_name", "source", "dump", "reason", "replay"};
+  constexpr std::array kNames = {"device_name", "case_name", "source", "dump",
+                                 "excuse",      "reason",    "replay"};
   return std::ranges::count(kNames, column.name) > 0;
 }
 
 bool holds_numbers(const Column& column) {
-  return column.type == Column::Type::kNumber || column.name == "rounds_us" ||
+  return column.type == Column::Type::kNumber || column.name.ends_with("rounds_us") ||
          column.name == "ulp_histogram";
 }
 
@@ -150,7 +151,7 @@ std::string normalise_numbers(const Column& column, const std::string& cell, Dec
 void require_sound_times(const Record& record, char delimiter) {
   const std::optional<double> median = record.number("median_us");
   // An impossible time may be the very reason of a failure.
-  if (!median || record.has_failed()) return;
+  if (!median || record.is_wrong()) return;
   if (!std::isfinite(*median) || *median < 0) {
     throw ParseError(fmt::format("median_us: {} is not a time", quote(record["median_us"])));
   }

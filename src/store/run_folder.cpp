@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "formats/csv.h"
 #include "store/host.h"
+#include "store/kept_build.h"
+#include "store/latest.h"
 #include "store/same_run.h"
 
 namespace opgauge {
@@ -20,7 +22,7 @@ const char* first_run_file_in(const std::filesystem::path& folder) {
 }
 
 std::filesystem::path make_dated_folder() {
-  const std::string stem = "reports/" + utc_now("%Y%m%d-%H%M%S");
+  const std::string stem = kReportsFolder + utc_now("/%Y%m%d-%H%M%S");
   std::filesystem::path path = stem;
   for (int copy = 2; !make_folder(path); ++copy) path = stem + "-" + std::to_string(copy);
   return path;
@@ -45,6 +47,12 @@ Manifest read_manifest_to_resume(const std::string& file, const Manifest& now) {
 
 std::vector<Record> read_whole_rows(const std::string& file, UserAdditions* additions = nullptr) {
   return parse_records(read_text_file(file, SIZE_MAX), source_name(file), CutRow::kDrop, additions);
+}
+
+RowCells column_names() {
+  RowCells names;
+  for (const Column& column : columns()) names.emplace_back(column.name);
+  return names;
 }
 
 }  // namespace
@@ -79,6 +87,7 @@ EarlierRows RunFolder::resume(Manifest& manifest,
   const Manifest earlier =
       parse_at({source_name(json)}, [&] { return read_manifest_to_resume(json, manifest); });
   if (!earlier.started.empty()) manifest.started = earlier.started;
+  manifest.tags.insert(earlier.tags.begin(), earlier.tags.end());
   const std::string results = path_ / kResultsFile;
   if (!is_present(results)) return {};
   EarlierRows rows;
@@ -104,9 +113,7 @@ void RunFolder::draft(const Manifest& manifest, const EarlierRows& rows) {
   const UserAdditions& additions = rows.additions;
   user_columns_ = additions.headings.size();
   results_.emplace(OutputFile::draft(path_ / kResultsFile));
-  RowCells names;
-  for (const Column& column : columns()) names.emplace_back(column.name);
-  std::string text = additions.remarks + format_csv_row(names, additions.headings);
+  std::string text = additions.remarks + format_csv_row(column_names(), additions.headings);
   for (size_t i = 0; i < rows.records.size(); ++i) {
     text += format_csv_row(rows.records[i].cells(),
                            user_columns_ > 0 ? additions.cells[i] : RowCells());
@@ -120,11 +127,21 @@ void RunFolder::publish(const Catalogue& catalogue) {
   remove_reports();
   if (replaces_a_run()) {
     remove_dumps(catalogue);
+    remove_files_of_manifest();
     // The old rows must never stand beside the new run.json, where --resume would adopt them.
     remove_file(path_ / kResultsFile);
   }
   manifest_.value().publish();
   results_.value().publish();
+  link_as_latest(path_);
+}
+
+void RunFolder::write_turns(std::span<const Record> records) const {
+  OutputFile file = OutputFile::draft(path_ / kTurnsFile);
+  std::string text = format_csv_row(column_names());
+  for (const Record& record : records) text += format_csv_row(record.cells());
+  file.write(text);
+  file.publish();
 }
 
 void RunFolder::add(std::span<const Record> records) {
@@ -147,6 +164,19 @@ void RunFolder::write_manifest(const Manifest& manifest) {
 
 void RunFolder::remove_reports() const {
   for (const char* name : {kBenchmarkFile, kJunitFile, kPageFile}) remove_file(path_ / name);
+}
+
+void RunFolder::remove_files_of_manifest() const {
+  const std::string json = path_ / kManifestFile;
+  Manifest earlier;
+  try {
+    earlier = parse_at({json}, [&] { return parse_manifest(read_text_file(json, SIZE_MAX)); });
+  } catch (const InputError&) {
+    // The file is missing, or too damaged to say which files are ours.
+    return;
+  }
+  remove_kept_libraries(earlier, path_);
+  if (earlier.baseline) remove_file(path_ / kTurnsFile);
 }
 
 // Only the dumps that results.csv names are removed. Any other file may be the user's.

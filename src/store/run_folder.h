@@ -48,6 +48,7 @@ class RunFolder {
   // removes the earlier run's reports, and puts the new files in place.
   void draft(const Manifest& manifest, const EarlierRows& rows);
   void publish(const Catalogue& catalogue);
+  void write_turns(std::span<const Record> records) const;
 
   // The file gets all of the rows or none, and they are on disk when this returns.
   void add(std::span<const Record> records);
@@ -59,6 +60,7 @@ class RunFolder {
  private:
   void draft_manifest(const Manifest& manifest);
   void remove_dumps(const Catalogue& catalogue) const;
+  void remove_files_of_manifest() const;
 
   std::filesystem::path path_;
   EarlierRun earlier_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "formats/json_optional.h"
 
@@ -14,8 +15,17 @@ namespace {
 // Each aspect has the words for a message, and a value that two runs must share.
 using Aspects = std::vector<std::pair<const char*, Json>>;
 
-Aspects gate_aspects(const GateSetup& gate, const char* words) {
-  if (gate.pairs.empty()) return {{words, nullptr}};
+// These aspects decide which failures and which changes count.
+Aspects judging_aspects(const Manifest& run, const char* baseline_words, const char* known_words) {
+  Json known;
+  for (const KnownFailure& entry : run.known_failures)
+    known.push_back({entry.case_glob, entry.until, entry.labels});
+  return {{baseline_words, run.baseline ? run.baseline->id : "none"}, {known_words, known}};
+}
+
+Aspects gate_aspects(const Manifest& run, const char* words) {
+  const GateSetup& gate = run.gate;
+  if (gate.pairs.empty() && !run.baseline) return {{words, nullptr}};
   Json pairs;
   for (const auto [base, now] : gate.pairs) pairs.push_back({{"base", base}, {"new", now}});
   return {{words, pairs}, {words, gate.rules.threshold}, {words, gate.rules.max_inconclusive}};
@@ -32,7 +42,8 @@ Aspects aspects_to_resume(const Manifest& run) {
       {"the cases or their settings have changed", run.plan_hash}};
   for (const Manifest::Backend& backend : run.backends) {
     Json libraries;
-    for (const auto& [path, sha256] : backend.libraries) libraries.push_back({path, sha256});
+    for (const Manifest::Library& library : backend.libraries)
+      libraries.push_back({library.path, library.sha256});
     aspects.insert(aspects.end(), {{"the backends have changed", backend.name},
                                    {"a library has changed", libraries},
                                    {"the device index has changed", backend.device.index},
@@ -42,7 +53,10 @@ Aspects aspects_to_resume(const Manifest& run) {
   }
   // A run with more backends has the name of its next one here.
   aspects.emplace_back("the backends have changed", nullptr);
-  std::ranges::move(gate_aspects(run.gate, "the gate or its settings have changed"),
+  std::ranges::move(
+      judging_aspects(run, "the baseline has changed", "the known failures have changed"),
+      std::back_inserter(aspects));
+  std::ranges::move(gate_aspects(run, "the gate or its settings have changed"),
                     std::back_inserter(aspects));
   return aspects;
 }
@@ -55,7 +69,9 @@ Aspects aspects_to_merge(const Manifest& run) {
                      {"the number of cases", shard.sweep_cases},
                      {"require.max_skips", shard.max_skips},
                      {"the soak", run.soak_seconds}};
-  std::ranges::move(gate_aspects(run.gate, "the gate"), std::back_inserter(aspects));
+  std::ranges::move(judging_aspects(run, "the baseline", "the list of known failures"),
+                    std::back_inserter(aspects));
+  std::ranges::move(gate_aspects(run, "the gate"), std::back_inserter(aspects));
   aspects.emplace_back("the number of backends", run.backends.size());
   for (const Manifest::Backend& backend : run.backends) {
     aspects.insert(aspects.end(), {{"a backend's label", backend.name},
@@ -97,6 +113,16 @@ std::optional<std::string> changed_operators(std::span<const StoredRun> runs) {
   if (changed.empty()) return std::nullopt;
   return fmt::format("the runs have different definitions of {}",
                      join({changed.begin(), changed.end()}, ", "));
+}
+
+std::string id_of_run(const StoredRun& run) {
+  // A sum does not change when a spreadsheet sorts the rows.
+  uint64_t hash = hash_text(0, run.manifest ? run.manifest->started : "");
+  for (const Record& record : run.records) {
+    hash += hash_text(0, fmt::format("{} {} {} {}", record["case_id"], record["verdict"],
+                                     record["digest"], record["rounds_us"]));
+  }
+  return fmt::format("{:016x}", hash);
 }
 
 std::string library_hashes(const Manifest::Backend& backend) {

@@ -26,6 +26,9 @@ std::optional<RunDifference> first_difference(const Manifest& first, const Manif
 // no hash for an entry point agrees with any other.
 std::optional<std::string> changed_operators(std::span<const StoredRun> runs);
 
+// Only a copy of the run has the same id.
+std::string id_of_run(const StoredRun& run);
+
 // The text identifies the build of a backend's operators, wherever their files lay.
 std::string library_hashes(const Manifest::Backend& backend);
 

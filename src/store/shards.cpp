@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/shard.h"
+#include "store/latest.h"
 #include "store/same_run.h"
 
 namespace opgauge {
@@ -91,6 +92,12 @@ void add_shard(Manifest& whole, const StoredRun& shard) {
   const Manifest& part = *shard.manifest;
   whole.merged_from.push_back({shard.name(), part.command, part.host});
   whole.operators.insert(part.operators.begin(), part.operators.end());
+  whole.tags.insert(part.tags.begin(), part.tags.end());
+  if (whole.baseline) {
+    for (const std::string& message : part.baseline.value().regressions)
+      whole.baseline->regressions.push_back(
+          fmt::format("shard {}: {}", part.shard->index, message));
+  }
   if (part.seed != whole.seed) whole.seed.reset();
   whole.started = std::min(whole.started, part.started);
   whole.finished = std::max(whole.finished, part.finished);
@@ -111,7 +118,7 @@ void add_shard(Manifest& whole, const StoredRun& shard) {
 std::vector<StoredRun> read_shards(const std::vector<std::string>& paths,
                                    const Encoding& encoding) {
   std::vector<StoredRun> shards;
-  for (const std::string& path : paths) {
+  for (const std::string& path : without_latest(paths)) {
     const StoredRun& shard = shards.emplace_back(read_run(path, encoding));
     require_a_finished_shard(shard);
     const auto difference =
@@ -137,20 +144,26 @@ StoredRun join_shards(std::vector<StoredRun> shards) {
   whole.plan_hash = sweep.sweep_hash;
   whole.unmet_requirements.clear();
   if (whole.regressions) whole.regressions->clear();
+  if (whole.baseline) whole.baseline->regressions.clear();
   for (Manifest::Backend& backend : whole.backends) backend.verdicts = {};
-  for (const StoredRun& shard : shards) add_shard(whole, shard);
+  std::vector<Record> turns;
+  for (StoredRun& shard : shards) {
+    add_shard(whole, shard);
+    std::ranges::move(shard.turns, std::back_inserter(turns));
+  }
 
   std::vector<Record> rows = gather_rows(shards);
   // The limit on skips holds for all shards together.
   const Summary summary(rows);
-  for (const Summary::BackendTotals& backend : summary.backends()) {
+  for (size_t i = 0; i < summary.backends().size(); ++i) {
+    const Summary::BackendTotals& backend = summary.backends()[i];
     const int64_t skips = backend.verdicts[Verdict::kSkipped];
-    if (!sweep.max_skips || skips <= *sweep.max_skips) continue;
+    if (!sweep.max_skips || skips <= *sweep.max_skips || whole.gate.is_only_a_base(i)) continue;
     whole.unmet_requirements.push_back(
         fmt::format("require.max_skips is {}, but found {} on backend {}", *sweep.max_skips, skips,
                     backend.label));
   }
-  return {"", std::move(whole), std::move(rows)};
+  return {"", std::move(whole), std::move(rows), std::move(turns)};
 }
 
 }  // namespace opgauge

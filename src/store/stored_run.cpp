@@ -90,6 +90,8 @@ StoredRun read_run(const std::filesystem::path& path, const Encoding& encoding) 
   // Only a run that was killed can have left half a row.
   const CutRow cut_row = manifest.status == kRunning ? CutRow::kDrop : CutRow::kRefuse;
   StoredRun run{path, manifest, read_records(results, cut_row)};
+  if (manifest.baseline && is_present(path / kTurnsFile))
+    run.turns = read_records(path / kTurnsFile, CutRow::kRefuse);
   const double expected = rows_accounted_for(manifest);
   if (manifest.status == kComplete && static_cast<double>(run.records.size()) < expected) {
     throw InputError({source_name(results)},
@@ -130,6 +132,13 @@ std::vector<std::string> faults_beyond_rows(const StoredRun& run) {
   return messages;
 }
 
+std::string tags_text(const Manifest& manifest) {
+  std::vector<std::string> pairs;
+  pairs.reserve(manifest.tags.size());
+  for (const auto& [key, value] : manifest.tags) pairs.push_back(fmt::format("{}={}", key, value));
+  return printable(join(pairs, " "));
+}
+
 Facts describe_environment(const std::optional<Manifest>& manifest, const Summary& summary) {
   Facts facts;
   if (!manifest) {
@@ -141,6 +150,8 @@ Facts describe_environment(const std::optional<Manifest>& manifest, const Summar
   std::vector<std::string> command = run.command;
   std::ranges::transform(command, command.begin(), printable);
   facts = {{"Command", shell_command(command)},
+           {"Tags", tags_text(run)},
+           {"Baseline", run.baseline ? printable(run.baseline->path) : ""},
            {"Time", phrases({{"started {}", run.started}, {"ended {}", run.finished}})},
            {"Sweep", phrases({{"{} cases", run.cases},
                               {"seed {}", run.seed},

@@ -15,12 +15,16 @@ inline constexpr const char* kManifestFile = "run.json";
 inline constexpr const char* kBenchmarkFile = "benchmark.json";
 inline constexpr const char* kJunitFile = "junit.xml";
 inline constexpr const char* kPageFile = "report.html";
+inline constexpr const char* kTurnsFile = "turns.csv";
 
 struct StoredRun {
   std::filesystem::path path;
   // A CSV file alone has no manifest.
   std::optional<Manifest> manifest;
   std::vector<Record> records;
+  // A run timed these cases again, in turns with its baseline's build. The row of that build comes
+  // first in each pair.
+  std::vector<Record> turns{};
 
   std::string name() const { return source_name(path); }
 };
@@ -36,6 +40,9 @@ void recover_cpu(StoredRun& run);
 // The messages name the run, and give the faults that its rows do not show, such as an unmet
 // requirement. The gate between the run's own builds is left out.
 std::vector<std::string> faults_beyond_rows(const StoredRun& run);
+
+// The text reads "commit=3f2a night=7".
+std::string tags_text(const Manifest& manifest);
 
 // The facts give the command, the time, the host and each backend.
 Facts describe_environment(const std::optional<Manifest>& manifest, const Summary& summary);

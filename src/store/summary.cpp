@@ -29,6 +29,7 @@ void Summary::add(const Record& record) {
     if (!pair.empty()) ++backend->other_verdicts[pair];
   }
   if (record.is_judged_or_timed()) backend->is_idle = false;
+  if (record.has_failed() && !record.fails_the_run()) ++backend->excused_failures;
   if (record.is_weak_pass()) ++backend->weak;
   if (record.verdict() == Verdict::kPass && !record["grade"].empty()) {
     ++backend->grades[record["grade"]];
@@ -66,19 +67,41 @@ std::vector<RunFault> find_faults(const std::optional<Manifest>& manifest, const
   for (const Summary::BackendTotals& backend : summary.backends()) {
     for (const Verdict verdict : {Verdict::kFail, Verdict::kCrash, Verdict::kTimeout})
       failures += backend.verdicts[verdict];
+    failures -= backend.excused_failures;
     if (backend.is_idle)
       faults.push_back({kIdle, "no case was judged or timed on backend " + backend.label});
   }
   if (manifest) {
     for (const std::string& message : manifest->unmet_requirements)
       faults.push_back({kUnmet, "unmet requirement: " + printable(message)});
-    for (const std::string& message : manifest->regressions.value_or(std::vector<std::string>()))
+    std::vector<std::string> regressions =
+        manifest->regressions.value_or(std::vector<std::string>());
+    if (manifest->baseline)
+      std::ranges::copy(manifest->baseline->regressions, std::back_inserter(regressions));
+    for (const std::string& message : regressions)
       faults.push_back({kRegression, "regression: " + printable(message)});
   }
   if (failures > 0) faults.push_back({kFailedCases, counted(failures, "case") + " failed"});
   if (faults.empty() && manifest && !manifest->passed)
     faults.push_back({kUnexplained, "run.json says that the run failed, but no row does"});
   return faults;
+}
+
+std::vector<std::string> stale_known_failures(const Manifest& manifest) {
+  std::vector<std::string> warnings;
+  for (const KnownFailure& known : manifest.known_failures) {
+    const auto warn = [&](const std::string& what) {
+      warnings.push_back(printable(
+          fmt::format("{}: the known failure {} {}", known.source, quote(known.case_glob), what)));
+    };
+    if (known.labels.empty()) continue;
+    if (known.has_expired) warn("expired after " + known.until + ", and excuses nothing");
+    if (!known.has_a_match) warn("matches no case; a glob must match the whole id");
+    if (known.passed == 0) continue;
+    warn(fmt::format("now passes in {} of its {}, such as {}", known.passed,
+                     counted(known.passed + known.failed, "row"), known.first_pass));
+  }
+  return warnings;
 }
 
 SymbolsByFile group_by_supplier(const FileBySymbol& entry_points,

@@ -34,6 +34,8 @@ class Summary {
     double log_ratio_sum = 0;
     int64_t ratios = 0;
     int64_t repeated_failures = 0;
+    // The base of a gate has these failures too, or is this backend.
+    int64_t excused_failures = 0;
     // Only passes are counted by their grade.
     std::map<std::string, int64_t> grades{};
     // These cases passed only because the contract allows `native` in place of `formula`.
@@ -69,5 +71,8 @@ struct RunFault {
 // A run has passed exactly when it has no fault. The exit code, run.json, the reports and the
 // comparisons all ask here. A CSV file alone has no manifest.
 std::vector<RunFault> find_faults(const std::optional<Manifest>& manifest, const Summary& summary);
+
+// A warning names each known failure that has expired, matches no case, or now passes.
+std::vector<std::string> stale_known_failures(const Manifest& manifest);
 
 }  // namespace opgauge

@@ -61,7 +61,9 @@ class NoisyMachine {
       std::vector<Speed> speeds;
       for (const SpeedTest& speed_test : test_speeds(changes, rules))
         speeds.push_back(speed_test.speed);
-      const bool is_blind = first_ratio == 1 && too_many_inconclusive(speeds, rules);
+      const bool is_blind =
+          first_ratio == 1 &&
+          too_many_inconclusive(std::ranges::count(speeds, Speed::kInconclusive), 20, rules);
       count += std::ranges::count(speeds, Speed::kSlower) > 0 || is_blind ? 1 : 0;
     }
     return count;
@@ -147,17 +149,14 @@ TEST(Speed, ATightIntervalEndsSamplingAndASuspectGetsTheMost) {
 
 TEST(Speed, EachFindingNeedsItsEvidence) {
   const std::vector<double> base = {100, 101, 99, 100, 102};
-  const auto against = [&](const std::vector<double>& now, double drift = 1) {
-    return speed_of(unpaired_change(base, now, 0.05, drift));
+  const auto against = [&](const std::vector<double>& now) {
+    return speed_of(unpaired_change(base, now, 0.05));
   };
   EXPECT_EQ(against({103, 104, 102, 103, 900}), Speed::kSame);
   EXPECT_EQ(against({80, 81, 79, 80, 82}), Speed::kFaster);
   EXPECT_EQ(against({60, 140, 100, 80, 125}), Speed::kInconclusive);
   EXPECT_EQ(against({200}), Speed::kInconclusive);
-  const std::vector<double> slow = {112, 113, 111, 112, 114};
-  EXPECT_EQ(against(slow), Speed::kSlower);
-  EXPECT_EQ(against(slow, 1.09), Speed::kSame) << "the roof moved too";
-  EXPECT_EQ(against({200, 202, 198, 200, 204}, 2), Speed::kSlower) << "no drift excuses this much";
+  EXPECT_EQ(against({112, 113, 111, 112, 114}), Speed::kSlower);
 }
 
 TEST(Speed, ACoarseClockGivesAnswersAndZeroGivesNone) {

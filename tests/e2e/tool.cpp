@@ -55,8 +55,10 @@ Result Tool::check_planted(const std::string& behaviour, const std::string& argu
 }
 
 void Tool::make_scripted_build(const std::string& name, const std::string& script) const {
-  std::filesystem::copy_file(BUILD_DIR "/tests/lib/libscripted.so", folder_ / (name + ".so"));
-  write(name + ".clock", script);
+  const std::filesystem::path library = folder_ / (name + ".so");
+  std::filesystem::remove(library);
+  std::filesystem::copy_file(BUILD_DIR "/tests/lib/libscripted.so", library);
+  std::ofstream(library, std::ios::app) << '\0' << script;
 }
 
 std::string Tool::read(const std::string& name) const {

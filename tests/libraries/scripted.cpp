@@ -1,5 +1,5 @@
 // The CPU library, with events that report scripted times. A test copies it to NAME.so for each
-// build, and writes NAME.clock beside it:
+// build, and appends a script to that file:
 //
 //   aclnnSinc 100 100 120   An entry point's microseconds in each round. The last time holds on.
 //   copy 50                 The same for the roof's copy.
@@ -8,7 +8,7 @@
 //   seed 7                  The noise follows from this, the name and the number of the round.
 //
 // The tool replaces its workers by the wall clock, so the rounds of each name are counted in a file
-// beside the script, and a second run counts on. Cases of one entry point share its count, so they
+// beside the library, and a second run counts on. Cases of one entry point share its count, so they
 // need `interleave: 1` to get the same noise each time.
 #include <acl/acl.h>
 #include <dlfcn.h>
@@ -29,17 +29,20 @@
 
 namespace {
 
-std::filesystem::path beside_the_library(const std::string& extension) {
+std::filesystem::path library_path() {
   Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&beside_the_library), &library);
-  return std::filesystem::path(library.dli_fname).replace_extension(extension);
+  dladdr(reinterpret_cast<void*>(&library_path), &library);
+  return library.dli_fname;
 }
 
 class ScriptedClock {
  public:
   ScriptedClock() {
-    std::ifstream file(beside_the_library("clock"));
-    for (std::string line, name; std::getline(file, line);) {
+    std::ifstream file(library_path());
+    // The script is the end of the library's own file, so that a copy of a build keeps its times.
+    std::string text(std::istreambuf_iterator<char>(file), {});
+    std::istringstream lines(text.substr(text.rfind('\0') + 1));
+    for (std::string line, name; std::getline(lines, line);) {
       std::istringstream words(line);
       if (words >> name) script_[name].assign(std::istream_iterator<double>(words), {});
     }
@@ -58,11 +61,10 @@ class ScriptedClock {
 
  private:
   double start_round(const std::string& name) const {
-    const std::filesystem::path tally = beside_the_library(name + ".rounds");
+    const std::filesystem::path tally = library_path().replace_extension(name + ".rounds");
     std::ofstream(tally, std::ios::app) << '.';
     const size_t round = std::filesystem::file_size(tally) - 1;
     const double time = at(script_.contains(name) ? name : "other", round);
-    // A noisy roof would move the threshold between stored runs.
     if (name == "copy") return time;
 
     const std::string key = name + " " + std::to_string(round) + " " + std::to_string(at("seed"));

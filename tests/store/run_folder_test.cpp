@@ -24,7 +24,7 @@ TEST_F(RunFolderTest, ARunThatArrivedMeanwhileIsNotReplaced) {
   {
     Outputs faster(manifest_, catalogue_, open(EarlierRun::kRefuse), {});
     EXPECT_THROW(open(EarlierRun::kReplace), UnusableError);
-    faster.start_printing(Format::kTable);
+    faster.start_printing({});
     faster.finish();
   }
   const std::string finished = read_bytes(path_ / kManifestFile, SIZE_MAX);

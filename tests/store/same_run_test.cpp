@@ -81,7 +81,7 @@ TEST_F(OperatorHashes, AChangedOneStopsAMergeAndWarnsInAComparison) {
               testing::ThrowsMessage<InputError>(testing::HasSubstr(message)));
   EXPECT_THAT(compare_fleet(paths, {}, {}).warnings, testing::Contains(message));
   const auto warnings = [&](size_t base) {
-    return compare_runs({paths[base], paths[2], {}, {}, {}, std::identity()}).warnings;
+    return compare_runs({{paths[base], paths[2]}, {}, {}, {}, std::identity()}).warnings;
   };
   EXPECT_THAT(warnings(1), testing::Contains(message));
   EXPECT_THAT(warnings(0), testing::Not(testing::Contains(message)));

@@ -33,13 +33,6 @@ std::string escape_line(std::string_view line) {
   return text;
 }
 
-// Any bytes become a JSON string that cannot end the script element around it.
-std::string script_string(std::string_view text) {
-  if (is_plain(text)) return std::string(1, '"').append(text) + '"';
-  const std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-  return replace_all(json, "<", "\\u003c");
-}
-
 // A long list is folded, so that it does not bury the rest of the page.
 std::string list(const char* kind, std::span<const std::string> lines) {
   constexpr size_t kMostShown = 12;
@@ -89,13 +82,20 @@ std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::s
   for (const auto& [name, value] : top.facts) {
     facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
   }
-  return fmt::format(fmt::runtime(assets().at("closing.html")),
-                     fmt::arg("tone", top.passed ? "good" : "bad"),
-                     fmt::arg("verdict", top.passed ? "Passed" : "Failed"),
+  std::pair<const char*, const char*> heading{"plain", "History"};
+  if (top.passed) heading = {*top.passed ? "good" : "bad", *top.passed ? "Passed" : "Failed"};
+  return fmt::format(fmt::runtime(assets().at("closing.html")), fmt::arg("tone", heading.first),
+                     fmt::arg("verdict", heading.second),
                      fmt::arg("title", escape_markup(top.title)),
                      fmt::arg("lists", list("errors", top.errors) + list("summary", top.summary) +
                                            list("warnings", top.warnings)),
                      fmt::arg("facts", facts), fmt::arg("code", code));
+}
+
+std::string script_string(std::string_view text) {
+  if (is_plain(text)) return std::string(1, '"').append(text) + '"';
+  const std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return replace_all(json, "<", "\\u003c");
 }
 
 std::string escape_markup(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,8 @@ namespace opgauge {
 // The top of a page is plain HTML, which shows even where a CI server forbids scripts.
 struct PageTop {
   std::string title;
-  bool passed;
+  // A history has no verdict.
+  std::optional<bool> passed;
   std::vector<std::string> errors;
   std::vector<std::string> summary;
   std::vector<std::string> warnings;
@@ -35,6 +37,9 @@ class PageWriter {
  private:
   RowCells above_;
 };
+
+// Any bytes become a JSON string that cannot end the script element around it.
+std::string script_string(std::string_view text);
 
 // Any bytes become the text of an element or of a quoted attribute, in HTML or XML. Line ends are
 // the only control characters that stay.

@@ -22,8 +22,11 @@ PageTop top_of_run_page(const std::optional<Manifest>& manifest, const Summary& 
     }
     std::string line = fmt::format("{}: {}", backend.label, join(counts, ", "));
     if (backend.weak > 0) line += fmt::format(" ({} of the passes are weak)", backend.weak);
+    if (backend.excused_failures > 0)
+      line += fmt::format(" (the base has {} of the failures)", backend.excused_failures);
     top.summary.push_back(line);
   }
+  if (manifest) top.warnings = stale_known_failures(*manifest);
   if (!manifest) {
     top.warnings.emplace_back("there is no run.json, so the verdict rests on these rows alone");
   }

@@ -11,13 +11,6 @@ function intervalOf(row) {
 const describeLine = (row) =>
   ["case_id", "device", "finding", "ratio"].map((name) => row.text(name)).filter(Boolean).join(", ");
 
-function formatComparisonCell(row, { name, isNumber }) {
-  if (name === "finding") return badge(row.text("_tone"), row.text(name));
-  const number = row.number(name);
-  const isLong = isNumber && number >= 0.1 && number < Infinity && !Number.isInteger(number);
-  return isLong ? number.toFixed(number < 10 ? 3 : 1) : row.text(name);
-}
-
 // The chart shows every ratio, from the largest to the smallest. Where the ratios outnumber the
 // pixels, each mark is the worst finding among its neighbours.
 function overview(rows, span, table) {
@@ -63,21 +56,9 @@ function showComparison() {
   // The scale holds the ratios and a typical interval; a wider one runs to its edge.
   const ends = (name) => measured.map((row) => intervalOf(row)[name]);
   const span = [...ends("ratio"), median(ends("low")), median(ends("high"))];
-  const names = COLUMNS.map((column) => column.name).filter((name) => name !== "_tone");
-  const table = new Table(rows, {
-    shown: names.filter((name) => rows.length === 0 || rows.some((row) => row.text(name) !== "")),
-    format: formatComparisonCell,
-    picture: measured.length > 0 ? intervalPicture(span) : null,
-    example: "sinc ratio>1.05 -fp16",
-  });
-  const findings = [...groupBy(rows, "finding")].map(([finding, lines]) =>
-    html("button", { class: "plain", click: () => table.show({ finding }) },
-      badge(lines[0].text("_tone"), `${formatCount(lines.length)} ${finding}`)));
-  fill(document.querySelector("main"), {}, [
-    measured.length > 1 && overview(measured, span, table),
-    section("cases", "Cases", "The worst come first. Click a heading to sort.",
-      html("div", { class: "controls" }, findings), table.nodes),
-  ]);
+  const picture = measured.length > 0 ? intervalPicture(span) : null;
+  const { table, listing } = findingsTable(rows, picture, "sinc ratio>1.05 -fp16");
+  fill(document.querySelector("main"), {}, [measured.length > 1 && overview(measured, span, table), listing]);
 }
 
 showComparison();

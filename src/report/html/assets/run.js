@@ -1,6 +1,6 @@
 // This file puts the page of a run together.
 
-const VERDICT_TONES = { fail: "bad", crash: "bad", timeout: "bad", pass: "good" };
+const VERDICT_TONES = { fail: "bad", crash: "bad", timeout: "bad", xfail: "doubtful", pass: "good" };
 const hasFailed = (row) => VERDICT_TONES[row.text("verdict")] === "bad";
 
 function formatRunCell(row, { name, isNumber }) {
@@ -17,7 +17,7 @@ function showRun() {
   if (rows.length === 0) return;
   const varies = (name) => rows.some((row) => row.text(name) !== rows[0].text(name));
   const isFilled = (name) => rows.some((row) => row.text(name) !== "");
-  const figures = ["max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "time_ratio", "reason"];
+  const figures = ["max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "time_ratio", "excuse", "reason"];
   const table = new Table([...rows.filter(hasFailed), ...rows.filter((row) => !hasFailed(row))], {
     shown: ["verdict", "case_id", ...["backend", "host"].filter(varies), ...figures.filter(isFilled)],
     format: formatRunCell,

@@ -7,7 +7,7 @@ function pairUp(rows, baseRows) {
     const base = bases.get(keyOf(row));
     if (!base) return [];
     // A kernel that fails may not have done the work, so its time is no speed-up.
-    const hasFailure = [row, base].some((side) => side.text("verdict") === "fail");
+    const hasFailure = [row, base].some((side) => ["fail", "xfail"].includes(side.text("verdict")));
     return [{ row, base, ratio: hasFailure ? NaN : row.number("median_us") / base.number("median_us") }];
   });
 }

@@ -33,6 +33,7 @@ function failureCard(like, table) {
       ` on ${backend} `,
       like.length > 1 && html("button", others, `and ${formatCount(like.length - 1)} like it`)),
     html("p", {}, row.text("reason")),
+    row.text("excuse") && html("p", {}, `It does not fail the run: ${row.text("excuse")}.`),
     detail("Shrinks to", "shrunk_case"), detail("Dumped in", "dump"),
     row.text("replay") && commandLine(row.text("replay")));
 }
@@ -42,7 +43,7 @@ function failuresSection({ rows, table }) {
   const failures = rows.filter(hasFailed);
   if (failures.length === 0) return null;
   const kindOf = (row) =>
-    [row.text("backend"), row.text("op"), row.text("verdict"), whatBroke(row)].join("\n");
+    [row.text("backend"), row.text("op"), row.text("verdict"), row.text("excuse"), whatBroke(row)].join("\n");
   const isGrouped = failures.length > batch;
   const groups = isGrouped ? [...groupBy(failures, kindOf).values()] : failures.map((row) => [row]);
   const cards = html("div");

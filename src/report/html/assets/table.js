@@ -3,7 +3,8 @@ class Table {
   static PAGE_ROWS = 100;
 
   // `shown` names the columns at the start. `format(row, column)` gives a cell's contents, and
-  // `picture`, if any, is one more column: { after, head, draw(row) }.
+  // `picture`, if any, is one more column: { after, head, draw(row) }. Its `enlarge(row)`, if any,
+  // shows in a row that is open.
   constructor(rows, { shown, format, picture, example }) {
     Object.assign(this, { rows, format, picture, ordered: rows, order: null, page: 0 });
     this.columns = COLUMNS.filter((column) => !column.name.startsWith("_"));
@@ -113,7 +114,7 @@ class Table {
   details(row, colspan) {
     const entries = this.columns.filter(({ name }) => row.text(name) !== "")
       .map(({ name }) => [html("dt", {}, name), html("dd", {}, row.text(name))]);
-    return html("tr", { class: "details" }, html("td", { colspan }, html("dl", {}, entries)));
+    return html("tr", { class: "details" }, html("td", { colspan }, this.picture?.enlarge?.(row), html("dl", {}, entries)));
   }
 }
 

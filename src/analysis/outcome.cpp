@@ -1,0 +1,71 @@
+#include "analysis/outcome.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace opgauge {
+namespace {
+
+std::optional<std::string> if_doubled(const char* column, double before, double after,
+                                      double slack = 0) {
+  if (!(after > 2 * before + slack)) return std::nullopt;
+  return fmt::format("{} went from {:.3g} to {:.3g}", column, before, after);
+}
+
+// A known failure whose entry has expired fails anew, or the expiry would change nothing.
+bool fail_alike(const Record& base, const Record& now) {
+  return base.verdict() == now.verdict() &&
+         (now.verdict() != Verdict::kFail || base.failure_name() == now.failure_name());
+}
+
+std::optional<std::string> worse_error(const Record& base, const Record& now) {
+  // A tolerance that judges other elements finds another maximum.
+  if (base["seed"] != now["seed"] || base.number("unjudged") != now.number("unjudged"))
+    return std::nullopt;
+  if (auto growth = growth_of_error(ErrorFigures(base), ErrorFigures(now))) return growth;
+  if (!now.has_failed()) return std::nullopt;
+  return if_doubled("mismatches", base.number("mismatches").value_or(NAN),
+                    now.number("mismatches").value_or(NAN));
+}
+
+bool is_no_longer_checked(const Record& base, const Record& now) {
+  if (now.verdict() != Verdict::kUnchecked) return false;
+  return base.verdict() == Verdict::kPass || base.number("mismatches") > 0 ||
+         (now.is_only_timed() && !base["tolerance"].empty());
+}
+
+}  // namespace
+
+ErrorFigures::ErrorFigures(const Record& record)
+    : max_ulp(record.number("max_ulp").value_or(NAN)),
+      max_abs_err(record.number("max_abs_err").value_or(NAN)) {}
+
+std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after) {
+  // Where terms cancel, the largest error in ULPs is a matter of luck, and the absolute one is not.
+  constexpr double kUlpsOfCancellation = 256;
+  return before.max_ulp > kUlpsOfCancellation
+             ? if_doubled("max_abs_err", before.max_abs_err, after.max_abs_err)
+             : if_doubled("max_ulp", before.max_ulp, after.max_ulp, 0.5);
+}
+
+OutcomeChange change_in_outcome(const Record* base, const Record* now) {
+  using enum Finding;
+  const bool ran = base != nullptr && base->has_run();
+  if (now == nullptr || !now->has_run()) {
+    if (!ran) return {kSkipped};
+    return {kVanished, now == nullptr ? "it has no row" : "skipped: " + (*now)["reason"]};
+  }
+  if (now->verdict() == Verdict::kXfail) return {kKnownFailure, (*now)["reason"]};
+  const bool fails = now->has_failed();
+  if (fails && (!ran || !fail_alike(*base, *now)))
+    return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
+  if (!ran) return {kAdded};
+  if (is_no_longer_checked(*base, *now))
+    return {kUnchecked, now->is_only_timed() ? "it was only timed" : (*now)["reason"]};
+  if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
+  if (fails) return {kStillFailing, (*now)["reason"]};
+  return {base->is_wrong() && now->verdict() == Verdict::kPass ? kFixed : kSame};
+}
+
+}  // namespace opgauge

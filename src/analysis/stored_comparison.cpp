@@ -1,0 +1,149 @@
+#include "analysis/stored_comparison.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "store/same_run.h"
+
+namespace opgauge {
+namespace {
+
+bool is_steady(const BackendRows& backend) {
+  std::vector<std::vector<double>> rounds;
+  rounds.reserve(backend.rows().size());
+  for (const Record* row : backend.rows()) rounds.push_back(row->numbers("rounds_us"));
+  return shows_a_steady_machine(rounds);
+}
+
+// A base in which the case failed counts only if it is the last, with which the outcome is
+// compared.
+std::vector<RoundTimes> times_in(const std::vector<BackendRows>& bases, const std::string& id) {
+  std::vector<RoundTimes> times;
+  for (const BackendRows& base : bases) {
+    const Record* row = base.find(id);
+    if (row != nullptr && (!row->may_have_skipped_work() || &base == &bases.back()))
+      times.push_back(row->rounds());
+  }
+  return times;
+}
+
+// This class adds the cases of one backend to a comparison.
+class BackendComparer {
+ public:
+  BackendComparer(const BackendAndBases& backend, bool is_held, double threshold)
+      : now_(backend.now),
+        bases_(backend.bases),
+        is_held_(is_held),
+        threshold_(threshold),
+        is_steady_(is_steady(now_) && std::ranges::all_of(bases_, is_steady)) {
+    const std::vector<Record>& turns = now_.run().turns;
+    for (size_t i = 0; is_held && i + 1 < turns.size(); i += 2) {
+      if (turns[i + 1]["backend"] == now_.label()) turns_[turns[i]["case_id"]] = &turns[i];
+    }
+  }
+
+  void add_to(Comparer& comparer) {
+    for (const Record* row : now_.rows()) add_case(comparer, *row);
+    std::unordered_set<std::string_view> dropped;
+    if (is_held_) {
+      const std::vector<std::string>& ids = now_.run().manifest.value().baseline.value().dropped;
+      dropped.insert(ids.begin(), ids.end());
+    }
+    for (const Record* row : bases_.back().rows()) {
+      const std::string& id = (*row)["case_id"];
+      if (now_.find(id) != nullptr) continue;
+      if (!is_held_ || dropped.contains(id))
+        comparer.add(row, nullptr, std::nullopt);
+      else
+        ++set_aside_;
+    }
+  }
+
+  void add_remarks(Comparison& comparison) const {
+    if (set_aside_ > 0) {
+      comparison.summary.push_back(
+          fmt::format("{} of the base not selected in this run", counted(set_aside_, "case")));
+    }
+    if (log_drifts_.empty()) return;
+    comparison.summary.push_back(fmt::format("{} timed in turns with the base's own build",
+                                             counted(std::ssize(log_drifts_), "case")));
+    // A driver or a setting slows both builds alike, which timing in turns cannot show.
+    const double drift = std::exp(centre_of(log_drifts_));
+    if (drift <= (is_steady_ ? 1 : kDriftOfASharedMachine) + threshold_) return;
+    comparison.warnings.push_back(fmt::format(
+        "the base's own build now takes {:.2f}x its stored time, so the machine or its setup has "
+        "slowed",
+        drift));
+  }
+
+ private:
+  static constexpr double kDriftOfASharedMachine = 1.5;
+
+  void add_case(Comparer& comparer, const Record& row) {
+    const std::string& id = row["case_id"];
+    const Record* base = bases_.back().find(id);
+    if (const auto turn = turns_.find(id); turn != turns_.end() && base != nullptr) {
+      const Record& old_build = turn->second[0];
+      const Record& new_build = turn->second[1];
+      // The new build is no better for having failed only at its second try.
+      if (new_build.has_failed() && !old_build.has_failed() && !row.is_wrong())
+        return comparer.add(base, &new_build, std::nullopt);
+      if (const auto speed = paired_speed(old_build.rounds(), new_build.rounds(), threshold_)) {
+        const double drift =
+            old_build.number("median_us").value_or(NAN) / base->number("median_us").value_or(NAN);
+        log_drifts_.push_back(std::isnormal(drift) ? std::log(drift) : 0);
+        return comparer.add(base, &row, speed);
+      }
+    }
+    comparer.add(base, &row,
+                 stored_speed(times_in(bases_, id), row.rounds(), threshold_, is_steady_));
+  }
+
+  const BackendRows& now_;
+  const std::vector<BackendRows>& bases_;
+  bool is_held_;
+  double threshold_;
+  bool is_steady_;
+  std::unordered_map<std::string_view, const Record*> turns_;
+  int64_t set_aside_ = 0;
+  std::vector<double> log_drifts_;
+};
+
+}  // namespace
+
+bool was_held_to(const StoredRun& now, const StoredRun& base) {
+  return now.manifest && now.manifest->baseline && now.manifest->baseline->id == id_of_run(base);
+}
+
+Comparison compare_stored(std::span<const BackendAndBases> backends, const GateRules& rules) {
+  const StoredRun& now = backends.front().now.run();
+  const StoredRun& base = backends.front().bases.back().run();
+  const bool is_held = was_held_to(now, base);
+  Comparer comparer(rules);
+  std::vector<BackendComparer> parts;
+  for (const BackendAndBases& backend : backends)
+    parts.emplace_back(backend, is_held, rules.threshold).add_to(comparer);
+  Comparison comparison = comparer.finish();
+  for (const BackendComparer& part : parts) part.add_remarks(comparison);
+
+  std::vector<std::string>& warnings = comparison.warnings;
+  const std::string after = now.manifest ? printable(now.manifest->host.processor) : "";
+  for (const BackendRows& rows : backends.front().bases) {
+    const StoredRun& run = rows.run();
+    const std::string before = run.manifest ? printable(run.manifest->host.processor) : "";
+    if (!before.empty() && !after.empty() && before != after)
+      warnings.push_back(fmt::format("the host's processor differs: {} against {}", before, after));
+    std::ranges::move(faults_beyond_rows(run), std::back_inserter(warnings));
+  }
+  warnings.erase(std::ranges::unique(warnings).begin(), warnings.end());
+  const std::array<StoredRun, 2> manifests = {{{"", base.manifest, {}}, {"", now.manifest, {}}}};
+  if (const auto change = changed_operators(manifests)) warnings.push_back(*change);
+  return comparison;
+}
+
+}  // namespace opgauge

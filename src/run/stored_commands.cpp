@@ -1,0 +1,98 @@
+// These commands work on stored runs, and load no library.
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "report/run_summary.h"
+#include "run/commands.h"
+#include "store/kept_build.h"
+#include "store/latest.h"
+#include "store/shards.h"
+
+namespace opgauge {
+namespace {
+
+// The result says whether the run passed, and `summaries` gains the run's summary.
+bool print_stored_run(const StoredRun& run, RunPrinter& printer, const Catalogue& catalogue,
+                      std::string& summaries) {
+  const Manifest manifest = run.manifest.value_or(Manifest{.status = kComplete, .passed = true});
+  const Summary summary(run.records);
+  printer.start_run(run.name(), manifest, summary.backends().size() > 1);
+  for (auto first = run.records.begin(); first != run.records.end();) {
+    const auto last = std::find_if(first, run.records.end(), [&](const Record& record) {
+      return record["case_id"] != (*first)["case_id"];
+    });
+    printer.add_case({std::exchange(first, last), last});
+  }
+  summaries += summary_text(manifest, summary, catalogue);
+  if (manifest.status != kComplete) log_warning(faults_beyond_rows(run).front());
+  for (const std::string& warning : stale_known_failures(manifest)) log_warning(warning);
+  return find_faults(manifest, summary).empty();
+}
+
+}  // namespace
+
+void show_runs(const std::vector<std::string>& paths, const Encoding& encoding, TableView view,
+               const Catalogue& catalogue) {
+  const std::vector<std::string> runs = without_latest(paths);
+  // The rows of several runs must say which run they are from.
+  if (runs.size() > 1 && view.columns.empty()) {
+    view.columns = view.is_an_excerpt() ? RowCells{"run",     "verdict",   "case_id", "backend",
+                                                   "max_ulp", "median_us", "tags"}
+                                        : RowCells{"all", "run", "time", "tags"};
+  }
+  std::optional<RunPrinter> printer;
+  std::string summaries;
+  bool passed = true;
+  for (const std::string& path : runs) {
+    // A run that cannot be read must not leave a header behind.
+    const StoredRun run = read_run(path, encoding);
+    if (!printer) printer.emplace(view);
+    passed &= print_stored_run(run, *printer, catalogue, summaries);
+  }
+  printer.value().finish(passed, runs.size() > 1 ? "" : summaries);
+}
+
+bool merge_shards(const std::vector<std::string>& paths, const Encoding& encoding,
+                  const OutputOptions& output, const std::vector<std::string>& command,
+                  const Catalogue& catalogue) {
+  std::vector<StoredRun> shards = read_shards(paths, encoding);
+  for (const StoredRun& shard : shards) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(shard.path, output.out.value(), ignored)) continue;
+    throw InputError({"--out"}, shard.name() + " is one of the shards; name another folder");
+  }
+  const std::filesystem::path first_shard = shards.front().path;
+  StoredRun whole = join_shards(std::move(shards));
+  whole.manifest.value().command = command;
+  Outputs outputs(*whole.manifest, catalogue,
+                  RunFolder(output.out, output.earlier, "--force to overwrite it"),
+                  {std::move(whole.records)});
+  try {
+    keep_libraries(*whole.manifest, *output.out, first_shard);
+    if (whole.manifest->baseline) outputs.folder().value().write_turns(whole.turns);
+    outputs.start_printing(output.view);
+    return outputs.finish();
+  } catch (const std::exception&) {
+    outputs.salvage("aborted", false);
+    throw;
+  }
+}
+
+void rebuild_reports(const std::filesystem::path& folder, const Encoding& encoding) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored)) {
+    throw InputError({source_name(folder)},
+                     "this is not a folder; name one that holds results.csv");
+  }
+  const FileDescriptor lock = lock_folder(folder);
+  StoredRun run = read_run(folder, encoding);
+  recover_cpu(run);
+  const Summary summary(run.records);
+  for (const auto& report : draft_reports(folder, summary.backends().size() > 1)) {
+    for (const Record& record : run.records) report->add(record);
+    report->finish(run.manifest, summary);
+  }
+  log_info("reports: " + printable(folder.string()));
+}
+
+}  // namespace opgauge
