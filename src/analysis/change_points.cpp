@@ -69,8 +69,9 @@ std::vector<size_t> split_into_levels(Values values, double penalty) {
   return bounds;
 }
 
-// The values lie evenly round a border. It is sharp if a step explains them better than a line.
-bool is_sharp(Values values) {
+// The values lie evenly round a border. It is sharp if a step explains them clearly better than a
+// line.
+bool is_sharp(Values values, double noise) {
   const double middle = double(values.size() - 1) / 2;
   double by_step = 0;
   double by_line = 0;
@@ -81,7 +82,8 @@ bool is_sharp(Values values) {
     by_line += offset * values[i];
     squares += offset * offset;
   }
-  return by_step * by_step / double(values.size()) > by_line * by_line / squares;
+  return by_step * by_step / double(values.size()) >
+         by_line * by_line / squares + 2 * noise * noise;
 }
 
 }  // namespace
@@ -107,7 +109,7 @@ std::vector<LevelChange> find_level_changes(Values raw, double least_change, dou
     LevelChange change{bounds[i], bounds[i], mean(level(i - 1)), mean(level(i))};
     const double size = change.after - change.before;
     const size_t reach = std::min(level(i - 1).size(), level(i).size());
-    const bool sharp = is_sharp(values.subspan(bounds[i] - reach, 2 * reach));
+    const bool sharp = is_sharp(values.subspan(bounds[i] - reach, 2 * reach), noise);
     if (sharp && std::abs(size) > least_change) {
       changes.push_back(change);
       extends_a_creep = false;

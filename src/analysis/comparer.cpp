@@ -38,9 +38,10 @@ void add_speed_tests(std::vector<CaseChange>& cases, const GateRules& rules) {
   }
 }
 
-// The worst finding comes first, and among the slower or inconclusive cases the slowest does.
+// The worst finding comes first, and among the cases that are or may be slower the slowest does.
 std::pair<Finding, double> rank_of(const CaseChange& change) {
-  const bool is_by_ratio = change.finding == kSlower || change.finding == kInconclusive;
+  const bool is_by_ratio = change.finding == kSlower || (change.finding == kInconclusive &&
+                                                         change.speed && change.speed->ratio > 1);
   return {change.finding, is_by_ratio && change.speed ? -change.speed->ratio : 0};
 }
 

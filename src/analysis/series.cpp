@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "base/statistics.h"
 #include "base/text.h"
+#include "model/case_patterns.h"
 
 namespace opgauge {
 namespace {
@@ -77,7 +78,8 @@ class HistoryReader {
       const std::string machine = machine_of(backend, backends);
       const std::string warm = machine + ", warm cache";
       for (const Record* row : backend.rows()) {
-        if (!is_wanted(*row)) continue;
+        filters_.note((*row)["case_id"]);
+        if (!is_wanted((*row)["case_id"])) continue;
         series_of((*row)["case_id"], (*row)["cache"] == "warm" ? warm : machine)
             .points.push_back(point_of(*row, history_.runs.size()));
       }
@@ -95,9 +97,10 @@ class HistoryReader {
   void warn(std::string warning) { history_.warnings.push_back(std::move(warning)); }
 
   History finish() && {
-    std::erase_if(history_.series, [](const Series& series) {
-      return std::ranges::count(series.points, Verdict::kSkipped, &SeriesPoint::verdict) ==
-             std::ssize(series.points);
+    std::erase_if(history_.series, [this](const Series& series) {
+      return !is_wanted(series.case_id) ||
+             std::ranges::count(series.points, Verdict::kSkipped, &SeriesPoint::verdict) ==
+                 std::ssize(series.points);
     });
     // A CSV file alone has no time, and then the order of the arguments is all that is known.
     if (std::ranges::none_of(history_.runs, &std::string::empty, &HistoryRun::started))
@@ -106,11 +109,8 @@ class HistoryReader {
   }
 
  private:
-  bool is_wanted(const Record& row) const {
-    return filters_.empty() || std::ranges::any_of(filters_, [&](const std::string& filter) {
-             return matches_filter(filter, row["case_id"]) ||
-                    matches_filter(filter, row["case_name"]);
-           });
+  bool is_wanted(const std::string& id) const {
+    return filters_.is_empty() || filters_.matches(id);
   }
 
   Series& series_of(const std::string& case_id, const std::string& machine) {
@@ -138,7 +138,7 @@ class HistoryReader {
     }
   }
 
-  const std::vector<std::string>& filters_;
+  CasePatterns filters_;
   History history_;
   std::map<std::pair<size_t, std::string>, size_t> places_;
   std::map<std::string, std::string> definitions_;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 
 #include "base/errors.h"
 
@@ -140,11 +139,6 @@ CallSyntax parse_call(std::string_view text) {
 
 bool matches_glob(const std::string& glob, const std::string& text) {
   return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
-}
-
-bool matches_filter(const std::string& pattern, const std::string& text) {
-  if (pattern.find_first_of("*?[") != std::string::npos) return matches_glob(pattern, text);
-  return strcasestr(text.c_str(), pattern.c_str()) != nullptr;
 }
 
 std::string valid_utf8(std::string_view text, std::string_view replacement) {

@@ -47,9 +47,6 @@ CallSyntax parse_call(std::string_view text);
 // The shell pattern must match the whole text, in any letter case.
 bool matches_glob(const std::string& glob, const std::string& text);
 
-// A pattern with wildcards is a glob. Any other matches a part of the text, in any letter case.
-bool matches_filter(const std::string& pattern, const std::string& text);
-
 // `replacement` stands in for each byte that is not part of a UTF-8 character.
 std::string valid_utf8(std::string_view text, std::string_view replacement = kReplacementCharacter);
 

@@ -15,6 +15,7 @@
 #include "config/battery.h"
 #include "config/expand.h"
 #include "config/settings_rules.h"
+#include "model/case_patterns.h"
 
 namespace opgauge {
 namespace {
@@ -78,6 +79,8 @@ class Planner {
     for (; !waiting_.empty(); waiting_.pop_front()) {
       std::visit([this](const auto& next) { add(next); }, waiting_.front());
     }
+    plan_.filtered += static_cast<int64_t>(std::erase_if(
+        plan_.cases, [this](const PlannedCase& planned) { return is_set_aside(planned); }));
     if (plan_.cases.empty() && plan_.filtered == 0)
       throw first_empty_.value_or(InputError(flags_.place(), "no case is left for this backend"));
     return std::move(plan_);
@@ -299,19 +302,25 @@ class Planner {
     plan_.cases.push_back(std::move(planned));
   }
 
-  // This also counts the cases that the filter leaves out.
+  static std::string name_of_row(const PlannedCase& planned) {
+    return planned.origin ? planned.origin->name : "";
+  }
+
+  // This spares the memory of most cases that the filter leaves out, and counts them.
   bool passes_filter(const PlannedCase& planned) {
-    const std::string name = planned.origin ? planned.origin->name : "";
+    const std::string name = name_of_row(planned);
     if (selection_.on_case) selection_.on_case(planned.id, name);
-    const auto matches = [&](const std::string& filter) {
-      return matches_filter(filter, planned.id) || (planned.origin && matches_filter(filter, name));
-    };
-    if ((selection_.filters.empty() || std::ranges::any_of(selection_.filters, matches)) &&
-        std::ranges::none_of(selection_.exclusions, matches)) {
-      return true;
-    }
+    filters_.note(planned.id, name);
+    exclusions_.note(planned.id, name);
+    if (filters_.is_empty() || filters_.matches(planned.id, name)) return true;
     ++plan_.filtered;
     return false;
+  }
+
+  bool is_set_aside(const PlannedCase& planned) const {
+    const std::string name = name_of_row(planned);
+    return (!filters_.is_empty() && !filters_.matches(planned.id, name)) ||
+           exclusions_.matches(planned.id, name);
   }
 
   struct KeyUse {
@@ -331,6 +340,8 @@ class Planner {
   double combinations_ = 0;
   std::deque<KeyUse> used_keys_;
   std::deque<KeyUse> idle_keys_;
+  CasePatterns filters_{selection_.filters};
+  CasePatterns exclusions_{selection_.exclusions};
   Plan plan_;
   std::unordered_map<std::string, size_t> index_by_id_;
   std::unordered_map<std::string, int64_t> copies_;

@@ -113,7 +113,8 @@ TEST(Sweep, StatedRoundsAreExactUnlessAPrecisionIsStatedToo) {
 TEST(Sweep, ErrorsNameThePlaceAndTheCause) {
   const std::vector<std::pair<const char*, const char*>> table = {
       {"op: sinc\nshpae: 8", ":2: unknown key 'shpae'; did you mean 'shape'?"},
-      {"sweps:\n- op: sinc", ":1: unknown key 'sweps' (known: sweeps)"},
+      {"sweps:\n- op: sinc",
+       ":1: unknown key 'sweps' (known: sweeps, known_failures); did you mean 'sweeps'?"},
       {"shape: 8\nop:\n- sinc\n- lreps", ":4: unknown op 'lreps'; did you mean 'lerps'?"},
       {"op: sinc\nshape: 8\ndtype: fp61", ":3: unknown dtype 'fp61'; did you mean 'fp16'?"},
       {"op: sinc\nshape: 4y2", ":2: malformed shape '4y2'"},

@@ -153,6 +153,62 @@ TEST_F(Comparing, ItWarnsOfWhatWasNotMeasuredAlike) {
   EXPECT_THAT(compare({timed("a", 100)}, {timed("a", 100)}).err, Not(HasSubstr("warning")));
 }
 
+TEST_F(Comparing, ASlowerRoofExcusesNothing) {
+  EXPECT_EQ(compare({timed("a", 100)}, {timed("a", 114, {{"roof_gbps", "17.5"}})}).status, 1);
+}
+
+TEST_F(Comparing, Phase1CountsByWhatItDoesToAWholeCall) {
+  const auto with = [](const char* prepare) {
+    return WrittenRows{timed("a", 26, {{"prepare_us", prepare}})};
+  };
+  const Result result = compare(with("0.13"), with("1001"));
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.table()["finding"], ElementsAre("slower"));
+  EXPECT_THAT(result.table()["detail"],
+              ElementsAre(StartsWith("phase 1 went from 0.13 to 1001 us")));
+  EXPECT_THAT(compare(with("0.13"), with("0.9")).table()["finding"], ElementsAre("same"));
+}
+
+TEST_F(Comparing, AFixIsNeitherHiddenNorPunished) {
+  const WrittenRow broken = timed("a", 100, {{"verdict", "fail"}, {"reason", "unwritten: all"}});
+  const WrittenRow noisy = timed("a", 100, {{"rounds_us", "60 140 100 80 125"}});
+  EXPECT_THAT(compare({broken, timed("b", 1)}, {noisy, timed("b", 1)}).table()["finding"],
+              ElementsAre("fixed", "same"));
+  for (const WrittenRow& base : {broken, untimed("a", "crash")}) {
+    const Result result = compare({base}, {timed("a", 300)});
+    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(result.table()["finding"], ElementsAre("fixed"));
+  }
+}
+
+TEST_F(Comparing, OneRunOfASharedMachineShowsOnlyALargeChange) {
+  const auto shaky = [](const char* id, double time) {
+    return timed(id, time,
+                 {{"rounds_us",
+                   fmt::format("{0} {1} {2} {0} {1} {2} {0}", time, time * 1.06, time * 0.94)}});
+  };
+  const WrittenRows base = {shaky("a", 100), shaky("b", 100)};
+  const Result open = compare(base, {shaky("a", 130), shaky("b", 100)});
+  EXPECT_EQ(open.status, 0);
+  EXPECT_THAT(open.table()["finding"], Each("inconclusive"));
+  EXPECT_THAT(open.err, HasSubstr("opgauge run CONFIG --backend OLD.so --backend NEW.so"));
+  EXPECT_EQ(compare(base, base, "--max-inconclusive 50%").status, 1);
+  EXPECT_EQ(compare(base, {shaky("a", 200), shaky("b", 100)}).status, 1);
+}
+
+TEST_F(Comparing, SeveralBasesTeachEachCaseItsOwnSpread) {
+  int night = 0;
+  for (const double time : {100, 135, 85, 120, 140, 95})
+    write(fmt::format("base{}.csv", ++night),
+          results_csv({timed("wild", time), timed("calm", 100 + time / 200)}));
+  write("new.csv", results_csv({timed("wild", 150), timed("calm", 111)}));
+  for (const std::string bases : {"base[1-3].csv", "base?.csv", "*.csv"}) {
+    Table table = shell("opgauge compare --format csv " + bases + " new.csv").table();
+    EXPECT_THAT(table["case_id"], ElementsAre("calm", "wild")) << bases;
+    EXPECT_THAT(table["finding"], ElementsAre("slower", "inconclusive")) << bases;
+  }
+}
+
 TEST_F(Comparing, BackendsPairByLabelAndElseByPlace) {
   const auto on = [](const char* backend, double time) {
     return timed("a", time, {{"backend", backend}});
@@ -291,6 +347,40 @@ TEST_F(ScriptedGate, HeavyNoiseIsInconclusiveAndAccusesNoCase) {
   for (const std::string runs : {"run", "base now"}) {
     EXPECT_EQ(shell("opgauge compare --max-inconclusive 100% " + runs).status, 0) << runs;
   }
+}
+
+TEST_F(ScriptedGate, ASteadyMachineWithSomeNoiseStillShows10Percent) {
+  make_builds(110, 2);
+  expect_gates(1, "slower", "same");
+}
+
+TEST_F(ScriptedGate, ASlowPhase1IsCaught) {
+  make_scripted_build("old", "other 100");
+  make_scripted_build("new", "other 100\nphase1 3000");
+  const Result result = run_in_turns();
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("sinc/fp32/2048 on new: slower: phase 1 went from"));
+}
+
+TEST_F(ScriptedGate, TheRunItsReportsAndCompareAgreeOnFailures) {
+  make_scripted_build("good", "other 100");
+  make_scripted_build("bad", "other 100\nwrong 1");
+  make_scripted_build("worse", "other 100\nwrong 10");
+  for (const auto& [old_build, new_build, status, finding] : {std::tuple{"bad", "good", 0, "fixed"},
+                                                              {"bad", "bad", 0, "still failing"},
+                                                              {"good", "bad", 1, "new failure"},
+                                                              {"bad", "worse", 1, "worse error"}}) {
+    SCOPED_TRACE(finding);
+    EXPECT_EQ(
+        run(fmt::format("--backend {}.so --backend {}.so --out run --force", old_build, new_build))
+            .status,
+        status);
+    const Result compared = shell("opgauge report run; opgauge compare run --format csv");
+    EXPECT_EQ(compared.status, status);
+    EXPECT_EQ(compared.table()["finding"].at(0), finding);
+    EXPECT_EQ(read("run/junit.xml").find("<failure") != std::string::npos, status == 1);
+  }
+  EXPECT_EQ(run("--backend bad.so --backend bad.so --gate off --out none").status, 1);
 }
 
 TEST_F(ScriptedGate, ASlowerBuildFailsTheRunInEveryReportAndWhenResumed) {

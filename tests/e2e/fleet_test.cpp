@@ -133,6 +133,13 @@ class Cards : public Tool {
   }
 };
 
+TEST_F(Cards, AListNamesSome) {
+  EXPECT_THAT(run("--op sinc --shape 8 --device 1,0").table()["backend"],
+              ElementsAre("ascend:1", "ascend:0"));
+  EXPECT_EQ(run("--op sinc --shape 8 --device 0,0 --force").status, 2);
+  EXPECT_EQ(run("--op sinc --shape 8 --device 0,2 --force").status, 3);
+}
+
 TEST_F(Cards, AllRunAndMakeAFleet) {
   const Result result = run("--op sinc --shapes 8,9 --device all");
   EXPECT_EQ(result.status, 0) << result.err;

@@ -44,8 +44,13 @@ TEST_F(Installed, AProgramLinksThroughCMakeOrPkgConfig) {
 TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
   const Result result = in_tree(R"(source tree/share/bash-completion/completions/opgauge
       try() { COMP_WORDS=(opgauge "$@"); COMP_CWORD=$#; _opgauge opgauge "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"; }
-      try r; try compare --th; try run --op logsp; try fleet --format m)");
-  EXPECT_EQ(result.out, "run report\n--threshold\nlogspace\nmarkdown\n") << result.err;
+      try r; try compare --th; try run --op logsp; try fleet --format m
+      try run --op sinc,gelu_v; try run --dtype bf; try run --set rou; try run --set dtype = fp6
+      try run --op = logsp; try show --columns case_id,medi)");
+  EXPECT_EQ(result.out,
+            "run report\n--threshold\nlogspace\nmarkdown\nsinc,gelu_v2\nbf16\nrounds=\nfp64\n"
+            "logspace\ncase_id,median_us\n")
+      << result.err;
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ TEST_F(Manual, ItsCommandsWork) {
       ln -s "$CONFIGS" configs; ln -s "$LIB/.." build
       cp configs/example-ttk-kernel.csv my_ttk_cases.csv
       for run in last-night tonight; do opgauge run example --out $run; done
-      opgauge run gate --out runs/earlier; ln -s earlier runs/baseline
+      for run in main runs/2027-01-0{1,2}; do opgauge run gate --out $run; done
       for file in block*.sh; do
         if grep -q 'backend torch' "$file" && [[ ! -e $LIB/libaclnn_torch.so ]]; then continue; fi
         bash -ex -o pipefail "$file"
@@ -61,7 +61,7 @@ TEST_F(Manual, ItsCommandsWork) {
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(result.out, AllOf(HasSubstr("new.so against old.so: 2 same"),
                                 HasSubstr("passed: tonight against last-night")));
-  EXPECT_THAT(parse_table(read("runs/baseline/compare.csv"))["speed"], ElementsAre("same", "same"));
+  EXPECT_THAT(parse_table(read("pr/compare.csv"))["speed"], ElementsAre("same", "same"));
   EXPECT_TRUE(exists("whole/results.csv"));
 
   std::istringstream folders(shell("find . -name run.json -printf '%h\\n'").out);

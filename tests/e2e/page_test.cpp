@@ -92,5 +92,16 @@ TEST_F(Page, AComparisonDrawsItsIntervalsAroundOne) {
   expect_in_browser("comparison.html", "checkSheet");
 }
 
+TEST_F(Page, AHistoryDrawsATrendForEachCase) {
+  for (int night = 1; night <= 8; ++night) {
+    write(fmt::format("n{}.csv", night),
+          "case_id,verdict,median_us\n" +
+              opgauge::format_csv({kHostile, "pass", night > 4 ? "20" : "10"}) +
+              fmt::format("untimed,{},\n", night == 8 ? "fail" : "pass"));
+  }
+  ASSERT_EQ(shell("opgauge history n?.csv --out .").status, 0);
+  expect_in_browser("history.html", "checkHistory");
+}
+
 }  // namespace
 }  // namespace e2e

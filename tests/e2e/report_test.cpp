@@ -68,7 +68,7 @@ TEST_F(Reporting, ADamagedRunIsRefusedWithItsCause) {
       {"rm results.csv", "run: this is not a run folder"},
       {"truncate -s 300 run.json", "run.json: this is not whole JSON"},
       {"cp benchmark.json run.json", "run.json: this is not opgauge's run.json"},
-      {R"(sed -i 's/"format_version": 1/"format_version": 2/' run.json)", "format version 2"},
+      {R"(sed -i 's/"format_version": 1/"format_version": 3/' run.json)", "format version 3"},
       {R"(sed -i 's/"pass": 18/"pass": []/' run.json)", "'pass' is missing, or is no number"}};
   for (const auto& [damage, message] : damages) {
     copy_stored_run(damage);

@@ -17,7 +17,7 @@ constexpr const char* kQuick = " --set rounds=2 --set budget=1ms ";
 
 TEST_F(Running, TheSmokeSweepChecksAndTimesEveryEntryPoint) {
   const Result result =
-      shell("opgauge run \"$CONFIGS/smoke.yaml\" --set rounds=1 && mv reports/* run");
+      shell("opgauge run \"$CONFIGS/smoke.yaml\" --set rounds=1 && mv reports/2* run");
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(result.out, AllOf(StartsWith("verdict"), HasSubstr("cpu on device 0 (opgauge-cpu")));
   Table table = parse_table(read("run/results.csv"));
@@ -31,7 +31,7 @@ TEST_F(Running, TheSmokeSweepChecksAndTimesEveryEntryPoint) {
 
   const json manifest = json::parse(read("run/run.json"));
   const json& library = manifest["backends"][0]["libraries"][0];
-  EXPECT_EQ(manifest["format_version"], 1);
+  EXPECT_EQ(manifest["format_version"], 2);
   EXPECT_EQ(manifest["status"], "complete");
   EXPECT_EQ(manifest["backends"][0]["entry_points"]["aclnnSinc"], library["path"]);
   EXPECT_THAT(shell("sha256sum \"$LIB/libaclnn_cpu.so\"").out,

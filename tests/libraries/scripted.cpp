@@ -6,6 +6,8 @@
 //   other 100               The same for all that has no line of its own.
 //   noise 2                 An entry point's round is off by up to this percentage, either way.
 //   seed 7                  The noise follows from this, the name and the number of the round.
+//   phase1 2000             Phase 1 of Sinc sleeps for this many microseconds.
+//   wrong 1                 Each fp32 scalar is off by this percentage, which makes Lerps wrong.
 //
 // The tool replaces its workers by the wall clock, so the rounds of each name are counted in a file
 // beside the library, and a second run counts on. Cases of one entry point share its count, so they
@@ -13,6 +15,7 @@
 #include <acl/acl.h>
 #include <dlfcn.h>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -20,6 +23,7 @@
 #include <random>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -47,6 +51,8 @@ class ScriptedClock {
       if (words >> name) script_[name].assign(std::istream_iterator<double>(words), {});
     }
   }
+
+  double setting(const std::string& name) const { return at(name); }
 
   void note_launch(const char* name) { work_ = name; }
   void note_event(aclrtEvent event) { work_before_[event] = std::exchange(work_, "copy"); }
@@ -104,6 +110,20 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent /*startEvent*/, aclrtEvent endEvent) {
   *ms = static_cast<float>(scripted_clock.microseconds_before(endEvent) / 1e3);
   return ACL_SUCCESS;
+}
+
+aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
+  if (dataType != ACL_FLOAT || value == nullptr) return NEXT(aclCreateScalar)(value, dataType);
+  float changed =
+      *static_cast<float*>(value) * static_cast<float>(1 + scripted_clock.setting("wrong") / 100);
+  return NEXT(aclCreateScalar)(&changed, dataType);
+}
+
+aclnnStatus aclnnSincGetWorkspaceSize(const aclTensor* self, const aclTensor* out,
+                                      uint64_t* workspaceSize, aclOpExecutor** executor) {
+  std::this_thread::sleep_for(
+      std::chrono::duration<double, std::micro>(scripted_clock.setting("phase1")));
+  return NEXT(aclnnSincGetWorkspaceSize)(self, out, workspaceSize, executor);
 }
 
 // No time here depends on the cache, so a small one spares the tests a long flush.

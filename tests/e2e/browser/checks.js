@@ -91,6 +91,15 @@ function checkSheet() {
   expectSame("the vanished cases", cellsUnder("case_id"), ["b"]);
 }
 
+function checkHistory() {
+  expectSame("the cases", cellsUnder("case_id"), ["untimed", HOSTILE]);
+  const heights = [...all("#cases tbody polyline")[1].points].map((point) => point.y);
+  expectSame("the slower nights", heights.map((y) => y < heights[0]), [0, 0, 0, 0, 1, 1, 1, 1].map(Boolean));
+  expectSame("the failed nights", texts("#cases tbody circle.bad title"), ["n8.csv"]);
+  all("#cases tbody tr")[1].click();
+  expectSame("the enlarged trend", all(".details circle").length, 8);
+}
+
 // An exception leaves no outcome, and shows in the browser's log as any script error does.
 function report(checks) {
   checks();
