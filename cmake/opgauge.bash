@@ -40,6 +40,7 @@ _opgauge() {
   # In a list, only the last item is completed.
   local earlier=
   [[ $word == *,* ]] && earlier=${word%,*},
-  mapfile -t COMPREPLY < <(compgen -P "$earlier" -W "${choices-}" -- "${word##*,}")
+  [[ $previous == --sort && ${word##*,} == -* ]] && earlier+=-
+  mapfile -t COMPREPLY < <(compgen -P "$earlier" -W "${choices-}" -- "${word#"$earlier"}")
 }
 complete -o default -F _opgauge opgauge

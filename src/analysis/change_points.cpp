@@ -86,9 +86,17 @@ bool is_sharp(Values values, double noise) {
          by_line * by_line / squares + 2 * noise * noise;
 }
 
+std::optional<LevelChange> find_recent_rise(Values raw, Values last_level, double least_rise) {
+  const double level = mean(last_level.last(kShortestLevel));
+  size_t first = raw.size();
+  while (raw.size() - first + 1 < kShortestLevel && raw[first - 1] > level + least_rise) --first;
+  if (first == raw.size()) return std::nullopt;
+  return LevelChange{first, first, level, mean(raw.subspan(first))};
+}
+
 }  // namespace
 
-std::vector<LevelChange> find_level_changes(Values raw, double least_change, double least_noise) {
+LevelChanges find_level_changes(Values raw, double least_change, double least_noise) {
   // This is the chance that pure noise gives a series any change.
   constexpr double kSignificance = 0.002;
   // A coarse clock can give the same time in every run, which does not make it exact.
@@ -128,7 +136,8 @@ std::vector<LevelChange> find_level_changes(Values raw, double least_change, dou
   std::erase_if(changes, [&](const LevelChange& change) {
     return std::abs(change.after - change.before) <= least_change;
   });
-  return changes;
+  return {changes,
+          find_recent_rise(raw, level(bounds.size() - 2), std::max(critical, least_change))};
 }
 
 }  // namespace opgauge

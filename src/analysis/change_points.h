@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,12 +18,18 @@ struct LevelChange {
   bool is_creep() const { return last > first; }
 };
 
+struct LevelChanges {
+  std::vector<LevelChange> lasting{};
+  // The last one or two values are far above their level, but have not lasted yet.
+  std::optional<LevelChange> recent_rise{};
+};
+
 // A new level must last for this many values.
 inline constexpr size_t kShortestLevel = 3;
 
 // Only changes of more than `least_change` are given. `least_noise` is a standard deviation that
 // the values are known to have, which helps where they are too few to show their own.
-std::vector<LevelChange> find_level_changes(std::span<const double> values, double least_change,
-                                            double least_noise);
+LevelChanges find_level_changes(std::span<const double> raw, double least_change,
+                                double least_noise);
 
 }  // namespace opgauge

@@ -148,6 +148,8 @@ void Comparer::add_speed(const Record& base, const Record& now,
   // slowdown.
   const bool is_mended = base.may_have_skipped_work() && !now.is_wrong();
   const SpeedChange& kernel = speed->kernel;
+  if (is_mended && looks_slower(kernel, rules_))
+    slower_fixes_.push_back(fmt::format("{} at {:.2f}x", change.case_id, kernel.ratio));
   if (!kernel.is_unchanged && (kernel.ratio < 1 ? now.is_wrong() : is_mended)) return;
   change.speed = kernel;
   if (!kernel.low) explain("one round gives no interval");
@@ -166,6 +168,11 @@ std::vector<std::string> Comparer::warnings() const {
       lines.push_back(fmt::format("the measured roof differs: it is {:.0f}% of the base's",
                                   100 * std::exp(-log_drift)));
     }
+  }
+  if (!slower_fixes_.empty()) {
+    lines.push_back(fmt::format(
+        "the fix has cost time in {}, such as {}; a base that failed holds no case to its time",
+        counted(std::ssize(slower_fixes_), "case"), slower_fixes_.front()));
   }
   const auto added = std::ranges::count(cases_, kAdded, &CaseChange::finding);
   if (added > run_by_both_) {

@@ -91,6 +91,7 @@ class Comparer {
   std::vector<CaseChange> cases_;
   int64_t run_by_both_ = 0;
   std::vector<double> log_drifts_;
+  std::vector<std::string> slower_fixes_;
   SettingDifferences differences_;
 };
 

@@ -45,7 +45,9 @@ void count_known_failures(const Record& record, Manifest& manifest) {
   const bool passes = record.verdict() == Verdict::kPass;
   if (!passes && !record.is_wrong()) return;
   for (KnownFailure& known : manifest.known_failures) {
-    if (!concerns(known, record)) continue;
+    // Another entry may have made it an xfail.
+    if (!concerns(known, record) || (known.has_expired && !passes && !record.has_failed()))
+      continue;
     // An old build may pass what the new one is known to fail.
     const auto backend =
         std::ranges::find(manifest.backends, record["backend"], &Manifest::Backend::name);

@@ -17,11 +17,11 @@ namespace {
 // clang-format off
 enum class Event {
   kBeganToFail, kVanished, kLostAccuracy, kSlower, kCreptSlower,
-  kFailedFromTheStart, kFixed, kFaster, kCreptFaster, kNoChange,
+  kMayBeSlower, kFailedFromTheStart, kFixed, kFaster, kCreptFaster, kNoChange,
 };
-constexpr EnumNames<Event, 10> kEventNames{"finding", {
+constexpr EnumNames<Event, 11> kEventNames{"finding", {
     "began to fail", "vanished", "lost accuracy", "slower", "crept slower",
-    "failed from the start", "fixed", "faster", "crept faster", "no change"}};
+    "may be slower", "failed from the start", "fixed", "faster", "crept faster", "no change"}};
 // clang-format on
 
 struct SeriesEvent {
@@ -56,6 +56,16 @@ void find_failures(const Series& series, SeriesEvents& events) {
     was_failing = fails;
     previous = point.run;
   }
+}
+
+// One run may be a part of the sweep, so a case must be missing from the last few.
+void find_dropped_case(const Series& series, const std::set<size_t>& runs_of_machine,
+                       SeriesEvents& events) {
+  const SeriesPoint& last = series.points.back();
+  const auto next = runs_of_machine.upper_bound(last.run);
+  if (last.verdict != Verdict::kSkipped &&
+      std::distance(next, runs_of_machine.end()) >= ptrdiff_t{kShortestLevel})
+    events.push_back({Event::kVanished, &series, *next, last.run, "it has had no row since"});
 }
 
 // Each error is held against the least since the last loss, so that small losses add up. Where the
@@ -114,7 +124,13 @@ void find_speed_changes(const History& history, const Series& series, double thr
     return values;
   };
   const auto add = [&](const std::vector<double>& times, double noise, const std::string& detail) {
-    for (const LevelChange& change : find_level_changes(times, std::log1p(threshold), noise)) {
+    const auto [lasting, recent] = find_level_changes(times, std::log1p(threshold), noise);
+    if (recent) {
+      events.push_back({Event::kMayBeSlower, &series, points[recent->first]->run,
+                        points[recent->first - 1]->run, "it is too recent to tell",
+                        std::exp(recent->before), std::exp(recent->after)});
+    }
+    for (const LevelChange& change : lasting) {
       const bool is_slower = change.after > change.before;
       SeriesEvent event{is_slower ? Event::kSlower : Event::kFaster,
                         &series,
@@ -144,7 +160,8 @@ void find_speed_changes(const History& history, const Series& series, double thr
 ComparisonTable::Row history_row(const History& history, const SeriesEvent& found) {
   using enum ComparisonTable::Tone;
   ComparisonTable::Tone tone = found.event <= Event::kCreptSlower ? kBad : kGood;
-  if (found.event == Event::kFailedFromTheStart) tone = kDoubtful;
+  if (found.event == Event::kMayBeSlower || found.event == Event::kFailedFromTheStart)
+    tone = kDoubtful;
   if (found.event == Event::kNoChange) tone = kPlain;
   const HistoryRun run = found.run ? history.runs[*found.run] : HistoryRun();
   const HistoryRun previous = found.previous ? history.runs[*found.previous] : HistoryRun();
@@ -174,13 +191,11 @@ void add_trends(ComparisonTable& table, const History& history) {
 
 // A machine with few runs shows no change in speed, which must not pass for a steady speed.
 void describe_machines(ComparisonTable& table, const History& history) {
-  std::vector<size_t> runs(history.machines.size());
-  for (const Series& series : history.series)
-    runs[series.machine] = std::max(runs[series.machine], series.points.size());
-  for (size_t i = 0; i < runs.size(); ++i) {
-    const std::string count = counted(int64_t(runs[i]), "run");
+  for (size_t i = 0; i < history.machines.size(); ++i) {
+    const size_t runs = history.runs_of_machines[i].size();
+    const std::string count = counted(int64_t(runs), "run");
     table.facts.emplace_back("Machine", fmt::format("{}: {}", history.machines[i], count));
-    if (runs[i] >= 2 * kShortestLevel) continue;
+    if (runs >= 2 * kShortestLevel) continue;
     table.warnings.push_back(fmt::format("{} has {}, and a change in speed takes {} to show",
                                          history.machines[i], count, 2 * kShortestLevel));
   }
@@ -204,6 +219,7 @@ ComparisonTable find_changes(const History& history, double threshold) {
   for (const Series& series : history.series) {
     const size_t earlier = events.size();
     find_failures(series, events);
+    find_dropped_case(series, history.runs_of_machines[series.machine], events);
     find_lost_accuracy(series, events);
     find_speed_changes(history, series, threshold, events);
     if (events.size() == earlier) events.push_back({Event::kNoChange, &series});

@@ -7,26 +7,32 @@
 namespace opgauge {
 namespace {
 
-std::optional<std::string> if_doubled(const char* column, double before, double after,
-                                      double slack = 0) {
-  if (!(after > 2 * before + slack)) return std::nullopt;
+std::optional<std::string> if_grown(const char* column, double before, double after, double factor,
+                                    double slack = 0) {
+  if (!(after > factor * before + slack)) return std::nullopt;
   return fmt::format("{} went from {:.3g} to {:.3g}", column, before, after);
 }
 
-// A known failure whose entry has expired fails anew, or the expiry would change nothing.
+// An xfail is another verdict, so a case fails anew when its entry expires or is removed. A case
+// that gave values to judge, and now gives none, has broken further.
 bool fail_alike(const Record& base, const Record& now) {
   return base.verdict() == now.verdict() &&
-         (now.verdict() != Verdict::kFail || base.failure_name() == now.failure_name());
+         (now.verdict() != Verdict::kFail || base.failure_name() == now.failure_name()) &&
+         (base["elements"].empty() || !now["elements"].empty());
 }
 
 std::optional<std::string> worse_error(const Record& base, const Record& now) {
-  // A tolerance that judges other elements finds another maximum.
-  if (base["seed"] != now["seed"] || base.number("unjudged") != now.number("unjudged"))
-    return std::nullopt;
-  if (auto growth = growth_of_error(ErrorFigures(base), ErrorFigures(now))) return growth;
+  // Other inputs, or a tolerance that judges other elements, give another maximum. A passing case
+  // is held to its bound anyway, but a failing one has only its base to hold it.
+  constexpr double kGrowthBeyondLuck = 10;
+  const bool is_alike =
+      base["seed"] == now["seed"] && base.number("unjudged") == now.number("unjudged");
+  if (!is_alike && !now.has_failed()) return std::nullopt;
+  const double factor = is_alike ? 2 : kGrowthBeyondLuck;
+  if (auto growth = growth_of_error(ErrorFigures(base), ErrorFigures(now), factor)) return growth;
   if (!now.has_failed()) return std::nullopt;
-  return if_doubled("mismatches", base.number("mismatches").value_or(NAN),
-                    now.number("mismatches").value_or(NAN));
+  return if_grown("mismatches", base.number("mismatches").value_or(NAN),
+                  now.number("mismatches").value_or(NAN), factor);
 }
 
 bool is_no_longer_checked(const Record& base, const Record& now) {
@@ -41,12 +47,13 @@ ErrorFigures::ErrorFigures(const Record& record)
     : max_ulp(record.number("max_ulp").value_or(NAN)),
       max_abs_err(record.number("max_abs_err").value_or(NAN)) {}
 
-std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after) {
+std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after,
+                                           double factor) {
   // Where terms cancel, the largest error in ULPs is a matter of luck, and the absolute one is not.
   constexpr double kUlpsOfCancellation = 256;
   return before.max_ulp > kUlpsOfCancellation
-             ? if_doubled("max_abs_err", before.max_abs_err, after.max_abs_err)
-             : if_doubled("max_ulp", before.max_ulp, after.max_ulp, 0.5);
+             ? if_grown("max_abs_err", before.max_abs_err, after.max_abs_err, factor)
+             : if_grown("max_ulp", before.max_ulp, after.max_ulp, factor, 0.5);
 }
 
 OutcomeChange change_in_outcome(const Record* base, const Record* now) {

@@ -36,7 +36,8 @@ struct ErrorFigures {
   double max_abs_err;
 };
 
-// The result says how the error has grown, if it clearly has.
-std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after);
+// The result says how the error has grown, if it has by more than `factor`.
+std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after,
+                                           double factor = 2);
 
 }  // namespace opgauge

@@ -65,7 +65,8 @@ std::vector<PeerComparison> compare_with_peers(Rows rows, double threshold) {
     PeerComparison& result = results.emplace_back(outcome_of(row, any_ran, any_passed, vote));
     if (row != nullptr) result.median_us = row->number("median_us");
     // A kernel that fails may not have done the work, so no peer is held to its time.
-    if (result.median_us && !row->is_wrong()) by_time.push_back(results.size() - 1);
+    if (row != nullptr && result.median_us && !row->is_wrong())
+      by_time.push_back(results.size() - 1);
   }
   std::ranges::stable_sort(by_time, {}, [&](size_t i) { return results[i].median_us; });
   for (size_t rank = 0; rank < by_time.size() && by_time.size() > 1; ++rank) {

@@ -78,10 +78,10 @@ class HistoryReader {
       const std::string machine = machine_of(backend, backends);
       const std::string warm = machine + ", warm cache";
       for (const Record* row : backend.rows()) {
+        const size_t index = note_machine((*row)["cache"] == "warm" ? warm : machine);
         filters_.note((*row)["case_id"]);
         if (!is_wanted((*row)["case_id"])) continue;
-        series_of((*row)["case_id"], (*row)["cache"] == "warm" ? warm : machine)
-            .points.push_back(point_of(*row, history_.runs.size()));
+        series_of((*row)["case_id"], index).points.push_back(point_of(*row, history_.runs.size()));
       }
     }
     const Manifest manifest = run.manifest.value_or(Manifest());
@@ -113,10 +113,17 @@ class HistoryReader {
     return filters_.is_empty() || filters_.matches(id);
   }
 
-  Series& series_of(const std::string& case_id, const std::string& machine) {
+  // The machine has had the run that is being added. The result is the machine's index.
+  size_t note_machine(const std::string& machine) {
     std::vector<std::string>& machines = history_.machines;
     const size_t index = std::ranges::find(machines, machine) - machines.begin();
     if (index == machines.size()) machines.push_back(machine);
+    history_.runs_of_machines.resize(machines.size());
+    history_.runs_of_machines[index].insert(history_.runs.size());
+    return index;
+  }
+
+  Series& series_of(const std::string& case_id, size_t index) {
     const auto [place, is_new] = places_.try_emplace({index, case_id}, history_.series.size());
     if (is_new) history_.series.push_back({case_id, index});
     return history_.series[place->second];
@@ -131,6 +138,9 @@ class HistoryReader {
     for (size_t rank = 0; rank < order.size(); ++rank) {
       ranks[order[rank]] = rank;
       history_.runs[rank] = as_named[order[rank]];
+    }
+    for (std::set<size_t>& runs : history_.runs_of_machines) {
+      for (const size_t run : std::exchange(runs, {})) runs.insert(ranks[run]);
     }
     for (Series& series : history_.series) {
       for (SeriesPoint& point : series.points) point.run = ranks[point.run];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct History {
   std::vector<HistoryRun> runs;
   // The text reads "cpu on opgauge-cpu: AMD EPYC (AVX2), 2 cores, 2 threads".
   std::vector<std::string> machines;
+  std::vector<std::set<size_t>> runs_of_machines;
   std::vector<Series> series;
   std::vector<std::string> warnings;
 };

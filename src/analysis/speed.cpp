@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/change_points.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
@@ -50,7 +51,13 @@ RunSpread spread_between_runs(std::span<const double> centres, bool is_steady) {
   constexpr double kAssumedSpread = 0.1;
   constexpr double kAsGoodAsKnown = 1000;
   const double seen = centres.size() > 1 ? standard_deviation(centres) : 0;
-  if (centres.size() >= kRunsToLearnFrom) return {seen, double(centres.size() - 1)};
+  if (centres.size() >= kRunsToLearnFrom) {
+    const auto learnt = static_cast<double>(centres.size() - 1);
+    if (is_steady) return {seen, learnt};
+    // A few runs may agree by luck, so the assumed spread counts as one more.
+    return {std::hypot(seen * std::sqrt(learnt), kAssumedSpread) / std::sqrt(learnt + 1),
+            learnt + 1};
+  }
   const bool agree = is_steady && seen <= kSteadySpread;
   return {agree ? seen : std::max(seen, kAssumedSpread), kAsGoodAsKnown};
 }
@@ -69,6 +76,11 @@ std::optional<SpeedChange> stored_change(std::span<const std::vector<double>> ba
   }
   const std::vector<double> now = logarithms(new_us);
   if (centres.empty() || now.empty()) return std::nullopt;
+  // The runs before a lasting change, such as a slowdown that was accepted, are of another level.
+  const std::vector<LevelChange> levels =
+      find_level_changes(centres, std::log1p(threshold), 0).lasting;
+  if (!levels.empty())
+    centres.erase(centres.begin(), centres.begin() + ptrdiff_t(levels.back().last));
   const auto runs = static_cast<double>(centres.size());
   const std::optional<Estimate> after = trimmed_mean(now);
   std::optional<Estimate> before = trimmed_mean(last);
@@ -79,6 +91,10 @@ std::optional<SpeedChange> stored_change(std::span<const std::vector<double>> ba
   const RunSpread spread = spread_between_runs(centres, is_steady);
   const Estimate by_runs{0, spread.deviation * std::sqrt(1 + 1 / runs), spread.degrees_of_freedom};
   SpeedChange change = change_from(difference(by_runs, by_rounds), threshold);
+  // Such a change may be too recent to show, so no case is slower or faster if it matches the last
+  // run.
+  if (std::abs(after->value - centres.back()) <= std::log1p(threshold) && runs > 1)
+    change.p_slower = change.p_faster = 1;
   change.is_limited_by_runs =
       spread.deviation > kSteadySpread && by_rounds.margin() <= kSoundMargin;
   return change;

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_set>
 
-#include "base/statistics.h"
 #include "base/text.h"
 #include "store/same_run.h"
 
@@ -41,9 +39,11 @@ class BackendComparer {
         is_held_(is_held),
         threshold_(threshold),
         is_steady_(is_steady(now_) && std::ranges::all_of(bases_, is_steady)) {
-    const std::vector<Record>& turns = now_.run().turns;
-    for (size_t i = 0; is_held && i + 1 < turns.size(); i += 2) {
-      if (turns[i + 1]["backend"] == now_.label()) turns_[turns[i]["case_id"]] = &turns[i];
+    if (!is_held) return;
+    for (const Record& turn : now_.run().turns) {
+      if (turn["backend"] == now_.label()) turns_[turn["case_id"]].new_build = &turn;
+      if (turn["backend"] == kBaselinePrefix + now_.label())
+        turns_[turn["case_id"]].old_build = &turn;
     }
   }
 
@@ -69,39 +69,46 @@ class BackendComparer {
       comparison.summary.push_back(
           fmt::format("{} of the base not selected in this run", counted(set_aside_, "case")));
     }
-    if (log_drifts_.empty()) return;
-    comparison.summary.push_back(fmt::format("{} timed in turns with the base's own build",
-                                             counted(std::ssize(log_drifts_), "case")));
-    // A driver or a setting slows both builds alike, which timing in turns cannot show.
-    const double drift = std::exp(centre_of(log_drifts_));
-    if (drift <= (is_steady_ ? 1 : kDriftOfASharedMachine) + threshold_) return;
-    comparison.warnings.push_back(fmt::format(
-        "the base's own build now takes {:.2f}x its stored time, so the machine or its setup has "
-        "slowed",
-        drift));
+    if (settled_ > 0) {
+      comparison.summary.push_back(
+          fmt::format("{} timed in turns with the base's own build", counted(settled_, "case")));
+    }
+    if (slowed_in_both_.empty()) return;
+    comparison.warnings.push_back(
+        fmt::format("the base's own build has slowed too in {}, such as {}; look at the machine, "
+                    "its driver, and "
+                    "any files that both builds read",
+                    counted(std::ssize(slowed_in_both_), "case"), slowed_in_both_.front()));
   }
 
  private:
-  static constexpr double kDriftOfASharedMachine = 1.5;
+  struct Turn {
+    const Record* old_build = nullptr;
+    const Record* new_build = nullptr;
+  };
+
+  std::optional<CaseSpeed> speed_against_bases(const Record& row) const {
+    return stored_speed(times_in(bases_, row["case_id"]), row.rounds(), threshold_, is_steady_);
+  }
 
   void add_case(Comparer& comparer, const Record& row) {
-    const std::string& id = row["case_id"];
-    const Record* base = bases_.back().find(id);
-    if (const auto turn = turns_.find(id); turn != turns_.end() && base != nullptr) {
-      const Record& old_build = turn->second[0];
-      const Record& new_build = turn->second[1];
-      // The new build is no better for having failed only at its second try.
-      if (new_build.has_failed() && !old_build.has_failed() && !row.is_wrong())
-        return comparer.add(base, &new_build, std::nullopt);
-      if (const auto speed = paired_speed(old_build.rounds(), new_build.rounds(), threshold_)) {
-        const double drift =
-            old_build.number("median_us").value_or(NAN) / base->number("median_us").value_or(NAN);
-        log_drifts_.push_back(std::isnormal(drift) ? std::log(drift) : 0);
-        return comparer.add(base, &row, speed);
-      }
-    }
-    comparer.add(base, &row,
-                 stored_speed(times_in(bases_, id), row.rounds(), threshold_, is_steady_));
+    const Record* base = bases_.back().find(row["case_id"]);
+    const auto turn = turns_.find(row["case_id"]);
+    const auto [old_build, new_build] = turn != turns_.end() ? turn->second : Turn();
+    if (old_build == nullptr || new_build == nullptr)
+      return comparer.add(base, &row, speed_against_bases(row));
+    // The new build is no better for having failed only at its second try.
+    if (new_build->has_failed() && !old_build->has_failed() && !row.is_wrong())
+      return comparer.add(base, new_build, std::nullopt);
+    const auto speed = paired_speed(old_build->rounds(), new_build->rounds(), threshold_);
+    if (!speed) return comparer.add(base, &row, speed_against_bases(row));
+    comparer.add(base, &row, speed);
+    ++settled_;
+    // What slows both builds alike does not show in turns.
+    const auto drift = speed_against_bases(*old_build);
+    if (drift && drift->kernel.low > 1 + threshold_)
+      slowed_in_both_.push_back(
+          fmt::format("{} at {:.2f}x its stored time", row["case_id"], drift->kernel.ratio));
   }
 
   const BackendRows& now_;
@@ -109,9 +116,10 @@ class BackendComparer {
   bool is_held_;
   double threshold_;
   bool is_steady_;
-  std::unordered_map<std::string_view, const Record*> turns_;
+  std::unordered_map<std::string_view, Turn> turns_;
   int64_t set_aside_ = 0;
-  std::vector<double> log_drifts_;
+  int64_t settled_ = 0;
+  std::vector<std::string> slowed_in_both_;
 };
 
 }  // namespace
@@ -124,6 +132,11 @@ Comparison compare_stored(std::span<const BackendAndBases> backends, const GateR
   const StoredRun& now = backends.front().now.run();
   const StoredRun& base = backends.front().bases.back().run();
   const bool is_held = was_held_to(now, base);
+  if (is_held && now.turns.size() < now.manifest.value().baseline.value().turns) {
+    throw InputError(
+        {now.name()},
+        "its turns.csv is missing or cut short, and holds the times that settle this comparison");
+  }
   Comparer comparer(rules);
   std::vector<BackendComparer> parts;
   for (const BackendAndBases& backend : backends)
@@ -138,6 +151,9 @@ Comparison compare_stored(std::span<const BackendAndBases> backends, const GateR
     const std::string before = run.manifest ? printable(run.manifest->host.processor) : "";
     if (!before.empty() && !after.empty() && before != after)
       warnings.push_back(fmt::format("the host's processor differs: {} against {}", before, after));
+    if (run.manifest && now.manifest && run.manifest->started > now.manifest->started)
+      warnings.push_back(fmt::format("the base {} is newer than {}; the new run comes last",
+                                     run.name(), now.name()));
     std::ranges::move(faults_beyond_rows(run), std::back_inserter(warnings));
   }
   warnings.erase(std::ranges::unique(warnings).begin(), warnings.end());

@@ -15,6 +15,7 @@ class Backend {
 
   const Device& device() const { return device_; }
   const BackendInfo& info() const { return info_; }
+  std::vector<std::string> loaded_files() const { return loader_.loaded_files(); }
 
   // This throws Refusal if the backend lacks the operator.
   const EntryPoint& entry_point(const Op& op) const;

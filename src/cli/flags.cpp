@@ -263,6 +263,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
           "\n  opgauge show reports/latest --columns case_id,median_us --sort -median_us"
           "\n  opgauge show runs/* --format csv --columns time,tag.commit,case_id,gbps");
   add_runs(show, "Run folders or their CSVs");
+  add_filter_flag(show, arguments);
   add_view_flags(show, arguments);
 
   // Only the shell's completion calls this command, so an empty group hides it from the help.

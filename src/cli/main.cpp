@@ -14,7 +14,7 @@ bool rerun(const Arguments& arguments, Catalogue& catalogue) {
   if (failed.run_passed)
     log_info("that run passed, and has no failed case to run again");
   else
-    log_error("that run did not pass, but it has no failed case to run again");
+    log_error("that run did not pass, but it has no failed case; repeat its whole command");
   return failed.run_passed;
 }
 
@@ -57,7 +57,8 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
           },
           kFleetStem, arguments.comparison_output());
     case kShow:
-      show_runs(arguments.files, arguments.file_encoding(), arguments.run_view(), catalogue);
+      show_runs(arguments.files, arguments.filters, arguments.file_encoding(), arguments.run_view(),
+                catalogue);
       break;
     case kWords:
       list_words(arguments.files.front(), catalogue);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 #include <optional>
-#include <tuple>
 #include <unordered_map>
 #include <variant>
 
@@ -14,6 +13,7 @@
 #include "base/text.h"
 #include "config/battery.h"
 #include "config/expand.h"
+#include "config/key_uses.h"
 #include "config/settings_rules.h"
 #include "model/case_patterns.h"
 
@@ -70,7 +70,7 @@ class Planner {
 
   Plan make() && {
     selection_.reruns.empty() ? read_selection() : read_reruns();
-    reject_idle_keys();
+    std::exchange(key_uses_, {}).reject_idle_keys();
     if (selection_.filters.empty()) {
       plan_.cases.reserve(static_cast<size_t>(combinations_));
       index_by_id_.reserve(plan_.cases.capacity());
@@ -189,38 +189,7 @@ class Planner {
   }
 
   void note_keys(const ChosenSweep& chosen) {
-    const Sweep& sweep = chosen.sweep;
-    const std::vector<const Op*>& ops = chosen.selection.ops;
-    for (const Axis& axis : sweep.axes()) {
-      const auto applies = [&](const Op* op) { return axis.key->targets.contains(op); };
-      // When --op has replaced the operators of a file, the keys of that file may be idle.
-      if (axis.key->is_general || (axis.place.line > 0 && flags_.find("op") != nullptr)) continue;
-      (std::ranges::any_of(ops, applies) ? used_keys_ : idle_keys_)
-          .push_back({axis.key, axis.place, ops.front()});
-    }
-  }
-
-  // A key that several sweeps share has one place, and needs to apply to only one of those sweeps.
-  void reject_idle_keys() {
-    const auto identity = [](const KeyUse& use) {
-      return std::tie(*use.place.source, use.place.line, use.key->name);
-    };
-    if (!idle_keys_.empty()) std::ranges::sort(used_keys_, {}, identity);
-    std::ranges::stable_sort(idle_keys_, {}, identity);
-    for (const KeyUse& use : idle_keys_) {
-      if (std::ranges::binary_search(used_keys_, identity(use), {}, identity)) continue;
-      const std::string& key = use.key->name;
-      if (find_input(*use.op, key)) {
-        throw InputError(
-            use.place,
-            fmt::format("{} is a tensor in {}; to fill it with one value, use {}.data=constant(X)",
-                        quote(key), use.op->name, key));
-      }
-      if (key.ends_with("tol")) throw InputError(use.place, advice_on_tolerance(key));
-      throw InputError(use.place, fmt::format("{} does not apply to {}; see 'opgauge ops'",
-                                              quote(key), use.op->name));
-    }
-    used_keys_.clear();
+    key_uses_.note(chosen.sweep, chosen.selection.ops, flags_.find("op") != nullptr);
   }
 
   void add(const ChosenSweep& chosen) {
@@ -323,12 +292,6 @@ class Planner {
            exclusions_.matches(planned.id, name);
   }
 
-  struct KeyUse {
-    const Key* key;
-    Place place;
-    const Op* op;
-  };
-
   const Selection& selection_;
   const Catalogue& catalogue_;
   const Availability& is_available_;
@@ -338,8 +301,7 @@ class Planner {
   bool flags_reshape_;
   std::deque<std::variant<ChosenSweep, Rows>> waiting_;
   double combinations_ = 0;
-  std::deque<KeyUse> used_keys_;
-  std::deque<KeyUse> idle_keys_;
+  KeyUses key_uses_;
   CasePatterns filters_{selection_.filters};
   CasePatterns exclusions_{selection_.exclusions};
   Plan plan_;

@@ -53,8 +53,8 @@ OPGAUGE_FIELDS(CaseResult, verdict, reason, accuracy, failure, other_verdicts, d
 OPGAUGE_FIELDS(BackendInfo, soc, contract, saturates, device_count, memory_bytes, versions,
                entry_points, libraries, warnings)
 OPGAUGE_FIELDS(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous, launch_gaps)
-OPGAUGE_FIELDS(Reply, result, info, round, unusable, out_of_memory, was_refused, needs_fresh_worker,
-               is_last)
+OPGAUGE_FIELDS(Reply, result, info, round, libraries, unusable, out_of_memory, was_refused,
+               needs_fresh_worker, is_last)
 #undef OPGAUGE_FIELDS
 
 namespace {

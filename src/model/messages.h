@@ -56,6 +56,8 @@ struct Reply {
   std::optional<CaseResult> result{};
   std::optional<BackendInfo> info{};
   std::optional<Round> round{};
+  // A round also lists the libraries, since a backend may load its kernels only when they are used.
+  std::vector<std::string> libraries{};
   // This says why the run cannot go on.
   OptionalError unusable{};
   bool out_of_memory = false;

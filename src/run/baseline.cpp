@@ -36,8 +36,6 @@ std::vector<PlannedCase> suspects_of(const Comparison& comparison, const std::st
 
 void time_in_turns(const std::vector<PlannedCase>& suspects, const BackendRows& base,
                    const RemoteBackend& backend, size_t cases_in_run, StoredRun& now) {
-  if (backend.has_changed_on_disk())
-    throw UnusableError("the new library has changed since the run began");
   EarlierBuild earlier(base);
   std::vector<RemoteBackend> builds;
   builds.push_back(earlier.open_beside(backend));
@@ -48,12 +46,15 @@ void time_in_turns(const std::vector<PlannedCase>& suspects, const BackendRows& 
   Progress progress;
   progress.expect(suspects);
   auto ending = suspects.begin();
+  std::vector<Record> turns;
   const auto on_start = [&](const PlannedCase& planned) { progress.start_case(planned); };
   const auto on_end = [&](const std::vector<Record>& records) {
     progress.end_case(*ending++);
-    now.turns.insert(now.turns.end(), records.begin(), records.end());
+    turns.insert(turns.end(), records.begin(), records.end());
   };
   Supervisor(builds, gate, cases_in_run, {}, false).run(suspects, {on_start, on_end});
+  earlier.require_no_new_code_in(builds.front());
+  std::ranges::move(turns, std::back_inserter(now.turns));
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ void Baseline::pair_with(Manifest& manifest) {
   std::vector<std::string> labels(manifest.backends.size());
   std::ranges::transform(manifest.backends, labels.begin(), &Manifest::Backend::name);
   backends_ = pair_with_labels(backends_, labels, "this run");
-  manifest.baseline = {run_.path, id_of_run(run_), {missing_.begin(), missing_.end()}, {}};
+  manifest.baseline = {run_.path, id_of_run(run_), {missing_.begin(), missing_.end()}};
 }
 
 Comparison Baseline::compare(StoredRun& now, const Plan& plan,
@@ -86,10 +87,15 @@ Comparison Baseline::compare(StoredRun& now, const Plan& plan,
   for (size_t i = 0; i < pairs.size(); ++i) {
     const std::vector<PlannedCase> suspects =
         suspects_of(by_stored_times, pairs[i].now.label(), plan);
+    if (suspects.empty()) continue;
+    if (backends[i].has_changed_on_disk())
+      throw BackendError(backends[i].spec().label, "its library has changed since the run began");
     try {
-      if (!suspects.empty())
-        time_in_turns(suspects, backends_[i], backends[i], plan.cases.size() * pairs.size(), now);
+      time_in_turns(suspects, backends_[i], backends[i], plan.cases.size() * pairs.size(), now);
     } catch (const UnusableError& error) {
+      // Only the old build may be done without.
+      const auto* failed = dynamic_cast<const BackendError*>(&error);
+      if (failed != nullptr && failed->label == backends[i].spec().label) throw;
       warnings.push_back(fmt::format(
           "the baseline's build of {} cannot be had, so the stored times alone decide: {}",
           backends_[i].label(), error.what()));

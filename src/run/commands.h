@@ -75,8 +75,8 @@ void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& 
 void list_words(const std::string& kind, const Catalogue& catalogue);
 
 // The rows of stored runs are printed as a live run prints its own.
-void show_runs(const std::vector<std::string>& paths, const Encoding& encoding, TableView view,
-               const Catalogue& catalogue);
+void show_runs(const std::vector<std::string>& paths, const std::vector<std::string>& filters,
+               const Encoding& encoding, TableView view, const Catalogue& catalogue);
 
 // `output` must name a folder. InputError is thrown, with nothing written, unless the shards are
 // exactly the parts of one run and have all finished.

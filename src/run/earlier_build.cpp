@@ -22,17 +22,13 @@ RemoteBackend EarlierBuild::open_beside(const RemoteBackend& twin) {
     throw UnusableError(
         "its package was installed where the new one is, and no hash covers the device code");
   }
+  const auto changed = std::ranges::find_if(build->libraries, [](const Manifest::Library& library) {
+    return library.sha256 && sha256_of_file(library.path) != library.sha256;
+  });
+  if (changed == build->libraries.end()) return open(opened->path, twin, twin.options());
   const std::filesystem::path copy = kept_path(*opened, rows_.run().path);
-  const bool has_a_copy = !copy.empty() && is_present(copy);
-  try {
-    if (sha256_of_file(opened->path) == opened->sha256)
-      return open(opened->path, twin, twin.options());
-  } catch (const UnusableError&) {
-    // A library that it links to may have changed.
-    if (!has_a_copy) throw;
-  }
-  if (!has_a_copy)
-    throw UnusableError(printable(opened->path) + " has changed or gone, and the run has no copy");
+  if (!is_present(copy))
+    throw UnusableError(printable(changed->path) + " has changed or gone, and the run has no copy");
   BackendOptions options = twin.options();
   options.library_path = library_path_for_copies(copy.parent_path());
   return open(std::filesystem::absolute(copy), twin, options);
@@ -60,17 +56,31 @@ std::string EarlierBuild::library_path_for_copies(const std::filesystem::path& f
 
 RemoteBackend EarlierBuild::open(const std::string& library, const RemoteBackend& twin,
                                  const BackendOptions& options) const {
-  RemoteBackend backend({"baseline:" + twin.spec().label, library, library}, options,
+  RemoteBackend backend({kBaselinePrefix + twin.spec().label, library, library}, options,
                         twin.catalogue());
   const std::vector<Manifest::Library> loaded = hash_libraries(backend.info());
   for (const Manifest::Library& stored : rows_.description()->libraries) {
     const auto is_it = [&](const Manifest::Library& other) {
       return stored.sha256 ? other.sha256 == stored.sha256 : other.path == stored.path;
     };
-    if (std::ranges::any_of(loaded, is_it)) continue;
+    if (stored.is_late || std::ranges::any_of(loaded, is_it)) continue;
     throw UnusableError("it no longer loads the " + printable(stored.path) + " that it ran with");
   }
   return backend;
+}
+
+void EarlierBuild::require_no_new_code_in(const RemoteBackend& backend) const {
+  const std::vector<Manifest::Library>& libraries = rows_.description()->libraries;
+  for (const std::string& used : backend.used_libraries()) {
+    const std::filesystem::path file = real_path(used);
+    for (const Manifest::Library& stored : libraries) {
+      if (!stored.is_late || std::filesystem::path(stored.path).filename() != file.filename())
+        continue;
+      if (stored.sha256 &&
+          std::ranges::count(libraries, sha256_of_file(file), &Manifest::Library::sha256) == 0)
+        throw UnusableError("it loads " + printable(file.string()) + ", which has changed");
+    }
+  }
 }
 
 }  // namespace opgauge

@@ -16,6 +16,10 @@ class EarlierBuild {
   // the stored run recorded. If that cannot be had, UnusableError says why.
   RemoteBackend open_beside(const RemoteBackend& twin);
 
+  // A build may load more when its cases run, and by a path that now leads to the new build's
+  // library. This throws UnusableError if it has.
+  void require_no_new_code_in(const RemoteBackend& backend) const;
+
  private:
   std::string library_path_for_copies(const std::filesystem::path& folder);
   RemoteBackend open(const std::string& library, const RemoteBackend& twin,

@@ -78,6 +78,7 @@ StoredRun Outputs::take_run() {
 void Outputs::add_comparison(const Comparison& comparison, const StoredRun& base,
                              const StoredRun& now) {
   if (folder_) folder_->write_turns(now.turns);
+  manifest_.baseline.value().turns = now.turns.size();
   ComparisonTable& table = against_baseline_.emplace(
       make_table(comparison, manifest_.gate.rules, manifest_.backends.size() > 1));
   describe_runs(table, {&base, 1}, now);

@@ -29,7 +29,7 @@ class Outputs {
   // This must be called once, before any row is added. It prints the earlier rows.
   void start_printing(const TableView& view);
 
-  const Manifest& manifest() const { return manifest_; }
+  Manifest& manifest() { return manifest_; }
   const Summary& summary() const { return summary_; }
   const std::optional<RunFolder>& folder() const { return folder_; }
   bool prints_as_it_goes() const { return printer_.value().prints_as_it_goes(); }

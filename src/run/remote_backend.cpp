@@ -119,6 +119,7 @@ Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
   CaseRequest request{packed.op->symbol, std::nullopt, packed.id, packed.operands, task};
   if (ops_in_worker_.insert(packed.op).second) request.op = *packed.op;
   Reply reply = worker_->ask(request, timeout_seconds);
+  used_libraries_.insert(reply.libraries.begin(), reply.libraries.end());
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;

@@ -34,9 +34,10 @@ struct Devices {
 
 // A backend cannot be found or opened.
 struct BackendError : UnusableError {
-  BackendError(const std::string& label, std::string why)
-      : UnusableError("backend " + label + ": " + why), cause(std::move(why)) {}
+  BackendError(const std::string& backend, std::string why)
+      : UnusableError("backend " + backend + ": " + why), label(backend), cause(std::move(why)) {}
 
+  std::string label;
   std::string cause;
 };
 
@@ -58,6 +59,8 @@ class RemoteBackend {
   const Catalogue& catalogue() const { return catalogue_; }
   // This is the real path of the library that the backend was opened by. An install has none.
   std::string opened_library() const;
+  // These are the libraries that any worker had loaded by the end of a timed round.
+  const std::set<std::string>& used_libraries() const { return used_libraries_; }
   // A backend on the host is given this many threads.
   int threads() const { return threads_; }
 
@@ -91,6 +94,7 @@ class RemoteBackend {
   int threads_;
   BackendFiles files_;
   BackendInfo info_;
+  std::set<std::string> used_libraries_;
   std::map<std::string, std::filesystem::file_time_type> write_times_;
   std::unique_ptr<WorkerLink> worker_;
   Clock::time_point renew_after_;

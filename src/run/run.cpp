@@ -10,7 +10,6 @@
 #include "run/runner.h"
 #include "run/setup.h"
 #include "store/host.h"
-#include "store/kept_build.h"
 
 namespace opgauge {
 namespace {
@@ -106,13 +105,14 @@ void require_a_free_folder(const OutputOptions& output, const std::optional<Base
 bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervisor,
                Outputs& outputs, const std::optional<Baseline>& baseline) {
   try {
-    if (outputs.folder()) keep_libraries(outputs.manifest(), outputs.folder()->path(), {});
     Runner runner(plan, supervisor, outputs,
                   baseline ? baseline->backends() : std::span<const BackendRows>(),
                   options.fails_fast);
     runner.run_plan();
     if (options.soak_seconds) runner.soak_until(*options.soak_seconds);
     runner.conclude();
+    if (const std::optional<RunFolder>& folder = outputs.folder())
+      keep_builds(outputs.manifest(), supervisor.backends(), folder->path(), options.kept_bytes);
     if (baseline) {
       StoredRun now = outputs.take_run();
       outputs.add_comparison(baseline->compare(now, plan, supervisor.backends()), baseline->run(),

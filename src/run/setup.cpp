@@ -104,7 +104,6 @@ void describe_setup(Manifest& manifest, const RunOptions& options,
   manifest.command = options.command;
   manifest.tags = options.tags;
   manifest.soak_seconds = options.soak_seconds;
-  double room = options.kept_bytes;
   for (const RemoteBackend& backend : backends) {
     const BackendInfo& info = backend.info();
     manifest.backends.push_back({.name = backend.spec().label,
@@ -117,14 +116,25 @@ void describe_setup(Manifest& manifest, const RunOptions& options,
     if (!options.output.has_folder()) continue;
     manifest.backends.back().libraries = hash_libraries(info);
     manifest.backends.back().opened = backend.opened_library();
-    if (backend.options().is_timed && backend.files().runtime.empty())
-      choose_kept_libraries(manifest, manifest.backends.size() - 1, info, room);
   }
   bind_known_failures(manifest.known_failures, backends);
   manifest.gate = {pair_builds(backends, options.gating), options.rules};
   if (!manifest.gate.pairs.empty()) manifest.regressions.emplace();
   // A false alarm in any shard fails the whole.
   if (options.shard) manifest.gate.rules.significance /= static_cast<double>(options.shard->count);
+}
+
+void keep_builds(Manifest& manifest, const std::vector<RemoteBackend>& backends,
+                 const std::filesystem::path& folder, double most_bytes) {
+  for (size_t i = 0; i < backends.size(); ++i) {
+    const RemoteBackend& backend = backends[i];
+    std::vector<std::string> loaded = backend.info().libraries;
+    loaded.insert(loaded.end(), backend.used_libraries().begin(), backend.used_libraries().end());
+    add_late_libraries(manifest.backends[i], loaded);
+    if (backend.options().is_timed && backend.files().runtime.empty())
+      choose_kept_libraries(manifest, i, loaded, most_bytes);
+  }
+  keep_libraries(manifest, folder);
 }
 
 }  // namespace opgauge

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "model/case_patterns.h"
 #include "report/run_summary.h"
 #include "run/commands.h"
 #include "store/kept_build.h"
@@ -12,16 +13,19 @@ namespace opgauge {
 namespace {
 
 // The result says whether the run passed, and `summaries` gains the run's summary.
-bool print_stored_run(const StoredRun& run, RunPrinter& printer, const Catalogue& catalogue,
-                      std::string& summaries) {
+bool print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinter& printer,
+                      const Catalogue& catalogue, std::string& summaries) {
   const Manifest manifest = run.manifest.value_or(Manifest{.status = kComplete, .passed = true});
   const Summary summary(run.records);
   printer.start_run(run.name(), manifest, summary.backends().size() > 1);
+  for (const Record& record : run.records) filters.note(record["case_id"], record["case_name"]);
   for (auto first = run.records.begin(); first != run.records.end();) {
     const auto last = std::find_if(first, run.records.end(), [&](const Record& record) {
       return record["case_id"] != (*first)["case_id"];
     });
-    printer.add_case({std::exchange(first, last), last});
+    if (filters.is_empty() || filters.matches((*first)["case_id"], (*first)["case_name"]))
+      printer.add_case({first, last});
+    first = last;
   }
   summaries += summary_text(manifest, summary, catalogue);
   if (manifest.status != kComplete) log_warning(faults_beyond_rows(run).front());
@@ -31,8 +35,8 @@ bool print_stored_run(const StoredRun& run, RunPrinter& printer, const Catalogue
 
 }  // namespace
 
-void show_runs(const std::vector<std::string>& paths, const Encoding& encoding, TableView view,
-               const Catalogue& catalogue) {
+void show_runs(const std::vector<std::string>& paths, const std::vector<std::string>& filters,
+               const Encoding& encoding, TableView view, const Catalogue& catalogue) {
   const std::vector<std::string> runs = without_latest(paths);
   // The rows of several runs must say which run they are from.
   if (runs.size() > 1 && view.columns.empty()) {
@@ -47,7 +51,7 @@ void show_runs(const std::vector<std::string>& paths, const Encoding& encoding, 
     // A run that cannot be read must not leave a header behind.
     const StoredRun run = read_run(path, encoding);
     if (!printer) printer.emplace(view);
-    passed &= print_stored_run(run, *printer, catalogue, summaries);
+    passed &= print_stored_run(run, CasePatterns(filters), *printer, catalogue, summaries);
   }
   printer.value().finish(passed, runs.size() > 1 ? "" : summaries);
 }
@@ -61,14 +65,14 @@ bool merge_shards(const std::vector<std::string>& paths, const Encoding& encodin
     if (!std::filesystem::equivalent(shard.path, output.out.value(), ignored)) continue;
     throw InputError({"--out"}, shard.name() + " is one of the shards; name another folder");
   }
-  const std::filesystem::path first_shard = shards.front().path;
+  const std::vector<std::filesystem::path> folders(paths.begin(), paths.end());
   StoredRun whole = join_shards(std::move(shards));
   whole.manifest.value().command = command;
   Outputs outputs(*whole.manifest, catalogue,
                   RunFolder(output.out, output.earlier, "--force to overwrite it"),
                   {std::move(whole.records)});
   try {
-    keep_libraries(*whole.manifest, *output.out, first_shard);
+    keep_libraries(*whole.manifest, *output.out, folders);
     if (whole.manifest->baseline) outputs.folder().value().write_turns(whole.turns);
     outputs.start_printing(output.view);
     return outputs.finish();

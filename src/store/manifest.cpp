@@ -39,6 +39,7 @@ void list_keys(auto& keys, Manifest::Library& library) {
   keys("path", library.path);
   keys("sha256", library.sha256);
   keys.only_if(!library.kept.empty(), "kept", library.kept);
+  keys.only_if(library.is_late, "is_late", library.is_late);
 }
 
 void list_keys(auto& keys, Manifest::Backend& backend) {
@@ -70,6 +71,7 @@ void list_keys(auto& keys, Manifest::Baseline& baseline) {
   keys("path", baseline.path);
   keys("id", baseline.id);
   keys("dropped", baseline.dropped);
+  keys("turns", baseline.turns);
   keys.required("regressions", baseline.regressions);
 }
 

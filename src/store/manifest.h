@@ -52,6 +52,8 @@ struct Manifest {
     std::optional<std::string> sha256{};
     // The run folder has a copy at this path, unless the path is empty.
     std::string kept{};
+    // The backend loaded it only when a case ran.
+    bool is_late = false;
   };
   struct Backend {
     std::string name{};
@@ -88,6 +90,8 @@ struct Manifest {
     std::string id{};
     // The sweep no longer has these cases of the baseline. A filter leaves out any others.
     std::vector<std::string> dropped{};
+    // turns.csv has this many rows.
+    size_t turns = 0;
     std::vector<std::string> regressions{};
   };
 

@@ -88,6 +88,8 @@ EarlierRows RunFolder::resume(Manifest& manifest,
       parse_at({source_name(json)}, [&] { return read_manifest_to_resume(json, manifest); });
   if (!earlier.started.empty()) manifest.started = earlier.started;
   manifest.tags.insert(earlier.tags.begin(), earlier.tags.end());
+  for (size_t i = 0; i < manifest.backends.size(); ++i)
+    manifest.backends[i].libraries = earlier.backends.at(i).libraries;
   const std::string results = path_ / kResultsFile;
   if (!is_present(results)) return {};
   EarlierRows rows;
@@ -111,6 +113,7 @@ void RunFolder::draft(const Manifest& manifest, const EarlierRows& rows) {
   // The rows are written in blocks, since a merged run can have millions.
   constexpr size_t kBlockBytes = 1 << 18;
   const UserAdditions& additions = rows.additions;
+  successor_ = manifest;
   user_columns_ = additions.headings.size();
   results_.emplace(OutputFile::draft(path_ / kResultsFile));
   std::string text = additions.remarks + format_csv_row(column_names(), additions.headings);
@@ -175,7 +178,7 @@ void RunFolder::remove_files_of_manifest() const {
     // The file is missing, or too damaged to say which files are ours.
     return;
   }
-  remove_kept_libraries(earlier, path_);
+  remove_kept_libraries(earlier, path_, successor_);
   if (earlier.baseline) remove_file(path_ / kTurnsFile);
 }
 

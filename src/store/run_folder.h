@@ -67,6 +67,7 @@ class RunFolder {
   FileDescriptor lock_;
   std::optional<OutputFile> results_;
   std::optional<OutputFile> manifest_;
+  Manifest successor_;
   size_t user_columns_ = 0;
 };
 

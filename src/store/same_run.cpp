@@ -42,8 +42,9 @@ Aspects aspects_to_resume(const Manifest& run) {
       {"the cases or their settings have changed", run.plan_hash}};
   for (const Manifest::Backend& backend : run.backends) {
     Json libraries;
-    for (const Manifest::Library& library : backend.libraries)
-      libraries.push_back({library.path, library.sha256});
+    for (const Manifest::Library& library : backend.libraries) {
+      if (!library.is_late) libraries.push_back({library.path, library.sha256});
+    }
     aspects.insert(aspects.end(), {{"the backends have changed", backend.name},
                                    {"a library has changed", libraries},
                                    {"the device index has changed", backend.device.index},

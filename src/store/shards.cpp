@@ -94,6 +94,7 @@ void add_shard(Manifest& whole, const StoredRun& shard) {
   whole.operators.insert(part.operators.begin(), part.operators.end());
   whole.tags.insert(part.tags.begin(), part.tags.end());
   if (whole.baseline) {
+    whole.baseline->turns += part.baseline.value().turns;
     for (const std::string& message : part.baseline.value().regressions)
       whole.baseline->regressions.push_back(
           fmt::format("shard {}: {}", part.shard->index, message));
@@ -102,6 +103,12 @@ void add_shard(Manifest& whole, const StoredRun& shard) {
   whole.started = std::min(whole.started, part.started);
   whole.finished = std::max(whole.finished, part.finished);
   for (size_t i = 0; i < part.backends.size(); ++i) {
+    std::vector<Manifest::Library>& libraries = whole.backends[i].libraries;
+    for (const Manifest::Library& library : part.backends[i].libraries) {
+      if (library.is_late &&
+          std::ranges::count(libraries, library.sha256, &Manifest::Library::sha256) == 0)
+        libraries.push_back(library);
+    }
     auto& counts = whole.backends[i].verdicts.counts;
     std::ranges::transform(counts, part.backends[i].verdicts.counts, counts.begin(), std::plus());
   }
@@ -144,7 +151,8 @@ StoredRun join_shards(std::vector<StoredRun> shards) {
   whole.plan_hash = sweep.sweep_hash;
   whole.unmet_requirements.clear();
   if (whole.regressions) whole.regressions->clear();
-  if (whole.baseline) whole.baseline->regressions.clear();
+  if (whole.baseline)
+    whole.baseline = {whole.baseline->path, whole.baseline->id, whole.baseline->dropped};
   for (Manifest::Backend& backend : whole.backends) backend.verdicts = {};
   std::vector<Record> turns;
   for (StoredRun& shard : shards) {

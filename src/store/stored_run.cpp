@@ -68,6 +68,7 @@ StoredRun read_run(const std::filesystem::path& path, const Encoding& encoding) 
     return parse_records(read_text_file(file, kMostResultBytes, encoding), source_name(file),
                          cut_row);
   };
+  if (path.empty()) throw InputError({"command line"}, "the name of a run is empty");
   std::error_code ignored;
   if (!std::filesystem::is_directory(path, ignored)) {
     // The rows alone would not show an unmet requirement, or that the run did not finish.

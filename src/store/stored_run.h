@@ -16,14 +16,15 @@ inline constexpr const char* kBenchmarkFile = "benchmark.json";
 inline constexpr const char* kJunitFile = "junit.xml";
 inline constexpr const char* kPageFile = "report.html";
 inline constexpr const char* kTurnsFile = "turns.csv";
+inline constexpr const char* kBaselinePrefix = "baseline:";
 
 struct StoredRun {
   std::filesystem::path path;
   // A CSV file alone has no manifest.
   std::optional<Manifest> manifest;
   std::vector<Record> records;
-  // A run timed these cases again, in turns with its baseline's build. The row of that build comes
-  // first in each pair.
+  // A run timed these cases again, in turns with its baseline's build. That build has the label of
+  // its twin, after kBaselinePrefix.
   std::vector<Record> turns{};
 
   std::string name() const { return source_name(path); }

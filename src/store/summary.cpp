@@ -74,6 +74,12 @@ std::vector<RunFault> find_faults(const std::optional<Manifest>& manifest, const
   if (manifest) {
     for (const std::string& message : manifest->unmet_requirements)
       faults.push_back({kUnmet, "unmet requirement: " + printable(message)});
+    // A gate would excuse these cases for ever, since its base fails them too.
+    for (const KnownFailure& known : manifest->known_failures) {
+      if (!known.has_expired || known.failed == 0) continue;
+      faults.push_back({kUnmet, printable(fmt::format("unmet requirement: {} was to be fixed by {}",
+                                                      quote(known.case_glob), known.until))});
+    }
     std::vector<std::string> regressions =
         manifest->regressions.value_or(std::vector<std::string>());
     if (manifest->baseline)

@@ -74,7 +74,8 @@ class Worker {
     // Rounds are independent only in new memory.
     backend_->device().keep_spare_buffers(false);
     if (!flusher_) flusher_.emplace(backend_->device());
-    return {.round = time_round(*backend_, *flusher_, test_case, options)};
+    return {.round = time_round(*backend_, *flusher_, test_case, options),
+            .libraries = backend_->loaded_files()};
   }
 
   Reply run(const Case& test_case, const CheckOptions& options) {

@@ -24,7 +24,7 @@ std::vector<LevelChange> changes_in(uint64_t seed, size_t nights, double noise,
                     noise * radius * std::cos(2 * std::numbers::pi * uniform());
     if (uniform() < 1.0 / 30) values[night] += std::log1p(uniform());
   }
-  return find_level_changes(values, std::log(1.05), 0);
+  return find_level_changes(values, std::log(1.05), 0).lasting;
 }
 
 int count_of_200(const std::function<bool(uint64_t)>& holds) {

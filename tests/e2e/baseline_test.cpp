@@ -40,6 +40,29 @@ TEST_F(AgainstABaseline, ASharedMachineHidesNoSlowdownOf10Percent) {
   EXPECT_EQ(result.status, 1) << result.out << result.err;
   EXPECT_THAT(result.out, HasSubstr("2 cases timed in turns"));
   expect_findings(1, {"slower", "same"});
+  EXPECT_EQ(shell("rm new/turns.csv; opgauge compare base new").status, 2);
+}
+
+TEST_F(AgainstABaseline, KernelsThatLoadOnFirstUseArePartOfTheBuild) {
+  // The wrapper's phase 1 loads the kernels, whose variable says how long each call then sleeps.
+  write("wrapper.cpp", R"(#include <dlfcn.h>
+      #include <unistd.h>
+      extern "C" int aclnnSincGetWorkspaceSize(void* a, void* b, void* c, void* d) {
+        usleep(*static_cast<int*>(dlsym(dlopen(KERNELS, RTLD_NOW), "pause_us")));
+        return reinterpret_cast<decltype(&aclnnSincGetWorkspaceSize)>(dlsym(RTLD_NEXT, __func__))(a, b, c, d);
+      })");
+  make_scripted_build("libdep", "other 1000");
+  for (const auto& [name, remark] :
+       {std::pair{"kernels.so", "timed in turns"}, {"$PWD/kernels.so", "which has changed"}}) {
+    const Result result = shell(fmt::format(R"(set -e; exec 2>&1
+        c++ -shared -fPIC wrapper.cpp -o lib.so -DKERNELS=\"{}\" -Wl,--no-as-needed,--enable-new-dtags -L. -ldep -Wl,-rpath,"$PWD"
+        build() {{ echo "int pause_us = $1;" | c++ -xc++ -shared - -o kernels.so; }}
+        run() {{ opgauge run --op sinc --shape 64 --set budget=1ms --backend lib.so --allow-linked-ops --force "$@"; }}
+        build 0; run --out base; build 20000; run --baseline base --out new)",
+                                            name));
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.out, AllOf(HasSubstr("slower: phase 1"), HasSubstr(remark)));
+  }
 }
 
 TEST_F(AgainstABaseline, ASlowNightIsBlamedOnTheMachine) {
@@ -48,7 +71,7 @@ TEST_F(AgainstABaseline, ASlowNightIsBlamedOnTheMachine) {
   ASSERT_EQ(run(script, "--out base").status, 0);
   const Result result = run(script, held_);
   EXPECT_EQ(result.status, 0) << result.out;
-  EXPECT_THAT(result.err, HasSubstr("own build now takes 1.30x its stored time"));
+  EXPECT_THAT(result.err, HasSubstr("such as sinc/fp32/2048 at 1.30x its stored time"));
   EXPECT_THAT(parse_table(read("new/turns.csv"))["case_id"], Each("sinc/fp32/2048"))
       << "Lerps is no suspect";
   expect_findings(0, {"same", "same"});
@@ -90,6 +113,11 @@ TEST_F(AgainstABaseline, OnlyAFailureThatTheBaselineLacksFailsTheRun) {
   ASSERT_EQ(run("other 100\nwrong 1", "--out base").status, 1);
   EXPECT_EQ(run("other 100\nwrong 1", held_ + " --fail-fast").status, 0);
   expect_findings(0, {"still failing", "same"});
+  EXPECT_EQ(run("other 100\nwrong 50", held_ + " --seed 2").status, 1);
+  expect_findings(1, {"worse error", "same"});
+  write("known.yaml", "[{case: 'lerps/*', reason: r, until: 2020-01-01}]");
+  EXPECT_EQ(run("other 100\nwrong 1", held_ + " --known-failures known.yaml").status, 1);
+  expect_findings(1, {"still failing", "same"});
   EXPECT_EQ(run("other 100", held_).status, 0);
   expect_findings(0, {"fixed", "same"});
   ASSERT_EQ(run("other 100", "--out base --force").status, 0);
@@ -130,6 +158,15 @@ TEST_F(AgainstABaseline, NoFileOfTheUsersIsLost) {
   EXPECT_EQ(read("new/compare.md"), "mine\n");
   EXPECT_EQ(run("other 100", "--out base --force --mode check").status, 0);
   EXPECT_EQ(shell("ls base/kept-builds/0").out, "notes\n");
+  ASSERT_EQ(run("other 100", "--out kept").status, 0);
+  shell(
+      "opgauge run --op sinc --shape 8 --mode check --backend kept/kept-builds/0/lib.so --out kept "
+      "--force");
+  EXPECT_TRUE(exists("kept/kept-builds/0/lib.so"));
+  write("base/kept-builds/0/lib.so", "mine");
+  for (int time = 0; time < 2; ++time)
+    EXPECT_THAT(run("other 100", "--out base --force").err, HasSubstr("is in the way"));
+  EXPECT_EQ(read("base/kept-builds/0/lib.so"), "mine");
 }
 
 TEST_F(AgainstABaseline, TheNightlyJobFindsAWrongValueOnNight4AndASlowdownOnNight7) {

@@ -67,6 +67,10 @@ TEST_F(Comparing, AFailureOfAnotherKindIsNew) {
   EXPECT_EQ(compare(base, {untimed("a", "fail", {{"reason", "guard: out was written"}})}).status,
             1);
   EXPECT_EQ(compare(base, {untimed("a", "crash")}).status, 1);
+  EXPECT_EQ(compare({untimed("a", "fail", {{"reason", "refused: once"}, {"elements", "8"}})},
+                    {untimed("a", "fail", {{"reason", "refused: always"}})})
+                .status,
+            1);
 }
 
 TEST_F(Comparing, WhatTheBaseCheckedMustStayChecked) {
@@ -207,6 +211,19 @@ TEST_F(Comparing, SeveralBasesTeachEachCaseItsOwnSpread) {
     EXPECT_THAT(table["case_id"], ElementsAre("calm", "wild")) << bases;
     EXPECT_THAT(table["finding"], ElementsAre("slower", "inconclusive")) << bases;
   }
+}
+
+TEST_F(Comparing, AnAcceptedSlowdownAmongTheBasesNeitherAlarmsNorBlinds) {
+  const auto status_of = [&](int slow_nights, double time) {
+    for (int night = 10; night < 30; ++night)
+      write(fmt::format("base{}.csv", night),
+            results_csv({timed("a", night < 30 - slow_nights ? 100 : 150)}));
+    write("new.csv", results_csv({timed("a", time)}));
+    return shell("opgauge compare base*.csv new.csv").status;
+  };
+  EXPECT_EQ(status_of(1, 150), 0);
+  EXPECT_EQ(status_of(8, 150), 0);
+  EXPECT_EQ(status_of(8, 165), 1);
 }
 
 TEST_F(Comparing, BackendsPairByLabelAndElseByPlace) {

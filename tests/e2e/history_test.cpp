@@ -30,7 +30,7 @@ TEST_F(Nights, EachKindOfChangeIsPutInItsRun) {
         timed("slow", night >= 7 ? 110 : 100),
         timed("slow_call", 100, {{"prepare_us", night >= 5 ? "50" : "1"}}),
         timed("quick", night >= 9 ? 50 : 100),
-        timed("spike", night == 6 || night == 7 || night == 12 ? 300 : 100)};
+        timed("spike", night == 6 || night == 7 ? 300 : 100)};
   });
   EXPECT_EQ(result.status, 0);
   Table table = result.table();
@@ -42,6 +42,16 @@ TEST_F(Nights, EachKindOfChangeIsPutInItsRun) {
   EXPECT_THAT(table["run"], ElementsAre("n04.csv", "n11.csv", "n09.csv", "n03.csv", "n07.csv",
                                         "n05.csv", "n06.csv", "n09.csv", ""));
   EXPECT_EQ(table["ratio"].at(4), "1.1");
+}
+
+TEST_F(Nights, ADroppedCaseAndARecentRiseAreNoSteadyState) {
+  Table table = history(8, [](int night) {
+                  WrittenRows rows = {timed("recent", night >= 7 ? 500 : 100)};
+                  if (night <= 5) rows.push_back(timed("dropped", 100));
+                  return rows;
+                }).table();
+  EXPECT_THAT(table["finding"], ElementsAre("vanished", "may be slower"));
+  EXPECT_THAT(table["run"], ElementsAre("n06.csv", "n07.csv"));
 }
 
 TEST_F(Nights, ACreepThatNoNightShowsIsFound) {

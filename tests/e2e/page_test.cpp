@@ -88,7 +88,7 @@ TEST_F(Page, AComparisonDrawsItsIntervalsAroundOne) {
                                              {kBad, {"b", "vanished"}},
                                              {kPlain, {kHostile, "same", "1", "0.98", "1.02", ""}},
                                              {kGood, {"d", "faster", "0.8", "0.7", "0.9", ""}}}},
-                                   {{opgauge::Format::kHtml}}));
+                                   {opgauge::Format::kHtml}));
   expect_in_browser("comparison.html", "checkSheet");
 }
 

@@ -44,9 +44,11 @@ TEST_F(FromAShell, RowsCarryTheirRunsTagsAndTimeAsText) {
   EXPECT_EQ(nlohmann::json::parse(read("a/run.json"))["tags"]["note"], "=1+1,\"x\"");
   Table table = shell("opgauge show a b --format csv --columns run,time,tag.note").table();
   EXPECT_EQ(table["run"].size(), 12);
+  EXPECT_EQ(shell("opgauge show a b --format csv --filter sinc").table()["run"].size(), 6);
   EXPECT_EQ(table["tag.note"].front(), "'=1+1,\"x\"");
   EXPECT_EQ(table["tag.note"].back(), "");
-  EXPECT_EQ(table["time"].front(), nlohmann::json::parse(read("a/run.json"))["started"]);
+  EXPECT_EQ(table["time"].front(),
+            nlohmann::json::parse(read("a/run.json"))["started"].get<std::string>());
   const std::string line =
       shell("opgauge show a --format jsonl --columns elements,tag.note | head -1").out;
   EXPECT_EQ(nlohmann::json::parse(line),
