@@ -191,19 +191,21 @@ void reject_unknown_words(const CLI::App& app, const Catalogue& catalogue) {
   throw InputError({"command line"}, unknown_name(what, words.front(), known).what());
 }
 
-void add_commands(CLI::App& app, Arguments& arguments) {
-  using enum Arguments::Command;
-  const auto add = [&](Arguments::Command command, const char* name, const char* help,
-                       const char* examples) -> CLI::App& {
+// This class adds subcommands, each of which records that it was chosen.
+struct CommandAdder {
+  CLI::App& app;
+  Arguments& arguments;
+
+  CLI::App& operator()(Arguments::Command command, const char* name, const char* help,
+                       const char* examples) const {
     CLI::App& subcommand = *app.add_subcommand(name, help);
     subcommand.footer(std::string("Examples:") + examples);
-    return *subcommand.callback([&arguments, command] { arguments.command = command; });
-  };
-  const auto add_runs = [&](CLI::App& command, const char* help) {
-    command.add_option("runs", arguments.files, help)->required();
-    add_encoding_flag(command, arguments, "the CSV files");
-  };
+    return *subcommand.callback([&chosen = arguments.command, command] { chosen = command; });
+  }
+};
 
+void add_commands_on_sweeps(const CommandAdder& add, Arguments& arguments) {
+  using enum Arguments::Command;
   CLI::App& run = add(kRun, "run", "Check and time the cases of a sweep", kRunExamples);
   add_selection_flags(run, arguments);
   add_backend_flags(run, arguments);
@@ -227,6 +229,17 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                            "\n  opgauge backends --backend ascend --device 1");
   add_backend_flags(backends, arguments);
   add_operators_flag(backends, arguments);
+
+  // Only the shell's completion calls this command, so an empty group hides it from the help.
+  add(kWords, "words", "", "").group("")->add_option("kind", arguments.files)->required();
+}
+
+void add_commands_on_stored_runs(const CommandAdder& add, Arguments& arguments) {
+  using enum Arguments::Command;
+  const auto add_runs = [&](CLI::App& command, const char* help) {
+    command.add_option("runs", arguments.files, help)->required();
+    add_encoding_flag(command, arguments, "the CSV files");
+  };
 
   CLI::App& compare = add(kCompare, "compare", "Gate a run against a baseline", kCompareExamples);
   add_runs(compare,
@@ -266,9 +279,6 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_filter_flag(show, arguments);
   add_view_flags(show, arguments);
 
-  // Only the shell's completion calls this command, so an empty group hides it from the help.
-  add(kWords, "words", "", "").group("")->add_option("kind", arguments.files)->required();
-
   add_runs(add(kReport, "report", "Make a run's report.html, junit.xml and benchmark.json again",
                "\n  opgauge report reports/*"),
            "Run folders");
@@ -282,7 +292,8 @@ std::optional<Arguments> read_command_line(int argc, char** argv, const Catalogu
   app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
   Arguments arguments;
   arguments.words = {argv, argv + argc};
-  add_commands(app, arguments);
+  add_commands_on_sweeps({app, arguments}, arguments);
+  add_commands_on_stored_runs({app, arguments}, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

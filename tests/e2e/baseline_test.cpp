@@ -54,7 +54,7 @@ TEST_F(AgainstABaseline, KernelsThatLoadOnFirstUseArePartOfTheBuild) {
   make_scripted_build("libdep", "other 1000");
   for (const auto& [name, remark] :
        {std::pair{"kernels.so", "timed in turns"}, {"$PWD/kernels.so", "which has changed"}}) {
-    const Result result = shell(fmt::format(R"(set -e; exec 2>&1
+    const Result result = shell(fmt::format(R"(set -e; exec 2>&1; export LD_LIBRARY_PATH=$PWD
         c++ -shared -fPIC wrapper.cpp -o lib.so -DKERNELS=\"{}\" -Wl,--no-as-needed,--enable-new-dtags -L. -ldep -Wl,-rpath,"$PWD"
         build() {{ echo "int pause_us = $1;" | c++ -xc++ -shared - -o kernels.so; }}
         run() {{ opgauge run --op sinc --shape 64 --set budget=1ms --backend lib.so --allow-linked-ops --force "$@"; }}
