@@ -39,27 +39,28 @@ SpeedChange change_from(const Estimate& log_ratio, double threshold) {
       .is_unchanged = std::abs(log_ratio.value) <= limit && log_ratio.value + margin <= 2 * limit};
 }
 
-// The spread is the standard deviation of a case's log time from one run to the next.
-struct RunSpread {
-  double deviation;
-  double degrees_of_freedom;
-};
-
-RunSpread spread_between_runs(std::span<const double> centres, bool is_steady) {
+// The spread is the standard deviation of a case's log time from one run to the next. It is given
+// as the standard error of an estimate.
+Estimate spread_between_runs(std::span<const double> centres, bool is_steady) {
   constexpr size_t kRunsToLearnFrom = 5;
   // docs/gating.md has the measurement behind this figure.
   constexpr double kAssumedSpread = 0.1;
   constexpr double kAsGoodAsKnown = 1000;
   const double seen = centres.size() > 1 ? standard_deviation(centres) : 0;
-  if (centres.size() >= kRunsToLearnFrom) {
-    const auto learnt = static_cast<double>(centres.size() - 1);
-    if (is_steady) return {seen, learnt};
-    // A few runs may agree by luck, so the assumed spread counts as one more.
-    return {std::hypot(seen * std::sqrt(learnt), kAssumedSpread) / std::sqrt(learnt + 1),
-            learnt + 1};
+  if (centres.size() < kRunsToLearnFrom) {
+    const bool agree = is_steady && seen <= kSteadySpread;
+    return {0, agree ? seen : std::max(seen, kAssumedSpread), kAsGoodAsKnown};
   }
-  const bool agree = is_steady && seen <= kSteadySpread;
-  return {agree ? seen : std::max(seen, kAssumedSpread), kAsGoodAsKnown};
+  const auto learnt = static_cast<double>(centres.size() - 1);
+  const auto with_assumed_runs = [&](double runs) {
+    const double squares = learnt * seen * seen + runs * kAssumedSpread * kAssumedSpread;
+    return Estimate{0, std::sqrt(squares / (learnt + runs)), learnt + runs};
+  };
+  // On a shared machine a few runs may agree by luck, so the assumed spread counts as one more.
+  // Where they scatter, it counts as ten, or five bases would show less than one does.
+  constexpr double kConfidenceOfAGate = 0.995;
+  return std::ranges::min(with_assumed_runs(is_steady ? 0 : 1), with_assumed_runs(10), {},
+                          [](const Estimate& spread) { return spread.margin(kConfidenceOfAGate); });
 }
 
 // This is a prediction interval: it asks whether the new run could be one more of the bases.
@@ -88,15 +89,16 @@ std::optional<SpeedChange> stored_change(std::span<const std::vector<double>> ba
   before->value = mean(centres);
   before->standard_error /= std::sqrt(runs);
   const Estimate by_rounds = difference(*before, *after);
-  const RunSpread spread = spread_between_runs(centres, is_steady);
-  const Estimate by_runs{0, spread.deviation * std::sqrt(1 + 1 / runs), spread.degrees_of_freedom};
+  const Estimate spread = spread_between_runs(centres, is_steady);
+  const Estimate by_runs{0, spread.standard_error * std::sqrt(1 + 1 / runs),
+                         spread.degrees_of_freedom};
   SpeedChange change = change_from(difference(by_runs, by_rounds), threshold);
   // Such a change may be too recent to show, so no case is slower or faster if it matches the last
   // run.
   if (std::abs(after->value - centres.back()) <= std::log1p(threshold) && runs > 1)
     change.p_slower = change.p_faster = 1;
   change.is_limited_by_runs =
-      spread.deviation > kSteadySpread && by_rounds.margin() <= kSoundMargin;
+      spread.standard_error > kSteadySpread && by_rounds.margin() <= kSoundMargin;
   return change;
 }
 

@@ -48,17 +48,17 @@ TEST_F(AgainstABaseline, KernelsThatLoadOnFirstUseArePartOfTheBuild) {
   write("wrapper.cpp", R"(#include <dlfcn.h>
       #include <unistd.h>
       extern "C" int aclnnSincGetWorkspaceSize(void* a, void* b, void* c, void* d) {
-        usleep(*static_cast<int*>(dlsym(dlopen(KERNELS, RTLD_NOW), "pause_us")));
+        if (int us = *static_cast<int*>(dlsym(dlopen(KERNELS, RTLD_NOW), "pause_us"))) usleep(us);
         return reinterpret_cast<decltype(&aclnnSincGetWorkspaceSize)>(dlsym(RTLD_NEXT, __func__))(a, b, c, d);
       })");
-  make_scripted_build("libdep", "other 1000");
+  make_scripted_build("libdep", "other 100");
   for (const auto& [name, remark] :
        {std::pair{"kernels.so", "timed in turns"}, {"$PWD/kernels.so", "which has changed"}}) {
     const Result result = shell(fmt::format(R"(set -e; exec 2>&1; export LD_LIBRARY_PATH=$PWD
         c++ -shared -fPIC wrapper.cpp -o lib.so -DKERNELS=\"{}\" -Wl,--no-as-needed,--enable-new-dtags -L. -ldep -Wl,-rpath,"$PWD"
         build() {{ echo "int pause_us = $1;" | c++ -xc++ -shared - -o kernels.so; }}
         run() {{ opgauge run --op sinc --shape 64 --set budget=1ms --backend lib.so --allow-linked-ops --force "$@"; }}
-        build 0; run --out base; build 20000; run --baseline base --out new)",
+        build 0; run --out base; build 1000; run --baseline base --out new)",
                                             name));
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.out, AllOf(HasSubstr("slower: phase 1"), HasSubstr(remark)));

@@ -213,6 +213,23 @@ TEST_F(Comparing, SeveralBasesTeachEachCaseItsOwnSpread) {
   }
 }
 
+TEST_F(Comparing, FiveScatteredBasesStillShowADoubledTime) {
+  const auto write_run = [&](const std::string& name, double time, double first_case_time) {
+    WrittenRows rows = {timed("first", first_case_time)};
+    while (rows.size() < 20) rows.push_back(timed(fmt::format("case{}", rows.size()), time));
+    write(name, results_csv(rows));
+  };
+  int night = 0;
+  for (const double time : {100, 120, 85, 112, 88})
+    write_run(fmt::format("base{}.csv", ++night), time, time);
+  const auto status_of = [&](double time) {
+    write_run("new.csv", 100, time);
+    return shell("opgauge compare base?.csv new.csv").status;
+  };
+  EXPECT_EQ(status_of(130), 0);
+  EXPECT_EQ(status_of(200), 1);
+}
+
 TEST_F(Comparing, AnAcceptedSlowdownAmongTheBasesNeitherAlarmsNorBlinds) {
   const auto status_of = [&](int slow_nights, double time) {
     for (int night = 10; night < 30; ++night)
