@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Counts the gate's false alarms and catches on this machine, over configs/gate.yaml. The planted
-# slowdown is in Sinc alone, so 16 of the 20 cases do not change. This takes about 45 minutes. The
-# part `history` times that command on a year of runs.
+# slowdown is in Sinc alone, so 16 of the 20 cases do not change. This takes one or two hours, or
+# less if RUNS is below its default of 20. The part `history` times that command on a year of runs.
 #
 #   scripts/measure-gate.sh [gates] [history]    both by default
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-runs=20
+runs=${RUNS:-20}
 choose_parts 'gates history' "$@"
 "$root/scripts/build.sh" tests
 opgauge=$build_dir/bin/opgauge

@@ -12,7 +12,7 @@
 namespace opgauge {
 namespace {
 
-// A case gets at most this multiple of its planned rounds.
+// A case gets at most this multiple of its planned rounds, unless a gate has yet to settle it.
 constexpr int kMostMultiple = 4;
 
 // On a steady machine, log times have at most this standard deviation.
@@ -226,7 +226,9 @@ std::string likely_slower_warning(const std::vector<std::string>& names) {
 
 bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
                        const GateRules& rules) {
-  constexpr int kMostMultipleForSuspects = 8;
+  // Where rounds vary by 30%, it takes these many to show no change, and to show 10%.
+  constexpr int kMostMultipleIfOpen = 16;
+  constexpr int kMostMultipleForSuspects = 64;
   // A p-value below Bonferroni's limit also passes Holm's test, whatever the other cases show.
   const double limit = rules.significance / static_cast<double>(cases);
   // This is tighter than `same` needs, so that a slowdown of twice the threshold seldom gets by.
@@ -234,7 +236,8 @@ bool needs_more_rounds(const SpeedChange& change, int multiple, size_t cases,
   if (is_tight || change.p_faster <= limit) return false;
   // No case is called slower on its first rounds alone, which one long disturbance could cover.
   if (change.p_slower <= limit) return multiple == 1;
-  return multiple < (change.ratio > 1 + rules.threshold ? kMostMultipleForSuspects : kMostMultiple);
+  if (change.ratio > 1 + rules.threshold) return multiple < kMostMultipleForSuspects;
+  return multiple < (change.is_unchanged ? kMostMultiple : kMostMultipleIfOpen);
 }
 
 bool is_too_uncertain(std::span<const double> rounds_us, int multiple, double precision) {

@@ -11,9 +11,9 @@ struct GateRules {
   double threshold = 0.05;
   // The gate fails if a larger share of the timed cases is inconclusive.
   double max_inconclusive = 0.5;
-  // This is the chance of wrongly calling any case slower. It is a fifth of the usual 5%, since a
-  // run of two builds looks at its figures up to four times before it stops sampling.
-  double significance = 0.01;
+  // This is the chance of wrongly calling any case slower. It is a sixth of the usual 5%, since a
+  // run of two builds looks at its figures up to six times for a slowdown.
+  double significance = 0.008;
   // Sound rounds of two runs may settle nothing, since runs differ. On a shared machine that is so
   // for most cases, so they count towards `max_inconclusive` only if the user has stated it.
   bool counts_every_inconclusive = false;

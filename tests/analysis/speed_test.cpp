@@ -17,14 +17,15 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 
-// The times have 3% noise. One in twenty is disturbed, and takes up to three times as long.
+// The times have 3% noise by default. One in twenty is disturbed, and takes up to three times as
+// long.
 class NoisyMachine {
  public:
   std::vector<double> rounds(size_t count, double time) {
     std::vector<double> times(count);
     for (double& value : times) {
       const double radius = std::sqrt(-2 * std::log(uniform()));
-      value = time * std::exp(0.03 * radius * std::cos(2 * std::numbers::pi * uniform()));
+      value = time * std::exp(noise * radius * std::cos(2 * std::numbers::pi * uniform()));
       if (uniform() < 0.05) value *= 1 + 2 * uniform();
     }
     return times;
@@ -70,6 +71,7 @@ class NoisyMachine {
   }
 
   GateRules rules;
+  double noise = 0.03;
 
  private:
   double uniform() { return (double(random_word(1, draws_++) >> 11) + 0.5) * 0x1p-53; }
@@ -123,6 +125,17 @@ TEST(Speed, InTurnsFalseAlarmsAreRareAndATenthIsCaught) {
   EXPECT_LE(machine.alarms(measure, 1), 2);
   EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 10) << "every case is right at the threshold";
   EXPECT_GE(machine.alarms(measure, 1.1), 190);
+}
+
+TEST(Speed, InTurnsAVeryNoisyMachineNeitherAlarmsNorBlinds) {
+  NoisyMachine machine;
+  machine.noise = 0.2;
+  const auto measure = [&](double ratio) { return machine.in_turns(ratio, 20); };
+  EXPECT_LE(machine.alarms(measure, 1), 2);
+  // Ten false alarms are expected at a rate of 5%, with a deviation of 3.
+  EXPECT_LE(machine.alarms(measure, 1.05, 1.05), 16) << "every case is right at the threshold";
+  // With this much noise, even the most rounds may miss 10% in a single case.
+  EXPECT_GE(machine.alarms(measure, 1.15), 190);
 }
 
 TEST(Speed, OneSlowCaseAmongFiftyThousandIsFound) {

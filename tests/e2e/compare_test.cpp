@@ -348,7 +348,10 @@ class ScriptedGate : public Tool {
       SCOPED_TRACE("compare " + runs + "\n" + result.out + result.err);
       EXPECT_EQ(result.status, status);
       Table table = result.table();
-      EXPECT_THAT(table["case_id"], ElementsAre(StartsWith("sinc/"), StartsWith("lerps/")));
+      // Equal findings are ordered by their ratios, which noise decides.
+      if (sinc != lerps) {
+        EXPECT_THAT(table["case_id"], ElementsAre(StartsWith("sinc/"), StartsWith("lerps/")));
+      }
       EXPECT_THAT(table["finding"], ElementsAre(sinc, lerps));
     }
   }
