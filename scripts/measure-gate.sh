@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Counts the gate's false alarms and catches on this machine, over configs/gate.yaml. The planted
-# slowdown is in Sinc alone, so 16 of the 20 cases do not change. This takes one or two hours, or
-# less if RUNS is below its default of 20. The part `history` times that command on a year of runs.
+# slowdown is in Sinc alone, so 16 of the 20 cases do not change. Its 20 tries (RUNS) take 40 minutes,
+# or hours on a very noisy machine. The part `history` times that command on a year of runs.
 #
 #   scripts/measure-gate.sh [gates] [history]    both by default
 set -euo pipefail
