@@ -15,6 +15,7 @@ target_include_directories(aclnn_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/i
 
 add_library(aclnn_api OBJECT
   api/arguments.cpp
+  api/array.cpp
   api/dtype.cpp
   api/error.cpp
   api/executor.cpp

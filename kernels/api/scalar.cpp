@@ -1,6 +1,6 @@
 #include "api/scalar.h"
 
-#include "aclnn/acl_meta.h"
+#include "aclnn/acl_values.h"
 #include "api/dtype.h"
 #include "api/error.h"
 #include "api/float_environment.h"
@@ -35,4 +35,14 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
 aclnnStatus aclDestroyScalar(const aclScalar* scalar) {
   delete scalar;
   return ACLNN_SUCCESS;
+}
+
+aclnnStatus aclGetScalarValue(const aclScalar* scalar, const void** value, aclDataType* dataType) {
+  return aclnn_call(__func__, [&] {
+    require_pointer(scalar, "scalar", ACLNN_ERR_PARAM_NULLPTR);
+    require_pointer(value, "value", ACLNN_ERR_PARAM_NULLPTR);
+    require_pointer(dataType, "dataType", ACLNN_ERR_PARAM_NULLPTR);
+    *value = scalar->bytes.data();
+    *dataType = scalar->dtype;
+  });
 }

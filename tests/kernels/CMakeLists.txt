@@ -15,7 +15,7 @@ target_compile_options(operator_suites PRIVATE -Og)
 opgauge_compile_by_folder(operator_suites)
 
 opgauge_add_test(kernels_test
-  SOURCES arguments_test.cpp cpu_targets.cpp executor_test.cpp runtime_test.cpp
+  SOURCES arguments_test.cpp array_test.cpp cpu_targets.cpp executor_test.cpp runtime_test.cpp
   LIBRARIES operator_suites aclnn_cpu ${CMAKE_DL_LIBS})
 
 add_test(NAME kernels.exports

@@ -85,4 +85,17 @@ TEST_F(FakeCann, EachLaunchUsesTheAddressesThatItWasQueuedWith) {
   for (void* allocation : memory) aclrtFree(allocation);
 }
 
+TEST_F(FakeCann, HasArraysAndLists) {
+  const aclIntArray* array = aclCreateIntArray(&kCount, 1);
+  const std::vector<const aclTensor*> members = {tensor_in(nullptr), tensor_in(nullptr)};
+  const aclTensorList* list = aclCreateTensorList(members.data(), members.size());
+  uint64_t size = 0;
+  EXPECT_EQ(aclGetIntArraySize(array, &size), 0);
+  EXPECT_EQ(size, 1);
+  EXPECT_EQ(aclGetTensorListSize(list, &size), 0);
+  EXPECT_EQ(size, 2);
+  EXPECT_EQ(aclDestroyIntArray(array), 0);
+  EXPECT_EQ(aclDestroyTensorList(list), 0);
+}
+
 }  // namespace

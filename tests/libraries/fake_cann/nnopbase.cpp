@@ -4,7 +4,9 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <span>
 #include <string>
+#include <type_traits>
 
 #include "libraries/fake_cann/device.h"
 #include "libraries/fake_cann/executor_cache.h"
@@ -33,6 +35,18 @@ aclnnStatus rebind(decltype(&aclSetTensorAddr) call, aclOpExecutor* executor, si
   return call(executor, index, tensor, fake_cann::lend_to_kernels(address));
 }
 
+// The key of an array is its values, and the key of a list is the keys of its members.
+template <class Array, class T>
+Array* create_array(Array* (*create)(const T*, uint64_t), const T* values, uint64_t size) {
+  Array* array = create(values, size);
+  if (array == nullptr) return nullptr;
+  using Key = std::conditional_t<std::is_integral_v<T>, int64_t, T>;
+  std::string key;
+  for (const T value : std::span(values, size)) key += fake_cann::key_of(Key{value});
+  fake_cann::set_key_of(array, key);
+  return array;
+}
+
 }  // namespace
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
@@ -56,6 +70,22 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
   fake_cann::set_key_of(scalar, fake_cann::key_of(int64_t{dataType}) + bytes);
   return scalar;
 }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types cannot be parenthesized.
+#define FORWARD_ARRAY(Name, Element)                                                             \
+  acl##Name* aclCreate##Name(Element const* value, uint64_t size) {                              \
+    return create_array(REAL(aclCreate##Name), value, size);                                     \
+  }                                                                                              \
+  aclnnStatus aclDestroy##Name(const acl##Name* array) { return REAL(aclDestroy##Name)(array); } \
+  aclnnStatus aclGet##Name##Size(const acl##Name* array, uint64_t* size) {                       \
+    return REAL(aclGet##Name##Size)(array, size);                                                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+FORWARD_ARRAY(IntArray, int64_t)
+FORWARD_ARRAY(BoolArray, bool)
+FORWARD_ARRAY(FloatArray, float)
+FORWARD_ARRAY(TensorList, const aclTensor*)
+FORWARD_ARRAY(ScalarList, const aclScalar*)
 
 aclnnStatus aclnnInit(const char* /*configPath*/) {
   fake_cann::load_packages("aclnnInit");
