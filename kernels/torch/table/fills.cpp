@@ -5,8 +5,8 @@
 namespace aclnn::pytorch {
 namespace {
 
-at::Tensor cast_to(at::Tensor& out, const at::Tensor& self, int64_t dtype) {
-  return out.defined() ? out.copy_(self) : self.to(torch_type(static_cast<aclDataType>(dtype)));
+at::Tensor cast_to(at::Tensor& out, const at::Tensor& self, aclDataType dtype) {
+  return out.defined() ? out.copy_(self) : self.to(torch_type(dtype));
 }
 
 }  // namespace

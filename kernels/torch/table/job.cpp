@@ -1,12 +1,13 @@
 // Every operator of the tables goes through both phases here.
-#include <ATen/ScalarOps.h>
+#include <ATen/ops/empty.h>
 #include <ATen/ops/ones.h>
+#include <c10/util/accumulate.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "api/executor.h"
+#include "torch/table/aliasing.h"
 #include "torch/table/operator.h"
 #include "torch/types.h"
 #include "torch/view.h"
@@ -21,154 +22,149 @@ class NoWarnings : c10::WarningHandler {
   c10::WarningUtils::WarningHandlerGuard guard_{this};
 };
 
-void require_not_null(const RawArgument& argument) {
-  if (argument.role == Role::kOptional) return;
-  std::visit(
-      [&]<class T>(T value) {
-        if constexpr (std::is_pointer_v<T>) {
-          require_pointer(value, argument.name, ACLNN_ERR_PARAM_NULLPTR);
-        }
-      },
-      argument.value);
+bool has_elements(const TensorLayout& layout) {
+  return layout.tensor.value != nullptr && require_valid_view(layout.tensor) > 0;
 }
 
-void require_known_dtype(const char* name, aclDataType dtype) {
-  if (size_of(dtype) != 0) return;
-  refuse(name, " has dtype ", name_of(dtype), ", which this library lacks");
+// An empty tensor may have no memory, so ATen makes one of its own.
+at::Tensor present(View& view, const TensorLayout& layout, c10::Device device) {
+  const at::ScalarType type = torch_type(layout.tensor->dtype);
+  if (!has_elements(layout)) return at::empty(layout.shape, at::TensorOptions(type).device(device));
+  return view.over(require_data(layout.tensor), layout.shape, layout.strides, type, device);
 }
 
-// A tensor has no value yet, because its address may change.
-Value capture(const RawArgument& argument) {
-  Value value;
-  if (const auto* integer = std::get_if<int64_t>(&argument.value)) value.scalar = *integer;
-  if (const auto* real = std::get_if<double>(&argument.value)) value.scalar = *real;
-  if (const auto* text = std::get_if<const char*>(&argument.value)) value.text = *text;
-  if (const auto* scalar = std::get_if<const aclScalar*>(&argument.value); scalar && *scalar) {
-    require_known_dtype(argument.name, (*scalar)->dtype);
-    value.scalar = torch_scalar(**scalar);
-    if (argument.role == Role::kNumber) {
-      value.tensor = at::native::wrapped_scalar_tensor(*value.scalar);
-    }
+void set_value(std::vector<Value>& values, const Input& input, at::Tensor tensor) {
+  Value& value = values[input.position];
+  if (input.is_member) {
+    value.members.push_back(std::move(tensor));
+  } else {
+    value.tensor = std::move(tensor);
   }
-  return value;
 }
 
-// The count runs from the first element to the last, gaps included.
-int64_t span_elements(const at::Tensor& tensor) {
-  int64_t last = 0;
-  for (int64_t dim = 0; dim < tensor.dim(); ++dim) {
-    last += (tensor.size(dim) - 1) * tensor.stride(dim);
+// A result may be a view of an input, which writing an output could change before it is copied.
+void write_results(Results& results, std::span<const at::Tensor> outputs) {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    at::Tensor& result = results[i];
+    const auto overlaps = [&](const at::Tensor& output) { return may_overlap(result, output); };
+    if (!outputs[i].defined() || result.is_same(outputs[i])) result.reset();
+    if (std::ranges::any_of(outputs, overlaps)) result = result.clone();
   }
-  return last + 1;
-}
-
-bool may_overlap(const at::Tensor& a, const at::Tensor& b) {
-  const auto begin = [](const at::Tensor& t) { return reinterpret_cast<uintptr_t>(t.data_ptr()); };
-  const auto end = [&](const at::Tensor& t) { return begin(t) + span_elements(t) * t.itemsize(); };
-  return begin(a) < end(b) && begin(b) < end(a);
-}
-
-// ATen cannot see that two views share memory, so an input that the output would overwrite is
-// copied. The copy keeps the strides, since ATen's vector and scalar loops may round differently.
-at::Tensor safe_from(const at::Tensor& out, const at::Tensor& input) {
-  if (!may_overlap(input, out)) return input;
-  if (input.data_ptr() == out.data_ptr() && input.dtype() == out.dtype() &&
-      input.sizes() == out.sizes() && input.strides() == out.strides()) {
-    return out;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!results[i].defined()) continue;
+    const bool same_shape = results[i].sizes() == outputs[i].sizes();
+    outputs[i].copy_(same_shape ? results[i] : results[i].reshape(outputs[i].sizes()));
   }
-  const at::Tensor span = input.as_strided({span_elements(input)}, {1});
-  return span.clone().as_strided(input.sizes(), input.strides());
 }
 
 class TableJob : public CustomJob {
  public:
-  TableJob(const Operator& op, std::span<const RawArgument> arguments) : kernel_(op.kernel) {
-    call_.values.reserve(arguments.size());
-    for (const RawArgument& argument : arguments) {
-      const auto* tensor = std::get_if<const aclTensor*>(&argument.value);
-      if (tensor != nullptr && *tensor != nullptr) add({argument.name, *tensor}, argument.role);
-      call_.values.push_back(capture(argument));
+  TableJob(const Operator& op, std::span<const RawArgument> arguments) : op_(op), call_(arguments) {
+    const Shapes shapes = op.shapes(call_);
+    for (size_t i = 0; i < call_.outputs.size(); ++i) fit_shape(call_.outputs[i], shapes[i]);
+    const TensorArgument first = call_.outputs.front().tensor;
+    out_type_ = first.value != nullptr ? torch_type(first->dtype) : at::kFloat;
+
+    // ATen may check no dtypes for empty tensors, but a reduction has errors that only they raise.
+    const Results results = dry_run(/*empty_size=*/2);
+    if (!op.is_elementwise && !std::ranges::all_of(call_.inputs, has_elements)) {
+      dry_run(/*empty_size=*/0);
     }
-    if (call_.out.value == nullptr) call_.out = call_.inputs.front().tensor;
-    const TensorArgument out = call_.out;
-    require_valid_output(out);
-    const at::DimVector shape = op.shape(call_);
-    if (!std::ranges::equal(shape, out->shape)) {
-      refuse(out.name, " has shape ", format_dims(out->shape), ", but the result has shape ",
-             format_dims(shape));
+    for (size_t i = 0; i < call_.outputs.size(); ++i) {
+      require_castable(results[i], call_.outputs[i].tensor);
     }
-    out_type_ = torch_type(out->dtype);
-    result_type_ = dry_run();
-    if (!c10::canCast(result_type_, out_type_)) {
-      refuse(out.name, " has dtype ", name_of(out->dtype), ", to which PyTorch's ",
-             c10::toString(result_type_), " result cannot be cast");
-    }
+    // Given an output of another dtype, some `_out` forms raise an error, and some compute in it.
+    offers_out_ =
+        first.value != nullptr && results[0].defined() && results[0].scalar_type() == out_type_;
   }
 
   bool has_tensor(const aclTensor* tensor) const override {
-    const auto is_tensor = [&](const Input& input) { return input.tensor.value == tensor; };
-    return tensor == call_.out.value || tensor == unused_ ||
-           std::ranges::any_of(call_.inputs, is_tensor);
+    const auto is_it = [&](const TensorLayout& layout) { return layout.tensor.value == tensor; };
+    return tensor == call_.unused || std::ranges::any_of(call_.inputs, is_it) ||
+           std::ranges::any_of(call_.outputs, is_it);
   }
 
   void run(device::Stream* stream) const override {
-    if (require_valid_view(call_.out) == 0) return;
+    if (std::ranges::none_of(call_.outputs, has_elements)) return;
     on_stream(stream, [&](c10::Device device) { run_on(device); });
   }
 
  private:
-  void add(TensorArgument tensor, Role role) {
-    require_known_dtype(tensor.name, tensor->dtype);
-    require_valid_view(tensor);
-    if (role == Role::kOutput) {
-      call_.out = tensor;
-    } else if (role == Role::kUnused) {
-      unused_ = tensor.value;
-    } else {
-      call_.inputs.push_back({.tensor = tensor,
-                              .position = call_.values.size(),
-                              .shape = {tensor->shape.begin(), tensor->shape.end()},
-                              .strides = {tensor->strides.begin(), tensor->strides.end()}});
+  void fit_shape(TensorLayout& output, const at::DimVector& shape) const {
+    if (output.tensor.value == nullptr || output.shape == shape) return;
+    // Some operators document rank 0 for a lone result and some shape (1), so both are taken.
+    const bool is_lone = output.shape.size() <= 1 && c10::multiply_integers(output.shape) == 1 &&
+                         std::ranges::all_of(shape, [](int64_t size) { return size == 1; });
+    if (op_.is_elementwise || !is_lone) {
+      refuse(output.tensor.name, " has shape ", format_dims(output.shape),
+             ", but the result has shape ", format_dims(shape));
     }
+    output.shape = shape;
+    output.strides.assign(shape.size(), 1);
   }
 
-  // This returns the result's dtype, or lets ATen raise its error. The small stand-ins keep the
+  static void require_castable(const at::Tensor& result, TensorArgument output) {
+    if (output.value == nullptr || !result.defined()) return;
+    if (c10::canCast(result.scalar_type(), torch_type(output->dtype))) return;
+    refuse(output.name, " has dtype ", name_of(output->dtype), ", to which PyTorch's ",
+           c10::toString(result.scalar_type()), " result cannot be cast");
+  }
+
+  // This finds the results' dtypes, or lets ATen raise its error. The small stand-ins keep the
   // ranks, which promotion depends on, and they broadcast along the same dimensions.
-  at::ScalarType dry_run() const {
+  Results dry_run(int64_t empty_size) const {
     std::vector<Value> values = call_.values;
     for (const Input& input : call_.inputs) {
       at::DimVector shape = input.shape;
-      for (int64_t& size : shape) size = size == 1 ? 1 : 2;
-      values[input.position].tensor = at::ones(shape, torch_type(input.tensor->dtype));
+      for (int64_t& size : shape) size = size == 0 ? empty_size : std::min<int64_t>(size, 2);
+      set_value(values, input, at::ones(shape, torch_type(input.tensor->dtype)));
     }
     at::Tensor no_out;
-    return kernel_(values.data(), no_out, out_type_).scalar_type();
+    return op_.kernel(values.data(), no_out, out_type_);
+  }
+
+  // An operator that is not elementwise always writes dense, aligned memory that no input shares.
+  // Its bits then depend on neither the output's address nor its strides.
+  at::Tensor kernel_out(const at::Tensor& out, bool overlaps_an_input) const {
+    if (!offers_out_) return {};
+    if (op_.is_elementwise || (!overlaps_an_input && out.is_contiguous() && is_aligned(out))) {
+      return out;
+    }
+    return at::empty(out.sizes(), out.options());
   }
 
   void run_on(c10::Device device) const {
-    thread_local View out_view;
-    thread_local std::array<View, kMaxInputs> input_views;
+    thread_local std::array<View, kMaxOutputs> output_views;
+    thread_local std::vector<View> input_views;
     const NoWarnings quiet;
-    at::Tensor out = out_view.over(require_data(call_.out), call_.out->shape, call_.out->strides,
-                                   out_type_, device);
-    std::vector<Value> values = call_.values;
-    size_t next_view = 0;
-    for (const auto& [tensor, position, shape, strides] : call_.inputs) {
-      View& view = input_views.at(next_view++);
-      values[position].tensor = safe_from(
-          out, view.over(require_data(tensor), shape, strides, torch_type(tensor->dtype), device));
+    std::array<at::Tensor, kMaxOutputs> outputs;
+    for (size_t i = 0; i < call_.outputs.size(); ++i) {
+      if (call_.outputs[i].tensor.value == nullptr) continue;
+      outputs[i] = present(output_views[i], call_.outputs[i], device);
     }
-    // Given an output of another dtype, some `_out` forms raise an error, and some compute in it.
-    at::Tensor direct_out = result_type_ == out_type_ ? out : at::Tensor();
-    const at::Tensor result = kernel_(values.data(), direct_out, out_type_);
-    if (!result.is_same(out)) out.copy_(result);
+
+    std::vector<Value> values = call_.values;
+    input_views.resize(std::max(input_views.size(), call_.inputs.size()));
+    bool overlaps_an_input = false;
+    for (size_t i = 0; i < call_.inputs.size(); ++i) {
+      at::Tensor input = present(input_views[i], call_.inputs[i], device);
+      if (op_.is_elementwise) {
+        input = safe_from(outputs[0], input);
+      } else if (may_overlap(outputs[0], input)) {
+        overlaps_an_input = true;
+      }
+      set_value(values, call_.inputs[i], std::move(input));
+    }
+
+    at::Tensor out = kernel_out(outputs[0], overlaps_an_input);
+    Results results = op_.kernel(values.data(), out, out_type_);
+    write_results(results, std::span(outputs).first(call_.outputs.size()));
   }
 
-  Kernel kernel_;
+  Operator op_;
   Call call_;
-  const aclTensor* unused_ = nullptr;
   at::ScalarType out_type_{};
-  at::ScalarType result_type_{};
+  bool offers_out_ = false;
 };
 
 std::unique_ptr<TableJob> make_table_job(const Operator& op,
@@ -191,13 +187,20 @@ std::unique_ptr<TableJob> make_table_job(const Operator& op,
 
 }  // namespace
 
+Shapes to_shapes(at::IntArrayRef shape) {
+  Shapes shapes;
+  for (at::DimVector& each : shapes) each.assign(shape.begin(), shape.end());
+  return shapes;
+}
+
+Results to_results(at::Tensor result) { return {std::move(result)}; }
+
 aclnnStatus plan_call(const char* entry_point, const Operator& op,
                       std::initializer_list<RawArgument> arguments, uint64_t* workspace_size,
                       aclOpExecutor** executor) {
   return aclnn_call(entry_point, [&] {
     require_pointer(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
     require_pointer(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
-    for (const RawArgument& argument : arguments) require_not_null(argument);
     publish(make_table_job(op, arguments), op.name, workspace_size, executor);
   });
 }

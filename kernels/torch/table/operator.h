@@ -1,72 +1,48 @@
-// An operator of the tables is an ATen expression, and a rule for the shape of its result.
+// An operator of the tables is an ATen expression, and a rule for the shapes of its results.
 #pragma once
 
 #include <ATen/core/Tensor.h>
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
-#include <span>
-#include <string>
-#include <variant>
-#include <vector>
+#include <tuple>
 
-#include "aclnn/acl_meta.h"
-#include "api/arguments.h"
+#include "torch/table/call.h"
 
 namespace aclnn::pytorch {
 
-enum class Role {
-  kRequired,
-  kOptional,  // It may be null.
-  kNumber,    // It is a scalar that ATen takes in the place of a tensor.
-  kOutput,
-  kUnused,  // It is a tensor that is neither read nor written.
-};
+constexpr size_t kMaxOutputs = 5;
 
-// This is one argument of an entry point, as the caller passed it.
-struct RawArgument {
-  const char* name;
-  Role role;
-  std::variant<const aclTensor*, const aclScalar*, const char*, int64_t, double> value;
-};
+// Both have an entry for each output, in the order of the signature. An undefined result leaves its
+// output unwritten.
+using Shapes = std::array<at::DimVector, kMaxOutputs>;
+using Results = std::array<at::Tensor, kMaxOutputs>;
 
-// This is one argument as ATen takes it. A null argument leaves every member empty.
-struct Value {
-  std::optional<at::Tensor> tensor;
-  std::optional<at::Scalar> scalar;
-  std::string text;
+// One shape stands for every output.
+Shapes to_shapes(at::IntArrayRef shape);
+inline Shapes to_shapes(Shapes shapes) { return shapes; }
 
-  at::Tensor widened() const {
-    return at::isReducedFloatingType(tensor->scalar_type()) ? tensor->to(at::kFloat) : *tensor;
-  }
-};
+Results to_results(at::Tensor result);
+inline Results to_results(Results results) { return results; }
+template <class... Tensors>
+Results to_results(const std::tuple<Tensors...>& results) {
+  return std::apply([](const auto&... result) { return Results{result...}; }, results);
+}
 
-// A shape rule may view an input with another shape than the caller gave it.
-struct Input {
-  TensorArgument tensor;
-  size_t position;  // This is its index in Call::values.
-  at::DimVector shape;
-  at::DimVector strides;
-};
+// A kernel returns the results. It may write the first into `out` if `out` is defined, which it is
+// only when it has that result's dtype. `out_type` is the dtype of the first output either way.
+using Kernel = Results (*)(const Value* values, at::Tensor& out, at::ScalarType out_type);
 
-// A call is what phase 1 keeps of the arguments.
-struct Call {
-  std::vector<Value> values;  // They are in the order of the signature.
-  std::vector<Input> inputs;  // The values of these are filled in for each run.
-  TensorArgument out;
-};
-
-// A kernel returns the result. It may write the result into `out` if `out` is defined, which it is
-// only when it has the result's dtype. `out_type` is the dtype of the caller's output either way.
-using Kernel = at::Tensor (*)(const Value* values, at::Tensor& out, at::ScalarType out_type);
-
-// A shape rule returns the shape of the result, or refuses the call.
-using ShapeRule = at::DimVector (*)(Call& call);
+// A shape rule returns the shapes of the results, or refuses the call. It must compare every size
+// that has to match, because the dry run sees each size above 1 as 2.
+using ShapeRule = Shapes (*)(Call& call);
 
 struct Operator {
   const char* name;
-  ShapeRule shape;
+  // An element of the result depends only on the inputs' elements at the same index.
+  bool is_elementwise;
+  ShapeRule shapes;
   Kernel kernel;
 };
 

@@ -1,5 +1,6 @@
 #include "torch/table/shapes.h"
 
+#include <ATen/ExpandUtils.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/range.h>
 #include <c10/util/accumulate.h>
@@ -28,23 +29,25 @@ int64_t aten_length(const Call& call, End kind) {
   const at::Scalar& start = *call.values[0].scalar;
   const at::Scalar& end = *call.values[1].scalar;
   const at::Scalar& step = *call.values[2].scalar;
-  const at::TensorOptions meta = at::TensorOptions(torch_type(call.out->dtype)).device(at::kMeta);
+  const at::TensorOptions meta =
+      at::TensorOptions(torch_type(call.outputs[0].tensor->dtype)).device(at::kMeta);
   return kind == End::kExcluded ? at::arange(start, end, step, meta).numel()
                                 : at::range(start, end, step, meta).numel();
 }
 
 at::DimVector sequence_shape(Call& call, End kind) {
+  const TensorArgument out = call.outputs[0].tensor;
   const auto is_floating = [&](int i) { return call.values[i].scalar->isFloatingPoint(); };
   const double start = call.values[0].scalar->toDouble();
   const double end = call.values[1].scalar->toDouble();
   const double step = call.values[2].scalar->toDouble();
   // ATen may count with an int64 division, which would trap in these two cases.
   if (step != 0 && std::abs((end - start) / step) > 0x1p62) refuse("the sequence is too long");
-  if (kind == End::kIncluded && kind_of(call.out->dtype) < Kind::kFloating && std::abs(step) < 1) {
-    refuse("step is 0 as ", name_of(call.out->dtype));
+  if (kind == End::kIncluded && kind_of(out->dtype) < Kind::kFloating && std::abs(step) < 1) {
+    refuse("step is 0 as ", name_of(out->dtype));
   }
   const int64_t length = aten_length(call, kind);
-  if (call.out->shape.size() != 1 || call.out->shape[0] == length) return {length};
+  if (out->shape.size() != 1 || out->shape[0] == length) return {length};
   if (!is_floating(0) && !is_floating(1) && !is_floating(2)) return {length};
 
   // The interface lets the caller count in fp32, while ATen counts in fp64. The terms do not depend
@@ -52,7 +55,7 @@ at::DimVector sequence_shape(Call& call, End kind) {
   const float steps =
       (static_cast<float>(end) - static_cast<float>(start)) / static_cast<float>(step);
   const double fp32_length = kind == End::kExcluded ? std::ceil(steps) : std::floor(steps) + 1.0;
-  if (fp32_length != static_cast<double>(call.out->shape[0])) return {length};
+  if (fp32_length != static_cast<double>(out->shape[0])) return {length};
   call.values[1].scalar = start + std::max(fp32_length - 0.5, 0.0) * step;
   return {aten_length(call, kind)};
 }
@@ -118,6 +121,28 @@ at::DimVector scale_shape(Call& call) {
     input.strides.resize(from_axis, 1);
   }
   return broadcast_shape(call);
+}
+
+void require_rank(const Value& tensor, size_t rank) {
+  if (tensor.is_null || tensor.shape.size() == rank) return;
+  refuse(tensor.name, " has rank ", tensor.shape.size(), ", but must have rank ", rank);
+}
+
+void require_shape(const Value& tensor, at::IntArrayRef shape) {
+  if (tensor.is_null || tensor.shape == shape) return;
+  refuse(tensor.name, " has shape ", format_dims(tensor.shape), ", but must have shape ",
+         format_dims(shape));
+}
+
+void require_broadcast_to(const Value& tensor, at::IntArrayRef shape) {
+  if (tensor.is_null || at::is_expandable_to(tensor.shape, shape)) return;
+  refuse(tensor.name, " has shape ", format_dims(tensor.shape), ", which does not broadcast to ",
+         format_dims(shape));
+}
+
+at::IntArrayRef common_shape(const Value& first, const Value& second) {
+  require_shape(second, first.shape);
+  return first.shape;
 }
 
 }  // namespace aclnn::pytorch

@@ -2,7 +2,7 @@ if(NOT TARGET aclnn_torch)
   return()
 endif()
 
-opgauge_add_test(torch_test SOURCES table_test.cpp torch_test.cpp
+opgauge_add_test(torch_test SOURCES general_test.cpp table_test.cpp torch_test.cpp
   LIBRARIES kernel_harness aclnn_torch)
 
 add_test(NAME torch.exports

@@ -2,14 +2,7 @@
 // and the handling of memory. The values are PyTorch's, so the results are exact ones.
 #include <gmock/gmock.h>
 
-#include "harness.h"
-
-// These operators have no public header.
-using In = const aclTensor*;
-using Constant = const aclScalar*;
-#define DECLARE(name, ...)                                                                       \
-  extern "C" aclnnStatus aclnn##name##GetWorkspaceSize(__VA_ARGS__, uint64_t*, aclOpExecutor**); \
-  extern "C" aclnnStatus aclnn##name(void*, uint64_t, aclOpExecutor*, aclrtStream)
+#include "table_calls.h"
 
 DECLARE(Add, In, In, Constant, aclTensor*);
 DECLARE(Arange, Constant, Constant, Constant, aclTensor*);
@@ -41,21 +34,6 @@ namespace {
 
 using testing::_;
 using testing::ElementsAre;
-
-Call bind_arguments(auto phase_1, decltype(&aclnnSinc) phase_2, const auto&... arguments) {
-  return {[=](uint64_t* size, aclOpExecutor** executor) {
-            return phase_1(arguments..., size, executor);
-          },
-          phase_2};
-}
-
-#define CALL(name, ...) bind_arguments(aclnn##name##GetWorkspaceSize, aclnn##name, __VA_ARGS__)
-
-testing::AssertionResult is_refused(const Call& call, const std::string& text) {
-  return failed_with(call.plan(), ACLNN_ERR_PARAM_INVALID, text);
-}
-
-Scalar integer(Number value) { return {ACL_INT64, value}; }
 
 TEST(TorchTable, BroadcastsStridedViewsAndKeepsTheGaps) {
   const Tensor self(ACL_FLOAT, {.shape = {2, 2}, .strides = {1, 2}}, {1, 2, 3, 4});
