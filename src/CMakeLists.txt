@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(Boost REQUIRED)
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -20,9 +21,10 @@ foreach(name csv ffi xxhash yaml)
 endforeach()
 
 file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp
-     golden/formula/*.cpp ops/*.cpp tensor/*.cpp)
+     golden/formula/*.cpp golden/tensor/*.cpp ops/*.cpp tensor/*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+list(FILTER numeric_sources EXCLUDE REGEX "/gemm.cpp$")
 
 # The operators' definitions, and the pages' styles and scripts, become string literals.
 file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/*
@@ -53,6 +55,27 @@ opgauge_compile_by_folder(opgauge_numeric)
 # Each operator family gives its parts the same names.
 file(GLOB op_sources golden/*.cpp)
 set_source_files_properties(${op_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Eigen chooses its instructions when it is compiled. Each build renames its namespace, so that the
+# linker cannot mix the code of two. It is header-only, so no BLAS of ours can stand in for a backend's.
+set(gemm_levels baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT OPGAUGE_SANITIZE)
+  list(APPEND gemm_levels v3 v4)
+  target_compile_definitions(opgauge_numeric PRIVATE OPGAUGE_HAS_X86_LEVELS)
+endif()
+foreach(level ${gemm_levels})
+  add_library(opgauge_gemm_${level} OBJECT golden/tensor/gemm.cpp)
+  target_include_directories(opgauge_gemm_${level} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(opgauge_gemm_${level} PRIVATE Eigen3::Eigen)
+  target_compile_definitions(opgauge_gemm_${level}
+    PRIVATE Eigen=Eigen_${level} OPGAUGE_ADD_PRODUCT=add_product_${level})
+  target_compile_options(opgauge_gemm_${level} PRIVATE -O2)
+  if(NOT level STREQUAL baseline)
+    target_compile_options(opgauge_gemm_${level} PRIVATE -march=x86-64-${level})
+  endif()
+  opgauge_skip_sanitizers(opgauge_gemm_${level})
+  list(APPEND sources $<TARGET_OBJECTS:opgauge_gemm_${level}>)
+endforeach()
 
 # The library has everything but main(), so that the tests can link it.
 add_library(opgauge_core STATIC ${sources})

@@ -75,22 +75,52 @@ aclScalar* make_scalar(const Api& api, const RawArgument& raw) {
   return scalar;
 }
 
+// The runtime needs such a call only for an operator that takes that kind of argument.
+template <class Object, class Item, class Destroy>
+std::unique_ptr<Object, Destroy> make_array(const char* name, Object* (*create)(const Item*, uint64_t),
+                                            Destroy destroy, const Item* items, size_t count) {
+  if (create == nullptr || destroy == nullptr) throw Refusal(std::string("the runtime lacks ") + name);
+  std::unique_ptr<Object, Destroy> array(create(items, count), destroy);
+  if (!array) throw Refusal(std::string(name) + " refused its items");
+  return array;
+}
+
+std::shared_ptr<void> make_array(const Api& api, const RawArgument& raw) {
+  const std::vector<int64_t> items = items_of_array(raw.text);
+  if (raw.argument->role == Role::kInts)
+    return make_array("aclCreateIntArray", api.aclCreateIntArray, api.aclDestroyIntArray, items.data(), items.size());
+  std::array<bool, kMostItems> flags{};
+  std::ranges::copy(items, flags.begin());
+  return make_array("aclCreateBoolArray", api.aclCreateBoolArray, api.aclDestroyBoolArray, flags.data(), items.size());
+}
+
 }  // namespace
 
 CallArguments::CallArguments(const Api& api, std::vector<RawArgument> arguments,
                              const std::vector<void*>& addresses)
     : api_(api), arguments_(std::move(arguments)) {
-  tensors_.reserve(arguments_.size());
+  owned_tensors_.reserve(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const RawArgument& raw = arguments_[i];
     const bool is_made = raw.argument->is_tensor() && !raw.is_null && !raw.same_object_as;
-    tensors_.emplace_back(is_made ? make_tensor(api, raw, addresses[i]) : nullptr,
-                          api.aclDestroyTensor);
+    tensors_.push_back(is_made ? make_tensor(api, raw, addresses[i]) : nullptr);
+    owned_tensors_.emplace_back(tensors_.back(), api.aclDestroyTensor);
+  }
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    if (argument(i).starts_a_list() && !arguments_[i].is_null) make_list(i);
   }
 }
 
+void CallArguments::make_list(size_t first) {
+  std::vector<const aclTensor*> members(&tensors_[first], &tensors_[first] + kMostMembers);
+  std::erase(members, nullptr);
+  lists_.emplace(first, make_array("aclCreateTensorList", api_.aclCreateTensorList,
+                                   api_.aclDestroyTensorList, members.data(), members.size()));
+  for (auto& member : std::span(owned_tensors_).subspan(first, kMostMembers)) std::ignore = member.release();
+}
+
 aclTensor* CallArguments::tensor(size_t i) const {
-  return tensors_[arguments_[i].same_object_as.value_or(i)].get();
+  return tensors_[arguments_[i].same_object_as.value_or(i)];
 }
 
 CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace_size,
@@ -98,22 +128,30 @@ CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace
   const auto bits_of = [](auto* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
   std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars;
   std::list<std::string> strings;
-  std::vector<ffi_type*> types(arguments_.size() + 2, &ffi_type_pointer);
-  std::vector<uint64_t> words(arguments_.size());
+  std::vector<std::shared_ptr<void>> arrays;
+  std::vector<ffi_type*> types;
+  std::vector<uint64_t> words;
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const RawArgument& raw = arguments_[i];
-    types[i] = ffi_type_of(*raw.argument);
-    if (raw.is_null || raw.argument->is_tensor()) {
-      words[i] = bits_of(tensor(i));
+    if (!raw.is_passed) continue;
+    types.push_back(ffi_type_of(*raw.argument));
+    uint64_t& word = words.emplace_back();
+    if (lists_.contains(i)) {
+      word = bits_of(lists_.at(i).get());
+    } else if (raw.is_null || raw.argument->is_tensor()) {
+      word = bits_of(tensor(i));
+    } else if (raw.argument->is_array()) {
+      word = bits_of(arrays.emplace_back(make_array(api_, raw)).get());
     } else if (raw.argument->role == Role::kScalar) {
-      words[i] = bits_of(scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar).get());
+      word = bits_of(scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar).get());
     } else if (raw.argument->role == Role::kString) {
-      words[i] = bits_of(strings.emplace_back(raw.text).data());
+      word = bits_of(strings.emplace_back(unescape_string(raw.text)).data());
     } else {
-      words[i] = encode(raw.argument->c_type, raw.value);
+      word = encode(raw.argument->c_type, raw.value);
     }
   }
   words.insert(words.end(), {bits_of(workspace_size), bits_of(executor)});
+  types.resize(words.size(), &ffi_type_pointer);
   return call_with(function, std::move(types), std::move(words));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -20,7 +21,7 @@ class CallArguments {
     double microseconds;  // The host's clock measures this.
   };
 
-  // This calls phase 1. The scalars and strings live only for this call, since the library must
+  // This calls phase 1. The scalars, arrays and strings live only for this call, since the library must
   // capture their values.
   Answer pass_to(void* function, uint64_t* workspace_size, aclOpExecutor** executor) const;
 
@@ -28,9 +29,14 @@ class CallArguments {
   aclTensor* tensor(size_t i) const;  // This is null for any other kind of argument.
 
  private:
+  void make_list(size_t first);
+
   const Api& api_;
   std::vector<RawArgument> arguments_;
-  std::vector<std::unique_ptr<aclTensor, decltype(Api::aclDestroyTensor)>> tensors_;
+  std::vector<std::unique_ptr<aclTensor, decltype(Api::aclDestroyTensor)>> owned_tensors_;
+  std::vector<aclTensor*> tensors_;
+  // A list owns its members.
+  std::map<size_t, std::unique_ptr<aclTensorList, decltype(Api::aclDestroyTensorList)>> lists_;
 };
 
 }  // namespace opgauge

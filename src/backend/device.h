@@ -43,6 +43,7 @@ class DeviceError : public std::runtime_error {
 class OutOfMemory : public std::runtime_error {
  public:
   OutOfMemory(double needed_bytes, std::optional<size_t> free_bytes);
+  using std::runtime_error::runtime_error;
 };
 
 // A Device is initialised, and has the stream that all work goes to. Its addresses are opaque.

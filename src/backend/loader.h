@@ -25,7 +25,8 @@ extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64
   X(aclrtGetSocName) X(aclrtGetMemInfo) X(aclrtGetDeviceSatMode) X(aclrtQueryEventStatus) \
   X(aclrtMemset) X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor) \
   X(aclSetInputTensorAddr) X(aclSetOutputTensorAddr) X(aclSetTensorAddr) X(aclnnInit) \
-  X(aclnnFinalize) X(aclrtGetDeviceInfo)
+  X(aclnnFinalize) X(aclrtGetDeviceInfo) X(aclCreateIntArray) X(aclDestroyIntArray) \
+  X(aclCreateBoolArray) X(aclDestroyBoolArray) X(aclCreateTensorList) X(aclDestroyTensorList)
 // clang-format on
 
 namespace opgauge {

@@ -11,6 +11,7 @@
 #include <exception>
 #include <future>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace opgauge {
@@ -52,6 +53,9 @@ size_t Pipeline::thread_count() {
 // An item takes less time than waking a thread does, so an idle thread only yields.
 void Pipeline::run(size_t count) const {
   std::fesetenv(FE_DFL_ENV);
+  // A stage that runs a pipeline of its own gets no help, since the other threads are taken.
+  static thread_local bool is_in_a_stage = false;
+  const bool is_nested = is_in_a_stage;
   struct Slot {
     std::atomic<bool> has_worked = false;
     std::exception_ptr error;
@@ -68,17 +72,19 @@ void Pipeline::run(size_t count) const {
       return std::this_thread::yield();
     }
     Slot& slot = slots[item % slots.size()];
+    const bool was_in_a_stage = std::exchange(is_in_a_stage, true);
     try {
       std::fesetenv(FE_DFL_ENV);
       call(work, item);
     } catch (...) {
       slot.error = std::current_exception();
     }
+    is_in_a_stage = was_in_a_stage;
     slot.has_worked = true;
   };
 
   Helpers helpers;
-  while (helpers.jobs.size() + 1 < std::min(thread_count(), count / 2)) {
+  while (!is_nested && helpers.jobs.size() + 1 < std::min(thread_count(), count / 2)) {
     helpers.start([&] {
       while (claimed < count && !helpers.must_stop) work_or_yield();
     });

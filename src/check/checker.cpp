@@ -11,9 +11,12 @@
 #include <vector>
 
 #include "backend/case_tensors.h"
+#include "base/text.h"
 #include "check/dump.h"
+#include "check/memory_limit.h"
 #include "check/output_checks.h"
 #include "check/second_call.h"
+#include "ops/probes.h"
 
 namespace opgauge {
 namespace {
@@ -22,6 +25,10 @@ using Scans = OutputChecks::Scans;
 
 constexpr const char* kOutOfOrder =
     "the output was still changing after the stream had passed the call";
+
+bool is_derived(Tolerance::Profile profile) {
+  return profile == Tolerance::Profile::kFormula || profile == Tolerance::Profile::kNative;
+}
 
 // This takes one case through its launches, and stops at the first launch that shows a failure.
 class CaseCheck {
@@ -43,7 +50,8 @@ class CaseCheck {
     try {
       check_both_executors(neighbour);
       if (!has_failed()) check_other_data();
-      if (!has_failed()) check_second_calls();
+      if (!has_failed() && options_.judges_values) check_probes();
+      if (!has_failed() && case_.op->is_deterministic) check_second_calls();
       // This ends with a call of the case itself, which the next case then finds in any cache.
       if (!has_failed() && options_.judges_values) check_other_addresses();
     } catch (const Refusal& refusal) {
@@ -86,14 +94,19 @@ class CaseCheck {
     // A stray write of the first filler's own bytes shows only now.
     if (failures_.empty()) check_guards(second);
     int64_t unwritten = 0;
+    std::vector<std::string> names;
     for (size_t i = 0; i < second.size(); ++i) {
-      if (second[i].digest != first_[i].digest)
-        unwritten += std::min(first_[i].still_filler, second[i].still_filler);
+      const int64_t count = std::min(first_[i].still_filler, second[i].still_filler);
+      if (count == 0 || second[i].digest == first_[i].digest) continue;
+      unwritten += count;
+      names.push_back(tensors_.outputs()[i]->argument->name);
     }
     if (unwritten > 0) {
-      fail({kUnwritten, fmt::format("{} of {} output elements were never written", unwritten,
-                                    case_.output_elements())});
+      fail({kUnwritten, fmt::format("{} of {} output elements were never written{}", unwritten,
+                                    case_.output_elements(), second.size() > 1 ? ", in " + join(names, " and ") : "")});
       are_only_unwritten_ = result_.accuracy && result_.accuracy->mismatches <= unwritten;
+    } else if (digest_of(second) != digest_of(first_) && !case_.op->is_deterministic) {
+      judge_again("in a second launch");
     } else if (digest_of(second) != digest_of(first_)) {
       fail({kUnrepeatable, "a second launch, by an executor that runs once, gave other bits"});
     }
@@ -120,6 +133,24 @@ class CaseCheck {
     if (!launch_in_order(repeated_, kFirstFiller))
       fail({kWrongStream, fmt::format("{}, {}", kOutOfOrder, kWhen)});
     result_.bits = {digest_of(first_), judge_varied_outputs(kWhen)};
+  }
+
+  // Only a derived bound follows the data, so no other tolerance is fair on a probe.
+  void check_probes() {
+    if (!is_derived(options_.tolerances.front().profile)) return;
+    for (const Variation probe : probes_of(case_)) {
+      tensors_.fill(kFirstFiller, case_.variation = probe);
+      launch(repeated_);
+      judge_again(describe_probe(probe));
+      check_guards(outputs_.scan(kFirstFiller), describe_probe(probe));
+      if (has_failed()) return;
+    }
+  }
+
+  void judge_again(std::string_view when) {
+    if (has_failed()) return;
+    if (const std::optional<Failure> failure = outputs_.find_wrong_values())
+      fail({failure->kind, fmt::format("{}, {}", failure->detail, when)});
   }
 
   void check_other_addresses() {
@@ -182,7 +213,7 @@ class CaseCheck {
   void expect_bits(PreparedCall& call, uint64_t digest, std::string_view when) {
     launch(call);
     const Scans scans = outputs_.scan(kFirstFiller);
-    if (digest_of(scans) != digest) fail(other_bits(when));
+    if (digest_of(scans) != digest) case_.op->is_deterministic ? fail(other_bits(when)) : judge_again(when);
     check_guards(scans, when);
   }
 
@@ -194,6 +225,10 @@ class CaseCheck {
     };
     for (size_t i = 0; i < scans.size(); ++i) {
       report(kGuard, tensors_.outputs()[i]->argument->name + " was written ", scans[i].stray_write);
+    }
+    for (const Operand& operand : case_.operands) {
+      if (operand.argument->role != Role::kScratch && (!operand.is_unspecified || operand.is_none() || operand.alias)) continue;
+      report(kGuard, operand.argument->name + " was written ", tensors_[operand].read([](const DeviceTensor::Block&) {}));
     }
     report(kInputChanged, "", tensors_.find_changed_input());
     report(kGuard, "the workspace was written ", workspace_.find_overrun());
@@ -237,6 +272,7 @@ class CaseCheck {
 
 CaseResult Checker::check(const Case& test_case, const CheckOptions& options,
                           const std::optional<Case>& neighbour) {
+  if (options.judges_values || !test_case.op->is_deterministic) require_golden_memory(test_case);
   return CaseCheck(backend_, reference_, stream_, test_case, options).run(neighbour);
 }
 

@@ -51,7 +51,6 @@ class TypedJudge final : public Judge {
   TypedJudge(const Case& test_case, const Operand& output, uint64_t seed, const GoldenModel& golden,
              const JudgeOptions& options)
       : case_(test_case),
-        golden_(golden),
         shape_(output.shape),
         output_(output.dtype),
         format_(format_of(is_integral(output_) ? DType::kFp32 : output_)),
@@ -60,6 +59,8 @@ class TypedJudge final : public Judge {
 
         scalars_are_finite_(std::ranges::all_of(test_case.operands, is_finite_or_a_tensor)),
         expectations_(test_case, seed, golden, output.view()),
+        golden_(expectations_.model()),
+        index_test_(golden_.index_test()),
         stats_(Pipeline::slot_count(), ErrorStats<Real>(overflow_of<Real>(output_))),
         scores_(Pipeline::slot_count()) {
     if (!is_integral(output_) && !test_case.op->is_exact) {
@@ -70,6 +71,7 @@ class TypedJudge final : public Judge {
   }
 
   void add(const DeviceTensor::Block& block) override {
+    const OwnWork own_work;
     static thread_local const auto results = std::make_unique<Values<Real>>();
     results->read(output_, block.bytes, block.count);
     auto& current = expectations_.at(block.position, block.count);
@@ -143,6 +145,13 @@ class TypedJudge final : public Judge {
   void fit_to(const Values<Real>& results, const ElementBlock<Real>& elements,
               ExpectedBlock<Real>& expected) const {
     choose_sides(elements.count, results.real(), expected);
+    for (size_t i = 0; i < elements.count && index_test_; ++i) {
+      const Real answer = results.real()[i];
+      if (expected.formula[i] == kUnjudged) continue;
+      const bool is_right = std::abs(answer) <= kMaxElements && answer == std::trunc(answer) &&
+                            index_test_(elements.index[i], static_cast<int64_t>(answer));
+      expected.set(i, {is_right ? answer : expected.real[i]});
+    }
     if (saturates_) excuse_what_is_not_finite(elements, expected);
   }
 
@@ -288,7 +297,6 @@ class TypedJudge final : public Judge {
   }
 
   const Case& case_;
-  const GoldenModel& golden_;
   const Shape& shape_;
   DType output_;
   FloatFormat format_;  // An integer output does not use the format.
@@ -298,6 +306,8 @@ class TypedJudge final : public Judge {
   bool scalars_are_finite_;
   std::optional<Limits> limits_;
   Expectations<Real> expectations_;
+  const GoldenModel& golden_;
+  GoldenModel::IndexTest index_test_;
   std::vector<ErrorStats<Real>> stats_;  // Each slot has its own stats and scores.
   std::vector<Scores> scores_;
 };

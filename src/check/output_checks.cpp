@@ -82,17 +82,31 @@ std::optional<Failure> OutputChecks::judge_varied(const Scans& first, Scans& sca
           return !may_vary;
         }));
     const bool is_steady = scans.back().steady_digest == first[scans.size() - 1].steady_digest;
-    if (failure || (is_steady && !varied.conclude(tensor).error)) continue;
+    if (failure) continue;
+    OptionalError error = varied.conclude(tensor).error;
     // A tolerance may limit a share or a mean, so only the whole output can fail it.
-    Grader whole = grader_for(*output);
-    tensor.read([&](const DeviceTensor::Block& block) { whole.add(block); });
-    if (const OptionalError error = whole.conclude(tensor).error) {
+    if (case_.op->is_elementwise && (error || !is_steady)) error = error_in(*output);
+    if (error) {
       failure = wrong_values(*output, fmt::format("{}, {}", *error, when));
-    } else if (!is_steady) {
+    } else if (!is_steady && case_.op->is_deterministic) {
       failure = other_bits(when);
     }
   }
   return failure;
+}
+
+OptionalError OutputChecks::error_in(const Operand& output) const {
+  const DeviceTensor& tensor = tensors_[output];
+  Grader grader = grader_for(output);
+  tensor.read([&](const DeviceTensor::Block& block) { grader.add(block); });
+  return grader.conclude(tensor).error;
+}
+
+std::optional<Failure> OutputChecks::find_wrong_values() const {
+  for (const Operand* output : tensors_.outputs()) {
+    if (const OptionalError error = error_in(*output)) return wrong_values(*output, *error);
+  }
+  return std::nullopt;
 }
 
 bool OutputChecks::still_holds_an_input() const {

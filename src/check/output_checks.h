@@ -32,6 +32,9 @@ class OutputChecks {
   std::optional<Failure> judge_varied(const Scans& first, Scans& scans,
                                       std::string_view when) const;
 
+  // This judges every element under the first tolerance.
+  std::optional<Failure> find_wrong_values() const;
+
   // In place there is no filler to show what was not written, so the unchanged blocks are judged.
   bool still_holds_an_input() const;
 
@@ -39,6 +42,7 @@ class OutputChecks {
   Grader grader_for(const Operand& output) const {
     return {context_, case_, output, tolerances_.first(1)};
   }
+  OptionalError error_in(const Operand& output) const;
   Failure wrong_values(const Operand& output, const std::string& error) const;
 
   CheckContext context_;

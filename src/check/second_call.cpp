@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "ops/input_data.h"
+#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {
@@ -11,7 +12,29 @@ namespace {
 // This is room for 32 elements of the widest type, and for what a kernel may write past them.
 constexpr size_t kBytesForATensor = 1024;
 
-Case unlike(Case test_case) {
+// With no size above 2, sizes that were equal still are, and most that were divisible are too.
+std::optional<Case> in_small(Case test_case) {
+  const int64_t most = element_count(test_case.first_tensor().shape) > 16 ? 2 : 1;
+  std::vector<Stated> stated;
+  for (Operand& operand : test_case.operands) {
+    for (int64_t& size : operand.shape) size = std::min(size, most);
+    operand.layout = {};
+    operand.alias.reset();
+    const Argument& argument = test_case.op->arguments[test_case.index_of(operand)];
+    stated.push_back({argument.is_tensor() ? std::optional(operand.shape) : std::nullopt,
+                      !argument.is_size() && find_rule(test_case.op->defaults, argument) == nullptr});
+    if (operand.argument->role == Role::kValue && !is_integral(argument.c_type))
+      operand.value = operand.passed_value() == 1 ? 0.5 : 1;
+  }
+  if (shape_inputs(test_case, stated) || shape_outputs(test_case)) return std::nullopt;
+  const auto fits = [](const Operand& operand) {
+    return element_count(operand.shape) * size_of(operand.dtype) <= kBytesForATensor / 2;
+  };
+  return std::ranges::all_of(test_case.operands, fits) ? std::optional(test_case) : std::nullopt;
+}
+
+std::optional<Case> unlike(Case test_case) {
+  if (!test_case.op->is_elementwise) return in_small(std::move(test_case));
   const int64_t elements = element_count(test_case.first_output().shape) == 16 ? 32 : 16;
   const size_t counts = counts_of(*test_case.op).size();
   const bool keeps_rank =
@@ -36,10 +59,11 @@ Case unlike(Case test_case) {
 
 SecondCall::SecondCall(const Backend& backend, const Case& model)
     : backend_(backend),
-      case_(unlike(model)),
       tensors_(backend.device(), (model.operands.size() + 1) * kBytesForATensor) {
   // An empty case proves no kernel, so the library may still refuse this one in phase 2.
-  if (!model.needs_a_kernel()) return;
+  std::optional<Case> small = model.needs_a_kernel() ? unlike(model) : std::nullopt;
+  if (!small) return;
+  case_ = std::move(*small);
   try {
     prepare();
   } catch (const Refusal&) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/names.h"
 #include "base/text.h"
@@ -15,18 +16,40 @@ constexpr int64_t kMaxOptions = 1'000'000;
 
 bool is_all(std::string_view text) { return is_same_name(text, "all"); }
 
+bool has_rule_for_first(const Op& op, Target dimension) {
+  const Rule* rule = find_rule(op.shapes, op.arguments[op.first_tensor]);
+  return rule != nullptr && rule->formula.reads(op.arguments[dimension.argument].name);
+}
+
 bool gives_size(const Op& op, Target target) {
   if (rules_of(op.family).terms_at_the_end && target == Target{*op.find("end"), Field::kValue})
     return true;
   return target == Target{op.first_tensor, Field::kShape} ||
-         op.arguments[target.argument].role == Role::kCount;
+         op.arguments[target.argument].role == Role::kCount ||
+         (op.arguments[target.argument].role == Role::kDimension && has_rule_for_first(op, target));
+}
+
+// Under an array, [1, 2] is one value, and [[1], [2]] is two.
+std::vector<Item> items_for(const Op& op, const BoundAxis& axis) {
+  const std::vector<Item>& items = axis.source->items;
+  const auto is_an_array = [](const Item& item) {
+    return item.text.find_first_of("[(:") != std::string::npos || is_same_name(item.text, "none") ||
+           is_same_name(item.text, "empty");
+  };
+  if (axis.target.field != Field::kValue || !op.arguments[axis.target.argument].is_array() ||
+      std::ranges::any_of(items, is_an_array)) {
+    return items;
+  }
+  Item whole = items.front();
+  for (const Item& item : std::span(items).subspan(1)) whole.text += ":" + item.text;
+  return {whole};
 }
 
 int64_t count_options(const Argument& argument, Field field, std::string_view text) {
   if (field == Field::kDtype) return is_all(text) ? std::ssize(argument.dtypes) : 1;
   if (field == Field::kShape) return count_shapes(text);
   if (field == Field::kData) return std::ssize(parse_data(text));
-  return argument.role == Role::kCount ? std::ssize(parse_sizes(text)) : 1;
+  return argument.is_size() ? std::ssize(parse_sizes(text)) : 1;
 }
 
 }  // namespace
@@ -45,11 +68,14 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
     }
   }
   // Two keys may say one thing, as `shape` and `steps` do. Then the nearer key overrides.
+  const auto is_dimension = [&](const BoundAxis& axis) {
+    return op.arguments[axis.target.argument].role == Role::kDimension;
+  };
   const auto is_overridden = [&](const BoundAxis& axis) {
     return std::ranges::any_of(all, [&](const BoundAxis& other) {
       return other.source->precedence > axis.source->precedence &&
              (other.target == axis.target ||
-              (gives_size(op, other.target) && gives_size(op, axis.target)));
+              (gives_size(op, other.target) && gives_size(op, axis.target) && !(is_dimension(other) && is_dimension(axis))));
     });
   };
   std::vector<BoundAxis> axes;
@@ -74,8 +100,15 @@ OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
   if (std::ranges::any_of(axes, [&](const BoundAxis& a) { return gives_size(op, a.target); })) {
     return std::nullopt;
   }
+  const auto is_dimension = [&](const BoundAxis& axis) {
+    return op.arguments[axis.target.argument].role == Role::kDimension;
+  };
+  const bool has_rule = find_rule(op.shapes, op.arguments[op.first_tensor]) != nullptr;
+  if (has_rule && std::ranges::any_of(axes, is_dimension)) return std::nullopt;
   if (rules_of(op.family).terms_at_the_end) return op.name + " needs a 'shape' or 'end'";
-  const auto counter = std::ranges::find(op.arguments, Role::kCount, &Argument::role);
+  const auto counter = std::ranges::find_if(op.arguments, [&](const Argument& argument) {
+    return argument.role == Role::kCount || (has_rule && argument.is_size());
+  });
   return op.name + " needs a 'shape'" +
          (counter == op.arguments.end() ? "" : " or " + quote(counter->name));
 }
@@ -88,7 +121,7 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
   const auto add_item = [&](std::string_view text) {
     switch (axis.target.field) {
       case Field::kValue:
-        if (argument.role != Role::kCount) return add(std::vector{parse_literal(argument, text)});
+        if (!argument.is_size()) return add(std::vector{parse_literal(argument, text)});
         for (const int64_t size : parse_sizes(text)) options_.emplace_back(Literal{Number(size)});
         return;
       case Field::kDtype:
@@ -104,12 +137,12 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
         return add(std::vector{lower(text)});
     }
   };
-  for (const Item& item : axis.source->items) parse_at(item.place, [&] { add_item(item.text); });
+  for (const Item& item : items_for(op, axis)) parse_at(item.place, [&] { add_item(item.text); });
 }
 
 int64_t Options::count(const Op& op, const BoundAxis& axis) {
   int64_t count = 0;
-  for (const Item& item : axis.source->items) {
+  for (const Item& item : items_for(op, axis)) {
     count += parse_at(item.place, [&] {
       return count_options(op.arguments[axis.target.argument], axis.target.field, item.text);
     });

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "config/battery_shapes.h"
 #include "config/case_builder.h"
-#include "ops/family_rules.h"
 #include "ops/other_values.h"
 
 namespace opgauge {
@@ -18,29 +18,17 @@ constexpr EnumNames<Part, 9> kParts{
     "part of the battery",
     {"types", "ranks", "layouts", "broadcasts", "lengths", "values", "misuse", "speed", "all"}};
 
-// A draft is a sweep as text. A later setting of a key replaces an earlier one.
-using Draft = std::map<std::string, std::string>;
-
-Draft operator+(Draft draft, const Draft& more) {
-  for (const auto& [key, text] : more) draft[key] = text;
-  return draft;
-}
-
 std::string as_list(const DTypes& dtypes) { return replace_all(names_of(dtypes), " ", ", "); }
 
 class Battery {
  public:
-  explicit Battery(const Op& op) : op_(op), first_(op.arguments[op.first_tensor]) {
+  explicit Battery(const Op& op) : op_(op), first_(op.arguments[op.first_tensor]), shapes_(op) {
     for (size_t i = 0; i < op.arguments.size(); ++i) {
       const Argument& argument = op.arguments[i];
+      if (is_rare(argument)) continue;
       if (argument.is_read()) inputs_.push_back(i);
       if (argument.is_read() || argument.is_written()) tensors_.push_back(i);
     }
-    const size_t counts = counts_of(op).size();
-    is_flat_ = counts == 1 || rules_of(op.family).terms_at_the_end.has_value();
-    needs_rows_ = counts > 1 || std::ranges::any_of(op.arguments, [](const Argument& argument) {
-                    return !argument.aligned_at.empty();
-                  });
   }
 
   std::vector<Draft> drafts(Part part) && {
@@ -55,6 +43,9 @@ class Battery {
   }
 
  private:
+  // The later members of a list are like the second.
+  static bool is_rare(const Argument& argument) { return argument.member > 1; }
+
   void add(const Draft& draft) {
     drafts_.push_back(
         Draft{{"op", op_.symbol}, {"dtype", name_of(default_dtype(op_))}, {"mode", "check"}} +
@@ -65,9 +56,7 @@ class Battery {
     for (const Draft& contrast : contrasts()) add(contrast + draft);
   }
   std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
-  std::string matrix(int rows, int columns) const {
-    return is_flat_ ? std::to_string(rows * columns) : fmt::format("{}x{}", rows, columns);
-  }
+  Draft matrix(int rows, int columns) const { return shapes_.matrix(rows, columns); }
 
   // Kernels move elements by their size, so one dtype of each size stands for the others.
   std::string one_of_each_size() const {
@@ -82,15 +71,14 @@ class Battery {
   }
 
   void add_types() {
-    add({{"dtype", "all"}, {"shapes", matrix(37, 29)}});
+    add(matrix(37, 29) + Draft{{"dtype", "all"}});
     for (size_t i = 0; i < op_.arguments.size(); ++i) {
       const Argument& argument = op_.arguments[i];
-      if (!argument.has_dtype() || i == op_.first_tensor) continue;
+      if (!argument.has_dtype() || i == op_.first_tensor || is_rare(argument)) continue;
       if (!op_.promotes && !argument.has_own_dtypes) continue;
       // These are the types that a Python number becomes.
       const bool is_free = !argument.is_tensor() && argument.dtypes.size() > 3;
-      add({{"dtype", "all"},
-           {"shapes", matrix(9, 7)},
+      add(matrix(9, 7) + Draft{{"dtype", "all"},
            {key(i, Field::kDtype), is_free ? "int64, fp32, fp64" : "all"}});
     }
   }
@@ -99,12 +87,16 @@ class Battery {
     const char* shapes =
         "scalar, 1, 5, 3x5, 2x3x5, 2x1x3x5, 2x3x1x2x5, 2x1x2x3x1x5, 2x1x2x1x3x2x3, "
         "2x2x1x2x1x3x2x3, 0, 0x3, 2x0x3";
-    add_with_each_contrast({{"shapes", is_flat_ ? "0, 1, 5" : shapes}});
+    add_with_each_contrast({{"shapes", shapes_.is_flat() ? "0, 1, 5" : shapes}});
+    if (op_.is_elementwise) return;
+    for (const Draft& sizes : shapes_.lengths("0")) add_with_each_contrast(sizes);
+    for (const Draft& setting : settings())
+      add(setting + Draft{{"shapes", "6x4, 3x4x6, 2x6x3x4, 2x4x1x3x5, 3x0, 0x4x6"}});
   }
 
   void add_layouts() {
-    const Draft base = {{"dtype", one_of_each_size()}, {"shapes", matrix(17, 33)}};
-    const std::string layouts = is_flat_ ? "strided, offset" : "transposed, strided, offset";
+    const Draft base = matrix(17, 33) + Draft{{"dtype", one_of_each_size()}};
+    const std::string layouts = shapes_.is_flat() ? "strided, offset" : "transposed, strided, offset";
     for (const size_t i : tensors_) add(base + Draft{{key(i, Field::kLayout), layouts}});
     for (const std::string& layout : split_list(layouts)) {
       Draft all = base;
@@ -113,7 +105,8 @@ class Battery {
       add_with_each_contrast(all);
     }
     for (const size_t i : tensors_) {
-      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor) continue;
+      // Where an element depends on others, nothing promises that it may overwrite them.
+      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor || !op_.is_elementwise) continue;
       for (const size_t input : inputs_)
         add(base + Draft{{key(i, Field::kAlias), op_.arguments[input].name}});
     }
@@ -123,6 +116,10 @@ class Battery {
     std::vector<size_t> free = inputs_;
     std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
     if (!op_.broadcasts || free.size() < 2) return;
+    if (!op_.is_elementwise) {
+      for (const Draft& draft : shapes_.broadcasts()) add(draft);
+      return;
+    }
     const auto shaped = [&](const char* usual, size_t odd_one, const char* its_shapes) {
       Draft draft;
       for (const size_t i : free)
@@ -138,27 +135,35 @@ class Battery {
 
   // These lengths lie round the widths of vectors, blocks and tiles.
   void add_lengths() {
-    const auto lengths = [&](const char* sizes) {
-      std::vector<std::string> shapes = split_list(sizes);
-      for (std::string& shape : shapes) shape.insert(0, needs_rows_ ? "3x" : "");
-      return Draft{{"shapes", join(shapes, ", ")}};
-    };
     const Draft each_size = {{"dtype", one_of_each_size()}};
-    add(lengths("1..70:1"));
-    add(lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097") + each_size);
-    add_with_each_contrast(lengths("2^16+1") + each_size);
-    add(contrasts().at(contrasts().size() > 1 ? 1 : 0) + lengths("2^20+3"));
+    const Draft changed = contrasts().at(contrasts().size() > 1 ? 1 : 0);
+    for (const Draft& sizes : shapes_.lengths("1..70:1")) add(sizes);
+    for (const Draft& sizes : shapes_.lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097"))
+      add(sizes + each_size);
+    for (const Draft& sizes : shapes_.lengths("2^16+1")) add_with_each_contrast(sizes + each_size);
+    for (const Draft& sizes : shapes_.lengths("2^20+3")) add(changed + sizes);
+    if (op_.is_elementwise) return;
+    // A kernel has paths of its own for rows that fill its vectors, and for many tiles.
+    for (const Draft& sizes : shapes_.lengths("256, 4096")) add_with_each_contrast(sizes + Draft{{"dtype", "all"}});
+    add_with_each_contrast(matrix(259, 515) + each_size);
   }
 
   void add_values() {
     for (const Draft& setting : settings()) {
-      const Draft base = setting + Draft{{"dtype", "all"}, {"shapes", matrix(48, 48)}};
+      const Draft base = setting + matrix(48, 48) + Draft{{"dtype", "all"}};
       // The length leaves a tail, which many kernels compute in another way.
-      add(base + Draft{{"shapes", matrix(47, 49)}});
+      add(base + matrix(47, 49));
       for (const char* data : {"special", "decades", "uniform(-1000..1000)"})
         add(base + filled_with(data));
     }
-    const Draft base = {{"dtype", "all"}, {"shapes", matrix(48, 48)}};
+    const Draft base = matrix(48, 48) + Draft{{"dtype", "all"}};
+    if (!op_.is_elementwise) {
+      // In a long row of special values, one NaN hides all the others.
+      for (const char* data : {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
+        add(base + matrix(47, 2) + filled_with(data));
+      for (const char* data : {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)", "uniform(-0.0001..0.0001)"})
+        add(base + matrix(5, 1000) + filled_with(data));
+    }
     for (const char* data : {"ties(1)", "uniform(-1..1)", "uniform(-100..100)", "decades(-20..20)"})
       add(base + filled_with(data));
     // Only an input that equals a threshold tells > from >=.
@@ -166,8 +171,8 @@ class Battery {
       add(base + filled_with("ties(" + format_number(threshold) + ")"));
     // Large operands meet small ones, so that many quotients of integers are whole.
     if (inputs_.size() > 1 && !first_.domain) {
-      add(base + filled_with("uniform(-100..100)") +
-          Draft{{"shapes", "96x96"}, {"data", "uniform(-5000..5000)"}});
+      add(base + filled_with("uniform(-100..100)") + matrix(96, 96) +
+          Draft{{"data", "uniform(-5000..5000)"}});
     }
     // An operator that copies a bool may copy a byte above 1 as it is.
     DTypes encoded = first_.dtypes;
@@ -179,7 +184,7 @@ class Battery {
       if (!encoded.empty()) add(setting + unusual);
     }
     if (inputs_.empty()) return;
-    add(filled_with("bits") + Draft{{"dtype", "fp16, bf16, fp32"}, {"shapes", "256x256"}});
+    add(filled_with("bits") + matrix(256, 256) + Draft{{"dtype", "fp16, bf16, fp32"}});
   }
 
   bool may_copy() const {
@@ -234,19 +239,17 @@ class Battery {
     return all;
   }
 
-  void add_misuse() { add({{"shapes", matrix(2, 3)}, {"misuse", "all"}}); }
+  void add_misuse() { add(matrix(2, 3) + Draft{{"misuse", "all"}}); }
 
   void add_speed() {
-    add({{"dtype", one_of_each_size()}, {"shapes", matrix(512, 512)}, {"mode", "both"}});
+    add(matrix(512, 512) + Draft{{"dtype", one_of_each_size()}, {"mode", "both"}});
   }
 
   const Op& op_;
   const Argument& first_;
+  BatteryShapes shapes_;
   std::vector<size_t> inputs_;
   std::vector<size_t> tensors_;
-  // A sequence has one axis. An identity matrix, and an input that is aligned to an axis, need two.
-  bool is_flat_ = false;
-  bool needs_rows_ = false;
   std::vector<Draft> drafts_;
 };
 

@@ -7,6 +7,7 @@
 #include "ops/contract.h"
 #include "ops/family_rules.h"
 #include "ops/promotion.h"
+#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {
@@ -25,7 +26,9 @@ class CaseBuilder {
 
   std::variant<Case, std::string> build() && {
     choose_values();
-    if (OptionalError error = choose_first_tensor()) return *error;
+    if (case_.outputs().empty()) return "the case has no output";
+    if (OptionalError error = op_.is_elementwise ? choose_first_tensor() : choose_all_shapes()) return *error;
+    case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(first().shape);
     // The dtype of an output follows from those of all the inputs.
     for (const bool is_output : {false, true}) {
       for (size_t i = 0; i < choices_.size(); ++i) {
@@ -37,7 +40,7 @@ class CaseBuilder {
     choose_data();
     std::ranges::stable_sort(notes_, {}, &Note::order);
     for (const Note& each : notes_) case_.id += each.text;
-    if (OptionalError error = shape_output()) return *error;
+    if (OptionalError error = op_.is_elementwise ? shape_output() : std::nullopt) return *error;
     for (const Operand& operand : case_.operands) {
       if (OptionalError error = check(operand)) return *error;
     }
@@ -65,22 +68,38 @@ class CaseBuilder {
 
   Operand& first() { return case_.operands[first_]; }
 
+  // A list is as long as the first list, unless the sweep or its definition says otherwise.
+  Literal usual_value(size_t i) const {
+    const Argument& argument = op_.arguments[i];
+    if (argument.member > 0) {
+      const Operand& start = case_.operands[i - argument.member];
+      return {.is_none = start.is_none() || argument.member >= start.value};
+    }
+    const auto first_list = std::ranges::find_if(op_.arguments, &Argument::starts_a_list);
+    const bool follows = argument.starts_a_list() && &argument != &*first_list &&
+                         std::ranges::any_of(op_.arguments, [](const Argument& a) {
+                           return a.starts_a_list() && a.is_written();
+                         });
+    return follows ? case_[first_list->name].literal() : argument.default_value;
+  }
+
   void choose_values() {
+    first().dtype = choices_[first_].dtype.value_or(default_dtype(op_));
+    const size_t output = case_.index_of(case_.first_output());
     for (size_t i = 0; i < choices_.size(); ++i) {
       const Argument& argument = op_.arguments[i];
-      Literal value = choices_[i].value.value_or(argument.default_value);
+      Literal value = argument.member == 0 && choices_[i].value ? *choices_[i].value : usual_value(i);
       // The argument that names the output's dtype follows that dtype, where a sweep gives only it.
-      const std::optional<DType> result = choices_[case_.index_of(case_.first_output())].dtype;
+      const std::optional<DType> result = choices_[output].dtype;
       if (argument.role == Role::kDtype && op_.result == ResultRule::kArgument &&
           !choices_[i].value && result) {
         value = parse_literal(argument, name_of(*result));
       }
-      case_.set_value(i, value);
+      case_.set_value(i, with_first_dtype(argument, value, first().dtype));
     }
   }
 
   OptionalError choose_first_tensor() {
-    first().dtype = choices_[first_].dtype.value_or(default_dtype(op_));
     const std::vector<size_t> counts = counts_of(op_);
     for (const size_t i : counts)
       first().shape.push_back(static_cast<int64_t>(case_.operands[i].value));
@@ -99,8 +118,39 @@ class CaseBuilder {
     if (rules_of(op_.family).terms_at_the_end) {
       if (OptionalError error = fit_range()) return error;
     }
-    case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(shape);
     return std::nullopt;
+  }
+
+  OptionalError choose_all_shapes() {
+    std::vector<Stated> stated;
+    for (size_t i = 0; i < choices_.size(); ++i) {
+      const bool takes_shape = op_.arguments[i].is_read() || i == first_;
+      stated.push_back({takes_shape ? choices_[i].shape : std::nullopt, choices_[i].value.has_value()});
+      // A formula may ask for the value of a scalar, as it is passed.
+      if (op_.arguments[i].role == Role::kScalar && !case_.operands[i].is_none())
+        case_.operands[i].dtype = choices_[i].dtype.value_or(usual_dtype_of(i));
+    }
+    if (OptionalError error = shape_inputs(case_, stated)) return error;
+    stated_ = shapes_to_state();
+    return shape_outputs(case_);
+  }
+
+  // The id states the first shape, and as few others as will bring the rest about.
+  std::vector<Stated> shapes_to_state() {
+    std::vector<Stated> stated;
+    for (const Argument& argument : op_.arguments)
+      stated.push_back({std::nullopt, argument.role != Role::kDimension});
+    for (size_t odd = first_; odd < stated.size();) {
+      stated[odd].shape = case_.operands[odd].shape;
+      Case replayed = case_;
+      const bool fails = shape_inputs(replayed, stated).has_value();
+      const auto differs = [&](size_t i) {
+        return case_.operands[i].argument->is_read() && !stated[i].shape &&
+               (fails || replayed.operands[i].shape != case_.operands[i].shape);
+      };
+      for (odd = 0; odd < stated.size() && !differs(odd);) ++odd;
+    }
+    return stated;
   }
 
   // The end of a stepped range follows from the shape, or the shape from the end. Libraries count
@@ -129,7 +179,7 @@ class CaseBuilder {
     const std::optional<std::string>& name = choices_[i].alias;
     if (!name || name == "none") return std::nullopt;
     const std::optional<size_t> input = find_input(op_, *name);
-    if (!input) return fmt::format("there is no input tensor {} to alias", quote(*name));
+    if (!input || case_.operands[*input].is_none()) return fmt::format("there is no input tensor {} to alias", quote(*name));
     if (std::ranges::count(case_.operands, input, &Operand::alias) > 0 ||
         op_.arguments[*input].is_written()) {
       return fmt::format("two outputs cannot share {}", op_.arguments[*input].name);
@@ -143,6 +193,7 @@ class CaseBuilder {
     const Operand& operand = case_.operands[i];
     const Argument& argument = *operand.argument;
     if (operand.alias) return case_.operands[*operand.alias].dtype;
+    if (argument.member > 0) return case_.operands[i - argument.member].dtype;
     if (argument.role == Role::kOutput) {
       const DType natural = natural_dtype(case_, operand);
       const bool is_fixed = argument.has_own_dtypes && !op_.promotes;
@@ -164,7 +215,8 @@ class CaseBuilder {
     const Choice& choice = choices_[i];
     Operand& operand = case_.operands[i];
     const Argument& declared = op_.arguments[i];
-    if (declared.has_value() || operand.is_none() != declared.default_value.is_none)
+    if (declared.has_value() || declared.starts_a_list() ||
+        (declared.member == 0 && operand.is_none() != declared.default_value.is_none))
       note({i, Field::kValue}, format_literal(declared, operand.literal()));
     if (operand.is_none()) return;
     if (i != first_ && declared.has_dtype()) {
@@ -172,7 +224,9 @@ class CaseBuilder {
       operand.dtype = choice.dtype.value_or(usual);
       if (operand.dtype != usual) note({i, Field::kDtype}, name_of(operand.dtype));
     }
-    if (i != first_ && declared.is_read()) {
+    if (i != first_ && !op_.is_elementwise) {
+      if (stated_[i].shape) note({i, Field::kShape}, format_shape(operand.shape));
+    } else if (i != first_ && declared.is_read()) {
       const Shape usual = usual_shape(operand);
       operand.shape = choice.shape.value_or(usual);
       if (operand.shape != usual) note({i, Field::kShape}, format_shape(operand.shape));
@@ -242,7 +296,7 @@ class CaseBuilder {
                          names_of(argument.dtypes));
     }
     const DType passed = argument.has_dtype() ? operand.dtype : argument.c_type;
-    if (argument.has_value() && is_integral(passed) && !holds(passed, operand.value)) {
+    if (argument.has_value() && !argument.is_array() && is_integral(passed) && !holds(passed, operand.value)) {
       return fmt::format("{} cannot hold {}", name_of(passed), format_number(operand.value));
     }
     if (!argument.is_tensor()) return std::nullopt;
@@ -269,6 +323,7 @@ class CaseBuilder {
     std::string text;
   };
   std::vector<Note> notes_;
+  std::vector<Stated> stated_;
   Case case_;
 };
 

@@ -21,7 +21,7 @@ bool has_field(const Op& op, Target target) {
   const Argument& argument = op.arguments[target.argument];
   switch (target.field) {
     case kValue:
-      return !argument.is_tensor() || argument.is_optional;
+      return !argument.is_tensor() || argument.is_optional || argument.starts_a_list();
     case kDtype:
       return argument.has_dtype();
     case kShape:
@@ -114,7 +114,8 @@ void Keys::add_arguments(const Op& op, bool as_plurals) {
         if (!key.targets.try_emplace(&op, Target{argument, field}).second) continue;
         key.takes_shapes |= field == kShape;
         key.takes_one_shape |= field == kShape && !as_plurals;
-        key.takes_sizes |= field == kShape || op.arguments[argument].role == Role::kCount;
+        key.takes_sizes |= field == kShape || op.arguments[argument].is_size();
+        key.takes_arrays |= field == kValue && op.arguments[argument].is_array();
       }
     }
   }
@@ -149,7 +150,7 @@ std::string advice_on_tolerance(std::string_view key) {
 }
 
 std::string key_for(const Op& op, Target target) {
-  if (target.argument == op.first_tensor) return kFields[target.field];
+  if (target.argument == op.first_tensor && target.field != kValue) return kFields[target.field];
   const std::string& name = op.arguments[target.argument].name;
   if (target.field != kValue) return name + "." + kFields[target.field];
   return is_reserved(name) ? "args." + name : name;

@@ -34,6 +34,7 @@ struct Key {
   bool takes_one_shape = false;
   // Shapes and counts are sizes, which have no fractions.
   bool takes_sizes = false;
+  bool takes_arrays = false;
   std::map<const Op*, Target> targets{};
 
   std::optional<Target> target_in(const Op& op) const;

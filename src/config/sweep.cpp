@@ -37,7 +37,7 @@ Axis make_axis(const Key& key, std::string_view text, const Place& place) {
   const bool is_one =
       key.takes_one_shape || (key.takes_shapes && plain.starts_with('(') && unwrap(plain));
   Axis axis{&key, {}, place};
-  if (is_one) {
+  if (is_one || (key.takes_arrays && unwrap(plain) && split_list(plain).empty())) {
     axis.items.push_back({std::move(plain), place});
   } else if (is_number_in_parentheses(plain)) {
     throw InputError(place, fmt::format("{} under {} may be a negative number; write it without "
@@ -51,6 +51,7 @@ Axis make_axis(const Key& key, std::string_view text, const Place& place) {
 
 Axis make_axis(const Key& key, std::vector<Item> items, const Place& place) {
   for (Item& item : items) item.text = to_plain(item.text, item.place);
+  if (key.takes_arrays && items.empty()) items.push_back({"[]", place});
   if (!key.takes_one_shape) return {&key, std::move(items), place};
   std::string sizes;
   for (const Item& item : items) sizes.append(sizes.empty() ? "" : ", ").append(item.text);

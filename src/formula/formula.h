@@ -12,6 +12,7 @@
 #include "base/numbers.h"
 #include "formula/primitive.h"
 #include "tensor/dtype.h"
+#include "tensor/layout.h"
 
 // A formula says what an operator computes, in NumPy's spelling. See docs/formulas.md.
 namespace opgauge {
@@ -27,10 +28,16 @@ class FormulaError : public ParseError {
   size_t offset;
 };
 
-// A Step is one operation. Its operands are the indexes of earlier steps.
+// The formula is sound, but does not fit the shapes or the axes of one case.
+class ShapeError : public FormulaError {
+ public:
+  using FormulaError::FormulaError;
+};
+
+// A Step is one operation. Its operands and then its parameters are the indexes of earlier steps.
 struct Step {
   Primitive primitive = Primitive::kConstant;
-  std::array<size_t, 3> operands{};
+  std::array<size_t, 4> operands{};
   Number constant = 0;
   // Only a constant has its kind before the formula is bound to a case.
   Kind kind = Kind::kBool;
@@ -38,7 +45,16 @@ struct Step {
   std::string text{};  // kIsText compares the argument with this text.
   size_t offset = 0;
 
+  // A Program of whole tensors fills these in. The view has the shape of the result, and for a step
+  // that rearranges, also the place of each element in the row-major operand. A last parameter that
+  // is no axis is then in `constant` or `text`.
+  View view{};
+  std::vector<size_t> axes{};
+
   std::span<const size_t> inputs() const { return {operands.data(), info_of(primitive).operands}; }
+  std::span<const size_t> parameters() const {
+    return std::span(operands).subspan(info_of(primitive).operands, info_of(primitive).parameters);
+  }
 };
 
 struct Formula {
@@ -48,6 +64,7 @@ struct Formula {
   std::map<std::string, size_t> results{};
 
   bool reads(std::string_view argument) const;
+  bool is_elementwise() const;
 };
 
 // These are the names that a formula may use.

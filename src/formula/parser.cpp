@@ -6,17 +6,16 @@
 #include <cstdlib>
 #include <numbers>
 #include <optional>
-#include <tuple>
+#include <utility>
 
 #include "base/names.h"
 #include "base/text.h"
 #include "formula/formula.h"
+#include "formula/step_writer.h"
 #include "formula/tokens.h"
 
 namespace opgauge {
 namespace {
-
-using Variables = std::map<std::string, size_t, std::less<>>;
 
 // An infix operator is a call of a function. A higher level binds more tightly.
 struct Infix {
@@ -35,7 +34,7 @@ constexpr auto kInfixes = std::to_array<Infix>({
     {"|", "bitwise_or", 5}, {"^", "bitwise_xor", 6}, {"&", "bitwise_and", 7},
     {"<<", "left_shift", 8}, {">>", "right_shift", 8}, {"+", "add", 9}, {"-", "subtract", 9},
     {"*", "multiply", 10}, {"/", "divide", 10}, {"//", "floor_divide", 10}, {"%", "remainder", 10},
-    {"**", "power", 12}});
+    {"@", "matmul", 10}, {"**", "power", 12}});
 // clang-format on
 
 bool has(const std::vector<std::string>& names, std::string_view name) {
@@ -43,14 +42,18 @@ bool has(const std::vector<std::string>& names, std::string_view name) {
 }
 
 bool is_keyword(std::string_view name) {
-  return has({"and", "or", "not", "if", "else", "is"}, name);
+  return has({"and", "or", "not", "if", "else", "is", "assert"}, name);
 }
 
-std::string_view without_module(std::string_view name) {
-  for (const std::string_view module : {"np.", "numpy.", "math.", "torch."}) {
-    if (name.starts_with(module)) return name.substr(module.size());
-  }
-  return name;
+bool is_module(std::string_view name) { return has({"np", "numpy", "math", "torch"}, name); }
+
+// This gives a formula of `a`.
+std::string_view attribute_body(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> bodies = {
+      {"T", "transpose(a)"},      {"mT", "swapaxes(a, -1, -2)"}, {"shape", "_shape(a)"},
+      {"ndim", "len(_shape(a))"}, {"size", "size(a)"},           {"real", "real(a)"},
+      {"imag", "imag(a)"}};
+  return bodies.contains(name) ? bodies.at(name) : "";
 }
 
 std::optional<Step> named_constant(std::string_view name) {
@@ -62,30 +65,26 @@ std::optional<Step> named_constant(std::string_view name) {
   if (name == "inf") return constant(HUGE_VALL, Kind::kFloating);
   if (name == "nan") return constant(NAN, Kind::kFloating);
   if (name == "True" || name == "False") return constant(name == "True" ? 1 : 0, Kind::kBool);
+  if (name == "None" || name == "newaxis") return Step{Primitive::kNone};
   if (name == "index") return Step{Primitive::kIndex};
   return std::nullopt;
 }
 
 class FormulaParser {
  public:
-  // The body of a composite function is parsed too, and its steps stand at `call_offset`.
   FormulaParser(std::string_view text, const FormulaNames& names, std::vector<Step>& steps,
                 Variables variables, std::optional<size_t> call_offset = {})
       : tokens_(tokenize(text)),
         names_(names),
-        steps_(steps),
+        writer_(steps, call_offset),
         variables_(std::move(variables)),
-        call_offset_(call_offset) {}
+        is_a_body_(call_offset.has_value()) {}
 
   std::map<std::string, size_t> read_lines(bool one_serves_all) {
     std::map<std::string, size_t> results;
     while (skip_line_ends()) {
       const Token first = peek();
-      if (first.type == Token::Type::kName && peek(1).text == "=") {
-        next_ += 2;
-        const std::string name(first.text);
-        const size_t step = variables_[name] = expression();
-        if (has(names_.outputs, name)) results[name] = step;
+      if (read_assertion() || read_assignment(results)) {
         require_end_of_line();
         continue;
       }
@@ -109,7 +108,7 @@ class FormulaParser {
     if (!take("if")) return value;
     const size_t condition = operation(1);
     require("else");
-    return call(word, "where", {condition, value, nested([&] { return expression(); })});
+    return call(word, "where", {condition, value, inner_expression()});
   }
 
  private:
@@ -127,7 +126,7 @@ class FormulaParser {
   }
 
   [[noreturn]] void fail(const Token& token, const std::string& cause) const {
-    throw FormulaError(call_offset_.value_or(token.offset), cause);
+    writer_.fail(token.offset, cause);
   }
   [[noreturn]] void expected(const std::string& what) const {
     const bool has_ended = peek().type >= Token::Type::kEndOfLine;
@@ -150,20 +149,44 @@ class FormulaParser {
     return step;
   }
 
-  // A step that is already there is used again.
-  size_t add(const Token& token, Step step) {
-    const auto identity = [](const Step& s) {
-      return std::tie(s.primitive, s.operands, s.constant, s.kind, s.argument, s.text);
-    };
-    for (size_t i = 0; i < steps_.size(); ++i) {
-      const bool has_same_sign = std::signbit(steps_[i].constant) == std::signbit(step.constant);
-      if (has_same_sign && identity(steps_[i]) == identity(step)) return i;
+  size_t add(const Token& token, Step step) { return writer_.add(token.offset, std::move(step)); }
+  size_t call(const Token& token, std::string_view name, const std::vector<size_t>& operands) {
+    return writer_.call(token.offset, name, operands);
+  }
+  size_t inner_expression() {
+    return nested([&] { return expression(); });
+  }
+
+  bool read_assertion() {
+    const Token word = peek();
+    if (!take("assert")) return false;
+    const char* start = peek().text.data();
+    const size_t condition = expression();
+    const std::string_view last = tokens_[next_ - 1].text;
+    add(word, {Primitive::kAssert, {condition}, 0, {}, {}, {start, last.data() + last.size()}});
+    return true;
+  }
+
+  // Several names take the items of a tuple, or the parts of a tensor along its first axis.
+  bool read_assignment(std::map<std::string, size_t>& results) {
+    size_t count = 0;
+    while (peek(2 * count).type == Token::Type::kName && peek(2 * count + 1).text == ",") ++count;
+    if (peek(2 * count).type != Token::Type::kName || peek(2 * count + 1).text != "=") return false;
+    const Token first = peek();
+    const size_t start = std::exchange(next_, next_ + 2 * ++count);
+    const size_t value = expression();
+    if (count > 1) {
+      const size_t fits = writer_.expand(first.offset, fmt::format("len(a) == {}", count), value);
+      add(first, {Primitive::kAssert, {fits}, 0, {}, {}, fmt::format("{} parts", count)});
     }
-    if (steps_.size() >= kMaxFormulaSteps)
-      fail(token, fmt::format("the formula has over {} steps", kMaxFormulaSteps));
-    step.offset = call_offset_.value_or(token.offset);
-    steps_.push_back(std::move(step));
-    return steps_.size() - 1;
+    for (size_t i = 0; i < count; ++i) {
+      const std::string name(tokens_[start + 2 * i].text);
+      const size_t step = variables_[name] =
+          count == 1 ? value
+                     : add(first, {Primitive::kSubscript, {value, writer_.integer(first.offset, i)}});
+      if (has(names_.outputs, name)) results[name] = step;
+    }
+    return true;
   }
 
   // This reads operations of this level or higher. As in Python, a < b < c compares both pairs.
@@ -194,25 +217,85 @@ class FormulaParser {
     if (level <= kNotLevel && take("not")) return call(token, "logical_not", {operand(kNotLevel)});
     if (take("-")) return call(token, "negative", {operand(kSignLevel)});
     if (take("~")) return call(token, "invert", {operand(kSignLevel)});
-    return take("+") ? operand(kSignLevel) : atom();
+    return take("+") ? operand(kSignLevel) : suffixed();
+  }
+
+  size_t suffixed() {
+    size_t value = atom();
+    while (true) {
+      const Token token = peek();
+      if (take("[")) {
+        value = add(token, {Primitive::kSubscript, {value, sequence(token, "]", false)}});
+      } else if (take(".")) {
+        value = member(value);
+      } else {
+        return value;
+      }
+    }
+  }
+
+  size_t member(size_t value) {
+    const Token name = peek();
+    if (name.type != Token::Type::kName) expected("a name");
+    ++next_;
+    if (take("(")) return function_call(name, {value});
+    if (attribute_body(name.text).empty())
+      fail(name, "a tensor has T, mT, shape, ndim and size, but no " + quote(name.text));
+    return writer_.expand(name.offset, attribute_body(name.text), value);
   }
 
   size_t atom() {
+    if (is_module(peek().text) && peek(1).text == ".") next_ += 2;
     const Token token = peek();
-    if (take("(")) {
-      const size_t inner = nested([&] { return expression(); });
-      require(")");
-      return inner;
+    if (take("(")) return sequence(token, ")", false);
+    if (take("[")) return sequence(token, "]", true);
+    if (take("...")) return add(token, {Primitive::kEllipsis});
+    if (token.type == Token::Type::kString) {
+      if (!is_a_body_ && (next_ < 2 || tokens_[next_ - 2].text != "tie"))
+        fail(token, "a string can only follow a string argument and == or !=");
+      ++next_;
+      return add(token, {.primitive = Primitive::kText, .text = unquoted(token)});
     }
-    if (token.type == Token::Type::kString)
-      fail(token, "a string can only follow a string argument and == or !=");
     const bool is_name = token.type == Token::Type::kName && !is_keyword(token.text);
     if (token.type != Token::Type::kNumber && !is_name) expected("a value");
     ++next_;
     if (token.type == Token::Type::kNumber) return number(token);
-    if (take("(")) return call(token, without_module(token.text), arguments());
+    if (take("(")) return function_call(token, {});
     if (take("is")) return test_for_none(token);
     return has(names_.strings, token.text) ? test_of_string(token) : variable(token);
+  }
+
+  static std::string unquoted(const Token& token) {
+    return std::string(token.text.substr(1, token.text.size() - 2));
+  }
+
+  // One item without a comma is only that item, unless the brackets make a list.
+  size_t sequence(const Token& opening, std::string_view closing, bool is_a_list) {
+    std::vector<size_t> items;
+    bool has_comma = false;
+    while (!take(closing)) {
+      items.push_back(closing == "]" ? slice_or_item() : inner_expression());
+      if (take(",")) {
+        has_comma = true;
+      } else if (peek().text != closing) {
+        expected(quote(closing));
+      }
+    }
+    return items.size() == 1 && !has_comma && !is_a_list ? items.front()
+                                                         : writer_.tuple(opening.offset, items);
+  }
+
+  size_t slice_or_item() {
+    const Token first = peek();
+    const auto part = [&] {
+      const bool is_blank = has({":", ",", "]"}, peek().text);
+      return is_blank ? add(first, {Primitive::kNone}) : inner_expression();
+    };
+    const size_t start = first.text == ":" ? part() : inner_expression();
+    if (!take(":")) return start;
+    const size_t stop = part();
+    const size_t stride = take(":") ? part() : add(first, {Primitive::kNone});
+    return add(first, {Primitive::kSlice, {start, stop, stride}});
   }
 
   size_t number(const Token& token) {
@@ -234,7 +317,7 @@ class FormulaParser {
     if (has(names_.numbers, name))
       return add(token, {.primitive = Primitive::kArgument, .argument = name});
     if (has(names_.outputs, name)) fail(token, quote(name) + " is an output, and has no value yet");
-    if (const std::optional<Step> step = named_constant(without_module(name)))
+    if (const std::optional<Step> step = named_constant(name))
       return add(token, *step);
     std::vector<std::string> known = names_.numbers;
     for (const auto& each : variables_) known.push_back(each.first);
@@ -245,9 +328,12 @@ class FormulaParser {
   size_t test_for_none(const Token& token) {
     const bool is_negated = take("not");
     require("None");
-    if (!has(names_.optional, token.text)) fail(token, quote(token.text) + " is not optional");
+    if (!is_a_body_ && !has(names_.optional, token.text))
+      fail(token, quote(token.text) + " is not optional");
     const size_t test =
-        add(token, {.primitive = Primitive::kIsNone, .argument = std::string(token.text)});
+        is_a_body_
+            ? call(token, "equal", {variable(token), add(token, {Primitive::kNone})})
+            : add(token, {.primitive = Primitive::kIsNone, .argument = std::string(token.text)});
     return is_negated ? call(token, "logical_not", {test}) : test;
   }
 
@@ -255,80 +341,56 @@ class FormulaParser {
     const bool is_negated = peek().text == "!=";
     if ((!is_negated && peek().text != "==") || peek(1).type != Token::Type::kString)
       fail(token, fmt::format("{0} is a string; test it as in {0} == 'text'", token.text));
-    const std::string_view text = peek(1).text;
+    const std::string text = unquoted(peek(1));
     next_ += 2;
     const size_t test = add(token, {.primitive = Primitive::kIsText,
                                     .argument = std::string(token.text),
-                                    .text = std::string(text.substr(1, text.size() - 2))});
+                                    .text = text});
     return is_negated ? call(token, "logical_not", {test}) : test;
   }
 
-  std::vector<size_t> arguments() {
-    const Token function = tokens_[next_ - 2];
-    require_known(function, without_module(function.text));
-    std::vector<size_t> operands;
+  // A method has its first operand already.
+  size_t function_call(const Token& function, std::vector<size_t> operands) {
+    writer_.require_function(function.offset, function.text);
+    const bool is_a_method = !operands.empty();
+    std::vector<StepWriter::Keyword> keywords;
     while (!take(")")) {
-      if (peek(1).text == "=") fail(peek(), "functions take their operands by position");
-      operands.push_back(nested([&] { return expression(); }));
+      const Token first = peek();
+      const bool is_named = first.type == Token::Type::kName && peek(1).text == "=";
+      if (is_named) next_ += 2;
+      if (!is_named && !keywords.empty()) expected("a keyword");
+      const size_t step = inner_expression();
+      is_named ? keywords.push_back({first.text, step, first.offset}) : operands.push_back(step);
       if (peek().text != ")" && !take(",")) expected("',' or ')'");
     }
-    return operands;
-  }
-
-  void require_known(const Token& token, std::string_view name) const {
-    if (!name.empty() && (find_primitive(name) || find_composite(name) != nullptr)) return;
-    if (name == "min" || name == "max")
-      fail(token, fmt::format("in NumPy, {0} reduces a tensor; write {0}imum(a, b)", name));
-    if (has({"sum", "mean", "prod", "var", "std", "cumsum", "argmax", "argmin"}, name))
-      fail(token, "a formula is elementwise, so it has no " + quote(name));
-    fail(token, unknown_name("function", name, function_names()).what());
-  }
-
-  size_t call(const Token& token, std::string_view name, const std::vector<size_t>& operands) {
-    const std::optional<Primitive> primitive = find_primitive(name);
-    const Composite* composite = primitive ? nullptr : find_composite(name);
-    const size_t wanted = primitive ? info_of(*primitive).operands : composite->operands;
-    if (operands.size() != wanted) {
-      fail(token, fmt::format("{} takes {}, not {}", name,
-                              counted(static_cast<int64_t>(wanted), "operand"), operands.size()));
+    // In Python max(x, 0) is the larger of two values, and in NumPy it reduces axis 0.
+    if (has({"min", "max"}, function.text) && !is_a_method && operands.size() > 1) {
+      fail(function, fmt::format("in NumPy, {0} reduces a tensor; write {0}imum(a, b), or {0}(a, "
+                                 "axis=b)",
+                                 function.text));
     }
-    if (primitive) return apply(token, *primitive, operands);
-    Variables parameters;
-    for (size_t i = 0; i < wanted; ++i) parameters[{static_cast<char>('a' + i)}] = operands[i];
-    return FormulaParser(composite->body, {}, steps_, std::move(parameters),
-                         call_offset_.value_or(token.offset))
-        .expression();
-  }
-
-  size_t apply(const Token& token, Primitive primitive, const std::vector<size_t>& operands) {
-    const Step last = steps_[operands.back()];
-    const bool ends_in_a_number = last.primitive == Primitive::kConstant && last.kind > Kind::kBool;
-    if (primitive == Primitive::kNegative && ends_in_a_number) {
-      const bool is_integer = last.kind == Kind::kInteger;
-      return add(token,
-                 {.constant = is_integer ? 0 - last.constant : -last.constant, .kind = last.kind});
-    }
-    // Kernels multiply for a square or a cube, which has a tighter bound than a power.
-    if (primitive == Primitive::kPower && ends_in_a_number && last.kind == Kind::kInteger &&
-        (last.constant == 2 || last.constant == 3)) {
-      const size_t square = call(token, "multiply", {operands[0], operands[0]});
-      return last.constant == 2 ? square : call(token, "multiply", {square, operands[0]});
-    }
-    Step step{primitive};
-    std::ranges::copy(operands, step.operands.begin());
-    return add(token, step);
+    return writer_.call(function.offset, function.text, operands, keywords);
   }
 
   std::vector<Token> tokens_;
   const FormulaNames& names_;
-  std::vector<Step>& steps_;
+  StepWriter writer_;
   Variables variables_;
-  std::optional<size_t> call_offset_;
+  bool is_a_body_;
   size_t next_ = 0;
   int depth_ = 0;
 };
 
 }  // namespace
+
+size_t parse_body(std::string_view text, std::vector<Step>& steps, Variables variables,
+                  size_t call_offset) {
+  return FormulaParser(text, {}, steps, std::move(variables), call_offset).expression();
+}
+
+bool Formula::is_elementwise() const {
+  return std::ranges::all_of(steps, opgauge::is_elementwise, &Step::primitive);
+}
 
 bool Formula::reads(std::string_view argument) const {
   return std::ranges::count(steps, argument, &Step::argument) > 0;

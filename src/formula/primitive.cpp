@@ -15,7 +15,8 @@ constexpr auto kPrimitives = std::to_array<PrimitiveInfo>({
     {P::kIndex, "", 0, T::kLeaf},
     {P::kIsNone, "", 0, T::kLeaf},
     {P::kIsText, "", 0, T::kLeaf},
-    {P::kConvert, "", 1, T::kFloating},
+    {P::kConvert, "_float", 1, T::kFloating, true},
+    {P::kMaybeRound, "_maybe_round", 1, T::kFloating},
     {P::kAdd, "add", 2, T::kArithmetic, true},
     {P::kSubtract, "subtract", 2, T::kArithmetic, true},
     {P::kMultiply, "multiply", 2, T::kArithmetic, true},
@@ -81,8 +82,42 @@ constexpr auto kPrimitives = std::to_array<PrimitiveInfo>({
     {P::kErfinv, "erfinv", 1, T::kFloating},
     {P::kLgamma, "lgamma", 1, T::kFloating},
     {P::kDigamma, "digamma", 1, T::kFloating},
+    {P::kSum, "_sum", 1, T::kArithmetic, true, 1},
+    {P::kProd, "_prod", 1, T::kArithmetic, true, 1},
+    {P::kMax, "_max", 1, T::kSelection, false, 1},
+    {P::kMin, "_min", 1, T::kSelection, false, 1},
+    {P::kSquaredDeviations, "_var", 1, T::kFloating, false, 1},
+    {P::kMedian, "_median", 1, T::kSelection, false, 2},
+    {P::kCumSum, "_cumsum", 1, T::kArithmetic, true, 2},
+    {P::kCumProd, "_cumprod", 1, T::kArithmetic, true, 2},
+    {P::kCumMax, "_cummax", 1, T::kSelection, false, 1},
+    {P::kCumMin, "_cummin", 1, T::kSelection, false, 1},
+    {P::kFind, "_find", 2, T::kPosition, false, 2},
+    {P::kMatmul, "_matmul", 2, T::kArithmetic, false, 1},
+    {P::kStack, "", 0, T::kLeaf},
+    {P::kReshape, "_reshape", 1, T::kSelection, true, 1},
+    {P::kTranspose, "_transpose", 1, T::kSelection, true, 1},
+    {P::kSwapAxes, "_swapaxes", 1, T::kSelection, true, 2},
+    {P::kSqueeze, "_squeeze", 1, T::kSelection, true, 1},
+    {P::kExpandDims, "_expand_dims", 1, T::kSelection, true, 1},
+    {P::kFlip, "_flip", 1, T::kSelection, true, 1},
+    {P::kBroadcast, "_broadcast_to", 1, T::kSelection, true, 1},
+    {P::kDiagonal, "_diagonal", 1, T::kSelection, true},
+    {P::kSplit, "_split", 1, T::kSelection, true, 2},
+    {P::kSubscript, "", 1, T::kSelection, true, 1},
+    {P::kNone, "", 0, T::kLeaf},
+    {P::kEllipsis, "", 0, T::kLeaf},
+    {P::kText, "", 0, T::kLeaf},
+    {P::kEmptyTuple, "", 0, T::kLeaf},
+    {P::kAppend, "", 0, T::kLeaf, false, 2},
+    {P::kSlice, "", 0, T::kLeaf, false, 3},
+    {P::kShape, "_shape", 0, T::kLeaf, false, 1},
+    {P::kSize, "_size", 0, T::kLeaf, false, 2},
+    {P::kLength, "_len", 0, T::kLeaf, false, 1},
+    {P::kRange, "_range", 0, T::kLeaf, false, 2},
+    {P::kAssert, "", 0, T::kLeaf, false, 1},
 });
-static_assert(kPrimitives.size() == static_cast<size_t>(P::kDigamma) + 1 &&
+static_assert(kPrimitives.size() == static_cast<size_t>(P::kAssert) + 1 &&
               std::ranges::is_sorted(kPrimitives, {}, &PrimitiveInfo::primitive));
 
 // Each body is the form that a careful kernel would use: no step overflows or cancels without need.
@@ -145,7 +180,7 @@ const Composite* find_composite(std::string_view name) {
 std::vector<std::string> function_names() {
   std::vector<std::string> names;
   for (const PrimitiveInfo& info : kPrimitives) {
-    if (!info.name.empty()) names.emplace_back(info.name);
+    if (!info.name.empty() && !info.name.starts_with('_')) names.emplace_back(info.name);
   }
   for (const Composite& composite : kComposites) names.emplace_back(composite.name);
   return names;

@@ -8,53 +8,11 @@
 namespace opgauge {
 namespace {
 
-using Known = std::optional<Number>;
-
-// This marks the steps that give a bool in every case. On these, & | and ~ are logical.
-std::vector<bool> tests_among(const std::vector<Step>& steps) {
-  using enum Primitive;
-  std::vector<bool> is_test;
-  for (const Step& step : steps) {
-    const Primitive primitive = step.primitive;
-    const bool joins_tests =
-        primitive >= kAnd && primitive <= kInvert &&
-        std::ranges::all_of(step.inputs(), [&](size_t i) -> bool { return is_test[i]; });
-    is_test.push_back(joins_tests || info_of(primitive).typing == Typing::kPredicate ||
-                      primitive == kIsNone || primitive == kIsText);
-  }
-  return is_test;
-}
-
-// This gives the value of a step that tests only constants and arguments passed by value.
-Known decide(const Step& step, const std::vector<Known>& known, bool is_test,
-             const std::function<ArgumentFacts(const std::string&)>& facts_of) {
-  using enum Primitive;
-  // As in Python, a literal is a double here. Otherwise no double would equal 0.1.
-  if (step.primitive == kConstant)
-    return step.kind == Kind::kFloating ? static_cast<double>(step.constant) : step.constant;
-  if (step.primitive == kArgument) return facts_of(step.argument).value;
-  if (step.primitive == kIsNone) return facts_of(step.argument).is_none;
-  if (step.primitive == kIsText) return facts_of(step.argument).text == step.text;
-  if (!is_test) return std::nullopt;
-  const Known a = known[step.operands[0]];
-  if (step.inputs().size() == 1)
-    return step.primitive == kInvert && a ? Known(*a == 0) : std::nullopt;
-  const Known b = known[step.operands[1]];
-  // As in Python, `a is None or a > 0` does not read a None.
-  if (step.primitive == kAnd && (a == 0 || b == 0)) return 0;
-  if (step.primitive == kOr && (a == 1 || b == 1)) return 1;
-  if (!a || !b) return std::nullopt;
-  if (step.primitive == kAnd || step.primitive == kOr) return a;
-  if (step.primitive == kLess) return *a < *b;
-  if (step.primitive == kLessEqual) return *a <= *b;
-  if (step.primitive == kEqual) return *a == *b;
-  return step.primitive == kNotEqual || step.primitive == kXor ? Known(*a != *b) : std::nullopt;
-}
-
 Kind kind_of_result(const Step& step, Kind highest) {
   const PrimitiveInfo& info = info_of(step.primitive);
   if (highest == Kind::kComplex && !info.takes_complex)
-    throw FormulaError(step.offset, fmt::format("{} does not take a complex value", info.name));
+    throw FormulaError(step.offset, fmt::format("{} does not take a complex value",
+                                                info.name.substr(info.name.starts_with('_'))));
   switch (info.typing) {
     case Typing::kLeaf:
     case Typing::kSelection:
@@ -69,6 +27,8 @@ Kind kind_of_result(const Step& step, Kind highest) {
       return std::min(highest, Kind::kFloating);
     case Typing::kComplex:
       return Kind::kComplex;
+    case Typing::kPosition:
+      return Kind::kInteger;
     case Typing::kBitwise:
       break;
   }
@@ -83,34 +43,74 @@ Kind kind_of_result(const Step& step, Kind highest) {
 
 }  // namespace
 
-Program::Program(const Formula& formula, const std::string& output,
-                 const std::function<ArgumentFacts(const std::string&)>& facts_of) {
-  const std::vector<Step>& all = formula.steps;
-  std::vector<Known> known;
-  known.reserve(all.size());
-  const std::vector<bool> is_test = tests_among(all);
-  for (size_t i = 0; i < all.size(); ++i)
-    known.push_back(decide(all[i], known, is_test[i], facts_of));
-
-  std::vector<std::optional<size_t>> kept(all.size());
+Program::Program(const Formula& formula, const std::string& output, const FactsOf& facts_of,
+                 bool has_shapes) {
+  Binder binder(formula, facts_of);
+  try {
+    binder.check_assertions();
+  } catch (const ShapeError& error) {
+    misfit_ = error.what();
+  }
+  std::vector<std::optional<size_t>> kept(formula.steps.size());
   const std::function<size_t(size_t)> keep = [&](size_t i) {
+    Step step = bind(binder, formula, i, has_shapes);
     if (kept[i]) return *kept[i];
-    Step step = all[i];
-    if (const Known condition = known[step.operands[0]];
-        step.primitive == Primitive::kWhere && condition) {
-      return kept[i].emplace(keep(step.operands[*condition != 0 ? 1 : 2]));
-    }
-    if (step.primitive == Primitive::kArgument && facts_of(step.argument).is_none) {
+    for (size_t k = 0; k < step.inputs().size(); ++k) step.operands[k] = keep(step.operands[k]);
+    return kept[i].emplace(append(std::move(step)));
+  };
+  keep(formula.results.at(output));
+  reject_empty_choices();
+}
+
+// The index moves on to the branch that the case takes.
+Step Program::bind(Binder& binder, const Formula& formula, size_t& index, bool has_shapes) {
+  using enum Primitive;
+  const auto size = [](Number value) { return Step{.constant = value, .kind = Kind::kInteger}; };
+  try {
+    const Step& step = formula.steps[index = binder.chosen(index)];
+    if (!has_shapes && step.primitive != kArgument && !binder.is_test(index)) return step;
+    const std::optional<Fixed>& fixed = binder.value(index);
+    if (fixed && fixed->is_none() && step.primitive == kArgument) {
+      // An assertion may be what forbids leaving the argument out.
+      if (misfit_) return size(1);
       throw FormulaError(step.offset,
                          fmt::format("{0} is optional; write a value for when it is left out, as "
                                      "in (0 if {0} is None else {0})",
                                      step.argument));
     }
-    if (known[i] && step.primitive > Primitive::kIndex) step = {.constant = *known[i]};
-    for (size_t k = 0; k < step.inputs().size(); ++k) step.operands[k] = keep(step.operands[k]);
-    return kept[i].emplace(append(std::move(step)));
-  };
-  keep(formula.results.at(output));
+    if (fixed && !fixed->is_number())
+      throw FormulaError(step.offset, "a tensor or a number belongs here");
+    if (fixed && binder.is_test(index)) return {.constant = fixed->number};
+    if (fixed && !is_elementwise(step.primitive)) return size(fixed->number);
+    return has_shapes ? binder.shaped(index) : step;
+  } catch (const ShapeError& error) {
+    // In an elementwise formula only a division by 0 fails here, and that is evaluated later.
+    if (!misfit_ && has_shapes) misfit_ = error.what();
+    const Step& step = formula.steps[index];
+    const bool is_of_a_shape =
+        step.primitive == kSubscript && formula.steps[step.operands[0]].primitive >= kNone;
+    return step.primitive >= kNone || is_of_a_shape ? size(1) : step;
+  }
+}
+
+// No element can be the largest of none. That does not matter if the result is empty too.
+void Program::reject_empty_choices() {
+  for (const Step& step : steps_) {
+    const bool chooses = is_reduction(step.primitive) &&
+                         info_of(step.primitive).typing == Typing::kSelection && !misfit_;
+    if (chooses && element_count(steps_[step.operands[0]].view.shape) == 0 &&
+        element_count(result().view.shape) > 0) {
+      misfit_ = "an empty axis has no element to choose";
+    }
+  }
+}
+
+int64_t Program::terms_of(const Step& step) const {
+  const Shape& shape = steps_[step.operands[0]].view.shape;
+  if (step.primitive == Primitive::kMatmul) return shape.back();
+  int64_t count = 1;
+  for (const size_t axis : step.axes) count *= shape[axis];
+  return count;
 }
 
 bool Program::reads_as_number(const std::string& argument) const {
@@ -125,7 +125,7 @@ void Program::assign_kinds(const std::function<Kind(const std::string&)>& kind_o
   std::vector<size_t> moved;
   for (Step& step : std::exchange(steps_, {})) {
     for (size_t k = 0; k < step.inputs().size(); ++k) step.operands[k] = moved[step.operands[k]];
-    if (step.primitive == Primitive::kArgument) step.kind = kind_of_argument(step.argument);
+    if (!step.argument.empty()) step.kind = kind_of_argument(step.argument);
     if (step.primitive == Primitive::kIndex) step.kind = Kind::kInteger;
     moved.push_back(step.inputs().empty() ? append(step) : append_typed(step));
   }
@@ -153,6 +153,10 @@ size_t Program::append_typed(Step step) {
   step.kind = kind_of_result(step, highest);
 
   size_t& first = step.operands[0];
+  // These two have nothing to round in such a value.
+  if (step.primitive == kConvert && highest >= Kind::kFloating) return first;
+  if (step.primitive == kMaybeRound && highest != Kind::kFloating) return first;
+  if (step.view.shape.empty() && is_elementwise(step.primitive)) step.view = steps_[first].view;
   if (step.primitive == kWhere && steps_[first].kind != Kind::kBool)
     first = append_typed({kNotEqual, {first, append({})}});
   // An uncertain bool is an interval, on which these forms work and the bitwise ones do not.
@@ -160,7 +164,7 @@ size_t Program::append_typed(Step step) {
     if (step.primitive == kAnd) step.primitive = kMinimum;
     if (step.primitive == kOr) step.primitive = kMaximum;
     if (step.primitive == kXor) step.primitive = kNotEqual;
-    if (step.primitive == kInvert) step = {kEqual, {first, append({})}};
+    if (step.primitive == kInvert) step = {.primitive = kEqual, .operands = {first, append({})}, .view = step.view};
   }
   // A library also converts an integer that it only compares with a float, or chooses instead of
   // one.

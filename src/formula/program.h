@@ -5,25 +5,20 @@
 #include <string>
 #include <vector>
 
-#include "formula/formula.h"
+#include "formula/binder.h"
 
 namespace opgauge {
-
-// These facts about an argument hold for a whole case, so they can decide a condition.
-struct ArgumentFacts {
-  bool is_none = false;
-  // Only an argument that is passed by value has these.
-  std::optional<Number> value{};
-  std::string text{};
-};
 
 // A Program has just the steps that one output of one case needs. The last step is the result.
 class Program {
  public:
   // This drops each branch that the facts rule out. It throws FormulaError if what is left reads an
-  // argument that is None.
-  Program(const Formula& formula, const std::string& output,
-          const std::function<ArgumentFacts(const std::string&)>& facts_of);
+  // argument that is None. With `has_shapes`, each step also gets its shape.
+  Program(const Formula& formula, const std::string& output, const FactsOf& facts_of,
+          bool has_shapes = false);
+
+  // This says why the formula does not fit the shapes. The steps can still be given their kinds.
+  const OptionalError& misfit() const { return misfit_; }
 
   // An argument that only serves as the condition of `where` is not read as a number.
   bool reads_as_number(const std::string& argument) const;
@@ -35,13 +30,22 @@ class Program {
   void cast_result(Kind kind);
 
   const std::vector<Step>& steps() const { return steps_; }
+  // This counts the terms in one result of a reduction, a scan or a matrix product.
+  int64_t terms_of(const Step& step) const;
+  // This looks through the steps that only rearrange elements.
+  const Step& source_of(const Step& step) const {
+    return is_view(step.primitive) ? source_of(steps_[step.operands[0]]) : step;
+  }
   const Step& result() const { return steps_.back(); }
 
  private:
+  Step bind(Binder& binder, const Formula& formula, size_t& index, bool has_shapes);
+  void reject_empty_choices();
   size_t append(Step step);
   size_t append_typed(Step step);
 
   std::vector<Step> steps_;
+  OptionalError misfit_;
 };
 
 }  // namespace opgauge

@@ -20,7 +20,7 @@ size_t word_length(std::string_view text, bool is_number) {
     const char c = text[length];
     const bool is_exponent_sign = is_number && (c == '-' || c == '+') &&
                                   lower(text[length - 1]) == (is_hexadecimal(text) ? 'p' : 'e');
-    if (!is_in_name(c) && c != '.' && !is_exponent_sign) break;
+    if (!is_in_name(c) && !(is_number && c == '.') && !is_exponent_sign) break;
   }
   return length;
 }
@@ -47,9 +47,8 @@ Token next_token(std::string_view text, size_t offset) {
   if (text.starts_with("&&") || text.starts_with("||") || c == '!')
     throw FormulaError(offset, "write 'and', 'or' and 'not', as in Python");
   if (c == '?') throw FormulaError(offset, "write a choice as where(condition, a, b)");
-  if (c == '@' || c == '[')
-    throw FormulaError(offset, "a formula is elementwise, so it has no " + quote({&c, 1}));
-  if (std::string_view("+-*/%&|^~<>=(),").find(c) != std::string_view::npos)
+  if (text.starts_with("...")) return token(kSymbol, 3);
+  if (std::string_view("+-*/%@&|^~<>=()[],:.").find(c) != std::string_view::npos)
     return token(kSymbol, 1);
   const size_t length = is_ascii(c) ? 1 : std::ranges::find_if(text, is_ascii) - text.begin();
   throw FormulaError(offset, "a formula cannot hold " + quote(text.substr(0, length)) +
@@ -68,7 +67,7 @@ std::vector<Token> tokenize(std::string_view text) {
     } else if (c == ' ' || c == '\t' || c == '\r' || (c == '\n' && open_parentheses > 0)) {
       ++at;
     } else {
-      open_parentheses += int{c == '('} - int{c == ')'};
+      open_parentheses += bracket_depth({&c, 1});
       at += tokens.emplace_back(next_token(text.substr(at), at)).text.size();
     }
   }

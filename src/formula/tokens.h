@@ -14,7 +14,7 @@ struct Token {
   size_t offset;
 };
 
-// A line ends at a semicolon, or at a line break outside parentheses. The last token is kEnd. This
+// A line ends at a semicolon, or at a line break outside brackets. The last token is kEnd. This
 // throws FormulaError.
 std::vector<Token> tokenize(std::string_view text);
 

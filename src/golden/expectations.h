@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/own_work.h"
 #include "golden/model.h"
 #include "ops/input_data.h"
 #include "tensor/indexer.h"
@@ -15,7 +16,13 @@ inline bool needs_long_double(const Case& test_case) {
   const auto is_a_long_integer = [](const Step& step) {
     return step.kind == Kind::kInteger && !holds(DType::kFp64, step.constant);
   };
+  // A sum or a product of integers is exact in 64 bits.
+  const auto widens = [&](const Step& step) {
+    return kind_of(test_case.first_tensor().dtype) == Kind::kInteger && !is_elementwise(step.primitive) &&
+           info_of(step.primitive).typing == Typing::kArithmetic;
+  };
   for (const Formula& formula : test_case.op->formulas) {
+    if (std::ranges::any_of(formula.steps, widens)) return true;
     if (std::ranges::any_of(formula.steps, is_a_long_integer)) return true;
   }
   return std::ranges::any_of(test_case.operands, [](const Operand& operand) {
@@ -39,7 +46,7 @@ class Expectations {
 
   // `walked` has the output's shape.
   Expectations(const Case& test_case, uint64_t seed, const GoldenModel& golden, const View& walked)
-      : golden_(golden), indexes_(walked, make_view(walked.shape, {})) {
+      : own_model_(model_along(golden, walked, seed)), golden_(own_model_ ? *own_model_ : golden), indexes_(walked, make_view(walked.shape, {})) {
     if (!golden.is_elementwise()) return;
     for (const Operand* operand : test_case.inputs()) {
       InputData data(test_case, *operand, seed);
@@ -53,22 +60,22 @@ class Expectations {
     }
   }
 
+  const GoldenModel& model() const { return golden_; }
+
   Block& at(int64_t position, size_t count) const {
+    const OwnWork own_work;
     static thread_local const auto scratch = std::make_unique<Block>();
     Block& block = *scratch;
     block.input_buffers.resize(std::max(block.input_buffers.size(), inputs_.size()));
     block.elements.inputs = std::span(block.input_buffers).first(inputs_.size());
     block.elements.count = count;
+    block.elements.position = position;
     const std::span indexes(block.elements.index.data(), count);
     for (size_t input = 0; input < inputs_.size(); ++input) {
       const auto& [data, keys] = inputs_[input];
       keys.fill(position, indexes);
       alignas(64) BlockBytes bytes;
-      data.generator.fill(indexes, bytes.data());
-      if (data.dtype == DType::kBool) {
-        // In an input, every byte but 0 means true.
-        for (std::byte& byte : std::span(bytes.data(), count)) byte = std::min(byte, std::byte{1});
-      }
+      data.fill_values(indexes, bytes.data());
       block.elements.inputs[input].read(data.dtype, bytes.data(), count);
     }
     indexes_.fill(position, indexes);
@@ -87,6 +94,12 @@ class Expectations {
   }
 
  private:
+  static std::unique_ptr<const GoldenModel> model_along(const GoldenModel& golden, const View& walked, uint64_t seed) {
+    const OwnWork own_work;
+    return golden.along(walked, seed);
+  }
+
+  std::unique_ptr<const GoldenModel> own_model_;
   const GoldenModel& golden_;
   Indexer indexes_;
   std::vector<std::pair<InputData, Indexer>> inputs_;

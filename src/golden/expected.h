@@ -86,6 +86,8 @@ struct ElementBlock {
   size_t count = 0;
   std::span<Values<Real>> inputs;
   PerElement<int64_t> index;
+  // The first element has this position in the walk through the output.
+  int64_t position = 0;
 
   Element<Real> operator[](size_t i) const { return {inputs.data(), i, index[i]}; }
 };

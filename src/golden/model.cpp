@@ -62,6 +62,10 @@ class FormulaVariants {
       const std::optional<DType> rival = common_dtype(case_, program_, weak);
       if (rival && op_.promotes && !op_.is_tuned()) rivals.push_back(*rival);
     }
+    // A library may also convert the result, in place of the input.
+    for (const Operand* input : case_.inputs()) {
+      if (input->argument->is_converted && size_of(input->dtype) > size_of(common_)) rivals.push_back(input->dtype);
+    }
     return rivals;
   }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,11 +23,22 @@ class GoldenModel {
   // model computes its whole output first, and is given only the indexes.
   virtual bool is_elementwise() const = 0;
 
-  // Several threads may call these at once.
-  virtual void expect(const ElementBlock<double>& elements,
-                      ExpectedBlock<double>& expected) const = 0;
-  virtual void expect(const ElementBlock<long double>& elements,
-                      ExpectedBlock<long double>& expected) const = 0;
+  // A model that needs much memory gives another, which serves one walk through the output.
+  virtual std::unique_ptr<const GoldenModel> along(const View& /*walked*/, uint64_t /*seed*/) const {
+    return nullptr;
+  }
+
+  // Several threads may call these at once. A model with along() has no need of them.
+  virtual void expect(const ElementBlock<double>& /*elements*/, ExpectedBlock<double>& /*expected*/) const {
+    throw std::logic_error("this model serves only a walk");
+  }
+  virtual void expect(const ElementBlock<long double>& /*elements*/, ExpectedBlock<long double>& /*expected*/) const {
+    throw std::logic_error("this model serves only a walk");
+  }
+
+  // Where the output holds indexes and several may be right, this test takes the place of a bound.
+  using IndexTest = std::function<bool(int64_t element, int64_t index)>;
+  virtual IndexTest index_test() const { return nullptr; }
 
   // The `formula` bounds of this second model are those of the tolerance `native`. It is separate
   // so that the many outputs that meet `formula` do not pay for it.

@@ -22,18 +22,20 @@ namespace opgauge {
     archive(__VA_ARGS__);                                                              \
   }
 
-OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset)
+OPGAUGE_FIELDS(View, shape, strides, offset)
+OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset, view, axes)
 OPGAUGE_FIELDS(Formula, text, steps, results)
+OPGAUGE_FIELDS(Rule, argument, formula)
 OPGAUGE_FIELDS(Literal, number, text, is_none)
 OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
-               has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at)
+               has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at, list, member)
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
 OPGAUGE_FIELDS(KernelAlias, name, inputs, attributes, when, set)
 OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
 OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts,
-               is_exact, needs_ties, in_place, kernels, support, status_deviations,
+               is_exact, needs_ties, is_deterministic, is_elementwise, shapes, defaults, written_if, flops, in_place, kernels, support, status_deviations,
                known_deviations, definition_hash, files, is_shipped, is_declared, first_tensor,
                other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
@@ -42,7 +44,7 @@ OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, a
 OPGAUGE_FIELDS(Tolerance, profile, ulp, rtol, atol, ptol)
 OPGAUGE_FIELDS(CheckOptions, seed, tolerances, dump_folder, dump_a_pass, judges_values)
 OPGAUGE_FIELDS(CheckedBits, plain, varied)
-OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits)
+OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits, tolerance)
 OPGAUGE_FIELDS(OpenRequest, files, device, contract, symbols)
 OPGAUGE_FIELDS(CaseRequest, symbol, op, case_id, operands, task)
 OPGAUGE_FIELDS(WorstElement, index, inputs, result, expected, bound)
@@ -64,12 +66,13 @@ template <class Archive, class AnyCase>
 void transfer_operands(Archive& archive, AnyCase& test_case) {
   archive(test_case.invalid_call);
   for (auto& operand : test_case.operands) {
-    auto& [argument, dtype, shape, layout, data, value, text, alias] = operand;
+    auto& [argument, dtype, shape, layout, data, value, text, alias, is_unspecified] = operand;
     bool is_none = operand.is_none();
     archive(is_none, dtype);
     if constexpr (!std::is_const_v<AnyCase>) argument = is_none ? &no_argument() : argument;
-    argument->is_tensor() ? archive(shape, layout, alias) : archive(value);
-    if (argument->role == Role::kString || argument->role == Role::kDtype) archive(text);
+    argument->is_tensor() ? archive(shape, layout, alias, is_unspecified) : archive(value);
+    if (argument->starts_a_list()) archive(value);
+    if (argument->role == Role::kString || argument->role == Role::kDtype || argument->is_array()) archive(text);
     if (argument->is_read()) archive(data);
   }
 }

@@ -13,8 +13,9 @@ namespace opgauge {
 
 // A supervisor sends requests to its worker, and gets one reply to each.
 
-// The worker finds its end of the socket at this descriptor.
+// The worker finds its end of the socket, and its WorkCounter, at these descriptors.
 inline constexpr int kWorkerChannel = 3;
+inline constexpr int kWorkerCounter = 4;
 
 // A PackedCase holds the operands of a case as bytes, in a fifth of the memory. A plan keeps
 // millions of cases in this form, and a request carries one.

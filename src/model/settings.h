@@ -54,6 +54,8 @@ struct RoundOptions {
   double seconds = 0;
   bool with_roof = false;
   std::optional<CheckedBits> bits{};
+  // This judges a timed launch with other bits, if the operator is not deterministic.
+  Tolerance tolerance{};
 };
 
 }  // namespace opgauge

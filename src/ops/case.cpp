@@ -1,6 +1,7 @@
 #include "ops/case.h"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "tensor/element.h"
@@ -22,7 +23,21 @@ const Operand& Case::operator[](std::string_view argument_name) const {
 }
 
 const Operand& Case::first_output() const {
-  return *std::ranges::find_if(operands, [](const Operand& o) { return o.argument->is_written(); });
+  return *std::ranges::find_if(operands, &Operand::is_a_result);
+}
+
+std::vector<const Operand*> Case::outputs() const {
+  std::vector<const Operand*> found = operands_where(&Argument::is_written);
+  std::erase_if(found, [](const Operand* output) { return output->is_unspecified; });
+  return found;
+}
+
+std::vector<const Operand*> Case::members_of(const Operand& first_member) const {
+  std::vector<const Operand*> members;
+  for (const Operand& member : std::span(operands).subspan(index_of(first_member), kMostMembers)) {
+    if (!member.is_none()) members.push_back(&member);
+  }
+  return members;
 }
 
 std::vector<const Operand*> Case::operands_where(bool (Argument::*matches)() const) const {
@@ -64,7 +79,7 @@ double Case::traffic_bytes() const {
   if (output_elements() == 0) return 0;
   double bytes = 0;
   for (const Operand& operand : operands) {
-    if (!operand.argument->is_read() && !operand.argument->is_written()) continue;
+    if (!operand.argument->is_read() && !operand.is_a_result()) continue;
     const int64_t distinct = operand.view().distinct_elements();
     const int passes = operand.argument->role == Role::kInPlace ? 2 : 1;
     bytes += static_cast<double>(distinct * passes * size_of(operand.dtype));
@@ -89,6 +104,8 @@ std::vector<RawArgument> raw_arguments(const Case& test_case) {
     arguments.push_back(
         {operand.argument, operand.dtype, operand.value, view, storage, operand.text});
     arguments.back().is_null = operand.is_none();
+    arguments.back().is_passed =
+        test_case.op->arguments[test_case.index_of(operand)].is_a_parameter();
   }
   return arguments;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "ops/literal.h"
 #include "ops/op.h"
 #include "tensor/data_spec.h"
 #include "tensor/layout.h"
@@ -28,18 +29,21 @@ struct Operand {
   std::string text{};
   // An output may share the buffer of the input at this index.
   std::optional<size_t> alias{};
+  // The output is passed, but this case does not say what it holds afterwards.
+  bool is_unspecified = false;
 
   View view() const { return make_view(shape, layout); }
   DType passed_dtype() const { return argument->has_dtype() ? dtype : argument->c_type; }
   Number passed_value() const;
   Literal literal() const { return {value, text, is_none()}; }
   bool is_none() const { return argument->role == Role::kNone; }
+  bool is_a_result() const { return argument->is_written() && !is_unspecified; }
   bool overwrites_an_input() const { return argument->role == Role::kInPlace || alias; }
 };
 
 // A variation changes some elements of each input, so that a later launch cannot pass with the
-// answer to an earlier launch.
-enum class Variation { kNone, kMiddle, kEnds };
+// answer to an earlier launch. The last three are probes, which replace all of the data.
+enum class Variation { kNone, kMiddle, kEnds, kExactSums, kLargeMean, kTinyValues };
 
 // A Case is one call of one entry point. It has an operand for each argument.
 struct Case {
@@ -57,8 +61,11 @@ struct Case {
   const Operand& first_tensor() const { return operands[op->first_tensor]; }
   const Operand& first_output() const;
   std::vector<const Operand*> inputs() const { return operands_where(&Argument::is_read); }
-  std::vector<const Operand*> outputs() const { return operands_where(&Argument::is_written); }
+  std::vector<const Operand*> outputs() const;
   std::vector<const Operand*> operands_where(bool (Argument::*matches)() const) const;
+
+  // This gives the members of the list that starts at the operand.
+  std::vector<const Operand*> members_of(const Operand& first_member) const;
 
   // An aligned input broadcasts as if its shape ended in this many sizes of 1. The count is
   // negative if the input does not fit.
@@ -90,6 +97,8 @@ struct RawArgument {
   // The aclTensor of the argument at this index is passed here too.
   std::optional<size_t> same_object_as{};
   bool is_null = false;
+  // A dimension is not passed, and a later member of a list is passed with the first.
+  bool is_passed = true;
   bool has_null_data = false;
   bool has_private_format = false;
 };

@@ -66,7 +66,7 @@ bool has_usual_dtypes(const Case& test_case) {
 }
 
 bool is_broadcast(const Case& test_case) {
-  return std::ranges::any_of(test_case.inputs(), [&](const Operand* input) {
+  return test_case.op->is_elementwise && std::ranges::any_of(test_case.inputs(), [&](const Operand* input) {
     return input->argument->is_shaped_freely() && input->shape != test_case.first_output().shape;
   });
 }
@@ -108,7 +108,7 @@ OptionalError known_crash(const Case& test_case, Product product) {
   using enum DType;
   if (!is_ascend(product) || product == kUnknown) return std::nullopt;
   if (uses_any(test_case, {kFp64, kInt16, kUint16, kUint64, kComplex64, kComplex128}) &&
-      merged_rank(test_case) >= 6) {
+      test_case.op->is_elementwise && merged_rank(test_case) >= 6) {
     return "this type cannot broadcast over six groups of axes";
   }
   const auto rule = rules_of(test_case.op->family).ascend_crash;

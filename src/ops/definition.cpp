@@ -42,8 +42,11 @@ class DefinitionReader {
     take_flag("broadcasts", op_.broadcasts);
     take_flag("exact", op_.is_exact);
     take_flag("ties", op_.needs_ties);
+    take_flag("deterministic", op_.is_deterministic);
     read_argument_details(file_, keys_, op_);
-    read_formulas(file_, keys_, op_);
+    add_list_members(op_);
+    read_rules(file_, keys_, op_);
+    parse_at(definition_.place, [&] { read_formulas(file_, keys_, op_); });
     keys_.take("kernels", [&](const MapEntry& list) {
       for (const MapEntry& item : file_.items(list)) op_.kernels.push_back(read_kernel(item));
     });
@@ -195,6 +198,7 @@ Op in_place_form(const Op& op) {
   for (KnownDeviation& deviation : twin.known_deviations) {
     if (deviation.error) write_in_place(*deviation.error);
   }
+  std::erase_if(twin.shapes, [&](const Rule& rule) { return op.arguments[*op.find(rule.argument)].is_written(); });
   twin.arguments.erase(std::ranges::find(twin.arguments, Role::kOutput, &Argument::role));
   find_main_arguments(twin);
   return twin;

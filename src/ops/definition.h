@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ops/definition_file.h"
+#include "ops/literal.h"
 #include "ops/op.h"
 
 // These read an entry under `operators`. They throw InputError. See docs/operators.md.
@@ -17,13 +18,17 @@ Op in_place_form(const Op& op);
 // These are the parts of read_definition().
 void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op);
 void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op);
+void add_list_members(Op& op);
+Argument& argument_named(Op& op, const std::string& name, const Place& place);
+void read_rules(const DefinitionFile& file, KeyReader& keys, Op& op);
+FormulaNames names_in(const Op& op);
 void read_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
 void narrow_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
 DTypes read_dtype_list(const DefinitionFile& file, const MapEntry& list);
 void find_main_arguments(Op& op);
 void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op);
 // The formula of a deviation continues the operator's, and concerns only its own dtypes.
-Formula read_formula(const DefinitionFile& file, const MapEntry& entry, const Op& op,
+Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
                      const KnownDeviation* deviation = nullptr);
 void read_contracts(const DefinitionFile& file, KeyReader& keys, Op& op);
 // `lacking` is the entry `lacks`, if the definition has one.

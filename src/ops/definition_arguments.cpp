@@ -12,14 +12,16 @@ namespace opgauge {
 namespace {
 
 void read_kind(std::string_view kind, Argument& argument) {
-  for (const char* list : {"ints", "bools", "tensors", "outputs", "inouts", "scalars"}) {
-    if (kind == list) throw ParseError("a list, such as " + quote(kind) + ", is not supported");
+  if (kind == "scalars") throw ParseError("a list of scalars is not supported");
+  if (kind == "tensors" || kind == "outputs" || kind == "inouts") {
+    argument.list = argument.name;
+    kind.remove_suffix(1);
   }
   if (!is_dtype(kind)) {
     std::vector<std::string> known(kRoleNames.names.begin(), kRoleNames.names.end());
     const auto is_it = [&](const std::string& name) { return is_same_name(name, kind); };
     if (std::ranges::none_of(known, is_it)) {
-      known.insert(known.end(), {"bool", "int8", "int32", "int64", "uint64", "float", "double"});
+      known.insert(known.end(), {"tensors", "outputs", "inouts", "bool", "int8", "int32", "int64", "uint64", "float", "double"});
       throw unknown_name("kind", kind, known);
     }
     argument.role = kRoleNames.parse(kind);
@@ -34,7 +36,7 @@ void read_kind(std::string_view kind, Argument& argument) {
 
 Literal read_value(const Argument& argument, std::string text) {
   std::erase_if(text, [](char c) { return c == '\'' || c == '"'; });
-  if (!argument.has_value() && !argument.is_optional)
+  if (!argument.has_value() && !argument.is_optional && argument.list.empty())
     throw ParseError(fmt::format("a {} takes no value", kRoleNames[argument.role]));
   const Literal value = parse_literal(argument, text);
   if (argument.role == Role::kValue && is_integral(argument.c_type) &&
@@ -53,14 +55,20 @@ Argument read_argument(const std::string& name, const std::string& text) {
   read_kind(trim(std::string_view(parts[0]).substr(argument.is_optional ? kOptional.size() : 0)),
             argument);
   const Role role = argument.role;
-  if (argument.is_optional && role != Role::kInput && role != Role::kScalar &&
-      role != Role::kString)
-    throw ParseError("only a tensor, a scalar or a string can be optional");
+  if (argument.is_optional && (argument.is_number() || role == Role::kDtype))
+    throw ParseError("what is passed by value cannot be optional");
   if (parts.size() == 2) {
     argument.default_value = read_value(argument, parts[1]);
-  } else if (role == Role::kString) {
-    if (!argument.is_optional) throw ParseError("a string needs a default: write string = TEXT");
+  } else if (role == Role::kString || role == Role::kBools) {
+    if (!argument.is_optional) {
+      throw ParseError(role == Role::kString ? "a string needs a default: write string = TEXT"
+                                             : "this needs a default: write bools = 1:0");
+    }
     argument.default_value.is_none = true;
+  } else if (role == Role::kInts) {
+    argument.default_value = array_literal({-1});
+  } else if (argument.starts_a_list()) {
+    argument.default_value.number = 2;
   } else if (role == Role::kDtype) {
     argument.default_value = parse_literal(argument, "fp32");
   } else if (role == Role::kScalar || !is_integral(argument.c_type)) {
@@ -68,13 +76,6 @@ Argument read_argument(const std::string& name, const std::string& text) {
     argument.default_value.number = 1;
   }
   return argument;
-}
-
-Argument& argument_named(Op& op, const std::string& name, const Place& place) {
-  if (const std::optional<size_t> index = op.find(name)) return op.arguments[*index];
-  std::vector<std::string> names(op.arguments.size());
-  std::ranges::transform(op.arguments, names.begin(), &Argument::name);
-  throw InputError(place, unknown_name("argument", name, names).what());
 }
 
 Argument& input_named(Op& op, const std::string& name, const Place& place) {
@@ -104,6 +105,13 @@ DTypes common_part(DTypes dtypes, const DTypes& others) {
 }
 
 }  // namespace
+
+Argument& argument_named(Op& op, const std::string& name, const Place& place) {
+  if (const std::optional<size_t> index = op.find(name)) return op.arguments[*index];
+  std::vector<std::string> names(op.arguments.size());
+  std::ranges::transform(op.arguments, names.begin(), &Argument::name);
+  throw InputError(place, unknown_name("argument", name, names).what());
+}
 
 void read_arguments(const DefinitionFile& file, const MapEntry& args, Op& op) {
   constexpr size_t kMostArguments = 64;
@@ -135,6 +143,13 @@ void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op) 
   for_each_entry("values", [&](const MapEntry& entry) {
     Argument& argument = argument_named(op, entry.key, entry.place);
     argument.values.clear();
+    if (argument.is_array() && entry.value->is_list()) {
+      for (const Node& item : entry.value->items) {
+        argument.values.push_back(
+            file.at(item, [&] { return read_value(argument, flow_text(item, file.source())); }));
+      }
+      return;
+    }
     for (const MapEntry& item : file.items(entry)) {
       argument.values.push_back(
           file.parse(item, [&](const std::string& text) { return read_value(argument, text); }));
@@ -166,15 +181,34 @@ void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op) 
   });
   keys.take("converted", [&](const MapEntry& list) {
     for (const MapEntry& item : file.items(list)) {
-      Argument& scalar = argument_named(op, DefinitionFile::text_of(item), item.place);
-      if (scalar.role != Role::kScalar) throw InputError(item.place, "this is not a scalar");
-      scalar.is_converted = true;
+      Argument& argument = argument_named(op, DefinitionFile::text_of(item), item.place);
+      if (argument.role != Role::kScalar && !argument.is_read())
+        throw InputError(item.place, "this is not a scalar or an input");
+      argument.is_converted = true;
     }
   });
   keys.take("single", [&](const MapEntry& list) {
     for (const MapEntry& item : file.items(list))
       later_input_named(op, DefinitionFile::text_of(item), item.place).is_single = true;
   });
+}
+
+void add_list_members(Op& op) {
+  std::vector<Argument> all;
+  for (const Argument& argument : op.arguments) {
+    if (argument.member > 0) continue;
+    all.push_back(argument);
+    for (size_t k = 1; argument.starts_a_list() && k < kMostMembers; ++k) {
+      Argument& member = all.emplace_back(argument);
+      member.name += "." + std::to_string(k);
+      member.member = k;
+      member.is_optional = false;
+      member.values.clear();
+      member.default_value = {.is_none = k >= argument.default_value.number};
+    }
+  }
+  op.arguments = std::move(all);
+  find_main_arguments(op);
 }
 
 DTypes read_dtype_list(const DefinitionFile& file, const MapEntry& list) {

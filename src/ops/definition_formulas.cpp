@@ -11,24 +11,11 @@
 namespace opgauge {
 namespace {
 
-FormulaNames names_in(const Op& op) {
-  FormulaNames names;
-  for (const Argument& argument : op.arguments) {
-    if (argument.is_read() || argument.is_number() || argument.role == Role::kScalar)
-      names.numbers.push_back(argument.name);
-    if (argument.role == Role::kString || argument.role == Role::kDtype)
-      names.strings.push_back(argument.name);
-    if (argument.is_optional) names.optional.push_back(argument.name);
-    if (argument.is_written()) names.outputs.push_back(argument.name);
-  }
-  return names;
-}
-
 // Every operand of this case has its usual dtype and its default value.
 Case usual_case(const Op& op, DType dtype) {
   Case test_case{&op};
   for (const Argument& argument : op.arguments) {
-    const Literal& value = argument.default_value;
+    const Literal value = with_first_dtype(argument, argument.default_value, dtype);
     test_case.operands.push_back({&argument, usual_dtype(argument, dtype, value.number)});
     test_case.set_value(test_case.operands.size() - 1, value);
   }
@@ -61,7 +48,7 @@ void check_types(const Op& op, const Formula& formula, const DTypes& dtypes) {
       check_types(formula, usual_case(op, dtypes[i]));
   }
   for (size_t i = 0; i < op.arguments.size(); ++i) {
-    if (!op.arguments[i].is_optional) continue;
+    if (!op.arguments[i].is_optional || op.arguments[i].role == Role::kOutput) continue;
     Case without = usual_case(op, dtypes.front());
     without.operands[i].argument = &no_argument();
     check_types(formula, without);
@@ -72,11 +59,11 @@ void check_text(const Op& op, const Step& test) {
   const Argument& argument = op.arguments[op.find(test.argument).value()];
   std::string text;
   try {
-    text = parse_literal(argument, test.text).text;
+    text = parse_literal(argument, escape_string(test.text)).text;
   } catch (const ParseError& error) {
     throw FormulaError(test.offset, error.what());
   }
-  if (text != test.text) throw FormulaError(test.offset, "write this as " + quote(text));
+  if (unescape_string(text) != test.text) throw FormulaError(test.offset, "write this as " + quote(text));
   std::vector<Literal> tried = other_values(op, argument);
   tried.push_back(argument.default_value);
   if (std::ranges::count(tried, text, &Literal::text) < std::ssize(tried)) return;
@@ -93,7 +80,7 @@ void check_branches(const Op& op) {
     if (step.primitive == Primitive::kIsText) check_text(op, step);
   }
   for (size_t i = 0; i < op.arguments.size(); ++i) {
-    if (op.arguments[i].has_dtype()) continue;
+    if (op.arguments[i].has_dtype() || op.arguments[i].is_array()) continue;
     for (const Literal& value : other_values(op, op.arguments[i])) {
       Case changed = usual_case(op, op.arguments[op.first_tensor].dtypes.front());
       changed.set_value(i, value);
@@ -110,8 +97,11 @@ void add_natural_dtypes(Op& op) {
     const bool is_free = op.promotes || op.result == ResultRule::kArgument;
     DTypes natural = is_free ? output.dtypes : DTypes{};
     for (const DType dtype : op.arguments[op.first_tensor].dtypes) {
-      const Case test_case = usual_case(op, dtype);
-      natural.push_back(natural_dtype(test_case, test_case.operands[i]));
+      Case test_case = usual_case(op, dtype);
+      // Each member of a list is like the first, and an optional output may be left out by default.
+      const size_t first = i - output.member;
+      test_case.operands[first].argument = &op.arguments[first];
+      natural.push_back(natural_dtype(test_case, test_case.operands[first]));
     }
     output.dtypes = all_dtypes();
     std::erase_if(output.dtypes, [&](DType dtype) { return !contains(natural, dtype); });
@@ -120,13 +110,29 @@ void add_natural_dtypes(Op& op) {
 
 }  // namespace
 
-Formula read_formula(const DefinitionFile& file, const MapEntry& entry, const Op& op,
+FormulaNames names_in(const Op& op) {
+  FormulaNames names;
+  for (const Argument& argument : op.arguments) {
+    if (argument.member > 0) continue;
+    if (argument.role == Role::kString || argument.role == Role::kDtype) {
+      names.strings.push_back(argument.name);
+    } else if (argument.is_read() || !argument.is_tensor()) {
+      names.numbers.push_back(argument.name);
+    }
+    if (argument.is_optional) names.optional.push_back(argument.name);
+    if (argument.is_written()) names.outputs.push_back(argument.name);
+  }
+  return names;
+}
+
+Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
                      const KnownDeviation* deviation) {
   require_decoded(*entry.value, file.source());
   const std::string text = file.parse(entry, [](const std::string& whole) { return whole; });
   return in_formula(file, entry, [&] {
     Formula formula =
         parse_formula(text, names_in(op), deviation != nullptr ? op.formulas.data() : nullptr);
+    op.is_elementwise &= formula.is_elementwise();
     const bool is_limited = deviation != nullptr && !deviation->dtypes.empty();
     check_types(op, formula, is_limited ? deviation->dtypes : op.arguments[op.first_tensor].dtypes);
     return formula;
@@ -143,6 +149,9 @@ void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
     for (const MapEntry& item : file.items(list))
       op.formulas.push_back(read_formula(file, item, op));
   });
+  const auto needs_elementwise = [](const Argument& a) { return !a.aligned_at.empty() || a.role == Role::kCount; };
+  if (!op.is_elementwise && (op.family != Family::kNone || std::ranges::any_of(op.arguments, needs_elementwise)))
+    throw ParseError("only an elementwise operator can have 'family', 'align' or a count");
   add_natural_dtypes(op);
 }
 

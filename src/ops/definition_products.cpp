@@ -14,7 +14,7 @@ std::vector<Product> read_products(const DefinitionFile& file, const MapEntry& l
   return products;
 }
 
-KnownDeviation read_deviation(const DefinitionFile& file, const MapEntry& item, const Op& op) {
+KnownDeviation read_deviation(const DefinitionFile& file, const MapEntry& item, Op& op) {
   KnownDeviation deviation;
   KeyReader keys(file, *item.value);
   const auto take_text = [&](const char* key, std::string& text) {

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/vectorize.h"
+#include "ops/probes.h"
 
 namespace opgauge {
 namespace {
@@ -31,8 +32,11 @@ InputData::InputData(const Case& test_case, const Operand& operand, uint64_t see
       generator(make_generator(test_case, operand, seed)),
       keys(make_view(operand.shape, {})),
       stored(operand.view()),
-      stored_keys(keys) {
+      stored_keys(keys),
+      probes_(probe_data(test_case, operand)) {
   if (!stored.is_nested()) {
+    // Elements that share an address would not cancel.
+    for (auto& probe : probes_) probe.second.shape = {stored.storage_size()};
     keys = operand.view();
     stored = stored_keys = make_view({keys.storage_size()}, {});
   }
@@ -56,9 +60,19 @@ InputData::InputData(const Case& test_case, const Operand& operand, uint64_t see
 }
 
 void InputData::vary(Variation variation) {
-  if (variation == Variation::kNone) generator.shift({});
+  generator.shift({});
+  generator.replace(std::nullopt);
+  for (const auto& [its_variation, probe] : probes_) {
+    if (its_variation == variation) generator.replace(probe);
+  }
   if (variation == Variation::kMiddle) generator.shift({middle_});
   if (variation == Variation::kEnds) generator.shift({head_, tail_});
+}
+
+void InputData::fill_values(std::span<const int64_t> some_keys, std::byte* bytes) const {
+  generator.fill(some_keys, bytes);
+  if (dtype != DType::kBool) return;
+  for (std::byte& byte : std::span(bytes, some_keys.size())) byte = std::min(byte, std::byte{1});
 }
 
 bool InputData::may_vary(std::span<const int64_t> some_keys) const {

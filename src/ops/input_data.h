@@ -13,8 +13,11 @@ struct InputData {
 
   void vary(Variation variation);
 
-  // This tells whether any variation changes one of these keys.
+  // This tells whether any variation but a probe changes one of these keys.
   bool may_vary(std::span<const int64_t> some_keys) const;
+
+  // This is Generator::fill(), but gives 1 for each byte of a bool that means true.
+  void fill_values(std::span<const int64_t> some_keys, std::byte* bytes) const;
 
   DType dtype;
   Generator generator;
@@ -27,6 +30,7 @@ struct InputData {
   KeyRange head_{};
   KeyRange middle_{};
   KeyRange tail_{};
+  std::vector<std::pair<Variation, Probe>> probes_;
 };
 
 }  // namespace opgauge

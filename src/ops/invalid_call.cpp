@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "ops/contract.h"
 #include "ops/promotion.h"
+#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {
@@ -37,11 +38,14 @@ class InvalidCallList {
     add("null:executor", kNull).null_executor = true;
     add("launch:null_executor", kNull).launches_null = true;
     for (size_t i = 0; i < valid_.size(); ++i) {
-      if (is_checked(i) && !argument(i).is_optional) corrupt("null", i).is_null = true;
+      if ((is_checked(i) || argument(i).is_array()) && !argument(i).is_optional && argument(i).member == 0)
+        corrupt("null", i).is_null = true;
       if (is_checked(i) && (is_exacting_ || argument(i).is_tensor())) add_dtypes(i);
       if (argument(i).role == Role::kCount) add_counts(i);
     }
-    if (has_plain_shapes()) {
+    if (!case_.op->is_elementwise) {
+      add_misfits();
+    } else if (has_plain_shapes()) {
       add_shapes();
       for (size_t i = 0; i < valid_.size(); ++i) {
         if (is_exacting_ && argument(i).is_tensor()) add_views(i);
@@ -55,8 +59,13 @@ class InvalidCallList {
   // A library need not look at an argument that it has no use for.
   bool is_checked(size_t i) const {
     const std::vector<Formula>& formulas = case_.op->formulas;
-    if (!argument(i).has_dtype() || argument(i).role == Role::kScratch) return false;
-    return argument(i).is_written() || formulas.empty() || formulas.front().reads(argument(i).name);
+    const Operand& operand = case_.operands[i];
+    if (!argument(i).has_dtype() || argument(i).role == Role::kScratch || operand.is_unspecified) return false;
+    if (argument(i).is_written() || formulas.empty()) return true;
+    if (case_.op->is_elementwise) return formulas.front().reads(argument(i).name);
+    return std::ranges::any_of(case_.outputs(), [&](const Operand* output) {
+      return is_promoted(operand, program_of(case_, formulas.front(), *output));
+    });
   }
   const Shape& shape() const { return case_.first_output().shape; }
 
@@ -117,6 +126,22 @@ class InvalidCallList {
       if (argument(i).is_written() || case_.is_in_place()) {
         reshape(corrupt("broadcast", i), with_leading(shape(), 1, 2));
       }
+    }
+  }
+
+  // A longer last axis is a misuse if the formula refuses it, or then gives other outputs.
+  void add_misfits() {
+    for (size_t i = 0; i < valid_.size() && !case_.op->formulas.empty(); ++i) {
+      if (!argument(i).is_tensor() || !is_checked(i) || i == case_.op->first_tensor) continue;
+      Case changed = case_;
+      Shape longer = changed.operands[i].shape;
+      longer.empty() ? longer.push_back(2) : void(++longer.back());
+      changed.operands[i].shape = longer;
+      const bool is_valid = !argument(i).is_written() && !shape_outputs(changed) &&
+                            std::ranges::all_of(case_.outputs(), [&](const Operand* output) {
+                              return changed.operands[case_.index_of(*output)].shape == output->shape;
+                            });
+      if (!is_valid) reshape(corrupt("shape", i), longer);
     }
   }
 

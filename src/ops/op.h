@@ -23,14 +23,21 @@ enum class Role : uint8_t {
   kCount,    // int64_t, which is a size of the output
   kDtype,    // aclDataType
   kString,   // char*
+  kInts,     // const aclIntArray*
+  kBools,    // const aclBoolArray*
   kValue,    // bool, int8_t, float or another number, by value
+  kDimension,  // A size that `shapes` names is not passed at all.
   kNone,     // A null pointer stands for an optional argument that is left out.
 };
-inline constexpr EnumNames<Role, 8> kRoleNames{
-    "kind", {"tensor", "inout", "output", "scratch", "scalar", "count", "dtype", "string"}};
+inline constexpr EnumNames<Role, 10> kRoleNames{
+    "kind", {"tensor", "inout", "output", "scratch", "scalar", "count", "dtype", "string", "ints", "bools"}};
+
+// A list of tensors is this many arguments in a row, of which a case leaves the last ones out.
+inline constexpr size_t kMostMembers = 16;
 
 // A Literal is the value of an argument. A dtype has its name as the text, and its code as the
-// number.
+// number. An array or a string has the text that a case id gives it. A list of tensors has its
+// length as the number.
 struct Literal {
   Number number = 0;
   std::string text{};
@@ -57,27 +64,37 @@ struct Argument {
   // An input is filled with this data by default. A domain is a range that the battery keeps to.
   std::optional<DataSpec> data{};
   std::optional<DataSpec> domain{};
-  // The scalar is converted to the tensors' dtype, and takes no part in the promotion.
+  // A scalar is converted to the tensors' dtype, and takes no part in the promotion. A tensor is
+  // converted to the output's dtype.
   bool is_converted = false;
   // The input holds one element.
   bool is_single = false;
   // The input does not broadcast from the right: its first axis lies along this axis of the first
   // tensor. The text is a number, or the name of an argument.
   std::string aligned_at{};
+  // The tensor is this member of a list. The first member has the list's name.
+  std::string list{};
+  size_t member = 0;
 
   bool is_read() const { return role == Role::kInput || role == Role::kInPlace; }
   bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
   bool is_writable() const { return is_written() || role == Role::kScratch; }
   bool is_tensor() const { return role <= Role::kScratch; }
   bool has_dtype() const { return role <= Role::kScalar; }
-  bool has_value() const { return !is_tensor() && role != Role::kCount && role != Role::kNone; }
+  bool has_value() const { return !is_tensor() && role != Role::kCount && role < Role::kDimension; }
+  bool is_array() const { return role == Role::kInts || role == Role::kBools; }
+  bool is_size() const { return role == Role::kCount || role == Role::kDimension; }
+  bool starts_a_list() const { return !list.empty() && member == 0; }
+  bool is_a_parameter() const { return role != Role::kDimension && member == 0; }
   bool is_number() const { return role == Role::kCount || role == Role::kValue; }
   bool is_shaped_freely() const { return !is_single && aligned_at.empty(); }
 };
 
-// These throw ParseError. An optional argument also takes `none`, and a tensor takes `given`.
-Literal parse_literal(const Argument& argument, std::string_view text);
-std::string format_literal(const Argument& argument, const Literal& literal);
+// A Rule gives a value for an argument, by an expression of shapes and of what is passed by value.
+struct Rule {
+  std::string argument;
+  Formula formula;
+};
 
 // A backend must match the documented support of one product. That support is its contract.
 enum class Product : uint8_t { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown };
@@ -126,9 +143,9 @@ struct KernelAlias {
 
 // The rule gives an output's dtype when a sweep states none. Under kFormula, the dtype is the
 // promoted one, unless the formula gives another kind of value.
-enum class ResultRule : uint8_t { kFormula, kSame, kPromoted, kFloating, kBool, kArgument };
-inline constexpr EnumNames<ResultRule, 5> kResultNames{
-    "result", {"formula", "same", "promoted", "floating", "bool"}};
+enum class ResultRule : uint8_t { kFormula, kSame, kPromoted, kFloating, kBool, kWide, kArgument };
+inline constexpr EnumNames<ResultRule, 6> kResultNames{
+    "result", {"formula", "same", "promoted", "floating", "bool", "wide"}};
 
 // A family picks the hand-written rules in ops/family_rules.cpp, and any hand-written model.
 // clang-format off
@@ -159,6 +176,14 @@ struct Op {
   bool broadcasts = true;
   bool is_exact = false;
   bool needs_ties = false;
+  bool is_deterministic = true;
+  // Each output of an elementwise operator has the shape to which the inputs broadcast.
+  bool is_elementwise = true;
+  // These give default shapes, default values, and the condition on which an output is written.
+  std::vector<Rule> shapes{};
+  std::vector<Rule> defaults{};
+  std::vector<Rule> written_if{};
+  std::optional<Formula> flops{};
   std::optional<InPlaceForm> in_place{};
   std::vector<KernelAlias> kernels{};
   std::vector<ProductSupport> support{};
@@ -185,6 +210,8 @@ struct Op {
   // Our own CPU and CUDA libraries have the tuned operators.
   bool is_tuned() const { return is_listed_for(Product::kFull); }
 };
+
+const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument);
 
 // One count is the number of elements in the output. Several are its sizes.
 std::vector<size_t> counts_of(const Op& op);

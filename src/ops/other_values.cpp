@@ -7,6 +7,7 @@
 #include <set>
 
 #include "ops/family_rules.h"
+#include "ops/literal.h"
 
 namespace opgauge {
 namespace {
@@ -18,6 +19,43 @@ const std::vector<Step>& steps_of(const Op& op) {
 
 bool compares(const Step& step) {
   return step.primitive >= Primitive::kLess && step.primitive <= Primitive::kNotEqual;
+}
+
+bool depends_on(const std::vector<Step>& steps, size_t last, const Argument& argument) {
+  std::vector<bool> depends;
+  for (const Step& step : std::span(steps).first(last + 1)) {
+    const auto does = [&](size_t i) -> bool { return depends[i]; };
+    // The shape of a tensor is not the argument, whatever made that tensor.
+    depends.push_back(step.argument == argument.name ||
+                      (step.primitive != Primitive::kShape && (std::ranges::any_of(step.inputs(), does) ||
+                                                               std::ranges::any_of(step.parameters(), does))));
+  }
+  return depends.back();
+}
+
+bool is_an_axis(const Op& op, const Argument& argument) {
+  return std::ranges::any_of(steps_of(op), [&](const Step& step) {
+    if (step.primitive == Primitive::kSplit) return depends_on(steps_of(op), step.operands[2], argument);
+    return (is_reduction(step.primitive) || is_scan(step.primitive) || step.primitive == Primitive::kFlip) &&
+           depends_on(steps_of(op), step.operands[1], argument);
+  });
+}
+
+std::vector<Literal> other_axes(const Argument& argument) {
+  if (!argument.is_array()) return {{0}, {1}, {-2}, {-1}};
+  return {array_literal({0}), array_literal({1}), array_literal({-2, -1}), array_literal({2, 0}),
+          array_literal({})};
+}
+
+// Each flag is changed alone.
+std::vector<Literal> other_flags(const Literal& usual) {
+  std::vector<Literal> values;
+  for (size_t i = 0; i < items_of_array(usual.text).size(); ++i) {
+    std::vector<int64_t> flags = items_of_array(usual.text);
+    flags[i] = 1 - flags[i];
+    values.push_back(array_literal(flags));
+  }
+  return values;
 }
 
 // A mode takes each value that the formula compares it with, and one past them for the last branch.
@@ -57,7 +95,7 @@ std::vector<Literal> other_texts(const Op& op, const Argument& argument) {
   }
   for (const Step& step : steps_of(op)) {
     if (step.primitive == Primitive::kIsText && step.argument == argument.name)
-      values.push_back({.text = step.text});
+      values.push_back({.text = escape_string(step.text)});
   }
   return values;
 }
@@ -71,7 +109,13 @@ std::vector<Literal> other_floats(Number usual) {
 
 std::vector<Literal> derived_values(const Op& op, const Argument& argument) {
   const Number usual = argument.default_value.number;
+  if (argument.starts_a_list() && argument.is_read()) return {{usual + 1}, {1}, {kMostMembers}};
   if (!argument.has_value() || rules_of(op.family).terms_at_the_end) return {};
+  if (find_rule(op.defaults, argument) != nullptr) return {};
+  if (argument.role == Role::kBools) return other_flags(argument.default_value);
+  const bool is_whole = argument.role == Role::kValue && kind_of(argument.c_type) == Kind::kInteger;
+  if ((is_whole || argument.is_array()) && is_an_axis(op, argument)) return other_axes(argument);
+  if (argument.is_array()) return {};
   if (argument.role == Role::kString || argument.role == Role::kDtype)
     return other_texts(op, argument);
   if (argument.role == Role::kScalar) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "ops/shapes.h"
+
 namespace opgauge {
 namespace {
 
@@ -40,6 +42,7 @@ std::optional<DType> dtype_by_formula(const Case& test_case, const Operand& outp
   const std::optional<DType> common = common_dtype(test_case, program);
   if (!common) return std::nullopt;
   assign_kinds(program, test_case, *common);
+  if (program.source_of(program.result()).primitive == Primitive::kFind) return kInt64;
   const DType dtype = op.promotes ? *common : first;
   return op.result == ResultRule::kFormula ? dtype_of_kind(dtype, program.result().kind) : dtype;
 }
@@ -47,21 +50,23 @@ std::optional<DType> dtype_by_formula(const Case& test_case, const Operand& outp
 }  // namespace
 
 Program program_of(const Case& test_case, const Formula& formula, const Operand& output) {
-  return {formula, output.argument->name, [&](const std::string& name) -> ArgumentFacts {
-            const Operand& operand = test_case[name];
-            if (!operand.argument->is_number()) return {operand.is_none(), {}, operand.text};
-            return {.value = operand.passed_value()};
-          }};
+  const Argument& argument = *output.argument;
+  return {formula, argument.list.empty() ? argument.name : argument.list,
+          facts_of(test_case, &output), !test_case.op->is_elementwise};
 }
 
 bool is_promoted(const Operand& operand, const Program& program) {
-  return operand.argument->has_dtype() && program.reads_as_number(operand.argument->name);
+  const Argument& argument = *operand.argument;
+  return argument.has_dtype() && (program.reads_as_number(argument.name) ||
+                                  (argument.member > 0 && program.reads_as_number(argument.list)));
 }
 
 std::optional<DType> common_dtype(const Case& test_case, const Program& program, Weak weak) {
   DTypes strong;
   DTypes others;
   for (const Operand& operand : test_case.operands) {
+    if (operand.argument->is_converted && operand.argument->is_tensor())
+      return test_case.first_output().dtype;
     if (!is_promoted(operand, program) || operand.argument->is_converted) continue;
     const bool is_weak = operand.argument->is_tensor()
                              ? weak == Weak::kScalarsAndRankZero && operand.shape.empty()
@@ -103,6 +108,7 @@ DType natural_dtype(const Case& test_case, const Operand& output) {
   const Op& op = *test_case.op;
   const DType first = test_case.first_tensor().dtype;
   if (op.result == ResultRule::kBool) return kBool;
+  if (op.result == ResultRule::kWide) return is_integral(first) ? kInt64 : first;
   if (op.result == ResultRule::kSame || !has_inputs(op)) return first;
   if (op.result == ResultRule::kArgument) {
     if (!follows_the_argument(*output.argument)) return usual_dtype(*output.argument, first, 0);
@@ -131,6 +137,11 @@ bool fits_the_formula(const Case& test_case) {
 
 OptionalError formula_mismatch(const Case& test_case) {
   const ResultRule rule = test_case.op->result;
+  for (const Operand* input : test_case.inputs()) {
+    const DType output = test_case.first_output().dtype;
+    if (input->argument->is_converted && !can_cast(input->dtype, output))
+      return fmt::format("{} cannot be converted to {}", name_of(input->dtype), name_of(output));
+  }
   for (const Operand* output : test_case.outputs()) {
     try {
       if (!dtype_by_formula(test_case, *output)) return "the dtypes do not combine";

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "ops/shapes.h"
 #include "run/replay.h"
 #include "store/host.h"
 
@@ -17,8 +18,11 @@ double timeout_for(const Case& test_case, const RunSettings& settings) {
   constexpr double kSecondsPerElement = 2e-6;
   const double elements =
       std::max(double(test_case.output_elements()), test_case.storage_bytes() / 8);
-  const double judging = kSecondsPerElement * elements * double(settings.tolerances.size());
-  return settings.timeout.value_or(std::round(kLeastSeconds + judging + settings.budget));
+  const double copying = kSecondsPerElement * elements;
+  // A check has about ten launches, and a slow backend may reach only 2 GFLOP/s.
+  constexpr double kSecondsPerFlop = 5e-9;
+  const double products = kSecondsPerFlop * flop_count(test_case).value_or(0);
+  return settings.timeout.value_or(std::round(kLeastSeconds + copying + products + settings.budget));
 }
 
 // The name is readable, safe for a file, and different for each backend, case and seed.
@@ -100,7 +104,7 @@ void BackendRun::time_round() {
   // The roof costs as much as the kernel does, and every second round is enough to follow a drift.
   const bool with_roof = rounds_.size() % 2 == 0;
   const RoundOptions options{settings.seed, settings.cache, settings.budget / settings.rounds,
-                             with_roof, row_.result.bits};
+                             with_roof, row_.result.bits, settings.tolerances.front()};
   Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
   if (!reply.round) return stop_timing(reply);
   rounds_.push_back(std::move(*reply.round));

@@ -16,8 +16,10 @@ std::string c_type_of(const Argument& argument) {
 }
 
 std::string role_of(const Argument& argument) {
+  if (argument.role == Role::kDimension) return "dimension";
   std::string role = argument.is_number() ? c_type_of(argument) : kRoleNames[argument.role];
   if (argument.role == Role::kInPlace) role = "tensor, in place";
+  if (argument.starts_a_list()) role = "list of " + kRoleNames[argument.role] + "s";
   if (argument.is_optional) role.insert(0, "optional ");
   if (!argument.has_value()) return role;
   return role + ", default " + format_literal(argument, argument.default_value);
@@ -25,19 +27,24 @@ std::string role_of(const Argument& argument) {
 
 std::string c_signature(const Op& op) {
   constexpr std::array kTypes = {"const aclTensor*", "aclTensor*", "aclTensor*",  "aclTensor*",
-                                 "const aclScalar*", "int64_t",    "aclDataType", "char*"};
+                                 "const aclScalar*", "int64_t",    "aclDataType", "char*", "const aclIntArray*", "const aclBoolArray*"};
   std::string text = "aclnnStatus " + op.symbol + "GetWorkspaceSize(";
   for (const Argument& argument : op.arguments) {
+    if (!argument.is_a_parameter()) continue;
     const bool has_suffix = kind_of(argument.c_type) == Kind::kInteger;
-    text += argument.role == Role::kValue ? c_type_of(argument) + (has_suffix ? "_t" : "")
+    const std::string type = argument.role == Role::kValue ? c_type_of(argument) + (has_suffix ? "_t" : "")
                                           : kTypes.at(static_cast<size_t>(argument.role));
+    text += argument.list.empty() ? type : replace_all(type, "*", "List*");
     text += " " + argument.name + ", ";
   }
   return text + "uint64_t* workspaceSize, aclOpExecutor** executor)";
 }
 
-std::string details_of(const Argument& argument) {
+std::string details_of(const Op& op, const Argument& argument) {
   std::vector<std::string> details;
+  for (const auto& [label, rules] : {std::pair("shape ", &op.shapes), {"by default ", &op.defaults}, {"written if ", &op.written_if}}) {
+    if (const Rule* rule = find_rule(*rules, argument)) details.push_back(label + printable(rule->formula.text));
+  }
   if (argument.domain)
     details.push_back("domain " + std::string(parse_call(format_data(*argument.domain)).arguments));
   if (argument.data) details.push_back("data " + format_data(*argument.data));
@@ -72,10 +79,11 @@ std::string describe_definition(const Op& op) {
   std::string text = op.name + "\n  " + c_signature(op) + "\n\n";
   std::vector<RowCells> rows;
   for (const Argument& argument : op.arguments) {
-    const std::string key = key_for(op, {rows.size(), Field::kValue});
+    if (argument.member > 0) continue;
+    const std::string key = key_for(op, {*op.find(argument.name), Field::kValue});
     rows.push_back({argument.is_tensor() ? argument.name : key, role_of(argument),
                     argument.dtypes == all_dtypes() ? "all" : names_of(argument.dtypes),
-                    details_of(argument)});
+                    details_of(op, argument)});
   }
   for (const std::string& line : terminal_table({{"argument"}, {"kind"}, {"dtypes"}, {""}}, rows))
     text += "  " + line + "\n";
@@ -96,6 +104,8 @@ std::string describe_definition(const Op& op) {
         op.result == ResultRule::kArgument ? "as its argument says" : kResultNames[op.result]);
   if (op.promotes) add("promotes", "tensors of different dtypes may meet");
   if (!op.broadcasts) add("broadcasts", "not promised");
+  if (!op.is_deterministic) add("repeats", "each launch may give other bits");
+  if (op.flops) add("flops", op.flops->text);
   if (op.in_place) add("in place", "inplace_" + op.name);
   std::vector<std::string> kernels;
   for (const KernelAlias& kernel : op.kernels) {
@@ -123,6 +133,7 @@ void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names)
   std::vector<RowCells> rows;
   for (const Op& op : catalogue.ops()) {
     for (const Argument& argument : op.arguments) {
+      if (!argument.is_a_parameter()) continue;
       const bool is_first = &argument == op.arguments.data();
       rows.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
                       role_of(argument), names_of(argument.dtypes)});

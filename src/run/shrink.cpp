@@ -5,6 +5,7 @@
 
 #include "config/case_builder.h"
 #include "ops/family_rules.h"
+#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {
@@ -20,7 +21,7 @@ Choices choices_of(const Case& test_case) {
     const Argument& declared = test_case.op->arguments[test_case.index_of(operand)];
     // The end of a stepped range is left to follow the shape too.
     const bool follows = rules_of(test_case.op->family).terms_at_the_end && declared.name == "end";
-    if ((declared.has_value() || declared.is_optional) && !follows)
+    if ((declared.has_value() || declared.is_optional || declared.starts_a_list()) && !follows)
       choice.value = operand.literal();
     if (!operand.alias) continue;
     choice.alias = test_case.op->arguments[*operand.alias].name;
@@ -37,6 +38,12 @@ class SimplerCases {
   std::vector<Choices> list(const CaseResult& failure) && {
     add_worst_element(failure);
     for (size_t i = 0; i < base_.size(); ++i) add_plainer_layouts(i);
+    if (!case_.op->is_elementwise) {
+      add_shorter_lists();
+      add_smaller_dimensions();
+      add_smaller_sizes();
+      return std::move(candidates_);
+    }
     for (Choice& choice : add()) choice.shape = shape();
     if (shape().size() > 1) {
       for (Choice& choice : add()) choice.shape = Shape{element_count(shape())};
@@ -88,6 +95,57 @@ class SimplerCases {
     if (size == 1 && shape().size() > 1) change([](Shape& sizes, auto axis) { sizes.erase(axis); });
     for (int64_t cut = size - 1; cut > 0; cut /= 2) {
       change([&](Shape& /*sizes*/, auto axis) { *axis = std::min(*axis, size - cut); });
+    }
+  }
+
+  // The builder refuses each candidate of the next three whose shapes do not fit together.
+  void add_shorter_lists() {
+    for (size_t i = 0; i < base_.size(); ++i) {
+      if (!case_.operands[i].argument->starts_a_list() || base_[i].value->number == 1) continue;
+      Choices& choices = add();
+      for (size_t k = 0; k < choices.size(); ++k) {
+        if (case_.operands[k].argument->starts_a_list()) choices[k].value->number -= choices[k].value->number > 1 ? 1 : 0;
+      }
+      return;
+    }
+  }
+
+  // Here every shape, and every value that follows from one, is left to the definition.
+  Choices& add_following() {
+    Choices& choices = add();
+    for (size_t i = 0; i < choices.size(); ++i) {
+      const Argument& argument = case_.op->arguments[i];
+      if (i != case_.op->first_tensor) choices[i].shape.reset();
+      if (find_rule(case_.op->defaults, argument) != nullptr) choices[i].value.reset();
+    }
+    return choices;
+  }
+
+  void add_smaller_dimensions() {
+    const Op& op = *case_.op;
+    const std::vector<const Operand*> dimensions = case_.operands_where(&Argument::is_size);
+    if (find_rule(op.shapes, op.arguments[op.first_tensor]) == nullptr) return;
+    for (const Operand* smaller : dimensions) {
+      for (auto cut = static_cast<int64_t>(smaller->value) - 1; cut > 0; cut /= 2) {
+        Choices& choices = add_following();
+        choices[op.first_tensor].shape.reset();
+        for (const Operand* each : dimensions)
+          choices[case_.index_of(*each)].value = Literal{each->value - (each == smaller ? cut : 0)};
+      }
+    }
+  }
+
+  // An axis shrinks with the shapes that follow from it, or with every axis of the same size.
+  void add_smaller_sizes() {
+    for (const Operand* input : case_.inputs()) {
+      for (size_t axis = 0; axis < input->shape.size(); ++axis) {
+        const int64_t size = input->shape[axis];
+        for (int64_t cut = size - 1; cut > 0; cut /= 2) {
+          if (input == &case_.first_tensor())
+            add_following()[case_.op->first_tensor].shape->at(axis) -= cut;
+          for (Choice& choice : add()) std::ranges::replace(*choice.shape, size, size - cut);
+        }
+      }
     }
   }
 

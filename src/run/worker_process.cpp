@@ -18,6 +18,7 @@
 #include "base/channel.h"
 #include "base/errors.h"
 #include "base/interrupt.h"
+#include "base/own_work.h"
 
 namespace opgauge {
 namespace {
@@ -29,16 +30,18 @@ double seconds_since(Clock::time_point start) {
 }
 
 // The supervisor has one thread, so the child may do as it likes before exec.
-[[noreturn]] void become_worker(pid_t parent, int socket, const Environment& environment) {
+[[noreturn]] void become_worker(pid_t parent, int socket, int counter, const Environment& environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   // In a group of its own, the worker gets no Ctrl-C, and we can kill whatever it starts.
   setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
-  const int channel = fcntl(socket, F_DUPFD_CLOEXEC, kWorkerChannel + 1);
+  const int channel = fcntl(socket, F_DUPFD_CLOEXEC, kWorkerCounter + 1);
+  counter = fcntl(counter, F_DUPFD_CLOEXEC, kWorkerCounter + 1);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   dup2(channel, kWorkerChannel);
+  dup2(counter, kWorkerCounter);
   // If memory runs out, the worker should go and not the supervisor.
   const FileDescriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
   [[maybe_unused]] const ssize_t ignored = write(score.get(), "500", 3);
@@ -60,7 +63,7 @@ class WorkerProcess final : public WorkerLink {
     const pid_t parent = getpid();
     pid_ = fork();
     if (pid_ < 0) fail();
-    if (pid_ == 0) become_worker(parent, workers_end.get(), environment);
+    if (pid_ == 0) become_worker(parent, workers_end.get(), counter_.descriptor(), environment);
   }
 
   WorkerProcess(const WorkerProcess&) = delete;
@@ -88,11 +91,15 @@ class WorkerProcess final : public WorkerLink {
     throw_if_interrupted();
     is_sound_ = false;
     const bool is_sent = channel_->send(to_bytes(request));
-    const Clock::time_point start = Clock::now();
+    Clock::time_point looked = Clock::now();
+    double waited = 0;
     bool timed_out = false;
     const auto keep_waiting = [&] {
       throw_if_interrupted();
-      timed_out = seconds_since(start) > timeout_seconds;
+      // The time since the last look is the golden model's if that is at work now.
+      const double seconds = seconds_since(std::exchange(looked, Clock::now()));
+      waited += counter_.is_busy() ? 0 : seconds;
+      timed_out = waited > timeout_seconds;
       return !timed_out && !has_ended();
     };
     const auto lost = [](FailureKind kind, std::string detail) {
@@ -136,6 +143,7 @@ class WorkerProcess final : public WorkerLink {
                        signal == SIGKILL ? "; memory may have run out" : "");
   }
 
+  WorkCounter counter_;
   pid_t pid_ = -1;
   std::optional<Channel> channel_;
   std::optional<int> status_;

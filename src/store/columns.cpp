@@ -81,8 +81,8 @@ std::string layout_of(const Row& row) {
 std::string scalars(const Row& row) {
   std::vector<std::string> parts;
   for (const Operand& operand : row.test_case.operands) {
-    if (operand.argument->is_tensor()) continue;
     const Argument& argument = row.test_case.op->arguments[row.test_case.index_of(operand)];
+    if (operand.argument->is_tensor() || argument.member > 0) continue;
     parts.push_back(argument.name + "=" + format_literal(argument, operand.literal()) +
                     (operand.argument->has_dtype() ? ":" + name_of(operand.dtype) : ""));
   }
@@ -119,8 +119,9 @@ std::string ulp_histogram(const Row& row) {
 }
 
 // The prefix keeps a spreadsheet from reading it as a number.
+// Bits that may differ at each launch are not worth comparing.
 std::string digest(const Row& row) {
-  return row.result.accuracy ? fmt::format("0x{:016x}", row.result.accuracy->digest) : "";
+  return row.result.accuracy && row.test_case.op->is_deterministic ? fmt::format("0x{:016x}", row.result.accuracy->digest) : "";
 }
 
 std::string roof_pct(const Row& row) {

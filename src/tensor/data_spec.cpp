@@ -94,6 +94,12 @@ std::string format_form(const DataSpec& data) {
 
 }  // namespace
 
+bool DataSpec::is_finite() const {
+  const auto is_a_number = [](Number x) { return std::isfinite(x); };
+  return form != Form::kBits && form != Form::kSpecial && form != Form::kEncodings &&
+         (is_range() || is_a_number(first)) && std::ranges::all_of(planted, is_a_number);
+}
+
 std::vector<DataSpec> parse_data(std::string_view text) {
   const std::vector<std::string> terms = split(text, "+");
   if (terms.size() > 2) throw ParseError(fmt::format("malformed data {}", quote(text)));

@@ -30,6 +30,7 @@ struct DataSpec {
   // These replace a quarter of the elements. The first few elements hold each of them once.
   std::vector<Number> planted{};
 
+  bool is_finite() const;
   bool is_range() const {
     return form == Form::kUniform || form == Form::kTruncated || form == Form::kDecades;
   }

@@ -174,7 +174,11 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
   const size_t size = size_of(part_);
   for (size_t part = 0; part < parts_; ++part) {
     const uint64_t ordinal = ordinal_ * parts_ + part;
-    if (data_.form == Form::kConstant) {
+    if (probe_) {
+      std::array<double, kBlockElements> values;
+      probe_->fill(keys, random_word(stream_, part), values.data());
+      encode_floats(part_, {values.data(), keys.size()}, words);
+    } else if (data_.form == Form::kConstant) {
       std::ranges::fill(words, table_.front());
     } else if (data_.form == Form::kBits) {
       enumerate_bits(keys, part_ == DType::kBool ? 1 : 8 * size, ordinal, words);
@@ -183,7 +187,7 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
     } else {
       draw(keys, random_word(stream_, part), words);
     }
-    if (!planted_.empty()) plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
+    if (!planted_.empty() && !probe_) plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
     store_low_bytes(words, size, bytes + part * size, parts_ * size);
   }
 }

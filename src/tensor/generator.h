@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "tensor/data_spec.h"
+#include "tensor/probe.h"
 
 namespace opgauge {
 
@@ -36,6 +38,9 @@ class Generator {
   // of the same kind, which another seed could not do for `bits` and `special`.
   void shift(std::vector<KeyRange> ranges) { shifted_ = std::move(ranges); }
 
+  // From now on, the probe takes the place of the data.
+  void replace(std::optional<Probe> probe) { probe_ = std::move(probe); }
+
   // This writes the elements with the given keys, packed. It takes at most kBlockElements keys.
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;
 
@@ -52,6 +57,7 @@ class Generator {
   std::vector<uint64_t> planted_;
   std::vector<uint64_t> table_;  // The table holds chosen bit patterns.
   std::vector<KeyRange> shifted_;
+  std::optional<Probe> probe_;
 };
 
 }  // namespace opgauge

@@ -37,10 +37,10 @@ Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double
 }
 
 Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test_case,
-                  const RoundOptions& options) {
+                  const RoundOptions& options, const ValueJudge& judge) {
   const size_t batch_size = batch_size_for(test_case);
   const size_t slots = options.cache == CacheMode::kCold ? batch_size : 1;
-  OperatorWorkload workload(backend, test_case, options.seed, slots, options.bits);
+  OperatorWorkload workload(backend, test_case, options.seed, slots, options.bits, judge);
   Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
   Measurement kernel = measure(test_case.id, sampler, options.seconds * kKernelShare);
   workload.check();
@@ -71,8 +71,8 @@ std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const
 }  // namespace
 
 Round time_round(const Backend& backend, CacheFlusher& flusher, const Case& test_case,
-                 const RoundOptions& options) {
-  Round round = time_kernel(backend, flusher, test_case, options);
+                 const RoundOptions& options, const ValueJudge& judge) {
+  Round round = time_kernel(backend, flusher, test_case, options, judge);
   if (options.with_roof)
     round.roof_us =
         time_roof(backend.device(), flusher, test_case, options.seconds * (1 - kKernelShare));

@@ -38,8 +38,8 @@ OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test_case, uint
 
 // The check made its digests under the first filler, so an element that is never written differs.
 OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed,
-                                   size_t slots, std::optional<CheckedBits> bits)
-    : backend_(backend), case_(test_case), bits_(bits) {
+                                   size_t slots, std::optional<CheckedBits> bits, ValueJudge judge)
+    : backend_(backend), case_(test_case), bits_(bits), judge_(std::move(judge)) {
   CaseTensors& first = slots_.emplace_back(backend, test_case, seed).tensors;
   first.fill(kSecondFiller);
   while (slots_.size() < slots) {
@@ -75,7 +75,7 @@ void OperatorWorkload::launch(size_t slot) {
 
 void OperatorWorkload::check() {
   for (Slot& slot : slots_) {
-    if (bits_ && !slot.is_checked) require_bits(slot, bits_->plain, "a timed launch");
+    if (bits_ && !slot.is_checked) require_bits(slot, Variation::kNone, "a timed launch");
   }
 }
 
@@ -87,10 +87,10 @@ void OperatorWorkload::check_on_other_data() {
   if (bits_->varied == bits_->plain) return;
   slots_.front().tensors.refill(kSecondFiller, Variation::kMiddle);
   launch(0);
-  require_bits(slots_.front(), bits_->varied, "a launch on other data after the timed ones");
+  require_bits(slots_.front(), Variation::kMiddle, "a launch on other data after the timed ones");
 }
 
-void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_view which) const {
+void OperatorWorkload::require_bits(Slot& slot, Variation variation, std::string_view which) const {
   slot.is_checked = true;
   std::vector<OutputScan> scans;
   bool is_unwritten = false;
@@ -104,11 +104,14 @@ void OperatorWorkload::require_bits(Slot& slot, uint64_t digest, std::string_vie
     }
     is_unwritten |= scan.still_filler == element_count(output->shape);
   }
-  if (digest_of(scans) == digest) return;
+  if (digest_of(scans) == (variation == Variation::kNone ? bits_->plain : bits_->varied)) return;
   if (is_unwritten)
     throw TimingFault(FailureKind::kUnwritten, fmt::format("{} wrote no output element", which));
-  throw TimingFault(FailureKind::kUnrepeatable,
-                    fmt::format("{} gave other bits than the check", which));
+  if (case_.op->is_deterministic) {
+    throw TimingFault(FailureKind::kUnrepeatable, fmt::format("{} gave other bits than the check", which));
+  }
+  if (const std::optional<Failure> failure = judge_(slot.tensors, variation))
+    throw TimingFault(failure->kind, fmt::format("{}, in {}", failure->detail, which));
 }
 
 // CANN's cache takes an executor only once that executor has run.

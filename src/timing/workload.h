@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -39,12 +40,15 @@ class Workload {
   virtual void check() {}
 };
 
+// This judges the outputs of a launch whose bits may differ from those of the check.
+using ValueJudge = std::function<std::optional<Failure>(const CaseTensors&, Variation)>;
+
 class OperatorWorkload final : public Workload {
  public:
   // The workload runs on the data of the check, so that its outputs must have the bits that were
   // checked. A case that has failed its check has no bits, and is only timed.
   OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed, size_t slots,
-                   std::optional<CheckedBits> bits);
+                   std::optional<CheckedBits> bits, ValueJudge judge = nullptr);
 
   double traffic_bytes() const override { return case_.traffic_bytes(); }
   void restore(size_t slot, Restoring how) override;
@@ -69,11 +73,12 @@ class OperatorWorkload final : public Workload {
     bool is_checked = true;
   };
 
-  void require_bits(Slot& slot, uint64_t digest, std::string_view which) const;
+  void require_bits(Slot& slot, Variation variation, std::string_view which) const;
 
   const Backend& backend_;
   const Case& case_;
   std::optional<CheckedBits> bits_;
+  ValueJudge judge_;
 
   std::deque<Slot> slots_;
   // In place, repeated launches would drive the input to a constant.

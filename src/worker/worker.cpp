@@ -11,8 +11,10 @@
 
 #include "backend/device.h"
 #include "base/channel.h"
+#include "base/own_work.h"
 #include "check/checker.h"
 #include "check/leak_watch.h"
+#include "check/output_checks.h"
 #include "model/messages.h"
 #include "timing/round.h"
 
@@ -74,17 +76,19 @@ class Worker {
     // Rounds are independent only in new memory.
     backend_->device().keep_spare_buffers(false);
     if (!flusher_) flusher_.emplace(backend_->device());
-    return {.round = time_round(*backend_, *flusher_, test_case, options),
+    const auto judge = [&](const CaseTensors& tensors, Variation variation) {
+      Case varied = test_case;
+      varied.variation = variation;
+      const CheckContext context{backend_->info(), reference_, options.seed};
+      return OutputChecks(context, varied, tensors, {&options.tolerance, 1}).find_wrong_values();
+    };
+    return {.round = time_round(*backend_, *flusher_, test_case, options, judge),
             .libraries = backend_->loaded_files()};
   }
 
   Reply run(const Case& test_case, const CheckOptions& options) {
     backend_->device().keep_spare_buffers(true);
-    if (!checker_) {
-      checker_.emplace(*backend_, [this](const Case& checked, const Operand& output, uint64_t) {
-        return variants_of(checked, output, backend_->info().contract);
-      });
-    }
+    if (!checker_) checker_.emplace(*backend_, reference_);
     if (!leaks_) leaks_.emplace(*backend_);
     if (!test_case.invalid_call.empty()) {
       auto [result, status] = checker_->check_invalid_call(test_case, options);
@@ -126,6 +130,9 @@ class Worker {
 
   std::map<std::string, Op> ops_;
   std::optional<Backend> backend_;
+  Reference reference_ = [this](const Case& checked, const Operand& output, uint64_t /*seed*/) {
+    return variants_of(checked, output, backend_->info().contract);
+  };
   std::optional<CacheFlusher> flusher_;
   std::optional<Checker> checker_;
   std::optional<LeakWatch> leaks_;
@@ -142,6 +149,9 @@ void serve_requests() {
   prctl(PR_SET_NAME, "opgauge-worker");
   fcntl(kWorkerChannel, F_SETFD, FD_CLOEXEC);
   const Channel channel{FileDescriptor(kWorkerChannel)};
+  fcntl(kWorkerCounter, F_SETFD, FD_CLOEXEC);
+  const WorkCounter counter{FileDescriptor(kWorkerCounter)};
+  counter.adopt();
   Worker worker;
   while (const auto message = channel.receive([] { return true; })) {
     if (!channel.send(to_bytes(worker.answer(parse_request(*message))))) break;

@@ -169,6 +169,13 @@ Column<Real> arithmetic_step(Primitive primitive, const StepInputs<Real>& in,
     if (primitive == kConvert) {
       out.value[i] = a.value[i];
       out.set(i, perhaps_rounded(a[i], working));
+    } else if (primitive == kMaybeRound) {
+      // A kernel may round the value at another scale, as it does a softmax before dividing.
+      out.value[i] = a.value[i];
+      const bool stays = a[i].is_point() && working.round(a.value[i]) == a.value[i];
+      Interval<Real> range = stays ? a[i] : correct(a[i]);
+      if (!stays && range.reach() > working.max) range = Interval<Real>::anything();
+      out.set(i, range);
     } else if (primitive == kFloorDivide || primitive == kTruncDivide) {
       out.value[i] = whole_quotient(a.value[i], b.value[i], is_floored);
       out.set(i, whole_quotients(a[i], b[i], is_floored, working));

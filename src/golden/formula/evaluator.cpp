@@ -67,10 +67,10 @@ Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operan
   }
   program_.cast_result(kind);
   for (const Step& step : program_.steps()) {
-    Plan plan{.is_uniform = step.primitive != Primitive::kIndex,
+    Plan plan{.is_uniform = step.primitive != Primitive::kIndex && is_elementwise(step.primitive),
               .value = step.constant,
               .range = {step.constant, step.constant}};
-    if (step.primitive == Primitive::kArgument) {
+    if (!step.argument.empty()) {
       plan = plan_argument(test_case, step, is_promoted(test_case[step.argument], untyped));
     } else if (step.kind == Kind::kFloating) {
       plan.range = perhaps_rounded(plan.range, computation.working());
@@ -80,11 +80,35 @@ Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operan
       const DType dtype = plans_[input].dtype;
       if (kind_of(dtype) == Kind::kInteger && dtype != DType::kInt64) plan.dtype = dtype;
     }
-    if (step.kind != Kind::kInteger) plan.dtype = DType::kInt64;
+    // As in NumPy, small integers are summed in 64 bits.
+    const bool widens = !is_elementwise(step.primitive) && !step.inputs().empty() && !is_exact_step(step);
+    if (step.kind != Kind::kInteger || widens) plan.dtype = DType::kInt64;
+    plan.terms = terms_in(step);
     for (const size_t input : step.inputs()) plans_[input].is_spread |= !plan.is_uniform;
+    all_steps_.push_back(plans_.size());
     plans_.push_back(plan);
   }
   plans_.back().is_spread = true;
+}
+
+int64_t Evaluator::terms_in(const Step& step) const {
+  using enum Primitive;
+  if (step.kind != Kind::kFloating) return 0;
+  if (step.primitive == kSum || step.primitive == kMatmul) return program_.terms_of(step);
+  const bool is_linear = is_view(step.primitive) || (step.primitive >= kMaybeRound && step.primitive <= kNegative);
+  int64_t terms = 0;
+  for (const size_t input : is_linear ? step.inputs() : std::span<const size_t>()) {
+    // A sum that is broadcast was finished before it met the other operand.
+    if (element_count(program_.steps()[input].view.shape) == element_count(step.view.shape))
+      terms = std::max(terms, plans_[input].terms);
+  }
+  return terms;
+}
+
+std::optional<Number> Evaluator::fixed_value(size_t step) const {
+  const Step& found = program_.steps()[step];
+  if (found.primitive == Primitive::kConvert) return fixed_value(found.operands[0]);
+  return plans_[step].is_uniform && found.inputs().empty() ? std::optional(plans_[step].value) : std::nullopt;
 }
 
 Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step,
@@ -115,7 +139,7 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
     // In a user's operator, only an aclScalar may be narrowed, and only where it keeps its digits.
     const bool keeps_digits = std::abs(narrow - plan.value) <=
                               format_of(computation_.floating()).epsilon * std::abs(plan.value);
-    if (test_case.op->is_shipped || (operand.argument->has_dtype() && keeps_digits))
+    if ((test_case.op->is_shipped && test_case.op->is_elementwise) || (operand.argument->has_dtype() && keeps_digits))
       plan.range = hull<Number>(plan.range, {narrow, narrow});
   }
   plan.overflows = std::isinf(plan.range.reach());
@@ -123,9 +147,9 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
 }
 
 template <class Real>
-Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBlock<Real>& elements,
-                             ColumnBuffer<Real>& out) const {
-  const bool is_complex = step.kind == Kind::kComplex;
+Column<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>& read, ColumnBuffer<Real>& out) const {
+  const Plan& plan = plans_[index];
+  const bool is_complex = program_.steps()[index].kind == Kind::kComplex;
   if (plan.is_uniform) {
     out.value[0] = static_cast<Real>(plan.value);
     const Interval<Real> range{static_cast<Real>(plan.range.low),
@@ -134,61 +158,89 @@ Column<Real> Evaluator::load(const Step& step, const Plan& plan, const ElementBl
     out.set(0, is_complex ? Interval<Real>{0, width} : range);
     return out.column();
   }
-  if (step.primitive == Primitive::kIndex) {
-    std::copy_n(elements.index.begin(), elements.count, out.value.begin());
-    return out.points();
-  }
-  const Real* real = elements.inputs[plan.input].real();
-  const Real* imag = elements.inputs[plan.input].imag();
+  const Column<Real> column = read(index, out);
+  if (program_.steps()[index].argument.empty()) return column;
+  const Real* zeros = Column<Real>::zeros();
+  const Real* real = column.value;
+  const Real* imag = column.has_points() ? zeros : column.low;
   if (plan.conversion) {
     const auto convert = [&](Real x) { return (*plan.conversion)(x); };
-    std::transform(real, real + elements.count, out.value.begin(), convert);
-    if (is_complex) std::transform(imag, imag + elements.count, out.low.begin(), convert);
+    std::transform(real, real + count, out.value.begin(), convert);
+    if (is_complex) std::transform(imag, imag + count, out.low.begin(), convert);
     real = out.value.data();
     imag = out.low.data();
   }
-  const Real* zeros = Column<Real>::zeros();
   return is_complex ? Column<Real>{real, imag, zeros, zeros} : Column<Real>::of_points(real);
+}
+
+// A bias may be the first term of the sum, and is then a part of every partial sum.
+template <class Real>
+void Evaluator::allow_for_accumulation(const Step& step, const StepInputs<Real>& in, ColumnBuffer<Real>& out) const {
+  for (size_t k = 0; k < 2; ++k) {
+    const auto n = static_cast<Real>(plans_[step.operands.at(1 - k)].terms);
+    const Real share = smaller(2 * n, n + 8 * std::sqrt(n)) * computation_.working().epsilon / 2;
+    for (size_t i = 0; i < in.count && n > 1; ++i) {
+      const Real error = share * in.columns.at(k)[i].reach();
+      if (std::isfinite(error)) out.set(i, {out.low[i] - error, out.high[i] + error, out.doubt[i]});
+    }
+  }
 }
 
 template <class Real>
 Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements, Overflow overflow,
                                        uint32_t* traits) const {
+  const Reader<Real> read = [&](size_t step, ColumnBuffer<Real>& out) {
+    if (program_.steps()[step].primitive == Primitive::kIndex) {
+      std::copy_n(elements.index.begin(), elements.count, out.value.begin());
+      return out.points();
+    }
+    const Values<Real>& input = elements.inputs[plans_[step].input];
+    return Column<Real>{input.real(), input.imag(), Column<Real>::zeros(), Column<Real>::zeros()};
+  };
+  return run_steps(all_steps_, elements.count, read, overflow, traits);
+}
+
+template <class Real>
+Evaluator::Result<Real> Evaluator::run_steps(std::span<const size_t> order, size_t count, const Reader<Real>& read,
+                                             Overflow overflow, uint32_t* traits) const {
   // A deque never moves its buffers, and memory grows with the formula but not with the tensors.
   static thread_local std::deque<ColumnBuffer<Real>> buffers;
   static thread_local std::vector<Column<Real>> columns;
   const std::vector<Step>& steps = program_.steps();
-  buffers.resize(std::max(buffers.size(), steps.size()));
-  columns.clear();
+  buffers.resize(std::max(buffers.size(), order.size()));
+  columns.resize(steps.size());
   const FloatFormat& working = computation_.working();
   const Real limit = working.overflow_threshold<Real>();
   const Column<Real> nothing = Column<Real>::of_points(Column<Real>::zeros());
 
   Result<Real> result;
-  for (size_t i = 0; i < steps.size(); ++i) {
+  auto buffer = buffers.begin();
+  for (const size_t i : order) {
     const Step& step = steps[i];
     const Plan& plan = plans_[i];
-    ColumnBuffer<Real>& out = buffers[i];
-    StepInputs<Real> in{plan.is_uniform ? 1 : elements.count, {nothing, nothing, nothing}, {}};
-    for (size_t k = 0; k < step.inputs().size(); ++k) {
+    ColumnBuffer<Real>& out = *buffer++;
+    const bool is_read = step.inputs().empty() || !is_elementwise(step.primitive);
+    StepInputs<Real> in{plan.is_uniform ? 1 : count, {nothing, nothing, nothing}, {}};
+    for (size_t k = 0; k < step.inputs().size() && !is_read; ++k) {
       in.columns.at(k) = columns[step.operands[k]];
       in.kinds.at(k) = steps[step.operands[k]].kind;
     }
-    Column<Real> column = step.inputs().empty() ? load(step, plan, elements, out)
-                                                : compute(step, in, plan.dtype, working, out);
+    const FloatFormat& format = step.primitive == Primitive::kMaybeRound ? format_of(computation_.floating()) : working;
+    Column<Real> column = is_read ? load(i, count, read, out) : compute(step, in, plan.dtype, format, out);
+    if (plan.terms > 1 && (step.primitive == Primitive::kAdd || step.primitive == Primitive::kSubtract))
+      allow_for_accumulation(step, in, out);
     const bool may_overflow =
         step.kind == Kind::kFloating && column.low == out.low.data() && !column.is_ordinary;
     if (may_overflow && traits != nullptr && i + 1 < steps.size()) {
-      for (size_t k = 0; k < elements.count; ++k)
+      for (size_t k = 0; k < count; ++k)
         traits[k] |= trait_if(column[plan.is_uniform ? 0 : k].reach() >= limit, kInnerOverflow);
     }
     if (may_overflow && overflow == Overflow::kToInfinity) overflow_at(limit, in.count, out);
     if (may_overflow && !result.has_overflow)
       result.has_overflow = reaches_past(limit, column, in.count);
-    if (plan.is_uniform && plan.is_spread) column = spread(column, step.kind, elements.count, out);
-    columns.push_back(column);
+    if (plan.is_uniform && plan.is_spread) column = spread(column, step.kind, count, out);
+    result.column = columns[i] = column;
   }
-  result.column = columns.back();
   return result;
 }
 
@@ -209,6 +261,8 @@ template void Evaluator::mark_conversions(const ElementBlock<double>&,
                                           ExpectedBlock<double>&) const;
 template void Evaluator::mark_conversions(const ElementBlock<long double>&,
                                           ExpectedBlock<long double>&) const;
+template Evaluator::Result<double> Evaluator::run_steps(std::span<const size_t>, size_t, const Reader<double>&, Overflow, uint32_t*) const;
+template Evaluator::Result<long double> Evaluator::run_steps(std::span<const size_t>, size_t, const Reader<long double>&, Overflow, uint32_t*) const;
 template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow,
                                                   uint32_t*) const;
 template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&, Overflow,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "golden/arithmetic.h"
@@ -47,11 +49,22 @@ class Evaluator {
   Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow,
                    uint32_t* traits = nullptr) const;
 
+  // This runs only some steps, in order. The reader supplies each of them that is a tensor argument,
+  // or that is not elementwise.
+  template <class Real>
+  using Reader = std::function<Column<Real>(size_t step, ColumnBuffer<Real>& out)>;
+  template <class Real>
+  Result<Real> run_steps(std::span<const size_t> order, size_t count, const Reader<Real>& read,
+                         Overflow overflow, uint32_t* traits) const;
+
   // This marks the elements with an operand that overflows when it is converted.
   template <class Real>
   void mark_conversions(const ElementBlock<Real>& elements, ExpectedBlock<Real>& expected) const;
 
   const Program& program() const { return program_; }
+  const Computation& computation() const { return computation_; }
+  // Only a constant and an argument that is no tensor have one.
+  std::optional<Number> fixed_value(size_t step) const;
 
  private:
   // These facts about a step hold for the whole case.
@@ -66,16 +79,21 @@ class Evaluator {
     Number value = 0;
     Interval<Number> range{};
     bool overflows = false;
+    // The step is a multiple of a sum of this many terms, to which a kernel may add as it goes.
+    int64_t terms = 0;
   };
 
   Plan plan_argument(const Case& test_case, const Step& step, bool is_promoted) const;
   template <class Real>
-  Column<Real> load(const Step& step, const Plan& plan, const ElementBlock<Real>& elements,
-                    ColumnBuffer<Real>& out) const;
+  Column<Real> load(size_t index, size_t count, const Reader<Real>& read, ColumnBuffer<Real>& out) const;
+  int64_t terms_in(const Step& step) const;
+  template <class Real>
+  void allow_for_accumulation(const Step& step, const StepInputs<Real>& in, ColumnBuffer<Real>& out) const;
 
   Computation computation_;
   Program program_;
   std::vector<Plan> plans_;
+  std::vector<size_t> all_steps_;
 };
 
 }  // namespace opgauge

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "golden/expectations.h"
 #include "golden/formula/output_rule.h"
+#include "golden/tensor/tensor_evaluator.h"
 
 namespace opgauge {
 namespace {
@@ -88,41 +90,73 @@ OPGAUGE_VECTORIZE void expect_exactly(const Real* values, size_t count,
   for (size_t i = 0; i < count; ++i) expected.set(i, {.value = values[i], .traits = kSignedZero});
 }
 
-class FormulaModel final : public BlockModel<FormulaModel> {
+// This is all that decides a model.
+struct Recipe {
+  const Case& test_case;
+  const Operand& output;
+  Computation computation;
+  Leeway leeway;
+};
+
+// A tuned operator is specified to round once, and so is one of the user's that does not promote.
+// Any other may follow PyTorch. An output with a dtype of its own is no cast of another result.
+bool may_narrow(const Op& op, const Operand& output) {
+  if (!op.is_elementwise) return op.promotes && !output.argument->has_own_dtypes;
+  return !op.is_tuned() && (op.promotes || op.is_shipped);
+}
+
+// The runner is an Evaluator, or a TensorEvaluator of one precision.
+template <class Runner>
+class FormulaModel final : public GoldenModel {
  public:
-  FormulaModel(const Case& test_case, const Operand& output, const Computation& computation,
-               Leeway leeway)
-      : case_(test_case),
-        output_(output),
-        computation_(computation),
-        leeway_(std::move(leeway)),
-        formulas_(evaluators()),
-        // A tuned operator is specified to round once, and so is one of the user's that does not
-        // promote. Any other may follow PyTorch.
-        rule_(computation, output.dtype, formulas_.front().program().result(),
-              !test_case.op->is_tuned() && (test_case.op->promotes || test_case.op->is_shipped)) {
-    for (const KnownDeviation* deviation : leeway_.deviations) {
-      if (deviation->error)
-        errors_.emplace_back(test_case, *deviation->error, output, computation, Kind::kFloating);
+  using MakeRunner = std::function<Runner(Evaluator)>;
+
+  FormulaModel(Recipe recipe, MakeRunner make_runner)
+      : recipe_(std::move(recipe)),
+        make_runner_(std::move(make_runner)),
+        formulas_(runners()),
+        rule_(recipe_.computation, recipe_.output.dtype, formulas_.front().program().result(),
+              may_narrow(*recipe_.test_case.op, recipe_.output)) {
+    for (const KnownDeviation* deviation : recipe_.leeway.deviations) {
+      if (deviation->error) errors_.push_back(runner_of(*deviation->error, Kind::kFloating));
     }
   }
 
+  bool is_elementwise() const override { return kIsElementwise; }
+  void expect(const ElementBlock<double>& elements, ExpectedBlock<double>& expected) const override {
+    if constexpr (!std::is_same_v<Runner, TensorEvaluator<long double>>) expect_in(elements, expected);
+  }
+  void expect(const ElementBlock<long double>& elements, ExpectedBlock<long double>& expected) const override {
+    if constexpr (!std::is_same_v<Runner, TensorEvaluator<double>>) expect_in(elements, expected);
+  }
+
+  IndexTest index_test() const override {
+    if constexpr (!kIsElementwise) {
+      if (const auto& search = formulas_.front().search(); search && search->takes_any())
+        return [&search](int64_t element, int64_t index) { return search->holds(element, index); };
+    }
+    return nullptr;
+  }
+
   const GoldenModel& native() const override {
-    Computation narrow = computation_;
-    narrow.precision = StepPrecision::kNative;
-    if (&narrow.working() == &computation_.working()) return *this;
-    std::call_once(has_native_,
-                   [&] { native_ = make_formula_model(case_, output_, narrow, leeway_); });
+    Recipe narrow = recipe_;
+    narrow.computation.precision = StepPrecision::kNative;
+    if (&narrow.computation.working() == &recipe_.computation.working()) return *this;
+    std::call_once(has_native_, [&] { native_ = std::make_unique<FormulaModel>(narrow, make_runner_); });
     return *native_;
   }
 
  private:
-  friend BlockModel;
+  static constexpr bool kIsElementwise = std::is_same_v<Runner, Evaluator>;
 
-  std::vector<Evaluator> evaluators() const {
-    std::vector<Evaluator> all;
-    for (const Formula& formula : case_.op->formulas) {
-      all.emplace_back(case_, formula, output_, computation_, kind_of(output_.dtype));
+  Runner runner_of(const Formula& formula, Kind kind) const {
+    return make_runner_({recipe_.test_case, formula, recipe_.output, recipe_.computation, kind});
+  }
+
+  std::vector<Runner> runners() const {
+    std::vector<Runner> all;
+    for (const Formula& formula : recipe_.test_case.op->formulas) {
+      all.push_back(runner_of(formula, kind_of(recipe_.output.dtype)));
       // Two discs have no hull that is worth having.
       if (all.front().program().result().kind == Kind::kComplex) break;
     }
@@ -140,7 +174,7 @@ class FormulaModel final : public BlockModel<FormulaModel> {
         expected.set(i, rule_.complex<Real>({result.value[i], result.low[i]}, result.high[i]));
     } else if (kind == Kind::kBool && result.has_points()) {
       expect_exactly(result.value, count, expected);
-    } else if (is_integral(output_.dtype)) {
+    } else if (is_integral(recipe_.output.dtype)) {
       for (size_t i = 0; i < count; ++i)
         expected.set(i, rule_.integral(result.value[i], hull(result[i], other[i])));
     } else {
@@ -148,13 +182,13 @@ class FormulaModel final : public BlockModel<FormulaModel> {
     }
     for (size_t i = 0; i < count; ++i) expected.traits[i] |= traits[i];
     formulas_.front().mark_conversions(elements, expected);
-    for (size_t i = 0; i < count && leeway_.rtol > 0; ++i) {
-      const Real limit = leeway_.atol + leeway_.rtol * std::abs(expected[i].value);
+    for (size_t i = 0; i < count && recipe_.leeway.rtol > 0; ++i) {
+      const Real limit = recipe_.leeway.atol + recipe_.leeway.rtol * std::abs(expected[i].value);
       if (!(limit < kUnjudged)) continue;
       expected.formula[i] = larger(expected.formula[i], limit);
       expected.below[i] = larger(expected.below[i], limit);
     }
-    for (const Evaluator& error : errors_)
+    for (const Runner& error : errors_)
       add_errors(error.run(elements, Evaluator::Overflow::kToInfinity).column, count, expected);
   }
 
@@ -171,7 +205,7 @@ class FormulaModel final : public BlockModel<FormulaModel> {
     copy_column(first.column, elements.count, outcomes->finite);
     copy_column(first.column, elements.count, outcomes->overflowed);
     outcomes->are_ordinary = first.column.is_ordinary;
-    for (const Evaluator& formula : formulas_) {
+    for (const Runner& formula : formulas_) {
       bool has_overflow = first.has_overflow;
       if (&formula != &formulas_.front()) {
         const auto another = formula.run(elements, kUnbounded);
@@ -198,15 +232,35 @@ class FormulaModel final : public BlockModel<FormulaModel> {
     }
   }
 
-  const Case& case_;
-  const Operand& output_;
-  Computation computation_;
-  Leeway leeway_;
-  std::vector<Evaluator> formulas_;
-  std::vector<Evaluator> errors_;
+  Recipe recipe_;
+  MakeRunner make_runner_;
+  std::vector<Runner> formulas_;
+  std::vector<Runner> errors_;
   OutputRule rule_;
   mutable std::once_flag has_native_;
-  mutable std::shared_ptr<const GoldenModel> native_;
+  mutable std::unique_ptr<const GoldenModel> native_;
+};
+
+// This computes nothing until a walk begins, and holds nothing after it.
+class TensorModel final : public GoldenModel {
+ public:
+  explicit TensorModel(Recipe recipe) : recipe_(std::move(recipe)) {}
+
+  bool is_elementwise() const override { return false; }
+  std::unique_ptr<const GoldenModel> along(const View& walked, uint64_t seed) const override {
+    return needs_long_double(recipe_.test_case) ? make<long double>(walked, seed) : make<double>(walked, seed);
+  }
+
+ private:
+  template <class Real>
+  std::unique_ptr<const GoldenModel> make(const View& walked, uint64_t seed) const {
+    return std::make_unique<FormulaModel<TensorEvaluator<Real>>>(
+        recipe_, [&test_case = recipe_.test_case, walked, seed](Evaluator evaluator) {
+          return TensorEvaluator<Real>(std::move(evaluator), test_case, seed, walked);
+        });
+  }
+
+  Recipe recipe_;
 };
 
 }  // namespace
@@ -216,7 +270,28 @@ std::shared_ptr<const GoldenModel> make_formula_model(const Case& test_case, con
                                                       const Leeway& leeway) {
   if (std::ranges::any_of(leeway.deviations, &KnownDeviation::is_native))
     computation.precision = StepPrecision::kNative;
-  return std::make_shared<FormulaModel>(test_case, output, computation, leeway);
+  const Recipe recipe{test_case, output, computation, leeway};
+  if (!test_case.op->is_elementwise) return std::make_shared<TensorModel>(recipe);
+  return std::make_shared<FormulaModel<Evaluator>>(recipe, std::identity());
+}
+
+double golden_bytes(const Case& test_case) {
+  // An output that fails is judged again: by one more variant at a time, and by `native` of both.
+  constexpr double kModelsAtOnce = 4;
+  double most = 0;
+  if (test_case.op->is_elementwise) return most;
+  const auto bytes_of = needs_long_double(test_case) ? table_bytes<long double> : table_bytes<double>;
+  for (const Operand* output : test_case.outputs()) {
+    TableBytes all;
+    for (const Formula& formula : test_case.op->formulas) {
+      Program program = program_of(test_case, formula, *output);
+      assign_kinds(program, test_case, common_dtype(test_case, program).value());
+      const TableBytes bytes = bytes_of(program);
+      all = {all.kept + bytes.kept, std::max(all.passing, bytes.passing)};
+    }
+    most = std::max(most, kModelsAtOnce * all.kept + all.passing);
+  }
+  return most;
 }
 
 }  // namespace opgauge

@@ -22,4 +22,7 @@ std::shared_ptr<const GoldenModel> make_formula_model(const Case& test_case, con
                                                       Computation computation,
                                                       const Leeway& leeway = {});
 
+// The models of a case hold at most this much of the host's memory, beside a few blocks.
+double golden_bytes(const Case& test_case);
+
 }  // namespace opgauge

@@ -1,0 +1,273 @@
+# Operators that normalise each channel, group or slice of a tensor, and their gradients.
+#
+# Kernels compute (x - mean) * scale + bias as x * scale + (bias - mean * scale), which rounds each
+# term alone. A division by 1 allows for that, since a division may be off by 2.5 ULP.
+x-lists:
+  - &floats [fp16, bf16, fp32]
+  - &usual [950, a3, a2, 310p, 910]
+  - &positive 0.01..100
+
+operators:
+  # The saved statistic is a variance, as on the A2 and the A3.
+  BatchNorm:
+    args:
+      input: tensor
+      weight: optional tensor
+      bias: optional tensor
+      runningMean: optional inout
+      runningVar: optional inout
+      training: bool = 1
+      momentum: double = 0.1
+      eps: double = 1e-5
+      output: output
+      saveMean: output
+      saveInvstd: output
+    dtypes:
+      input: *floats
+      weight: *floats
+      bias: *floats
+      runningMean: *floats
+      runningVar: *floats
+      saveMean: *floats
+      saveInvstd: *floats
+    shapes:
+      weight: &channels input.shape[1:2]
+      bias: *channels
+      runningMean: *channels
+      runningVar: *channels
+    written_if: {saveMean: training, saveInvstd: training}
+    formula: |
+      channels = input.shape[1:2]
+      column = channels + (1,) * (input.ndim - 2)
+      axes = (0,) + range(2, input.ndim)
+      assert input.ndim >= 2 and input.size > 0
+      assert (weight is None or weight.shape == channels) and (bias is None or bias.shape == channels)
+      assert training and runningVar is None if runningMean is None else runningVar is not None
+      saveMean = mean(input, axes)
+      saveInvstd = var(input, axes)
+      centre = saveMean if training else runningMean
+      spread = saveInvstd if training else runningVar
+      normal = (input / 1 - centre.reshape(column) / 1) * rsqrt(spread + eps).reshape(column)
+      weighted = normal if weight is None else normal * weight.reshape(column)
+      output = weighted if bias is None else weighted + bias.reshape(column) / 1
+      runningMean = (1 - momentum) * runningMean + momentum * saveMean if training else runningMean
+      runningVar = (1 - momentum) * runningVar + momentum * var(input, axes, 1) if training else runningVar
+    domain: {runningVar: *positive}
+    products: *usual
+    deviations:
+      - on: [950, 310p, 910]
+        error: |
+          output = 0; saveMean = 0; runningMean = 0; runningVar = 0
+          saveInvstd = inf
+        reason: only the A2 and the A3 are documented to save a variance
+
+  BatchNormBackward:
+    args:
+      gradOut: tensor
+      input: tensor
+      weight: tensor
+      runningMean: tensor
+      runningVar: tensor
+      saveMean: tensor
+      saveInvstd: tensor
+      training: bool = 1
+      eps: double = 1e-5
+      outputMask: bools = 1:1:1
+      gradInput: optional output
+      gradWeight: optional output
+      gradBias: optional output
+    dtypes:
+      gradOut: *floats
+      weight: *floats
+      runningMean: *floats
+      runningVar: *floats
+      saveMean: *floats
+      saveInvstd: *floats
+      gradWeight: *floats
+      gradBias: *floats
+    shapes:
+      weight: *channels
+      runningMean: *channels
+      runningVar: *channels
+      saveMean: *channels
+      saveInvstd: *channels
+    written_if: {gradInput: "outputMask[0]", gradWeight: "outputMask[1]", gradBias: "outputMask[2]"}
+    formula: |
+      column = input.shape[1:2] + (1,) * (input.ndim - 2)
+      axes = (0,) + range(2, input.ndim)
+      centre = saveMean if training else runningMean
+      spread = saveInvstd if training else runningVar
+      assert input.ndim >= 2 and gradOut.shape == input.shape
+      assert weight.shape == centre.shape == spread.shape == input.shape[1:2]
+      rstd = rsqrt(spread + eps).reshape(column)
+      normal = (input - centre.reshape(column)) * rstd
+      gradBias = sum(gradOut, axes)
+      gradWeight = sum(gradOut * normal, axes)
+      drift = mean(gradOut, axes, keepdims=True) + normal * mean(gradOut * normal, axes, keepdims=True)
+      gradInput = (gradOut / 1 - drift if training else gradOut) * rstd * weight.reshape(column)
+    domain: {runningVar: *positive, saveInvstd: *positive}
+    products: [950, a3, a2, 910]
+
+  GroupNorm:
+    args:
+      self: tensor
+      gamma: tensor
+      beta: tensor
+      N: int64
+      C: int64
+      HxW: int64
+      group: int64 = 2
+      eps: double = 1e-5
+      out: output
+      meanOut: output
+      rstdOut: output
+    dtypes: &group_dtypes {self: *floats, gamma: *floats, beta: *floats, meanOut: *floats, rstdOut: *floats}
+    defaults:
+      N: self.shape[0]
+      C: self.shape[1]
+      HxW: size(self, range(2, self.ndim))
+    shapes: &group_shapes {gamma: "self.shape[1:2]", beta: "self.shape[1:2]"}
+    formula: |
+      batch = self.shape[0]; channels = self.shape[1]
+      assert gamma.shape == beta.shape == (channels,) and group > 0
+      x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
+      meanOut = mean(x, (2, 3))
+      rstdOut = rsqrt(var(x, (2, 3)) + eps)
+      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
+      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      assert (N, C, HxW) == (batch, channels, x.shape[3])
+      out = y.reshape(self.shape)
+    values: &groups {group: [1, 3, 4]}
+    products: *usual
+
+  GroupNormSilu:
+    args:
+      self: tensor
+      gamma: tensor
+      beta: tensor
+      group: int64 = 2
+      eps: double = 1e-5
+      out: output
+      meanOut: output
+      rstdOut: output
+    dtypes: *group_dtypes
+    shapes: *group_shapes
+    formula: |
+      batch = self.shape[0]; channels = self.shape[1]
+      assert gamma.shape == beta.shape == (channels,) and group > 0
+      x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
+      meanOut = mean(x, (2, 3))
+      rstdOut = rsqrt(var(x, (2, 3)) + eps)
+      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
+      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      out = (y * sigmoid(y)).reshape(self.shape)
+    values: *groups
+    products: [950, a3, a2, 310p]
+
+  GroupNormSiluV2:
+    args:
+      self: tensor
+      gamma: tensor
+      beta: tensor
+      group: int64 = 2
+      eps: double = 1e-5
+      activateSilu: bool = 1
+      out: output
+      meanOut: output
+      rstdOut: output
+    dtypes: *group_dtypes
+    shapes: *group_shapes
+    formula: |
+      batch = self.shape[0]; channels = self.shape[1]
+      assert gamma.shape == beta.shape == (channels,) and group > 0
+      x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
+      meanOut = mean(x, (2, 3))
+      rstdOut = rsqrt(var(x, (2, 3)) + eps)
+      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
+      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      out = (y * sigmoid(y) if activateSilu else y).reshape(self.shape)
+    values: *groups
+    products: [950, a3, a2, 310p]
+
+  # The sums are written as kernels take them, with the mean outside. That bound also holds the
+  # textbook form.
+  GroupNormBackward:
+    args:
+      gradOut: tensor
+      input: tensor
+      mean: tensor
+      rstd: tensor
+      gamma: tensor
+      N: int64
+      C: int64
+      HxW: int64
+      group: int64 = 2
+      outputMask: bools = 1:1:1
+      gradInput: output
+      gradGammaOut: output
+      gradBetaOut: output
+    dtypes: {gradOut: *floats, mean: *floats, rstd: *floats, gamma: *floats, gradGammaOut: *floats, gradBetaOut: *floats}
+    defaults:
+      N: gradOut.shape[0]
+      C: gradOut.shape[1]
+      HxW: size(gradOut, range(2, gradOut.ndim))
+    shapes: {mean: [N, group], rstd: [N, group], gamma: [C]}
+    written_if: {gradInput: "outputMask[0]", gradGammaOut: "outputMask[1]", gradBetaOut: "outputMask[2]"}
+    formula: |
+      assert gradOut.shape == input.shape and input.shape[:2] == (N, C) and group > 0
+      assert mean.shape == rstd.shape == (N, group) and gamma.shape == (C,)
+      groups = (N, group, C // group, HxW)
+      x = input.reshape(groups); dy = gradOut.reshape(groups)
+      m = mean[..., None, None]; r = rstd[..., None, None]
+      w = gamma.reshape(group, C // group, 1)
+      ds = sum(dy * x, 3, keepdims=True); db = sum(dy, 3, keepdims=True)
+      offset = sum(db * w, 2, keepdims=True) / (C // group * HxW)
+      slope = (offset * m - sum(ds * w, 2, keepdims=True) / (C // group * HxW)) * r ** 3
+      gradInput = (r * w * dy + slope * x - slope * m - offset * r).reshape(input.shape)
+      gradGammaOut = sum((ds - db * m) * r, 0).reshape(C)
+      gradBetaOut = sum(dy, (0, 3)).reshape(C)
+    domain: {rstd: *positive}
+    values: *groups
+    products: [950, a3, a2, 910]
+
+  InstanceNorm:
+    args:
+      x: tensor
+      gamma: tensor
+      beta: tensor
+      dataFormat: string = NCHW
+      eps: double = 1e-5
+      y: output
+      mean: output
+      variance: output
+    dtypes: [fp16, fp32]
+    shapes:
+      gamma: x.shape[1:2] if dataFormat == 'NCHW' else x.shape[-1:]
+      beta: gamma.shape
+    formula: |
+      first = dataFormat == 'NCHW'
+      assert x.ndim == 4 and (first or dataFormat == 'NHWC')
+      assert gamma.shape == beta.shape == (x.shape[1 if first else 3],)
+      axes = (2, 3) if first else (1, 2)
+      column = gamma.shape + ((1, 1) if first else ())
+      mean = x.mean(axes, keepdims=True)
+      variance = x.var(axes, keepdims=True)
+      y = (x / 1 - mean) * rsqrt(variance + eps) * gamma.reshape(column) + beta.reshape(column) / 1
+    products: [310p]
+
+  # Its page divides by the norm, and PyTorch by the norm plus 1e-7.
+  Renorm:
+    args: {self: tensor, p: scalar = 2, dim: int64, maxNorm: scalar = 15, out: output}
+    dtypes: {self: *floats, p: fp32, maxNorm: fp32}
+    formula: |
+      assert self.ndim >= 2 and -self.ndim <= dim < self.ndim and 0 < p < inf and maxNorm >= 0
+      axes = range(dim % self.ndim) + range(dim % self.ndim + 1, self.ndim)
+      norm = sum(abs(self) ** p, axes, keepdims=True) ** (1 / p)
+      self * maybe_round(where(norm > maxNorm, maxNorm / maximum(norm, 1e-7), 1))
+    also: |
+      axes = range(dim % self.ndim) + range(dim % self.ndim + 1, self.ndim)
+      norm = sum(abs(self) ** p, axes, keepdims=True) ** (1 / p)
+      self * maybe_round(where(norm > maxNorm, maxNorm / (norm + 1e-7), 1))
+    values: {p: [1, 3], dim: [1, -1], maxNorm: [0.37]}
+    in_place: true
+    products: [950, a3, a2, 910]

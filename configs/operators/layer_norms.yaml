@@ -1,0 +1,280 @@
+# Operators that normalise the last axes of a tensor, and their gradients. `maybe_round` marks a
+# value that honest kernels store in the tensors' dtype before they go on.
+x-lists:
+  - &floats [fp16, bf16, fp32]
+  - &newer [950, a3, a2, 310p]
+  - &positive 0.01..100
+
+operators:
+  LayerNorm:
+    args: &layer_norm_args
+      input: tensor
+      normalizedShape: ints
+      weightOptional: optional tensor
+      biasOptional: optional tensor
+      eps: double = 1e-5
+      out: output
+      meanOutOptional: optional output
+      rstdOutOptional: optional output
+    dtypes: &layer_norm_dtypes
+      input: *floats
+      weightOptional: *floats
+      biasOptional: *floats
+      meanOutOptional: *floats
+      rstdOutOptional: *floats
+    defaults: &last_axis {normalizedShape: "input.shape[-1:]"}
+    shapes: &layer_norm_shapes {weightOptional: normalizedShape, biasOptional: normalizedShape}
+    formula: &layer_norm |
+      axes = range(-len(normalizedShape), 0)
+      assert input.shape[axes[0]:] == normalizedShape
+      assert weightOptional is None or weightOptional.shape == normalizedShape
+      assert biasOptional is None or biasOptional.shape == normalizedShape
+      meanOutOptional = mean(input, axes, keepdims=True)
+      rstdOutOptional = rsqrt(var(input, axes, keepdims=True) + eps)
+      normal = (input - meanOutOptional) * rstdOutOptional
+      weighted = normal if weightOptional is None else normal * weightOptional
+      out = weighted if biasOptional is None else weighted + biasOptional
+    values: &two_axes {normalizedShape: [[4, 6]]}
+    products: [950, a3, a2, 310b, 910]
+
+  FastLayerNorm:
+    args: *layer_norm_args
+    dtypes: *layer_norm_dtypes
+    defaults: *last_axis
+    shapes: *layer_norm_shapes
+    formula: *layer_norm
+    values: *two_axes
+    products: [a3, a2]
+
+  LayerNormWithImplMode:
+    args:
+      input: tensor
+      normalizedShape: ints
+      weightOptional: optional tensor
+      biasOptional: optional tensor
+      eps: double = 1e-5
+      out: output
+      meanOutOptional: optional output
+      rstdOutOptional: optional output
+      implMode: int32
+    dtypes: *layer_norm_dtypes
+    defaults: *last_axis
+    shapes: *layer_norm_shapes
+    formula: *layer_norm
+    values: {normalizedShape: [[4, 6]], implMode: [1, 2]}
+    products: [950, a3, a2, 310b, 910]
+    deviations:
+      - on: [950, a3, a2, 310b, 910]
+        error: inf if implMode == 2 else 0
+        dtypes: fp16
+        reason: implMode 2 keeps even its sums in fp16
+
+  AddLayerNorm:
+    args:
+      x1: tensor
+      x2: tensor
+      gamma: tensor
+      beta: tensor
+      biasOptional: optional tensor
+      epsilon: double = 1e-5
+      additionalOutput: bool = 1
+      yOut: output
+      meanOut: output
+      rstdOut: output
+      xOut: output
+    dtypes: {x1: *floats, gamma: *floats, beta: *floats, meanOut: fp32, rstdOut: fp32}
+    shapes: {gamma: "x1.shape[-1:]", beta: gamma.shape, biasOptional: gamma.shape}
+    written_if: {xOut: additionalOutput}
+    formula: |
+      axes = range(-gamma.ndim, 0)
+      assert x1.shape == x2.shape and x1.shape[axes[0]:] == gamma.shape == beta.shape
+      xOut = x1 + x2 if biasOptional is None else maybe_round(x1 + x2) + broadcast_to(biasOptional, x1.shape)
+      x = maybe_round(xOut)
+      meanOut = mean(x, axes, keepdims=True)
+      rstdOut = rsqrt(var(x, axes, keepdims=True) + epsilon)
+      yOut = (x - meanOut) * rstdOut * gamma + beta
+    products: *newer
+
+  DeepNorm:
+    args:
+      x: tensor
+      gx: tensor
+      beta: tensor
+      gamma: tensor
+      alpha: double = 0.3
+      epsilon: double = 1e-6
+      meanOut: output
+      rstdOut: output
+      yOut: output
+    dtypes: {x: *floats, meanOut: fp32, rstdOut: fp32}
+    shapes: {gamma: "x.shape[-1:]", beta: gamma.shape}
+    formula: |
+      axes = range(-gamma.ndim, 0)
+      assert x.shape == gx.shape and x.shape[axes[0]:] == gamma.shape == beta.shape
+      both = alpha * x + gx
+      meanOut = mean(both, axes, keepdims=True)
+      rstdOut = rsqrt(var(both, axes, keepdims=True) + epsilon)
+      yOut = (both - meanOut) * rstdOut * gamma + beta
+    products: *newer
+
+  AdaLayerNorm:
+    args:
+      x: tensor
+      scale: tensor
+      shift: tensor
+      weightOptional: optional tensor
+      biasOptional: optional tensor
+      epsilon: double = 1e-5
+      out: output
+    dtypes: {x: *floats, weightOptional: *floats, biasOptional: *floats}
+    shapes:
+      scale: x.shape[:-2] + x.shape[-1:]
+      shift: scale.shape
+      weightOptional: x.shape[-1:]
+      biasOptional: x.shape[-1:]
+    formula: |
+      row = x.shape[:-2] + (1, x.shape[-1])
+      assert x.ndim >= 2 and scale.shape[-1] == shift.shape[-1] == x.shape[-1]
+      assert weightOptional is None or weightOptional.shape == x.shape[-1:]
+      assert biasOptional is None or biasOptional.shape == x.shape[-1:]
+      normal = (x - mean(x, -1, keepdims=True)) * rsqrt(var(x, -1, keepdims=True) + epsilon)
+      weighted = normal if weightOptional is None else normal * weightOptional
+      moved = weighted if biasOptional is None else weighted + biasOptional
+      moved * (1 + scale.reshape(row)) + shift.reshape(row)
+    products: [a3, a2]
+
+  # The sums are written as kernels take them, with the mean outside. That bound also holds the
+  # textbook form.
+  LayerNormBackward:
+    args:
+      gradOut: tensor
+      input: tensor
+      normalizedShape: ints
+      mean: tensor
+      rstd: tensor
+      weightOptional: optional tensor
+      biasOptional: optional tensor
+      outputMask: bools = 1:1:1
+      gradInputOut: optional output
+      gradWeightOut: optional output
+      gradBiasOut: optional output
+    dtypes:
+      gradOut: *floats
+      mean: *floats
+      rstd: *floats
+      weightOptional: *floats
+      biasOptional: *floats
+      gradWeightOut: *floats
+      gradBiasOut: *floats
+    defaults: {normalizedShape: "gradOut.shape[-1:]"}
+    shapes:
+      mean: gradOut.shape[:-len(normalizedShape)] + (1,) * len(normalizedShape)
+      rstd: mean.shape
+      weightOptional: normalizedShape
+      biasOptional: normalizedShape
+    written_if:
+      gradInputOut: outputMask[0]
+      gradWeightOut: outputMask[1]
+      gradBiasOut: outputMask[2]
+    formula: |
+      axes = range(-len(normalizedShape), 0)
+      rows = range(input.ndim - len(axes))
+      assert input.shape[axes[0]:] == normalizedShape and gradOut.shape == input.shape
+      assert mean.shape == rstd.shape == input.shape[:axes[0]] + (1,) * len(axes)
+      assert not outputMask[1] if weightOptional is None else weightOptional.shape == normalizedShape
+      assert not outputMask[2] if biasOptional is None else biasOptional.shape == normalizedShape
+      g = gradOut if weightOptional is None else gradOut * weightOptional
+      offset = g.mean(axes, keepdims=True)
+      slope = (offset * mean - (g * input).mean(axes, keepdims=True)) * rstd ** 3
+      gradInputOut = rstd * g + slope * input - slope * mean - offset * rstd
+      gradWeightOut = sum(gradOut * (input * rstd - mean * rstd), rows)
+      gradBiasOut = sum(gradOut, rows)
+    domain: {rstd: *positive}
+    values: *two_axes
+    products: [950, a3, a2, 310p, 910]
+
+  RmsNorm:
+    args: &rms_norm_args {x: tensor, gamma: tensor, epsilon: double = 1e-6, yOut: output, rstdOut: output}
+    dtypes: &rms_norm_dtypes {x: *floats, gamma: *floats, rstdOut: fp32}
+    shapes: &along_x {gamma: "x.shape[-1:]"}
+    formula: |
+      assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
+      rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
+      yOut = maybe_round(x * rstdOut) * gamma
+    products: *newer
+
+  GemmaRmsNorm:
+    args: *rms_norm_args
+    dtypes: *rms_norm_dtypes
+    shapes: *along_x
+    formula: |
+      assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
+      rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
+      yOut = maybe_round(x * rstdOut) * maybe_round(1 + gamma)
+    products: [950, a3, a2]
+
+  AddRmsNorm:
+    args:
+      x1: tensor
+      x2: tensor
+      gamma: tensor
+      epsilon: double = 1e-6
+      yOut: output
+      rstdOut: optional output
+      xOut: optional output
+    dtypes: {x1: *floats, rstdOut: fp32}
+    shapes: &along_x1 {gamma: "x1.shape[-1:]"}
+    formula: |
+      assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
+      xOut = x1 + x2
+      x = maybe_round(xOut)
+      rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
+      yOut = maybe_round(x * rstdOut) * gamma
+    products: *newer
+
+  InplaceAddRmsNorm:
+    args: {x1: inout, x2: inout, gamma: tensor, epsilon: double = 1e-6, rstdOut: output}
+    dtypes: {x1: *floats, rstdOut: fp32}
+    shapes: *along_x1
+    formula: |
+      assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
+      x2 = x1 + x2
+      x = maybe_round(x2)
+      rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
+      x1 = maybe_round(x * rstdOut) * gamma
+    products: *newer
+
+  AddRmsNormCast:
+    args:
+      x1: tensor
+      x2: tensor
+      gamma: tensor
+      epsilon: double = 1e-6
+      y1Out: output
+      y2Out: output
+      rstdOut: output
+      xOut: output
+    dtypes: {x1: [fp16, bf16], y1Out: fp32, rstdOut: fp32}
+    shapes: *along_x1
+    formula: |
+      assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
+      xOut = x1 + x2
+      rstdOut = rsqrt(mean(xOut * xOut, range(-gamma.ndim, 0), keepdims=True) + epsilon)
+      y1Out = xOut * rstdOut * gamma
+      y2Out = y1Out
+    products: [950, a3, a2]
+
+  RmsNormGrad:
+    args: {dy: tensor, x: tensor, rstd: tensor, gamma: tensor, dxOut: output, dgammaOut: output}
+    dtypes: {dy: *floats, gamma: *floats, rstd: fp32, dgammaOut: fp32}
+    shapes:
+      gamma: dy.shape[-1:]
+      rstd: dy.shape[:-gamma.ndim] + (1,) * gamma.ndim
+    formula: |
+      axes = range(-gamma.ndim, 0)
+      assert dy.shape == x.shape and x.shape[axes[0]:] == gamma.shape
+      assert rstd.shape == x.shape[:axes[0]] + (1,) * gamma.ndim
+      dxOut = rstd * (dy * gamma - x * rstd ** 2 * mean(dy * gamma * x, axes, keepdims=True))
+      dgammaOut = sum(dy * x * rstd, range(x.ndim - gamma.ndim))
+    domain: {rstd: *positive}
+    products: *newer

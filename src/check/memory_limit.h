@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ops/case.h"
+
+namespace opgauge {
+
+// This throws OutOfMemory if judging the case could take more of the host's memory than the limit
+// of docs/sums.md, or more than is free.
+void require_golden_memory(const Case& test_case);
+
+}  // namespace opgauge

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "golden/formula/evaluator.h"
+#include "golden/tensor/table.h"
+#include "ops/input_data.h"
+#include "tensor/indexer.h"
+
+namespace opgauge {
+
+// A Source supplies the elements of a step that is not computed from its neighbours in a block:
+// they are generated as an input, or lie in a table. The view has the shape of the step.
+template <class Real>
+struct Source {
+  std::shared_ptr<const InputData> input;
+  TablePointer<Real> table;
+  View view;
+
+  bool exists() const { return input || table; }
+
+  Column<Real> read(std::span<const int64_t> keys, ColumnBuffer<Real>& out) const {
+    if (table) return table->gather(keys, out);
+    alignas(64) BlockBytes bytes;
+    input->fill_values(keys, bytes.data());
+    decode(input->dtype, bytes.data(), std::span(out.value.data(), keys.size()));
+    if (kind_of(input->dtype) != Kind::kComplex) return out.points();
+    decode(input->dtype, bytes.data(), std::span(out.low.data(), keys.size()), 1);
+    return {out.value.data(), out.low.data(), Column<Real>::zeros(), Column<Real>::zeros()};
+  }
+};
+
+// A Stage is the elementwise steps between some sources and one later step. It evaluates that step
+// in blocks, along a walk through a shape to which the step broadcasts.
+template <class Real>
+class Stage {
+ public:
+  // The evaluator and the sources must outlive this object.
+  Stage(const Evaluator& evaluator, const std::vector<Source<Real>>& sources, size_t last, const View& walked)
+      : evaluator_(evaluator), sources_(sources), keys_(last + 1) {
+    std::vector<bool> is_needed(last + 1);
+    is_needed[last] = true;
+    for (size_t i = last + 1; i-- > 0;) {
+      if (!is_needed[i]) continue;
+      steps_.insert(steps_.begin(), i);
+      if (sources[i].exists()) {
+        keys_[i].emplace(walked, sources[i].view);
+      } else {
+        for (const size_t input : evaluator.program().steps()[i].inputs()) is_needed[input] = true;
+      }
+    }
+  }
+
+  Evaluator::Result<Real> run(int64_t position, size_t count, Evaluator::Overflow overflow,
+                              uint32_t* traits = nullptr) const {
+    const Evaluator::Reader<Real> read = [&](size_t step, ColumnBuffer<Real>& out) {
+      PerElement<int64_t> keys;
+      keys_[step]->fill(position, {keys.data(), count});
+      return sources_[step].read({keys.data(), count}, out);
+    };
+    return evaluator_.run_steps(steps_, count, read, overflow, traits);
+  }
+
+ private:
+  const Evaluator& evaluator_;
+  const std::vector<Source<Real>>& sources_;
+  std::vector<size_t> steps_;
+  std::vector<std::optional<Indexer>> keys_;
+};
+
+}  // namespace opgauge

@@ -1,0 +1,225 @@
+#include "ops/shapes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "formula/shape_rules.h"
+#include "ops/promotion.h"
+
+namespace opgauge {
+namespace {
+
+// A dimension has this size if nothing gives it another.
+constexpr int64_t kUsualDimension = 24;
+
+size_t result_of(const Formula& rule) { return rule.results.begin()->second; }
+
+// A Pattern is a rule under `shapes`. Where it is a list, its names take their sizes from a shape
+// that a sweep states, and `...` takes the leading axes.
+class Patterns {
+ public:
+  Patterns(Case& test_case, const std::vector<Stated>& stated) : case_(test_case), stated_(stated) {
+    for (size_t i = 0; i < stated.size(); ++i) {
+      Operand& operand = case_.operands[i];
+      if (operand.argument->role == Role::kDimension && !stated[i].has_value)
+        operand.value = kUsualDimension;
+    }
+  }
+
+  void learn(const Rule& rule, const Shape& shape) {
+    Binder binder(rule.formula, facts_of(case_));
+    const std::vector<Step>& steps = rule.formula.steps;
+    auto size = shape.rbegin();
+    for (const Step* list = &steps[binder.chosen(result_of(rule.formula))];
+         list->primitive == Primitive::kAppend && size != shape.rend();
+         list = &steps[list->operands[0]], ++size) {
+      const Step& item = steps[list->operands[1]];
+      if (item.primitive == Primitive::kEllipsis) {
+        if (!batch_) batch_.emplace(shape.begin(), size.base());
+        return;
+      }
+      if (item.primitive == Primitive::kArgument) learn_size(*case_.op->find(item.argument), *size);
+    }
+  }
+
+  Shape shape_by(const Rule& rule) const {
+    const Fixed value = value_of(rule.formula, case_);
+    Shape shape;
+    for (const Fixed& item : value.is_tuple() ? value.items : std::vector{value}) {
+      const bool is_batch = item.type == Fixed::Type::kEllipsis;
+      for (const int64_t size : is_batch ? batch_.value_or(Shape{}) : Shape{item.integer()})
+        shape.push_back(size);
+    }
+    if (std::ranges::any_of(shape, [](int64_t size) { return size < 0; }) ||
+        shape.size() > kMaxRank || !is_countable(shape)) {
+      throw ParseError(fmt::format("{} cannot have the shape {}", rule.argument, format_shape(shape)));
+    }
+    return shape;
+  }
+
+ private:
+  // A size of 1 may be one that broadcasts, so it gives way to another.
+  void learn_size(size_t index, int64_t size) {
+    Operand& dimension = case_.operands[index];
+    if (dimension.argument->role != Role::kDimension) return;
+    if (!stated_[index].has_value) {
+      if (known_.insert(index).second || dimension.value == 1) dimension.value = size;
+    } else if (dimension.value != size && size != 1) {
+      throw ParseError(fmt::format("{} is {}, but a shape makes it {}", dimension.argument->name,
+                                   format_number(dimension.value), size));
+    }
+  }
+
+  Case& case_;
+  const std::vector<Stated>& stated_;
+  std::set<size_t> known_;
+  std::optional<Shape> batch_;
+};
+
+void apply_defaults(Case& test_case, const std::vector<Stated>& stated) {
+  for (const Rule& rule : test_case.op->defaults) {
+    const size_t index = *test_case.op->find(rule.argument);
+    if (stated[index].has_value) continue;
+    const Fixed value = value_of(rule.formula, test_case);
+    test_case.set_value(index, test_case.op->arguments[index].is_array()
+                                   ? array_literal(value.integers())
+                                   : Literal{static_cast<Number>(value.integer())});
+  }
+}
+
+void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
+  const Op& op = *test_case.op;
+  Patterns patterns(test_case, stated);
+  for (size_t i = 0; i < stated.size(); ++i) {
+    if (stated[i].shape) test_case.operands[i].shape = *stated[i].shape;
+  }
+  for (const Rule& rule : op.shapes) {
+    const size_t i = *op.find(rule.argument);
+    if (stated[i].shape && !test_case.operands[i].is_none()) patterns.learn(rule, *stated[i].shape);
+  }
+  Operand& first = test_case.operands[op.first_tensor];
+  if (!stated[op.first_tensor].shape)
+    first.shape = patterns.shape_by(*find_rule(op.shapes, *first.argument));
+  const auto is_open = [&](size_t i) {
+    return test_case.operands[i].argument->is_tensor() && !stated[i].shape && i != op.first_tensor;
+  };
+  for (size_t i = 0; i < stated.size(); ++i) {
+    if (is_open(i)) test_case.operands[i].shape = op.arguments[i].is_single ? Shape{} : first.shape;
+  }
+  apply_defaults(test_case, stated);
+  for (const Rule& rule : op.shapes) {
+    const size_t i = *op.find(rule.argument);
+    if (is_open(i)) test_case.operands[i].shape = patterns.shape_by(rule);
+  }
+  for (size_t i = 0; i < stated.size(); ++i) {
+    const size_t member = op.arguments[i].member;
+    if (is_open(i) && member > 0 && std::ranges::count(op.shapes, op.arguments[i].name, &Rule::argument) == 0) test_case.operands[i].shape = test_case.operands[i - member].shape;
+  }
+}
+
+void mark_unspecified(Case& test_case) {
+  for (const Rule& rule : test_case.op->written_if) {
+    Operand& output = test_case.operands[*test_case.op->find(rule.argument)];
+    output.is_unspecified = !value_of(rule.formula, test_case).is_true();
+    if (output.is_none() && !output.is_unspecified)
+      throw ParseError(rule.argument + " is asked for, so it cannot be left out");
+  }
+  if (test_case.outputs().empty()) throw ParseError("the case has no output");
+}
+
+void resolve_outputs(Case& test_case) {
+  mark_unspecified(test_case);
+  for (Operand& output : test_case.operands) {
+    if (!output.argument->is_written() || test_case.op->formulas.empty()) continue;
+    // Every formula that will judge the output must fit.
+    for (const Formula& formula : test_case.op->formulas) {
+      const Program program = program_of(test_case, formula, output);
+      if (program.misfit()) throw ParseError(*program.misfit());
+      const Shape& shape = program.result().view.shape;
+      if (shape.size() > kMaxRank) throw ParseError("the result has too many axes");
+      const bool is_set = output.argument->is_read() || &formula != test_case.op->formulas.data();
+      if (is_set && shape != output.shape) {
+        throw ParseError(fmt::format("a result of shape {} does not fit {} of shape {}",
+                                     format_shape(shape), output.argument->name,
+                                     format_shape(output.shape)));
+      }
+      output.shape = shape;
+    }
+  }
+}
+
+template <class Work>
+OptionalError error_of(Work work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const ParseError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+FactsOf facts_of(const Case& test_case, const Operand* output) {
+  return [&test_case, output](const std::string& name) {
+    const Operand& operand = test_case[name];
+    const Argument& argument = *operand.argument;
+    ArgumentFacts facts{operand.is_none(), {}, unescape_string(operand.text), operand.shape};
+    // In an elementwise formula a scalar is data, whose rounding may decide a condition.
+    if (argument.is_number() || argument.role == Role::kDimension ||
+        (argument.role == Role::kScalar && !test_case.op->is_elementwise)) {
+      facts.value = Fixed::of(operand.passed_value());
+    }
+    if (argument.is_array()) facts.value = Fixed::of(items_of_array(operand.text));
+    if (!argument.starts_a_list()) return facts;
+    const std::vector<const Operand*> members = test_case.members_of(operand);
+    if (output == nullptr || output->argument->list.empty()) {
+      for (const Operand* member : members) facts.members.push_back(member->argument->name);
+    } else if (output->argument->member < members.size()) {
+      facts.member = members[output->argument->member]->argument->name;
+      facts.shape = members[output->argument->member]->shape;
+    } else {
+      throw ParseError(fmt::format("{} is shorter than {}", name, output->argument->list));
+    }
+    return facts;
+  };
+}
+
+Fixed value_of(const Formula& rule, const Case& test_case) {
+  return Binder(rule, facts_of(test_case)).required_value(result_of(rule));
+}
+
+OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated) {
+  return error_of([&] { resolve_shapes(test_case, stated); });
+}
+
+OptionalError shape_outputs(Case& test_case) {
+  return error_of([&] { resolve_outputs(test_case); });
+}
+
+std::optional<double> flop_count(const Case& test_case) {
+  const Op& op = *test_case.op;
+  std::optional<double> count;
+  if (op.flops) error_of([&] { count = static_cast<double>(value_of(*op.flops, test_case).number); });
+  if (op.flops || op.is_elementwise || op.formulas.empty()) return count;
+  // Outputs may share a product. Its place in the formula and its shapes tell it from the others.
+  std::map<std::tuple<size_t, size_t, Shape, Shape>, double> products;
+  for (const Operand* output : test_case.outputs()) {
+    const Program program = program_of(test_case, op.formulas.front(), *output);
+    for (const Step& step : program.steps()) {
+      if (step.primitive != Primitive::kMatmul) continue;
+      const Shape& left = program.steps()[step.operands[0]].view.shape;
+      const Shape& right = program.steps()[step.operands[1]].view.shape;
+      products[{step.offset, output->argument->member, left, right}] =
+          2 * double(element_count(step.view.shape)) * double(left.back());
+    }
+  }
+  for (const auto& product : products) count = count.value_or(0) + product.second;
+  return count;
+}
+
+}  // namespace opgauge

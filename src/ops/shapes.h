@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/errors.h"
+#include "formula/binder.h"
+#include "ops/case.h"
+
+// These work out the shapes of a case whose operator is not elementwise.
+namespace opgauge {
+
+// For an `output` that is a member of a list, each list stands for its member of the same number.
+FactsOf facts_of(const Case& test_case, const Operand* output = nullptr);
+
+// This throws FormulaError.
+Fixed value_of(const Formula& rule, const Case& test_case);
+
+// This is what a sweep says of one argument.
+struct Stated {
+  std::optional<Shape> shape{};
+  bool has_value = false;
+};
+
+// This gives each input its shape, each dimension its size, and a value to each argument that has a
+// rule under `defaults`. It says why it cannot.
+OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated);
+
+// This gives each output its shape, and marks those that are not specified.
+OptionalError shape_outputs(Case& test_case);
+
+// An operator has a count if its definition gives one, or if its formula has matrix products.
+std::optional<double> flop_count(const Case& test_case);
+
+}  // namespace opgauge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "tensor/shape.h"
+
+namespace opgauge {
+
+// A Probe is data of the values 1, 2, -1 and -2, whose sums are exact in any order. It is its own
+// mirror image along the longest axis.
+struct Probe {
+  Shape shape;
+  // The mirror image has the other sign. A long sum is then small, so that even a 16-bit output
+  // shows one lost term.
+  bool cancels = false;
+  // The two ends of the longest axis are multiplied by this, since they are lost most often.
+  double ends = 1;
+  // Half of the elements gain this digit, which TF32 or a 16-bit partial sum would lose.
+  double fine = 0;
+  double mean = 0;
+  double scale = 1;
+
+  // A key is a row-major index.
+  void fill(std::span<const int64_t> keys, uint64_t stream, double* values) const;
+};
+
+}  // namespace opgauge
