@@ -1,7 +1,6 @@
 # Operators that normalise each channel, group or slice of a tensor, and their gradients.
 #
-# Kernels compute (x - mean) * scale + bias as x * scale + (bias - mean * scale), which rounds each
-# term alone. A division by 1 allows for that, since a division may be off by 2.5 ULP.
+# Many kernels fold the mean into the bias, so each `also` has that form.
 x-lists:
   - &floats [fp16, bf16, fp32]
   - &usual [950, a3, a2, 310p, 910]
@@ -47,11 +46,12 @@ operators:
       saveInvstd = var(input, axes)
       centre = saveMean if training else runningMean
       spread = saveInvstd if training else runningVar
-      normal = (input / 1 - centre.reshape(column) / 1) * rsqrt(spread + eps).reshape(column)
-      weighted = normal if weight is None else normal * weight.reshape(column)
-      output = weighted if bias is None else weighted + bias.reshape(column) / 1
+      m = centre.reshape(column); r = rsqrt(spread + eps).reshape(column)
+      w = 1 if weight is None else weight.reshape(column); b = 0 if bias is None else bias.reshape(column)
+      output = (input - m) * r * w + b
       runningMean = (1 - momentum) * runningMean + momentum * saveMean if training else runningMean
       runningVar = (1 - momentum) * runningVar + momentum * var(input, axes, 1) if training else runningVar
+    also: output = input * (r * w) + (b - m * (r * w))
     domain: {runningVar: *positive}
     products: *usual
     deviations:
@@ -98,13 +98,14 @@ operators:
       centre = saveMean if training else runningMean
       spread = saveInvstd if training else runningVar
       assert input.ndim >= 2 and gradOut.shape == input.shape
-      assert weight.shape == centre.shape == spread.shape == input.shape[1:2]
+      assert weight.shape == runningMean.shape == runningVar.shape == input.shape[1:2]
+      assert saveMean.shape == saveInvstd.shape == input.shape[1:2]
       rstd = rsqrt(spread + eps).reshape(column)
       normal = (input - centre.reshape(column)) * rstd
       gradBias = sum(gradOut, axes)
       gradWeight = sum(gradOut * normal, axes)
       drift = mean(gradOut, axes, keepdims=True) + normal * mean(gradOut * normal, axes, keepdims=True)
-      gradInput = (gradOut / 1 - drift if training else gradOut) * rstd * weight.reshape(column)
+      gradInput = (gradOut - drift if training else gradOut) * rstd * weight.reshape(column)
     domain: {runningVar: *positive, saveInvstd: *positive}
     products: [950, a3, a2, 910]
 
@@ -129,14 +130,17 @@ operators:
     shapes: &group_shapes {gamma: "self.shape[1:2]", beta: "self.shape[1:2]"}
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0
+      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
-      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
-      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      m = meanOut[..., None, None]; r = rstdOut[..., None, None]
+      w = gamma.reshape(group, -1, 1); b = beta.reshape(group, -1, 1)
+      y = (x - m) * r * w + b
+      folded = x * (r * w) + (b - m * (r * w))
       assert (N, C, HxW) == (batch, channels, x.shape[3])
       out = y.reshape(self.shape)
+    also: out = folded.reshape(self.shape)
     values: &groups {group: [1, 3, 4]}
     products: *usual
 
@@ -154,13 +158,16 @@ operators:
     shapes: *group_shapes
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0
+      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
-      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
-      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      m = meanOut[..., None, None]; r = rstdOut[..., None, None]
+      w = gamma.reshape(group, -1, 1); b = beta.reshape(group, -1, 1)
+      y = (x - m) * r * w + b
+      folded = x * (r * w) + (b - m * (r * w))
       out = (y * sigmoid(y)).reshape(self.shape)
+    also: out = (folded * sigmoid(folded)).reshape(self.shape)
     values: *groups
     products: [950, a3, a2, 310p]
 
@@ -179,13 +186,16 @@ operators:
     shapes: *group_shapes
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0
+      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
-      normal = (x / 1 - meanOut[..., None, None]) * rstdOut[..., None, None]
-      y = normal * gamma.reshape(x.shape[1:3] + (1,)) + beta.reshape(x.shape[1:3] + (1,)) / 1
+      m = meanOut[..., None, None]; r = rstdOut[..., None, None]
+      w = gamma.reshape(group, -1, 1); b = beta.reshape(group, -1, 1)
+      y = (x - m) * r * w + b
+      folded = x * (r * w) + (b - m * (r * w))
       out = (y * sigmoid(y) if activateSilu else y).reshape(self.shape)
+    also: out = (folded * sigmoid(folded) if activateSilu else folded).reshape(self.shape)
     values: *groups
     products: [950, a3, a2, 310p]
 
@@ -246,13 +256,15 @@ operators:
       beta: gamma.shape
     formula: |
       first = dataFormat == 'NCHW'
-      assert x.ndim == 4 and (first or dataFormat == 'NHWC')
+      assert x.ndim == 4 and x.size > 0 and (first or dataFormat == 'NHWC')
       assert gamma.shape == beta.shape == (x.shape[1 if first else 3],)
       axes = (2, 3) if first else (1, 2)
       column = gamma.shape + ((1, 1) if first else ())
       mean = x.mean(axes, keepdims=True)
       variance = x.var(axes, keepdims=True)
-      y = (x / 1 - mean) * rsqrt(variance + eps) * gamma.reshape(column) + beta.reshape(column) / 1
+      r = rsqrt(variance + eps); w = gamma.reshape(column); b = beta.reshape(column)
+      y = (x - mean) * r * w + b
+    also: y = x * (r * w) + (b - mean * (r * w))
     products: [310p]
 
   # Its page divides by the norm, and PyTorch by the norm plus 1e-7.
@@ -264,10 +276,7 @@ operators:
       axes = range(dim % self.ndim) + range(dim % self.ndim + 1, self.ndim)
       norm = sum(abs(self) ** p, axes, keepdims=True) ** (1 / p)
       self * maybe_round(where(norm > maxNorm, maxNorm / maximum(norm, 1e-7), 1))
-    also: |
-      axes = range(dim % self.ndim) + range(dim % self.ndim + 1, self.ndim)
-      norm = sum(abs(self) ** p, axes, keepdims=True) ** (1 / p)
-      self * maybe_round(where(norm > maxNorm, maxNorm / (norm + 1e-7), 1))
+    also: self * maybe_round(where(norm > maxNorm, maxNorm / (norm + 1e-7), 1))
     values: {p: [1, 3], dim: [1, -1], maxNorm: [0.37]}
     in_place: true
     products: [950, a3, a2, 910]

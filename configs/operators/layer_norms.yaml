@@ -26,7 +26,7 @@ operators:
     shapes: &layer_norm_shapes {weightOptional: normalizedShape, biasOptional: normalizedShape}
     formula: &layer_norm |
       axes = range(-len(normalizedShape), 0)
-      assert input.shape[axes[0]:] == normalizedShape
+      assert input.shape[axes[0]:] == normalizedShape and size(input, axes) > 0
       assert weightOptional is None or weightOptional.shape == normalizedShape
       assert biasOptional is None or biasOptional.shape == normalizedShape
       meanOutOptional = mean(input, axes, keepdims=True)
@@ -87,7 +87,7 @@ operators:
     written_if: {xOut: additionalOutput}
     formula: |
       axes = range(-gamma.ndim, 0)
-      assert x1.shape == x2.shape and x1.shape[axes[0]:] == gamma.shape == beta.shape
+      assert x1.shape == x2.shape and x1.shape[axes[0]:] == gamma.shape == beta.shape and gamma.size > 0
       xOut = x1 + x2 if biasOptional is None else maybe_round(x1 + x2) + broadcast_to(biasOptional, x1.shape)
       x = maybe_round(xOut)
       meanOut = mean(x, axes, keepdims=True)
@@ -110,7 +110,7 @@ operators:
     shapes: {gamma: "x.shape[-1:]", beta: gamma.shape}
     formula: |
       axes = range(-gamma.ndim, 0)
-      assert x.shape == gx.shape and x.shape[axes[0]:] == gamma.shape == beta.shape
+      assert x.shape == gx.shape and x.shape[axes[0]:] == gamma.shape == beta.shape and gamma.size > 0
       both = alpha * x + gx
       meanOut = mean(both, axes, keepdims=True)
       rstdOut = rsqrt(var(both, axes, keepdims=True) + epsilon)

@@ -87,6 +87,7 @@ operators:
       beta = True if betaOptional is None else betaOptional
       scaled = outer(vec1, vec2) if alphaOptional is None else alphaOptional * outer(vec1, vec2)
       scaled if beta == 0 else beta * self + scaled
+    converted: [betaOptional, alphaOptional]
     values: {betaOptional: [2, 0], alphaOptional: [3]}
     in_place: true
     products: [950, a3, a2, 910]
@@ -220,6 +221,11 @@ operators:
       activated = 0.5 * t * (1 + wave) if by_erf or by_tanh else relu(t) if fusedOpType == 'relu' else t
       t + x3 if adds else t * x3 if multiplies else activated
     products: [950]
+    deviations:
+      - on: torch
+        error: where(abs(t) > 1e38, inf, 4e-7 * abs(t) + 1.2e-38) if by_erf else 0
+        reason: the erf form of Gelu has only an absolute bound, and flushes or overflows at the ends of the range
+        example: fused_matmul/fp32/1x1/x2.shape=1x64/fusedOpType=gelu_erf/cubeMathType=0/data=constant(-0.0483768806)/x2.data=constant(1)
 
   # A bias, a scale or a split batch would change the shape of the output, in a way that is not known.
   TransposeBatchMatMul:

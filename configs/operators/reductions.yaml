@@ -7,7 +7,7 @@ x-lists:
   - &numbers [*ints, *floats, fp64, complex64, complex128]
   - &usual [950, a3, a2, 310p, 910]
   # A long product of other data soon leaves the range of its dtype.
-  - &near_one uniform(0.98..1.02)+plant(-1)
+  - &near_one uniform(0.98..1.02)
 
 operators:
   ReduceSum:

@@ -5,7 +5,7 @@ x-lists:
   - &factors [*ints, uint16, uint32, uint64, *floats]
   - &all [950, a3, a2, 310b, 310p, 910]
   # A long product of other data soon leaves the range of its dtype.
-  - &near_one {input: uniform(0.98..1.02)+plant(-1)}
+  - &near_one {input: uniform(0.98..1.02)}
 
 operators:
   Cumsum:

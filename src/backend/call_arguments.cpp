@@ -77,9 +77,11 @@ aclScalar* make_scalar(const Api& api, const RawArgument& raw) {
 
 // The runtime needs such a call only for an operator that takes that kind of argument.
 template <class Object, class Item, class Destroy>
-std::unique_ptr<Object, Destroy> make_array(const char* name, Object* (*create)(const Item*, uint64_t),
+std::unique_ptr<Object, Destroy> make_array(const char* name,
+                                            Object* (*create)(const Item*, uint64_t),
                                             Destroy destroy, const Item* items, size_t count) {
-  if (create == nullptr || destroy == nullptr) throw Refusal(std::string("the runtime lacks ") + name);
+  if (create == nullptr || destroy == nullptr)
+    throw Refusal(std::string("the runtime lacks ") + name);
   std::unique_ptr<Object, Destroy> array(create(items, count), destroy);
   if (!array) throw Refusal(std::string(name) + " refused its items");
   return array;
@@ -88,10 +90,12 @@ std::unique_ptr<Object, Destroy> make_array(const char* name, Object* (*create)(
 std::shared_ptr<void> make_array(const Api& api, const RawArgument& raw) {
   const std::vector<int64_t> items = items_of_array(raw.text);
   if (raw.argument->role == Role::kInts)
-    return make_array("aclCreateIntArray", api.aclCreateIntArray, api.aclDestroyIntArray, items.data(), items.size());
+    return make_array("aclCreateIntArray", api.aclCreateIntArray, api.aclDestroyIntArray,
+                      items.data(), items.size());
   std::array<bool, kMostItems> flags{};
   std::ranges::copy(items, flags.begin());
-  return make_array("aclCreateBoolArray", api.aclCreateBoolArray, api.aclDestroyBoolArray, flags.data(), items.size());
+  return make_array("aclCreateBoolArray", api.aclCreateBoolArray, api.aclDestroyBoolArray,
+                    flags.data(), items.size());
 }
 
 }  // namespace
@@ -116,7 +120,8 @@ void CallArguments::make_list(size_t first) {
   std::erase(members, nullptr);
   lists_.emplace(first, make_array("aclCreateTensorList", api_.aclCreateTensorList,
                                    api_.aclDestroyTensorList, members.data(), members.size()));
-  for (auto& member : std::span(owned_tensors_).subspan(first, kMostMembers)) std::ignore = member.release();
+  for (auto& member : std::span(owned_tensors_).subspan(first, kMostMembers))
+    std::ignore = member.release();
 }
 
 aclTensor* CallArguments::tensor(size_t i) const {

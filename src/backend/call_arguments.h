@@ -21,8 +21,8 @@ class CallArguments {
     double microseconds;  // The host's clock measures this.
   };
 
-  // This calls phase 1. The scalars, arrays and strings live only for this call, since the library must
-  // capture their values.
+  // This calls phase 1. The scalars, arrays and strings live only for this call, since the library
+  // must capture their values.
   Answer pass_to(void* function, uint64_t* workspace_size, aclOpExecutor** executor) const;
 
   const Argument& argument(size_t i) const { return *arguments_[i].argument; }

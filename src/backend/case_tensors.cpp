@@ -56,7 +56,8 @@ void CaseTensors::fill(std::byte filler, Variation variation) {
 
 void CaseTensors::refill(std::byte filler, Variation variation) {
   for (const Operand* input : read_only_) (*this)[*input].update(filler, variation);
-  for (const Operand* output : case_.operands_where(&Argument::is_writable)) (*this)[*output].fill(filler, variation);
+  for (const Operand* output : case_.operands_where(&Argument::is_writable))
+    (*this)[*output].fill(filler, variation);
 }
 
 void CaseTensors::move() {
@@ -76,8 +77,9 @@ void Workspace::fit(const PreparedCall& call) {
   // garbage size would be taken for a lack of memory, and the case skipped.
   constexpr double kFixedAllowance = 1 << 30;
   constexpr double kBytesPerElement = 256;
-  const double most =
-      kFixedAllowance + case_.storage_bytes() + kBytesPerElement * (case_.op->is_elementwise ? double(case_.output_elements()) : case_.storage_bytes());
+  const double most = kFixedAllowance + case_.storage_bytes() +
+                      kBytesPerElement * (case_.op->is_elementwise ? double(case_.output_elements())
+                                                                   : case_.storage_bytes());
   if (call.workspace_size() == size_) return;
   size_ = call.workspace_size();
   if (double(size_) > most) {

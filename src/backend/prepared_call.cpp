@@ -16,7 +16,8 @@ std::vector<RawArgument> arguments_for(const Case& test_case, PreparedCall::Exec
   std::vector<RawArgument> arguments = raw_arguments(test_case);
   for (size_t i = 0; kind == PreparedCall::Executor::kSingleUse && i < arguments.size(); ++i) {
     // A list destroys its members, so none of them can be passed twice.
-    if (arguments[i].argument->list.empty()) arguments[i].same_object_as = test_case.operands[i].alias;
+    if (arguments[i].argument->list.empty())
+      arguments[i].same_object_as = test_case.operands[i].alias;
   }
   return arguments;
 }
@@ -88,7 +89,8 @@ bool PreparedCall::rebind(const std::vector<void*>& addresses, Rebinding way) {
   // Whether a tensor that is left out counts in the indexes is not documented, and the members of a
   // list have calls of their own.
   for (size_t i = 0; i < addresses.size(); ++i) {
-    if (arguments_.argument(i).role == Role::kNone || arguments_.argument(i).starts_a_list()) return false;
+    if (arguments_.argument(i).role == Role::kNone || arguments_.argument(i).starts_a_list())
+      return false;
   }
   if (!repeatable_) return false;
   if (way == Rebinding::kTensors) return set(api.aclSetTensorAddr, &Argument::is_tensor);

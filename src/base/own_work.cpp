@@ -15,12 +15,14 @@ std::atomic<int>* own_work_count = &unshared_count;
 
 }  // namespace
 
-WorkCounter::WorkCounter() : WorkCounter(FileDescriptor(memfd_create("opgauge-work", MFD_CLOEXEC))) {}
+WorkCounter::WorkCounter()
+    : WorkCounter(FileDescriptor(memfd_create("opgauge-work", MFD_CLOEXEC))) {}
 
 WorkCounter::WorkCounter(FileDescriptor file) : file_(std::move(file)) {
-  void* memory = ftruncate(file_.get(), sizeof *count_) != 0
-                     ? MAP_FAILED
-                     : mmap(nullptr, sizeof *count_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+  void* memory =
+      ftruncate(file_.get(), sizeof *count_) != 0
+          ? MAP_FAILED
+          : mmap(nullptr, sizeof *count_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   if (memory == MAP_FAILED)
     throw UnusableError(std::string("cannot share memory with a worker: ") + std::strerror(errno));
   count_ = static_cast<std::atomic<int>*>(memory);

@@ -103,7 +103,8 @@ class CaseCheck {
     }
     if (unwritten > 0) {
       fail({kUnwritten, fmt::format("{} of {} output elements were never written{}", unwritten,
-                                    case_.output_elements(), second.size() > 1 ? ", in " + join(names, " and ") : "")});
+                                    case_.output_elements(),
+                                    second.size() > 1 ? ", in " + join(names, " and ") : "")});
       are_only_unwritten_ = result_.accuracy && result_.accuracy->mismatches <= unwritten;
     } else if (digest_of(second) != digest_of(first_) && !case_.op->is_deterministic) {
       judge_again("in a second launch");
@@ -213,7 +214,8 @@ class CaseCheck {
   void expect_bits(PreparedCall& call, uint64_t digest, std::string_view when) {
     launch(call);
     const Scans scans = outputs_.scan(kFirstFiller);
-    if (digest_of(scans) != digest) case_.op->is_deterministic ? fail(other_bits(when)) : judge_again(when);
+    if (digest_of(scans) != digest)
+      case_.op->is_deterministic ? fail(other_bits(when)) : judge_again(when);
     check_guards(scans, when);
   }
 
@@ -227,8 +229,11 @@ class CaseCheck {
       report(kGuard, tensors_.outputs()[i]->argument->name + " was written ", scans[i].stray_write);
     }
     for (const Operand& operand : case_.operands) {
-      if (operand.argument->role != Role::kScratch && (!operand.is_unspecified || operand.is_none() || operand.alias)) continue;
-      report(kGuard, operand.argument->name + " was written ", tensors_[operand].read([](const DeviceTensor::Block&) {}));
+      if (operand.argument->role != Role::kScratch &&
+          (!operand.is_unspecified || operand.is_none() || operand.alias))
+        continue;
+      report(kGuard, operand.argument->name + " was written ",
+             tensors_[operand].read([](const DeviceTensor::Block&) {}));
     }
     report(kInputChanged, "", tensors_.find_changed_input());
     report(kGuard, "the workspace was written ", workspace_.find_overrun());

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <sys/resource.h>
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
-#include <sys/resource.h>
 
 #include "backend/device.h"
 #include "golden/formula/formula_model.h"
@@ -35,9 +35,10 @@ double room_in_control_groups() {
     const char* usage;
     const char* cache;
   };
-  const std::array<Version, 2> versions = {{
-      {"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"},
-      {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"}}};
+  const std::array<Version, 2> versions = {
+      {{"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"},
+       {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
+        "total_inactive_file"}}};
   double room = HUGE_VAL;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {

@@ -21,8 +21,9 @@ std::optional<Case> in_small(Case test_case) {
     operand.layout = {};
     operand.alias.reset();
     const Argument& argument = test_case.op->arguments[test_case.index_of(operand)];
-    stated.push_back({argument.is_tensor() ? std::optional(operand.shape) : std::nullopt,
-                      !argument.is_size() && find_rule(test_case.op->defaults, argument) == nullptr});
+    stated.push_back(
+        {argument.is_tensor() ? std::optional(operand.shape) : std::nullopt,
+         !argument.is_size() && find_rule(test_case.op->defaults, argument) == nullptr});
     if (operand.argument->role == Role::kValue && !is_integral(argument.c_type))
       operand.value = operand.passed_value() == 1 ? 0.5 : 1;
   }

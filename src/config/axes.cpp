@@ -75,7 +75,8 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
     return std::ranges::any_of(all, [&](const BoundAxis& other) {
       return other.source->precedence > axis.source->precedence &&
              (other.target == axis.target ||
-              (gives_size(op, other.target) && gives_size(op, axis.target) && !(is_dimension(other) && is_dimension(axis))));
+              (gives_size(op, other.target) && gives_size(op, axis.target) &&
+               !(is_dimension(other) && is_dimension(axis))));
     });
   };
   std::vector<BoundAxis> axes;

@@ -78,8 +78,8 @@ class Battery {
       if (!op_.promotes && !argument.has_own_dtypes) continue;
       // These are the types that a Python number becomes.
       const bool is_free = !argument.is_tensor() && argument.dtypes.size() > 3;
-      add(matrix(9, 7) + Draft{{"dtype", "all"},
-           {key(i, Field::kDtype), is_free ? "int64, fp32, fp64" : "all"}});
+      add(matrix(9, 7) +
+          Draft{{"dtype", "all"}, {key(i, Field::kDtype), is_free ? "int64, fp32, fp64" : "all"}});
     }
   }
 
@@ -96,7 +96,8 @@ class Battery {
 
   void add_layouts() {
     const Draft base = matrix(17, 33) + Draft{{"dtype", one_of_each_size()}};
-    const std::string layouts = shapes_.is_flat() ? "strided, offset" : "transposed, strided, offset";
+    const std::string layouts =
+        shapes_.is_flat() ? "strided, offset" : "transposed, strided, offset";
     for (const size_t i : tensors_) add(base + Draft{{key(i, Field::kLayout), layouts}});
     for (const std::string& layout : split_list(layouts)) {
       Draft all = base;
@@ -106,7 +107,8 @@ class Battery {
     }
     for (const size_t i : tensors_) {
       // Where an element depends on others, nothing promises that it may overwrite them.
-      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor || !op_.is_elementwise) continue;
+      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor || !op_.is_elementwise)
+        continue;
       for (const size_t input : inputs_)
         add(base + Draft{{key(i, Field::kAlias), op_.arguments[input].name}});
     }
@@ -138,13 +140,15 @@ class Battery {
     const Draft each_size = {{"dtype", one_of_each_size()}};
     const Draft changed = contrasts().at(contrasts().size() > 1 ? 1 : 0);
     for (const Draft& sizes : shapes_.lengths("1..70:1")) add(sizes);
-    for (const Draft& sizes : shapes_.lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097"))
+    for (const Draft& sizes :
+         shapes_.lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097"))
       add(sizes + each_size);
     for (const Draft& sizes : shapes_.lengths("2^16+1")) add_with_each_contrast(sizes + each_size);
     for (const Draft& sizes : shapes_.lengths("2^20+3")) add(changed + sizes);
     if (op_.is_elementwise) return;
     // A kernel has paths of its own for rows that fill its vectors, and for many tiles.
-    for (const Draft& sizes : shapes_.lengths("256, 4096")) add_with_each_contrast(sizes + Draft{{"dtype", "all"}});
+    for (const Draft& sizes : shapes_.lengths("256, 4096"))
+      add_with_each_contrast(sizes + Draft{{"dtype", "all"}});
     add_with_each_contrast(matrix(259, 515) + each_size);
   }
 
@@ -159,9 +163,11 @@ class Battery {
     const Draft base = matrix(48, 48) + Draft{{"dtype", "all"}};
     if (!op_.is_elementwise) {
       // In a long row of special values, one NaN hides all the others.
-      for (const char* data : {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
+      for (const char* data :
+           {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
         add(base + matrix(47, 2) + filled_with(data));
-      for (const char* data : {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)", "uniform(-0.0001..0.0001)"})
+      for (const char* data : {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)",
+                               "uniform(-0.0001..0.0001)"})
         add(base + matrix(5, 1000) + filled_with(data));
     }
     for (const char* data : {"ties(1)", "uniform(-1..1)", "uniform(-100..100)", "decades(-20..20)"})

@@ -27,7 +27,8 @@ class CaseBuilder {
   std::variant<Case, std::string> build() && {
     choose_values();
     if (case_.outputs().empty()) return "the case has no output";
-    if (OptionalError error = op_.is_elementwise ? choose_first_tensor() : choose_all_shapes()) return *error;
+    if (OptionalError error = op_.is_elementwise ? choose_first_tensor() : choose_all_shapes())
+      return *error;
     case_.id = op_.name + "/" + name_of(first().dtype) + "/" + format_shape(first().shape);
     // The dtype of an output follows from those of all the inputs.
     for (const bool is_output : {false, true}) {
@@ -88,7 +89,8 @@ class CaseBuilder {
     const size_t output = case_.index_of(case_.first_output());
     for (size_t i = 0; i < choices_.size(); ++i) {
       const Argument& argument = op_.arguments[i];
-      Literal value = argument.member == 0 && choices_[i].value ? *choices_[i].value : usual_value(i);
+      Literal value =
+          argument.member == 0 && choices_[i].value ? *choices_[i].value : usual_value(i);
       // The argument that names the output's dtype follows that dtype, where a sweep gives only it.
       const std::optional<DType> result = choices_[output].dtype;
       if (argument.role == Role::kDtype && op_.result == ResultRule::kArgument &&
@@ -125,7 +127,8 @@ class CaseBuilder {
     std::vector<Stated> stated;
     for (size_t i = 0; i < choices_.size(); ++i) {
       const bool takes_shape = op_.arguments[i].is_read() || i == first_;
-      stated.push_back({takes_shape ? choices_[i].shape : std::nullopt, choices_[i].value.has_value()});
+      stated.push_back(
+          {takes_shape ? choices_[i].shape : std::nullopt, choices_[i].value.has_value()});
       // A formula may ask for the value of a scalar, as it is passed.
       if (op_.arguments[i].role == Role::kScalar && !case_.operands[i].is_none())
         case_.operands[i].dtype = choices_[i].dtype.value_or(usual_dtype_of(i));
@@ -179,7 +182,8 @@ class CaseBuilder {
     const std::optional<std::string>& name = choices_[i].alias;
     if (!name || name == "none") return std::nullopt;
     const std::optional<size_t> input = find_input(op_, *name);
-    if (!input || case_.operands[*input].is_none()) return fmt::format("there is no input tensor {} to alias", quote(*name));
+    if (!input || case_.operands[*input].is_none())
+      return fmt::format("there is no input tensor {} to alias", quote(*name));
     if (std::ranges::count(case_.operands, input, &Operand::alias) > 0 ||
         op_.arguments[*input].is_written()) {
       return fmt::format("two outputs cannot share {}", op_.arguments[*input].name);
@@ -296,7 +300,8 @@ class CaseBuilder {
                          names_of(argument.dtypes));
     }
     const DType passed = argument.has_dtype() ? operand.dtype : argument.c_type;
-    if (argument.has_value() && !argument.is_array() && is_integral(passed) && !holds(passed, operand.value)) {
+    if (argument.has_value() && !argument.is_array() && is_integral(passed) &&
+        !holds(passed, operand.value)) {
       return fmt::format("{} cannot hold {}", name_of(passed), format_number(operand.value));
     }
     if (!argument.is_tensor()) return std::nullopt;

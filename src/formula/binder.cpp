@@ -46,7 +46,8 @@ Fixed item_of(const Fixed& tuple, const Fixed& key) {
     return tuple.items[key.index_below(std::ssize(tuple.items), "index")];
   const Fixed::Run run = key.run_in(std::ssize(tuple.items));
   Fixed part{Fixed::Type::kTuple};
-  for (int64_t i = 0; i < run.count; ++i) part.items.push_back(tuple.items[run.start + i * run.step]);
+  for (int64_t i = 0; i < run.count; ++i)
+    part.items.push_back(tuple.items[run.start + i * run.step]);
   return part;
 }
 
@@ -244,7 +245,8 @@ Step Binder::find_shape(Step step) {
   if (const Step& list = steps_[step.operands[0]]; step.primitive == Primitive::kSubscript &&
                                                    list.primitive == Primitive::kArgument &&
                                                    parameters[0].is_number()) {
-    if (const std::vector<std::string> members = facts_of_(list.argument).members; !members.empty()) {
+    if (const std::vector<std::string> members = facts_of_(list.argument).members;
+        !members.empty()) {
       Step member = list;
       member.argument = members[parameters[0].index_below(std::ssize(members), "tensor")];
       member.view.shape = facts_of_(member.argument).shape;

@@ -62,6 +62,8 @@ struct Formula {
   std::vector<Step> steps{};
   // This gives the step that computes each output.
   std::map<std::string, size_t> results{};
+  // These are the other names that the formula assigns, and that hide nothing.
+  std::map<std::string, size_t> locals{};
 
   bool reads(std::string_view argument) const;
   bool is_elementwise() const;
@@ -75,9 +77,16 @@ struct FormulaNames {
   std::vector<std::string> outputs{};
 };
 
-// This throws FormulaError. With a `prefix`, an output's name stands for its result in that
-// formula, and a lone expression is the result for every output.
+// A formula may continue an earlier one, and then knows the names that the earlier one assigns.
+enum class Sequel : uint8_t {
+  // An output that is not assigned again keeps its result. The name of an input is that input.
+  kAlternative,
+  // An output's name stands for its result, and a lone expression serves every output.
+  kError,
+};
+
+// This throws FormulaError.
 Formula parse_formula(const std::string& text, const FormulaNames& names,
-                      const Formula* prefix = nullptr);
+                      const Formula* prefix = nullptr, Sequel sequel = Sequel::kError);
 
 }  // namespace opgauge

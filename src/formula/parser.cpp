@@ -72,13 +72,9 @@ std::optional<Step> named_constant(std::string_view name) {
 
 class FormulaParser {
  public:
-  FormulaParser(std::string_view text, const FormulaNames& names, std::vector<Step>& steps,
-                Variables variables, std::optional<size_t> call_offset = {})
-      : tokens_(tokenize(text)),
-        names_(names),
-        writer_(steps, call_offset),
-        variables_(std::move(variables)),
-        is_a_body_(call_offset.has_value()) {}
+  FormulaParser(std::string_view text, const FormulaNames& names, const StepWriter& writer,
+                Variables variables)
+      : tokens_(tokenize(text)), names_(names), writer_(writer), variables_(std::move(variables)) {}
 
   std::map<std::string, size_t> read_lines(bool one_serves_all) {
     std::map<std::string, size_t> results;
@@ -96,11 +92,10 @@ class FormulaParser {
         fail(first, "say which output this is, as in " + quote(names_.outputs.back() + " = ..."));
       for (const std::string& output : names_.outputs) results[output] = step;
     }
-    for (const std::string& output : names_.outputs) {
-      if (!results.contains(output)) fail(peek(), "the formula does not compute " + quote(output));
-    }
     return results;
   }
+
+  const Variables& variables() const { return variables_; }
 
   size_t expression() {
     const size_t value = operation(1);
@@ -182,8 +177,9 @@ class FormulaParser {
     for (size_t i = 0; i < count; ++i) {
       const std::string name(tokens_[start + 2 * i].text);
       const size_t step = variables_[name] =
-          count == 1 ? value
-                     : add(first, {Primitive::kSubscript, {value, writer_.integer(first.offset, i)}});
+          count == 1
+              ? value
+              : add(first, {Primitive::kSubscript, {value, writer_.integer(first.offset, i)}});
       if (has(names_.outputs, name)) results[name] = step;
     }
     return true;
@@ -251,7 +247,7 @@ class FormulaParser {
     if (take("[")) return sequence(token, "]", true);
     if (take("...")) return add(token, {Primitive::kEllipsis});
     if (token.type == Token::Type::kString) {
-      if (!is_a_body_ && (next_ < 2 || tokens_[next_ - 2].text != "tie"))
+      if (!writer_.is_in_a_body() && (next_ < 2 || tokens_[next_ - 2].text != "tie"))
         fail(token, "a string can only follow a string argument and == or !=");
       ++next_;
       return add(token, {.primitive = Primitive::kText, .text = unquoted(token)});
@@ -317,8 +313,7 @@ class FormulaParser {
     if (has(names_.numbers, name))
       return add(token, {.primitive = Primitive::kArgument, .argument = name});
     if (has(names_.outputs, name)) fail(token, quote(name) + " is an output, and has no value yet");
-    if (const std::optional<Step> step = named_constant(name))
-      return add(token, *step);
+    if (const std::optional<Step> step = named_constant(name)) return add(token, *step);
     std::vector<std::string> known = names_.numbers;
     for (const auto& each : variables_) known.push_back(each.first);
     known.insert(known.end(), {"pi", "inf", "nan", "True", "False", "index"});
@@ -328,10 +323,10 @@ class FormulaParser {
   size_t test_for_none(const Token& token) {
     const bool is_negated = take("not");
     require("None");
-    if (!is_a_body_ && !has(names_.optional, token.text))
+    if (!writer_.is_in_a_body() && !has(names_.optional, token.text))
       fail(token, quote(token.text) + " is not optional");
     const size_t test =
-        is_a_body_
+        writer_.is_in_a_body()
             ? call(token, "equal", {variable(token), add(token, {Primitive::kNone})})
             : add(token, {.primitive = Primitive::kIsNone, .argument = std::string(token.text)});
     return is_negated ? call(token, "logical_not", {test}) : test;
@@ -343,9 +338,9 @@ class FormulaParser {
       fail(token, fmt::format("{0} is a string; test it as in {0} == 'text'", token.text));
     const std::string text = unquoted(peek(1));
     next_ += 2;
-    const size_t test = add(token, {.primitive = Primitive::kIsText,
-                                    .argument = std::string(token.text),
-                                    .text = text});
+    const size_t test =
+        add(token,
+            {.primitive = Primitive::kIsText, .argument = std::string(token.text), .text = text});
     return is_negated ? call(token, "logical_not", {test}) : test;
   }
 
@@ -376,16 +371,14 @@ class FormulaParser {
   const FormulaNames& names_;
   StepWriter writer_;
   Variables variables_;
-  bool is_a_body_;
   size_t next_ = 0;
   int depth_ = 0;
 };
 
 }  // namespace
 
-size_t parse_body(std::string_view text, std::vector<Step>& steps, Variables variables,
-                  size_t call_offset) {
-  return FormulaParser(text, {}, steps, std::move(variables), call_offset).expression();
+size_t parse_body(std::string_view text, const StepWriter& writer, Variables variables) {
+  return FormulaParser(text, {}, writer, std::move(variables)).expression();
 }
 
 bool Formula::is_elementwise() const {
@@ -396,17 +389,30 @@ bool Formula::reads(std::string_view argument) const {
   return std::ranges::count(steps, argument, &Step::argument) > 0;
 }
 
-Formula parse_formula(const std::string& text, const FormulaNames& names, const Formula* prefix) {
+Formula parse_formula(const std::string& text, const FormulaNames& names, const Formula* prefix,
+                      Sequel sequel) {
   if (text.size() > kMaxFormulaBytes)
     throw FormulaError(0, fmt::format("the formula is over {} bytes long", kMaxFormulaBytes));
-  Formula formula{text};
-  Variables variables;
-  if (prefix != nullptr) {
-    formula.steps = prefix->steps;
-    variables.insert(prefix->results.begin(), prefix->results.end());
+  Formula formula = prefix != nullptr ? *prefix : Formula{};
+  formula.text = text;
+  const bool is_an_error = prefix != nullptr && sequel == Sequel::kError;
+  Variables variables(formula.locals.begin(), formula.locals.end());
+  for (const auto& result : formula.results) {
+    if (is_an_error || !has(names.numbers, result.first)) variables.insert(result);
   }
-  formula.results =
-      FormulaParser(text, names, formula.steps, std::move(variables)).read_lines(prefix != nullptr);
+  FormulaParser parser(text, names, {formula.steps, formula.steps.size() + kMaxFormulaSteps, {}},
+                       std::move(variables));
+  std::map<std::string, size_t> results = parser.read_lines(is_an_error);
+  if (!is_an_error && !results.empty()) results.merge(formula.results);
+  for (const std::string& output : names.outputs) {
+    if (!results.contains(output))
+      throw FormulaError(text.size(), "the formula does not compute " + quote(output));
+  }
+  formula.results = std::move(results);
+  for (const auto& [name, step] : parser.variables()) {
+    if (!has(names.numbers, name) && !has(names.outputs, name) && !named_constant(name))
+      formula.locals[name] = step;
+  }
   return formula;
 }
 

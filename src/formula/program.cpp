@@ -164,7 +164,8 @@ size_t Program::append_typed(Step step) {
     if (step.primitive == kAnd) step.primitive = kMinimum;
     if (step.primitive == kOr) step.primitive = kMaximum;
     if (step.primitive == kXor) step.primitive = kNotEqual;
-    if (step.primitive == kInvert) step = {.primitive = kEqual, .operands = {first, append({})}, .view = step.view};
+    if (step.primitive == kInvert)
+      step = {.primitive = kEqual, .operands = {first, append({})}, .view = step.view};
   }
   // A library also converts an integer that it only compares with a float, or chooses instead of
   // one.

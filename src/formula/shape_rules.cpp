@@ -31,7 +31,8 @@ View reshaped(const Shape& from, Shape to) {
   require_countable(to);
   if (open != to.end() && element_count(to) > 0) *open = element_count(from) / element_count(to);
   if (element_count(to) == element_count(from)) return make_view(to, {});
-  throw ParseError(fmt::format("{} cannot take the shape {}", format_shape(from), format_shape(to)));
+  throw ParseError(
+      fmt::format("{} cannot take the shape {}", format_shape(from), format_shape(to)));
 }
 
 View transposed(const View& from, const Fixed& order) {

@@ -34,7 +34,7 @@ size_t StepWriter::add(size_t offset, Step step) {
     const bool has_same_sign = std::signbit(steps_[i].constant) == std::signbit(step.constant);
     if (has_same_sign && identity(steps_[i]) == identity(step)) return i;
   }
-  if (steps_.size() >= kMaxFormulaSteps)
+  if (steps_.size() >= limit_)
     fail(offset, fmt::format("the formula has over {} steps", kMaxFormulaSteps));
   step.offset = call_offset_.value_or(offset);
   steps_.push_back(std::move(step));
@@ -88,7 +88,7 @@ size_t StepWriter::expand(size_t offset, std::string_view body, size_t a) {
 }
 
 size_t StepWriter::expand(size_t offset, std::string_view body, Variables variables) {
-  return parse_body(body, steps_, std::move(variables), call_offset_.value_or(offset));
+  return parse_body(body, {steps_, limit_, call_offset_.value_or(offset)}, std::move(variables));
 }
 
 Variables StepWriter::bind(size_t offset, const Function& function,
@@ -114,7 +114,8 @@ Variables StepWriter::bind(size_t offset, const Function& function,
   for (const Keyword& keyword : keywords) {
     const std::string_view name = numpy_keyword(keyword.name);
     if (std::erase_if(open, [&](const auto& parts) { return parts[0] == name; }) == 0)
-      misfit(keyword.offset, quote(name) + (bound.contains(name) ? " is given twice" : " is unknown"));
+      misfit(keyword.offset,
+             quote(name) + (bound.contains(name) ? " is given twice" : " is unknown"));
     bound.emplace(name, keyword.step);
   }
   for (const std::vector<std::string>& parts : open) {

@@ -24,9 +24,10 @@ class StepWriter {
     size_t offset;
   };
 
-  // The body of a function is parsed too, and its steps stand at `call_offset`.
-  StepWriter(std::vector<Step>& steps, std::optional<size_t> call_offset)
-      : steps_(steps), call_offset_(call_offset) {}
+  // There may be `limit` steps in all. The body of a function is parsed too, and its steps stand at
+  // `call_offset`.
+  StepWriter(std::vector<Step>& steps, size_t limit, std::optional<size_t> call_offset)
+      : steps_(steps), call_offset_(call_offset), limit_(limit) {}
 
   size_t add(size_t offset, Step step);
   size_t integer(size_t offset, size_t value);
@@ -36,6 +37,7 @@ class StepWriter {
   // This evaluates a formula of `a`.
   size_t expand(size_t offset, std::string_view body, size_t a);
 
+  bool is_in_a_body() const { return call_offset_.has_value(); }
   void require_function(size_t offset, std::string_view name) const;
   [[noreturn]] void fail(size_t offset, const std::string& cause) const;
 
@@ -47,10 +49,10 @@ class StepWriter {
 
   std::vector<Step>& steps_;
   std::optional<size_t> call_offset_;
+  size_t limit_;
 };
 
 // The parser has this, for the body of a function.
-size_t parse_body(std::string_view text, std::vector<Step>& steps, Variables variables,
-                  size_t call_offset);
+size_t parse_body(std::string_view text, const StepWriter& writer, Variables variables);
 
 }  // namespace opgauge

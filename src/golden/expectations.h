@@ -18,8 +18,8 @@ inline bool needs_long_double(const Case& test_case) {
   };
   // A sum or a product of integers is exact in 64 bits.
   const auto widens = [&](const Step& step) {
-    return kind_of(test_case.first_tensor().dtype) == Kind::kInteger && !is_elementwise(step.primitive) &&
-           info_of(step.primitive).typing == Typing::kArithmetic;
+    return kind_of(test_case.first_tensor().dtype) == Kind::kInteger &&
+           !is_elementwise(step.primitive) && info_of(step.primitive).typing == Typing::kArithmetic;
   };
   for (const Formula& formula : test_case.op->formulas) {
     if (std::ranges::any_of(formula.steps, widens)) return true;
@@ -46,7 +46,9 @@ class Expectations {
 
   // `walked` has the output's shape.
   Expectations(const Case& test_case, uint64_t seed, const GoldenModel& golden, const View& walked)
-      : own_model_(model_along(golden, walked, seed)), golden_(own_model_ ? *own_model_ : golden), indexes_(walked, make_view(walked.shape, {})) {
+      : own_model_(model_along(golden, walked, seed)),
+        golden_(own_model_ ? *own_model_ : golden),
+        indexes_(walked, make_view(walked.shape, {})) {
     if (!golden.is_elementwise()) return;
     for (const Operand* operand : test_case.inputs()) {
       InputData data(test_case, *operand, seed);
@@ -94,7 +96,8 @@ class Expectations {
   }
 
  private:
-  static std::unique_ptr<const GoldenModel> model_along(const GoldenModel& golden, const View& walked, uint64_t seed) {
+  static std::unique_ptr<const GoldenModel> model_along(const GoldenModel& golden,
+                                                        const View& walked, uint64_t seed) {
     const OwnWork own_work;
     return golden.along(walked, seed);
   }

@@ -64,7 +64,8 @@ class FormulaVariants {
     }
     // A library may also convert the result, in place of the input.
     for (const Operand* input : case_.inputs()) {
-      if (input->argument->is_converted && size_of(input->dtype) > size_of(common_)) rivals.push_back(input->dtype);
+      if (input->argument->is_converted && size_of(input->dtype) > size_of(common_))
+        rivals.push_back(input->dtype);
     }
     return rivals;
   }

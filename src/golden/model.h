@@ -24,15 +24,18 @@ class GoldenModel {
   virtual bool is_elementwise() const = 0;
 
   // A model that needs much memory gives another, which serves one walk through the output.
-  virtual std::unique_ptr<const GoldenModel> along(const View& /*walked*/, uint64_t /*seed*/) const {
+  virtual std::unique_ptr<const GoldenModel> along(const View& /*walked*/,
+                                                   uint64_t /*seed*/) const {
     return nullptr;
   }
 
   // Several threads may call these at once. A model with along() has no need of them.
-  virtual void expect(const ElementBlock<double>& /*elements*/, ExpectedBlock<double>& /*expected*/) const {
+  virtual void expect(const ElementBlock<double>& /*elements*/,
+                      ExpectedBlock<double>& /*expected*/) const {
     throw std::logic_error("this model serves only a walk");
   }
-  virtual void expect(const ElementBlock<long double>& /*elements*/, ExpectedBlock<long double>& /*expected*/) const {
+  virtual void expect(const ElementBlock<long double>& /*elements*/,
+                      ExpectedBlock<long double>& /*expected*/) const {
     throw std::logic_error("this model serves only a walk");
   }
 

@@ -24,20 +24,21 @@ namespace opgauge {
 
 OPGAUGE_FIELDS(View, shape, strides, offset)
 OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset, view, axes)
-OPGAUGE_FIELDS(Formula, text, steps, results)
+OPGAUGE_FIELDS(Formula, text, steps, results, locals)
 OPGAUGE_FIELDS(Rule, argument, formula)
 OPGAUGE_FIELDS(Literal, number, text, is_none)
 OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
-               has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at, list, member)
+               has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at,
+               list, member)
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
 OPGAUGE_FIELDS(KernelAlias, name, inputs, attributes, when, set)
 OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
 OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts,
-               is_exact, needs_ties, is_deterministic, is_elementwise, shapes, defaults, written_if, flops, in_place, kernels, support, status_deviations,
-               known_deviations, definition_hash, files, is_shipped, is_declared, first_tensor,
-               other_operand)
+               is_exact, needs_ties, is_deterministic, is_elementwise, shapes, defaults, written_if,
+               flops, in_place, kernels, support, status_deviations, known_deviations,
+               definition_hash, files, is_shipped, is_declared, first_tensor, other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
 OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
 OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)
@@ -72,7 +73,8 @@ void transfer_operands(Archive& archive, AnyCase& test_case) {
     if constexpr (!std::is_const_v<AnyCase>) argument = is_none ? &no_argument() : argument;
     argument->is_tensor() ? archive(shape, layout, alias, is_unspecified) : archive(value);
     if (argument->starts_a_list()) archive(value);
-    if (argument->role == Role::kString || argument->role == Role::kDtype || argument->is_array()) archive(text);
+    if (argument->role == Role::kString || argument->role == Role::kDtype || argument->is_array())
+      archive(text);
     if (argument->is_read()) archive(data);
   }
 }

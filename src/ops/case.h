@@ -42,8 +42,8 @@ struct Operand {
 };
 
 // A variation changes some elements of each input, so that a later launch cannot pass with the
-// answer to an earlier launch. The last three are probes, which replace all of the data.
-enum class Variation { kNone, kMiddle, kEnds, kExactSums, kLargeMean, kTinyValues };
+// answer to an earlier launch. The last four are probes, which replace all of the data.
+enum class Variation { kNone, kMiddle, kEnds, kExactSums, kLargeTerms, kLargeMean, kTinyValues };
 
 // A Case is one call of one entry point. It has an operand for each argument.
 struct Case {

@@ -66,9 +66,11 @@ bool has_usual_dtypes(const Case& test_case) {
 }
 
 bool is_broadcast(const Case& test_case) {
-  return test_case.op->is_elementwise && std::ranges::any_of(test_case.inputs(), [&](const Operand* input) {
-    return input->argument->is_shaped_freely() && input->shape != test_case.first_output().shape;
-  });
+  return test_case.op->is_elementwise &&
+         std::ranges::any_of(test_case.inputs(), [&](const Operand* input) {
+           return input->argument->is_shaped_freely() &&
+                  input->shape != test_case.first_output().shape;
+         });
 }
 
 OptionalError ascend_exemption(const Case& test_case, Product product) {

@@ -198,7 +198,9 @@ Op in_place_form(const Op& op) {
   for (KnownDeviation& deviation : twin.known_deviations) {
     if (deviation.error) write_in_place(*deviation.error);
   }
-  std::erase_if(twin.shapes, [&](const Rule& rule) { return op.arguments[*op.find(rule.argument)].is_written(); });
+  std::erase_if(twin.shapes, [&](const Rule& rule) {
+    return op.arguments[*op.find(rule.argument)].is_written();
+  });
   twin.arguments.erase(std::ranges::find(twin.arguments, Role::kOutput, &Argument::role));
   find_main_arguments(twin);
   return twin;

@@ -21,7 +21,8 @@ void read_kind(std::string_view kind, Argument& argument) {
     std::vector<std::string> known(kRoleNames.names.begin(), kRoleNames.names.end());
     const auto is_it = [&](const std::string& name) { return is_same_name(name, kind); };
     if (std::ranges::none_of(known, is_it)) {
-      known.insert(known.end(), {"tensors", "outputs", "inouts", "bool", "int8", "int32", "int64", "uint64", "float", "double"});
+      known.insert(known.end(), {"tensors", "outputs", "inouts", "bool", "int8", "int32", "int64",
+                                 "uint64", "float", "double"});
       throw unknown_name("kind", kind, known);
     }
     argument.role = kRoleNames.parse(kind);

@@ -63,7 +63,8 @@ void check_text(const Op& op, const Step& test) {
   } catch (const ParseError& error) {
     throw FormulaError(test.offset, error.what());
   }
-  if (unescape_string(text) != test.text) throw FormulaError(test.offset, "write this as " + quote(text));
+  if (unescape_string(text) != test.text)
+    throw FormulaError(test.offset, "write this as " + quote(text));
   std::vector<Literal> tried = other_values(op, argument);
   tried.push_back(argument.default_value);
   if (std::ranges::count(tried, text, &Literal::text) < std::ssize(tried)) return;
@@ -131,7 +132,8 @@ Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
   const std::string text = file.parse(entry, [](const std::string& whole) { return whole; });
   return in_formula(file, entry, [&] {
     Formula formula =
-        parse_formula(text, names_in(op), deviation != nullptr ? op.formulas.data() : nullptr);
+        parse_formula(text, names_in(op), op.formulas.empty() ? nullptr : op.formulas.data(),
+                      deviation != nullptr ? Sequel::kError : Sequel::kAlternative);
     op.is_elementwise &= formula.is_elementwise();
     const bool is_limited = deviation != nullptr && !deviation->dtypes.empty();
     check_types(op, formula, is_limited ? deviation->dtypes : op.arguments[op.first_tensor].dtypes);
@@ -141,6 +143,7 @@ Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
 
 void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
   keys.take("formula", [&](const MapEntry& entry) {
+    op.formulas.clear();
     op.formulas = {read_formula(file, entry, op)};
     in_formula(file, entry, [&] { check_branches(op); });
   });
@@ -149,8 +152,11 @@ void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
     for (const MapEntry& item : file.items(list))
       op.formulas.push_back(read_formula(file, item, op));
   });
-  const auto needs_elementwise = [](const Argument& a) { return !a.aligned_at.empty() || a.role == Role::kCount; };
-  if (!op.is_elementwise && (op.family != Family::kNone || std::ranges::any_of(op.arguments, needs_elementwise)))
+  const auto needs_elementwise = [](const Argument& a) {
+    return !a.aligned_at.empty() || a.role == Role::kCount;
+  };
+  if (!op.is_elementwise &&
+      (op.family != Family::kNone || std::ranges::any_of(op.arguments, needs_elementwise)))
     throw ParseError("only an elementwise operator can have 'family', 'align' or a count");
   add_natural_dtypes(op);
 }

@@ -69,7 +69,9 @@ void read_rules(const DefinitionFile& file, KeyReader& keys, Op& op) {
       file.at(*entry.value, [&] { add_dimensions(expression_of(file, entry), op); });
     const bool has_formula = keys.find("formula") != nullptr || !op.formulas.empty();
     read_map(map, op.shapes, " takes no shape: only an input does, and an output without a formula",
-             [&](const Argument& a) { return a.is_tensor() && !(has_formula && a.role == Role::kOutput); });
+             [&](const Argument& a) {
+               return a.is_tensor() && !(has_formula && a.role == Role::kOutput);
+             });
     for (const Argument& argument : op.arguments) {
       if (argument.role == Role::kDimension && !stands_alone(op, argument))
         throw ParseError(quote(argument.name) + " must be a whole item of one shape, as in [M, K]");

@@ -38,7 +38,8 @@ class InvalidCallList {
     add("null:executor", kNull).null_executor = true;
     add("launch:null_executor", kNull).launches_null = true;
     for (size_t i = 0; i < valid_.size(); ++i) {
-      if ((is_checked(i) || argument(i).is_array()) && !argument(i).is_optional && argument(i).member == 0)
+      if ((is_checked(i) || argument(i).is_array()) && !argument(i).is_optional &&
+          argument(i).member == 0)
         corrupt("null", i).is_null = true;
       if (is_checked(i) && (is_exacting_ || argument(i).is_tensor())) add_dtypes(i);
       if (argument(i).role == Role::kCount) add_counts(i);
@@ -60,7 +61,8 @@ class InvalidCallList {
   bool is_checked(size_t i) const {
     const std::vector<Formula>& formulas = case_.op->formulas;
     const Operand& operand = case_.operands[i];
-    if (!argument(i).has_dtype() || argument(i).role == Role::kScratch || operand.is_unspecified) return false;
+    if (!argument(i).has_dtype() || argument(i).role == Role::kScratch || operand.is_unspecified)
+      return false;
     if (argument(i).is_written() || formulas.empty()) return true;
     if (case_.op->is_elementwise) return formulas.front().reads(argument(i).name);
     return std::ranges::any_of(case_.outputs(), [&](const Operand* output) {
@@ -137,10 +139,11 @@ class InvalidCallList {
       Shape longer = changed.operands[i].shape;
       longer.empty() ? longer.push_back(2) : void(++longer.back());
       changed.operands[i].shape = longer;
-      const bool is_valid = !argument(i).is_written() && !shape_outputs(changed) &&
-                            std::ranges::all_of(case_.outputs(), [&](const Operand* output) {
-                              return changed.operands[case_.index_of(*output)].shape == output->shape;
-                            });
+      const bool is_valid =
+          !argument(i).is_written() && !shape_outputs(changed) &&
+          std::ranges::all_of(case_.outputs(), [&](const Operand* output) {
+            return changed.operands[case_.index_of(*output)].shape == output->shape;
+          });
       if (!is_valid) reshape(corrupt("shape", i), longer);
     }
   }

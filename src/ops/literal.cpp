@@ -71,7 +71,8 @@ Literal with_first_dtype(const Argument& argument, const Literal& literal, DType
 }
 
 Literal array_literal(const std::vector<int64_t>& items) {
-  return {.text = items.empty() ? std::string(kEmptyArray) : fmt::format("{}", fmt::join(items, ":"))};
+  return {.text =
+              items.empty() ? std::string(kEmptyArray) : fmt::format("{}", fmt::join(items, ":"))};
 }
 
 std::vector<int64_t> items_of_array(std::string_view text) {

@@ -7,6 +7,16 @@ std::optional<size_t> Op::find(std::string_view argument_name) const {
   return found == arguments.end() ? std::nullopt : std::optional(found - arguments.begin());
 }
 
+std::vector<const Formula*> formulas_for(const Op& op, const Argument& output) {
+  const std::string& name = output.list.empty() ? output.name : output.list;
+  std::vector<const Formula*> found;
+  for (const Formula& formula : op.formulas) {
+    if (found.empty() || formula.results.at(name) != found.front()->results.at(name))
+      found.push_back(&formula);
+  }
+  return found;
+}
+
 const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument) {
   const auto found = std::ranges::find(rules, argument.list.empty() ? argument.name : argument.list,
                                        &Rule::argument);

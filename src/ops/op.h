@@ -15,22 +15,23 @@ namespace opgauge {
 
 // The role says how phase 1 takes an argument.
 enum class Role : uint8_t {
-  kInput,    // const aclTensor*
-  kInPlace,  // aclTensor*, read and written
-  kOutput,   // aclTensor*
-  kScratch,  // aclTensor*, which the operator may use as it likes
-  kScalar,   // const aclScalar*
-  kCount,    // int64_t, which is a size of the output
-  kDtype,    // aclDataType
-  kString,   // char*
-  kInts,     // const aclIntArray*
-  kBools,    // const aclBoolArray*
-  kValue,    // bool, int8_t, float or another number, by value
+  kInput,      // const aclTensor*
+  kInPlace,    // aclTensor*, read and written
+  kOutput,     // aclTensor*
+  kScratch,    // aclTensor*, which the operator may use as it likes
+  kScalar,     // const aclScalar*
+  kCount,      // int64_t, which is a size of the output
+  kDtype,      // aclDataType
+  kString,     // char*
+  kInts,       // const aclIntArray*
+  kBools,      // const aclBoolArray*
+  kValue,      // bool, int8_t, float or another number, by value
   kDimension,  // A size that `shapes` names is not passed at all.
-  kNone,     // A null pointer stands for an optional argument that is left out.
+  kNone,       // A null pointer stands for an optional argument that is left out.
 };
-inline constexpr EnumNames<Role, 10> kRoleNames{
-    "kind", {"tensor", "inout", "output", "scratch", "scalar", "count", "dtype", "string", "ints", "bools"}};
+inline constexpr EnumNames<Role, 10> kRoleNames{"kind",
+                                                {"tensor", "inout", "output", "scratch", "scalar",
+                                                 "count", "dtype", "string", "ints", "bools"}};
 
 // A list of tensors is this many arguments in a row, of which a case leaves the last ones out.
 inline constexpr size_t kMostMembers = 16;
@@ -210,6 +211,9 @@ struct Op {
   // Our own CPU and CUDA libraries have the tuned operators.
   bool is_tuned() const { return is_listed_for(Product::kFull); }
 };
+
+// This gives the first formula, and each other that computes the output in another way.
+std::vector<const Formula*> formulas_for(const Op& op, const Argument& output);
 
 const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument);
 

@@ -26,17 +26,20 @@ bool depends_on(const std::vector<Step>& steps, size_t last, const Argument& arg
   for (const Step& step : std::span(steps).first(last + 1)) {
     const auto does = [&](size_t i) -> bool { return depends[i]; };
     // The shape of a tensor is not the argument, whatever made that tensor.
-    depends.push_back(step.argument == argument.name ||
-                      (step.primitive != Primitive::kShape && (std::ranges::any_of(step.inputs(), does) ||
-                                                               std::ranges::any_of(step.parameters(), does))));
+    depends.push_back(
+        step.argument == argument.name ||
+        (step.primitive != Primitive::kShape && (std::ranges::any_of(step.inputs(), does) ||
+                                                 std::ranges::any_of(step.parameters(), does))));
   }
   return depends.back();
 }
 
 bool is_an_axis(const Op& op, const Argument& argument) {
   return std::ranges::any_of(steps_of(op), [&](const Step& step) {
-    if (step.primitive == Primitive::kSplit) return depends_on(steps_of(op), step.operands[2], argument);
-    return (is_reduction(step.primitive) || is_scan(step.primitive) || step.primitive == Primitive::kFlip) &&
+    if (step.primitive == Primitive::kSplit)
+      return depends_on(steps_of(op), step.operands[2], argument);
+    return (is_reduction(step.primitive) || is_scan(step.primitive) ||
+            step.primitive == Primitive::kFlip) &&
            depends_on(steps_of(op), step.operands[1], argument);
   });
 }

@@ -8,6 +8,10 @@
 namespace opgauge {
 namespace {
 
+// Past this length, the partial sums of a product could need over 24 bits with a fine digit. Two
+// large terms then show in its place whether a sum keeps 13 bits.
+constexpr int64_t kMostFineTerms = 1 << 17;
+
 // These are the facts about the sums of a case that decide its probes.
 struct Sums {
   // This input supplies the terms of the first sum.
@@ -17,9 +21,12 @@ struct Sums {
   bool are_linear = true;
 };
 
-bool takes_probes(const Operand& input) { return !is_integral(input.dtype) && !input.argument->domain; }
+bool takes_probes(const Operand& input) {
+  return !is_integral(input.dtype) && !input.argument->domain;
+}
 
-const Operand* first_input(const Case& test_case, const std::vector<Step>& steps, const Step& step) {
+const Operand* first_input(const Case& test_case, const std::vector<Step>& steps,
+                           const Step& step) {
   if (!step.argument.empty()) {
     const Operand& operand = test_case[step.argument];
     return operand.argument->is_read() && takes_probes(operand) ? &operand : nullptr;
@@ -62,12 +69,14 @@ std::vector<Variation> probes_of(const Case& test_case) {
   using enum Variation;
   const Sums sums = sums_of(test_case);
   if (sums.input == nullptr || !test_case.needs_a_kernel()) return {};
-  return sums.are_linear ? std::vector{kExactSums} : std::vector{kExactSums, kLargeMean, kTinyValues};
+  if (!sums.are_linear) return {kExactSums, kLargeMean, kTinyValues};
+  return sums.longest > kMostFineTerms ? std::vector{kExactSums, kLargeTerms}
+                                       : std::vector{kExactSums};
 }
 
 std::string_view describe_probe(Variation variation) {
-  if (variation == Variation::kExactSums) return "on inputs whose sums are exact";
-  return variation == Variation::kLargeMean ? "on inputs with a large mean" : "on tiny inputs";
+  if (variation == Variation::kLargeMean) return "on inputs with a large mean";
+  return variation == Variation::kTinyValues ? "on tiny inputs" : "on inputs whose sums are exact";
 }
 
 std::vector<std::pair<Variation, Probe>> probe_data(const Case& test_case, const Operand& input) {
@@ -75,20 +84,24 @@ std::vector<std::pair<Variation, Probe>> probe_data(const Case& test_case, const
   if (sums.input == nullptr || !takes_probes(input)) return {};
   const Probe plain{input.shape, &input == sums.input};
   Probe exact = plain;
+  Probe large = plain;
   Probe shifted = plain;
   Probe tiny = plain;
   if (input.shape == sums.input->shape) tiny.scale = 0x1p-10;
   if (&input == sums.input) {
-    // Past this length, the partial sums of a product could need over 24 bits with a fine digit.
-    constexpr int64_t kMostFineTerms = 1 << 17;
     if (!sums.are_linear || sums.longest > kMostFineTerms) {
       exact.ends = std::clamp(binade(std::sqrt(double(sums.longest)) / 4), 1.0, 256.0);
     } else {
       exact.fine = std::max(0x1p-11, 2 * format_of(input.dtype).epsilon);
     }
+    large.ends = 4096;
+    large.first = 1;
     shifted.mean = large_mean(input.dtype, sums.longest);
   }
-  return {{Variation::kExactSums, exact}, {Variation::kLargeMean, shifted}, {Variation::kTinyValues, tiny}};
+  return {{Variation::kExactSums, exact},
+          {Variation::kLargeTerms, large},
+          {Variation::kLargeMean, shifted},
+          {Variation::kTinyValues, tiny}};
 }
 
 }  // namespace opgauge

@@ -56,7 +56,8 @@ class Patterns {
     }
     if (std::ranges::any_of(shape, [](int64_t size) { return size < 0; }) ||
         shape.size() > kMaxRank || !is_countable(shape)) {
-      throw ParseError(fmt::format("{} cannot have the shape {}", rule.argument, format_shape(shape)));
+      throw ParseError(
+          fmt::format("{} cannot have the shape {}", rule.argument, format_shape(shape)));
     }
     return shape;
   }
@@ -117,7 +118,9 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
   }
   for (size_t i = 0; i < stated.size(); ++i) {
     const size_t member = op.arguments[i].member;
-    if (is_open(i) && member > 0 && std::ranges::count(op.shapes, op.arguments[i].name, &Rule::argument) == 0) test_case.operands[i].shape = test_case.operands[i - member].shape;
+    if (is_open(i) && member > 0 &&
+        std::ranges::count(op.shapes, op.arguments[i].name, &Rule::argument) == 0)
+      test_case.operands[i].shape = test_case.operands[i - member].shape;
   }
 }
 
@@ -136,12 +139,12 @@ void resolve_outputs(Case& test_case) {
   for (Operand& output : test_case.operands) {
     if (!output.argument->is_written() || test_case.op->formulas.empty()) continue;
     // Every formula that will judge the output must fit.
-    for (const Formula& formula : test_case.op->formulas) {
-      const Program program = program_of(test_case, formula, output);
+    for (const Formula* formula : formulas_for(*test_case.op, *output.argument)) {
+      const Program program = program_of(test_case, *formula, output);
       if (program.misfit()) throw ParseError(*program.misfit());
       const Shape& shape = program.result().view.shape;
       if (shape.size() > kMaxRank) throw ParseError("the result has too many axes");
-      const bool is_set = output.argument->is_read() || &formula != test_case.op->formulas.data();
+      const bool is_set = output.argument->is_read() || formula != test_case.op->formulas.data();
       if (is_set && shape != output.shape) {
         throw ParseError(fmt::format("a result of shape {} does not fit {} of shape {}",
                                      format_shape(shape), output.argument->name,
@@ -204,7 +207,8 @@ OptionalError shape_outputs(Case& test_case) {
 std::optional<double> flop_count(const Case& test_case) {
   const Op& op = *test_case.op;
   std::optional<double> count;
-  if (op.flops) error_of([&] { count = static_cast<double>(value_of(*op.flops, test_case).number); });
+  if (op.flops)
+    error_of([&] { count = static_cast<double>(value_of(*op.flops, test_case).number); });
   if (op.flops || op.is_elementwise || op.formulas.empty()) return count;
   // Outputs may share a product. Its place in the formula and its shapes tell it from the others.
   std::map<std::tuple<size_t, size_t, Shape, Shape>, double> products;

@@ -22,7 +22,8 @@ double timeout_for(const Case& test_case, const RunSettings& settings) {
   // A check has about ten launches, and a slow backend may reach only 2 GFLOP/s.
   constexpr double kSecondsPerFlop = 5e-9;
   const double products = kSecondsPerFlop * flop_count(test_case).value_or(0);
-  return settings.timeout.value_or(std::round(kLeastSeconds + copying + products + settings.budget));
+  return settings.timeout.value_or(
+      std::round(kLeastSeconds + copying + products + settings.budget));
 }
 
 // The name is readable, safe for a file, and different for each backend, case and seed.
@@ -103,8 +104,8 @@ void BackendRun::time_round() {
   const RunSettings& settings = row_.settings;
   // The roof costs as much as the kernel does, and every second round is enough to follow a drift.
   const bool with_roof = rounds_.size() % 2 == 0;
-  const RoundOptions options{settings.seed, settings.cache, settings.budget / settings.rounds,
-                             with_roof, row_.result.bits, settings.tolerances.front()};
+  const RoundOptions options{settings.seed, settings.cache,   settings.budget / settings.rounds,
+                             with_roof,     row_.result.bits, settings.tolerances.front()};
   Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
   if (!reply.round) return stop_timing(reply);
   rounds_.push_back(std::move(*reply.round));

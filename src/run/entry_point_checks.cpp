@@ -16,8 +16,9 @@ OptionalError refusal_of_shape(const Case& test_case, const RunSettings& setting
                                RemoteBackend& backend) {
   OptionalError refusal;
   for (const DType dtype : {DType::kFp32, DType::kFp16}) {
-    const std::optional<Case> plain =
-        plain_case(*test_case.op, dtype, (test_case.op->is_elementwise ? test_case.first_output() : test_case.first_tensor()).shape);
+    const std::optional<Case> plain = plain_case(
+        *test_case.op, dtype,
+        (test_case.op->is_elementwise ? test_case.first_output() : test_case.first_tensor()).shape);
     if (!plain) continue;
     BackendRun backend_run(pack(*plain), settings, backend);
     const CaseResult& result = backend_run.check();

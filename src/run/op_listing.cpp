@@ -26,14 +26,16 @@ std::string role_of(const Argument& argument) {
 }
 
 std::string c_signature(const Op& op) {
-  constexpr std::array kTypes = {"const aclTensor*", "aclTensor*", "aclTensor*",  "aclTensor*",
-                                 "const aclScalar*", "int64_t",    "aclDataType", "char*", "const aclIntArray*", "const aclBoolArray*"};
+  constexpr std::array kTypes = {
+      "const aclTensor*", "aclTensor*",  "aclTensor*", "aclTensor*",         "const aclScalar*",
+      "int64_t",          "aclDataType", "char*",      "const aclIntArray*", "const aclBoolArray*"};
   std::string text = "aclnnStatus " + op.symbol + "GetWorkspaceSize(";
   for (const Argument& argument : op.arguments) {
     if (!argument.is_a_parameter()) continue;
     const bool has_suffix = kind_of(argument.c_type) == Kind::kInteger;
-    const std::string type = argument.role == Role::kValue ? c_type_of(argument) + (has_suffix ? "_t" : "")
-                                          : kTypes.at(static_cast<size_t>(argument.role));
+    const std::string type = argument.role == Role::kValue
+                                 ? c_type_of(argument) + (has_suffix ? "_t" : "")
+                                 : kTypes.at(static_cast<size_t>(argument.role));
     text += argument.list.empty() ? type : replace_all(type, "*", "List*");
     text += " " + argument.name + ", ";
   }
@@ -42,8 +44,11 @@ std::string c_signature(const Op& op) {
 
 std::string details_of(const Op& op, const Argument& argument) {
   std::vector<std::string> details;
-  for (const auto& [label, rules] : {std::pair("shape ", &op.shapes), {"by default ", &op.defaults}, {"written if ", &op.written_if}}) {
-    if (const Rule* rule = find_rule(*rules, argument)) details.push_back(label + printable(rule->formula.text));
+  for (const auto& [label, rules] : {std::pair("shape ", &op.shapes),
+                                     {"by default ", &op.defaults},
+                                     {"written if ", &op.written_if}}) {
+    if (const Rule* rule = find_rule(*rules, argument))
+      details.push_back(label + printable(rule->formula.text));
   }
   if (argument.domain)
     details.push_back("domain " + std::string(parse_call(format_data(*argument.domain)).arguments));

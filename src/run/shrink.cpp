@@ -104,7 +104,8 @@ class SimplerCases {
       if (!case_.operands[i].argument->starts_a_list() || base_[i].value->number == 1) continue;
       Choices& choices = add();
       for (size_t k = 0; k < choices.size(); ++k) {
-        if (case_.operands[k].argument->starts_a_list()) choices[k].value->number -= choices[k].value->number > 1 ? 1 : 0;
+        if (case_.operands[k].argument->starts_a_list())
+          choices[k].value->number -= choices[k].value->number > 1 ? 1 : 0;
       }
       return;
     }

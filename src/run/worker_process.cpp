@@ -30,7 +30,8 @@ double seconds_since(Clock::time_point start) {
 }
 
 // The supervisor has one thread, so the child may do as it likes before exec.
-[[noreturn]] void become_worker(pid_t parent, int socket, int counter, const Environment& environment) {
+[[noreturn]] void become_worker(pid_t parent, int socket, int counter,
+                                const Environment& environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   // In a group of its own, the worker gets no Ctrl-C, and we can kill whatever it starts.

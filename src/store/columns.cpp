@@ -121,7 +121,9 @@ std::string ulp_histogram(const Row& row) {
 // The prefix keeps a spreadsheet from reading it as a number.
 // Bits that may differ at each launch are not worth comparing.
 std::string digest(const Row& row) {
-  return row.result.accuracy && row.test_case.op->is_deterministic ? fmt::format("0x{:016x}", row.result.accuracy->digest) : "";
+  return row.result.accuracy && row.test_case.op->is_deterministic
+             ? fmt::format("0x{:016x}", row.result.accuracy->digest)
+             : "";
 }
 
 std::string roof_pct(const Row& row) {

@@ -187,7 +187,8 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
     } else {
       draw(keys, random_word(stream_, part), words);
     }
-    if (!planted_.empty() && !probe_) plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
+    if (!planted_.empty() && !probe_)
+      plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
     store_low_bytes(words, size, bytes + part * size, parts_ * size);
   }
 }

@@ -18,7 +18,8 @@ void Probe::fill(std::span<const int64_t> keys, uint64_t stream, double* values)
     const bool is_negative = ((random & 1) != 0) != (cancels && nearer != place);
     const double size = ((random & 2) != 0 ? 2 : 1) * (nearer == 0 ? ends : 1);
     const bool gains = (random & (nearer == place ? 4 : 8)) != 0;
-    values[i] = scale * (mean + (is_negative ? -size : size) + (gains ? fine : 0));
+    values[i] = scale * (mean + (is_negative ? -size : size) + (gains ? fine : -fine) +
+                         (place == 0 ? first : 0));
   }
 }
 

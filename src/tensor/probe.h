@@ -16,8 +16,10 @@ struct Probe {
   bool cancels = false;
   // The two ends of the longest axis are multiplied by this, since they are lost most often.
   double ends = 1;
-  // Half of the elements gain this digit, which TF32 or a 16-bit partial sum would lose.
+  // Each element gains or loses this digit, which TF32 or a 16-bit partial sum would round away.
   double fine = 0;
+  // Only the first end gains this.
+  double first = 0;
   double mean = 0;
   double scale = 1;
 

@@ -108,7 +108,8 @@ void OperatorWorkload::require_bits(Slot& slot, Variation variation, std::string
   if (is_unwritten)
     throw TimingFault(FailureKind::kUnwritten, fmt::format("{} wrote no output element", which));
   if (case_.op->is_deterministic) {
-    throw TimingFault(FailureKind::kUnrepeatable, fmt::format("{} gave other bits than the check", which));
+    throw TimingFault(FailureKind::kUnrepeatable,
+                      fmt::format("{} gave other bits than the check", which));
   }
   if (const std::optional<Failure> failure = judge_(slot.tensors, variation))
     throw TimingFault(failure->kind, fmt::format("{}, in {}", failure->detail, which));

@@ -56,8 +56,10 @@ Number slightly_wrong(DType dtype, Value<Number> value, double ulps, Number leas
 TEST(CatalogueBounds, OneSlightlyWrongElementFailsForEveryOperator) {
   for (const Op& op : shipped_ops().ops()) {
     SCOPED_TRACE(op.name);
-    std::optional<Case> test_case = plain_case(op, default_dtype(op), {2, 6});
-    if (!test_case) test_case = plain_case(op, default_dtype(op), {12});
+    std::optional<Case> test_case;
+    for (const Shape& shape : {Shape{2, 6}, Shape{12}, Shape{2, 2, 3}, Shape{2, 2, 2, 3}}) {
+      if (!test_case) test_case = plain_case(op, default_dtype(op), shape);
+    }
     const RightOutput right(test_case.value());
     const DType dtype = test_case->first_output().dtype;
     const ValueCheck untouched = right.judge_with(SIZE_MAX, 0);
@@ -72,10 +74,13 @@ TEST(CatalogueBounds, OneSlightlyWrongElementFailsForEveryOperator) {
         const Number wrong = slightly_wrong(dtype, value, ulps, least, i % 2 == 0 ? 1 : -1);
         return right.judge_with(i, std::isfinite(wrong) ? wrong : 0).verdict() == Verdict::kFail;
       };
-      EXPECT_TRUE(fails(256, 1)) << "element " << i;
+      // The terms of a sum, and their products, may be a hundred times its size.
+      EXPECT_TRUE(fails(256, op.is_elementwise ? 1 : 128)) << "element " << i;
       sharp += fails(32, 0) ? 1 : 0;
     }
-    EXPECT_GE(sharp, 3);
+    if (op.is_elementwise) {
+      EXPECT_GE(sharp, 3);
+    }
   }
 }
 

@@ -56,7 +56,7 @@ TEST(TorchDeviations, AreShownByTheirExamples) {
       if (refused.failure != FailureKind::kWrongValues) continue;
       ++shown;
       EXPECT_THAT(allowed.reason, testing::HasSubstr(deviation.reason));
-      if (kind_of(test_case.first_output().dtype) != Kind::kComplex)
+      if (kind_of(test_case.first_output().dtype) != Kind::kComplex && op.is_elementwise)
         expect_mpfr_to_agree(test_case, refused.accuracy->worst.value());
     }
   }

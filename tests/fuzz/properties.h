@@ -129,14 +129,14 @@ inline bool is_in_order(const std::vector<Step>& steps, size_t text_size) {
 inline bool formula_gives_a_program(std::string_view text) {
   const FormulaNames names{{"x", "y", "n", "b"}, {"s"}, {"b"}, {"out"}};
   const auto facts_of = [](const std::string& name) -> ArgumentFacts {
-    return {name == "b", name == "n" ? std::optional<Number>(2) : std::nullopt, "tanh"};
+    return {name == "b", name == "n" ? std::optional(Fixed::of(2)) : std::nullopt, "tanh", {4, 6}};
   };
   const auto holds_for = [&](Kind kind) {
     try {
       const Formula formula = parse_formula(std::string(text), names);
       if (formula.steps.size() > kMaxFormulaSteps || !is_in_order(formula.steps, text.size()))
         return false;
-      Program program(formula, "out", facts_of);
+      Program program(formula, "out", facts_of, !formula.is_elementwise());
       program.assign_kinds([&](const std::string&) { return kind; });
       program.cast_result(Kind::kBool);
       return is_in_order(program.steps(), text.size()) && program.result().kind == Kind::kBool;

@@ -175,7 +175,7 @@ inline Number exact_value(const Case& test_case, const Operand& output,
     if (step.inputs().empty()) {
       values.emplace_back(exact::leaf_value(test_case, step, inputs, index));
     } else {
-      const auto [a, b, c] = step.operands;
+      const auto [a, b, c, parameter] = step.operands;
       exact::Float& result = values.emplace_back();
       exact::apply(step.primitive, result, values[a], values[b], values[c]);
     }

@@ -85,7 +85,7 @@ class FormulaCase {
     std::vector<Number> values(steps().size());
     for (size_t i = 0; i < values.size(); ++i) {
       const Step& step = steps()[i];
-      const auto [a, b, c] = step.operands;
+      const auto [a, b, c, parameter] = step.operands;
       const bool is_sum =
           step.primitive == Primitive::kAdd || step.primitive == Primitive::kSubtract;
       Number result = 0;

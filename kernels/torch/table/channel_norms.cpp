@@ -159,16 +159,16 @@ GENERAL(BatchNormBackward,
 
 GENERAL(GroupNorm, group_norm_shapes(with_sizes(self, N, C, HxW), group, gamma, beta),
         normalise_groups(self, gamma, beta, group, eps, false), WIDE_TENSOR(self),
-        OPTIONAL_WIDE_TENSOR(gamma), OPTIONAL_WIDE_TENSOR(beta), INT64(N), INT64(C), INT64(HxW),
-        INT64(group), DOUBLE(eps), OUTPUT(out), OUTPUT(meanOut), OUTPUT(rstdOut));
+        WIDE_TENSOR(gamma), WIDE_TENSOR(beta), INT64(N), INT64(C), INT64(HxW), INT64(group),
+        DOUBLE(eps), OUTPUT(out), OUTPUT(meanOut), OUTPUT(rstdOut));
 GENERAL(GroupNormSilu, group_norm_shapes(self, group, gamma, beta),
         normalise_groups(self, gamma, beta, group, eps, true), WIDE_TENSOR(self),
-        OPTIONAL_WIDE_TENSOR(gamma), OPTIONAL_WIDE_TENSOR(beta), INT64(group), DOUBLE(eps),
-        OUTPUT(out), OUTPUT(meanOut), OUTPUT(rstdOut));
+        WIDE_TENSOR(gamma), WIDE_TENSOR(beta), INT64(group), DOUBLE(eps), OUTPUT(out),
+        OUTPUT(meanOut), OUTPUT(rstdOut));
 GENERAL(GroupNormSiluV2, group_norm_shapes(self, group, gamma, beta),
         normalise_groups(self, gamma, beta, group, eps, activateSilu), WIDE_TENSOR(self),
-        OPTIONAL_WIDE_TENSOR(gamma), OPTIONAL_WIDE_TENSOR(beta), INT64(group), DOUBLE(eps),
-        BOOL(activateSilu), OUTPUT(out), OUTPUT(meanOut), OUTPUT(rstdOut));
+        WIDE_TENSOR(gamma), WIDE_TENSOR(beta), INT64(group), DOUBLE(eps), BOOL(activateSilu),
+        OUTPUT(out), OUTPUT(meanOut), OUTPUT(rstdOut));
 GENERAL(GroupNormBackward,
         group_norm_backward_shapes(gradOut, with_sizes(input, N, C, HxW), mean, rstd, gamma, group),
         group_norm_backward(gradOut, input, mean, rstd, gamma, outputMask), WIDE_TENSOR(gradOut),

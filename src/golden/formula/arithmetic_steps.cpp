@@ -63,10 +63,10 @@ Interval<Real> rounded_result(Interval<Real> a, Interval<Real> b, const Rounding
 // This is rounded_result() for every element. The loop knows only ordinary numbers, so that it is
 // short and can be vectorised. It marks any other element, which then gets the full rules.
 template <class Operation, class Real>
-OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Rounding rounding,
-                                           ColumnBuffer<Real>& __restrict out) {
-  const Column<Real> a = in.columns[0];
-  const Column<Real> b = in.columns[1];
+OPGAUGE_VECTORIZE StepColumn<Real> map_rounded(const StepInputs<Real> in, const Rounding rounding,
+                                               ColumnBuffer<Real>& __restrict out) {
+  const StepColumn<Real> a = in.columns[0];
+  const StepColumn<Real> b = in.columns[1];
   const FloatFormat& format = rounding.format;
   const Real splitter = 1 + format.epsilon / std::numeric_limits<Real>::epsilon();
   int64_t marked = 0;
@@ -95,7 +95,7 @@ OPGAUGE_VECTORIZE Column<Real> map_rounded(const StepInputs<Real> in, const Roun
   for (size_t i = 0; i < in.count && marked > 0; ++i) {
     if (out.doubt[i] != 0) out.set(i, rounded_result<Operation>(a[i], b[i], rounding));
   }
-  Column<Real> column = out.column();
+  StepColumn<Real> column = out.column();
   column.is_ordinary = marked == 0;
   return column;
 }
@@ -153,8 +153,8 @@ Interval<Real> remainders(Interval<Real> a, Interval<Real> b, bool is_floored,
 }  // namespace
 
 template <class Real>
-Column<Real> arithmetic_step(Primitive primitive, const StepInputs<Real>& in,
-                             const FloatFormat& working, ColumnBuffer<Real>& out) {
+StepColumn<Real> arithmetic_step(Primitive primitive, const StepInputs<Real>& in,
+                                 const FloatFormat& working, ColumnBuffer<Real>& out) {
   using enum Primitive;
   const Rounding correct = Rounding::correct(working);
   if (primitive == kAdd) return map_rounded<Sum>(in, correct, out);
@@ -188,9 +188,9 @@ Column<Real> arithmetic_step(Primitive primitive, const StepInputs<Real>& in,
   return out.column();
 }
 
-template Column<double> arithmetic_step(Primitive, const StepInputs<double>&, const FloatFormat&,
-                                        ColumnBuffer<double>&);
-template Column<long double> arithmetic_step(Primitive, const StepInputs<long double>&,
-                                             const FloatFormat&, ColumnBuffer<long double>&);
+template StepColumn<double> arithmetic_step(Primitive, const StepInputs<double>&,
+                                            const FloatFormat&, ColumnBuffer<double>&);
+template StepColumn<long double> arithmetic_step(Primitive, const StepInputs<long double>&,
+                                                 const FloatFormat&, ColumnBuffer<long double>&);
 
 }  // namespace opgauge

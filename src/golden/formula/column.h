@@ -5,10 +5,10 @@
 
 namespace opgauge {
 
-// A Column has the exact value and the interval of one step, for each element of a block. A complex
-// step is a disc instead: its centre is value + i * low, and its radius is high.
+// A StepColumn has the exact value and the interval of one step, for each element of a block. A
+// complex step is a disc instead: its centre is value + i * low, and its radius is high.
 template <class Real>
-struct Column {
+struct StepColumn {
   const Real* value;
   const Real* low;
   const Real* high;
@@ -17,7 +17,7 @@ struct Column {
   bool is_ordinary = false;
 
   // In a column of points, no element has any error, so only the values need to be computed.
-  static Column of_points(const Real* values) { return {values, values, values, zeros()}; }
+  static StepColumn of_points(const Real* values) { return {values, values, values, zeros()}; }
   bool has_points() const { return low == value; }
 
   Interval<Real> operator[](size_t i) const { return {low[i], high[i], doubt[i]}; }
@@ -42,15 +42,15 @@ struct ColumnBuffer {
     high[i] = interval.high;
     doubt[i] = interval.doubt;
   }
-  Column<Real> column() const { return {value.data(), low.data(), high.data(), doubt.data()}; }
-  Column<Real> points() const { return Column<Real>::of_points(value.data()); }
+  StepColumn<Real> column() const { return {value.data(), low.data(), high.data(), doubt.data()}; }
+  StepColumn<Real> points() const { return StepColumn<Real>::of_points(value.data()); }
 };
 
 // These are the operands of one step over one block.
 template <class Real>
 struct StepInputs {
   size_t count;
-  std::array<Column<Real>, 3> columns;
+  std::array<StepColumn<Real>, 3> columns;
   std::array<Kind, 3> kinds;
 };
 

@@ -107,7 +107,7 @@ class DiscArithmetic {
 };
 
 template <class Real>
-Disc<Real> disc_at(const Column<Real>& column, Kind kind, size_t i) {
+Disc<Real> disc_at(const StepColumn<Real>& column, Kind kind, size_t i) {
   const Real value = column.value[i];
   if (kind == Kind::kComplex) return {{value, column.low[i]}, column.high[i]};
   if (!(column.low[i] < column.high[i]) && column.doubt[i] == 0) return {value};
@@ -126,8 +126,8 @@ Disc<Real> either(Interval<Real> condition, bool is_true, Disc<Real> a, Disc<Rea
 }  // namespace
 
 template <class Real>
-Column<Real> complex_step(const Step& step, const StepInputs<Real>& in, const FloatFormat& working,
-                          ColumnBuffer<Real>& out) {
+StepColumn<Real> complex_step(const Step& step, const StepInputs<Real>& in,
+                              const FloatFormat& working, ColumnBuffer<Real>& out) {
   const DiscArithmetic<Real> arithmetic(working);
   for (size_t i = 0; i < in.count; ++i) {
     const auto operand = [&](size_t k) { return disc_at(in.columns[k], in.kinds[k], i); };
@@ -156,9 +156,9 @@ Column<Real> complex_step(const Step& step, const StepInputs<Real>& in, const Fl
   return out.column();
 }
 
-template Column<double> complex_step(const Step&, const StepInputs<double>&, const FloatFormat&,
-                                     ColumnBuffer<double>&);
-template Column<long double> complex_step(const Step&, const StepInputs<long double>&,
-                                          const FloatFormat&, ColumnBuffer<long double>&);
+template StepColumn<double> complex_step(const Step&, const StepInputs<double>&, const FloatFormat&,
+                                         ColumnBuffer<double>&);
+template StepColumn<long double> complex_step(const Step&, const StepInputs<long double>&,
+                                              const FloatFormat&, ColumnBuffer<long double>&);
 
 }  // namespace opgauge

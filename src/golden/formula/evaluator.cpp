@@ -9,7 +9,7 @@ namespace opgauge {
 namespace {
 
 template <class Real>
-OPGAUGE_VECTORIZE bool reaches_past(Real limit, const Column<Real> column, size_t count) {
+OPGAUGE_VECTORIZE bool reaches_past(Real limit, const StepColumn<Real> column, size_t count) {
   const auto is_past = [&](Real x) {
     return (std::abs(x) >= limit) & (std::abs(x) < Interval<Real>::kInfinity);
   };
@@ -32,8 +32,8 @@ OPGAUGE_VECTORIZE void overflow_at(Real limit, size_t count, ColumnBuffer<Real>&
 
 // This copies the first element to the whole block.
 template <class Real>
-OPGAUGE_VECTORIZE Column<Real> spread(const Column<Real> one, Kind kind, size_t count,
-                                      ColumnBuffer<Real>& out) {
+OPGAUGE_VECTORIZE StepColumn<Real> spread(const StepColumn<Real> one, Kind kind, size_t count,
+                                          ColumnBuffer<Real>& out) {
   const Real value = one.value[0];
   const Interval<Real> range = one[0];
   std::fill_n(out.value.data(), count, value);
@@ -43,8 +43,8 @@ OPGAUGE_VECTORIZE Column<Real> spread(const Column<Real> one, Kind kind, size_t 
 }
 
 template <class Real>
-Column<Real> compute(const Step& step, const StepInputs<Real>& in, DType integer_type,
-                     const FloatFormat& working, ColumnBuffer<Real>& out) {
+StepColumn<Real> compute(const Step& step, const StepInputs<Real>& in, DType integer_type,
+                         const FloatFormat& working, ColumnBuffer<Real>& out) {
   if (step.kind == Kind::kComplex || std::ranges::count(in.kinds, Kind::kComplex) > 0)
     return complex_step(step, in, working, out);
   if (is_exact_step(step)) return exact_step(step.primitive, in, out);
@@ -81,7 +81,8 @@ Evaluator::Evaluator(const Case& test_case, const Formula& formula, const Operan
       if (kind_of(dtype) == Kind::kInteger && dtype != DType::kInt64) plan.dtype = dtype;
     }
     // As in NumPy, small integers are summed in 64 bits.
-    const bool widens = !is_elementwise(step.primitive) && !step.inputs().empty() && !is_exact_step(step);
+    const bool widens =
+        !is_elementwise(step.primitive) && !step.inputs().empty() && !is_exact_step(step);
     if (step.kind != Kind::kInteger || widens) plan.dtype = DType::kInt64;
     plan.terms = terms_in(step);
     for (const size_t input : step.inputs()) plans_[input].is_spread |= !plan.is_uniform;
@@ -95,7 +96,8 @@ int64_t Evaluator::terms_in(const Step& step) const {
   using enum Primitive;
   if (step.kind != Kind::kFloating) return 0;
   if (step.primitive == kSum || step.primitive == kMatmul) return program_.terms_of(step);
-  const bool is_linear = is_view(step.primitive) || (step.primitive >= kMaybeRound && step.primitive <= kNegative);
+  const bool is_linear =
+      is_view(step.primitive) || (step.primitive >= kMaybeRound && step.primitive <= kNegative);
   int64_t terms = 0;
   for (const size_t input : is_linear ? step.inputs() : std::span<const size_t>()) {
     // A sum that is broadcast was finished before it met the other operand.
@@ -108,7 +110,8 @@ int64_t Evaluator::terms_in(const Step& step) const {
 std::optional<Number> Evaluator::fixed_value(size_t step) const {
   const Step& found = program_.steps()[step];
   if (found.primitive == Primitive::kConvert) return fixed_value(found.operands[0]);
-  return plans_[step].is_uniform && found.inputs().empty() ? std::optional(plans_[step].value) : std::nullopt;
+  return plans_[step].is_uniform && found.inputs().empty() ? std::optional(plans_[step].value)
+                                                           : std::nullopt;
 }
 
 Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step,
@@ -139,7 +142,8 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
     // In a user's operator, only an aclScalar may be narrowed, and only where it keeps its digits.
     const bool keeps_digits = std::abs(narrow - plan.value) <=
                               format_of(computation_.floating()).epsilon * std::abs(plan.value);
-    if ((test_case.op->is_shipped && test_case.op->is_elementwise) || (operand.argument->has_dtype() && keeps_digits))
+    if ((test_case.op->is_shipped && test_case.op->is_elementwise) ||
+        (operand.argument->has_dtype() && keeps_digits))
       plan.range = hull<Number>(plan.range, {narrow, narrow});
   }
   plan.overflows = std::isinf(plan.range.reach());
@@ -147,7 +151,8 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
 }
 
 template <class Real>
-Column<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>& read, ColumnBuffer<Real>& out) const {
+StepColumn<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>& read,
+                                 ColumnBuffer<Real>& out) const {
   const Plan& plan = plans_[index];
   const bool is_complex = program_.steps()[index].kind == Kind::kComplex;
   if (plan.is_uniform) {
@@ -158,9 +163,9 @@ Column<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>& rea
     out.set(0, is_complex ? Interval<Real>{0, width} : range);
     return out.column();
   }
-  const Column<Real> column = read(index, out);
+  const StepColumn<Real> column = read(index, out);
   if (program_.steps()[index].argument.empty()) return column;
-  const Real* zeros = Column<Real>::zeros();
+  const Real* zeros = StepColumn<Real>::zeros();
   const Real* real = column.value;
   const Real* imag = column.has_points() ? zeros : column.low;
   if (plan.conversion) {
@@ -170,12 +175,14 @@ Column<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>& rea
     real = out.value.data();
     imag = out.low.data();
   }
-  return is_complex ? Column<Real>{real, imag, zeros, zeros} : Column<Real>::of_points(real);
+  return is_complex ? StepColumn<Real>{real, imag, zeros, zeros}
+                    : StepColumn<Real>::of_points(real);
 }
 
 // A bias may be the first term of the sum, and is then a part of every partial sum.
 template <class Real>
-void Evaluator::allow_for_accumulation(const Step& step, const StepInputs<Real>& in, ColumnBuffer<Real>& out) const {
+void Evaluator::allow_for_accumulation(const Step& step, const StepInputs<Real>& in,
+                                       ColumnBuffer<Real>& out) const {
   for (size_t k = 0; k < 2; ++k) {
     const auto n = static_cast<Real>(plans_[step.operands.at(1 - k)].terms);
     const Real share = smaller(2 * n, n + 8 * std::sqrt(n)) * computation_.working().epsilon / 2;
@@ -195,23 +202,25 @@ Evaluator::Result<Real> Evaluator::run(const ElementBlock<Real>& elements, Overf
       return out.points();
     }
     const Values<Real>& input = elements.inputs[plans_[step].input];
-    return Column<Real>{input.real(), input.imag(), Column<Real>::zeros(), Column<Real>::zeros()};
+    return StepColumn<Real>{input.real(), input.imag(), StepColumn<Real>::zeros(),
+                            StepColumn<Real>::zeros()};
   };
   return run_steps(all_steps_, elements.count, read, overflow, traits);
 }
 
 template <class Real>
-Evaluator::Result<Real> Evaluator::run_steps(std::span<const size_t> order, size_t count, const Reader<Real>& read,
-                                             Overflow overflow, uint32_t* traits) const {
+Evaluator::Result<Real> Evaluator::run_steps(std::span<const size_t> order, size_t count,
+                                             const Reader<Real>& read, Overflow overflow,
+                                             uint32_t* traits) const {
   // A deque never moves its buffers, and memory grows with the formula but not with the tensors.
   static thread_local std::deque<ColumnBuffer<Real>> buffers;
-  static thread_local std::vector<Column<Real>> columns;
+  static thread_local std::vector<StepColumn<Real>> columns;
   const std::vector<Step>& steps = program_.steps();
   buffers.resize(std::max(buffers.size(), order.size()));
   columns.resize(steps.size());
   const FloatFormat& working = computation_.working();
   const Real limit = working.overflow_threshold<Real>();
-  const Column<Real> nothing = Column<Real>::of_points(Column<Real>::zeros());
+  const StepColumn<Real> nothing = StepColumn<Real>::of_points(StepColumn<Real>::zeros());
 
   Result<Real> result;
   auto buffer = buffers.begin();
@@ -225,9 +234,12 @@ Evaluator::Result<Real> Evaluator::run_steps(std::span<const size_t> order, size
       in.columns.at(k) = columns[step.operands[k]];
       in.kinds.at(k) = steps[step.operands[k]].kind;
     }
-    const FloatFormat& format = step.primitive == Primitive::kMaybeRound ? format_of(computation_.floating()) : working;
-    Column<Real> column = is_read ? load(i, count, read, out) : compute(step, in, plan.dtype, format, out);
-    if (plan.terms > 1 && (step.primitive == Primitive::kAdd || step.primitive == Primitive::kSubtract))
+    const FloatFormat& format =
+        step.primitive == Primitive::kMaybeRound ? format_of(computation_.floating()) : working;
+    StepColumn<Real> column =
+        is_read ? load(i, count, read, out) : compute(step, in, plan.dtype, format, out);
+    if (plan.terms > 1 &&
+        (step.primitive == Primitive::kAdd || step.primitive == Primitive::kSubtract))
       allow_for_accumulation(step, in, out);
     const bool may_overflow =
         step.kind == Kind::kFloating && column.low == out.low.data() && !column.is_ordinary;
@@ -261,8 +273,12 @@ template void Evaluator::mark_conversions(const ElementBlock<double>&,
                                           ExpectedBlock<double>&) const;
 template void Evaluator::mark_conversions(const ElementBlock<long double>&,
                                           ExpectedBlock<long double>&) const;
-template Evaluator::Result<double> Evaluator::run_steps(std::span<const size_t>, size_t, const Reader<double>&, Overflow, uint32_t*) const;
-template Evaluator::Result<long double> Evaluator::run_steps(std::span<const size_t>, size_t, const Reader<long double>&, Overflow, uint32_t*) const;
+template Evaluator::Result<double> Evaluator::run_steps(std::span<const size_t>, size_t,
+                                                        const Reader<double>&, Overflow,
+                                                        uint32_t*) const;
+template Evaluator::Result<long double> Evaluator::run_steps(std::span<const size_t>, size_t,
+                                                             const Reader<long double>&, Overflow,
+                                                             uint32_t*) const;
 template Evaluator::Result<double> Evaluator::run(const ElementBlock<double>&, Overflow,
                                                   uint32_t*) const;
 template Evaluator::Result<long double> Evaluator::run(const ElementBlock<long double>&, Overflow,

@@ -37,7 +37,7 @@ class Evaluator {
   template <class Real>
   struct Result {
     // The column belongs to the calling thread, until that thread runs any evaluator again.
-    Column<Real> column;
+    StepColumn<Real> column;
     // A step has a value that the working type cannot hold.
     bool has_overflow = false;
   };
@@ -49,10 +49,10 @@ class Evaluator {
   Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow,
                    uint32_t* traits = nullptr) const;
 
-  // This runs only some steps, in order. The reader supplies each of them that is a tensor argument,
-  // or that is not elementwise.
+  // This runs only some steps, in order. The reader supplies each of them that is a tensor
+  // argument, or that is not elementwise.
   template <class Real>
-  using Reader = std::function<Column<Real>(size_t step, ColumnBuffer<Real>& out)>;
+  using Reader = std::function<StepColumn<Real>(size_t step, ColumnBuffer<Real>& out)>;
   template <class Real>
   Result<Real> run_steps(std::span<const size_t> order, size_t count, const Reader<Real>& read,
                          Overflow overflow, uint32_t* traits) const;
@@ -85,10 +85,12 @@ class Evaluator {
 
   Plan plan_argument(const Case& test_case, const Step& step, bool is_promoted) const;
   template <class Real>
-  Column<Real> load(size_t index, size_t count, const Reader<Real>& read, ColumnBuffer<Real>& out) const;
+  StepColumn<Real> load(size_t index, size_t count, const Reader<Real>& read,
+                        ColumnBuffer<Real>& out) const;
   int64_t terms_in(const Step& step) const;
   template <class Real>
-  void allow_for_accumulation(const Step& step, const StepInputs<Real>& in, ColumnBuffer<Real>& out) const;
+  void allow_for_accumulation(const Step& step, const StepInputs<Real>& in,
+                              ColumnBuffer<Real>& out) const;
 
   Computation computation_;
   Program program_;

@@ -9,9 +9,9 @@ namespace {
 
 // `of_values` takes the three operands' values, and `of_intervals` their intervals.
 template <class Real, class OfValues, class OfIntervals>
-OPGAUGE_VECTORIZE Column<Real> map_exactly(const StepInputs<Real> in,
-                                           ColumnBuffer<Real>& __restrict out, OfValues of_values,
-                                           OfIntervals of_intervals) {
+OPGAUGE_VECTORIZE StepColumn<Real> map_exactly(const StepInputs<Real> in,
+                                               ColumnBuffer<Real>& __restrict out,
+                                               OfValues of_values, OfIntervals of_intervals) {
   const auto [a, b, c] = in.columns;
   for (size_t i = 0; i < in.count; ++i)
     out.value[i] = of_values(a.value[i], b.value[i], c.value[i]);
@@ -22,7 +22,7 @@ OPGAUGE_VECTORIZE Column<Real> map_exactly(const StepInputs<Real> in,
 
 // The function never falls as an operand rises, and it keeps NaN.
 template <class Real, class Function>
-Column<Real> map_rising(const StepInputs<Real>& in, ColumnBuffer<Real>& out, Function f) {
+StepColumn<Real> map_rising(const StepInputs<Real>& in, ColumnBuffer<Real>& out, Function f) {
   using I = Interval<Real>;
   return map_exactly(
       in, out, [f](Real a, Real b, Real) { return f(a, b); },
@@ -31,8 +31,8 @@ Column<Real> map_rising(const StepInputs<Real>& in, ColumnBuffer<Real>& out, Fun
 
 // The function of one operand is given as `of_value` and as `of_interval`.
 template <class Real, class OfValue, class OfInterval>
-Column<Real> map_one(const StepInputs<Real>& in, ColumnBuffer<Real>& out, OfValue of_value,
-                     OfInterval of_interval) {
+StepColumn<Real> map_one(const StepInputs<Real>& in, ColumnBuffer<Real>& out, OfValue of_value,
+                         OfInterval of_interval) {
   using I = Interval<Real>;
   return map_exactly(
       in, out, [of_value](Real a, Real, Real) { return Real(of_value(a)); },
@@ -40,8 +40,8 @@ Column<Real> map_one(const StepInputs<Real>& in, ColumnBuffer<Real>& out, OfValu
 }
 
 template <class Real, class OfValues, class OfIntervals>
-Column<Real> map_comparison(const StepInputs<Real>& in, ColumnBuffer<Real>& out, OfValues holds,
-                            OfIntervals of_intervals) {
+StepColumn<Real> map_comparison(const StepInputs<Real>& in, ColumnBuffer<Real>& out, OfValues holds,
+                                OfIntervals of_intervals) {
   using I = Interval<Real>;
   return map_exactly(
       in, out, [holds](Real a, Real b, Real) { return as_number<Real>(holds(a, b)); },
@@ -60,7 +60,8 @@ bool is_exact_step(const Step& step) {
 }
 
 template <class Real>
-Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnBuffer<Real>& out) {
+StepColumn<Real> exact_step(Primitive primitive, const StepInputs<Real>& in,
+                            ColumnBuffer<Real>& out) {
   using enum Primitive;
   using I = Interval<Real>;
   const auto is_negative = [](Real a) { return std::copysign(Real(1), a) < 0; };
@@ -69,7 +70,7 @@ Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnB
     case kConj:
       return in.columns[0];
     case kImag:
-      return Column<Real>::of_points(Column<Real>::zeros());
+      return StepColumn<Real>::of_points(StepColumn<Real>::zeros());
     case kNegative:
       return map_one(in, out, std::negate(), std::negate());
     case kAbs:
@@ -124,8 +125,8 @@ Column<Real> exact_step(Primitive primitive, const StepInputs<Real>& in, ColumnB
   }
 }
 
-template Column<double> exact_step(Primitive, const StepInputs<double>&, ColumnBuffer<double>&);
-template Column<long double> exact_step(Primitive, const StepInputs<long double>&,
-                                        ColumnBuffer<long double>&);
+template StepColumn<double> exact_step(Primitive, const StepInputs<double>&, ColumnBuffer<double>&);
+template StepColumn<long double> exact_step(Primitive, const StepInputs<long double>&,
+                                            ColumnBuffer<long double>&);
 
 }  // namespace opgauge

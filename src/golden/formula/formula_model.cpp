@@ -22,7 +22,7 @@ struct Outcomes {
 // An infinity that an overflow leaves is one more result, and does not bring in the numbers on the
 // way to it.
 template <class Real>
-OPGAUGE_VECTORIZE void add_outcomes(const Column<Real> column, size_t count,
+OPGAUGE_VECTORIZE void add_outcomes(const StepColumn<Real> column, size_t count,
                                     Outcomes<Real>& __restrict outcomes) {
   ColumnBuffer<Real>& finite = outcomes.finite;
   ColumnBuffer<Real>& overflowed = outcomes.overflowed;
@@ -43,7 +43,7 @@ OPGAUGE_VECTORIZE void add_outcomes(const Column<Real> column, size_t count,
 }
 
 template <class Real>
-OPGAUGE_VECTORIZE void copy_column(const Column<Real> from, size_t count,
+OPGAUGE_VECTORIZE void copy_column(const StepColumn<Real> from, size_t count,
                                    ColumnBuffer<Real>& __restrict to) {
   for (size_t i = 0; i < count; ++i) {
     to.value[i] = from.value[i];
@@ -53,12 +53,12 @@ OPGAUGE_VECTORIZE void copy_column(const Column<Real> from, size_t count,
 
 // Nearly all results are ordinary, and those take a path that can be vectorised.
 template <class Real>
-OPGAUGE_VECTORIZE void expect_floats(const OutputRule rule, const Column<Real> result,
-                                     const Column<Real> other, size_t count,
+OPGAUGE_VECTORIZE void expect_floats(const OutputRule rule, const StepColumn<Real> result,
+                                     const StepColumn<Real> other, size_t count,
                                      ExpectedBlock<Real>& __restrict expected) {
   PerElement<Real> lows;
   PerElement<Real> highs;
-  Column<Real> rounded = result;
+  StepColumn<Real> rounded = result;
   if (rule.rounds_on_the_way()) {
     for (size_t i = 0; i < count; ++i) {
       const Interval<Real> range = rule.on_the_way(result[i]);
@@ -123,10 +123,13 @@ class FormulaModel final : public GoldenModel {
   }
 
   bool is_elementwise() const override { return kIsElementwise; }
-  void expect(const ElementBlock<double>& elements, ExpectedBlock<double>& expected) const override {
-    if constexpr (!std::is_same_v<Runner, TensorEvaluator<long double>>) expect_in(elements, expected);
+  void expect(const ElementBlock<double>& elements,
+              ExpectedBlock<double>& expected) const override {
+    if constexpr (!std::is_same_v<Runner, TensorEvaluator<long double>>)
+      expect_in(elements, expected);
   }
-  void expect(const ElementBlock<long double>& elements, ExpectedBlock<long double>& expected) const override {
+  void expect(const ElementBlock<long double>& elements,
+              ExpectedBlock<long double>& expected) const override {
     if constexpr (!std::is_same_v<Runner, TensorEvaluator<double>>) expect_in(elements, expected);
   }
 
@@ -142,7 +145,8 @@ class FormulaModel final : public GoldenModel {
     Recipe narrow = recipe_;
     narrow.computation.precision = StepPrecision::kNative;
     if (&narrow.computation.working() == &recipe_.computation.working()) return *this;
-    std::call_once(has_native_, [&] { native_ = std::make_unique<FormulaModel>(narrow, make_runner_); });
+    std::call_once(has_native_,
+                   [&] { native_ = std::make_unique<FormulaModel>(narrow, make_runner_); });
     return *native_;
   }
 
@@ -155,8 +159,8 @@ class FormulaModel final : public GoldenModel {
 
   std::vector<Runner> runners() const {
     std::vector<Runner> all;
-    for (const Formula& formula : recipe_.test_case.op->formulas) {
-      all.push_back(runner_of(formula, kind_of(recipe_.output.dtype)));
+    for (const Formula* formula : formulas_for(*recipe_.test_case.op, *recipe_.output.argument)) {
+      all.push_back(runner_of(*formula, kind_of(recipe_.output.dtype)));
       // Two discs have no hull that is worth having.
       if (all.front().program().result().kind == Kind::kComplex) break;
     }
@@ -194,8 +198,8 @@ class FormulaModel final : public GoldenModel {
 
   // This gives the result, and the same where steps overflow.
   template <class Real>
-  std::pair<Column<Real>, Column<Real>> evaluate(const ElementBlock<Real>& elements,
-                                                 uint32_t* traits) const {
+  std::pair<StepColumn<Real>, StepColumn<Real>> evaluate(const ElementBlock<Real>& elements,
+                                                         uint32_t* traits) const {
     using enum Evaluator::Overflow;
     const auto first = formulas_.front().run(elements, kUnbounded);
     const bool is_complex = formulas_.front().program().result().kind == Kind::kComplex;
@@ -219,7 +223,8 @@ class FormulaModel final : public GoldenModel {
   }
 
   template <class Real>
-  static void add_errors(const Column<Real>& errors, size_t count, ExpectedBlock<Real>& expected) {
+  static void add_errors(const StepColumn<Real>& errors, size_t count,
+                         ExpectedBlock<Real>& expected) {
     for (size_t i = 0; i < count; ++i) {
       const Real error = errors.high[i];
       if (!(error > 0)) continue;
@@ -248,7 +253,8 @@ class TensorModel final : public GoldenModel {
 
   bool is_elementwise() const override { return false; }
   std::unique_ptr<const GoldenModel> along(const View& walked, uint64_t seed) const override {
-    return needs_long_double(recipe_.test_case) ? make<long double>(walked, seed) : make<double>(walked, seed);
+    return needs_long_double(recipe_.test_case) ? make<long double>(walked, seed)
+                                                : make<double>(walked, seed);
   }
 
  private:
@@ -280,11 +286,12 @@ double golden_bytes(const Case& test_case) {
   constexpr double kModelsAtOnce = 4;
   double most = 0;
   if (test_case.op->is_elementwise) return most;
-  const auto bytes_of = needs_long_double(test_case) ? table_bytes<long double> : table_bytes<double>;
+  const auto bytes_of =
+      needs_long_double(test_case) ? table_bytes<long double> : table_bytes<double>;
   for (const Operand* output : test_case.outputs()) {
     TableBytes all;
-    for (const Formula& formula : test_case.op->formulas) {
-      Program program = program_of(test_case, formula, *output);
+    for (const Formula* formula : formulas_for(*test_case.op, *output->argument)) {
+      Program program = program_of(test_case, *formula, *output);
       assign_kinds(program, test_case, common_dtype(test_case, program).value());
       const TableBytes bytes = bytes_of(program);
       all = {all.kept + bytes.kept, std::max(all.passing, bytes.passing)};

@@ -54,7 +54,7 @@ class FunctionRange {
                                         PerElement<Real>& __restrict high) const {
     const Interval<Real> domain = domain_of<Real>(primitive_);
     const bool is_even = primitive_ == kCosh;
-    const Column<Real> x = x_;
+    const StepColumn<Real> x = x_;
     for (size_t i = 0, count = count_; i < count; ++i) {
       const Interval<Real> ends = choose(is_even, magnitude(x[i]), x[i]);
       // An interval that misses the domain stays outside it, and so gives NaN.
@@ -69,7 +69,7 @@ class FunctionRange {
     const bool grows_fast =
         (primitive_ >= kExp && primitive_ <= kExpm1) || primitive_ == kSinh || primitive_ == kCosh;
     const Real limit = grows_fast ? Interval<Real>::kInfinity : 0;
-    const Column<Real> x = x_;
+    const StepColumn<Real> x = x_;
     ColumnBuffer<Real>& out = out_;
     OPGAUGE_NO_OVERLAP
     for (size_t i = 0, count = count_; i < count; ++i) {
@@ -82,7 +82,7 @@ class FunctionRange {
   // Moving an angle by r moves its sine s by at most r * sqrt(1 - s^2) + r^2 / 2.
   OPGAUGE_VECTORIZE void from_slope() {
     const Real scale = primitive_ == kSinPi ? std::numbers::pi_v<Real> : 1;
-    const Column<Real> x = x_;
+    const StepColumn<Real> x = x_;
     ColumnBuffer<Real>& out = out_;
     OPGAUGE_NO_OVERLAP
     for (size_t i = 0, count = count_; i < count; ++i) {
@@ -119,7 +119,7 @@ class FunctionRange {
 
   Primitive primitive_;
   size_t count_;
-  Column<Real> x_;
+  StepColumn<Real> x_;
   ColumnBuffer<Real>& out_;
 };
 
@@ -183,8 +183,8 @@ OPGAUGE_VECTORIZE void widen_by_budget(size_t count, const Rounding rounding, Re
 }  // namespace
 
 template <class Real>
-Column<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
-                           const FloatFormat& working, ColumnBuffer<Real>& out) {
+StepColumn<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
+                               const FloatFormat& working, ColumnBuffer<Real>& out) {
   if (info_of(primitive).operands == 2) {
     apply_to_pairs(primitive, in, out);
   } else {
@@ -197,9 +197,9 @@ Column<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
   return out.column();
 }
 
-template Column<double> function_step(Primitive, const StepInputs<double>&, const FloatFormat&,
-                                      ColumnBuffer<double>&);
-template Column<long double> function_step(Primitive, const StepInputs<long double>&,
-                                           const FloatFormat&, ColumnBuffer<long double>&);
+template StepColumn<double> function_step(Primitive, const StepInputs<double>&, const FloatFormat&,
+                                          ColumnBuffer<double>&);
+template StepColumn<long double> function_step(Primitive, const StepInputs<long double>&,
+                                               const FloatFormat&, ColumnBuffer<long double>&);
 
 }  // namespace opgauge

@@ -81,8 +81,8 @@ class IntegerType {
 }  // namespace
 
 template <class Real>
-Column<Real> integer_step(Primitive primitive, const StepInputs<Real>& in, DType dtype,
-                          ColumnBuffer<Real>& out) {
+StepColumn<Real> integer_step(Primitive primitive, const StepInputs<Real>& in, DType dtype,
+                              ColumnBuffer<Real>& out) {
   const IntegerType type(dtype);
   const auto [a, b, unused] = in.columns;
   bool has_points = true;
@@ -97,9 +97,9 @@ Column<Real> integer_step(Primitive primitive, const StepInputs<Real>& in, DType
   return has_points ? out.points() : out.column();
 }
 
-template Column<double> integer_step(Primitive, const StepInputs<double>&, DType,
-                                     ColumnBuffer<double>&);
-template Column<long double> integer_step(Primitive, const StepInputs<long double>&, DType,
-                                          ColumnBuffer<long double>&);
+template StepColumn<double> integer_step(Primitive, const StepInputs<double>&, DType,
+                                         ColumnBuffer<double>&);
+template StepColumn<long double> integer_step(Primitive, const StepInputs<long double>&, DType,
+                                              ColumnBuffer<long double>&);
 
 }  // namespace opgauge

@@ -17,7 +17,9 @@ class Extreme {
       : sign_(is_largest ? 1 : -1), best_(Cell<Real>::point(-sign_ * Interval<Real>::kInfinity)) {}
 
   void add(const Cell<Real>& cell) {
-    const auto keep = [&](Real& best, Real x) { best = std::isnan(x) || sign_ * x > sign_ * best ? x : best; };
+    const auto keep = [&](Real& best, Real x) {
+      best = std::isnan(x) || sign_ * x > sign_ * best ? x : best;
+    };
     keep(best_.value, cell.value);
     keep(best_.range.low, cell.range.low);
     keep(best_.range.high, cell.range.high);
@@ -68,7 +70,8 @@ class Median {
 template <class Real>
 class Search {
  public:
-  Search(const Step& step, const Shape& shape, TablePointer<Real> elements, TablePointer<Real> targets)
+  Search(const Step& step, const Shape& shape, TablePointer<Real> elements,
+         TablePointer<Real> targets)
       : elements_(std::move(elements)),
         targets_(std::move(targets)),
         prefers_last_(step.text == "last"),
@@ -87,7 +90,8 @@ class Search {
     for (int64_t target = 0; target < found->size(); ++target) {
       const int64_t end = end_of(target);
       // A running extreme that has not changed is also where it was.
-      const bool is_new = !is_running_ || end == 1 || !may_be_equal((*targets_)[target - stride_], (*targets_)[target]);
+      const bool is_new = !is_running_ || end == 1 ||
+                          !may_be_equal((*targets_)[target - stride_], (*targets_)[target]);
       Interval<Real> places = is_new ? Interval<Real>{Real(length_), -1} : latest[target % stride_];
       for (int64_t place = is_running_ ? end - 1 : 0; place < end; ++place) {
         if (holds(target, place)) places = {smaller(places.low, Real(place)), Real(place)};
@@ -95,7 +99,8 @@ class Search {
       if (is_running_) latest[target % stride_] = places;
       const Real chosen = prefers_last_ ? places.high : places.low;
       found->set(target, places.high < 0 ? Cell<Real>::unknown(0)
-                                         : (takes_any_ ? Cell<Real>{chosen, places} : Cell<Real>::point(chosen)));
+                                         : (takes_any_ ? Cell<Real>{chosen, places}
+                                                       : Cell<Real>::point(chosen)));
     }
     return found;
   }
@@ -105,11 +110,14 @@ class Search {
   bool holds(int64_t target, int64_t place) const {
     if (place < 0 || place >= end_of(target)) return false;
     const int64_t row = target / (stride_ * (is_running_ ? length_ : 1));
-    return may_be_equal((*elements_)[(row * length_ + place) * stride_ + target % stride_], (*targets_)[target]);
+    return may_be_equal((*elements_)[(row * length_ + place) * stride_ + target % stride_],
+                        (*targets_)[target]);
   }
 
  private:
-  int64_t end_of(int64_t target) const { return is_running_ ? target / stride_ % length_ + 1 : length_; }
+  int64_t end_of(int64_t target) const {
+    return is_running_ ? target / stride_ % length_ + 1 : length_;
+  }
   static bool may_be_equal(const Cell<Real>& a, const Cell<Real>& b) {
     return is_equal(a.range, b.range).high != 0 || (a.range.may_be_nan() && b.range.may_be_nan());
   }

@@ -12,7 +12,8 @@ namespace opgauge {
 template <class Real>
 class FloatProduct {
  public:
-  FloatProduct(const FloatFormat& working, bool is_complex) : working_(&working), is_complex_(is_complex) {}
+  FloatProduct(const FloatFormat& working, bool is_complex)
+      : working_(&working), is_complex_(is_complex) {}
 
   void add(const Cell<Real>& factor) {
     const Value<Real> value(factor.value, is_complex_ ? factor.range.low : 0);
@@ -26,7 +27,8 @@ class FloatProduct {
       return;
     }
     const int exponent = std::ilogb(size);
-    digits_ *= Value<Real>(std::scalbn(value.real(), -exponent), std::scalbn(value.imag(), -exponent));
+    digits_ *=
+        Value<Real>(std::scalbn(value.real(), -exponent), std::scalbn(value.imag(), -exponent));
     exponent_ += exponent;
     if (std::norm(digits_) > 0x1p64) {
       digits_ *= Real(0x1p-32);
@@ -55,9 +57,11 @@ class FloatProduct {
     const Real share = std::expm1(shares_ + roundings * Rounding::kMargin * working_->epsilon / 2);
     const Real underflow = may_underflow ? roundings * working_->ulp(Real(0)) * highest : 0;
     const Real error = extreme_ == 1 ? share * std::abs(value) + underflow : 0;
-    const bool is_known = !is_unknown_ && std::isfinite(error) && !(may_overflow && may_underflow && extreme_ == 1);
+    const bool is_known =
+        !is_unknown_ && std::isfinite(error) && !(may_overflow && may_underflow && extreme_ == 1);
     if (is_complex_)
-      return {value.real(), {value.imag(), is_known && !may_overflow ? error : Interval<Real>::kInfinity}};
+      return {value.real(),
+              {value.imag(), is_known && !may_overflow ? error : Interval<Real>::kInfinity}};
     const Real real = value.real();
     const bool may_be_nan = may_overflow || (std::isinf(extreme_) && may_underflow);
     return is_known ? Cell<Real>{real, {real - error, real + error, as_number<Real>(may_be_nan)}}

@@ -8,7 +8,8 @@
 
 namespace opgauge {
 
-void OPGAUGE_ADD_PRODUCT(MatrixPart<const double> a, MatrixPart<const double> b, MatrixPart<double> c) {
+void OPGAUGE_ADD_PRODUCT(MatrixPart<const double> a, MatrixPart<const double> b,
+                         MatrixPart<double> c) {
   using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   using Pitch = Eigen::OuterStride<>;
   using Operand = Eigen::Map<const Matrix, Eigen::Unaligned, Pitch>;

@@ -15,15 +15,19 @@ struct MatrixPart {
 
 // Eigen chooses its instructions when it is compiled, so gemm.cpp is built once for each of these.
 // They add a @ b to c, on the calling thread.
-void add_product_baseline(MatrixPart<const double> a, MatrixPart<const double> b, MatrixPart<double> c);
+void add_product_baseline(MatrixPart<const double> a, MatrixPart<const double> b,
+                          MatrixPart<double> c);
 void add_product_v3(MatrixPart<const double> a, MatrixPart<const double> b, MatrixPart<double> c);
 void add_product_v4(MatrixPart<const double> a, MatrixPart<const double> b, MatrixPart<double> c);
 
-inline void add_product(MatrixPart<const double> a, MatrixPart<const double> b, MatrixPart<double> c) {
+inline void add_product(MatrixPart<const double> a, MatrixPart<const double> b,
+                        MatrixPart<double> c) {
 #ifdef OPGAUGE_HAS_X86_LEVELS
-  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512bw"))
     return add_product_v4(a, b, c);
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return add_product_v3(a, b, c);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return add_product_v3(a, b, c);
 #endif
   add_product_baseline(a, b, c);
 }

@@ -60,7 +60,8 @@ void for_each_tile(const ProductShape& shape, const std::function<void(const Til
 template <class Real>
 class Planes {
  public:
-  Planes(Factor<Real> factor, const FloatFormat& working) : table_(factor.table), squares_(table_.size()) {
+  Planes(Factor<Real> factor, const FloatFormat& working)
+      : table_(factor.table), squares_(table_.size()) {
     const FloatFormat& held = factor.lowered != nullptr ? *factor.lowered : working;
     for (int64_t i = 0; i < table_.size(); ++i) {
       const Cell<Real> cell = table_[i];
@@ -68,7 +69,8 @@ class Planes {
       const Real size = std::abs(cell.value) + radius;
       // A matrix unit may take a subnormal operand for zero.
       if (size < working.min_normal) radius = size;
-      if (factor.lowered != nullptr && std::isfinite(size) && (radius > 0 || held.round(size) != size)) {
+      if (factor.lowered != nullptr && std::isfinite(size) &&
+          (radius > 0 || held.round(size) != size)) {
         share_ = Rounding::kMargin * held.epsilon;
         if (std::abs(cell.value) - radius < held.min_normal) radius += held.ulp(Real(0));
         if (size > held.max) radius = Interval<Real>::kInfinity;
@@ -91,13 +93,15 @@ class Planes {
   // What is not finite counts as 0 here, since it shows in the squares.
   std::vector<Real> sizes() const {
     std::vector<Real> sizes(squares_.size());
-    std::ranges::transform(squares_, sizes.begin(), [](Real x) { return std::isfinite(x) ? std::sqrt(x) : 0; });
+    std::ranges::transform(squares_, sizes.begin(),
+                           [](Real x) { return std::isfinite(x) ? std::sqrt(x) : 0; });
     return sizes;
   }
 
  private:
   static Real radius_of(const Cell<Real>& cell) {
-    if (cell.range.is_just(cell.value) || (std::isnan(cell.value) && std::isnan(cell.range.low))) return 0;
+    if (cell.range.is_just(cell.value) || (std::isnan(cell.value) && std::isnan(cell.range.low)))
+      return 0;
     const Real radius = cell.radius();
     return cell.range.may_be_nan() || !std::isfinite(radius) ? Interval<Real>::kInfinity : radius;
   }
@@ -141,17 +145,20 @@ class FloatTiles {
   }
 
   Cell<Real> cell_of(Real count, Real sum, Real squares, Real radius) const {
-    // A finite part that overflows, or a zero that stands for a subnormal, turns an infinity to NaN.
+    // A finite part that overflows, or a zero that stands for a subnormal, turns an infinity to
+    // NaN.
     if (!std::isfinite(sum) && std::isfinite(radius)) return {sum, {sum, sum, 1}};
     if (squares == 0) return Cell<Real>::point(sum);
     const Real root = std::sqrt(squares);
     // By the Cauchy-Schwarz inequality, the magnitudes need no product of their own.
-    const Terms<Real> terms{count, std::abs(sum) + radius, std::sqrt(count) * root, root, a_.quantum() * b_.quantum()};
+    const Terms<Real> terms{count, std::abs(sum) + radius, std::sqrt(count) * root, root,
+                            a_.quantum() * b_.quantum()};
     const Real lowering = (a_.share() + b_.share()) * smaller(terms.magnitudes, terms.spread());
     const Real underflow = terms.are_exact_in(working_) ? 0 : count * working_.min_normal;
     const Real error = radius + sum_error(terms, working_, use_) + lowering + underflow;
     if (!std::isfinite(error)) return Cell<Real>::unknown(sum);
-    return {sum, {sum - error, sum + error, as_number<Real>(terms.magnitudes + error >= working_.max)}};
+    return {sum,
+            {sum - error, sum + error, as_number<Real>(terms.magnitudes + error >= working_.max)}};
   }
 
   Planes<Real> a_;
@@ -178,7 +185,8 @@ TablePointer<Real> multiply_floats(const ProductShape& shape, Factor<Real> left,
 }
 
 template <class Real>
-TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real>& left, const Table<Real>& right) {
+TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real>& left,
+                                     const Table<Real>& right) {
   const auto words_of = [](const Table<Real>& table) {
     std::vector<uint64_t> words(table.size());
     std::transform(table.values(), table.values() + table.size(), words.begin(), word_of<Real>);
@@ -199,9 +207,13 @@ TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real
   return result;
 }
 
-template TablePointer<double> multiply_floats(const ProductShape&, Factor<double>, Factor<double>, const FloatFormat&, SumUse);
-template TablePointer<long double> multiply_floats(const ProductShape&, Factor<long double>, Factor<long double>, const FloatFormat&, SumUse);
-template TablePointer<double> multiply_integers(const ProductShape&, const Table<double>&, const Table<double>&);
-template TablePointer<long double> multiply_integers(const ProductShape&, const Table<long double>&, const Table<long double>&);
+template TablePointer<double> multiply_floats(const ProductShape&, Factor<double>, Factor<double>,
+                                              const FloatFormat&, SumUse);
+template TablePointer<long double> multiply_floats(const ProductShape&, Factor<long double>,
+                                                   Factor<long double>, const FloatFormat&, SumUse);
+template TablePointer<double> multiply_integers(const ProductShape&, const Table<double>&,
+                                                const Table<double>&);
+template TablePointer<long double> multiply_integers(const ProductShape&, const Table<long double>&,
+                                                     const Table<long double>&);
 
 }  // namespace opgauge

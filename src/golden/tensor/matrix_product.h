@@ -22,6 +22,7 @@ TablePointer<Real> multiply_floats(const ProductShape& shape, Factor<Real> left,
 
 // The result wraps at 64 bits.
 template <class Real>
-TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real>& left, const Table<Real>& right);
+TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real>& left,
+                                     const Table<Real>& right);
 
 }  // namespace opgauge

@@ -20,14 +20,14 @@ struct Source {
 
   bool exists() const { return input || table; }
 
-  Column<Real> read(std::span<const int64_t> keys, ColumnBuffer<Real>& out) const {
+  StepColumn<Real> read(std::span<const int64_t> keys, ColumnBuffer<Real>& out) const {
     if (table) return table->gather(keys, out);
     alignas(64) BlockBytes bytes;
     input->fill_values(keys, bytes.data());
     decode(input->dtype, bytes.data(), std::span(out.value.data(), keys.size()));
     if (kind_of(input->dtype) != Kind::kComplex) return out.points();
     decode(input->dtype, bytes.data(), std::span(out.low.data(), keys.size()), 1);
-    return {out.value.data(), out.low.data(), Column<Real>::zeros(), Column<Real>::zeros()};
+    return {out.value.data(), out.low.data(), StepColumn<Real>::zeros(), StepColumn<Real>::zeros()};
   }
 };
 
@@ -37,7 +37,8 @@ template <class Real>
 class Stage {
  public:
   // The evaluator and the sources must outlive this object.
-  Stage(const Evaluator& evaluator, const std::vector<Source<Real>>& sources, size_t last, const View& walked)
+  Stage(const Evaluator& evaluator, const std::vector<Source<Real>>& sources, size_t last,
+        const View& walked)
       : evaluator_(evaluator), sources_(sources), keys_(last + 1) {
     std::vector<bool> is_needed(last + 1);
     is_needed[last] = true;

@@ -11,7 +11,9 @@ namespace opgauge {
 template <class Real>
 class FloatSum {
  public:
-  FloatSum(const FloatFormat& working, SumUse use) : working_(&working), use_(use) {}
+  // A kernel that also needs a variance may keep the means of some parts, and merge those.
+  FloatSum(const FloatFormat& working, SumUse use, bool merges_means = false)
+      : working_(&working), use_(use), merges_means_(merges_means) {}
 
   void add(const Cell<Real>& term) {
     value_ += term.value;
@@ -26,6 +28,7 @@ class FloatSum {
     low_ += term.range.low;
     high_ += term.range.high;
     least_ = smaller(least_, term.range.low);
+    largest_ = larger(largest_, size);
     squares_ += size * size;
     terms_.count += 1;
     terms_.magnitudes += size;
@@ -33,7 +36,8 @@ class FloatSum {
     terms_.partials += terms_.sum;
     terms_.peak = larger(terms_.peak, terms_.sum);
     if (terms_.quantum > 0)
-      terms_.quantum = term.range.low < term.range.high ? 0 : smaller(terms_.quantum, quantum_of(size));
+      terms_.quantum =
+          term.range.low < term.range.high ? 0 : smaller(terms_.quantum, quantum_of(size));
   }
 
   Real rounding_error() const {
@@ -41,15 +45,20 @@ class FloatSum {
     terms.root = std::sqrt(squares_);
     if (terms.count < 2 && use_ == SumUse::kResult) return 0;
     // A term that is scaled first may become subnormal.
-    const Real underflow = use_ == SumUse::kResult ? 0 : terms.count * terms.count * working_->ulp(Real(0));
-    return sum_error(terms, *working_, use_) + underflow;
+    const Real underflow =
+        use_ == SumUse::kResult ? 0 : terms.count * terms.count * working_->ulp(Real(0));
+    const Real merging = merges_means_ ? 2 * working_->epsilon * terms.count * largest_ : 0;
+    return sum_error(terms, *working_, use_) + underflow + merging;
   }
 
   Cell<Real> result() const {
     const Real error = rounding_error();
     // In some order a partial sum may overflow, which can leave either infinity or NaN.
     const bool may_overflow = terms_.count > 1 && terms_.magnitudes + error >= working_->max;
-    Interval<Real> range{low_ - error, high_ + error, larger(doubt_, as_number<Real>(may_overflow))};
+    Interval<Real> range{low_ - error, high_ + error,
+                         larger(doubt_, as_number<Real>(may_overflow))};
+    // A running mean that has met an infinity goes on to subtract it from itself.
+    if (unbounded_ && use_ != SumUse::kResult) range.doubt = 1;
     if (least_ >= 0) range.low = larger(range.low, Real(0));
     if (std::isnan(error) || std::isinf(terms_.magnitudes)) range = Interval<Real>::anything();
     return {value_, unbounded_ ? range + *unbounded_ : range};
@@ -58,10 +67,12 @@ class FloatSum {
  private:
   const FloatFormat* working_;
   SumUse use_;
+  bool merges_means_;
   Real value_ = 0;
   Real low_ = 0;
   Real high_ = 0;
   Real least_ = 0;
+  Real largest_ = 0;
   Real doubt_ = 0;
   Real squares_ = 0;
   Terms<Real> terms_{.quantum = Interval<Real>::kInfinity};
@@ -76,7 +87,9 @@ class ComplexSum {
   ComplexSum(const FloatFormat& working, SumUse use) : real_(working, use), imag_(working, use) {}
 
   void add(const Cell<Real>& term) {
-    const auto part = [&](Real x) { return Cell<Real>{x, {x - term.range.high, x + term.range.high}}; };
+    const auto part = [&](Real x) {
+      return Cell<Real>{x, {x - term.range.high, x + term.range.high}};
+    };
     real_.add(part(term.value));
     imag_.add(part(term.range.low));
   }
@@ -115,7 +128,8 @@ class IntegerFold {
   Cell<Real> result() const {
     const auto value = static_cast<Real>(static_cast<int64_t>(word_));
     const bool is_known = multiplies_ ? below_ + above_ == 0 : std::isfinite(below_ + above_);
-    return is_known ? Cell<Real>{value, {value - below_, value + above_}} : Cell<Real>::unknown(value);
+    return is_known ? Cell<Real>{value, {value - below_, value + above_}}
+                    : Cell<Real>::unknown(value);
   }
 
  private:
@@ -130,7 +144,8 @@ class IntegerFold {
 template <class Real>
 class SquaredDeviations {
  public:
-  SquaredDeviations(const FloatFormat& working, SumUse mean_use) : working_(&working), sum_(working, mean_use) {}
+  SquaredDeviations(const FloatFormat& working, SumUse mean_use)
+      : working_(&working), sum_(working, mean_use) {}
 
   void add(const Cell<Real>& term) {
     sum_.add(term);
@@ -161,7 +176,10 @@ class SquaredDeviations {
     const Real error = unit * (of_the_sum + of_updates) + n * of_the_mean * of_the_mean +
                        n * n * working_->ulp(Real(0));
     const bool may_overflow = sum.doubt != 0 || n * (mean * mean + most * most) >= working_->max;
-    return {value, {larger(least * least - error, Real(0)), most * most + error, as_number<Real>(may_overflow)}};
+    return {value,
+            {larger(least * least - error, Real(0)),
+             may_overflow ? Interval<Real>::kInfinity : most * most + error,
+             as_number<Real>(may_overflow)}};
   }
 
  private:

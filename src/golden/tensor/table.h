@@ -10,7 +10,7 @@
 
 namespace opgauge {
 
-// A Cell is one element of a Column.
+// A Cell is one element of a StepColumn.
 template <class Real>
 struct Cell {
   Real value;
@@ -45,7 +45,8 @@ class Table {
 
   void set(int64_t i, const Cell<Real>& cell) {
     values_[i] = cell.value;
-    const bool is_nan = std::isnan(cell.value) && std::isnan(cell.range.low) && std::isnan(cell.range.high);
+    const bool is_nan =
+        std::isnan(cell.value) && std::isnan(cell.range.low) && std::isnan(cell.range.high);
     if (is_nan || cell.range.is_just(cell.value)) return;
     ends_[2 * i] = cell.range.low;
     ends_[2 * i + 1] = cell.range.high;
@@ -53,12 +54,12 @@ class Table {
     if (has_points_.load(std::memory_order_relaxed)) has_points_ = false;
   }
 
-  void write(int64_t first, const Column<Real>& column, size_t count) {
+  void write(int64_t first, const StepColumn<Real>& column, size_t count) {
     if (column.has_points()) return void(std::copy_n(column.value, count, &values_[first]));
     for (size_t i = 0; i < count; ++i) set(first + i, {column.value[i], column[i]});
   }
 
-  Column<Real> gather(std::span<const int64_t> indexes, ColumnBuffer<Real>& out) const {
+  StepColumn<Real> gather(std::span<const int64_t> indexes, ColumnBuffer<Real>& out) const {
     for (size_t i = 0; i < indexes.size(); ++i) out.value[i] = values_[indexes[i]];
     if (has_points()) return out.points();
     for (size_t i = 0; i < indexes.size(); ++i) out.set(i, (*this)[indexes[i]].range);

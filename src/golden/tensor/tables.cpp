@@ -37,13 +37,23 @@ bool is_row_major(const View& view) {
   return view.offset == 0 && view.strides == row_major_strides(view.shape);
 }
 
+bool has_a_variance(const Op& op) {
+  return std::ranges::count(op.formulas.front().steps, Primitive::kSquaredDeviations,
+                            &Step::primitive) > 0;
+}
+
 bool is_a_power_of_two(Number x) { return std::abs(x) == binade(x); }
 
 }  // namespace
 
 template <class Real>
-Tables<Real>::Tables(const Evaluator& evaluator, const Case& test_case, uint64_t seed, Evaluator::Overflow overflow)
-    : evaluator_(evaluator), case_(test_case), seed_(seed), overflow_(overflow), sources_(evaluator.program().steps().size()) {
+Tables<Real>::Tables(const Evaluator& evaluator, const Case& test_case, uint64_t seed,
+                     Evaluator::Overflow overflow)
+    : evaluator_(evaluator),
+      case_(test_case),
+      seed_(seed),
+      overflow_(overflow),
+      sources_(evaluator.program().steps().size()) {
   for (size_t i = 0; i < sources_.size(); ++i) {
     const Step& step = step_at(i);
     if (step.primitive == Primitive::kArgument && test_case[step.argument].argument->is_tensor()) {
@@ -72,14 +82,15 @@ TablePointer<Real> Tables<Real>::compute(size_t index) {
     case kCumSum:
       if (step.kind == Kind::kInteger) return fold(step, IntegerFold<Real>(false));
       if (step.kind == Kind::kComplex) return fold(step, ComplexSum<Real>(working, use_of(index)));
-      return fold(step, FloatSum<Real>(working, use_of(index)));
+      return fold(step, FloatSum<Real>(working, use_of(index), has_a_variance(*case_.op)));
     case kProd:
     case kCumProd:
       if (step.kind == Kind::kInteger) return fold(step, IntegerFold<Real>(true));
       return fold(step, FloatProduct<Real>(working, step.kind == Kind::kComplex));
     case kSquaredDeviations: {
       const bool is_round = is_a_power_of_two(evaluator_.program().terms_of(step));
-      return fold(step, SquaredDeviations<Real>(working, is_round ? SumUse::kOperand : SumUse::kScaled));
+      return fold(step,
+                  SquaredDeviations<Real>(working, is_round ? SumUse::kOperand : SumUse::kScaled));
     }
     case kMedian:
       return fold(step, Median<Real>(step.constant != 0));
@@ -95,7 +106,7 @@ TablePointer<Real> Tables<Real>::compute(size_t index) {
 }
 
 template <class Real>
-Column<Real> Tables<Real>::run(const Stage<Real>& stage, int64_t position, size_t count) {
+StepColumn<Real> Tables<Real>::run(const Stage<Real>& stage, int64_t position, size_t count) {
   const auto [column, has_overflow] = stage.run(position, count, overflow_);
   if (has_overflow) has_overflow_ = true;
   return column;
@@ -107,7 +118,8 @@ TablePointer<Real> Tables<Real>::whole(size_t index) {
   const Source<Real>& source = sources_[index];
   const int64_t size = element_count(step_at(index).view.shape);
   // The members of a list are converted only when a stage reads them.
-  if (source.table && source.table->size() == size && is_row_major(source.view) && step_at(index).argument.empty())
+  if (source.table && source.table->size() == size && is_row_major(source.view) &&
+      step_at(index).argument.empty())
     return source.table;
   const Stage<Real> stage(evaluator_, sources_, index, make_view(step_at(index).view.shape, {}));
   auto table = std::make_shared<Table<Real>>(size);
@@ -129,7 +141,8 @@ TablePointer<Real> Tables<Real>::fold(const Step& step, const Accumulator& empty
   const int64_t length = evaluator_.program().terms_of(step);
   const int64_t size = element_count(walk.shape);
   auto table = std::make_shared<Table<Real>>(element_count(step.view.shape));
-  for (int64_t i = 0; i < table->size() && size == 0; ++i) table->set(i, Accumulator(empty).result());
+  for (int64_t i = 0; i < table->size() && size == 0; ++i)
+    table->set(i, Accumulator(empty).result());
   if (size == 0) return table;
 
   const bool scans = is_scan(step.primitive);
@@ -140,7 +153,7 @@ TablePointer<Real> Tables<Real>::fold(const Step& step, const Accumulator& empty
     int64_t taken = 0;
     const int64_t first = static_cast<int64_t>(task) * task_size;
     in_blocks(first, std::min(size, first + task_size), [&](int64_t position, size_t count) {
-      const Column<Real> column = run(stage, position, count);
+      const StepColumn<Real> column = run(stage, position, count);
       PerElement<int64_t> place;
       places.fill(position, {place.data(), count});
       for (size_t i = 0; i < count; ++i) {
@@ -169,8 +182,9 @@ TablePointer<Real> Tables<Real>::stack(const Step& step) const {
     in_blocks(0, size, [&](int64_t position, size_t count) {
       PerElement<int64_t> keys;
       indexer.fill(position, {keys.data(), count});
-      Column<Real> column = source.read({keys.data(), count}, *buffer);
-      if (step.kind == Kind::kComplex && column.has_points()) column.low = column.high = column.doubt;
+      StepColumn<Real> column = source.read({keys.data(), count}, *buffer);
+      if (step.kind == Kind::kComplex && column.has_points())
+        column.low = column.high = column.doubt;
       table->write(member->argument->member * size + position, column, count);
     });
   }
@@ -179,9 +193,11 @@ TablePointer<Real> Tables<Real>::stack(const Step& step) const {
 
 template <class Real>
 TablePointer<Real> Tables<Real>::find(const Step& step) {
-  const Search<Real> search(step, step_at(step.operands[0]).view.shape, whole(step.operands[0]), whole(step.operands[1]));
+  const Search<Real> search(step, step_at(step.operands[0]).view.shape, whole(step.operands[0]),
+                            whole(step.operands[1]));
   const Step* result = &evaluator_.program().result();
-  while (is_view(result->primitive) && is_row_major(result->view)) result = &step_at(result->operands[0]);
+  while (is_view(result->primitive) && is_row_major(result->view))
+    result = &step_at(result->operands[0]);
   if (result == &step) search_.emplace(search);
   return search.find_all();
 }
@@ -189,7 +205,8 @@ TablePointer<Real> Tables<Real>::find(const Step& step) {
 template <class Real>
 TablePointer<Real> Tables<Real>::multiply(size_t index) {
   const Step& step = step_at(index);
-  const ProductShape shape(step_at(step.operands[0]).view.shape, step_at(step.operands[1]).view.shape);
+  const ProductShape shape(step_at(step.operands[0]).view.shape,
+                           step_at(step.operands[1]).view.shape);
   const TablePointer<Real> left = whole(step.operands[0]);
   const TablePointer<Real> right = whole(step.operands[1]);
   if (step.kind == Kind::kInteger) return multiply_integers(shape, *left, *right);
@@ -197,11 +214,14 @@ TablePointer<Real> Tables<Real>::multiply(size_t index) {
   const auto lowered = [&](size_t operand) {
     // A matrix unit for 16-bit tensors takes nothing wider, even what the kernel has computed.
     const bool is_computed = evaluator_.program().source_of(step_at(operand)).argument.empty();
-    if (is_computed && size_of(computation.floating()) == 2) return &format_of(computation.floating());
-    return size_of(computation.floating()) < 8 ? lowered_by(static_cast<int64_t>(step.constant)) : nullptr;
+    if (is_computed && size_of(computation.floating()) == 2)
+      return &format_of(computation.floating());
+    return size_of(computation.floating()) < 8 ? lowered_by(static_cast<int64_t>(step.constant))
+                                               : nullptr;
   };
-  return multiply_floats<Real>(shape, {*left, lowered(step.operands[0])}, {*right, lowered(step.operands[1])},
-                               computation.working(), use_of(index));
+  return multiply_floats<Real>(shape, {*left, lowered(step.operands[0])},
+                               {*right, lowered(step.operands[1])}, computation.working(),
+                               use_of(index));
 }
 
 template <class Real>
@@ -214,7 +234,8 @@ SumUse Tables<Real>::use_of(size_t index) const {
     if (is_view(user.primitive) || adds) use = std::max(use, use_of(i));
     if (!is_view(user.primitive)) use = std::max(use, SumUse::kOperand);
     if (user.primitive != Primitive::kMultiply && user.primitive != Primitive::kDivide) continue;
-    const std::optional<Number> factor = evaluator_.fixed_value(user.operands[user.operands[0] == index ? 1 : 0]);
+    const std::optional<Number> factor =
+        evaluator_.fixed_value(user.operands[user.operands[0] == index ? 1 : 0]);
     if (!factor || !is_a_power_of_two(*factor)) use = SumUse::kScaled;
   }
   return use;
@@ -225,8 +246,11 @@ TableBytes table_bytes(const Program& program) {
   const std::vector<Step>& steps = program.steps();
   const auto elements = [](const Step& step) { return double(element_count(step.view.shape)); };
   const auto bytes = [&](const Step& step) {
-    const bool has_points = step.kind < Kind::kFloating || (step.kind == Kind::kFloating && !program.source_of(step).argument.empty());
-    return elements(step) * (has_points ? Table<Real>::kBytesForAPoint : Table<Real>::kBytesForACell);
+    const bool has_points =
+        step.kind < Kind::kFloating ||
+        (step.kind == Kind::kFloating && !program.source_of(step).argument.empty());
+    return elements(step) *
+           (has_points ? Table<Real>::kBytesForAPoint : Table<Real>::kBytesForACell);
   };
   TableBytes need;
   for (const Step& step : steps) {
@@ -240,8 +264,12 @@ TableBytes table_bytes(const Program& program) {
       const double copy = is_a_table ? 0 : bytes(operand);
       if (is_view(step.primitive) || step.primitive == Primitive::kFind) need.kept += copy;
       // A product also has the squares, radii and sizes of each operand.
-      if (step.primitive == Primitive::kMatmul) passing += copy + 3 * sizeof(Real) * elements(operand);
-      if (step.primitive == Primitive::kMedian) passing += 3 * sizeof(Cell<Real>) * std::min(elements(operand), double(program.terms_of(step)) * double(Pipeline::thread_count()));
+      if (step.primitive == Primitive::kMatmul)
+        passing += copy + 3 * sizeof(Real) * elements(operand);
+      if (step.primitive == Primitive::kMedian)
+        passing += 3 * sizeof(Cell<Real>) *
+                   std::min(elements(operand),
+                            double(program.terms_of(step)) * double(Pipeline::thread_count()));
     }
     need.passing = std::max(need.passing, passing);
   }

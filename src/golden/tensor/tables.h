@@ -16,7 +16,8 @@ template <class Real>
 class Tables {
  public:
   // The evaluator must outlive this object.
-  Tables(const Evaluator& evaluator, const Case& test_case, uint64_t seed, Evaluator::Overflow overflow);
+  Tables(const Evaluator& evaluator, const Case& test_case, uint64_t seed,
+         Evaluator::Overflow overflow);
 
   const std::vector<Source<Real>>& sources() const { return sources_; }
   // A step on the way to a table has a value that the working type cannot hold.
@@ -34,7 +35,7 @@ class Tables {
   TablePointer<Real> multiply(size_t index);
   template <class Accumulator>
   TablePointer<Real> fold(const Step& step, const Accumulator& empty);
-  Column<Real> run(const Stage<Real>& stage, int64_t position, size_t count);
+  StepColumn<Real> run(const Stage<Real>& stage, int64_t position, size_t count);
   SumUse use_of(size_t index) const;
 
   const Evaluator& evaluator_;

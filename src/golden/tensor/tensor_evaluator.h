@@ -16,7 +16,8 @@ class TensorEvaluator {
 
   TensorEvaluator(Evaluator evaluator, const Case& test_case, uint64_t seed, const View& walked)
       : evaluator_(std::make_unique<Evaluator>(std::move(evaluator))),
-        meets_non_finite_(std::ranges::any_of(test_case.inputs(), [](const Operand* input) { return !input->data.is_finite(); })) {
+        meets_non_finite_(std::ranges::any_of(
+            test_case.inputs(), [](const Operand* input) { return !input->data.is_finite(); })) {
     const auto make = [&](Overflow overflow) {
       auto tables = std::make_unique<Tables<Real>>(*evaluator_, test_case, seed, overflow);
       const Stage<Real> last(*evaluator_, tables->sources(), tables->sources().size() - 1, walked);
@@ -26,9 +27,12 @@ class TensorEvaluator {
     if (unbounded_->tables->has_overflow()) to_infinity_.emplace(make(Overflow::kToInfinity));
   }
 
-  Evaluator::Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow, uint32_t* traits = nullptr) const {
-    const Pass& pass = overflow == Overflow::kToInfinity && to_infinity_ ? *to_infinity_ : *unbounded_;
-    Evaluator::Result<Real> result = pass.last.run(elements.position, elements.count, overflow, traits);
+  Evaluator::Result<Real> run(const ElementBlock<Real>& elements, Overflow overflow,
+                              uint32_t* traits = nullptr) const {
+    const Pass& pass =
+        overflow == Overflow::kToInfinity && to_infinity_ ? *to_infinity_ : *unbounded_;
+    Evaluator::Result<Real> result =
+        pass.last.run(elements.position, elements.count, overflow, traits);
     result.has_overflow |= to_infinity_.has_value();
     return result;
   }
