@@ -106,6 +106,12 @@ operators:
       gradWeight = sum(gradOut * normal, axes)
       drift = mean(gradOut, axes, keepdims=True) + normal * mean(gradOut * normal, axes, keepdims=True)
       gradInput = (gradOut - drift if training else gradOut) * rstd * weight.reshape(column)
+    also: |
+      centred = input - centre.reshape(column)
+      moment = sum(gradOut * centred, axes, keepdims=True)
+      gradWeight = (moment * rstd).reshape(-1)
+      shift = mean(gradOut, axes, keepdims=True) + centred * (moment * rstd * rstd / size(input, axes))
+      gradInput = (gradOut - shift if training else gradOut) * rstd * weight.reshape(column)
     domain: {runningVar: *positive, saveInvstd: *positive}
     products: [950, a3, a2, 910]
 

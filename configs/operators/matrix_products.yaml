@@ -87,6 +87,9 @@ operators:
       beta = True if betaOptional is None else betaOptional
       scaled = outer(vec1, vec2) if alphaOptional is None else alphaOptional * outer(vec1, vec2)
       scaled if beta == 0 else beta * self + scaled
+    also: |
+      rows = (vec1 if alphaOptional is None else alphaOptional * vec1)[:, None]
+      rows * vec2 if beta == 0 else beta * self + rows * vec2
     converted: [betaOptional, alphaOptional]
     values: {betaOptional: [2, 0], alphaOptional: [3]}
     in_place: true

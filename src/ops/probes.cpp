@@ -48,7 +48,9 @@ Sums sums_of(const Case& test_case) {
       const bool squares = step.primitive == kSquaredDeviations ||
                            (step.primitive == kMultiply && step.operands[0] == step.operands[1]);
       sums.are_linear &= !squares && !is_approximated(step.primitive);
-      if (!is_a_sum(step.primitive) || is_integral(output->dtype)) continue;
+      // A probe is also full of ties, which ordinary data lacks.
+      const bool breaks_ties = step.primitive == kFind && step.text != "any";
+      if (!breaks_ties && (!is_a_sum(step.primitive) || is_integral(output->dtype))) continue;
       if (sums.input == nullptr) sums.input = first_input(test_case, steps, step);
       sums.longest = std::max(sums.longest, program.terms_of(step));
     }
@@ -82,7 +84,7 @@ std::string_view describe_probe(Variation variation) {
 std::vector<std::pair<Variation, Probe>> probe_data(const Case& test_case, const Operand& input) {
   const Sums sums = sums_of(test_case);
   if (sums.input == nullptr || !takes_probes(input)) return {};
-  const Probe plain{input.shape, &input == sums.input};
+  const Probe plain{input.shape, &input == sums.input && sums.are_linear};
   Probe exact = plain;
   Probe large = plain;
   Probe shifted = plain;

@@ -30,6 +30,15 @@ Choices choices_of(const Case& test_case) {
   return choices;
 }
 
+// A size may have to stay even.
+std::set<int64_t> sizes_below(int64_t size) {
+  std::set<int64_t> sizes;
+  for (int64_t cut = size - 1; cut > 0; cut /= 2)
+    sizes.insert({size - cut, size - cut + (size - cut) % 2});
+  sizes.erase(size);
+  return sizes;
+}
+
 // This lists simpler forms of a case, with the boldest first.
 class SimplerCases {
  public:
@@ -127,11 +136,11 @@ class SimplerCases {
     const std::vector<const Operand*> dimensions = case_.operands_where(&Argument::is_size);
     if (find_rule(op.shapes, op.arguments[op.first_tensor]) == nullptr) return;
     for (const Operand* smaller : dimensions) {
-      for (auto cut = static_cast<int64_t>(smaller->value) - 1; cut > 0; cut /= 2) {
+      for (const int64_t less : sizes_below(static_cast<int64_t>(smaller->value))) {
         Choices& choices = add_following();
         choices[op.first_tensor].shape.reset();
         for (const Operand* each : dimensions)
-          choices[case_.index_of(*each)].value = Literal{each->value - (each == smaller ? cut : 0)};
+          choices[case_.index_of(*each)].value = Literal{each == smaller ? less : each->value};
       }
     }
   }
@@ -141,10 +150,10 @@ class SimplerCases {
     for (const Operand* input : case_.inputs()) {
       for (size_t axis = 0; axis < input->shape.size(); ++axis) {
         const int64_t size = input->shape[axis];
-        for (int64_t cut = size - 1; cut > 0; cut /= 2) {
+        for (const int64_t less : sizes_below(size)) {
           if (input == &case_.first_tensor())
-            add_following()[case_.op->first_tensor].shape->at(axis) -= cut;
-          for (Choice& choice : add()) std::ranges::replace(*choice.shape, size, size - cut);
+            add_following()[case_.op->first_tensor].shape->at(axis) = less;
+          for (Choice& choice : add()) std::ranges::replace(*choice.shape, size, less);
         }
       }
     }

@@ -15,7 +15,8 @@ void Probe::fill(std::span<const int64_t> keys, uint64_t stream, double* values)
     const int64_t place = keys[i] / stride % length;
     const int64_t nearer = std::min(place, length - 1 - place);
     const uint64_t random = random_word(stream, keys[i] + (nearer - place) * stride);
-    const bool is_negative = ((random & 1) != 0) != (cancels && nearer != place);
+    const bool is_negative = cancels ? ((random & 1) != 0) != (nearer != place)
+                                     : (random & 1) != 0 && (nearer > 0 || ends == 1);
     const double size = ((random & 2) != 0 ? 2 : 1) * (nearer == 0 ? ends : 1);
     const bool gains = (random & (nearer == place ? 4 : 8)) != 0;
     values[i] = scale * (mean + (is_negative ? -size : size) + (gains ? fine : -fine) +

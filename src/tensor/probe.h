@@ -14,7 +14,8 @@ struct Probe {
   // The mirror image has the other sign. A long sum is then small, so that even a 16-bit output
   // shows one lost term.
   bool cancels = false;
-  // The two ends of the longest axis are multiplied by this, since they are lost most often.
+  // The two ends of the longest axis are multiplied by this, since they are lost most often. Unless
+  // they cancel, both are positive, so that exp() keeps them.
   double ends = 1;
   // Each element gains or loses this digit, which TF32 or a 16-bit partial sum would round away.
   double fine = 0;

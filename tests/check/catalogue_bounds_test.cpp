@@ -68,14 +68,16 @@ TEST(CatalogueBounds, OneSlightlyWrongElementFailsForEveryOperator) {
 
     // Where terms cancel, a bound is many ULPs of the result, but few of the terms.
     int sharp = 0;
+    Number largest = 1;
+    for (const Value<Number> value : right.values()) largest = std::max(largest, std::abs(value));
     for (size_t i = 0; i < right.values().size(); ++i) {
       const Value<Number> value = right.values()[i];
       const auto fails = [&](double ulps, Number least) {
         const Number wrong = slightly_wrong(dtype, value, ulps, least, i % 2 == 0 ? 1 : -1);
         return right.judge_with(i, std::isfinite(wrong) ? wrong : 0).verdict() == Verdict::kFail;
       };
-      // The terms of a sum, and their products, may be a hundred times its size.
-      EXPECT_TRUE(fails(256, op.is_elementwise ? 1 : 128)) << "element " << i;
+      // The bound on a sum grows with its terms, of which the largest element gives the size.
+      EXPECT_TRUE(op.is_elementwise ? fails(256, 1) : fails(2048, largest)) << "element " << i;
       sharp += fails(32, 0) ? 1 : 0;
     }
     if (op.is_elementwise) {

@@ -65,13 +65,13 @@ class Median {
   std::vector<Cell<Real>> cells_;
 };
 
-// A Search finds where along an axis a tensor holds each target. If the targets have the shape of
-// the tensor, they are a running extreme, and each is found at its own place or before it.
+// An IndexSearch finds where along an axis a tensor holds each target. If the targets have the
+// shape of the tensor, they are a running extreme, and each is found at its own place or before it.
 template <class Real>
-class Search {
+class IndexSearch {
  public:
-  Search(const Step& step, const Shape& shape, TablePointer<Real> elements,
-         TablePointer<Real> targets)
+  IndexSearch(const Step& step, const Shape& shape, TablePointer<Real> elements,
+              TablePointer<Real> targets)
       : elements_(std::move(elements)),
         targets_(std::move(targets)),
         prefers_last_(step.text == "last"),

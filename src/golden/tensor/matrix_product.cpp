@@ -156,9 +156,11 @@ class FloatTiles {
     const Real lowering = (a_.share() + b_.share()) * smaller(terms.magnitudes, terms.spread());
     const Real underflow = terms.are_exact_in(working_) ? 0 : count * working_.min_normal;
     const Real error = radius + sum_error(terms, working_, use_) + lowering + underflow;
-    if (!std::isfinite(error)) return Cell<Real>::unknown(sum);
-    return {sum,
-            {sum - error, sum + error, as_number<Real>(terms.magnitudes + error >= working_.max)}};
+    const bool may_overflow = terms.magnitudes + error >= working_.max;
+    // A later step may turn the infinity that an overflow leaves into any number.
+    if (!std::isfinite(error) || (may_overflow && use_ != SumUse::kResult))
+      return Cell<Real>::unknown(sum);
+    return {sum, {sum - error, sum + error, as_number<Real>(may_overflow)}};
   }
 
   Planes<Real> a_;

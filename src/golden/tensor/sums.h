@@ -57,6 +57,8 @@ class FloatSum {
     const bool may_overflow = terms_.count > 1 && terms_.magnitudes + error >= working_->max;
     Interval<Real> range{low_ - error, high_ + error,
                          larger(doubt_, as_number<Real>(may_overflow))};
+    // A later step may turn such an infinity into any number.
+    if (may_overflow && use_ != SumUse::kResult) range = Interval<Real>::anything();
     // A running mean that has met an infinity goes on to subtract it from itself.
     if (unbounded_ && use_ != SumUse::kResult) range.doubt = 1;
     if (least_ >= 0) range.low = larger(range.low, Real(0));

@@ -193,8 +193,8 @@ TablePointer<Real> Tables<Real>::stack(const Step& step) const {
 
 template <class Real>
 TablePointer<Real> Tables<Real>::find(const Step& step) {
-  const Search<Real> search(step, step_at(step.operands[0]).view.shape, whole(step.operands[0]),
-                            whole(step.operands[1]));
+  const IndexSearch<Real> search(step, step_at(step.operands[0]).view.shape,
+                                 whole(step.operands[0]), whole(step.operands[1]));
   const Step* result = &evaluator_.program().result();
   while (is_view(result->primitive) && is_row_major(result->view))
     result = &step_at(result->operands[0]);

@@ -23,7 +23,7 @@ class Tables {
   // A step on the way to a table has a value that the working type cannot hold.
   bool has_overflow() const { return has_overflow_; }
   // This exists if the result is the index of a search.
-  const std::optional<Search<Real>>& search() const { return search_; }
+  const std::optional<IndexSearch<Real>>& search() const { return search_; }
 
  private:
   const Step& step_at(size_t index) const { return evaluator_.program().steps()[index]; }
@@ -44,7 +44,7 @@ class Tables {
   Evaluator::Overflow overflow_;
   std::vector<Source<Real>> sources_;
   std::atomic<bool> has_overflow_ = false;
-  std::optional<Search<Real>> search_;
+  std::optional<IndexSearch<Real>> search_;
 };
 
 // Tables keeps this many bytes for the program, and needs `passing` more while it makes one table.

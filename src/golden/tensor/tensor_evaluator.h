@@ -44,7 +44,7 @@ class TensorEvaluator {
   }
 
   const Program& program() const { return evaluator_->program(); }
-  const std::optional<Search<Real>>& search() const { return unbounded_->tables->search(); }
+  const std::optional<IndexSearch<Real>>& search() const { return unbounded_->tables->search(); }
 
  private:
   struct Pass {
