@@ -53,6 +53,18 @@ operators:
       runningVar = (1 - momentum) * runningVar + momentum * var(input, axes, 1) if training else runningVar
     also: output = input * (r * w) + (b - m * (r * w))
     domain: {runningVar: *positive}
+    kernels:
+      - name: batch_norm
+        outputs: [output, runningMean, runningVar, saveMean, saveInvstd, _]
+        attributes: {epsilon: eps, is_training: training, exponential_avg_factor: momentum}
+        set: {eps: 1e-4, training: true, momentum: 1}
+        channels: [input, output]
+      # Its last output is an rstd. The entry point's own statistic is judged in that place.
+      - name: batch_norm_v3
+        outputs: [output, runningMean, runningVar, saveMean, saveInvstd]
+        attributes: &flags {epsilon: eps, is_training: training}
+        set: {eps: 1e-5, training: true, momentum: 0.1}
+        channels: [input, output]
     products: *usual
     deviations:
       - on: [950, 310p, 910]
@@ -113,6 +125,30 @@ operators:
       shift = mean(gradOut, axes, keepdims=True) + centred * (moment * rstd * rstd / size(input, axes))
       gradInput = (gradOut - shift if training else gradOut) * rstd * weight.reshape(column)
     domain: {runningVar: *positive, saveInvstd: *positive}
+    kernels:
+      - name: batch_norm_grad
+        inputs: [gradOut, input, weight, saveMean, saveInvstd, _]
+        like: {runningMean: saveMean, runningVar: saveInvstd}
+        outputs: &with_reserves [gradInput, gradWeight, gradBias, _, _]
+        attributes: *flags
+        when: {is_training: true}
+        set: &all_gradients {eps: 1e-4, outputMask: "1:1:1"}
+        channels: &images [gradOut, input, gradInput]
+      - name: batch_norm_grad
+        inputs: [gradOut, input, weight, runningMean, runningVar, _]
+        like: {saveMean: runningMean, saveInvstd: runningVar}
+        outputs: *with_reserves
+        attributes: *flags
+        when: {is_training: false}
+        set: *all_gradients
+        channels: *images
+      - name: batch_norm_grad_v3
+        attributes: *flags
+        set: {eps: 1e-5, training: false, outputMask: "1:1:1"}
+        reads: {is_training: true}
+        if: not is_training
+        channels: *images
+      - {name: batch_norm_grad_v3, skip: in training the kernel reads an rstd and not a variance}
     products: [950, a3, a2, 910]
 
   GroupNorm:
@@ -148,6 +184,16 @@ operators:
       out = y.reshape(self.shape)
     also: out = folded.reshape(self.shape)
     values: &groups {group: [1, 3, 4]}
+    kernels:
+      - name: group_norm_v2
+        attributes: &group_count {num_groups: group}
+        set: {eps: 1e-4}
+        channels: [self, out]
+      # Its last output is a variance. The entry point's rstd is judged in that place.
+      - name: group_norm
+        attributes: *group_count
+        set: {eps: 1e-4}
+        channels: [self, out]
     products: *usual
 
   GroupNormSilu:
@@ -175,6 +221,7 @@ operators:
       out = (y * sigmoid(y)).reshape(self.shape)
     also: out = (folded * sigmoid(folded)).reshape(self.shape)
     values: *groups
+    kernels: {name: group_norm_silu, attributes: *group_count, when: {activate_silu: true}, set: {eps: 1e-5}}
     products: [950, a3, a2, 310p]
 
   GroupNormSiluV2:
@@ -203,6 +250,7 @@ operators:
       out = (y * sigmoid(y) if activateSilu else y).reshape(self.shape)
     also: out = (folded * sigmoid(folded) if activateSilu else folded).reshape(self.shape)
     values: *groups
+    kernels: {name: group_norm_silu, attributes: *group_count, set: {eps: 1e-5}}
     products: [950, a3, a2, 310p]
 
   # The sums are written as kernels take them, with the mean outside. That bound also holds the
@@ -244,6 +292,13 @@ operators:
       gradBetaOut = sum(dy, (0, 3)).reshape(C)
     domain: {rstd: *positive}
     values: *groups
+    kernels:
+      name: group_norm_grad
+      inputs: [gradOut, mean, rstd, input, gamma]
+      attributes: *group_count
+      reads: {dx_is_require: true, dgamma_is_require: true, dbeta_is_require: true}
+      computed: {outputMask: [dx_is_require, dgamma_is_require, dbeta_is_require]}
+      channels: *images
     products: [950, a3, a2, 910]
 
   InstanceNorm:
@@ -271,6 +326,7 @@ operators:
       r = rsqrt(variance + eps); w = gamma.reshape(column); b = beta.reshape(column)
       y = (x - mean) * r * w + b
     also: y = x * (r * w) + (b - mean * (r * w))
+    kernels: {name: instance_norm, attributes: {epsilon: eps}, set: {eps: 1e-6}}
     products: [310p]
 
   # Its page divides by the norm, and PyTorch by the norm plus 1e-7.

@@ -24,18 +24,35 @@ operators:
     args: {self: tensor, dim: ints, keepDim: bool, out: output}
     dtypes: *reals
     formula: amax(self, dim if dim else None, keepDim)
+    kernels:
+      name: reduce_max
+      inputs: [self, axes]
+      reads: &reduce {axes: [], keep_dims: false, noop_with_empty_axes: true}
+      if: &reduces len(axes) > 0 or not noop_with_empty_axes
+      computed: {dim: axes, keepDim: keep_dims}
     products: *usual
 
   Amin:
     args: {self: tensor, dim: ints, keepDim: bool, out: output}
     dtypes: *reals
     formula: amin(self, dim if dim else None, keepDim)
+    kernels:
+      name: reduce_min
+      inputs: [self, axes]
+      reads: *reduce
+      if: *reduces
+      computed: {dim: axes, keepDim: keep_dims}
     products: *usual
 
   MaxV2:
     args: {self: tensor, dims: ints, keepDims: bool, noopWithEmptyDims: bool, out: output}
     dtypes: *reals
     formula: self if noopWithEmptyDims and not dims else amax(self, dims if dims else None, keepDims)
+    kernels:
+      name: reduce_max
+      inputs: [self, axes]
+      reads: *reduce
+      computed: {dims: axes, keepDims: keep_dims, noopWithEmptyDims: noop_with_empty_axes}
     products: *usual
 
   Aminmax:
@@ -66,12 +83,14 @@ operators:
     args: {self: tensor, dim: int64 = -1, keepdim: bool, out: output}
     dtypes: {self: [*ints, *floats, fp64], out: *indexes}
     formula: argmax(self, dim, keepdim)
+    kernels: {name: arg_max_v2, inputs: [self, dim], attributes: {dimension: dim}, set: {keepdim: false}}
     products: *usual
 
   ArgMin:
     args: {self: tensor, dim: int64 = -1, keepdim: bool, out: output}
     dtypes: {self: [*ints, *floats, fp64], out: *indexes}
     formula: argmin(self, dim, keepdim)
+    kernels: {name: arg_min, inputs: [self, dim], attributes: {dimension: dim}, set: {keepdim: false}}
     products: *usual
 
   MaxDim:
@@ -80,6 +99,11 @@ operators:
     formula: |
       out = amax(self, dim, keepdim)
       indices = argmax(self, dim, keepdim)
+    kernels:
+      name: arg_max_with_value
+      outputs: [indices, out]
+      attributes: {dimension: dim, keep_dims: keepdim}
+      set: {keepdim: false}
     products: *usual
 
   MinDim:
@@ -88,6 +112,11 @@ operators:
     formula: |
       out = amin(self, dim, keepdim)
       indices = argmin(self, dim, keepdim)
+    kernels:
+      name: arg_min_with_value
+      outputs: [indices, out]
+      attributes: {dimension: dim, keep_dims: keepdim}
+      set: {keepdim: false}
     products: *usual
 
   Median:

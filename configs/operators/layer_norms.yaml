@@ -35,6 +35,24 @@ operators:
       weighted = normal if weightOptional is None else normal * weightOptional
       out = weighted if biasOptional is None else weighted + biasOptional
     values: &two_axes {normalizedShape: [[4, 6]]}
+    kernels:
+      - name: layer_norm_v4
+        inputs: [input, normalized_shape, weightOptional, biasOptional]
+        attributes: &epsilon {epsilon: eps}
+        set: {eps: 1e-5}
+        reads: {normalized_shape: [1]}
+        computed: {normalizedShape: "input.shape[-len(normalized_shape):]"}
+      - name: layer_norm_v3
+        attributes: *epsilon
+        set: {eps: 1e-5}
+        reads: &first_axes {begin_norm_axis: 0, begin_params_axis: 0}
+        computed: &from_first_axis {normalizedShape: "input.shape[begin_norm_axis:]"}
+      # Its last output is a variance. The entry point's rstd is judged in that place.
+      - name: layer_norm
+        attributes: *epsilon
+        set: {eps: 1e-7}
+        reads: *first_axes
+        computed: *from_first_axis
     products: [950, a3, a2, 310b, 910]
 
   FastLayerNorm:
@@ -93,6 +111,7 @@ operators:
       meanOut = mean(x, axes, keepdims=True)
       rstdOut = rsqrt(var(x, axes, keepdims=True) + epsilon)
       yOut = (x - meanOut) * rstdOut * gamma + beta
+    kernels: {name: add_layer_norm, set: {epsilon: 1e-5, additionalOutput: false}}
     products: *newer
 
   DeepNorm:
@@ -115,6 +134,7 @@ operators:
       meanOut = mean(both, axes, keepdims=True)
       rstdOut = rsqrt(var(both, axes, keepdims=True) + epsilon)
       yOut = (both - meanOut) * rstdOut * gamma + beta
+    kernels: {name: deep_norm, set: {alpha: 0.3, epsilon: 1e-6}}
     products: *newer
 
   AdaLayerNorm:
@@ -191,6 +211,13 @@ operators:
       gradBiasOut = sum(gradOut, rows)
     domain: {rstd: *positive}
     values: *two_axes
+    kernels:
+      - name: layer_norm_grad_v3
+        inputs: [gradOut, input, rstd, mean, weightOptional]
+        like: {biasOptional: weightOptional}
+        set: {outputMask: "1:1:1"}
+        computed: {normalizedShape: weightOptional.shape}
+      - {name: layer_norm_grad, skip: the kernel's third input is a variance and not rstd}
     products: [950, a3, a2, 310p, 910]
 
   RmsNorm:
@@ -201,6 +228,7 @@ operators:
       assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
       yOut = maybe_round(x * rstdOut) * gamma
+    kernels: {name: rms_norm, set: {epsilon: 1e-6}}
     products: *newer
 
   GemmaRmsNorm:
@@ -211,6 +239,7 @@ operators:
       assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
       yOut = maybe_round(x * rstdOut) * maybe_round(1 + gamma)
+    kernels: {name: gemma_rms_norm, set: {epsilon: 1e-6}}
     products: [950, a3, a2]
 
   AddRmsNorm:
@@ -230,6 +259,7 @@ operators:
       x = maybe_round(xOut)
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
       yOut = maybe_round(x * rstdOut) * gamma
+    kernels: {name: add_rms_norm, set: {epsilon: 1e-6}}
     products: *newer
 
   InplaceAddRmsNorm:
@@ -242,6 +272,7 @@ operators:
       x = maybe_round(x2)
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
       x1 = maybe_round(x * rstdOut) * gamma
+    kernels: {name: inplace_add_rms_norm, outputs: [x1, rstdOut, x2], set: {epsilon: 1e-6}}
     products: *newer
 
   AddRmsNormCast:
@@ -262,6 +293,7 @@ operators:
       rstdOut = rsqrt(mean(xOut * xOut, range(-gamma.ndim, 0), keepdims=True) + epsilon)
       y1Out = xOut * rstdOut * gamma
       y2Out = y1Out
+    kernels: {name: add_rms_norm_cast, set: {epsilon: 1e-6}}
     products: [950, a3, a2]
 
   RmsNormGrad:
@@ -277,4 +309,5 @@ operators:
       dxOut = rstd * (dy * gamma - x * rstd ** 2 * mean(dy * gamma * x, axes, keepdims=True))
       dgammaOut = sum(dy * x * rstd, range(x.ndim - gamma.ndim))
     domain: {rstd: *positive}
+    kernels: rms_norm_grad
     products: *newer

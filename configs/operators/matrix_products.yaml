@@ -18,6 +18,14 @@ operators:
       assert self.ndim <= 6 and mat2.ndim <= 6
       matmul(self, mat2, cubeMathType)
     values: *modes
+    kernels:
+      name: batch_mat_mul_v3
+      inputs: [self, mat2, none, none]
+      transposed: {self: adj_x1, mat2: adj_x2}
+      # An opImplMode of 64 asks for HF32, and offset_x concerns only quantised operands.
+      reads: &precision {enable_hf32: false, opImplMode: 1, offset_x: 0}
+      if: self.ndim != 3 or mat2.ndim != 3
+      computed: &hf32 {cubeMathType: 3 if enable_hf32 or opImplMode == 64 else 0}
     products: *usual
 
   Mm:
@@ -29,6 +37,12 @@ operators:
       assert self.ndim == mat2.ndim == 2
       matmul(self, mat2, cubeMathType)
     values: *modes
+    kernels:
+      name: mat_mul_v3
+      inputs: [self, mat2, none, none]
+      transposed: {self: transpose_x1, mat2: transpose_x2}
+      reads: *precision
+      computed: *hf32
     products: *usual
 
   BatchMatMul:
@@ -40,6 +54,12 @@ operators:
       assert self.ndim == mat2.ndim == 3
       matmul(self, mat2, cubeMathType)
     values: *modes
+    kernels:
+      name: batch_mat_mul_v3
+      inputs: [self, mat2, none, none]
+      transposed: {self: adj_x1, mat2: adj_x2}
+      reads: *precision
+      computed: *hf32
     products: *usual
 
   Mv:
@@ -59,6 +79,7 @@ operators:
     formula: |
       assert self.ndim == tensor.ndim == 1
       self @ tensor
+    kernels: dot
     products: *usual
 
   Ger:
@@ -69,6 +90,7 @@ operators:
     formula: |
       assert self.ndim == vec2.ndim == 1
       outer(self, vec2)
+    kernels: ger
     products: [950, a3, a2, 910]
 
   Addr:
@@ -107,6 +129,13 @@ operators:
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: *modes_and_factors
     in_place: true
+    kernels:
+      name: mat_mul_v3
+      inputs: [mat1, mat2, self, none]
+      transposed: {mat1: transpose_x1, mat2: transpose_x2}
+      set: {beta: 1, alpha: 1}
+      reads: *precision
+      computed: *hf32
     products: *usual
 
   # Here alpha comes before beta.
@@ -141,6 +170,14 @@ operators:
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: *modes_and_factors
+    kernels:
+      name: batch_mat_mul_v3
+      inputs: [batch1, batch2, self, none]
+      transposed: {batch1: adj_x1, batch2: adj_x2}
+      set: {beta: 1, alpha: 1}
+      reads: *precision
+      if: batch1.ndim == batch2.ndim == 3
+      computed: *hf32
     products: *usual
 
   # In place, a batch of 1 does not broadcast.
@@ -223,6 +260,19 @@ operators:
       wave = erf(t * sqrt(0.5)) if by_erf else tanh(sqrt(2 / pi) * (t + 0.044715 * t ** 3))
       activated = 0.5 * t * (1 + wave) if by_erf or by_tanh else relu(t) if fusedOpType == 'relu' else t
       t + x3 if adds else t * x3 if multiplies else activated
+    kernels:
+      - name: fused_mat_mul
+        inputs: [x1, x2, bias, x3]
+        transposed: {x1: transpose_x1, x2: transpose_x2}
+        set: &unfused {fusedOpType: "%00"}
+        reads: *precision
+        computed: *hf32
+      - name: batch_mat_mul_v3
+        inputs: [x1, x2, bias, none]
+        transposed: {x1: adj_x1, x2: adj_x2}
+        set: *unfused
+        reads: *precision
+        computed: *hf32
     products: [950]
     deviations:
       - on: torch

@@ -16,6 +16,12 @@ operators:
     result: dtype
     converted: self
     formula: sum(self, dims if dims else None, keepDims)
+    kernels:
+      name: reduce_sum
+      inputs: [self, axes]
+      reads: &reduce {axes: [], keep_dims: false, noop_with_empty_axes: true}
+      if: &reduces len(axes) > 0 or not noop_with_empty_axes
+      computed: {dims: axes, keepDims: keep_dims}
     products: *usual
 
   ReduceNansum:
@@ -39,6 +45,12 @@ operators:
     result: dtype
     converted: self
     formula: mean(self, dim if dim else None, keepDim)
+    kernels:
+      name: reduce_mean
+      inputs: [self, axes]
+      reads: *reduce
+      if: *reduces
+      computed: {dim: axes, keepDim: keep_dims}
     products: *usual
 
   MeanV2:
@@ -46,6 +58,11 @@ operators:
     dtypes: *numbers
     result: same
     formula: self if noopWithEmptyAxes and not dim else mean(self, dim if dim else None, keepDim)
+    kernels:
+      name: reduce_mean
+      inputs: [self, axes]
+      reads: *reduce
+      computed: {dim: axes, keepDim: keep_dims, noopWithEmptyAxes: noop_with_empty_axes}
     products: *usual
 
   Trace:
@@ -62,6 +79,11 @@ operators:
     converted: self
     formula: prod(self)
     data: {self: *near_one}
+    kernels:
+      name: reduce_prod
+      inputs: [self, axes]
+      reads: *reduce
+      if: len(axes) == self.ndim if axes else not noop_with_empty_axes
     products: *usual
 
   ProdDim:
@@ -71,12 +93,24 @@ operators:
     converted: self
     formula: prod(self, dim, keepDim)
     data: {self: *near_one}
+    kernels:
+      name: reduce_prod
+      inputs: [self, axes]
+      reads: *reduce
+      if: len(axes) == 1
+      computed: {dim: "axes[0]", keepDim: keep_dims}
     products: *usual
 
   LogSumExp:
     args: {self: tensor, dim: ints, keepDim: bool, out: output}
     dtypes: [bool, *ints, *floats]
     formula: logsumexp(self * 1.0, dim if dim else None, keepDim)
+    kernels:
+      name: reduce_log_sum_exp
+      inputs: [self, axes]
+      reads: *reduce
+      if: *reduces
+      computed: {dim: axes, keepDim: keep_dims}
     products: *usual
 
   Norm:
@@ -88,6 +122,12 @@ operators:
       finite = sqrt(sum(a * a, axes, keepdim)) if p == 2 else sum(a != 0, axes, keepdim) if p == 0 else power
       amax(a, axes, keepdim) if p == inf else amin(a, axes, keepdim) if p == -inf else finite
     values: {pScalar: &orders [1, 0, 3, 0.5, inf, -inf]}
+    kernels:
+      name: lp_norm_v2
+      attributes: {p: pScalar, axes: dim}
+      set: {pScalar: 2, dim: empty, keepdim: false}
+      reads: {epsilon: 0}
+      if: epsilon <= 1e-5
     products: [950, a3, a2, 310b, 310p, 910]
 
   LinalgVectorNorm:
@@ -120,6 +160,12 @@ operators:
     dtypes: *floats
     formula: var(self, dim if dim else None, correction, keepdim)
     values: &corrections {correction: [0, 3]}
+    kernels:
+      name: reduce_var
+      outputs: [out, _]
+      reads: &with_mean {is_mean_out: true}
+      if: not is_mean_out
+      set: &statistic {dim: empty, correction: 1, keepdim: false}
     products: *usual
 
   Std:
@@ -127,6 +173,12 @@ operators:
     dtypes: *floats
     formula: std(self, dim if dim else None, correction, keepdim)
     values: *corrections
+    kernels:
+      name: reduce_std_v2
+      outputs: [out, _]
+      reads: *with_mean
+      if: not is_mean_out
+      set: *statistic
     products: *usual
 
   VarMean:
@@ -142,6 +194,11 @@ operators:
       varOut = var(self, dim if dim else None, correction, keepdim)
       meanOut = mean(self, dim if dim else None, keepdim)
     values: *corrections
+    kernels:
+      name: reduce_var
+      outputs: [varOut, meanOut]
+      reads: *with_mean
+      set: *statistic
     products: [950, a3, a2, 910]
 
   StdMeanCorrection:
@@ -157,6 +214,11 @@ operators:
       stdOut = std(self, dim if dim else None, correction, keepdim)
       meanOut = mean(self, dim if dim else None, keepdim)
     values: *corrections
+    kernels:
+      name: reduce_std_v2
+      outputs: [stdOut, meanOut]
+      reads: *with_mean
+      set: *statistic
     products: [950, a3, a2, 910]
 
   All:
@@ -164,6 +226,11 @@ operators:
     args: {self: tensor, dim: ints, keepdim: bool, out: output}
     dtypes: {self: *reals, out: [bool, uint8]}
     formula: all(self, dim if dim else None, keepdim)
+    kernels:
+      name: reduce_all
+      inputs: [self, axes]
+      reads: &logical {axes: [], keep_dims: false}
+      computed: {dim: axes, keepdim: keep_dims}
     products: [950, a3, a2, 310b, 310p, 910]
 
   Any:
@@ -173,12 +240,18 @@ operators:
     formula: |
       assert len(dim) > 0    # Its page does not say what an empty list does.
       any(self, dim, keepdim)
+    kernels:
+      name: reduce_any
+      inputs: [self, axes]
+      reads: *logical
+      computed: {dim: axes, keepdim: keep_dims}
     products: [950, a3, a2, 310b, 310p, 910]
 
   Equal:
     args: {self: tensor, other: tensor, out: output}
     dtypes: [*reals, uint16, uint32, uint64]
     formula: reshape(all(self == other) if self.shape == other.shape else False, 1)
+    kernels: tensor_equal
     products: *usual
 
   # These four work across the tensors of a list, element by element.
@@ -186,6 +259,7 @@ operators:
     args: &list {tensors: tensors = 3, out: output}
     dtypes: [int32, int64, *floats]
     formula: sum(tensors, axis=0)
+    kernels: add_n
     products: [a3, a2]
 
   Sum:

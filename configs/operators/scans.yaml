@@ -14,12 +14,22 @@ operators:
     result: dtype
     converted: self
     formula: cumsum(self, dim)
+    kernels:
+      name: cumsum
+      inputs: [self, dim]
+      attributes: {axis: dim}
+      when: {exclusive: false, reverse: false}
     products: *all
 
   CumsumV2:
     args: {self: tensor, dim: int64 = -1, exclusive: bool, reverse: bool, out: output}
     dtypes: [*ints, *floats, complex64, complex128]
     formula: flip(cumsum(flip(self, dim), dim, exclusive), dim) if reverse else cumsum(self, dim, exclusive)
+    kernels:
+      name: cumsum
+      inputs: [self, dim]
+      attributes: {axis: dim}
+      set: {exclusive: false, reverse: false}
     products: *all
 
   Cumprod:

@@ -8,6 +8,12 @@ operators:
     args: {self: tensor, dim: int64 = -1, out: output}
     dtypes: [*floats, fp64]
     formula: softmax(self, dim)
+    kernels:
+      name: softmax_v2
+      when: {half_to_float: false}
+      reads: {axes: [-1]}
+      if: len(axes) == 1
+      computed: {dim: "axes[0]"}
     products: [950, a3, a2, 310b, 310p, 910]
 
   LogSoftmax:
@@ -15,6 +21,11 @@ operators:
     dtypes: [*floats, fp64]
     formula: log_softmax(self, dim)
     also: self - logsumexp(self, dim, keepdims=True)
+    kernels:
+      name: log_softmax_v2
+      reads: {axes: [-1]}
+      if: len(axes) == 1
+      computed: {dim: "axes[0]"}
     products: *usual
 
   SoftmaxBackward:
@@ -25,6 +36,12 @@ operators:
       output * (gradOutput - sum(gradOutput * output, dim, keepdims=True))
     also: output * gradOutput - output * sum(gradOutput * output, dim, keepdims=True)
     data: {output: uniform(0..1)}
+    kernels:
+      name: softmax_grad
+      inputs: [output, gradOutput]
+      reads: {axes: [-1]}
+      if: len(axes) == 1
+      computed: {dim: "axes[0]"}
     products: *usual
 
   LogSoftmaxBackward:
@@ -34,6 +51,11 @@ operators:
       assert gradOutput.shape == output.shape
       gradOutput - exp(output) * sum(gradOutput, dim, keepdims=True)
     domain: {output: -inf..0}
+    kernels:
+      name: log_softmax_grad
+      reads: {axis: [-1]}
+      if: len(axis) == 1
+      computed: {dim: "axis[0]"}
     products: *usual
 
   # Its page multiplies by the mask. The vendor's own reference fills with -10000, as this does.

@@ -33,7 +33,8 @@ OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values,
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
-OPGAUGE_FIELDS(KernelAlias, name, inputs, attributes, when, set)
+OPGAUGE_FIELDS(KernelAlias, name, inputs, outputs, like, attributes, when, set, reads, condition,
+               computed, transposed, channels, skip_reason)
 OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
 OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts,
                is_exact, needs_ties, is_deterministic, is_elementwise, shapes, defaults, written_if,

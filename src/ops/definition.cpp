@@ -47,9 +47,7 @@ class DefinitionReader {
     add_list_members(op_);
     read_rules(file_, keys_, op_);
     parse_at(definition_.place, [&] { read_formulas(file_, keys_, op_); });
-    keys_.take("kernels", [&](const MapEntry& list) {
-      for (const MapEntry& item : file_.items(list)) op_.kernels.push_back(read_kernel(item));
-    });
+    read_kernels(file_, keys_, op_);
     read_contracts(file_, keys_, op_);
     keys_.take("in_place", [&](const MapEntry& entry) { read_in_place(entry); });
     keys_.reject_the_rest();
@@ -108,36 +106,6 @@ class DefinitionReader {
     const bool names_it = argument != op_.arguments.end() && argument->name == text;
     op_.result = names_it ? ResultRule::kArgument : kResultNames.parse(text);
     op_.promotes |= op_.result == ResultRule::kPromoted;
-  }
-
-  KernelAlias read_kernel(const MapEntry& item) const {
-    if (!item.value->is_map()) return {DefinitionFile::text_of(item)};
-    KernelAlias alias;
-    KeyReader keys(file_, *item.value);
-    const auto argument = [&](const std::string& name) -> const Argument& {
-      if (const std::optional<size_t> index = op_.find(name)) return op_.arguments[*index];
-      throw ParseError("there is no argument " + quote(name));
-    };
-    const auto take_map = [&](const char* key, std::map<std::string, std::string>& map) {
-      keys.take(key, [&](const MapEntry& entry) {
-        for (const MapEntry& each : file_.entries(*entry.value))
-          map[each.key] = DefinitionFile::text_of(each);
-      });
-    };
-    keys.take("name", [&](const MapEntry& entry) { alias.name = DefinitionFile::text_of(entry); });
-    keys.take("inputs", [&](const MapEntry& list) {
-      for (const MapEntry& input : file_.items(list)) {
-        if (alias.inputs.emplace_back(input.value->text) != "_") argument(input.value->text);
-      }
-    });
-    take_map("attributes", alias.attributes);
-    take_map("when", alias.when);
-    take_map("set", alias.set);
-    keys.reject_the_rest();
-    for (const auto& attribute : alias.attributes) argument(attribute.second);
-    for (const auto& [name, value] : alias.set) parse_literal(argument(name), value);
-    if (alias.name.empty()) throw InputError(item.place, "a kernel needs a 'name'");
-    return alias;
   }
 
   void read_in_place(const MapEntry& entry) {

@@ -30,6 +30,7 @@ void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op);
 // A later formula continues the operator's first. That of a deviation concerns only its own dtypes.
 Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
                      const KnownDeviation* deviation = nullptr);
+void read_kernels(const DefinitionFile& file, KeyReader& keys, Op& op);
 void read_contracts(const DefinitionFile& file, KeyReader& keys, Op& op);
 // `lacking` is the entry `lacks`, if the definition has one.
 std::vector<ProductSupport> read_support(const DefinitionFile& file, const MapEntry& list,

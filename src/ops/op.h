@@ -129,17 +129,34 @@ struct KnownDeviation {
   std::string example{};
 };
 
-// The name of a TTK kernel stands for the operator, where the attributes in `when` agree.
+// In a kernel's list of tensors, these stand for one with no use, and one that must be left out.
+inline constexpr std::string_view kUnusedTensor = "_";
+inline constexpr std::string_view kAbsentTensor = "none";
+
+// The name of a TTK kernel stands for the operator, where the row meets the alias's conditions.
+// docs/ttk-atk.md explains each field.
 struct KernelAlias {
   std::string name;
-  // These arguments are the kernel's inputs, and "_" is an input with no use. If there are none,
-  // the inputs are in the order of the signature.
+  // These arguments are the kernel's tensors. An empty list is in the order of the signature.
   std::vector<std::string> inputs{};
+  std::vector<std::string> outputs{};
+  // The kernel lacks these tensors, so each is made like the input that it maps to.
+  std::map<std::string, std::string> like{};
   // This maps the name of an attribute to the name of its argument.
   std::map<std::string, std::string> attributes{};
   std::map<std::string, std::string> when{};
   // An argument has this value unless the row gives another.
   std::map<std::string, std::string> set{};
+  // The expressions below use these attributes and constant inputs, which have these defaults.
+  std::map<std::string, Literal> reads{};
+  std::optional<Formula> condition{};
+  std::vector<Rule> computed{};
+  // This maps a tensor to the attribute that says that its last two axes are swapped.
+  std::map<std::string, std::string> transposed{};
+  // The operator wants the channels of these tensors at axis 1, and a row may have them last.
+  std::vector<std::string> channels{};
+  // The kernel resembles the operator, but computes something else.
+  std::string skip_reason{};
 };
 
 // The rule gives an output's dtype when a sweep states none. Under kFormula, the dtype is the

@@ -6,7 +6,6 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "config/import/ranges.h"
 #include "config/import/row_case.h"
 #include "formats/yaml.h"
 
@@ -14,88 +13,6 @@ namespace opgauge {
 namespace {
 
 bool is_named(const Node& node, std::string_view name) { return is_same_name(node.text, name); }
-
-Choice read_tensor(const Node& input, bool is_read, Importer& importer) {
-  Choice choice;
-  choice.value = Literal{};  // A definition may leave an optional tensor out by default.
-  choice.dtype = read_dtype(input["dtype"]);
-  if (input["shape"].is_null()) throw ParseError("it has no 'shape'");
-  choice.shape = read_shape(input["shape"]);
-  if (!is_read) return choice;
-  choice.data = parse_under(
-      "range_values", [&] { return atk_data(input["range_values"], *choice.dtype, importer); });
-  return choice;
-}
-
-// In an attribute, `int` is Python's int, and C names such as int8_t occur too.
-DType scalar_dtype(const Argument& argument, Node name) {
-  if (!argument.has_dtype()) return argument.c_type;
-  if (is_named(name, "int")) return DType::kInt64;
-  if (name.text.ends_with("_t")) name.text.resize(name.text.size() - 2);
-  return is_named(name, "attr_bool") ? DType::kBool : read_dtype(name);
-}
-
-// Only an optional argument is asked this, since the words mean something else for the others.
-bool is_left_out(const Argument& argument, const Node& input) {
-  if (!input.is_map()) return input.is_null();
-  if (argument.is_tensor() && input["shape"].is_null()) return true;
-  return std::ranges::all_of(input["range_values"].as_list(), [](const Node& value) {
-    return value.is_null() || is_named(value, "null") || is_named(value, "none");
-  });
-}
-
-Choice read_input(const Argument& argument, const Node& input, Importer& importer) {
-  if (argument.is_optional && is_left_out(argument, input)) {
-    return left_out();
-  }
-  if (input.is_null()) throw ParseError("it is left out, and it is not optional");
-  if (!input.is_map()) throw ParseError("a list stands where one value belongs");
-  const Node& type = input["type"];
-  if (argument.is_tensor() ? !is_named(type, "tensor")
-                           : !is_named(type, "scalar") && !is_named(type, "attr")) {
-    throw ParseError(fmt::format("it must be a {}, but its type is {}",
-                                 argument.is_tensor() ? "tensor" : "scalar", quote(type.text)));
-  }
-  if (argument.is_tensor()) return read_tensor(input, argument.is_read(), importer);
-  const DType dtype = scalar_dtype(argument, input["dtype"]);
-  Choice choice;
-  if (argument.has_dtype()) choice.dtype = dtype;
-  choice.value = parse_under("range_values", [&] {
-    const Node& range = input["range_values"];
-    const bool is_word = argument.role == Role::kString || argument.role == Role::kDtype;
-    return is_word ? read_literal(argument, atk_word(range, importer))
-                   : Literal{atk_value(range, dtype, importer)};
-  });
-  return choice;
-}
-
-// A case lists its inputs, and then perhaps its outputs.
-std::vector<Choice> read_inputs(const Op& op, const Node& list, Importer& importer) {
-  std::vector<const Node*> inputs;
-  for (const Node& input : list.items) {
-    if (!is_named(input["dtype"], "non_param")) inputs.push_back(&input);
-  }
-  std::vector<size_t> order =
-      arguments_where(op, [](const Argument& a) { return a.is_read() || !a.is_tensor(); });
-  const size_t given = inputs.size();
-  static const Node missing;
-  while (inputs.size() < order.size() && op.arguments[order[inputs.size()]].is_optional) {
-    inputs.push_back(&missing);
-  }
-  if (inputs.size() < order.size() || inputs.size() > op.arguments.size()) {
-    throw ParseError(fmt::format("{} takes {} inputs, not {}", op.name, order.size(), given));
-  }
-  std::ranges::copy(
-      arguments_where(op, [](const Argument& a) { return a.is_tensor() && !a.is_read(); }),
-      std::back_inserter(order));
-  std::vector<Choice> choices(op.arguments.size());
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Argument& argument = op.arguments[order[i]];
-    choices[order[i]] =
-        parse_under(argument.name, [&] { return read_input(argument, *inputs[i], importer); });
-  }
-  return choices;
-}
 
 // With no input tensor to follow, PyTorch gives fp32. Only arange keeps to integers.
 std::optional<DType> generated_dtype(const Op& op, const std::vector<Choice>& choices) {
@@ -114,7 +31,7 @@ Case read_case(const Node& item, Importer& importer) {
   if (!item["expected_error_msg"].is_blank()) {
     throw ParseError("it expects an error message; for bad calls, see the key 'misuse'");
   }
-  std::vector<Choice> choices = read_inputs(op, item["inputs"], importer);
+  std::vector<Choice> choices = read_atk_inputs(op, item["inputs"], importer);
   std::optional<DType>& first = choices[op.first_tensor].dtype;
   if (!first) first = generated_dtype(op, choices);
   Case test_case = require_case(op, std::move(choices), importer);

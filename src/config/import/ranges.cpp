@@ -82,13 +82,6 @@ DataSpec atk_normal(const Node& node, Importer& importer) {
   return {Form::kNormal, mean, deviation};
 }
 
-// Some files write a range as text, such as "(0, 1)". Some wrap it in a list of its own.
-std::vector<Node> atk_items(const Node& range) {
-  if (range.is_list() && range.items.size() == 1) return atk_items(range.items.front());
-  if (!range.is_text() || !unwrap(trim(range.text))) return range.as_list();
-  return parse_python_literal(range.text).as_list();
-}
-
 Node pick_one(const std::vector<Node>& items, Importer& importer) {
   if (items.empty()) throw ParseError("it has no value");
   if (items.size() == 1) return items.front();
@@ -172,6 +165,13 @@ DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& im
 
 Number ttk_value(const Node& range, DType dtype, Importer& importer) {
   return importer.draw(ttk_data(range, dtype, kMaxElements, importer), dtype);
+}
+
+// Some files write a range as text, such as "(0, 1)". Some wrap it in a list of its own.
+std::vector<Node> atk_items(const Node& range) {
+  if (range.is_list() && range.items.size() == 1) return atk_items(range.items.front());
+  if (!range.is_text() || !unwrap(trim(range.text))) return range.as_list();
+  return parse_python_literal(range.text).as_list();
 }
 
 DataSpec atk_data(const Node& range, DType dtype, Importer& importer) {

@@ -18,6 +18,7 @@ DataSpec ttk_data(const Node& range, DType dtype, int64_t elements, Importer& im
 Number ttk_value(const Node& range, DType dtype, Importer& importer);
 
 // The range is ATK's `range_values`.
+std::vector<Node> atk_items(const Node& range);
 DataSpec atk_data(const Node& range, DType dtype, Importer& importer);
 
 // This draws one number from such a range.

@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "config/case_builder.h"
 #include "config/import/importer.h"
 #include "config/import/ttk_row.h"
 #include "formats/csv.h"
@@ -20,6 +22,9 @@ void read_ttk(const std::string& text, const CsvHeader& header, const std::strin
 // These throw ParseError if the row cannot be run.
 Case read_kernel_row(const TtkRow& row, Importer& importer);
 Case read_aclnn_row(const TtkRow& row, Importer& importer);
+
+// This gives a choice for each argument, and throws ParseError.
+std::vector<Choice> read_atk_inputs(const Op& op, const Node& list, Importer& importer);
 
 bool is_atk(const std::string& text, const std::string& source);
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "base/text.h"
+#include "config/import/row_shapes.h"
 #include "tensor/element.h"
 
 namespace opgauge {
@@ -55,8 +57,30 @@ Shape read_shape(const Node& node) {
   return parse_shapes(fmt::format("[{}{}]", text, sizes.size() == 1 ? "," : "")).front();
 }
 
+void require_list_length(size_t length) {
+  if (length >= 1 && length <= kMostMembers) return;
+  throw ParseError(fmt::format("a list must have 1 to {} tensors, not {}", kMostMembers, length));
+}
+
+bool is_undefined_dtype(const Node& node) {
+  return node.is_null() || node.text == "-1" || node.text == "-1.0" ||
+         fold_name(node.text).ends_with("undefined");
+}
+
+bool may_be_unwritten(const Op& op, const Argument& argument) {
+  return find_rule(op.written_if, argument) != nullptr;
+}
+
 Literal read_literal(const Argument& argument, const Node& node) {
+  if (argument.is_array()) {
+    std::vector<std::string> items;
+    for (const Node& item : node.as_list()) items.push_back(item.as_text());
+    return node.is_blank() ? array_literal({}) : parse_literal(argument, join(items, ", "));
+  }
+  if (argument.role == Role::kDtype && is_undefined_dtype(node))
+    return parse_literal(argument, "same");
   const std::string& text = node.as_text();
+  if (argument.role == Role::kString) return parse_literal(argument, escape_string(text));
   if (argument.role != Role::kDtype) return parse_literal(argument, text);
   // Some writers make every number a float.
   for (const DType dtype : all_dtypes()) {
@@ -75,22 +99,14 @@ Case require_case(const Op& op, std::vector<Choice> choices, Importer& importer)
                 [&] { parse_integer(format_number(choices[i].value->number), 0, kMaxElements); });
   }
   auto built = build_case(op, choices);
+  if (std::holds_alternative<std::string>(built) && fit_input_shapes(op, choices, importer))
+    built = build_case(op, choices);
   if (const auto* error = std::get_if<std::string>(&built))
     throw ParseError(op.name + ": " + *error);
   Case test_case = std::get<Case>(std::move(built));
   for (const Operand* output : test_case.outputs())
-    require_output_shape(*output, choices[test_case.index_of(*output)].shape);
+    require_output_shape(op, *output, choices[test_case.index_of(*output)].shape);
   return test_case;
-}
-
-// Kernels have no rank 0, so files write a single value as (1,).
-void require_output_shape(const Operand& output, const std::optional<Shape>& stated) {
-  const Shape& shape = output.shape;
-  if (!stated || stated == shape || (element_count(shape) == 1 && element_count(*stated) == 1)) {
-    return;
-  }
-  throw ParseError(fmt::format("the output's shape is given as {}, but the inputs make it {}",
-                               format_shape(*stated), format_shape(shape)));
 }
 
 Choice left_out() {
@@ -104,12 +120,18 @@ bool is_always_exact(const Case& test_case) {
   return test_case.op->is_exact || std::ranges::all_of(test_case.outputs(), is_whole);
 }
 
-std::vector<size_t> arguments_where(const Op& op, bool (*matches)(const Argument&)) {
+std::vector<size_t> parameters_where(const Op& op, bool (*matches)(const Argument&)) {
   std::vector<size_t> places;
   for (size_t i = 0; i < op.arguments.size(); ++i) {
-    if (matches(op.arguments[i])) places.push_back(i);
+    if (op.arguments[i].is_a_parameter() && matches(op.arguments[i])) places.push_back(i);
   }
   return places;
+}
+
+std::vector<std::string> argument_names(const Op& op, const std::vector<size_t>& indexes) {
+  std::vector<std::string> names(indexes.size());
+  std::ranges::transform(indexes, names.begin(), [&](size_t i) { return op.arguments[i].name; });
+  return names;
 }
 
 }  // namespace opgauge

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +18,13 @@ DType read_dtype(const Node& node);
 Shape read_shape(const Node& node);
 Literal read_literal(const Argument& argument, const Node& node);
 Case require_case(const Op& op, std::vector<Choice> choices, Importer& importer);
-void require_output_shape(const Operand& output, const std::optional<Shape>& stated);
+void require_list_length(size_t length);
+
+// ACL_DT_UNDEFINED, its code and None all ask for no particular dtype.
+bool is_undefined_dtype(const Node& node);
+
+// A row need not describe an output that is written only on a condition.
+bool may_be_unwritten(const Op& op, const Argument& argument);
 
 // This choice passes a null pointer for an optional argument.
 Choice left_out();
@@ -26,7 +32,8 @@ Choice left_out();
 // No tolerance applies to an exact result.
 bool is_always_exact(const Case& test_case);
 
-// This gives the indexes of the arguments that match.
-std::vector<size_t> arguments_where(const Op& op, bool (*matches)(const Argument&));
+// This gives the indexes of the arguments of the C signature that match. A list has only one.
+std::vector<size_t> parameters_where(const Op& op, bool (*matches)(const Argument&));
+std::vector<std::string> argument_names(const Op& op, const std::vector<size_t>& indexes);
 
 }  // namespace opgauge

@@ -107,7 +107,11 @@ std::optional<Tolerance> read_tolerance(const TtkRow& row, const Case& test_case
                                         Importer& importer) {
   constexpr std::string_view kColumn = "precision_tolerances";
   constexpr double kDefaultAtol = 1e-8;
-  const size_t outputs = test_case.operands_where(&Argument::is_writable).size();
+  // A kernel may have more outputs than the entry point, and a case may leave some out.
+  const auto writable = std::ranges::count_if(test_case.op->arguments, &Argument::is_writable);
+  const size_t outputs =
+      std::max({static_cast<size_t>(writable), row.tuples("output_shapes").size(),
+                row.values("output_dtypes").size()});
   const double atol = read_atol(row, outputs, kDefaultAtol, importer);
   std::vector<Node> pair = first_entry(row.tuples(kColumn), outputs, kColumn, importer).as_list();
   if (std::ranges::all_of(pair, &Node::is_null) && atol == kDefaultAtol) return std::nullopt;

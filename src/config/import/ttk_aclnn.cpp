@@ -2,9 +2,12 @@
 // signature together, and the scalars apart.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "config/import/readers.h"
 #include "config/import/ttk_choices.h"
+#include "config/import/ttk_tensors.h"
 
 namespace opgauge {
 namespace {
@@ -31,52 +34,56 @@ Layout read_view(const Shape& shape, const Node& strides, const Node& offset, co
 }
 
 // The signature says which tensor is written, so the row can only agree.
-void require_index(const TtkRow& row, const char* column, const Op& op,
-                   const std::vector<size_t>& tensors, bool (Argument::*fits)() const) {
-  const int64_t count = std::ssize(tensors);
+void require_index(const TtkRow& row, const char* column, const Op& op, const TtkTensors& tensors,
+                   bool (Argument::*fits)() const) {
+  const auto count = static_cast<int64_t>(tensors.all().back().entry + 1);
   for (const Node& node : row.values(column)) {
     parse_under(column, [&] {
       const int64_t index = parse_integer(node.as_text(), -count, count - 1);
-      if ((op.arguments[tensors[(index + count) % count]].*fits)()) return;
+      const auto entry = static_cast<size_t>((index + count) % count);
+      const auto tensor = std::ranges::find(tensors.all(), entry, &TtkTensors::Tensor::entry);
+      if ((op.arguments[*op.find(tensor->name)].*fits)()) return;
       throw ParseError(fmt::format("{} does not use tensor {} in that way", op.symbol, index));
     });
   }
 }
 
 void choose_tensors(const TtkRow& row, const Op& op, TtkChoices& choices) {
-  const auto tensors = arguments_where(op, [](const Argument& a) { return a.is_tensor(); });
-  const size_t count = tensors.size();
-  const std::vector<Node> shapes = row.tuples("tensor_view_shapes");
-  require_count("tensor_view_shapes", shapes.size(), count);
-  const std::vector<Node> dtypes = dtype_entries(row, "tensor_dtypes", count);
-  require_plain_formats(row, "tensor_formats", count);
+  constexpr const char* kShapes = "tensor_view_shapes";
+  const auto parameters = parameters_where(op, [](const Argument& a) { return a.is_tensor(); });
+  const TtkTensors tensors(op, argument_names(op, parameters), row.tuples(kShapes), kShapes);
+  require_count(kShapes, tensors.parameter_count(), parameters.size());
+  const std::vector<Node> dtypes = tensors.dtypes(row, "tensor_dtypes");
+  tensors.plain_formats(row, "tensor_formats");
   require_index(row, "output_tensor_indexes", op, tensors, &Argument::is_writable);
   require_index(row, "output_inplace_indexes", op, tensors, &Argument::is_written);
   require_index(row, "output_inplace_indexes", op, tensors, &Argument::is_read);
-  const auto each = [&](const char* column) { return spread(row.tuples(column), count, column); };
-  const std::vector<Node> ranges = each(kInputRanges);
-  const std::vector<Node> strides = each("tensor_view_strides");
-  const std::vector<Node> storages = each("tensor_storage_shapes");
-  const auto offsets = spread(row.values("tensor_view_offsets"), count, "tensor_view_offsets");
+  const std::vector<Node> ranges = tensors.tuples(row, kInputRanges);
+  const std::vector<Node> strides = tensors.tuples(row, "tensor_view_strides");
+  const std::vector<Node> storages = tensors.tuples(row, "tensor_storage_shapes");
+  const std::vector<Node> offsets = tensors.values(row, "tensor_view_offsets");
 
-  for (size_t k = 0; k < count; ++k) {
-    const size_t i = tensors[k];
-    if (shapes[k].is_null() && op.arguments[i].is_optional) {
-      choices.leave_out(i);
+  for (size_t k = 0; k < dtypes.size(); ++k) {
+    const TtkTensors::Tensor& tensor = tensors.all()[k];
+    const size_t i = *op.find(tensor.name);
+    const Argument& argument = op.arguments[i];
+    if (tensor.shape.is_null() && (argument.is_optional || may_be_unwritten(op, argument))) {
+      if (argument.is_optional) choices.leave_out(i);
       continue;
     }
     Choice& choice = choices[i];
-    choice.shape = parse_under("tensor_view_shapes", [&] { return read_shape(shapes[k]); });
+    choice.value = Literal{static_cast<Number>(tensor.length)};
+    choice.shape = parse_under(kShapes, [&] { return read_shape(tensor.shape); });
     choice.dtype = parse_under("tensor_dtypes", [&] { return read_dtype(dtypes[k]); });
     choice.layout = read_view(*choice.shape, strides[k], offsets[k], storages[k]);
-    if (op.arguments[i].is_read()) choices.choose_data(i, ranges[k]);
+    if (argument.is_read()) choices.choose_data(i, ranges[k]);
   }
 }
 
 void choose_scalars(const TtkRow& row, const Op& op, TtkChoices& choices) {
   constexpr const char* kScalarRanges = "scalar_data_ranges";
   const auto scalars =
-      arguments_where(op, [](const Argument& a) { return a.role == Role::kScalar; });
+      parameters_where(op, [](const Argument& a) { return a.role == Role::kScalar; });
   std::vector<Node> dtypes = row.values("scalar_dtypes");
   // The optional scalars at the end need no entry.
   while (dtypes.size() < scalars.size() && op.arguments[scalars[dtypes.size()]].is_optional) {
@@ -106,7 +113,7 @@ Case read_aclnn_row(const TtkRow& row, Importer& importer) {
   TtkChoices choices(op, TtkAttributes(row), importer);
   choose_tensors(row, op, choices);
   choose_scalars(row, op, choices);
-  for (const size_t i : arguments_where(op, [](const Argument& a) { return !a.has_dtype(); })) {
+  for (const size_t i : parameters_where(op, [](const Argument& a) { return !a.has_dtype(); })) {
     if (!choices.choose_given_value(i)) choices.choose_no_value(i);
   }
   return choices.finish();

@@ -81,11 +81,21 @@ OptionalError TtkAttributes::disagreement(const KernelAlias& alias) const {
   return std::nullopt;
 }
 
-void TtkAttributes::adopt(const KernelAlias& alias) {
-  for (const auto& condition : alias.when) {
-    std::erase_if(values_,
-                  [&](const auto& entry) { return is_same_name(entry.first, condition.first); });
+Node TtkAttributes::peek(std::string_view name) const {
+  for (const auto& [key, value] : values_) {
+    if (is_same_name(key, name)) return only_value(value);
   }
+  return {};
+}
+
+void TtkAttributes::adopt(const KernelAlias& alias) {
+  const auto drop = [&](std::string_view name) {
+    std::erase_if(values_, [&](const auto& entry) { return is_same_name(entry.first, name); });
+  };
+  for (const auto& condition : alias.when) drop(condition.first);
+  for (const auto& value : alias.reads) drop(value.first);
+  for (const auto& operand : alias.transposed) drop(operand.second);
+  if (!alias.channels.empty()) drop(kDataFormat);
   renames_ = alias.attributes;
 }
 

@@ -9,6 +9,8 @@
 
 namespace opgauge {
 
+inline constexpr const char* kDataFormat = "data_format";
+
 // A list of one value stands for that value.
 Node only_value(const Node& node);
 
@@ -20,7 +22,10 @@ class TtkAttributes {
   // This describes the first attribute that breaks a condition of the alias.
   OptionalError disagreement(const KernelAlias& alias) const;
 
-  // This drops the attributes that only picked the alias, and applies the alias's renames.
+  // This gives null if no attribute has the name.
+  Node peek(std::string_view name) const;
+
+  // This drops the attributes that the alias has used, and applies the alias's renames.
   void adopt(const KernelAlias& alias);
 
   // This accepts any name that the vendor has for the argument.

@@ -10,7 +10,6 @@ namespace opgauge {
 void TtkChoices::choose_data(size_t i, const Node& range) {
   const Argument& argument = op_.arguments[i];
   Choice& choice = choices_[i];
-  choice.value = Literal{};  // A definition may leave an optional tensor out by default.
   const std::optional<Node> fixed = take_attribute(i);
   if (!fixed) {
     choice.data = parse_under(kInputRanges, [&] {
@@ -33,6 +32,8 @@ bool TtkChoices::choose_given_value(size_t i) {
     leave_out(i);
     return true;
   }
+  if (argument.role == Role::kDtype && follows_the_output(i) && is_undefined_dtype(*given))
+    return true;
   Choice& choice = choices_[i];
   choice.value = parse_under("attributes: " + argument.name,
                              [&] { return read_literal(argument, only_value(*given)); });

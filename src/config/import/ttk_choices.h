@@ -8,8 +8,6 @@
 
 namespace opgauge {
 
-inline constexpr const char* kInputRanges = "input_data_ranges";
-
 // This collects the choices of a TTK row in either mode, one argument at a time.
 class TtkChoices {
  public:

@@ -3,130 +3,87 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/names.h"
 #include "base/text.h"
 #include "config/import/readers.h"
+#include "config/import/row_shapes.h"
+#include "config/import/ttk_alias.h"
 #include "config/import/ttk_choices.h"
 
 namespace opgauge {
 namespace {
 
-struct Kernel {
-  const Op* op;
-  KernelAlias alias;
-};
-
-Kernel find_kernel(std::string_view name, const TtkAttributes& attributes,
-                   const Catalogue& catalogue) {
-  std::vector<std::string> causes;
-  for (const Op& op : catalogue.ops()) {
-    for (const KernelAlias& alias : op.kernels) {
-      if (!is_same_name(alias.name, name)) continue;
-      const OptionalError cause = attributes.disagreement(alias);
-      if (!cause) return {&op, alias};
-      causes.push_back(fmt::format("not {}, since {}", op.name, *cause));
-    }
-  }
-  // The operator of the same name would ignore the attribute, and compute something else.
-  if (causes.empty()) return {&require_op(name, catalogue), {}};
-  throw ParseError(
-      fmt::format("attributes: no operator computes this {}: {}", quote(name), join(causes, "; ")));
-}
-
-bool is_needed_input(const Argument& argument) {
-  return argument.is_read() && !argument.is_optional;
-}
-
-// A kernel with fewer inputs than the signature has the other numbers as attributes.
-std::vector<std::string> inputs_by_signature(const Op& op, size_t count) {
-  std::vector<size_t> inputs = arguments_where(op, is_needed_input);
-  const auto add_while_room = [&](bool (*matches)(const Argument&)) {
-    for (const size_t i : arguments_where(op, matches)) {
-      if (inputs.size() < count) inputs.push_back(i);
-    }
-  };
-  add_while_room([](const Argument& a) { return a.is_read() && a.is_optional; });
-  add_while_room([](const Argument& a) { return a.role == Role::kScalar || a.is_number(); });
-  std::ranges::sort(inputs);
-  std::vector<std::string> names(inputs.size());
-  std::ranges::transform(inputs, names.begin(), [&](size_t i) { return op.arguments[i].name; });
-  return names;
-}
-
-struct KernelInput {
-  std::string argument;
-  Node shape;
-  Node dtype;
-  Node range;
-};
-
-std::vector<KernelInput> read_kernel_inputs(const TtkRow& row, const Kernel& kernel) {
-  std::vector<Node> shapes = row.tuples("input_shapes");
-  // Without a dtype, () is no input at all rather than one of rank 0.
-  if (std::ranges::all_of(row.values("input_dtypes"), &Node::is_null) &&
-      std::ranges::all_of(shapes, &Node::is_blank)) {
-    shapes.clear();
-  }
-  const size_t count = shapes.size();
-  const std::vector<std::string> names =
-      kernel.alias.inputs.empty() ? inputs_by_signature(*kernel.op, count) : kernel.alias.inputs;
-  const auto is_needed = [&](const std::string& name) {
-    const std::optional<size_t> i = kernel.op->find(name);
-    return i && is_needed_input(kernel.op->arguments[*i]);
-  };
-  if (count > names.size() ||
-      std::any_of(names.begin() + std::ssize(shapes), names.end(), is_needed))
-    require_count("input_shapes", count, names.size());
-  if (count == 0) return {};
-  const std::vector<Node> dtypes = dtype_entries(row, "input_dtypes", count);
-  const std::vector<Node> ranges = spread(row.tuples(kInputRanges), count, kInputRanges);
-  require_plain_formats(row, "input_formats", count);
-  std::vector<KernelInput> inputs;
-  inputs.reserve(count);
-  for (size_t k = 0; k < count; ++k) inputs.push_back({names[k], shapes[k], dtypes[k], ranges[k]});
-  return inputs;
-}
-
-std::vector<size_t> written_arguments(const Op& op) {
-  return arguments_where(op, [](const Argument& a) { return a.is_written(); });
+std::vector<std::string> output_names(const Kernel& kernel) {
+  if (!kernel.alias->outputs.empty()) return kernel.alias->outputs;
+  const auto is_written = [](const Argument& a) { return a.is_written(); };
+  return argument_names(*kernel.op, parameters_where(*kernel.op, is_written));
 }
 
 // This says whether the row asks for an `output` argument to reuse the kernel's first input.
-bool reuses_first_input(const TtkRow& row, const Op& op, const std::vector<KernelInput>& inputs) {
-  const std::vector<size_t> outputs = written_arguments(op);
+bool reuses_first_input(const TtkRow& row, const Kernel& kernel) {
+  const Op& op = *kernel.op;
+  const auto is_read = [&](const std::string& name) {
+    const std::optional<size_t> i = op.find(name);
+    return i && op.arguments[*i].is_read();
+  };
+  const std::vector<std::string> outputs = output_names(kernel);
   bool reuses = false;
   for (const Node& entry : row.values("output_inplace_indexes")) {
     if (entry.is_null()) continue;
     parse_under("output_inplace_indexes", [&] {
       const int64_t k = parse_integer(entry.as_text(), 0);
-      if (k < std::ssize(outputs) && op.arguments[outputs[k]].is_read()) return;
-      const std::optional<size_t> first = op.find(inputs.empty() ? "" : inputs.front().argument);
-      reuses = k == 0 && first && op.arguments[*first].is_read();
+      if (k < std::ssize(outputs) && is_read(outputs[k])) return;
+      reuses = k == 0 && !kernel.inputs.empty() && is_read(kernel.inputs.front().name);
       if (!reuses) throw ParseError(fmt::format("{} cannot write there", op.name));
     });
   }
   return reuses;
 }
 
-struct KernelOutput {
-  std::optional<Shape> shape;  // A row may leave the shape to be inferred.
-  DType dtype;
-};
+// The kernel's tensor is row-major, so the argument is a view of it with the axes in another order.
+void move_last_axis(const Kernel& kernel, const std::string& name, Choice& choice) {
+  const auto axis = kernel.last_axes.find(name);
+  if (axis == kernel.last_axes.end() || !choice.shape || choice.shape->size() < 2) return;
+  Shape& shape = *choice.shape;
+  const int64_t place = (axis->second + std::ssize(shape)) % std::ssize(shape);
+  Layout layout{Layout::Form::kExplicit, row_major_strides(shape)};
+  for (std::vector<int64_t>* sizes : {&shape, &layout.strides})
+    std::rotate(sizes->begin() + place, sizes->end() - 1, sizes->end());
+  if (place == std::ssize(shape) - 2) choice.layout = Layout{Layout::Form::kTransposed};
+  if (place < std::ssize(shape) - 2) choice.layout = layout;
+}
 
-std::vector<KernelOutput> read_kernel_outputs(const TtkRow& row, size_t count) {
+// This gives a choice for each output that the row describes, by the index of its argument. A row
+// may leave out the last outputs, and may leave any shape to be inferred.
+std::map<size_t, Choice> read_kernel_outputs(const TtkRow& row, const Kernel& kernel,
+                                             const std::vector<std::string>& names) {
   const auto is_open = [](const Node& size) {
     return size.is_null() || size.text == "-1" || size.text == "-2" ||
            is_same_name(size.text, "ELEWISE");
   };
-  require_plain_formats(row, "output_formats", count);
-  const std::vector<Node> shapes = spread(row.tuples("output_shapes"), count, "output_shapes");
-  const std::vector<Node> dtypes = dtype_entries(row, "output_dtypes", count);
-  std::vector<KernelOutput> outputs(count);
-  for (size_t k = 0; k < count; ++k) {
-    outputs[k].dtype = parse_under("output_dtypes", [&] { return read_dtype(dtypes[k]); });
-    if (is_open(shapes[k]) || std::ranges::any_of(shapes[k].items, is_open)) continue;
-    outputs[k].shape = parse_under("output_shapes", [&] { return read_shape(shapes[k]); });
+  const Op& op = *kernel.op;
+  std::vector<Node> shapes = row.tuples("output_shapes");
+  const size_t count = std::max({shapes.size(), row.values("output_dtypes").size(), size_t{1}});
+  const TtkTensors tensors(op, names, spread(shapes, count, "output_shapes"), "output_shapes");
+  tensors.plain_formats(row, "output_formats");
+  const std::vector<Node> dtypes = tensors.dtypes(row, "output_dtypes");
+  std::map<size_t, Choice> outputs;
+  for (size_t k = 0; k < dtypes.size(); ++k) {
+    const TtkTensors::Tensor& tensor = tensors.all()[k];
+    const std::optional<size_t> i = op.find(tensor.name);
+    if (!i) continue;
+    if (tensor.shape.is_null() && dtypes[k].is_null()) {
+      if (op.arguments[*i].is_optional) outputs[*i] = left_out();
+      continue;
+    }
+    Choice& output = outputs[*i];
+    output.dtype = parse_under("output_dtypes", [&] { return read_dtype(dtypes[k]); });
+    if (is_open(tensor.shape) || std::ranges::any_of(tensor.shape.items, is_open)) continue;
+    output.value = Literal{static_cast<Number>(tensor.length)};
+    output.shape = parse_under("output_shapes", [&] { return read_shape(tensor.shape); });
+    move_last_axis(kernel, tensor.name, output);
   }
   return outputs;
 }
@@ -138,6 +95,7 @@ void choose_from_input(const Argument& argument, size_t i, const KernelInput& in
   if (argument.is_read()) {
     // Kernels write a single value as (1,), where an entry point may insist on rank 0.
     choices[i].shape = argument.is_single && element_count(shape) == 1 ? Shape{} : shape;
+    choices[i].value = Literal{static_cast<Number>(input.length)};
     choices.choose_data(i, input.range);
     return;
   }
@@ -163,19 +121,45 @@ std::optional<Literal> value_by_alias(const KernelAlias& alias, const Argument& 
   return std::nullopt;
 }
 
+Literal computed_value(const Kernel& kernel, const Rule& rule, const Argument& argument) {
+  const Fixed value = kernel.value_of(rule.formula);
+  return parse_under(argument.name, [&] {
+    if (argument.is_array()) return parse_literal(argument, array_literal(value.integers()).text);
+    return Literal{value.is_number() ? value.number : static_cast<Number>(value.integer())};
+  });
+}
+
 // A required input that the kernel lacks has no use, so it keeps its defaults.
 void choose_without_input(const Kernel& kernel, size_t i, TtkChoices& choices) {
   const Argument& argument = kernel.op->arguments[i];
-  if (argument.role == Role::kInPlace) {
+  if (argument.is_tensor() && argument.is_optional) {
+    choices.leave_out(i);
+  } else if (argument.role == Role::kInPlace) {
     // The kernel only writes this tensor, as `fill` does, so its attribute is a shape.
     const std::optional<Node> sizes = choices.take_attribute(i);
     if (sizes) choices[i].shape = parse_under("attributes", [&] { return read_shape(*sizes); });
     if (!choices[i].shape) throw ParseError("output_shapes: no input gives the shape");
-  } else if (argument.is_tensor()) {
-    if (argument.is_optional) choices.leave_out(i);
-  } else if (!choices.choose_given_value(i)) {
-    choices[i].value = value_by_alias(kernel.alias, argument);
-    if (!choices[i].value) choices.choose_no_value(i);
+  } else if (const Rule* rule = find_rule(kernel.alias->computed, argument)) {
+    choices[i].value = computed_value(kernel, *rule, argument);
+  } else if (!argument.is_tensor() && !choices.choose_given_value(i)) {
+    choices[i].value = value_by_alias(*kernel.alias, argument);
+    // A kernel reads from its tensors the sizes that an entry point takes again as arguments.
+    if (!choices[i].value && find_rule(kernel.op->defaults, argument) == nullptr)
+      choices.choose_no_value(i);
+  }
+}
+
+void choose_inputs(const Kernel& kernel, TtkChoices& choices) {
+  for (size_t i = 0; i < kernel.op->arguments.size(); ++i) {
+    const Argument& argument = kernel.op->arguments[i];
+    if (argument.is_tensor() && !argument.is_read()) continue;
+    const KernelInput* input = kernel.find_input(argument.name);
+    if (input != nullptr && (!input->shape.is_null() || is_needed_input(argument))) {
+      choose_from_input(argument, i, *input, choices);
+      move_last_axis(kernel, argument.name, choices[i]);
+    } else if (argument.is_a_parameter()) {
+      choose_without_input(kernel, i, choices);
+    }
   }
 }
 
@@ -186,7 +170,7 @@ void widen_attribute_scalars(const Op& op, TtkChoices& choices) {
   if (op.family != Family::kNone || !contains({DType::kFp16, DType::kBf16}, first)) return;
   for (size_t i = 0; i < op.arguments.size(); ++i) {
     Choice& choice = choices[i];
-    if (op.arguments[i].role == Role::kScalar && !choice.dtype &&
+    if (op.arguments[i].role == Role::kScalar && !choice.dtype && choice.value &&
         contains(op.arguments[i].dtypes, DType::kFp32) && !holds(first, choice.value->number)) {
       choice.dtype = DType::kFp32;
     }
@@ -197,41 +181,32 @@ void widen_attribute_scalars(const Op& op, TtkChoices& choices) {
 
 Case read_kernel_row(const TtkRow& row, Importer& importer) {
   TtkAttributes attributes(row);
-  Kernel kernel = find_kernel(row.text("op_name"), attributes, importer.catalogue());
-  attributes.adopt(kernel.alias);
-  const std::vector<KernelInput> inputs = read_kernel_inputs(row, kernel);
-  const bool reuses = reuses_first_input(row, *kernel.op, inputs);
+  Kernel kernel = find_kernel(row, attributes, importer);
+  attributes.adopt(*kernel.alias);
+  const bool reuses = reuses_first_input(row, kernel);
   const bool has_twin = reuses && kernel.op->in_place &&
-                        kernel.op->find(inputs.front().argument) == kernel.op->first_tensor;
-  if (has_twin) kernel.op = &require_op("inplace_" + kernel.op->name, importer.catalogue());
+                        kernel.op->find(kernel.inputs.front().name) == kernel.op->first_tensor;
+  std::vector<std::string> names = output_names(kernel);
+  if (has_twin) {
+    kernel.op = &require_op("inplace_" + kernel.op->name, importer.catalogue());
+    names.front() = kernel.inputs.front().name;
+  }
 
   const Op& op = *kernel.op;
   TtkChoices choices(op, std::move(attributes), importer);
-  const std::vector<size_t> written = written_arguments(op);
-  const std::vector<KernelOutput> outputs = read_kernel_outputs(row, written.size());
-  for (size_t k = 0; k < written.size(); ++k) {
-    choices[written[k]].shape = outputs[k].shape;
-    choices[written[k]].dtype = outputs[k].dtype;
-  }
-  if (reuses && !has_twin) choices[written.front()].alias = inputs.front().argument;
-  for (size_t i = 0; i < op.arguments.size(); ++i) {
-    const Argument& argument = op.arguments[i];
-    if (argument.is_tensor() && !argument.is_read()) continue;
-    const auto input = std::ranges::find(inputs, argument.name, &KernelInput::argument);
-    if (input == inputs.end() || (input->shape.is_null() && !is_needed_input(argument))) {
-      choose_without_input(kernel, i, choices);
-    } else {
-      choose_from_input(argument, i, *input, choices);
-    }
-  }
+  const std::map<size_t, Choice> outputs = read_kernel_outputs(row, kernel, names);
+  for (const auto& [i, output] : outputs) choices[i] = output;
+  if (const std::optional<size_t> first = op.find(names.front()); first && reuses && !has_twin)
+    choices[*first].alias = kernel.inputs.front().name;
+  choose_inputs(kernel, choices);
   widen_attribute_scalars(op, choices);
 
   Case test_case = choices.finish();
-  for (size_t k = 0; k < written.size(); ++k) {
-    const Operand& output = test_case.operands[written[k]];
-    require_output_shape(output, outputs[k].shape);
-    if (output.dtype != outputs[k].dtype)
-      throw ParseError("output_dtypes: in place, the output has the first input's type");
+  for (const auto& [i, stated] : outputs) {
+    const Operand& output = test_case.operands[i];
+    require_output_shape(op, output, stated.shape);
+    if (output.is_a_result() && output.dtype != stated.dtype.value_or(output.dtype))
+      throw ParseError("output_dtypes: in place, an output has its input's type");
   }
   return test_case;
 }

@@ -83,19 +83,4 @@ void require_count(std::string_view column, size_t found, size_t wanted) {
   throw ParseError(fmt::format("{} needs {} entries, and has {}", column, wanted, found));
 }
 
-std::vector<Node> dtype_entries(const TtkRow& row, const char* column, size_t count) {
-  const std::vector<Node> names = row.values(column);
-  if (names.size() != 1) require_count(column, names.size(), count);
-  return spread(names, count, column);
-}
-
-// These formats only name the axes of a row-major tensor.
-void require_plain_formats(const TtkRow& row, const char* column, size_t count) {
-  static const auto plain = split("nd nc ncl nchw nhwc hwcn ncdhw ndhwc dhwcn", " ");
-  for (const Node& format : spread(row.values(column), count, column)) {
-    if (format.is_null() || std::ranges::count(plain, lower(format.text)) > 0) continue;
-    throw ParseError(fmt::format("{}: unsupported format {}", column, quote(format.text)));
-  }
-}
-
 }  // namespace opgauge

@@ -9,6 +9,8 @@
 
 namespace opgauge {
 
+inline constexpr const char* kInputRanges = "input_data_ranges";
+
 // A TtkRow gives the cells of one row by column. A missing cell is blank.
 class TtkRow {
  public:
@@ -34,9 +36,7 @@ class TtkRow {
 // This makes `count` entries. One entry applies to all, and several are padded with None.
 std::vector<Node> spread(std::vector<Node> entries, size_t count, std::string_view column);
 
-// These throw ParseError. Dtypes have no default, so a list of them is never padded.
+// This throws ParseError.
 void require_count(std::string_view column, size_t found, size_t wanted);
-std::vector<Node> dtype_entries(const TtkRow& row, const char* column, size_t count);
-void require_plain_formats(const TtkRow& row, const char* column, size_t count);
 
 }  // namespace opgauge
