@@ -1,8 +1,6 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/text.h"
-#include "config/case_builder.h"
 #include "config/plan_of.h"
 
 namespace opgauge {
@@ -115,28 +113,57 @@ TEST(Atk, ADtypeIsItsNumberOrItsName) {
   }
 }
 
-TEST(Atk, EveryOperatorBinds) {
-  std::vector<std::string> items;
-  std::vector<testing::Matcher<std::string>> ids;
-  for (const Op& op : shipped_ops().ops()) {
-    const bool is_flat = !op.arguments[op.first_tensor].is_read() && counts_of(op).size() < 2;
-    const Case plain = plain_case(op, default_dtype(op), is_flat ? Shape{8} : Shape{4, 2}).value();
-    std::vector<std::string> inputs;
-    for (const Operand& operand : plain.operands) {
-      const Argument& argument = *operand.argument;
-      const std::string dtype = name_of(operand.dtype);
-      if (argument.is_read()) {
-        inputs.push_back(replace_all(tensor(dtype.c_str(), "[0,1]"), "4,2",
-                                     fmt::format("{}", fmt::join(operand.shape, ","))));
-      } else if (!argument.is_tensor()) {
-        const std::string value = '"' + format_literal(argument, operand.literal()) + '"';
-        inputs.push_back(scalar(dtype.c_str(), value.c_str()));
-      }
-    }
-    items.push_back(item(op.symbol.c_str(), join(inputs, ",")));
-    ids.emplace_back(testing::StartsWith(op.name + "/"));
-  }
-  EXPECT_THAT(ids_of("[" + join(items, ",") + "]", "a.json"), testing::ElementsAreArray(ids));
+std::string shaped(const char* shape, const char* type = "tensor") {
+  return replace_all(replace_all(tensor("fp32", "1"), "4,2", shape), "tensor", type);
+}
+
+std::string array_of(const char* type, const std::vector<const char*>& ranges) {
+  std::vector<std::string> elements;
+  elements.reserve(ranges.size());
+  for (const char* range : ranges)
+    elements.push_back(replace_all(scalar("int", range), "scalar", type));
+  return "[" + join(elements, ",") + "]";
+}
+
+TEST(Atk, WholeTensorsTakeArraysListsAndStrings) {
+  const std::string x = shaped("4,2");
+  const std::string no = attr("attr_bool", "false");
+  const std::string zero = attr("int8_t", "0");
+  const std::string last = array_of("attrs", {"-1"});
+  const std::string width = array_of("attrs", {"2"});
+  const std::string half = attr("double", "0.5");
+  const std::vector<std::tuple<const char*, std::vector<std::string>, const char*>> table = {
+      {"Amax", {x, array_of("attr_tuple", {"[1]", "[0,0]"}), no}, "amax/fp32/4x2/dim=1:0/"},
+      {"Amax", {x, "[]", no}, "amax/fp32/4x2/dim=empty/"},
+      {"Amax", {x, "null", no}, "amax/fp32/4x2/dim=empty/"},
+      {"Amax", {x, attr("int", "[0,1]"), no}, "amax/fp32/4x2/dim=0:1/"},
+      {"Amax", {x, array_of("attrs", {"2"}), no}, "amax: "},
+      {"Amax", {x, "[" + x + "]", no}, "dim: it must be a scalar"},
+      {"Std", {x, array_of("attrs", {R"("null")"}), zero, no}, "std/fp32/4x2/dim=none/"},
+      {"Std", {x, "[]", zero, no}, "std/fp32/4x2/dim=empty/"},
+      {"Softmax", {x, last}, "softmax/fp32/4x2/dim=-1/"},
+      {"Prod", {x, attr("int", "-1")}, "prod/fp32/4x2/args.dtype=fp32/"},
+      {"Prod", {x, attr("string", R"("ACL_DT_UNDEFINED")")}, "prod/fp32/4x2/args.dtype=fp32/"},
+      {"Prod", {x, "null"}, "prod/fp32/4x2/args.dtype=fp32/"},
+      {"AddN", {"[" + shaped("3", "tensor_tuple") + "]"}, "add_n/fp32/3/tensors=1/"},
+      {"AddN", {"[" + join(std::vector(17, x), ",") + "]"}, "tensors: a list must have 1 to 16"},
+      {"Mm", {x, shaped("2,3"), shaped("4,3"), zero}, "mm/fp32/4x2/"},
+      {"Mm", {x, shaped("2,3"), zero, shaped("4,3")}, "mm/fp32/4x2/"},
+      {"Mm", {x, shaped("2,3"), shaped("3,4"), zero}, "the shape of out is given as 3x4"},
+      {"LayerNorm",
+       {x, width, "[]", "null", half},
+       "layer_norm/fp32/4x2/args.normalizedShape=2/weightOptional=none/biasOptional=none/eps=0.5/"
+       "data"},
+      {"LayerNormBackward",
+       {x, x, width, shaped("4"), shaped("4,1"), shaped("2"), "null",
+        array_of("attrs", {"true", "true", "false"})},
+       "layer_norm_backward/fp32/4x2/args.normalizedShape=2/biasOptional=none/outputMask=1:1:0/"
+       "data"},
+      {"FusedMatmul",
+       {x, shaped("2,24"), "null", "null", attr("string", R"("")"), zero},
+       "fused_matmul/fp32/4x2/fusedOpType=%00/"}};
+  for (const auto& [op, inputs, id] : table)
+    EXPECT_THAT(id_of_item(item(op, join(inputs, ","))), testing::StartsWith(id));
 }
 
 TEST(Atk, StandardsBecomeTolerances) {

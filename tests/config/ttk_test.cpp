@@ -1,12 +1,6 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <map>
-
-#include "base/text.h"
-#include "config/case_builder.h"
-#include "config/plan_of.h"
-#include "formats/csv.h"
+#include "config/ttk_rows.h"
 
 namespace opgauge {
 namespace {
@@ -15,40 +9,6 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
-using Cells = std::map<std::string, std::string>;
-
-std::string file_of(Cells cells, Cells defaults) {
-  cells.merge(defaults);
-  std::vector<std::string> headings;
-  std::vector<std::string> row;
-  for (const auto& [heading, cell] : cells) {
-    headings.push_back(heading);
-    row.push_back(cell);
-  }
-  return format_csv(headings) + format_csv(row);
-}
-
-std::string kernel(const Cells& cells) {
-  return file_of(cells, {{"op_name", "sinc"},
-                         {"input_shapes", "((8,),)"},
-                         {"input_dtypes", "('float32',)"},
-                         {"output_shapes", "ELEWISE"},
-                         {"output_dtypes", "('float32',)"},
-                         {"input_data_ranges", "((1,),)"}});
-}
-
-std::string aclnn(const Cells& cells) {
-  return file_of(cells, {{"api_name", "aclnnSinc"},
-                         {"tensor_view_shapes", "((4,2),(4,2))"},
-                         {"tensor_dtypes", "('fp32',)"},
-                         {"input_data_ranges", "((1,),)"}});
-}
-
-std::string only_id(const std::string& text, const Selection& selection = {}) {
-  const std::vector<std::string> ids = ids_of(text, "cases.txt", selection);
-  EXPECT_EQ(ids.size(), 1);
-  return ids.at(0);
-}
 
 TEST(Ttk, RangesBecomeDataThatTheTypeHolds) {
   const std::vector<std::array<const char*, 3>> table = {
@@ -251,97 +211,6 @@ TEST(Ttk, AUsersKernelMayHaveSeveralOutputs) {
   };
   EXPECT_EQ(id("split_v2", "{'gain': 3}"), "split/fp32/8/gain=3/");
   EXPECT_EQ(id("split_twice", "{}"), "split/fp32/8/gain=2/");
-}
-
-std::string tuple_of(const std::vector<std::string>& items) {
-  return items.empty() ? "" : "(" + join(items, ",") + ",)";
-}
-
-constexpr const char* kAclnnLists = "tensor_view_shapes,tensor_dtypes,scalar_dtypes";
-constexpr const char* kKernelLists = "input_shapes,input_dtypes,output_shapes,output_dtypes";
-
-// This writes an operator's plain case as one row, in either mode.
-class PlainRow {
- public:
-  explicit PlainRow(const Op& op)
-      : case_(plain_case(op, default_dtype(op),
-                         counts_of(op).size() > 1 || op.arguments[op.first_tensor].is_read()
-                             ? Shape{4, 2}
-                             : Shape{8})
-                  .value()) {}
-
-  std::string in_aclnn_mode() {
-    for (const Operand& operand : case_.operands) {
-      if (operand.argument->is_tensor()) add("tensor_view_shapes", "tensor_dtypes", operand);
-      if (operand.argument->role == Role::kScalar)
-        lists_["scalar_dtypes"].push_back(name_of(operand.dtype));
-      if (!operand.argument->is_tensor()) attributes_[operand.argument->name] = text_of(operand);
-    }
-    return finish(case_.op->symbol, kAclnnLists);
-  }
-
-  std::string in_kernel_mode(const KernelAlias& alias) {
-    for (const std::string& name : alias.inputs)
-      add("input_shapes", "input_dtypes", name == "_" ? case_.first_tensor() : case_[name]);
-    for (const Operand& operand : case_.operands) {
-      const Argument& argument = *operand.argument;
-      if (argument.is_read() && alias.inputs.empty()) add("input_shapes", "input_dtypes", operand);
-      if (argument.is_written()) add("output_shapes", "output_dtypes", operand);
-      if (argument.is_tensor() || alias.set.contains(argument.name)) continue;
-      const auto renamed = std::ranges::find_if(
-          alias.attributes, [&](const auto& each) { return each.second == argument.name; });
-      attributes_[renamed == alias.attributes.end() ? argument.name : renamed->first] =
-          text_of(operand);
-    }
-    for (const auto& [key, value] : alias.when) attributes_[key] = value;
-    return finish(alias.name, kKernelLists);
-  }
-
- private:
-  static std::string text_of(const Operand& operand) {
-    return format_literal(*operand.argument, operand.literal());
-  }
-
-  void add(const char* shapes, const char* dtypes, const Operand& operand) {
-    lists_[shapes].push_back(fmt::format("[{}]", fmt::join(operand.shape, ",")));
-    lists_[dtypes].push_back(name_of(operand.dtype));
-  }
-
-  std::string finish(const std::string& name, const char* headings) {
-    std::string attributes;
-    for (const auto& [key, value] : attributes_)
-      attributes += fmt::format("'{}': '{}',", key, value);
-    std::vector<std::string> cells = {name, "{" + attributes + "}"};
-    for (const std::string& heading : split(headings, ","))
-      cells.push_back(tuple_of(lists_[heading]));
-    return format_csv(cells);
-  }
-
-  Case case_;
-  Cells attributes_;
-  std::map<std::string, std::vector<std::string>> lists_;
-};
-
-TEST(Ttk, EveryOperatorBinds) {
-  std::string text = fmt::format("api_name,attributes,{}\n", kAclnnLists);
-  std::vector<testing::Matcher<std::string>> ids;
-  for (const Op& op : shipped_ops().ops()) {
-    text += PlainRow(op).in_aclnn_mode();
-    ids.emplace_back(StartsWith(op.name + "/"));
-  }
-  EXPECT_THAT(ids_of(text, "a.csv"), testing::ElementsAreArray(ids));
-}
-
-TEST(Ttk, EveryAliasBinds) {
-  std::string text = fmt::format("op_name,attributes,{}\n", kKernelLists);
-  std::vector<testing::Matcher<std::string>> ids;
-  for (const Op& op : shipped_ops().ops()) {
-    for (const KernelAlias& alias : op.kernels) {
-      text += PlainRow(op).in_kernel_mode(alias);
-      ids.emplace_back(StartsWith(op.name + "/"));
-    }
-  }
-  EXPECT_THAT(ids_of(text, "a.csv"), testing::ElementsAreArray(ids));
 }
 
 TEST(Ttk, AScalarIsDrawnFromItsRangeByTheSeed) {
