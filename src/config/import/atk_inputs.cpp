@@ -13,7 +13,7 @@ namespace opgauge {
 namespace {
 
 // The elements of a list share their type, so the first one speaks for the list.
-const Node& first_element(const Node& input) {
+Node first_element(const Node& input) {
   return input.is_list() && !input.items.empty() ? input.items.front() : input;
 }
 
@@ -35,7 +35,7 @@ void require_type(const Argument& argument, const Node& input) {
 bool is_left_out(const Argument& argument, const Node& whole) {
   if (whole.is_list() && whole.items.size() != 1)
     return whole.items.empty() && !argument.is_array();
-  const Node& input = first_element(whole);
+  const Node input = first_element(whole);
   if (!input.is_map()) return input.is_null();
   if (argument.is_tensor() && input["shape"].is_null()) return true;
   if (argument.is_writable()) return false;
@@ -121,9 +121,8 @@ void read_input(const Op& op, size_t i, const Node& input, std::vector<Choice>& 
   }
 }
 
-// A case that describes every output may have them where the signature does.
-bool follows_the_signature(const Op& op, const std::vector<size_t>& parameters,
-                           const std::vector<const Node*>& inputs) {
+bool fits_the_types(const Op& op, const std::vector<size_t>& parameters,
+                    const std::vector<const Node*>& inputs) {
   return std::ranges::equal(parameters, inputs, [&](size_t i, const Node* input) {
     return input->is_null() || op.arguments[i].is_tensor() == is_a_tensor(*input);
   });
@@ -140,8 +139,12 @@ std::vector<Choice> read_atk_inputs(const Op& op, const Node& list, Importer& im
   const auto is_an_input = [&](size_t i) {
     return op.arguments[i].is_read() || !op.arguments[i].is_tensor();
   };
-  std::vector<size_t> order = parameters_where(op, [](const Argument&) { return true; });
-  if (!follows_the_signature(op, order, inputs)) std::ranges::stable_partition(order, is_an_input);
+  const std::vector<size_t> signature = parameters_where(op, [](const Argument&) { return true; });
+  std::vector<size_t> order = signature;
+  std::ranges::stable_partition(order, is_an_input);
+  // The types may show that a case has its outputs where the signature does.
+  if (!fits_the_types(op, order, inputs) && fits_the_types(op, signature, inputs))
+    order = signature;
   const auto wanted = static_cast<size_t>(std::ranges::count_if(order, is_an_input));
   const size_t given = inputs.size();
   static const Node missing;

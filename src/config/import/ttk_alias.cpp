@@ -57,7 +57,10 @@ std::vector<KernelInput> read_kernel_inputs(const TtkRow& row, const Op& op,
     inputs.push_back({tensors.all()[k], dtypes[k], ranges[k], formats[k]});
   for (const auto& [name, model] : alias.like) {
     const auto found = std::ranges::find(inputs, model, &KernelInput::name);
-    if (found != inputs.end()) inputs.emplace_back(KernelInput(*found)).name = name;
+    if (found == inputs.end()) continue;
+    KernelInput copy = *found;
+    copy.name = name;
+    inputs.push_back(std::move(copy));
   }
   return inputs;
 }
