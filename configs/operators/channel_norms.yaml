@@ -36,11 +36,9 @@ operators:
       runningVar: *channels
     written_if: {saveMean: training, saveInvstd: training}
     formula: |
-      channels = input.shape[1:2]
-      column = channels + (1,) * (input.ndim - 2)
+      column = input.shape[1:2] + (1,) * (input.ndim - 2)
       axes = (0,) + range(2, input.ndim)
       assert input.ndim >= 2 and input.size > 0
-      assert (weight is None or weight.shape == channels) and (bias is None or bias.shape == channels)
       assert training and runningVar is None if runningMean is None else runningVar is not None
       saveMean = mean(input, axes)
       saveInvstd = var(input, axes)
@@ -110,8 +108,6 @@ operators:
       centre = saveMean if training else runningMean
       spread = saveInvstd if training else runningVar
       assert input.ndim >= 2 and gradOut.shape == input.shape
-      assert weight.shape == runningMean.shape == runningVar.shape == input.shape[1:2]
-      assert saveMean.shape == saveInvstd.shape == input.shape[1:2]
       rstd = rsqrt(spread + eps).reshape(column)
       normal = (input - centre.reshape(column)) * rstd
       gradBias = sum(gradOut, axes)
@@ -172,7 +168,7 @@ operators:
     shapes: &group_shapes {gamma: "self.shape[1:2]", beta: "self.shape[1:2]"}
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
+      assert group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
@@ -210,7 +206,7 @@ operators:
     shapes: *group_shapes
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
+      assert group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
@@ -239,7 +235,7 @@ operators:
     shapes: *group_shapes
     formula: |
       batch = self.shape[0]; channels = self.shape[1]
-      assert gamma.shape == beta.shape == (channels,) and group > 0 and size(self, range(1, self.ndim)) > 0
+      assert group > 0 and size(self, range(1, self.ndim)) > 0
       x = self.reshape(batch, group, channels // group, size(self, range(2, self.ndim)))
       meanOut = mean(x, (2, 3))
       rstdOut = rsqrt(var(x, (2, 3)) + eps)
@@ -279,7 +275,6 @@ operators:
     written_if: {gradInput: "outputMask[0]", gradGammaOut: "outputMask[1]", gradBetaOut: "outputMask[2]"}
     formula: |
       assert gradOut.shape == input.shape and input.shape[:2] == (N, C) and group > 0
-      assert mean.shape == rstd.shape == (N, group) and gamma.shape == (C,)
       groups = (N, group, C // group, HxW)
       x = input.reshape(groups); dy = gradOut.reshape(groups)
       m = mean[..., None, None]; r = rstd[..., None, None]
@@ -318,7 +313,6 @@ operators:
     formula: |
       first = dataFormat == 'NCHW'
       assert x.ndim == 4 and x.size > 0 and (first or dataFormat == 'NHWC')
-      assert gamma.shape == beta.shape == (x.shape[1 if first else 3],)
       axes = (2, 3) if first else (1, 2)
       column = gamma.shape + ((1, 1) if first else ())
       mean = x.mean(axes, keepdims=True)

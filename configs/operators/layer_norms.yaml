@@ -27,8 +27,6 @@ operators:
     formula: &layer_norm |
       axes = range(-len(normalizedShape), 0)
       assert input.shape[axes[0]:] == normalizedShape and size(input, axes) > 0
-      assert weightOptional is None or weightOptional.shape == normalizedShape
-      assert biasOptional is None or biasOptional.shape == normalizedShape
       meanOutOptional = mean(input, axes, keepdims=True)
       rstdOutOptional = rsqrt(var(input, axes, keepdims=True) + eps)
       normal = (input - meanOutOptional) * rstdOutOptional
@@ -100,12 +98,13 @@ operators:
       meanOut: output
       rstdOut: output
       xOut: output
-    dtypes: {x1: *floats, gamma: *floats, beta: *floats, meanOut: fp32, rstdOut: fp32}
+    dtypes: {x1: *floats, x2: *floats, gamma: *floats, beta: *floats, biasOptional: *floats, meanOut: fp32, rstdOut: fp32}
     shapes: {gamma: "x1.shape[-1:]", beta: gamma.shape, biasOptional: gamma.shape}
     written_if: {xOut: additionalOutput}
+    any_shape: [gamma, biasOptional]
     formula: |
       axes = range(-gamma.ndim, 0)
-      assert x1.shape == x2.shape and x1.shape[axes[0]:] == gamma.shape == beta.shape and gamma.size > 0
+      assert x1.shape == x2.shape and x1.shape[axes[0]:] == gamma.shape and gamma.size > 0
       xOut = x1 + x2 if biasOptional is None else maybe_round(x1 + x2) + broadcast_to(biasOptional, x1.shape)
       x = maybe_round(xOut)
       meanOut = mean(x, axes, keepdims=True)
@@ -127,9 +126,10 @@ operators:
       yOut: output
     dtypes: {x: *floats, meanOut: fp32, rstdOut: fp32}
     shapes: {gamma: "x.shape[-1:]", beta: gamma.shape}
+    any_shape: gamma
     formula: |
       axes = range(-gamma.ndim, 0)
-      assert x.shape == gx.shape and x.shape[axes[0]:] == gamma.shape == beta.shape and gamma.size > 0
+      assert x.shape == gx.shape and x.shape[axes[0]:] == gamma.shape and gamma.size > 0
       both = alpha * x + gx
       meanOut = mean(both, axes, keepdims=True)
       rstdOut = rsqrt(var(both, axes, keepdims=True) + epsilon)
@@ -152,11 +152,10 @@ operators:
       shift: scale.shape
       weightOptional: x.shape[-1:]
       biasOptional: x.shape[-1:]
+    any_shape: [scale, shift]
     formula: |
       row = x.shape[:-2] + (1, x.shape[-1])
       assert x.ndim >= 2 and scale.shape[-1] == shift.shape[-1] == x.shape[-1]
-      assert weightOptional is None or weightOptional.shape == x.shape[-1:]
-      assert biasOptional is None or biasOptional.shape == x.shape[-1:]
       normal = (x - mean(x, -1, keepdims=True)) * rsqrt(var(x, -1, keepdims=True) + epsilon)
       weighted = normal if weightOptional is None else normal * weightOptional
       moved = weighted if biasOptional is None else weighted + biasOptional
@@ -200,9 +199,7 @@ operators:
       axes = range(-len(normalizedShape), 0)
       rows = range(input.ndim - len(axes))
       assert input.shape[axes[0]:] == normalizedShape and gradOut.shape == input.shape
-      assert mean.shape == rstd.shape == input.shape[:axes[0]] + (1,) * len(axes)
-      assert not outputMask[1] if weightOptional is None else weightOptional.shape == normalizedShape
-      assert not outputMask[2] if biasOptional is None else biasOptional.shape == normalizedShape
+      assert (weightOptional is not None or not outputMask[1]) and (biasOptional is not None or not outputMask[2])
       g = gradOut if weightOptional is None else gradOut * weightOptional
       offset = g.mean(axes, keepdims=True)
       slope = (offset * mean - (g * input).mean(axes, keepdims=True)) * rstd ** 3
@@ -224,6 +221,7 @@ operators:
     args: &rms_norm_args {x: tensor, gamma: tensor, epsilon: double = 1e-6, yOut: output, rstdOut: output}
     dtypes: &rms_norm_dtypes {x: *floats, gamma: *floats, rstdOut: fp32}
     shapes: &along_x {gamma: "x.shape[-1:]"}
+    any_shape: gamma
     formula: |
       assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
@@ -235,6 +233,7 @@ operators:
     args: *rms_norm_args
     dtypes: *rms_norm_dtypes
     shapes: *along_x
+    any_shape: gamma
     formula: |
       assert x.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       rstdOut = rsqrt(mean(x * x, range(-gamma.ndim, 0), keepdims=True) + epsilon)
@@ -251,8 +250,9 @@ operators:
       yOut: output
       rstdOut: optional output
       xOut: optional output
-    dtypes: {x1: *floats, rstdOut: fp32}
+    dtypes: {x1: *floats, gamma: *floats, rstdOut: fp32}
     shapes: &along_x1 {gamma: "x1.shape[-1:]"}
+    any_shape: gamma
     formula: |
       assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       xOut = x1 + x2
@@ -264,8 +264,9 @@ operators:
 
   InplaceAddRmsNorm:
     args: {x1: inout, x2: inout, gamma: tensor, epsilon: double = 1e-6, rstdOut: output}
-    dtypes: {x1: *floats, rstdOut: fp32}
+    dtypes: {x1: *floats, gamma: *floats, rstdOut: fp32}
     shapes: *along_x1
+    any_shape: gamma
     formula: |
       assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       x2 = x1 + x2
@@ -287,6 +288,7 @@ operators:
       xOut: output
     dtypes: {x1: [fp16, bf16], y1Out: fp32, rstdOut: fp32}
     shapes: *along_x1
+    any_shape: gamma
     formula: |
       assert x1.shape == x2.shape and x1.shape[-gamma.ndim:] == gamma.shape and gamma.ndim > 0
       xOut = x1 + x2
@@ -302,10 +304,10 @@ operators:
     shapes:
       gamma: dy.shape[-1:]
       rstd: dy.shape[:-gamma.ndim] + (1,) * gamma.ndim
+    any_shape: gamma
     formula: |
       axes = range(-gamma.ndim, 0)
       assert dy.shape == x.shape and x.shape[axes[0]:] == gamma.shape
-      assert rstd.shape == x.shape[:axes[0]] + (1,) * gamma.ndim
       dxOut = rstd * (dy * gamma - x * rstd ** 2 * mean(dy * gamma * x, axes, keepdims=True))
       dgammaOut = sum(dy * x * rstd, range(x.ndim - gamma.ndim))
     domain: {rstd: *positive}

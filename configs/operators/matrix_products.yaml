@@ -14,6 +14,7 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {self: [..., M, K], mat2: [..., K, N]}
+    any_shape: [self, mat2]
     formula: |
       assert self.ndim <= 6 and mat2.ndim <= 6
       matmul(self, mat2, cubeMathType)
@@ -33,9 +34,7 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {self: [M, K], mat2: [K, N]}
-    formula: |
-      assert self.ndim == mat2.ndim == 2
-      matmul(self, mat2, cubeMathType)
+    formula: matmul(self, mat2, cubeMathType)
     values: *modes
     kernels:
       name: mat_mul_v3
@@ -50,6 +49,7 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {self: [B, M, K], mat2: [B, K, N]}
+    any_shape: [self, mat2]
     formula: |
       assert self.ndim == mat2.ndim == 3
       matmul(self, mat2, cubeMathType)
@@ -65,10 +65,9 @@ operators:
   Mv:
     args: {self: tensor, vec: tensor, out: output, cubeMathType: int8}
     dtypes: *floats
+    promotes: true
     shapes: {self: [M, K], vec: [K]}
-    formula: |
-      assert self.ndim == 2 and vec.ndim == 1
-      matmul(self, vec, cubeMathType)
+    formula: matmul(self, vec, cubeMathType)
     values: *modes
     products: *usual
 
@@ -76,9 +75,7 @@ operators:
     args: {self: tensor, tensor: tensor, out: output}
     dtypes: [int8, uint8, int32, *floats]
     shapes: {self: [K], tensor: [K]}
-    formula: |
-      assert self.ndim == tensor.ndim == 1
-      self @ tensor
+    formula: self @ tensor
     kernels: dot
     products: *usual
 
@@ -87,9 +84,7 @@ operators:
     dtypes: [bool, *ints, fp16, fp32, fp64, complex64, complex128]
     promotes: true
     shapes: {self: [M], vec2: [N]}
-    formula: |
-      assert self.ndim == vec2.ndim == 1
-      outer(self, vec2)
+    formula: outer(self, vec2)
     kernels: ger
     products: [950, a3, a2, 910]
 
@@ -104,8 +99,9 @@ operators:
     dtypes: *reals
     promotes: true
     shapes: {self: [M, N], vec1: [M], vec2: [N]}
+    any_shape: self
     formula: |
-      assert vec1.ndim == vec2.ndim == 1 and broadcast_to(self, vec1.shape + vec2.shape).ndim == 2
+      assert broadcast_to(self, vec1.shape + vec2.shape).ndim == 2
       beta = True if betaOptional is None else betaOptional
       scaled = outer(vec1, vec2) if alphaOptional is None else alphaOptional * outer(vec1, vec2)
       scaled if beta == 0 else beta * self + scaled
@@ -122,9 +118,10 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {mat1: [M, K], mat2: [K, N], self: [M, N]}
+    any_shape: self
     formula: |
       product = matmul(mat1, mat2, cubeMathType)
-      assert mat1.ndim == mat2.ndim == broadcast_to(self, product.shape).ndim == 2
+      assert broadcast_to(self, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: *modes_and_factors
@@ -144,9 +141,10 @@ operators:
     dtypes: [*ints, *floats, fp64]
     promotes: true
     shapes: {mat: [M, K], vec: [K], self: [M]}
+    any_shape: self
     formula: |
       product = matmul(mat, vec, cubeMathType)
-      assert mat.ndim == 2 and vec.ndim == broadcast_to(self, product.shape).ndim == 1
+      assert broadcast_to(self, product.shape).ndim == 1
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: {cubeMathType: [1, 2, 3], beta: [2, 0], alpha: [3]}
@@ -164,6 +162,7 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {batch1: [B, M, K], batch2: [B, K, N], self: [B, M, N]}
+    any_shape: [self, batch1, batch2]
     formula: |
       product = matmul(batch1, batch2, cubeMathType)
       assert batch1.ndim == batch2.ndim == broadcast_to(self, product.shape).ndim == 3
@@ -188,7 +187,6 @@ operators:
     shapes: {batch1: [B, M, K], batch2: [B, K, N], self: [B, M, N]}
     formula: |
       product = matmul(batch1, batch2, cubeMathType)
-      assert batch1.ndim == batch2.ndim == 3 and batch1.shape[0] == batch2.shape[0]
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: *modes_and_factors
@@ -200,9 +198,9 @@ operators:
     dtypes: *floats
     promotes: true
     shapes: {batch1: [B, M, K], batch2: [B, K, N], self: [M, N]}
+    any_shape: self
     formula: |
       b, m, k = batch1.shape
-      assert batch2.ndim == 3 and batch2.shape[:2] == (b, k)
       left = batch1.swapaxes(0, 1).reshape(m, b * k)
       product = matmul(left, batch2.reshape(b * k, batch2.shape[2]), cubeMathType)
       assert broadcast_to(self, product.shape).ndim == 2
@@ -230,9 +228,10 @@ operators:
       A: (K, M) if transA else (M, K)
       B: (N, K) if transB else (K, N)
       C: [M, N]
+    any_shape: C
     formula: |
       product = matmul(A.T if transA else A, B.T if transB else B, cubeMathType)
-      assert A.ndim == B.ndim == broadcast_to(C, product.shape).ndim == 2
+      assert broadcast_to(C, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(C, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
     values: {cubeMathType: [1, 2, 3], beta: [0.37, 0], alpha: [-2.3], transA: [1], transB: [1]}
@@ -250,12 +249,13 @@ operators:
       y: output
     dtypes: {x1: *floats, bias: *floats, y: *floats}
     shapes: {x1: [..., M, K], x2: [..., K, N], bias: [N], x3: [..., M, N]}
+    any_shape: [x1, x2, x3]
     formula: |
       adds = fusedOpType == 'add'; multiplies = fusedOpType == 'mul'
       by_erf = fusedOpType == 'gelu_erf'; by_tanh = fusedOpType == 'gelu_tanh'
       product = matmul(x1, x2, cubeMathType)
       assert x3 is not None and x3.shape == product.shape if adds or multiplies else x3 is None
-      assert bias is None or (bias.shape == product.shape[-1:] and not by_erf and not by_tanh)
+      assert bias is None or not (by_erf or by_tanh)
       t = product if bias is None else product + bias
       wave = erf(t * sqrt(0.5)) if by_erf else tanh(sqrt(2 / pi) * (t + 0.044715 * t ** 3))
       activated = 0.5 * t * (1 + wave) if by_erf or by_tanh else relu(t) if fusedOpType == 'relu' else t
@@ -299,7 +299,6 @@ operators:
       x2: (B, N, K) if permX2 == (0, 2, 1) else (B, K, N)
     formula: |
       assert bias is None and scale is None and batchSplitFactor == 1
-      assert x1.ndim == x2.ndim == 3 and x1.shape[permX1[0]] == x2.shape[permX2[0]]
       matmul(x1.transpose(permX1), x2.transpose(permX2), cubeMathType).transpose(permY)
     values: {permX1: [[1, 0, 2]], permX2: [[0, 2, 1]], cubeMathType: [1, 2, 3]}
     products: [950, a3, a2]
@@ -310,6 +309,7 @@ operators:
     dtypes: [int16, uint16, int32, uint32, int64, uint64, fp16, fp32]
     shapes:
       tensors.1: tensors[0].shape if equation == 'a,b->ab' else tensors[0].shape[:3] + (5, tensors[0].shape[-1])
+    any_shape: tensors.1
     formula: |
       a = tensors[0]; b = tensors[1]; is_outer = equation == 'a,b->ab'
       assert len(tensors) == 2 and (is_outer or equation == 'abcd,abced->abce')

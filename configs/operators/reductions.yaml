@@ -249,7 +249,8 @@ operators:
 
   Equal:
     args: {self: tensor, other: tensor, out: output}
-    dtypes: [*reals, uint16, uint32, uint64]
+    dtypes: {self: [*reals, uint16, uint32, uint64], out: bool}
+    promotes: true
     formula: reshape(all(self == other) if self.shape == other.shape else False, 1)
     kernels: tensor_equal
     products: *usual

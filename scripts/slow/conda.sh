@@ -11,7 +11,7 @@ prefix=$work/env
 
 if [[ ! -e $prefix/include/csv.h ]]; then
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    cxx-compiler cmake ninja benchmark cereal cli11 fmt gtest libboost-headers libffi libhwy mpc \
+    cxx-compiler cmake ninja benchmark cereal cli11 eigen fmt gtest libboost-headers libffi libhwy mpc \
     mpfr nlohmann_json openssl rapidcheck spdlog utfcpp xxhash yaml
   # conda-forge lacks libcsv, and its compiler must not see the rest of /usr.
   cp -a "/usr/lib/$(gcc -print-multiarch)"/libcsv.so* "$prefix/lib"

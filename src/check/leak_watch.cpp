@@ -79,6 +79,9 @@ OptionalError LeakWatch::find_leak(const Case& test_case) {
   // If all of the growth is an even leak, a step of this length loses twice what it must.
   const auto step_time = (measured_ - tested_) * (2 * kLeastLossInAStep / growth);
   OptionalError leak = test_for_leak(test_case, [&](int64_t calls, Clock::duration time) {
+    // All the steps together must end well within the case's timeout.
+    constexpr std::chrono::seconds kLongestStep(4);
+    if (time > kLongestStep) return false;
     // A leak from a pool shows only when the pool grows, so each false alarm doubles the steps.
     return (calls < cases_since_test_ && time < step_time) ||
            (double(calls) < backoff && time < (measured_ - started_) / 8);

@@ -29,7 +29,7 @@ OPGAUGE_FIELDS(Rule, argument, formula)
 OPGAUGE_FIELDS(Literal, number, text, is_none)
 OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
                has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at,
-               list, member)
+               takes_any_shape, list, member)
 OPGAUGE_FIELDS(ProductSupport, product, lacks)
 OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)

@@ -77,6 +77,10 @@ void read_rules(const DefinitionFile& file, KeyReader& keys, Op& op) {
         throw ParseError(quote(argument.name) + " must be a whole item of one shape, as in [M, K]");
     }
   });
+  keys.take("any_shape", [&](const MapEntry& list) {
+    for (const MapEntry& item : file.items(list))
+      argument_named(op, DefinitionFile::text_of(item), item.place).takes_any_shape = true;
+  });
   keys.take("defaults", [&](const MapEntry& map) {
     read_map(map, op.defaults, " is not an integer or an array", [](const Argument& a) {
       return a.is_array() || (a.role == Role::kValue && is_integral(a.c_type));

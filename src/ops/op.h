@@ -73,6 +73,8 @@ struct Argument {
   // The input does not broadcast from the right: its first axis lies along this axis of the first
   // tensor. The text is a number, or the name of an argument.
   std::string aligned_at{};
+  // The input's rule under `shapes` gives only its default, and the formula decides what else fits.
+  bool takes_any_shape = false;
   // The tensor is this member of a list. The first member has the list's name.
   std::string list{};
   size_t member = 0;

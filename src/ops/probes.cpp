@@ -97,7 +97,7 @@ std::vector<std::pair<Variation, Probe>> probe_data(const Case& test_case, const
       exact.fine = std::max(0x1p-11, 2 * format_of(input.dtype).epsilon);
     }
     large.ends = 4096;
-    large.first = 1;
+    large.fine = large.first = 1;
     shifted.mean = large_mean(input.dtype, sums.longest);
   }
   return {{Variation::kExactSums, exact},

@@ -114,7 +114,14 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
   apply_defaults(test_case, stated);
   for (const Rule& rule : op.shapes) {
     const size_t i = *op.find(rule.argument);
-    if (is_open(i)) test_case.operands[i].shape = patterns.shape_by(rule);
+    Operand& operand = test_case.operands[i];
+    if (is_open(i)) operand.shape = patterns.shape_by(rule);
+    if (!stated[i].shape || operand.is_none() || operand.argument->takes_any_shape ||
+        operand.shape == patterns.shape_by(rule)) {
+      continue;
+    }
+    throw ParseError(fmt::format("{} must have the shape {}, which {} does not fit", rule.argument,
+                                 rule.formula.text, format_shape(operand.shape)));
   }
   for (size_t i = 0; i < stated.size(); ++i) {
     const size_t member = op.arguments[i].member;

@@ -44,9 +44,10 @@ std::string c_signature(const Op& op) {
 
 std::string details_of(const Op& op, const Argument& argument) {
   std::vector<std::string> details;
-  for (const auto& [label, rules] : {std::pair("shape ", &op.shapes),
-                                     {"by default ", &op.defaults},
-                                     {"written if ", &op.written_if}}) {
+  for (const auto& [label, rules] :
+       {std::pair(argument.takes_any_shape ? "usual shape " : "shape ", &op.shapes),
+        {"by default ", &op.defaults},
+        {"written if ", &op.written_if}}) {
     if (const Rule* rule = find_rule(*rules, argument))
       details.push_back(label + printable(rule->formula.text));
   }
