@@ -49,5 +49,12 @@ foreach(name catalogue user_operators)
   opgauge_skip_sanitizers(${name})
 endforeach()
 
+file(GLOB sums_sources CONFIGURE_DEPENDS sums/*.cpp)
+add_test_library(sums ${sums_sources})
+target_include_directories(sums PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(sums PRIVATE example_support)
+opgauge_compile_by_folder(sums)
+opgauge_skip_sanitizers(sums)
+
 add_subdirectory(fake_cann)
 add_subdirectory(suppliers)

@@ -1,0 +1,91 @@
+// These operators multiply matrices. They ignore cubeMathType, so that a test can pair each mode
+// with each precision of the operands.
+#include <aclnn/acl_values.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "api/scalar.h"
+#include "libraries/sums/entry.h"
+#include "libraries/sums/summation.h"
+
+namespace sums {
+namespace {
+
+float as_operand(float value) {
+  constexpr uint32_t kTf32Bits = ~uint32_t{0x1FFF};
+  const auto bits = std::bit_cast<uint32_t>(value);
+  if (std::isnan(value)) return value;
+  if (is_planted("tf32_operands")) return std::bit_cast<float>((bits + 0x1000) & kTf32Bits);
+  if (is_planted("truncated_tf32_operands")) return std::bit_cast<float>(bits & kTf32Bits);
+  if (is_planted("fp16_operands")) return rounded_to(ACL_FLOAT16, value);
+  return is_planted("bf16_operands") ? rounded_to(ACL_BF16, value) : value;
+}
+
+View broadcast_to(View tensor, const example::Shape& shape) {
+  tensor.strides.insert(tensor.strides.begin(), shape.size() - tensor.shape.size(), 0);
+  tensor.shape.insert(tensor.shape.begin(), shape.size() - tensor.shape.size(), 1);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (tensor.shape[axis] == 1) tensor.strides[axis] = 0;
+  }
+  tensor.shape = shape;
+  return tensor;
+}
+
+example::Shape batch_of(const View& matrices) {
+  return {matrices.shape.begin(), matrices.shape.end() - 2};
+}
+
+// This gives the rows or the columns of each matrix in the batch.
+Rows read_operand(const View& matrices, example::Shape batch, int64_t axis) {
+  batch.insert(batch.end(), matrices.shape.end() - 2, matrices.shape.end());
+  Rows rows = read_rows(broadcast_to(matrices, batch), {axis});
+  for (Row& row : rows) std::ranges::transform(row, row.begin(), as_operand);
+  return rows;
+}
+
+// Each accumulator starts from its element of `firsts`, if there are any.
+Row multiply(View left, View right, const Row& firsts = {}) {
+  if (left.shape.size() == 1) left = broadcast_to(left, {1, left.shape[0]});
+  if (right.shape.size() == 1) {
+    right.shape.push_back(1);
+    right.strides.push_back(0);
+  }
+  const example::Shape batch = *example::broadcast(batch_of(left), batch_of(right));
+  const Rows rows = read_operand(left, batch, -1);
+  const Rows columns = read_operand(right, batch, -2);
+  const size_t m = left.shape.end()[-2];
+  const size_t n = right.shape.back();
+  Row product(rows.size() * n);
+  for (size_t i = 0; i < product.size(); ++i)
+    product[i] = dot(rows[i / n], columns[i / n / m * n + i % n], firsts.empty() ? 0 : firsts[i]);
+  return product;
+}
+
+}  // namespace
+
+SUMS_OPERATOR(Matmul, const aclTensor* self, const aclTensor* mat2, aclTensor* out,
+              int8_t /*mode*/) {
+  const auto work = [=] { write_all(View(out), multiply(View(self), View(mat2))); };
+  return example::make_executor(work, size, executor);
+}
+
+SUMS_OPERATOR(Addmm, const aclTensor* self, const aclTensor* mat1, const aclTensor* mat2,
+              const aclScalar* beta_scalar, const aclScalar* alpha_scalar, aclTensor* out,
+              int8_t /*mode*/) {
+  const auto work = [=, beta = aclnn::value_as<float>(*beta_scalar),
+                     alpha = aclnn::value_as<float>(*alpha_scalar)] {
+    const View result(out);
+    Row biases = read_all(broadcast_to(View(self), result.shape));
+    for (float& bias : biases) bias = beta == 0 ? 0 : beta * bias;
+    if (alpha == 1 && is_planted("bias_starts_the_sum"))
+      return write_all(result, multiply(View(mat1), View(mat2), biases));
+    Row product = multiply(View(mat1), View(mat2));
+    for (size_t i = 0; i < product.size(); ++i) product[i] = alpha * product[i] + biases[i];
+    write_all(result, product);
+  };
+  return example::make_executor(work, size, executor);
+}
+
+}  // namespace sums
