@@ -119,6 +119,11 @@ class Battery {
     std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
     if (!op_.broadcasts || free.size() < 2) return;
     if (!op_.is_elementwise) {
+      // An operator that writes a list works member by member.
+      const auto is_a_list = [&](size_t i) {
+        return op_.arguments[i].starts_a_list() && op_.arguments[i].is_written();
+      };
+      if (std::ranges::any_of(tensors_, is_a_list)) return;
       for (const Draft& draft : shapes_.broadcasts()) add(draft);
       return;
     }

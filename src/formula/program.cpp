@@ -69,6 +69,10 @@ Step Program::bind(Binder& binder, const Formula& formula, size_t& index, bool h
   try {
     const Step& step = formula.steps[index = binder.chosen(index)];
     if (!has_shapes && step.primitive != kArgument && !binder.is_test(index)) return step;
+    // After a misfit, only the kinds are still wanted.
+    if (misfit_ && step.primitive != kArgument && step.primitive < kSubscript &&
+        !binder.is_test(index))
+      return step;
     const std::optional<Fixed>& fixed = binder.value(index);
     if (fixed && fixed->is_none() && step.primitive == kArgument) {
       // An assertion may be what forbids leaving the argument out.

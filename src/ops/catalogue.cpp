@@ -18,7 +18,7 @@ Catalogue Catalogue::shipped() {
 
 std::vector<const Op*> Catalogue::load(const std::string& text, const std::string& path,
                                        bool is_shipped) {
-  const DefinitionFile file(text, path);
+  const DefinitionFile file(text, path, is_shipped);
   std::vector<const Op*> declared;
   for (const Node& document : parse_yaml(text, file.source())) {
     for (const MapEntry& top :

@@ -13,8 +13,11 @@ namespace opgauge {
 class DefinitionFile {
  public:
   // The text must outlive this object.
-  DefinitionFile(const std::string& text, const std::string& path)
-      : text_(text), path_(path), source_(source_name(path)) {}
+  DefinitionFile(const std::string& text, const std::string& path, bool is_proven)
+      : text_(text), path_(path), source_(source_name(path)), is_proven_(is_proven) {}
+
+  // A test tries the formulas of the catalogue on every dtype and branch, so that no run has to.
+  bool is_proven() const { return is_proven_; }
 
   const std::string& path() const { return path_; }
   const std::string& source() const { return source_; }
@@ -45,6 +48,7 @@ class DefinitionFile {
   const std::string& text_;
   std::string path_;
   std::string source_;
+  bool is_proven_;
 };
 
 // This hands out the entries of one map by key, and rejects those that nobody asked for.

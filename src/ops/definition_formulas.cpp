@@ -96,13 +96,16 @@ void add_natural_dtypes(Op& op) {
     Argument& output = op.arguments[i];
     if (output.role != Role::kOutput || output.has_own_dtypes || i == op.first_tensor) continue;
     const bool is_free = op.promotes || op.result == ResultRule::kArgument;
+    if (output.member > 0) {
+      output.dtypes = op.arguments[i - 1].dtypes;
+      continue;
+    }
     DTypes natural = is_free ? output.dtypes : DTypes{};
     for (const DType dtype : op.arguments[op.first_tensor].dtypes) {
       Case test_case = usual_case(op, dtype);
-      // Each member of a list is like the first, and an optional output may be left out by default.
-      const size_t first = i - output.member;
-      test_case.operands[first].argument = &op.arguments[first];
-      natural.push_back(natural_dtype(test_case, test_case.operands[first]));
+      // An optional output may be left out by default.
+      test_case.operands[i].argument = &output;
+      natural.push_back(natural_dtype(test_case, test_case.operands[i]));
     }
     output.dtypes = all_dtypes();
     std::erase_if(output.dtypes, [&](DType dtype) { return !contains(natural, dtype); });
@@ -135,6 +138,7 @@ Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
         parse_formula(text, names_in(op), op.formulas.empty() ? nullptr : op.formulas.data(),
                       deviation != nullptr ? Sequel::kError : Sequel::kAlternative);
     op.is_elementwise &= formula.is_elementwise();
+    if (file.is_proven()) return formula;
     const bool is_limited = deviation != nullptr && !deviation->dtypes.empty();
     check_types(op, formula, is_limited ? deviation->dtypes : op.arguments[op.first_tensor].dtypes);
     return formula;
@@ -145,7 +149,7 @@ void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
   keys.take("formula", [&](const MapEntry& entry) {
     op.formulas.clear();
     op.formulas = {read_formula(file, entry, op)};
-    in_formula(file, entry, [&] { check_branches(op); });
+    if (!file.is_proven()) in_formula(file, entry, [&] { check_branches(op); });
   });
   keys.take("also", [&](const MapEntry& list) {
     if (op.formulas.empty()) throw ParseError("'also' needs a 'formula'");

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/assets.h"
 #include "ops/cases.h"
 
 namespace opgauge {
@@ -32,6 +33,14 @@ TEST(Catalogue, ReadsEveryKindOfArgumentAndDerivesTheInPlaceForm) {
   EXPECT_THAT(twin.arguments[1].dtypes, ElementsAre(DType::kFp32));
   EXPECT_EQ(twin.arguments.back().name, "z");
   EXPECT_EQ(catalogue.find("sinc"), nullptr);
+}
+
+TEST(Catalogue, TheShippedDefinitionsPassTheChecksOnAUsersFile) {
+  Catalogue checked;
+  for (const auto& [name, text] : assets()) {
+    if (name.ends_with(".yaml")) checked.load(std::string(text), std::string(name));
+  }
+  EXPECT_EQ(checked.symbols(), shipped_ops().symbols());
 }
 
 TEST(Catalogue, NoTwoFilesOfADumpHaveOneName) {

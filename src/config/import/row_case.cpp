@@ -18,7 +18,10 @@ void fit_scalar_dtype(const Argument& argument, Choice& choice, Importer& import
   if (!choice.dtype || !choice.value || choice.value->is_none) return;
   const DType stated = *choice.dtype;
   if (contains(argument.dtypes, stated) || kind_of(stated) == Kind::kComplex) return;
-  const Number value = nearest_in(stated, choice.value->number);
+  Number value = nearest_in(stated, choice.value->number);
+  // ATK calls every Python float a double, whatever the operator takes.
+  if (stated == DType::kFp64 && argument.dtypes == DTypes{DType::kFp32})
+    value = nearest_in(DType::kFp32, value);
   DTypes fitting = argument.dtypes;
   std::erase_if(fitting, [&](DType d) { return kind_of(d) == Kind::kComplex || !holds(d, value); });
   if (fitting.empty()) return;

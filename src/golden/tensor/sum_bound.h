@@ -50,8 +50,8 @@ Real sum_error(const Terms<Real>& terms, const FloatFormat& format, SumUse use) 
   if (!terms.are_exact_in(format))
     return unit * smaller(certain, larger(n * terms.spread(), 2 * terms.partials) + random);
   if (use == SumUse::kResult) return 0;
-  const Real drift = use == SumUse::kScaled ? larger(n * terms.sum / 2, terms.sum) : 0;
-  return unit * smaller(certain, drift + 2 * std::sqrt(n) * terms.sum + random / 2);
+  const Real drift = use == SumUse::kScaled ? n * terms.sum / 2 : 0;
+  return unit * smaller(certain, drift + 4 * terms.sum + random / 2);
 }
 
 // This is the largest power of two that divides x, and infinite for 0. It is 0 if x is no double.

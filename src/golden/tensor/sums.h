@@ -47,7 +47,10 @@ class FloatSum {
     // A term that is scaled first may become subnormal.
     const Real underflow =
         use_ == SumUse::kResult ? 0 : terms.count * terms.count * working_->ulp(Real(0));
-    const Real merging = merges_means_ ? 2 * working_->epsilon * terms.count * largest_ : 0;
+    const Real merging =
+        merges_means_
+            ? working_->epsilon * (2 * terms.count * largest_ + std::sqrt(terms.count) * terms.sum)
+            : 0;
     return sum_error(terms, *working_, use_) + underflow + merging;
   }
 
@@ -147,7 +150,7 @@ template <class Real>
 class SquaredDeviations {
  public:
   SquaredDeviations(const FloatFormat& working, SumUse mean_use)
-      : working_(&working), sum_(working, mean_use) {}
+      : working_(&working), sum_(working, mean_use, true) {}
 
   void add(const Cell<Real>& term) {
     sum_.add(term);
@@ -172,7 +175,7 @@ class SquaredDeviations {
     const Real mean = sum.reach() / n;
     const Real most = std::sqrt(value) + std::sqrt(radii_);
     const Real least = larger(std::sqrt(value) - std::sqrt(radii_), Real(0));
-    const Real of_the_mean = sum_.rounding_error() / n + 8 * unit * mean;
+    const Real of_the_mean = sum_.rounding_error() / n + 4 * unit * mean;
     const Real of_the_sum = (smaller(2 * n, n + 8 * std::sqrt(n)) + 8) * most * most;
     const Real of_updates = smaller(2 * n, Real(32)) * mean * std::sqrt(n) * most;
     const Real error = unit * (of_the_sum + of_updates) + n * of_the_mean * of_the_mean +
