@@ -17,7 +17,7 @@ class Installed : public Tool {
 TEST_F(Installed, TheToolFindsItsLibraryAndItsConfigsByName) {
   const Result result = in_tree(
       "opgauge run example --mode check --out example; opgauge list example example.csv "
-      "example-atk");
+      "example-atk transformer");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(read("example/run.json"), HasSubstr("/tree/lib/libaclnn_cpu.so"));
   write("smoke", "{op: sinc, shape: 3}");

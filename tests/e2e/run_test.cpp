@@ -44,7 +44,11 @@ TEST_F(Running, TheSmokeSweepChecksAndTimesEveryEntryPoint) {
 }
 
 TEST_F(Running, EveryShippedConfigExpandsAndTheExamplesPass) {
-  EXPECT_EQ(shell("for f in \"$CONFIGS\"/*.*; do opgauge list \"$f\" || exit; done").status, 0);
+  // The default backend has no operator of the transformer sweep, which has a test of its own.
+  EXPECT_EQ(shell(R"(for f in "$CONFIGS"/*.*; do
+      [[ $f == */transformer.yaml ]] || opgauge list "$f" || exit; done)")
+                .status,
+            0);
   EXPECT_EQ(
       shell("opgauge list \"$CONFIGS\"/{smoke,perf,acceptance}.yaml --op sinc --dtype fp16").status,
       0);
