@@ -13,28 +13,33 @@ namespace {
 
 struct Figure {
   std::string_view column;
-  bool is_bandwidth;  // A bandwidth must be at least its limit, and a time at most.
   std::optional<double> (*of)(const Latency&);
+  // A rate is this amount of work over the time. A time has no amount.
+  std::optional<double> (*amount_of)(const LaunchWork&) = nullptr;
 
+  bool is_a_rate() const { return amount_of != nullptr; }
   std::string key() const {
-    return fmt::format("require.{}_{}", is_bandwidth ? "min" : "max", column);
+    return fmt::format("require.{}_{}", is_a_rate() ? "min" : "max", column);
   }
   bool meets(double value, double limit) const {
-    return is_bandwidth ? value >= limit : value <= limit;
+    return is_a_rate() ? value >= limit : value <= limit;
   }
 };
 
-constexpr std::array<Figure, 3> kFigures = {
-    {{"gbps", true, [](const Latency& latency) { return latency.gbps; }},
-     {"roof_gbps", true, [](const Latency& latency) { return latency.roof_gbps; }},
-     {"median_us", false,
-      [](const Latency& latency) { return std::optional(latency.median_us); }}}};
+std::optional<double> bytes_moved_by(const LaunchWork& work) { return work.traffic_bytes; }
+
+constexpr std::array<Figure, 4> kFigures = {
+    {{"gbps", [](const Latency& latency) { return latency.gbps; }, bytes_moved_by},
+     {"roof_gbps", [](const Latency& latency) { return latency.roof_gbps; }, bytes_moved_by},
+     {"median_us", [](const Latency& latency) { return std::optional(latency.median_us); }},
+     {"tflops", [](const Latency& latency) { return latency.tflops; },
+      [](const LaunchWork& work) { return work.flops; }}}};
 
 }  // namespace
 
 const std::vector<std::string>& Floors::keys() {
   static const std::vector<std::string> all = {kFigures[0].key(), kFigures[1].key(),
-                                               kFigures[2].key()};
+                                               kFigures[2].key(), kFigures[3].key()};
   return all;
 }
 
@@ -63,16 +68,18 @@ std::vector<std::string> Floors::settings() const {
 }
 
 std::vector<std::string> Floors::missed_by(const std::optional<Latency>& latency,
-                                           double traffic_bytes) const {
+                                           const LaunchWork& work) const {
   std::vector<std::string> messages;
   for (size_t i = 0; i < kFigures.size(); ++i) {
     const Figure& figure = kFigures[i];
-    if (limits_[i] == 0 || (figure.is_bandwidth && traffic_bytes == 0)) continue;
+    if (limits_[i] == 0 || (figure.is_a_rate() && figure.amount_of(work) == 0)) continue;
     const std::optional<double> value = latency ? figure.of(*latency) : std::nullopt;
     if (value && figure.meets(*value, limits_[i])) continue;
-    messages.push_back(fmt::format("{} {} where {} is {}", figure.column,
+    const bool lacks_a_count = figure.is_a_rate() && !figure.amount_of(work);
+    messages.push_back(fmt::format("{} {} where {} is {}{}", figure.column,
                                    value ? fmt::format("is {:.6g}", *value) : "was not measured",
-                                   keys()[i], limits_[i]));
+                                   keys()[i], limits_[i],
+                                   lacks_a_count ? ", since the operator has no FLOP count" : ""));
   }
   return messages;
 }

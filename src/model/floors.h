@@ -24,15 +24,15 @@ class Floors {
   // Each floor that is set gives a text such as "require.min_gbps=100".
   std::vector<std::string> settings() const;
 
-  // Each floor that is missed, or was not measured, gives a message. A case that moves no bytes has
-  // no bandwidth to miss.
+  // Each floor that is missed, or was not measured, gives a message. A case that is known to do no
+  // work has no rate to miss, but a case with no count of FLOPs misses a floor for them.
   std::vector<std::string> missed_by(const std::optional<Latency>& latency,
-                                     double traffic_bytes) const;
+                                     const LaunchWork& work) const;
 
   bool operator==(const Floors&) const = default;
 
  private:
-  std::array<double, 3> limits_{};  // A limit of 0 is not set.
+  std::array<double, 4> limits_{};  // A limit of 0 is not set.
 };
 
 }  // namespace opgauge

@@ -15,9 +15,12 @@ double robust_deviation(std::vector<double> values) {
   return 1.4826 * median(std::move(values));
 }
 
-std::optional<double> gigabytes_per_second(double bytes, double microseconds) {
-  if (bytes == 0 || !(microseconds > 0)) return std::nullopt;
-  return bytes / microseconds / 1e3;
+constexpr double kGiga = 1e9;
+constexpr double kTera = 1e12;
+
+std::optional<double> per_second(double amount, double microseconds, double unit) {
+  if (amount == 0 || !(microseconds > 0)) return std::nullopt;
+  return amount / microseconds / (unit / 1e6);
 }
 
 }  // namespace
@@ -35,7 +38,7 @@ RoundTimes medians_of(const std::vector<Round>& rounds) {
   return medians;
 }
 
-Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
+Latency summarize(const std::vector<Round>& rounds, const LaunchWork& work) {
   Latency latency;
   std::vector<double> samples;
   std::vector<double> roofs;
@@ -55,10 +58,11 @@ Latency summarize(const std::vector<Round>& rounds, double traffic_bytes) {
   }
   latency.samples = std::ssize(samples);
   latency.prepare_us = median(latency.rounds.prepare_us);
-  latency.gbps = gigabytes_per_second(traffic_bytes, latency.median_us);
+  latency.gbps = per_second(work.traffic_bytes, latency.median_us, kGiga);
+  latency.tflops = per_second(work.flops.value_or(0), latency.median_us, kTera);
   if (!roofs.empty()) {
-    const double copied = 2 * static_cast<double>(roof_copy_bytes(traffic_bytes));
-    latency.roof_gbps = gigabytes_per_second(copied, median(roofs));
+    const double copied = 2 * static_cast<double>(roof_copy_bytes(work.traffic_bytes));
+    latency.roof_gbps = per_second(copied, median(roofs), kGiga);
   }
   return latency;
 }

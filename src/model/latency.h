@@ -23,6 +23,12 @@ struct RoundTimes {
   std::vector<double> prepare_us{};
 };
 
+// This is what one launch of a case does. Only some operators have a count of FLOPs.
+struct LaunchWork {
+  double traffic_bytes = 0;
+  std::optional<double> flops{};
+};
+
 struct Latency {
   double median_us = 0;  // This is the median of the rounds' medians.
   double min_us = 0;
@@ -33,6 +39,7 @@ struct Latency {
   double prepare_us = 0;
   std::optional<double> gbps;
   std::optional<double> roof_gbps;
+  std::optional<double> tflops;
   bool asynchronous = false;
   bool launch_gaps = false;
   RoundTimes rounds;
@@ -44,6 +51,6 @@ size_t roof_copy_bytes(double traffic_bytes);
 RoundTimes medians_of(const std::vector<Round>& rounds);
 
 // There must be at least one round.
-Latency summarize(const std::vector<Round>& rounds, double traffic_bytes);
+Latency summarize(const std::vector<Round>& rounds, const LaunchWork& work);
 
 }  // namespace opgauge

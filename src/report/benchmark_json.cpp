@@ -14,8 +14,9 @@ class BenchmarkJson : public RunReport {
     if (record["rounds_us"].empty()) return;
     const std::string name = (names_backends_ ? record["backend"] + "/" : "") + record["case_id"];
     const std::vector<double> rounds = record.numbers("rounds_us");
-    const double bytes =
-        record.number("gbps").value_or(0) * record.number("median_us").value_or(0) * 1e3;
+    const double median_us = record.number("median_us").value_or(0);
+    const double bytes = record.number("gbps").value_or(0) * median_us * 1e3;
+    const double tflops = record.number("tflops").value_or(0);
     const auto samples = static_cast<size_t>(record.number("samples").value_or(0));
     std::string text;
     for (size_t i = 0; i < rounds.size(); ++i) {
@@ -34,6 +35,7 @@ class BenchmarkJson : public RunReport {
                     {"cpu_time", time},
                     {"time_unit", "us"}};
       if (bytes > 0 && time > 0) entry["bytes_per_second"] = bytes / time * 1e6;
+      if (tflops > 0 && time > 0) entry["tflops"] = tflops * median_us / time;
       text += (families_ == 0 && i == 0 ? "\n" : ",\n") + entry.dump();
     }
     file_.write(text);

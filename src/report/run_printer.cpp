@@ -17,10 +17,16 @@ std::string percentage(std::optional<double> value) {
   return value ? fmt::format("{:.0f}%", *value) : "";
 }
 
+// Two decimals would show a CPU or a small product as 0.00.
+std::string throughput(std::optional<double> tflops) {
+  return tflops && *tflops < 1 ? fmt::format("{:#.3g}", *tflops) : short_number(tflops);
+}
+
 std::vector<TableColumn> columns_for_terminal() {
-  return {{"verdict"},         {"case"},         {"backend"},     {"also"},       {"max ULP", true},
-          {"median us", true}, {"p95 us", true}, {"noise", true}, {"GB/s", true}, {"of roof", true},
-          {"time ratio", true}};
+  return {{"verdict"},       {"case"},          {"backend"},
+          {"also"},          {"max ULP", true}, {"median us", true},
+          {"p95 us", true},  {"noise", true},   {"GB/s", true},
+          {"of roof", true}, {"TFLOP/s", true}, {"time ratio", true}};
 }
 
 RowCells cells_for_terminal(const Record& record, bool names_backend) {
@@ -34,6 +40,7 @@ RowCells cells_for_terminal(const Record& record, bool names_backend) {
           percentage(record.number("noise_pct")),
           short_number(record.number("gbps")),
           percentage(record.number("roof_pct")),
+          throughput(record.number("tflops")),
           short_number(record.number("time_ratio"), "x")};
 }
 

@@ -26,6 +26,10 @@ double timeout_for(const Case& test_case, const RunSettings& settings) {
       std::round(kLeastSeconds + copying + products + settings.budget));
 }
 
+LaunchWork work_of(const Case& test_case) {
+  return {test_case.traffic_bytes(), flop_count(test_case)};
+}
+
 // The name is readable, safe for a file, and different for each backend, case and seed.
 std::string dump_name(const Row& row) {
   constexpr size_t kLongest = 100;
@@ -130,15 +134,14 @@ void BackendRun::stop_timing(const Reply& reply) {
 
 Row BackendRun::finish() && {
   if (timing_) {
-    const Latency& latency =
-        row_.latency.emplace(summarize(rounds_, row_.test_case.traffic_bytes()));
+    const Latency& latency = row_.latency.emplace(summarize(rounds_, work_of(row_.test_case)));
     if (!latency.asynchronous) row_.threads = backend_.threads();
     if (latency.launch_gaps) row_.result.add_note("the times may include gaps between launches");
   }
   // A contract may excuse a case from its floors, but a card that is short of memory may not.
   if ((timing_ || lacked_memory_) && row_.settings.mode != Mode::kCheck) {
     for (std::string& miss :
-         row_.settings.floors.missed_by(row_.latency, row_.test_case.traffic_bytes())) {
+         row_.settings.floors.missed_by(row_.latency, work_of(row_.test_case))) {
       row_.result.add_failure({FailureKind::kFloor, std::move(miss)});
     }
   }

@@ -134,6 +134,7 @@ std::string roof_pct(const Row& row) {
 }  // namespace
 
 // Free text comes last: only it can hold a comma, so `cut -d,` is safe on the columns before it.
+// A new column goes just before the free text, so that those keep their numbers.
 const std::vector<Column>& columns() {
   // clang-format off
   static const std::vector<Column> all = {
@@ -192,6 +193,8 @@ const std::vector<Column>& columns() {
       {"worst_result", kText, false, of_worst<&WorstElement::result>},
       {"worst_expected", kText, false, of_worst<&WorstElement::expected>},
       {"shrunk_case", kText, false, of_row<&Row::shrunk_case>},
+      {"tflops", kNumber, false, of_latency<&Latency::tflops>},
+
       {"device_name", kText, false, of_row<&Row::device_name>},
       {"case_name", kText, true, [](const Row& row) { return row.origin ? row.origin->name : ""; }},
       {"source", kText, true, [](const Row& row) { return row.origin ? row.origin->place.text() : ""; }},
