@@ -70,6 +70,26 @@ TEST_F(Page, BuildsPairByCardAndFailuresGroupByReason) {
   expect_in_browser("run/report.html", "checkTwoCards");
 }
 
+TEST_F(Page, ALineJoinsOnlyCasesThatDifferInOneSize) {
+  std::string csv = "op,shape,other_shape,scalars,median_us,tflops,case_id,verdict,gbps,elements\n";
+  const auto add = [&](const std::string& cells) {
+    csv += fmt::format("{},{},pass,1,1\n", cells, csv.size());
+  };
+  for (const int n : {16, 64, 256}) {
+    add(fmt::format("Mm,{0}x64,64x32,M={0} K=64 N=32,{0},1", n));
+    add(fmt::format("Mm,{0}x32,32x64,M={0} K=32 N=64,{0},2", n));
+    add(fmt::format("Square,{0}x{0},{0}x{0},M={0} K={0} N={0},{0},1", n));
+    add(fmt::format("Mixed,{0}x{1},{1}x8,M={0} K={1} N=8,{0},1", n, n + 1));
+    for (const char* dims : {"0:1", "1:2"}) add(fmt::format("Sum,{0}x8x8,,dims={1},{0},", n, dims));
+    for (const int weight : {0, 1})
+      add(fmt::format("Lerps,{0},{0},weight={1}:fp32,{0},", n, weight));
+  }
+  shell("mkdir run");
+  write("run/results.csv", csv);
+  ASSERT_EQ(shell("opgauge report run").status, 0);
+  expect_in_browser("run/report.html", "checkLines");
+}
+
 TEST_F(Page, AComparisonDrawsItsIntervalsAroundOne) {
   using enum opgauge::ComparisonTable::Tone;
   write("comparison.html",

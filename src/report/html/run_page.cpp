@@ -53,10 +53,11 @@ class RunPage : public RunReport {
   void finish(const std::optional<Manifest>& manifest, const Summary& summary) override {
     const std::string constants =
         fmt::format("const ULP_LIMITS = [{}];\n", fmt::join(kUlpBucketLimits, ", "));
-    unwritten_ += PageWriter::closing(top_of_run_page(manifest, summary),
-                                      {"run_failures.js", "run_matrix.js", "run_bandwidth.js",
-                                       "run_errors.js", "run_backends.js", "run.js"},
-                                      constants);
+    unwritten_ +=
+        PageWriter::closing(top_of_run_page(manifest, summary),
+                            {"run_failures.js", "run_matrix.js", "run_lines.js", "run_speed.js",
+                             "run_errors.js", "run_backends.js", "run.js"},
+                            constants);
     file_.write(unwritten_);
     file_.publish();
   }

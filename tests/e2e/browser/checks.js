@@ -76,6 +76,18 @@ function checkTwoCards() {
   expectSame("those like it", texts("#position"), ["1 to 5 of 5"]);
 }
 
+function checkLines() {
+  const linesIn = (id) => Object.fromEntries(all(`#${id} figure`).map((panel) =>
+    [panel.firstChild.textContent, [...panel.querySelectorAll(".trend")].map((line) => line.points.length)]));
+  const products = { Mm: [3, 3], Square: [3], Mixed: [] };
+  expectSame("the lines of throughput", linesIn("throughput"), products);
+  expectSame("the lines of bandwidth", linesIn("bandwidth"), { ...products, Sum: [3, 3], Lerps: [3] });
+  const places = all("#bandwidth figure:nth-child(4) circle").map((mark) => mark.cx.baseVal.value);
+  expectSame("the sizes of sums with one element", new Set(places).size, 3);
+  expectSame("the first mark", texts("#throughput circle title")[0].split(": ")[1], "1 TFLOP/s");
+  expectSame("the column", cellsUnder("tflops").slice(0, 2), ["1", "2"]);
+}
+
 function checkSheet() {
   expectSame("the title", document.title, HOSTILE);
   expectSame("the top", texts("header li, #facts *"), [HOSTILE, "bad ? ", HOSTILE, HOSTILE]);

@@ -17,7 +17,7 @@ function showRun() {
   if (rows.length === 0) return;
   const varies = (name) => rows.some((row) => row.text(name) !== rows[0].text(name));
   const isFilled = (name) => rows.some((row) => row.text(name) !== "");
-  const figures = ["max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "time_ratio", "excuse", "reason"];
+  const figures = ["max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "tflops", "time_ratio", "excuse", "reason"];
   const table = new Table([...rows.filter(hasFailed), ...rows.filter((row) => !hasFailed(row))], {
     shown: ["verdict", "case_id", ...["backend", "host"].filter(varies), ...figures.filter(isFilled)],
     format: formatRunCell,
@@ -25,8 +25,8 @@ function showRun() {
   });
   const run = { rows, backends: groupBy(rows, "backend"), table };
   const sections = [
-    failuresSection(run), matrixSection(run), bandwidthSection(run), errorsSection(run),
-    backendsSection(run),
+    failuresSection(run), matrixSection(run), bandwidthSection(run), throughputSection(run),
+    errorsSection(run), backendsSection(run),
     section("cases", "Cases",
       "Failures come first. Click a heading to sort, or a row for all its columns.", table.nodes),
   ].filter(Boolean);

@@ -40,7 +40,7 @@ function errorsSection({ rows, backends }) {
       .map(([dtype, own]) => histogram(dtype, own, names));
   return section("errors", "Errors",
     "Elements by their error in ULPs, for each output type. Where terms cancel, honest code is " +
-    "many ULPs off too.",
+    "many ULPs off too. A case with several outputs counts its worst, under the type of its first.",
     chooser("Operator", ["all", ...distinct(judged, "op")], draw, legend(names)));
 }
 
