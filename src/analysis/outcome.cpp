@@ -22,11 +22,13 @@ bool fail_alike(const Record& base, const Record& now) {
 }
 
 std::optional<std::string> worse_error(const Record& base, const Record& now) {
-  // Other inputs, or a tolerance that judges other elements, give another maximum. A passing case
-  // is held to its bound anyway, but a failing one has only its base to hold it.
+  // Other inputs, a tolerance that judges other elements, or an operator that is not deterministic
+  // give another maximum. A passing case is held to its bound anyway, but a failing one has only
+  // its base to hold it.
   constexpr double kGrowthBeyondLuck = 10;
-  const bool is_alike =
-      base["seed"] == now["seed"] && base.number("unjudged") == now.number("unjudged");
+  const bool is_alike = base["seed"] == now["seed"] &&
+                        base.number("unjudged") == now.number("unjudged") &&
+                        !now.may_vary_by_launch();
   if (!is_alike && !now.has_failed()) return std::nullopt;
   const double factor = is_alike ? 2 : kGrowthBeyondLuck;
   if (auto growth = growth_of_error(ErrorFigures(base), ErrorFigures(now), factor)) return growth;
@@ -45,15 +47,19 @@ bool is_no_longer_checked(const Record& base, const Record& now) {
 
 ErrorFigures::ErrorFigures(const Record& record)
     : max_ulp(record.number("max_ulp").value_or(NAN)),
-      max_abs_err(record.number("max_abs_err").value_or(NAN)) {}
+      max_abs_err(record.number("max_abs_err").value_or(NAN)),
+      elements(record.number("elements").value_or(0)) {}
 
 std::optional<std::string> growth_of_error(const ErrorFigures& before, const ErrorFigures& after,
                                            double factor) {
   // Where terms cancel, the largest error in ULPs is a matter of luck, and the absolute one is not.
   constexpr double kUlpsOfCancellation = 256;
-  return before.max_ulp > kUlpsOfCancellation
-             ? if_grown("max_abs_err", before.max_abs_err, after.max_abs_err, factor)
-             : if_grown("max_ulp", before.max_ulp, after.max_ulp, factor, 0.5);
+  const bool cancels = before.max_ulp > kUlpsOfCancellation;
+  if (!cancels) return if_grown("max_ulp", before.max_ulp, after.max_ulp, factor, 0.5);
+  // Luck then also decides which output is the worst, and each output has a scale of its own.
+  if (before.elements > 0 && after.elements > 0 && before.elements != after.elements)
+    return std::nullopt;
+  return if_grown("max_abs_err", before.max_abs_err, after.max_abs_err, factor);
 }
 
 OutcomeChange change_in_outcome(const Record* base, const Record* now) {

@@ -34,6 +34,7 @@ struct ErrorFigures {
 
   double max_ulp;
   double max_abs_err;
+  double elements;  // Another count shows that the figures are those of another output.
 };
 
 // The result says how the error has grown, if it has by more than `factor`.

@@ -57,10 +57,12 @@ SeriesPoint point_of(const Record& row, size_t run) {
     const double time = row.number(column).value_or(0);
     return std::isnormal(time) && time > 0 ? time : 0;
   };
+  // Where the bits vary by launch, each run counts as one on other inputs.
+  const uint64_t luck = row.may_vary_by_launch() ? run + 1 : 0;
   return {.run = run,
           .verdict = row.verdict(),
           .may_have_skipped_work = row.may_have_skipped_work(),
-          .inputs = hash_text(0, row["seed"] + " " + row["unjudged"]),
+          .inputs = hash_text(luck, row["seed"] + " " + row["unjudged"]),
           .errors = ErrorFigures(row),
           .median_us = time_in("median_us"),
           .prepare_us = time_in("prepare_us"),

@@ -54,6 +54,9 @@ class Record {
     return verdict() == Verdict::kUnchecked && (*this)["tolerance"].empty();
   }
 
+  // A judged row has no digest if its operator may give other bits at each launch.
+  bool may_vary_by_launch() const { return number("elements") && (*this)["digest"].empty(); }
+
   // A backend with no such row has proved nothing.
   bool is_judged_or_timed() const {
     return verdict() == Verdict::kPass || is_wrong() || is_only_timed();

@@ -59,6 +59,19 @@ TEST_F(Comparing, EachKindOfRegressionFailsTheGateAlone) {
   EXPECT_EQ(status_with({timed("c", 100, {{"max_ulp", "9"}, {"seed", "2"}})}), 0) << "other inputs";
 }
 
+TEST_F(Comparing, AnErrorThatGrowsByLuckIsNoRegression) {
+  const auto status = [&](const WrittenRow& base, const WrittenRow& now) {
+    return compare({untimed("a", "pass", base)}, {untimed("a", "pass", now)}).status;
+  };
+  const auto judged = [](const char* elements, const char* error, const char* digest = "0x1") {
+    return WrittenRow{
+        {"elements", elements}, {"max_ulp", "999"}, {"max_abs_err", error}, {"digest", digest}};
+  };
+  EXPECT_EQ(status(judged("64", "1"), judged("64", "5")), 1);
+  EXPECT_EQ(status(judged("64", "1"), judged("8", "5")), 0) << "another output is the worst";
+  EXPECT_EQ(status(judged("64", "1", ""), judged("64", "5", "")), 0) << "it is not deterministic";
+}
+
 TEST_F(Comparing, AFailureOfAnotherKindIsNew) {
   const WrittenRows base = {untimed("a", "fail", {{"reason", "floor: gbps is 1"}})};
   EXPECT_EQ(compare(base, {untimed("a", "fail", {{"reason", "floor: gbps is 2"}})}).status, 0);

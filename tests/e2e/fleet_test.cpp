@@ -236,6 +236,12 @@ TEST_F(Fleet, WithoutAMajorityNoDevicesBitsAreRight) {
   EXPECT_THAT(result.table()["finding"], ElementsAre("other bits", "other bits", "same", "same"));
 }
 
+TEST_F(Fleet, AnOperatorWithoutDigestsHasNoVote) {
+  const WrittenRows varies = {timed("b", 100, {{"elements", "8"}, {"digest", ""}})};
+  EXPECT_THAT(fleet({varies, varies}).table()["finding"],
+              ElementsAre("same", "same", "same", "same"));
+}
+
 TEST_F(Fleet, AHostThatRanNothingOrCheckedNothingIsOdd) {
   EXPECT_THAT(
       fleet({good_, good_, {timed("b", 100, {{"verdict", "unchecked"}, {"digest", ""}})}}).err,

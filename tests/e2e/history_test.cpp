@@ -44,6 +44,18 @@ TEST_F(Nights, EachKindOfChangeIsPutInItsRun) {
   EXPECT_EQ(table["ratio"].at(4), "1.1");
 }
 
+TEST_F(Nights, WhereBitsVaryByLaunchALossOfAccuracyMustLast) {
+  Table table =
+      history(9, [](int night) {
+        const auto row = [](const char* id, bool is_rough) {
+          return untimed(id, "pass", {{"elements", "8"}, {"max_ulp", is_rough ? "9" : "1"}});
+        };
+        return WrittenRows{row("lasts", night >= 6), row("once", night == 6)};
+      }).table();
+  EXPECT_THAT(table["finding"], ElementsAre("lost accuracy", "no change"));
+  EXPECT_THAT(table["case_id"], ElementsAre("lasts", "once"));
+}
+
 TEST_F(Nights, ADroppedCaseAndARecentRiseAreNoSteadyState) {
   Table table = history(8, [](int night) {
                   WrittenRows rows = {timed("recent", night >= 7 ? 500 : 100)};
