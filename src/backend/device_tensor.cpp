@@ -12,6 +12,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/own_work.h"
 #include "base/parallel.h"
 #include "tensor/element.h"
 
@@ -237,6 +238,7 @@ void DeviceTensor::render(const Window& window) const {
   if (!input_ || !window.is_dense)
     std::memset(window.bytes.data(), static_cast<int>(filler_), window.bytes.size());
   if (!input_) return;
+  const OwnWork own_work;
   for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
     if (window.is_dense) {
       return generate(position, count, &window.bytes[(position - window.position) * element_size_]);

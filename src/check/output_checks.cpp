@@ -54,6 +54,8 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
                     .accuracy = worst->accuracy,
                     .other_verdicts = std::move(other_verdicts)};
   result.accuracy->digest = digest_of(scans);
+  result.accuracy->weak =
+      std::ranges::all_of(checks, [](const ValueCheck& check) { return check.accuracy.weak; });
   result.grade = worst->grade ? format_tolerance({*worst->grade}) : worst->loose_grade;
   if (worst->error) {
     result.add_failure(wrong_values(*tensors_.outputs()[worst - checks.begin()], *worst->error));

@@ -82,7 +82,8 @@ class Planner {
     plan_.filtered += static_cast<int64_t>(std::erase_if(
         plan_.cases, [this](const PlannedCase& planned) { return is_set_aside(planned); }));
     if (plan_.cases.empty() && plan_.filtered == 0)
-      throw first_empty_.value_or(InputError(flags_.place(), "no case is left for this backend"));
+      throw first_empty_.value_or(InputError(
+          flags_.place(), "no case is left for this backend; --backend torch has every operator"));
     return std::move(plan_);
   }
 

@@ -47,7 +47,7 @@ struct Accuracy {
   std::optional<double> mere;
   std::optional<double> mare;
   std::optional<UlpHistogram> ulp_histogram;
-  // Only the digest covers all the outputs of a case.
+  // Only the digest and `weak` cover all the outputs of a case.
   uint64_t digest = 0;
   bool weak = false;
   std::optional<WorstElement> worst;

@@ -172,7 +172,7 @@ TEST_F(Honest, PyTorchPassesASliceOfTheCatalogue) {
   if (shell("test -f \"$LIB/libaclnn_torch.so\"").status != 0) GTEST_SKIP() << "no libtorch";
   const Result result = shell("opgauge run catalogue --backend torch --shard 1/20 --out none");
   EXPECT_EQ(result.status, 0) << result.out.substr(0, 4000) << result.err;
-  EXPECT_THAT(result.out, HasSubstr("ran 280 entry points"));
+  EXPECT_THAT(result.out, HasSubstr("ran 372 entry points"));
 }
 
 TEST_F(Honest, AChipThatSaturatesAtEveryStepPasses) {

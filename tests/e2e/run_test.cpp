@@ -231,7 +231,7 @@ TEST_F(Running, OpsAndBackendsSayWhatIsHere) {
   EXPECT_THAT(shell("opgauge ops").out, testing::ContainsRegex("inplace_lerps +aclnnInplaceLerps"));
   const Result result = shell("ASCEND_HOME_PATH=nowhere opgauge backends");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, testing::ContainsRegex("cpu +ready.*32 of 280 entry points"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("cpu +ready.*32 of 372 entry points"));
   EXPECT_THAT(result.out,
               testing::ContainsRegex("ascend +unavailable.*nowhere; set ASCEND_HOME_PATH"));
 }
