@@ -81,7 +81,14 @@ measure_catalogue() {
   backend=torch job "The catalogue" catalogue
 }
 
-choose_parts 'kernels calls tool catalogue' "$@"
+measure_sums() {
+  local backend=torch
+  job "An fp16 product of 4096 x 4096 x 4096" --op matmul --dtype fp16 --shape 4096x4096 --set N=4096
+  job "fp32 softmax on 4096 x 4096" --op softmax --shape 4096x4096
+  job "fp16 layer norm on 4096 x 4096" --op layer_norm --dtype fp16 --shape 4096x4096
+}
+
+choose_parts 'kernels calls tool catalogue sums' "$@"
 install_packages measure
 "$root/scripts/build.sh" "$backend" torch tests
 mkdir -p "$results"
