@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures the kernels, a call and the tool, for docs/performance.md. Run it on an idle machine.
 #
-#   scripts/measure-speed.sh [kernels] [calls] [tool] [catalogue]    all four by default
+#   scripts/measure-speed.sh [kernels] [calls] [tool] [catalogue] [sums]    all by default
 #
 # BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/torch.md.
 set -euo pipefail

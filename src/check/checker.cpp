@@ -13,7 +13,7 @@
 #include "backend/case_tensors.h"
 #include "base/text.h"
 #include "check/dump.h"
-#include "check/memory_limit.h"
+#include "check/golden_limits.h"
 #include "check/output_checks.h"
 #include "check/second_call.h"
 #include "ops/probes.h"
@@ -277,7 +277,10 @@ class CaseCheck {
 
 CaseResult Checker::check(const Case& test_case, const CheckOptions& options,
                           const std::optional<Case>& neighbour) {
-  if (options.judges_values || !test_case.op->is_deterministic) require_golden_memory(test_case);
+  if (options.judges_values || !test_case.op->is_deterministic) {
+    require_golden_memory(test_case);
+    if (const OptionalError excess = excess_of_work(test_case)) return {Verdict::kSkipped, *excess};
+  }
   return CaseCheck(backend_, reference_, stream_, test_case, options).run(neighbour);
 }
 

@@ -117,13 +117,12 @@ class Battery {
   void add_broadcasts() {
     std::vector<size_t> free = inputs_;
     std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
+    const auto writes_a_list = [&](size_t i) {
+      return op_.arguments[i].starts_a_list() && op_.arguments[i].is_written();
+    };
+    if (std::ranges::any_of(tensors_, writes_a_list)) return add_unlike_members();
     if (!op_.broadcasts || free.size() < 2) return;
     if (!op_.is_elementwise) {
-      // An operator that writes a list works member by member.
-      const auto is_a_list = [&](size_t i) {
-        return op_.arguments[i].starts_a_list() && op_.arguments[i].is_written();
-      };
-      if (std::ranges::any_of(tensors_, is_a_list)) return;
       for (const Draft& draft : shapes_.broadcasts()) add(draft);
       return;
     }
@@ -138,6 +137,17 @@ class Battery {
       add_with_each_contrast(shaped("5x9x33", i, "1, 33") + Draft{{"dtype", one_of_each_size()}});
     }
     add_with_each_contrast(shaped("5x1x33", free.back(), "9x1") + Draft{{"dtype", "all"}});
+  }
+
+  // An operator that writes a list works member by member, whatever their shapes are.
+  void add_unlike_members() {
+    for (const char* shape : {"7", "9x70"}) {
+      Draft draft = matrix(5, 9);
+      for (const size_t i : inputs_) {
+        if (op_.arguments[i].member == 1) draft[key(i, Field::kShape)] = shape;
+      }
+      add_with_each_contrast(draft);
+    }
   }
 
   // These lengths lie round the widths of vectors, blocks and tiles.
@@ -172,8 +182,8 @@ class Battery {
            {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
         add(base + matrix(47, 2) + filled_with(data));
       for (const char* data : {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)",
-                               "uniform(-0.0001..0.0001)"})
-        add(base + matrix(5, 1000) + filled_with(data));
+                               "uniform(-1000..1000)", "uniform(-0.0001..0.0001)"})
+        add(base + matrix(5, 1001) + filled_with(data));
     }
     for (const char* data : {"ties(1)", "uniform(-1..1)", "uniform(-100..100)", "decades(-20..20)"})
       add(base + filled_with(data));

@@ -74,7 +74,7 @@ std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {
   }
   for (const std::string& dimension : dimensions_) {
     Draft& draft = drafts.emplace_back();
-    for (const std::string& other : dimensions_) draft[other] = dimensions_.size() > 3 ? "1" : "2";
+    for (const std::string& other : dimensions_) draft[other] = "2";
     draft[dimension] = sizes;
   }
   return drafts;

@@ -49,6 +49,7 @@ class CaseBuilder {
       return *error;
     }
     if (OptionalError error = op_.promotes ? std::nullopt : mixed_dtypes(case_)) return *error;
+    if (OptionalError error = flops_misfit(case_)) return *error;
     return std::move(case_);
   }
 
@@ -134,26 +135,8 @@ class CaseBuilder {
         case_.operands[i].dtype = choices_[i].dtype.value_or(usual_dtype_of(i));
     }
     if (OptionalError error = shape_inputs(case_, stated)) return error;
-    stated_ = shapes_to_state();
+    stated_ = shapes_to_state(case_);
     return shape_outputs(case_);
-  }
-
-  // The id states the first shape, and as few others as will bring the rest about.
-  std::vector<Stated> shapes_to_state() {
-    std::vector<Stated> stated;
-    for (const Argument& argument : op_.arguments)
-      stated.push_back({std::nullopt, argument.role != Role::kDimension});
-    for (size_t odd = first_; odd < stated.size();) {
-      stated[odd].shape = case_.operands[odd].shape;
-      Case replayed = case_;
-      const bool fails = shape_inputs(replayed, stated).has_value();
-      const auto differs = [&](size_t i) {
-        return case_.operands[i].argument->is_read() && !stated[i].shape &&
-               (fails || replayed.operands[i].shape != case_.operands[i].shape);
-      };
-      for (odd = 0; odd < stated.size() && !differs(odd);) ++odd;
-    }
-    return stated;
   }
 
   // The end of a stepped range follows from the shape, or the shape from the end. Libraries count

@@ -89,7 +89,8 @@ const std::optional<Fixed>& Binder::value(size_t step) {
 const Fixed& Binder::required_value(size_t step) {
   if (const std::optional<Fixed>& fixed = value(step)) return *fixed;
   throw FormulaError(steps_[step].offset,
-                     "an axis, a size or a subscript must follow from shapes and whole numbers");
+                     "an axis, a size or a subscript must follow from shapes and whole numbers, by "
+                     "+ - * // and %");
 }
 
 size_t Binder::chosen(size_t step) {

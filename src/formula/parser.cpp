@@ -1,4 +1,6 @@
 // The parser descends through Python's levels of precedence, and makes each step as it is read.
+#include "formula/parser.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,13 +8,9 @@
 #include <cstdlib>
 #include <numbers>
 #include <optional>
-#include <utility>
 
 #include "base/names.h"
 #include "base/text.h"
-#include "formula/formula.h"
-#include "formula/step_writer.h"
-#include "formula/tokens.h"
 
 namespace opgauge {
 namespace {
@@ -36,10 +34,6 @@ constexpr auto kInfixes = std::to_array<Infix>({
     {"*", "multiply", 10}, {"/", "divide", 10}, {"//", "floor_divide", 10}, {"%", "remainder", 10},
     {"@", "matmul", 10}, {"**", "power", 12}});
 // clang-format on
-
-bool has(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::count(names, name) > 0;
-}
 
 bool is_keyword(std::string_view name) {
   return has({"and", "or", "not", "if", "else", "is", "assert"}, name);
@@ -70,69 +64,26 @@ std::optional<Step> named_constant(std::string_view name) {
   return std::nullopt;
 }
 
-class FormulaParser {
+class ExpressionParser {
  public:
-  FormulaParser(std::string_view text, const FormulaNames& names, const StepWriter& writer,
-                Variables variables)
-      : tokens_(tokenize(text)), names_(names), writer_(writer), variables_(std::move(variables)) {}
-
-  std::map<std::string, size_t> read_lines(bool one_serves_all) {
-    std::map<std::string, size_t> results;
-    while (skip_line_ends()) {
-      const Token first = peek();
-      if (read_assertion() || read_assignment(results)) {
-        require_end_of_line();
-        continue;
-      }
-      const size_t step = expression();
-      require_end_of_line();
-      if (skip_line_ends())
-        fail(first, "only the last line may be a lone expression; write NAME = ... here");
-      if (!one_serves_all && (names_.outputs.size() > 1 || !results.empty()))
-        fail(first, "say which output this is, as in " + quote(names_.outputs.back() + " = ..."));
-      for (const std::string& output : names_.outputs) results[output] = step;
-    }
-    return results;
-  }
-
-  const Variables& variables() const { return variables_; }
+  ExpressionParser(TokenReader& tokens, StepWriter& writer, const FormulaNames& names,
+                   const Variables& variables)
+      : tokens_(tokens), writer_(writer), names_(names), variables_(variables) {}
 
   size_t expression() {
     const size_t value = operation(1);
     const Token word = peek();
     if (!take("if")) return value;
     const size_t condition = operation(1);
-    require("else");
+    tokens_.require("else");
     return call(word, "where", {condition, value, inner_expression()});
   }
 
  private:
-  const Token& peek(size_t ahead = 0) const {
-    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
-  }
-  bool take(std::string_view text) {
-    if (peek().text != text) return false;
-    ++next_;
-    return true;
-  }
-  bool skip_line_ends() {
-    while (peek().type == Token::Type::kEndOfLine) ++next_;
-    return peek().type != Token::Type::kEnd;
-  }
-
+  const Token& peek(ptrdiff_t ahead = 0) const { return tokens_.peek(ahead); }
+  bool take(std::string_view text) { return tokens_.take(text); }
   [[noreturn]] void fail(const Token& token, const std::string& cause) const {
     writer_.fail(token.offset, cause);
-  }
-  [[noreturn]] void expected(const std::string& what) const {
-    const bool has_ended = peek().type >= Token::Type::kEndOfLine;
-    fail(peek(), fmt::format("expected {}, but found {}", what,
-                             has_ended ? "the end of the line" : quote(peek().text)));
-  }
-  void require(std::string_view text) {
-    if (!take(text)) expected(quote(text));
-  }
-  void require_end_of_line() const {
-    if (peek().type < Token::Type::kEndOfLine) expected("an operator or the end of the line");
   }
 
   template <class Read>
@@ -152,39 +103,6 @@ class FormulaParser {
     return nested([&] { return expression(); });
   }
 
-  bool read_assertion() {
-    const Token word = peek();
-    if (!take("assert")) return false;
-    const char* start = peek().text.data();
-    const size_t condition = expression();
-    const std::string_view last = tokens_[next_ - 1].text;
-    add(word, {Primitive::kAssert, {condition}, 0, {}, {}, {start, last.data() + last.size()}});
-    return true;
-  }
-
-  // Several names take the items of a tuple, or the parts of a tensor along its first axis.
-  bool read_assignment(std::map<std::string, size_t>& results) {
-    size_t count = 0;
-    while (peek(2 * count).type == Token::Type::kName && peek(2 * count + 1).text == ",") ++count;
-    if (peek(2 * count).type != Token::Type::kName || peek(2 * count + 1).text != "=") return false;
-    const Token first = peek();
-    const size_t start = std::exchange(next_, next_ + 2 * ++count);
-    const size_t value = expression();
-    if (count > 1) {
-      const size_t fits = writer_.expand(first.offset, fmt::format("len(a) == {}", count), value);
-      add(first, {Primitive::kAssert, {fits}, 0, {}, {}, fmt::format("{} parts", count)});
-    }
-    for (size_t i = 0; i < count; ++i) {
-      const std::string name(tokens_[start + 2 * i].text);
-      const size_t step = variables_[name] =
-          count == 1
-              ? value
-              : add(first, {Primitive::kSubscript, {value, writer_.integer(first.offset, i)}});
-      if (has(names_.outputs, name)) results[name] = step;
-    }
-    return true;
-  }
-
   // This reads operations of this level or higher. As in Python, a < b < c compares both pairs.
   size_t operation(int level) {
     size_t left = prefixed(level);
@@ -194,7 +112,7 @@ class FormulaParser {
       const Token token = peek();
       const auto* const infix = std::ranges::find(kInfixes, token.text, &Infix::symbol);
       if (infix == kInfixes.end() || infix->level < level) return left;
-      ++next_;
+      tokens_.skip();
       const size_t right =
           nested([&] { return operation(std::min(infix->level + 1, kSignLevel)); });
       const bool chains = was_comparison && infix->level == kComparisonLevel;
@@ -221,6 +139,7 @@ class FormulaParser {
     while (true) {
       const Token token = peek();
       if (take("[")) {
+        if (peek().text == "[") fail(peek(), "a subscript takes numbers and slices, but no list");
         value = add(token, {Primitive::kSubscript, {value, sequence(token, "]", false)}});
       } else if (take(".")) {
         value = member(value);
@@ -232,8 +151,8 @@ class FormulaParser {
 
   size_t member(size_t value) {
     const Token name = peek();
-    if (name.type != Token::Type::kName) expected("a name");
-    ++next_;
+    if (name.type != Token::Type::kName) tokens_.expected("a name");
+    tokens_.skip();
     if (take("(")) return function_call(name, {value});
     if (attribute_body(name.text).empty())
       fail(name, "a tensor has T, mT, shape, ndim and size, but no " + quote(name.text));
@@ -241,20 +160,20 @@ class FormulaParser {
   }
 
   size_t atom() {
-    if (is_module(peek().text) && peek(1).text == ".") next_ += 2;
+    if (is_module(peek().text) && peek(1).text == ".") tokens_.skip(2);
     const Token token = peek();
     if (take("(")) return sequence(token, ")", false);
     if (take("[")) return sequence(token, "]", true);
     if (take("...")) return add(token, {Primitive::kEllipsis});
     if (token.type == Token::Type::kString) {
-      if (!writer_.is_in_a_body() && (next_ < 2 || tokens_[next_ - 2].text != "tie"))
+      if (!writer_.is_in_a_body() && peek(-2).text != "tie")
         fail(token, "a string can only follow a string argument and == or !=");
-      ++next_;
+      tokens_.skip();
       return add(token, {.primitive = Primitive::kText, .text = unquoted(token)});
     }
     const bool is_name = token.type == Token::Type::kName && !is_keyword(token.text);
-    if (token.type != Token::Type::kNumber && !is_name) expected("a value");
-    ++next_;
+    if (token.type != Token::Type::kNumber && !is_name) tokens_.expected("a value");
+    tokens_.skip();
     if (token.type == Token::Type::kNumber) return number(token);
     if (take("(")) return function_call(token, {});
     if (take("is")) return test_for_none(token);
@@ -274,7 +193,7 @@ class FormulaParser {
       if (take(",")) {
         has_comma = true;
       } else if (peek().text != closing) {
-        expected(quote(closing));
+        tokens_.expected(quote(closing));
       }
     }
     return items.size() == 1 && !has_comma && !is_a_list ? items.front()
@@ -322,7 +241,7 @@ class FormulaParser {
 
   size_t test_for_none(const Token& token) {
     const bool is_negated = take("not");
-    require("None");
+    tokens_.require("None");
     if (!writer_.is_in_a_body() && !has(names_.optional, token.text))
       fail(token, quote(token.text) + " is not optional");
     const size_t test =
@@ -337,7 +256,7 @@ class FormulaParser {
     if ((!is_negated && peek().text != "==") || peek(1).type != Token::Type::kString)
       fail(token, fmt::format("{0} is a string; test it as in {0} == 'text'", token.text));
     const std::string text = unquoted(peek(1));
-    next_ += 2;
+    tokens_.skip(2);
     const size_t test =
         add(token,
             {.primitive = Primitive::kIsText, .argument = std::string(token.text), .text = text});
@@ -352,11 +271,11 @@ class FormulaParser {
     while (!take(")")) {
       const Token first = peek();
       const bool is_named = first.type == Token::Type::kName && peek(1).text == "=";
-      if (is_named) next_ += 2;
-      if (!is_named && !keywords.empty()) expected("a keyword");
+      if (is_named) tokens_.skip(2);
+      if (!is_named && !keywords.empty()) tokens_.expected("a keyword");
       const size_t step = inner_expression();
       is_named ? keywords.push_back({first.text, step, first.offset}) : operands.push_back(step);
-      if (peek().text != ")" && !take(",")) expected("',' or ')'");
+      if (peek().text != ")" && !take(",")) tokens_.expected("',' or ')'");
     }
     // In Python max(x, 0) is the larger of two values, and in NumPy it reduces axis 0.
     if (has({"min", "max"}, function.text) && !is_a_method && operands.size() > 1) {
@@ -367,53 +286,20 @@ class FormulaParser {
     return writer_.call(function.offset, function.text, operands, keywords);
   }
 
-  std::vector<Token> tokens_;
+  TokenReader& tokens_;
+  StepWriter& writer_;
   const FormulaNames& names_;
-  StepWriter writer_;
-  Variables variables_;
-  size_t next_ = 0;
+  const Variables& variables_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-size_t parse_body(std::string_view text, const StepWriter& writer, Variables variables) {
-  return FormulaParser(text, {}, writer, std::move(variables)).expression();
+size_t parse_expression(TokenReader& tokens, StepWriter& writer, const FormulaNames& names,
+                        const Variables& variables) {
+  return ExpressionParser(tokens, writer, names, variables).expression();
 }
 
-bool Formula::is_elementwise() const {
-  return std::ranges::all_of(steps, opgauge::is_elementwise, &Step::primitive);
-}
-
-bool Formula::reads(std::string_view argument) const {
-  return std::ranges::count(steps, argument, &Step::argument) > 0;
-}
-
-Formula parse_formula(const std::string& text, const FormulaNames& names, const Formula* prefix,
-                      Sequel sequel) {
-  if (text.size() > kMaxFormulaBytes)
-    throw FormulaError(0, fmt::format("the formula is over {} bytes long", kMaxFormulaBytes));
-  Formula formula = prefix != nullptr ? *prefix : Formula{};
-  formula.text = text;
-  const bool is_an_error = prefix != nullptr && sequel == Sequel::kError;
-  Variables variables(formula.locals.begin(), formula.locals.end());
-  for (const auto& result : formula.results) {
-    if (is_an_error || !has(names.numbers, result.first)) variables.insert(result);
-  }
-  FormulaParser parser(text, names, {formula.steps, formula.steps.size() + kMaxFormulaSteps, {}},
-                       std::move(variables));
-  std::map<std::string, size_t> results = parser.read_lines(is_an_error);
-  if (!is_an_error && !results.empty()) results.merge(formula.results);
-  for (const std::string& output : names.outputs) {
-    if (!results.contains(output))
-      throw FormulaError(text.size(), "the formula does not compute " + quote(output));
-  }
-  formula.results = std::move(results);
-  for (const auto& [name, step] : parser.variables()) {
-    if (!has(names.numbers, name) && !has(names.outputs, name) && !named_constant(name))
-      formula.locals[name] = step;
-  }
-  return formula;
-}
+bool is_a_constant(std::string_view name) { return named_constant(name).has_value(); }
 
 }  // namespace opgauge

@@ -167,6 +167,7 @@ Shape shape_of_result(Step& step, std::span<const Shape> operands,
   const Shape& shape = operands[0];
   if (primitive == Primitive::kMatmul) {
     step.constant = static_cast<Number>(parameters[0].integer());
+    if (step.constant < 0 || step.constant > 4) throw ParseError("cubeMathType runs from 0 to 4");
     return product_of(shape, operands[1]);
   }
   step.axes = parameters[0].axes_of(shape);

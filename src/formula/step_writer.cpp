@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "formula/parser.h"
 
 namespace opgauge {
 namespace {
@@ -39,10 +40,6 @@ size_t StepWriter::add(size_t offset, Step step) {
   step.offset = call_offset_.value_or(offset);
   steps_.push_back(std::move(step));
   return steps_.size() - 1;
-}
-
-size_t StepWriter::integer(size_t offset, size_t value) {
-  return add(offset, {.constant = static_cast<Number>(value), .kind = Kind::kInteger});
 }
 
 size_t StepWriter::tuple(size_t offset, const std::vector<size_t>& items) {
@@ -80,15 +77,17 @@ size_t StepWriter::call(size_t offset, std::string_view name, const std::vector<
   if (primitive) return apply(offset, *primitive, operands);
   Variables parameters;
   for (size_t i = 0; i < wanted; ++i) parameters[{static_cast<char>('a' + i)}] = operands[i];
-  return expand(offset, composite->body, std::move(parameters));
+  return expand(offset, composite->body, parameters);
 }
 
 size_t StepWriter::expand(size_t offset, std::string_view body, size_t a) {
   return expand(offset, body, Variables{{"a", a}});
 }
 
-size_t StepWriter::expand(size_t offset, std::string_view body, Variables variables) {
-  return parse_body(body, {steps_, limit_, call_offset_.value_or(offset)}, std::move(variables));
+size_t StepWriter::expand(size_t offset, std::string_view body, const Variables& variables) {
+  TokenReader tokens(body);
+  StepWriter writer(steps_, limit_, call_offset_.value_or(offset));
+  return parse_expression(tokens, writer, {}, variables);
 }
 
 Variables StepWriter::bind(size_t offset, const Function& function,

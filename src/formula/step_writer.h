@@ -30,7 +30,6 @@ class StepWriter {
       : steps_(steps), call_offset_(call_offset), limit_(limit) {}
 
   size_t add(size_t offset, Step step);
-  size_t integer(size_t offset, size_t value);
   size_t tuple(size_t offset, const std::vector<size_t>& items);
   size_t call(size_t offset, std::string_view name, const std::vector<size_t>& operands,
               const std::vector<Keyword>& keywords = {});
@@ -43,7 +42,7 @@ class StepWriter {
 
  private:
   size_t apply(size_t offset, Primitive primitive, const std::vector<size_t>& operands);
-  size_t expand(size_t offset, std::string_view body, Variables variables);
+  size_t expand(size_t offset, std::string_view body, const Variables& variables);
   Variables bind(size_t offset, const Function& function, const std::vector<size_t>& operands,
                  const std::vector<Keyword>& keywords);
 
@@ -51,8 +50,5 @@ class StepWriter {
   std::optional<size_t> call_offset_;
   size_t limit_;
 };
-
-// The parser has this, for the body of a function.
-size_t parse_body(std::string_view text, const StepWriter& writer, Variables variables);
 
 }  // namespace opgauge

@@ -75,6 +75,28 @@ std::vector<Token> tokenize(std::string_view text) {
   return tokens;
 }
 
+TokenReader::TokenReader(std::string_view text) : tokens_(tokenize(text)) {}
+
+const Token& TokenReader::peek(ptrdiff_t ahead) const {
+  return tokens_[std::clamp<ptrdiff_t>(next_ + ahead, 0, std::ssize(tokens_) - 1)];
+}
+
+bool TokenReader::take(std::string_view text) {
+  if (peek().text != text) return false;
+  skip();
+  return true;
+}
+
+void TokenReader::require(std::string_view text) {
+  if (!take(text)) expected(quote(text));
+}
+
+void TokenReader::expected(const std::string& what) const {
+  const bool has_ended = peek().type >= Token::Type::kEndOfLine;
+  throw FormulaError(peek().offset, "expected " + what + ", but found " +
+                                        (has_ended ? "the end of the line" : quote(peek().text)));
+}
+
 bool is_hexadecimal(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X");
 }

@@ -42,8 +42,13 @@ struct Operand {
 };
 
 // A variation changes some elements of each input, so that a later launch cannot pass with the
-// answer to an earlier launch. The last four are probes, which replace all of the data.
-enum class Variation { kNone, kMiddle, kEnds, kExactSums, kLargeTerms, kLargeMean, kTinyValues };
+// answer to an earlier launch. From kExactSums on they are probes, which replace all the data.
+// clang-format off
+enum class Variation {
+  kNone, kMiddle, kEnds,
+  kExactSums, kLargeTerms, kSecondFactor, kLargeMean, kTinyValues, kPeaks, kTroughs,
+};
+// clang-format on
 
 // A Case is one call of one entry point. It has an operand for each argument.
 struct Case {

@@ -36,7 +36,10 @@ InputData::InputData(const Case& test_case, const Operand& operand, uint64_t see
       probes_(probe_data(test_case, operand)) {
   if (!stored.is_nested()) {
     // Elements that share an address would not cancel.
-    for (auto& probe : probes_) probe.second.shape = {stored.storage_size()};
+    for (auto& probe : probes_) {
+      probe.second.length = std::max<int64_t>(stored.storage_size(), 1);
+      probe.second.stride = 1;
+    }
     keys = operand.view();
     stored = stored_keys = make_view({keys.storage_size()}, {});
   }

@@ -46,8 +46,8 @@ bool is_an_axis(const Op& op, const Argument& argument) {
 
 std::vector<Literal> other_axes(const Argument& argument) {
   if (!argument.is_array()) return {{0}, {1}, {-2}, {-1}};
-  return {array_literal({0}), array_literal({1}), array_literal({-2, -1}), array_literal({2, 0}),
-          array_literal({})};
+  return {array_literal({0}),    array_literal({1}),       array_literal({-2, -1}),
+          array_literal({2, 0}), array_literal({0, 1, 3}), array_literal({})};
 }
 
 // Each flag is changed alone.

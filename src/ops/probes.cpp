@@ -12,98 +12,180 @@ namespace {
 // large terms then show in its place whether a sum keeps 13 bits.
 constexpr int64_t kMostFineTerms = 1 << 17;
 
-// These are the facts about the sums of a case that decide its probes.
-struct Sums {
-  // This input supplies the terms of the first sum.
+// These are the facts about the formula of a case that decide its probes.
+struct Survey {
+  // This input supplies the first sum or choice, and the second one the other factor of a product.
   const Operand* input = nullptr;
+  const Operand* second = nullptr;
+  // The first step works along these axes of the input, if that is known.
+  std::vector<size_t> axes;
   int64_t longest = 0;
+  bool adds = false;
+  bool chooses = false;
+  bool breaks_ties = false;
+  // `all` and `any` count the elements that pass a test.
+  bool counts = false;
   // No term is a square, and no function is approximated.
-  bool are_linear = true;
+  bool is_linear = true;
 };
 
-bool takes_probes(const Operand& input) {
-  return !is_integral(input.dtype) && !input.argument->domain;
-}
-
-const Operand* first_input(const Case& test_case, const std::vector<Step>& steps,
-                           const Step& step) {
-  if (!step.argument.empty()) {
-    const Operand& operand = test_case[step.argument];
-    return operand.argument->is_read() && takes_probes(operand) ? &operand : nullptr;
-  }
-  for (const size_t input : step.inputs()) {
-    if (const Operand* found = first_input(test_case, steps, steps[input])) return found;
+const Operand* first_input(const Case& test_case, const std::vector<Step>& steps, size_t last) {
+  std::vector<bool> is_seen(steps.size());
+  for (std::vector<size_t> open = {last}; !open.empty();) {
+    const Step& step = steps[open.back()];
+    const bool is_new = !is_seen[open.back()];
+    is_seen[open.back()] = true;
+    open.pop_back();
+    if (is_new) open.insert(open.end(), step.inputs().rbegin(), step.inputs().rend());
+    const Operand* operand = step.argument.empty() ? nullptr : &test_case[step.argument];
+    if (operand != nullptr && operand->argument->is_read() && !operand->argument->domain &&
+        is_integral(operand->dtype) == is_integral(test_case.first_tensor().dtype)) {
+      return operand;
+    }
   }
   return nullptr;
 }
 
-Sums sums_of(const Case& test_case) {
+void add_step(const Case& test_case, const Program& program, const Step& step, Survey& survey) {
   using enum Primitive;
-  Sums sums;
-  if (test_case.op->is_elementwise || test_case.op->formulas.empty()) return sums;
-  for (const Operand* output : test_case.outputs()) {
-    const Program program = program_of(test_case, test_case.op->formulas.front(), *output);
-    const std::vector<Step>& steps = program.steps();
-    for (const Step& step : steps) {
-      const bool squares = step.primitive == kSquaredDeviations ||
-                           (step.primitive == kMultiply && step.operands[0] == step.operands[1]);
-      sums.are_linear &= !squares && !is_approximated(step.primitive);
-      // A probe is also full of ties, which ordinary data lacks.
-      const bool breaks_ties = step.primitive == kFind && step.text != "any";
-      if (!breaks_ties && (!is_a_sum(step.primitive) || is_integral(output->dtype))) continue;
-      if (sums.input == nullptr) sums.input = first_input(test_case, steps, step);
-      sums.longest = std::max(sums.longest, program.terms_of(step));
-    }
-  }
-  return sums;
+  const std::vector<Step>& steps = program.steps();
+  const bool squares = step.primitive == kSquaredDeviations ||
+                       (step.primitive == kMultiply && step.operands[0] == step.operands[1]);
+  survey.is_linear &= !squares && !is_approximated(step.primitive);
+  const bool chooses = step.primitive == kMax || step.primitive == kMin ||
+                       step.primitive == kCumMax || step.primitive == kCumMin;
+  survey.breaks_ties |= step.primitive == kFind && step.text != "any";
+  if (!chooses && !is_a_sum(step.primitive)) return;
+  const Step& operand = steps[step.operands[0]];
+  const bool counts = !chooses && info_of(operand.primitive).typing == Typing::kPredicate;
+  survey.chooses |= chooses;
+  survey.counts |= counts;
+  survey.adds |= !chooses && !counts && !is_integral(test_case.first_tensor().dtype);
+  survey.longest = std::max(survey.longest, program.terms_of(step));
+  if (survey.input != nullptr) return;
+  survey.input = first_input(test_case, steps, step.operands[0]);
+  if (step.primitive == kMatmul) survey.second = first_input(test_case, steps, step.operands[1]);
+  if (survey.input != nullptr && survey.input->shape == operand.view.shape) survey.axes = step.axes;
 }
 
-// The mean is as large as the dtype and an exact sum allow, and exp(96) overflows in fp32.
+Survey survey_of(const Case& test_case) {
+  Survey survey;
+  if (test_case.op->is_elementwise || test_case.op->formulas.empty()) return survey;
+  for (const Operand* output : test_case.outputs()) {
+    const Program program = program_of(test_case, test_case.op->formulas.front(), *output);
+    for (const Step& step : program.steps()) add_step(test_case, program, step, survey);
+  }
+  return survey;
+}
+
+std::vector<Variation> variations_for(const Survey& survey) {
+  using enum Variation;
+  std::vector<Variation> probes;
+  if (survey.input == nullptr) return probes;
+  // The first probe is also full of ties, which ordinary data lacks.
+  if (survey.adds || survey.breaks_ties) probes.push_back(kExactSums);
+  if (survey.adds && survey.is_linear && survey.longest > kMostFineTerms)
+    probes.push_back(kLargeTerms);
+  if (survey.adds && survey.is_linear && survey.second != nullptr && survey.second != survey.input)
+    probes.push_back(kSecondFactor);
+  if (survey.adds && !survey.is_linear) probes.insert(probes.end(), {kLargeMean, kTinyValues});
+  if (survey.chooses || survey.counts || (survey.adds && !survey.is_linear))
+    probes.push_back(kPeaks);
+  if (survey.chooses || survey.counts) probes.push_back(kTroughs);
+  return probes;
+}
+
+// The rows lie along the longest axis that is reduced, or else along the longest of all.
+Probe plain_probe(const Survey& survey, const Operand& input) {
+  Probe probe;
+  const bool knows_axes = input.shape == survey.input->shape && !survey.axes.empty();
+  int64_t stride = 1;
+  for (size_t axis = input.shape.size(); axis-- > 0;) {
+    const int64_t size = std::max<int64_t>(input.shape[axis], 1);
+    if (size > probe.length && (!knows_axes || std::ranges::count(survey.axes, axis) > 0))
+      probe = {size, stride};
+    stride *= size;
+  }
+  return probe;
+}
+
+// The mean is as large as the dtype and an exact sum allow. It is negative, since exp(-112) is 0 in
+// fp32, and so also shows a maximum that starts from 0.
 double large_mean(DType dtype, int64_t terms) {
-  double mean = dtype == DType::kBf16 ? 192 : 1536;
-  while (mean > 96 && mean * double(terms) > 0x1p24) mean /= 2;
-  return mean;
+  double mean = dtype == DType::kBf16 ? 224 : 1792;
+  while (mean > 112 && mean * double(terms) > 0x1p24) mean /= 2;
+  return -mean;
+}
+
+void add_low_digits(const Survey& survey, DType dtype, Probe& probe) {
+  if (survey.longest > kMostFineTerms) {
+    probe.ends = 4096;
+    probe.fine = probe.first = 1;
+  } else {
+    probe.fine = std::max(0x1p-11, 2 * format_of(dtype).epsilon);
+  }
+}
+
+// Against zeros or ones, a single element decides `any`, `all` or a bool's maximum.
+void add_peaks(const Survey& survey, DType dtype, double sign, Probe& probe) {
+  if (survey.counts || dtype == DType::kBool) {
+    probe.noise = 0;
+    probe.mean = sign > 0 ? 0 : 1;
+    probe.peak = sign;
+  } else {
+    // Every integer type holds these, and exp(128) overflows in fp32.
+    probe.mean = is_integral(dtype) ? 64 : 0;
+    probe.peak = sign * (is_integral(dtype) ? 60 : 128);
+    probe.echo = -probe.peak;
+  }
+}
+
+Probe probe_for(const Survey& survey, const Operand& input, Variation variation) {
+  using enum Variation;
+  Probe probe = plain_probe(survey, input);
+  const bool is_first = &input == survey.input;
+  if (variation == kPeaks || variation == kTroughs) {
+    add_peaks(survey, input.dtype, variation == kPeaks ? 1 : -1, probe);
+    if (!is_first) probe.peak = 0;
+    return probe;
+  }
+  if (variation == kTinyValues && input.shape == survey.input->shape) probe.scale = 0x1p-10;
+  if (variation == kSecondFactor && &input == survey.second)
+    add_low_digits(survey, input.dtype, probe);
+  if (!is_first || !survey.adds) return probe;
+  probe.cancels = survey.is_linear;
+  if (variation == kLargeMean) probe.mean = large_mean(input.dtype, survey.longest);
+  if (variation == kExactSums && (!survey.is_linear || survey.longest > kMostFineTerms)) {
+    probe.ends = std::clamp(binade(std::sqrt(double(survey.longest)) / 4), 1.0, 256.0);
+  } else if (variation == kExactSums || variation == kLargeTerms) {
+    add_low_digits(survey, input.dtype, probe);
+  }
+  return probe;
 }
 
 }  // namespace
 
 std::vector<Variation> probes_of(const Case& test_case) {
-  using enum Variation;
-  const Sums sums = sums_of(test_case);
-  if (sums.input == nullptr || !test_case.needs_a_kernel()) return {};
-  if (!sums.are_linear) return {kExactSums, kLargeMean, kTinyValues};
-  return sums.longest > kMostFineTerms ? std::vector{kExactSums, kLargeTerms}
-                                       : std::vector{kExactSums};
+  return test_case.needs_a_kernel() ? variations_for(survey_of(test_case))
+                                    : std::vector<Variation>();
 }
 
 std::string_view describe_probe(Variation variation) {
+  if (variation >= Variation::kPeaks) return "on inputs with one extreme in each row";
   if (variation == Variation::kLargeMean) return "on inputs with a large mean";
   return variation == Variation::kTinyValues ? "on tiny inputs" : "on inputs whose sums are exact";
 }
 
 std::vector<std::pair<Variation, Probe>> probe_data(const Case& test_case, const Operand& input) {
-  const Sums sums = sums_of(test_case);
-  if (sums.input == nullptr || !takes_probes(input)) return {};
-  const Probe plain{input.shape, &input == sums.input && sums.are_linear};
-  Probe exact = plain;
-  Probe large = plain;
-  Probe shifted = plain;
-  Probe tiny = plain;
-  if (input.shape == sums.input->shape) tiny.scale = 0x1p-10;
-  if (&input == sums.input) {
-    if (!sums.are_linear || sums.longest > kMostFineTerms) {
-      exact.ends = std::clamp(binade(std::sqrt(double(sums.longest)) / 4), 1.0, 256.0);
-    } else {
-      exact.fine = std::max(0x1p-11, 2 * format_of(input.dtype).epsilon);
-    }
-    large.ends = 4096;
-    large.fine = large.first = 1;
-    shifted.mean = large_mean(input.dtype, sums.longest);
-  }
-  return {{Variation::kExactSums, exact},
-          {Variation::kLargeTerms, large},
-          {Variation::kLargeMean, shifted},
-          {Variation::kTinyValues, tiny}};
+  const Survey survey = survey_of(test_case);
+  std::vector<std::pair<Variation, Probe>> probes;
+  // An integer beside floats is a mask or an index.
+  if (survey.input == nullptr || input.argument->domain ||
+      (is_integral(input.dtype) && input.dtype != survey.input->dtype))
+    return probes;
+  for (const Variation variation : variations_for(survey))
+    probes.emplace_back(variation, probe_for(survey, input, variation));
+  return probes;
 }
 
 }  // namespace opgauge

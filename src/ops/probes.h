@@ -7,8 +7,9 @@
 #include "ops/case.h"
 #include "tensor/probe.h"
 
-// A bound on a long sum is too wide to show one lost term, and ordinary data hides an unstable
-// formula. So a case that adds floating terms is also launched on probes. See docs/sums.md.
+// A bound on a long sum is too wide to show one lost term, a maximum seldom depends on a given
+// element, and ordinary data hides an unstable formula. So such a case is also launched on probes.
+// See docs/sums.md.
 namespace opgauge {
 
 std::vector<Variation> probes_of(const Case& test_case);

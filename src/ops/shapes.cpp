@@ -13,13 +13,13 @@
 namespace opgauge {
 namespace {
 
-// A dimension has this size if nothing gives it another.
+// A dimension has this size if a sweep gives only shapes, and none of them has it.
 constexpr int64_t kUsualDimension = 24;
 
 size_t result_of(const Formula& rule) { return rule.results.begin()->second; }
 
 // A Pattern is a rule under `shapes`. Where it is a list, its names take their sizes from a shape
-// that a sweep states, and `...` takes the leading axes.
+// that a sweep states, and `...` takes the other axes.
 class Patterns {
  public:
   Patterns(Case& test_case, const std::vector<Stated>& stated) : case_(test_case), stated_(stated) {
@@ -33,16 +33,34 @@ class Patterns {
   void learn(const Rule& rule, const Shape& shape) {
     Binder binder(rule.formula, facts_of(case_));
     const std::vector<Step>& steps = rule.formula.steps;
-    auto size = shape.rbegin();
+    std::vector<const Step*> items;
     for (const Step* list = &steps[binder.chosen(result_of(rule.formula))];
-         list->primitive == Primitive::kAppend && size != shape.rend();
-         list = &steps[list->operands[0]], ++size) {
-      const Step& item = steps[list->operands[1]];
-      if (item.primitive == Primitive::kEllipsis) {
-        if (!batch_) batch_.emplace(shape.begin(), size.base());
-        return;
-      }
-      if (item.primitive == Primitive::kArgument) learn_size(*case_.op->find(item.argument), *size);
+         list->primitive == Primitive::kAppend; list = &steps[list->operands[0]]) {
+      items.insert(items.begin(), &steps[list->operands[1]]);
+    }
+    // The items before any `...` count from the left, and the others from the right.
+    const auto dots = std::ranges::find(items, Primitive::kEllipsis, &Step::primitive);
+    const int64_t leading = dots == items.end() ? 0 : dots - items.begin();
+    const int64_t spare = std::ssize(shape) - std::ssize(items);
+    for (int64_t i = 0; i < std::ssize(items); ++i) {
+      const int64_t axis = i < leading ? i : i + spare;
+      if (items[i]->primitive == Primitive::kArgument && axis >= 0 && axis < std::ssize(shape))
+        learn_size(*case_.op->find(items[i]->argument), shape[axis]);
+    }
+    if (dots != items.end() && !batch_ && spare >= -1)
+      batch_.emplace(shape.begin() + leading, shape.begin() + leading + spare + 1);
+  }
+
+  // A sweep that names some dimensions has more likely forgotten the others than left them open.
+  void require_all_or_none() const {
+    const std::vector<const Operand*> dimensions = case_.operands_where(&Argument::is_size);
+    const auto is_named = [&](const Operand* each) {
+      return stated_[case_.index_of(*each)].has_value;
+    };
+    for (const Operand* each : dimensions) {
+      if (!is_named(each) && !known_.contains(case_.index_of(*each)) &&
+          std::ranges::any_of(dimensions, is_named))
+        throw ParseError(quote(each->argument->name) + " needs a value too");
     }
   }
 
@@ -102,6 +120,7 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
     const size_t i = *op.find(rule.argument);
     if (stated[i].shape && !test_case.operands[i].is_none()) patterns.learn(rule, *stated[i].shape);
   }
+  patterns.require_all_or_none();
   Operand& first = test_case.operands[op.first_tensor];
   if (!stated[op.first_tensor].shape)
     first.shape = patterns.shape_by(*find_rule(op.shapes, *first.argument));
@@ -189,34 +208,65 @@ FactsOf facts_of(const Case& test_case, const Operand* output) {
     const std::vector<const Operand*> members = test_case.members_of(operand);
     if (output == nullptr || output->argument->list.empty()) {
       for (const Operand* member : members) facts.members.push_back(member->argument->name);
-    } else if (output->argument->member < members.size()) {
+    } else if (members.size() == test_case.members_of(test_case[output->argument->list]).size()) {
       facts.member = members[output->argument->member]->argument->name;
       facts.shape = members[output->argument->member]->shape;
     } else {
-      throw ParseError(fmt::format("{} is shorter than {}", name, output->argument->list));
+      throw ParseError(fmt::format("{} and {} must be equally long", name, output->argument->list));
     }
     return facts;
   };
 }
 
 Fixed value_of(const Formula& rule, const Case& test_case) {
-  return Binder(rule, facts_of(test_case)).required_value(result_of(rule));
+  try {
+    return Binder(rule, facts_of(test_case)).required_value(result_of(rule));
+  } catch (const FormulaError& error) {
+    throw ParseError("in " + quote(rule.text) + ", " + error.what());
+  }
 }
 
 OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated) {
   return error_of([&] { resolve_shapes(test_case, stated); });
 }
 
+std::vector<Stated> shapes_to_state(const Case& test_case) {
+  const std::vector<Operand>& operands = test_case.operands;
+  std::vector<Stated> stated;
+  stated.reserve(operands.size());
+  for (const Argument& argument : test_case.op->arguments)
+    stated.push_back({std::nullopt, argument.role != Role::kDimension});
+  for (size_t odd = test_case.op->first_tensor; odd < stated.size();) {
+    stated[odd].shape = operands[odd].shape;
+    Case replayed = test_case;
+    const bool fails = shape_inputs(replayed, stated).has_value();
+    const auto differs = [&](size_t i) {
+      return operands[i].argument->is_read() && !stated[i].shape &&
+             (fails || replayed.operands[i].shape != operands[i].shape);
+    };
+    for (odd = 0; odd < stated.size() && !differs(odd);) ++odd;
+  }
+  return stated;
+}
+
 OptionalError shape_outputs(Case& test_case) {
   return error_of([&] { resolve_outputs(test_case); });
+}
+
+OptionalError flops_misfit(const Case& test_case) {
+  return test_case.op->flops ? error_of([&] { flop_count(test_case); }) : std::nullopt;
 }
 
 std::optional<double> flop_count(const Case& test_case) {
   const Op& op = *test_case.op;
   std::optional<double> count;
-  if (op.flops)
-    error_of([&] { count = static_cast<double>(value_of(*op.flops, test_case).number); });
-  if (op.flops || op.is_elementwise || op.formulas.empty()) return count;
+  if (op.flops) {
+    const Fixed value = value_of(*op.flops, test_case);
+    if (!value.is_number() || value.number < 0)
+      throw ParseError("'flops' must give a number of 0 or more");
+    return static_cast<double>(value.number);
+  }
+  if (op.is_elementwise || op.formulas.empty()) return count;
   // Outputs may share a product. Its place in the formula and its shapes tell it from the others.
   std::map<std::tuple<size_t, size_t, Shape, Shape>, double> products;
   for (const Operand* output : test_case.outputs()) {

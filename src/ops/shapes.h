@@ -13,7 +13,7 @@ namespace opgauge {
 // For an `output` that is a member of a list, each list stands for its member of the same number.
 FactsOf facts_of(const Case& test_case, const Operand* output = nullptr);
 
-// This throws FormulaError.
+// This throws ParseError.
 Fixed value_of(const Formula& rule, const Case& test_case);
 
 // This is what a sweep says of one argument.
@@ -26,10 +26,15 @@ struct Stated {
 // rule under `defaults`. It says why it cannot.
 OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated);
 
+// A case id states the first shape, and as few others as will bring the rest about.
+std::vector<Stated> shapes_to_state(const Case& test_case);
+
 // This gives each output its shape, and marks those that are not specified.
 OptionalError shape_outputs(Case& test_case);
 
-// An operator has a count if its definition gives one, or if its formula has matrix products.
+// An operator has a count if its definition gives one, or if its formula has matrix products. This
+// throws ParseError only for a case that has not been through flops_misfit().
 std::optional<double> flop_count(const Case& test_case);
+OptionalError flops_misfit(const Case& test_case);
 
 }  // namespace opgauge

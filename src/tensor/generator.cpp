@@ -177,7 +177,11 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
     if (probe_) {
       std::array<double, kBlockElements> values;
       probe_->fill(keys, random_word(stream_, part), values.data());
-      encode_floats(part_, {values.data(), keys.size()}, words);
+      if (is_integral(part_)) {
+        for (size_t i = 0; i < keys.size(); ++i) words[i] = encode(part_, values[i]);
+      } else {
+        encode_floats(part_, {values.data(), keys.size()}, words);
+      }
     } else if (data_.form == Form::kConstant) {
       std::ranges::fill(words, table_.front());
     } else if (data_.form == Form::kBits) {

@@ -39,7 +39,7 @@ class Generator {
   void shift(std::vector<KeyRange> ranges) { shifted_ = std::move(ranges); }
 
   // From now on, the probe takes the place of the data.
-  void replace(std::optional<Probe> probe) { probe_ = std::move(probe); }
+  void replace(std::optional<Probe> probe) { probe_ = probe; }
 
   // This writes the elements with the given keys, packed. It takes at most kBlockElements keys.
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;

@@ -35,8 +35,10 @@ TEST(TensorShapes, DimensionsAndShapesSayTheSameThing) {
   EXPECT_THAT(ids_of({{"op", "matmul"}, {"M", "8"}, {"K", "64"}, {"N", "5"}}), ElementsAre(id));
   EXPECT_THAT(ids_of({{"op", "matmul"}, {"shape", "8x64"}, {"N", "5"}}), ElementsAre(id));
   EXPECT_THAT(ids_of({{"op", "matmul"}, {"M", "8"}, {"mat2.shape", "64x5"}}), ElementsAre(id));
-  EXPECT_THAT(ids_of({{"op", "matmul"}, {"shape", "8x64"}, {"K", "63"}}), IsEmpty());
-  EXPECT_EQ(ids_of({{"op", "mm"}, {"M", "2^4..2^6"}, {"K", "3, 4"}}).size(), 6);
+  EXPECT_THAT(ids_of({{"op", "matmul"}, {"shape", "8x64"}, {"K", "63"}, {"N", "5"}}), IsEmpty());
+  EXPECT_THAT(ids_of({{"op", "matmul"}, {"K", "64"}, {"N", "5"}}), IsEmpty());
+  EXPECT_THAT(ids_of({{"op", "mm"}, {"shape", "2x8x64"}}), IsEmpty());
+  EXPECT_EQ(ids_of({{"op", "mm"}, {"M", "2^4..2^6"}, {"K", "3, 4"}, {"N", "2"}}).size(), 6);
   EXPECT_EQ(case_from_id("matmul/fp32/7x8x64")["mat2"].shape, (Shape{7, 64, 24}));
 }
 

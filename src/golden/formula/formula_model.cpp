@@ -281,6 +281,21 @@ std::shared_ptr<const GoldenModel> make_formula_model(const Case& test_case, con
   return std::make_shared<FormulaModel<Evaluator>>(recipe, std::identity());
 }
 
+double golden_terms(const Case& test_case) {
+  double most = 0;
+  if (test_case.op->is_elementwise || test_case.op->formulas.empty()) return most;
+  for (const Operand* output : test_case.outputs()) {
+    const Program program = program_of(test_case, test_case.op->formulas.front(), *output);
+    double terms = 0;
+    for (const Step& step : program.steps()) {
+      if (is_reduction(step.primitive) || is_scan(step.primitive))
+        terms += double(element_count(program.steps()[step.operands[0]].view.shape));
+    }
+    most = std::max(most, terms);
+  }
+  return most;
+}
+
 double golden_bytes(const Case& test_case) {
   // An output that fails is judged again: by one more variant at a time, and by `native` of both.
   constexpr double kModelsAtOnce = 4;

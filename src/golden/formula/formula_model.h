@@ -25,4 +25,7 @@ std::shared_ptr<const GoldenModel> make_formula_model(const Case& test_case, con
 // The models of a case hold at most this much of the host's memory, beside a few blocks.
 double golden_bytes(const Case& test_case);
 
+// This counts the elements that go into the reductions and scans of one output, at most.
+double golden_terms(const Case& test_case);
+
 }  // namespace opgauge

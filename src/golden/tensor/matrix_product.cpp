@@ -80,6 +80,8 @@ class Planes {
         radii_[i] = radius;
       }
       squares_[i] = (std::abs(cell.value) + radius) * (std::abs(cell.value) + radius);
+      largest_square_ = std::isnan(squares_[i]) ? Interval<Real>::kInfinity
+                                                : larger(largest_square_, squares_[i]);
       if (std::isfinite(size)) quantum_ = smaller(quantum_, quantum_of(cell.value));
     }
   }
@@ -87,6 +89,7 @@ class Planes {
   const Real* values() const { return table_.values(); }
   const Real* squares() const { return squares_.data(); }
   const std::vector<Real>& radii() const { return radii_; }
+  Real largest_square() const { return largest_square_; }
   Real share() const { return share_; }
   Real quantum() const { return radii_.empty() && share_ == 0 ? quantum_ : 0; }
 
@@ -110,6 +113,7 @@ class Planes {
   std::vector<Real> squares_;
   std::vector<Real> radii_;  // This is empty if every element is exact.
   Real share_ = 0;           // Lowering changes an element by at most this share.
+  Real largest_square_ = 0;
   Real quantum_ = Interval<Real>::kInfinity;
 };
 
@@ -136,7 +140,18 @@ class FloatTiles {
     std::vector<Real> squares;
     std::vector<Real> radii;
     tile.add(a_.values(), b_.values(), sums);
-    tile.add(a_.squares(), b_.squares(), squares);
+    // Where the largest elements show that every sum is exact, nothing needs the true squares.
+    const auto count = static_cast<Real>(tile.shape.k);
+    const Real most = count * a_.largest_square() * b_.largest_square();
+    const auto is_exact = [&](Real sum) {
+      return terms_of(count, sum, most).are_exact_in(working_);
+    };
+    if (most > 0 && most < working_.max &&
+        is_exact(std::abs(std::ranges::max(sums, {}, [](Real x) { return std::abs(x); })))) {
+      squares.assign(sums.size(), most);
+    } else {
+      tile.add(a_.squares(), b_.squares(), squares);
+    }
     if (!a_.radii().empty()) tile.add(a_.radii().data(), b_sizes_.data(), radii);
     if (!b_.radii().empty()) tile.add(a_sizes_.data(), b_.radii().data(), radii);
     tile.for_each([&](int64_t i, int64_t index) {
@@ -144,15 +159,18 @@ class FloatTiles {
     });
   }
 
+  // By the Cauchy-Schwarz inequality, the magnitudes need no product of their own.
+  Terms<Real> terms_of(Real count, Real sum, Real squares) const {
+    return {count, sum, std::sqrt(count * squares), std::sqrt(squares),
+            a_.quantum() * b_.quantum()};
+  }
+
   Cell<Real> cell_of(Real count, Real sum, Real squares, Real radius) const {
     // A finite part that overflows, or a zero that stands for a subnormal, turns an infinity to
     // NaN.
     if (!std::isfinite(sum) && std::isfinite(radius)) return {sum, {sum, sum, 1}};
     if (squares == 0) return Cell<Real>::point(sum);
-    const Real root = std::sqrt(squares);
-    // By the Cauchy-Schwarz inequality, the magnitudes need no product of their own.
-    const Terms<Real> terms{count, std::abs(sum) + radius, std::sqrt(count) * root, root,
-                            a_.quantum() * b_.quantum()};
+    const Terms<Real> terms = terms_of(count, std::abs(sum) + radius, squares);
     const Real lowering = (a_.share() + b_.share()) * smaller(terms.magnitudes, terms.spread());
     const Real underflow = terms.are_exact_in(working_) ? 0 : count * working_.min_normal;
     const Real error = radius + sum_error(terms, working_, use_) + lowering + underflow;

@@ -1,4 +1,4 @@
-#include "check/memory_limit.h"
+#include "check/golden_limits.h"
 
 #include <fmt/format.h>
 
@@ -69,6 +69,16 @@ double free_host_bytes() {
 }
 
 }  // namespace
+
+OptionalError excess_of_work(const Case& test_case) {
+  constexpr double kTermsForAByte = 64;
+  constexpr double kAllowance = 1 << 28;
+  const double terms = golden_terms(test_case);
+  const double limit = kAllowance + kTermsForAByte * test_case.storage_bytes();
+  if (terms <= limit) return std::nullopt;
+  return fmt::format("judging {} of tensors takes {:.3g} terms; the limit is {:.3g}",
+                     format_bytes(test_case.storage_bytes()), terms, limit);
+}
 
 void require_golden_memory(const Case& test_case) {
   constexpr double kMultiple = 64;
