@@ -80,6 +80,14 @@ class Patterns {
     return shape;
   }
 
+  void require_fit(const Rule& rule) const {
+    const Operand& operand = case_[rule.argument];
+    if (operand.is_none() || operand.argument->takes_any_shape || operand.shape == shape_by(rule))
+      return;
+    throw ParseError(fmt::format("{} must have the shape {}, which {} does not fit", rule.argument,
+                                 rule.formula.text, format_shape(operand.shape)));
+  }
+
  private:
   // A size of 1 may be one that broadcasts, so it gives way to another.
   void learn_size(size_t index, int64_t size) {
@@ -133,20 +141,16 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
   apply_defaults(test_case, stated);
   for (const Rule& rule : op.shapes) {
     const size_t i = *op.find(rule.argument);
-    Operand& operand = test_case.operands[i];
-    if (is_open(i)) operand.shape = patterns.shape_by(rule);
-    if (!stated[i].shape || operand.is_none() || operand.argument->takes_any_shape ||
-        operand.shape == patterns.shape_by(rule)) {
-      continue;
-    }
-    throw ParseError(fmt::format("{} must have the shape {}, which {} does not fit", rule.argument,
-                                 rule.formula.text, format_shape(operand.shape)));
+    if (is_open(i)) test_case.operands[i].shape = patterns.shape_by(rule);
   }
   for (size_t i = 0; i < stated.size(); ++i) {
     const size_t member = op.arguments[i].member;
     if (is_open(i) && member > 0 &&
         std::ranges::count(op.shapes, op.arguments[i].name, &Rule::argument) == 0)
       test_case.operands[i].shape = test_case.operands[i - member].shape;
+  }
+  for (const Rule& rule : op.shapes) {
+    if (stated[*op.find(rule.argument)].shape) patterns.require_fit(rule);
   }
 }
 

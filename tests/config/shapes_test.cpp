@@ -68,6 +68,14 @@ TEST(TensorShapes, OtherArgumentsFollowTheFirstTensor) {
   EXPECT_EQ(case_from_id("reduce_sum/bf16/5").first_output().dtype, DType::kBf16);
 }
 
+TEST(TensorShapes, DotsStandForAnyAxes) {
+  const Catalogue own = catalogue_of(R"(
+    Scaled: {args: {x: tensor, w: tensor, y: output}, dtypes: fp32, shapes: {x: [B, C, ..., H], w: [H, C, ...]}})");
+  const Keys keys(own);
+  EXPECT_EQ(case_from_id("scaled/fp32/2x3x4x5x6", keys)["w"].shape, (Shape{6, 3, 4, 5}));
+  EXPECT_EQ(case_from_id("scaled/fp32/2x3x6", keys)["w"].shape, (Shape{6, 3}));
+}
+
 TEST(TensorShapes, FlopsCountEachProductOnce) {
   EXPECT_EQ(flop_count(case_from_id("matmul/fp32/7x8x64/mat2.shape=64x5")), 2.0 * 7 * 8 * 64 * 5);
   EXPECT_EQ(flop_count(case_from_id("softmax/fp32/8x64")), std::nullopt);

@@ -186,7 +186,7 @@ TEST(TtkKernels, ARowThatNoEntryPointComputesSaysWhy) {
     {"softmax_v2", "[4,6]", "[4,6]", "'axes': [0, 1]", "it needs len(axes) == 1"},
     {"softmax_v2", "[4,6]", "[4,6]", "'half_to_float': True", "half_to_float is 'True'", "fp16"},
     {"layer_norm_v3", "[2,4,6],[6],[6]", "[2,4,6]", "'begin_norm_axis': 1",
-     "weightOptional.shape == normalizedShape"},
+     "weightOptional must have the shape normalizedShape"},
     {"layer_norm_grad", "[4,6],[4,6],[4,1],[4,1],[6]", "[4,6],[6],[6]", "",
      "is a variance and not rstd"},
     {"batch_norm_grad_v3", "[2,3],[2,3],[3],[3],[3],[3],[3]", "[2,3],[3],[3]", "",

@@ -14,10 +14,10 @@ TEST_F(Importing, RunsTheRowsThatItCanAndSkipsTheRest) {
   Table table = result.table();
   EXPECT_THAT(table["verdict"],
               ElementsAre("pass", "pass", "pass", "pass", "pass", "skipped", "skipped"));
-  EXPECT_EQ(table["case_id"].at(6), "skipped/softmax_small");
-  EXPECT_EQ(table["case_name"].at(6), "softmax_small");
+  EXPECT_EQ(table["case_id"].at(6), "skipped/sort_small");
+  EXPECT_EQ(table["case_name"].at(6), "sort_small");
   EXPECT_THAT(table["source"].at(6), EndsWith("example-ttk-kernel.csv:8"));
-  EXPECT_THAT(table["reason"].at(6), HasSubstr(".csv:8: unknown operator 'softmax_v2'"));
+  EXPECT_THAT(table["reason"].at(6), HasSubstr(".csv:8: unknown operator 'sort'"));
 }
 
 TEST_F(Importing, EveryReplayCommandGivesTheSameResult) {

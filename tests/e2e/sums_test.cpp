@@ -90,7 +90,8 @@ TEST_F(Sums, SixteenBitAccumulatorsAndPartialSumsFail) {
 }
 
 TEST_F(Sums, Tf32FailsWhereFp32WasAskedFor) {
-  expect_all_fail("tf32_operands", "--op matmul --shapes 2x7,2x4097,1x262144 --set N=2");
+  for (const char* fault : {"tf32_operands", "tf32_second_operand"})
+    expect_all_fail(fault, "--op matmul --shapes 2x7,2x32768,1x262144 --set N=2");
 }
 
 TEST_F(Sums, CubeMathTypeWidensTheBoundOnlyAsFarAsItsMode) {
@@ -114,6 +115,11 @@ TEST_F(Sums, AVarianceInOnePassFails) {
 TEST_F(Sums, ASoftmaxWithoutItsMaximumFails) {
   expect_all_fail("softmax_without_maximum", "--op softmax --shapes 3x7,3x4097" + kEveryFloat,
                   "on inputs with a large mean");
+}
+
+TEST_F(Sums, AMaximumMustSeeEveryElementAndNothingElse) {
+  expect_all_fail("maximum_starts_from_zero", "--op softmax --shape 1x4097" + kEveryFloat);
+  expect_all_fail("maximum_loses_last", "--op softmax,max_dim --shape 1x4097" + kEveryFloat);
 }
 
 TEST_F(Sums, AMisplacedEpsilonFails) {

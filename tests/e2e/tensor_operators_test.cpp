@@ -121,6 +121,9 @@ TEST_F(TensorOperators, AUserCanDefineAnOperatorOverLists) {
   expect_all_pass("", "--op my_foreach_axpy --shape 5x40 --set x=1,3 --dtype all");
   expect_all_fail("reuses_first_member", "--op my_foreach_axpy --shape 5x40 --set x=3",
                   "wrong values: in out.");
+  EXPECT_EQ(check_sums("takes_first_members_size", "--op my_foreach_axpy --set battery=broadcasts")
+                .status,
+            1);
 }
 
 TEST_F(TensorOperators, AUsersOperatorsPassTheShapesOfTheirBattery) {
@@ -140,6 +143,13 @@ TEST_F(TensorOperators, AGoldenModelTooBigForTheHostIsSkippedWithBothSizes) {
   EXPECT_THAT(
       table["reason"][0],
       testing::ContainsRegex("judging 1.0 MiB of tensors needs [0-9.]+ GiB of host memory"));
+}
+
+TEST_F(TensorOperators, AFormulaWithTooManyTermsIsSkipped) {
+  write("operators.yaml", R"(operators:
+  AtomicSum: {args: {x: tensor, out: output}, dtypes: fp32, formula: "sum(outer(x, x))"}
+)");
+  EXPECT_THAT(check_sums("", "--op atomic_sum --shape 2^20").table()["reason"], ElementsAre(HasSubstr("takes 1.1e+12 terms")));
 }
 
 TEST_F(TensorOperators, OnlyTheKernelsTimeCountsTowardsTheTimeout) {

@@ -214,6 +214,7 @@ TEST(FormulaParser, PointsAtEachMistake) {
       {"$cumsum(a)", "'axis' is missing"},
       {"$trace(a, b)", "too many operands"},
       {"a.$dtype", "but no 'dtype'"},
+      {"a[$[0, 1]]", "no list"},
       {"a[0$", "expected ']'"},
       {"clip(a, $min=0)", "by position"},
       {"1 + $exp(a, b)", "exp takes 1 operand, not 2"},

@@ -14,7 +14,7 @@ bool is_same_data(Shape a, Shape b) {
 }
 
 // This gives the shape that one input would have if the row stated only the others.
-std::optional<Shape> shape_by_rule(const Op& op, const std::vector<Choice>& choices, size_t input) {
+Shape shape_by_rule(const Op& op, const std::vector<Choice>& choices, size_t input) {
   Case test_case{&op};
   std::vector<Stated> stated;
   for (size_t i = 0; i < choices.size(); ++i) {
@@ -24,7 +24,8 @@ std::optional<Shape> shape_by_rule(const Op& op, const std::vector<Choice>& choi
     stated.push_back({argument.is_read() && i != input ? choices[i].shape : std::nullopt,
                       choices[i].value.has_value()});
   }
-  if (shape_inputs(test_case, stated)) return std::nullopt;
+  // Another input may not fit yet either. The builder reports what is still wrong afterwards.
+  shape_inputs(test_case, stated);
   return test_case.operands[input].shape;
 }
 
@@ -38,8 +39,8 @@ bool fit_input_shapes(const Op& op, std::vector<Choice>& choices, Importer& impo
     std::optional<Shape>& shape = choices[i].shape;
     if (i == op.first_tensor || !shape || choices[i].layout.value_or(Layout{}) != Layout{})
       continue;
-    const std::optional<Shape> wanted = shape_by_rule(op, choices, i);
-    if (!wanted || wanted == shape || !is_same_data(*wanted, *shape)) continue;
+    const Shape wanted = shape_by_rule(op, choices, i);
+    if (wanted == shape || !is_same_data(wanted, *shape)) continue;
     importer.warn(fmt::format("{} is reshaped to suit {}", rule.argument, op.name));
     shape = wanted;
     has_changed = true;

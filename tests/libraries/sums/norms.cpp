@@ -37,7 +37,9 @@ auto rms_normalizing(const View& x, const View& gamma, double epsilon, const Vie
 
 void softmax_in_three_passes(Row& row) {
   const bool shifts = !row.empty() && !is_planted("softmax_without_maximum");
-  const float shift = shifts ? std::ranges::max(row) : 0;
+  float shift = shifts ? std::ranges::max(row) : 0;
+  if (is_planted("maximum_starts_from_zero")) shift = std::max(shift, 0.0F);
+  if (is_planted("maximum_loses_last")) shift = *std::max_element(row.begin(), row.end() - 1);
   for (float& x : row) x = std::exp(x - shift);
   const float total = sum_of(row);
   for (float& x : row) x /= total;

@@ -38,4 +38,3 @@ operators:
     args: {x: tensors, y: tensors, alpha: float = 0.3, out: outputs}
     dtypes: [fp16, bf16, fp32]
     formula: alpha * x + y
-    broadcasts: false

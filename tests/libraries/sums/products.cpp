@@ -17,7 +17,8 @@ float as_operand(float value) {
   constexpr uint32_t kTf32Bits = ~uint32_t{0x1FFF};
   const auto bits = std::bit_cast<uint32_t>(value);
   if (std::isnan(value)) return value;
-  if (is_planted("tf32_operands")) return std::bit_cast<float>((bits + 0x1000) & kTf32Bits);
+  if (is_planted("tf32_operands") || is_planted("tf32_second_operand"))
+    return std::bit_cast<float>((bits + 0x1000) & kTf32Bits);
   if (is_planted("truncated_tf32_operands")) return std::bit_cast<float>(bits & kTf32Bits);
   if (is_planted("fp16_operands")) return rounded_to(ACL_FLOAT16, value);
   return is_planted("bf16_operands") ? rounded_to(ACL_BF16, value) : value;
@@ -41,6 +42,7 @@ example::Shape batch_of(const View& matrices) {
 Rows read_operand(const View& matrices, example::Shape batch, int64_t axis) {
   batch.insert(batch.end(), matrices.shape.end() - 2, matrices.shape.end());
   Rows rows = read_rows(broadcast_to(matrices, batch), {axis});
+  if (is_planted("tf32_second_operand") && axis == -1) return rows;
   for (Row& row : rows) std::ranges::transform(row, row.begin(), as_operand);
   return rows;
 }

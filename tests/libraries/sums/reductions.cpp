@@ -36,7 +36,8 @@ size_t index_of_maximum(const Row& row) {
   const auto is_less = [](float a, float b) { return !std::isnan(a) && (std::isnan(b) || a < b); };
   const bool takes_last = is_planted("last_of_equal_maxima");
   size_t best = 0;
-  for (size_t i = 1; i < row.size(); ++i) {
+  const size_t lost = is_planted("maximum_loses_last") ? 1 : 0;
+  for (size_t i = 1; i + lost < row.size(); ++i) {
     if (takes_last ? !is_less(row[i], row[best]) : is_less(row[best], row[i])) best = i;
   }
   return best;

@@ -107,6 +107,8 @@ SUMS_OPERATOR(MyForeachAxpy, const aclTensorList* x, const aclTensorList* y, flo
       const Row scaled = read_all(xs[is_planted("reuses_first_member") ? 0 : member]);
       for (size_t i = 0; i < std::min(values.size(), scaled.size()); ++i)
         values[i] += alpha * scaled[i];
+      if (is_planted("takes_first_members_size") && values.size() > read_all(xs[0]).size())
+        values.back() = 0;
       member == 0 ? write_all(outs[member], values) : write_second_output(outs[member], values);
     }
   };
