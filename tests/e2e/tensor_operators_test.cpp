@@ -147,9 +147,13 @@ TEST_F(TensorOperators, AGoldenModelTooBigForTheHostIsSkippedWithBothSizes) {
 
 TEST_F(TensorOperators, AFormulaWithTooManyTermsIsSkipped) {
   write("operators.yaml", R"(operators:
-  AtomicSum: {args: {x: tensor, out: output}, dtypes: fp32, formula: "sum(outer(x, x))"}
+  AtomicSum:
+    args: {x: tensor, out: output}
+    dtypes: fp32
+    formula: sum(outer(x, x))
 )");
-  EXPECT_THAT(check_sums("", "--op atomic_sum --shape 2^20").table()["reason"], ElementsAre(HasSubstr("takes 1.1e+12 terms")));
+  EXPECT_THAT(check_sums("", "--op atomic_sum --shape 2^20").table()["reason"],
+              ElementsAre(HasSubstr("takes 1.1e+12 terms")));
 }
 
 TEST_F(TensorOperators, OnlyTheKernelsTimeCountsTowardsTheTimeout) {
