@@ -33,8 +33,9 @@ class Program {
   // This counts the terms in one result of a reduction, a scan or a matrix product.
   int64_t terms_of(const Step& step) const;
   // This looks through the steps that only rearrange elements.
-  const Step& source_of(const Step& step) const {
-    return is_view(step.primitive) ? source_of(steps_[step.operands[0]]) : step;
+  const Step& source_of(size_t step) const {
+    while (is_view(steps_[step].primitive)) step = steps_[step].operands[0];
+    return steps_[step];
   }
   const Step& result() const { return steps_.back(); }
 

@@ -20,7 +20,7 @@ size_t word_length(std::string_view text, bool is_number) {
     const char c = text[length];
     const bool is_exponent_sign = is_number && (c == '-' || c == '+') &&
                                   lower(text[length - 1]) == (is_hexadecimal(text) ? 'p' : 'e');
-    if (!is_in_name(c) && !(is_number && c == '.') && !is_exponent_sign) break;
+    if (!is_in_name(c) && (!is_number || c != '.') && !is_exponent_sign) break;
   }
   return length;
 }

@@ -70,7 +70,7 @@ void read_rules(const DefinitionFile& file, KeyReader& keys, Op& op) {
     const bool has_formula = keys.find("formula") != nullptr || !op.formulas.empty();
     read_map(map, op.shapes, " takes no shape: only an input does, and an output without a formula",
              [&](const Argument& a) {
-               return a.is_tensor() && !(has_formula && a.role == Role::kOutput);
+               return a.is_tensor() && (!has_formula || a.role != Role::kOutput);
              });
     for (const Argument& argument : op.arguments) {
       if (argument.role == Role::kDimension && !stands_alone(op, argument))

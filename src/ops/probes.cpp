@@ -117,6 +117,14 @@ double large_mean(DType dtype, int64_t terms) {
   return -mean;
 }
 
+// An end must show beside the bound of the whole row, but hide no other term. The bound on a sum of
+// squares grows with the square of its length.
+double size_of_ends(const Survey& survey) {
+  const auto length = static_cast<double>(survey.longest);
+  const double usual = std::clamp(std::sqrt(length) / 4, 1.0, 256.0);
+  return binade(survey.is_linear ? usual : std::clamp(length / 1024, usual, 16384.0));
+}
+
 void add_low_digits(const Survey& survey, DType dtype, Probe& probe) {
   if (survey.longest > kMostFineTerms) {
     probe.ends = 4096;
@@ -156,7 +164,7 @@ Probe probe_for(const Survey& survey, const Operand& input, Variation variation)
   probe.cancels = survey.is_linear;
   if (variation == kLargeMean) probe.mean = large_mean(input.dtype, survey.longest);
   if (variation == kExactSums && (!survey.is_linear || survey.longest > kMostFineTerms)) {
-    probe.ends = std::clamp(binade(std::sqrt(double(survey.longest)) / 4), 1.0, 256.0);
+    probe.ends = size_of_ends(survey);
   } else if (variation == kExactSums || variation == kLargeTerms) {
     add_low_digits(survey, input.dtype, probe);
   }

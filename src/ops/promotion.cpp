@@ -42,7 +42,7 @@ std::optional<DType> dtype_by_formula(const Case& test_case, const Operand& outp
   const std::optional<DType> common = common_dtype(test_case, program);
   if (!common) return std::nullopt;
   assign_kinds(program, test_case, *common);
-  if (program.source_of(program.result()).primitive == Primitive::kFind) return kInt64;
+  if (program.source_of(program.steps().size() - 1).primitive == Primitive::kFind) return kInt64;
   const DType dtype = op.promotes ? *common : first;
   return op.result == ResultRule::kFormula ? dtype_of_kind(dtype, program.result().kind) : dtype;
 }

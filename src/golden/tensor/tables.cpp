@@ -213,7 +213,7 @@ TablePointer<Real> Tables<Real>::multiply(size_t index) {
   const Computation& computation = evaluator_.computation();
   const auto lowered = [&](size_t operand) {
     // A matrix unit for 16-bit tensors takes nothing wider, even what the kernel has computed.
-    const bool is_computed = evaluator_.program().source_of(step_at(operand)).argument.empty();
+    const bool is_computed = evaluator_.program().source_of(operand).argument.empty();
     if (is_computed && size_of(computation.floating()) == 2)
       return &format_of(computation.floating());
     return size_of(computation.floating()) < 8 ? lowered_by(static_cast<int64_t>(step.constant))
@@ -248,7 +248,7 @@ TableBytes table_bytes(const Program& program) {
   const auto bytes = [&](const Step& step) {
     const bool has_points =
         step.kind < Kind::kFloating ||
-        (step.kind == Kind::kFloating && !program.source_of(step).argument.empty());
+        (step.kind == Kind::kFloating && !program.source_of(&step - steps.data()).argument.empty());
     return elements(step) *
            (has_points ? Table<Real>::kBytesForAPoint : Table<Real>::kBytesForACell);
   };
