@@ -48,7 +48,11 @@ double LeakWatch::process_use() const {
 
 LeakWatch::Use LeakWatch::measure() const {
   const Device& device = backend_.device();
-  const std::optional<Device::Memory> memory = device.memory();
+  std::optional<Device::Memory> memory = device.memory();
+  // The host's free memory moves with every process and with the kernel's own caches, while a leak
+  // into it shows exactly in this process's use.
+  const auto host_bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (memory && memory->total == host_bytes) memory.reset();
   return {process_use(), memory ? -double(memory->free) - double(device.spare_bytes()) : 0};
 }
 
