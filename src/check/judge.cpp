@@ -183,8 +183,7 @@ class TypedJudge final : public Judge {
   // This also returns the score under `strict`.
   Score measure(Profile profile, size_t count, const Values<Real>& results,
                 const ExpectedBlock<Real>& expected, Measures<Real>& measures) const {
-    const bool by_formula = profile == Profile::kFormula || profile == Profile::kNative;
-    const Real ceiling = by_formula ? kUnjudged : 0;
+    const Real ceiling = is_derived(profile) ? kUnjudged : 0;
     const auto under = [&](Profile rules) {
       const ErrorMeasure<Real> error(output_, saturates_, rules);
       return error.is_plain()
@@ -196,7 +195,7 @@ class TypedJudge final : public Judge {
     if (profile != Profile::kStrict && (score.misses > 0 || kind_of(output_) == Kind::kComplex)) {
       under(profile);
     }
-    if (by_formula) excuse_overflows(count, results, expected, measures);
+    if (is_derived(profile)) excuse_overflows(count, results, expected, measures);
     return score;
   }
 

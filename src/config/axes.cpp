@@ -21,12 +21,16 @@ bool has_rule_for_first(const Op& op, Target dimension) {
   return rule != nullptr && rule->formula.reads(op.arguments[dimension.argument].name);
 }
 
+bool is_dimension(const Op& op, Target target) {
+  return op.arguments[target.argument].role == Role::kDimension;
+}
+
 bool gives_size(const Op& op, Target target) {
   if (rules_of(op.family).terms_at_the_end && target == Target{*op.find("end"), Field::kValue})
     return true;
   return target == Target{op.first_tensor, Field::kShape} ||
          op.arguments[target.argument].role == Role::kCount ||
-         (op.arguments[target.argument].role == Role::kDimension && has_rule_for_first(op, target));
+         (is_dimension(op, target) && has_rule_for_first(op, target));
 }
 
 // Under an array, [1, 2] is one value, and [[1], [2]] is two.
@@ -68,15 +72,12 @@ std::vector<BoundAxis> bind_axes(const Op& op, const Sweep& sweep, bool is_only_
     }
   }
   // Two keys may say one thing, as `shape` and `steps` do. Then the nearer key overrides.
-  const auto is_dimension = [&](const BoundAxis& axis) {
-    return op.arguments[axis.target.argument].role == Role::kDimension;
-  };
   const auto is_overridden = [&](const BoundAxis& axis) {
     return std::ranges::any_of(all, [&](const BoundAxis& other) {
       return other.source->precedence > axis.source->precedence &&
              (other.target == axis.target ||
               (gives_size(op, other.target) && gives_size(op, axis.target) &&
-               !(is_dimension(other) && is_dimension(axis))));
+               !(is_dimension(op, other.target) && is_dimension(op, axis.target))));
     });
   };
   std::vector<BoundAxis> axes;
@@ -101,11 +102,9 @@ OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
   if (std::ranges::any_of(axes, [&](const BoundAxis& a) { return gives_size(op, a.target); })) {
     return std::nullopt;
   }
-  const auto is_dimension = [&](const BoundAxis& axis) {
-    return op.arguments[axis.target.argument].role == Role::kDimension;
-  };
   const bool has_rule = find_rule(op.shapes, op.arguments[op.first_tensor]) != nullptr;
-  if (has_rule && std::ranges::any_of(axes, is_dimension)) return std::nullopt;
+  const auto sets_a_dimension = [&](const BoundAxis& a) { return is_dimension(op, a.target); };
+  if (has_rule && std::ranges::any_of(axes, sets_a_dimension)) return std::nullopt;
   if (rules_of(op.family).terms_at_the_end) return op.name + " needs a 'shape' or 'end'";
   const auto counter = std::ranges::find_if(op.arguments, [&](const Argument& argument) {
     return argument.role == Role::kCount || (has_rule && argument.is_size());

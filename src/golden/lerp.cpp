@@ -56,7 +56,7 @@ OPGAUGE_VECTORIZE void add_promises(const LerpPromises promises, const ElementBl
     expected.set(i, promises(self[i], end[i], weights[i], expected[i]));
 }
 
-class LerpModel final : public BlockModel<LerpModel> {
+class LerpModel final : public GoldenModel {
  public:
   LerpModel(const Case& test_case, std::shared_ptr<const GoldenModel> derived, StepPrecision steps)
       : derived_(std::move(derived)),
@@ -70,11 +70,18 @@ class LerpModel final : public BlockModel<LerpModel> {
         StepPrecision::kNative);
   }
 
+  bool is_elementwise() const override { return true; }
   const GoldenModel& native() const override { return native_ ? *native_ : *this; }
+  void expect(const ElementBlock<double>& elements,
+              ExpectedBlock<double>& expected) const override {
+    expect_in(elements, expected);
+  }
+  void expect(const ElementBlock<long double>& elements,
+              ExpectedBlock<long double>& expected) const override {
+    expect_in(elements, expected);
+  }
 
  private:
-  friend BlockModel;
-
   static LerpPromises promises_of(DType self, DType out, StepPrecision steps) {
     const bool has_finer_steps =
         steps == StepPrecision::kWide && (size_of(self) == 2 || size_of(out) == 2);

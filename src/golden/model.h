@@ -76,25 +76,6 @@ std::vector<ReferenceVariant> sinc_variants(const Case& test_case);
 std::vector<ReferenceVariant> logspace_variants(const Case& test_case);
 std::vector<ReferenceVariant> linspace_variants(const Case& test_case);
 
-// An elementwise model derives from this, and has one template `expect_in` for both precisions.
-template <class Model>
-class BlockModel : public GoldenModel {
- public:
-  bool is_elementwise() const override { return true; }
-  void expect(const ElementBlock<double>& elements,
-              ExpectedBlock<double>& expected) const override {
-    static_cast<const Model&>(*this).expect_in(elements, expected);
-  }
-  void expect(const ElementBlock<long double>& elements,
-              ExpectedBlock<long double>& expected) const override {
-    static_cast<const Model&>(*this).expect_in(elements, expected);
-  }
-
- private:
-  friend Model;
-  BlockModel() = default;
-};
-
 // The model is a copy, so that the compiler knows that it does not change.
 template <class Model>
 OPGAUGE_VECTORIZE void evaluate(const Model model, const ElementBlock<double>& __restrict elements,

@@ -30,6 +30,11 @@ inline bool is_a_grade(Tolerance::Profile profile) {
   return std::ranges::count(kGrades, profile) > 0;
 }
 
+// These bounds are derived from the formula's steps, and so follow the data.
+inline bool is_derived(Tolerance::Profile profile) {
+  return profile == Tolerance::Profile::kFormula || profile == Tolerance::Profile::kNative;
+}
+
 // The vendor's tools round the golden value to the output's type, which costs this many ULPs.
 inline constexpr double kGoldenRounding = 0.5;
 

@@ -8,7 +8,7 @@ std::optional<size_t> Op::find(std::string_view argument_name) const {
 }
 
 std::vector<const Formula*> formulas_for(const Op& op, const Argument& output) {
-  const std::string& name = output.list.empty() ? output.name : output.list;
+  const std::string& name = output.declared_name();
   std::vector<const Formula*> found;
   for (const Formula& formula : op.formulas) {
     if (found.empty() || formula.results.at(name) != found.front()->results.at(name))
@@ -18,8 +18,7 @@ std::vector<const Formula*> formulas_for(const Op& op, const Argument& output) {
 }
 
 const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument) {
-  const auto found = std::ranges::find(rules, argument.list.empty() ? argument.name : argument.list,
-                                       &Rule::argument);
+  const auto found = std::ranges::find(rules, argument.declared_name(), &Rule::argument);
   return found == rules.end() ? nullptr : &*found;
 }
 

@@ -79,6 +79,8 @@ struct Argument {
   std::string list{};
   size_t member = 0;
 
+  // A definition calls every member of a list by the list's name.
+  const std::string& declared_name() const { return list.empty() ? name : list; }
   bool is_read() const { return role == Role::kInput || role == Role::kInPlace; }
   bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
   bool is_writable() const { return is_written() || role == Role::kScratch; }

@@ -50,9 +50,8 @@ std::optional<DType> dtype_by_formula(const Case& test_case, const Operand& outp
 }  // namespace
 
 Program program_of(const Case& test_case, const Formula& formula, const Operand& output) {
-  const Argument& argument = *output.argument;
-  return {formula, argument.list.empty() ? argument.name : argument.list,
-          facts_of(test_case, &output), !test_case.op->is_elementwise};
+  return {formula, output.argument->declared_name(), facts_of(test_case, &output),
+          !test_case.op->is_elementwise};
 }
 
 bool is_promoted(const Operand& operand, const Program& program) {
