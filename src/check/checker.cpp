@@ -26,10 +26,6 @@ using Scans = OutputChecks::Scans;
 constexpr const char* kOutOfOrder =
     "the output was still changing after the stream had passed the call";
 
-bool is_derived(Tolerance::Profile profile) {
-  return profile == Tolerance::Profile::kFormula || profile == Tolerance::Profile::kNative;
-}
-
 // This takes one case through its launches, and stops at the first launch that shows a failure.
 class CaseCheck {
  public:
@@ -136,16 +132,33 @@ class CaseCheck {
     result_.bits = {digest_of(first_), judge_varied_outputs(kWhen)};
   }
 
-  // Only a derived bound follows the data, so no other tolerance is fair on a probe.
   void check_probes() {
-    if (!is_derived(options_.tolerances.front().profile)) return;
+    const std::vector<Tolerance>& tolerances = options_.tolerances;
+    if (std::ranges::none_of(tolerances, is_a_grade, &Tolerance::profile)) return;
     for (const Variation probe : probes_of(case_)) {
       tensors_.fill(kFirstFiller, case_.variation = probe);
       launch(repeated_);
-      judge_again(describe_probe(probe));
+      std::vector<Verdict> others = result_.other_verdicts;
+      for (size_t i = 0; i < others.size(); ++i) {
+        if (others[i] != Verdict::kFail && judge_probe(tolerances[i + 1]))
+          others[i] = Verdict::kFail;
+      }
+      if (const std::optional<Failure> failure = judge_probe(tolerances.front()))
+        fail({failure->kind, fmt::format("{}, {}", failure->detail, describe_probe(probe))});
+      result_.other_verdicts = std::move(others);
       check_guards(outputs_.scan(kFirstFiller), describe_probe(probe));
       if (has_failed()) return;
     }
+  }
+
+  // Only a derived bound follows the data, so no other is fair on a probe. `strict` must pass no
+  // kernel that `formula` fails, so it takes the bound of `formula` here.
+  std::optional<Failure> judge_probe(const Tolerance& tolerance) const {
+    if (!is_a_grade(tolerance.profile)) return std::nullopt;
+    const Tolerance fair =
+        is_derived(tolerance.profile) ? tolerance : Tolerance{Tolerance::Profile::kFormula};
+    return OutputChecks({backend_.info(), reference_, options_.seed}, case_, tensors_, {&fair, 1})
+        .find_wrong_values();
   }
 
   void judge_again(std::string_view when) {

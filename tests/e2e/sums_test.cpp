@@ -117,6 +117,17 @@ TEST_F(Sums, ASoftmaxWithoutItsMaximumFails) {
                   "on inputs with a large mean");
 }
 
+TEST_F(Sums, AProbeCountsUnderEachGradeInAList) {
+  const auto verdicts = [&](const std::string& fault, const std::string& sweep) {
+    Table table = check_sums(fault, sweep).table();
+    return table["verdict"].at(0) + " " + table["other_verdicts"].at(0);
+  };
+  const std::string softmax = "--op softmax --shape 3x100 --dtype fp16 --tolerance ";
+  EXPECT_EQ(verdicts("", softmax + "strict,formula"), "pass formula=pass");
+  EXPECT_EQ(verdicts("softmax_without_maximum", softmax + "strict,torch"), "fail torch=pass");
+  EXPECT_EQ(verdicts("softmax_without_maximum", softmax + "torch,formula"), "pass formula=fail");
+}
+
 TEST_F(Sums, AMaximumMustSeeEveryElementAndNothingElse) {
   expect_all_fail("maximum_starts_from_zero", "--op softmax --shape 1x4097" + kEveryFloat);
   expect_all_fail("maximum_loses_last", "--op softmax,max_dim --shape 1x4097" + kEveryFloat);
