@@ -145,6 +145,20 @@ TEST_F(TensorOperators, AGoldenModelTooBigForTheHostIsSkippedWithBothSizes) {
       testing::ContainsRegex("judging 1.0 MiB of tensors needs [0-9.]+ GiB of host memory"));
 }
 
+TEST_F(TensorOperators, ACaseThatTheFreeMemoryCannotHoldIsSkippedWithBothSizes) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under a limit on the address space";
+#endif
+  const Result result =
+      check(std::string(kOnSums) + "--op my_attention --shapes 1x3500x1,1x1x1 --set S=3500",
+            "ulimit -v 1500000; OMP_NUM_THREADS=1");
+  EXPECT_EQ(result.status, 0) << result.err;
+  Table table = result.table();
+  ASSERT_THAT(table["verdict"], ElementsAre("skipped", "pass"));
+  EXPECT_THAT(table["reason"][0],
+              testing::ContainsRegex("tensors needs 1.7 GiB of host memory; .*iB is free"));
+}
+
 TEST_F(TensorOperators, AFormulaWithTooManyTermsIsSkipped) {
   write("operators.yaml", R"(operators:
   AtomicSum:
