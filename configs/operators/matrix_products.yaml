@@ -5,8 +5,7 @@ x-lists:
   - &floats [fp16, bf16, fp32]
   - &reals [bool, *ints, *floats, fp64]
   - &usual [950, a3, a2, 310p, 910]
-  - &modes {cubeMathType: [1, 2, 3]}
-  - &modes_and_factors {cubeMathType: [1, 2, 3], beta: [0.37, 0], alpha: [-2.3]}
+  - &factors {beta: [0.37, 0], alpha: [-2.3]}
 
 operators:
   Matmul:
@@ -18,7 +17,6 @@ operators:
     formula: |
       assert self.ndim <= 6 and mat2.ndim <= 6
       matmul(self, mat2, cubeMathType)
-    values: *modes
     kernels:
       name: batch_mat_mul_v3
       inputs: [self, mat2, none, none]
@@ -35,7 +33,6 @@ operators:
     promotes: true
     shapes: {self: [M, K], mat2: [K, N]}
     formula: matmul(self, mat2, cubeMathType)
-    values: *modes
     kernels:
       name: mat_mul_v3
       inputs: [self, mat2, none, none]
@@ -53,7 +50,6 @@ operators:
     formula: |
       assert self.ndim == mat2.ndim == 3
       matmul(self, mat2, cubeMathType)
-    values: *modes
     kernels:
       name: batch_mat_mul_v3
       inputs: [self, mat2, none, none]
@@ -68,7 +64,6 @@ operators:
     promotes: true
     shapes: {self: [M, K], vec: [K]}
     formula: matmul(self, vec, cubeMathType)
-    values: *modes
     products: *usual
 
   Dot:
@@ -124,7 +119,7 @@ operators:
       assert broadcast_to(self, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: *modes_and_factors
+    values: *factors
     in_place: true
     kernels:
       name: mat_mul_v3
@@ -147,7 +142,7 @@ operators:
       assert broadcast_to(self, product.shape).ndim == 1
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: {cubeMathType: [1, 2, 3], beta: [2, 0], alpha: [3]}
+    values: {beta: [2, 0], alpha: [3]}
     products: *usual
 
   Baddbmm:
@@ -168,7 +163,7 @@ operators:
       assert batch1.ndim == batch2.ndim == broadcast_to(self, product.shape).ndim == 3
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: *modes_and_factors
+    values: *factors
     kernels:
       name: batch_mat_mul_v3
       inputs: [batch1, batch2, self, none]
@@ -189,7 +184,7 @@ operators:
       product = matmul(batch1, batch2, cubeMathType)
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: *modes_and_factors
+    values: *factors
     products: *usual
 
   # The batch is one more axis of the sum.
@@ -207,7 +202,7 @@ operators:
       scaled = broadcast_to(0.0, product.shape) if alpha == 0 else alpha * product
       bias = beta * broadcast_to(self, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: {cubeMathType: [1, 2, 3], beta: [0.37, 0], alpha: [-2.3, 0]}
+    values: {beta: [0.37, 0], alpha: [-2.3, 0]}
     in_place: true
     products: *usual
 
@@ -234,7 +229,7 @@ operators:
       assert broadcast_to(C, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(C, product.shape)
       scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
-    values: {cubeMathType: [1, 2, 3], beta: [0.37, 0], alpha: [-2.3], transA: [1], transB: [1]}
+    values: {beta: [0.37, 0], alpha: [-2.3], transA: [1], transB: [1]}
     products: *usual
 
   # With 16cast32, the output is fp32.
@@ -300,7 +295,7 @@ operators:
     formula: |
       assert bias is None and scale is None and batchSplitFactor == 1
       matmul(x1.transpose(permX1), x2.transpose(permX2), cubeMathType).transpose(permY)
-    values: {permX1: [[1, 0, 2]], permX2: [[0, 2, 1]], cubeMathType: [1, 2, 3]}
+    values: {permX1: [[1, 0, 2]], permX2: [[0, 2, 1]]}
     products: [950, a3, a2]
 
   # Its page allows only these two equations.

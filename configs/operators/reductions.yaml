@@ -113,6 +113,7 @@ operators:
       computed: {dim: axes, keepDim: keep_dims}
     products: *usual
 
+  # A 2-norm may first divide by the largest size, so that no square overflows.
   Norm:
     args: {self: tensor, pScalar: scalar = 2, dim: ints, keepdim: bool, out: output}
     dtypes: {self: *floats, pScalar: fp32}
@@ -120,7 +121,13 @@ operators:
       p = pScalar; axes = dim if dim else None; a = abs(self)
       power = sum(a, axes, keepdim) if p == 1 else sum(a ** p, axes, keepdim) ** (1 / p)
       finite = sqrt(sum(a * a, axes, keepdim)) if p == 2 else sum(a != 0, axes, keepdim) if p == 0 else power
-      amax(a, axes, keepdim) if p == inf else amin(a, axes, keepdim) if p == -inf else finite
+      plain = amax(a, axes, keepdim) if p == inf else amin(a, axes, keepdim) if p == -inf else finite
+      plain
+    also: &scaled_norm |
+      top = amax(a, axes, keepdims=True) if a.size > 0 else broadcast_to(1.0, (1,) * a.ndim)
+      unit = where((0 < top) & (top < inf), top, 1); b = a / unit
+      scaled = (unit * sqrt(sum(b * b, axes, keepdims=True))).reshape(finite.shape)
+      scaled if p == 2 else plain
     values: {pScalar: &orders [1, 0, 3, 0.5, inf, -inf]}
     kernels:
       name: lp_norm_v2
@@ -145,7 +152,9 @@ operators:
       p = ord; axes = dims if dims else None; a = abs(self)
       power = sum(a, axes, keepDims) if p == 1 else sum(a ** p, axes, keepDims) ** (1 / p)
       finite = sqrt(sum(a * a, axes, keepDims)) if p == 2 else sum(a != 0, axes, keepDims) if p == 0 else power
-      amax(a, axes, keepDims) if p == inf else amin(a, axes, keepDims) if p == -inf else finite
+      plain = amax(a, axes, keepDims) if p == inf else amin(a, axes, keepDims) if p == -inf else finite
+      plain
+    also: *scaled_norm
     values: {ord: *orders}
     products: [950, a3, a2, 310b, 910]
 

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
-#include "config/battery_shapes.h"
+#include "config/battery_settings.h"
 #include "config/case_builder.h"
 #include "ops/other_values.h"
 
@@ -22,7 +23,8 @@ std::string as_list(const DTypes& dtypes) { return replace_all(names_of(dtypes),
 
 class Battery {
  public:
-  explicit Battery(const Op& op) : op_(op), first_(op.arguments[op.first_tensor]), shapes_(op) {
+  Battery(const Op& op, const Keys& keys)
+      : op_(op), first_(op.arguments[op.first_tensor]), shapes_(op, keys), settings_(op, shapes_) {
     for (size_t i = 0; i < op.arguments.size(); ++i) {
       const Argument& argument = op.arguments[i];
       if (is_rare(argument)) continue;
@@ -31,7 +33,7 @@ class Battery {
     }
   }
 
-  std::vector<Draft> drafts(Part part) && {
+  std::vector<Draft> drafts(Part part) {
     constexpr std::array kAdders = {&Battery::add_types,   &Battery::add_ranks,
                                     &Battery::add_layouts, &Battery::add_broadcasts,
                                     &Battery::add_lengths, &Battery::add_values,
@@ -39,12 +41,12 @@ class Battery {
     for (size_t i = 0; i < kAdders.size(); ++i) {
       if (part == Part::kAll || part == static_cast<Part>(i)) (this->*kAdders[i])();
     }
-    return std::move(drafts_);
+    return std::exchange(drafts_, {});
   }
 
  private:
-  // The later members of a list are like the second.
-  static bool is_rare(const Argument& argument) { return argument.member > 1; }
+  // The later members of a list are like the third.
+  static bool is_rare(const Argument& argument) { return argument.member > 2; }
 
   void add(const Draft& draft) {
     drafts_.push_back(
@@ -53,7 +55,10 @@ class Battery {
   }
   // A default such as a factor of 1 can hide a fault, so a kernel's paths get other values too.
   void add_with_each_contrast(const Draft& draft) {
-    for (const Draft& contrast : contrasts()) add(contrast + draft);
+    for (const Draft& contrast : settings_.contrasts()) add(contrast + draft);
+  }
+  const Draft& all_changed() const {
+    return settings_.contrasts().at(settings_.contrasts().size() > 1 ? 1 : 0);
   }
   std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
   Draft matrix(int rows, int columns) const { return shapes_.matrix(rows, columns); }
@@ -78,8 +83,23 @@ class Battery {
       if (!op_.promotes && !argument.has_own_dtypes) continue;
       // These are the types that a Python number becomes.
       const bool is_free = !argument.is_tensor() && argument.dtypes.size() > 3;
-      add(matrix(9, 7) +
+      add(matrix(9, op_.is_elementwise ? 7 : 263) +
           Draft{{"dtype", "all"}, {key(i, Field::kDtype), is_free ? "int64, fp32, fp64" : "all"}});
+    }
+    add_mixed_precision();
+  }
+
+  // Models keep all their weights and statistics in fp32 beside inputs of 16 bits.
+  void add_mixed_precision() {
+    Draft draft = matrix(9, 263) + Draft{{"dtype", "all"}};
+    for (const size_t i : tensors_) {
+      const Argument& argument = op_.arguments[i];
+      const bool is_small = !argument.is_read() || find_rule(op_.shapes, argument) != nullptr;
+      if (op_.is_elementwise || i == op_.first_tensor || !is_small || !argument.has_own_dtypes ||
+          !contains(argument.dtypes, DType::kFp32))
+        continue;
+      draft[key(i, Field::kDtype)] = "fp32";
+      add(draft);
     }
   }
 
@@ -90,8 +110,12 @@ class Battery {
     add_with_each_contrast({{"shapes", shapes_.is_flat() ? "0, 1, 5" : shapes}});
     if (op_.is_elementwise) return;
     for (const Draft& sizes : shapes_.lengths("0")) add_with_each_contrast(sizes);
-    for (const Draft& setting : settings())
-      add(setting + Draft{{"shapes", "6x4, 3x4x6, 2x6x3x4, 2x4x1x3x5, 3x0, 0x4x6"}});
+    for (const Draft& setting : settings_.all())
+      add(setting + Draft{{"shapes", "7, 6x4, 3x4x6, 2x6x3x4, 2x4x1x3x5, 3x0, 0x4x6"}});
+    // A batch, or an axis in the middle, has other paths once it passes a tile.
+    const Draft tiled = {{"shapes", "3x132x70, 2x12x35x34"}};
+    add_with_each_contrast(tiled + Draft{{"dtype", one_of_each_size()}});
+    for (const Draft& setting : settings_.all()) add(setting + tiled);
   }
 
   void add_layouts() {
@@ -123,7 +147,10 @@ class Battery {
     if (std::ranges::any_of(tensors_, writes_a_list)) return add_unlike_members();
     if (!op_.broadcasts || free.size() < 2) return;
     if (!op_.is_elementwise) {
-      for (const Draft& draft : shapes_.broadcasts()) add(draft);
+      for (const Draft& draft : shapes_.broadcasts()) {
+        add(draft);
+        add(all_changed() + draft);
+      }
       return;
     }
     const auto shaped = [&](const char* usual, size_t odd_one, const char* its_shapes) {
@@ -153,13 +180,12 @@ class Battery {
   // These lengths lie round the widths of vectors, blocks and tiles.
   void add_lengths() {
     const Draft each_size = {{"dtype", one_of_each_size()}};
-    const Draft changed = contrasts().at(contrasts().size() > 1 ? 1 : 0);
     for (const Draft& sizes : shapes_.lengths("1..70:1")) add(sizes);
     for (const Draft& sizes :
          shapes_.lengths("1, 7, 31..33:1, 127..129:1, 255..257:1, 1023, 1025, 4095, 4097"))
       add(sizes + each_size);
     for (const Draft& sizes : shapes_.lengths("2^16+1")) add_with_each_contrast(sizes + each_size);
-    for (const Draft& sizes : shapes_.lengths("2^20+3")) add(changed + sizes);
+    for (const Draft& sizes : shapes_.lengths("2^20+3")) add(all_changed() + sizes);
     if (op_.is_elementwise) return;
     // A kernel has paths of its own for rows that fill its vectors, and for many tiles.
     for (const Draft& sizes : shapes_.lengths("256, 4096"))
@@ -168,23 +194,15 @@ class Battery {
   }
 
   void add_values() {
-    for (const Draft& setting : settings()) {
-      const Draft base = setting + matrix(48, 48) + Draft{{"dtype", "all"}};
+    for (const Draft& setting : settings_.all()) {
+      const Draft base = setting + shapes_.matrix(48, 48, setting) + Draft{{"dtype", "all"}};
       // The length leaves a tail, which many kernels compute in another way.
-      add(base + matrix(47, 49));
+      add(base + shapes_.matrix(47, 49, setting));
       for (const char* data : {"special", "decades", "uniform(-1000..1000)"})
         add(base + filled_with(data));
     }
     const Draft base = matrix(48, 48) + Draft{{"dtype", "all"}};
-    if (!op_.is_elementwise) {
-      // In a long row of special values, one NaN hides all the others.
-      for (const char* data :
-           {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
-        add(base + matrix(47, 2) + filled_with(data));
-      for (const char* data : {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)",
-                               "uniform(-1000..1000)", "uniform(-0.0001..0.0001)"})
-        add(base + matrix(5, 1001) + filled_with(data));
-    }
+    if (!op_.is_elementwise) add_values_of_rows();
     for (const char* data : {"ties(1)", "uniform(-1..1)", "uniform(-100..100)", "decades(-20..20)"})
       add(base + filled_with(data));
     // Only an input that equals a threshold tells > from >=.
@@ -201,11 +219,32 @@ class Battery {
     const Draft unusual = base + filled_with("encodings") + Draft{{"dtype", as_list(encoded)}};
     // What a cast does to the bits of a NaN depends on the dtype that it casts to.
     const bool casts = op_.result == ResultRule::kArgument;
-    for (const Draft& setting : casts ? settings() : std::vector<Draft>(1)) {
+    for (const Draft& setting : casts ? settings_.all() : std::vector<Draft>(1)) {
       if (!encoded.empty()) add(setting + unusual);
     }
     if (inputs_.empty()) return;
     add(filled_with("bits") + matrix(256, 256) + Draft{{"dtype", "fp16, bf16, fp32"}});
+  }
+
+  void add_values_of_rows() {
+    const Draft all = {{"dtype", "all"}};
+    // In a long row of special values, one NaN hides all the others.
+    for (const char* data :
+         {"special", "uniform(-5..5)+plant(inf:0)", "uniform(-5..5)+plant(-inf)"})
+      add(all + matrix(47, 2) + filled_with(data));
+    // A long product of values near -1 stays in range, and so shows its sign.
+    for (const char* data :
+         {"constant(0.1)", "constant(0)", "uniform(0..1)", "uniform(100..101)",
+          "uniform(-1000..1000)", "uniform(-0.0001..0.0001)", "uniform(-1.1..-0.9)"})
+      add(all + matrix(5, 1001) + filled_with(data));
+    for (const Draft& pair : settings_.pairs()) add(pair + shapes_.matrix(11, 37, pair));
+    if (first_.domain) return;
+    // Such data brings the probes that put one of these values in a row, or a run of them.
+    for (const char* value : {"nan", "inf", "-inf"}) {
+      const Draft data = {{"data", fmt::format("uniform(-5..5)+plant({})", value)}};
+      for (const Draft& sizes : shapes_.lengths("1001")) add_with_each_contrast(sizes + data);
+      add(all + matrix(9, 1001) + data);
+    }
   }
 
   bool may_copy() const {
@@ -231,35 +270,6 @@ class Battery {
     return draft;
   }
 
-  // The settings are the contrasts, and each change of one argument alone.
-  std::vector<Draft> settings() const {
-    std::vector<Draft> all = contrasts();
-    for (size_t i = 0; i < op_.arguments.size(); ++i) {
-      const Argument& argument = op_.arguments[i];
-      for (const Literal& value : other_values(op_, argument))
-        all.push_back({{key(i, Field::kValue), format_literal(argument, value)}});
-    }
-    return all;
-  }
-
-  // The first contrast has every default. The next changes every argument, and each of the others
-  // also leaves an optional one out.
-  std::vector<Draft> contrasts() const {
-    Draft changed;
-    for (size_t i = 0; i < op_.arguments.size(); ++i) {
-      const std::vector<Literal> values = other_values(op_, op_.arguments[i]);
-      if (!values.empty() && !values.front().is_none && op_.arguments[i].role != Role::kDtype)
-        changed[key(i, Field::kValue)] = format_literal(op_.arguments[i], values.front());
-    }
-    std::vector<Draft> all(1);
-    if (!changed.empty()) all.push_back(changed);
-    for (size_t i = 0; i < op_.arguments.size(); ++i) {
-      if (op_.arguments[i].is_optional)
-        all.push_back(changed + Draft{{key(i, Field::kValue), "none"}});
-    }
-    return all;
-  }
-
   void add_misuse() { add(matrix(2, 3) + Draft{{"misuse", "all"}}); }
 
   void add_speed() {
@@ -269,6 +279,7 @@ class Battery {
   const Op& op_;
   const Argument& first_;
   BatteryShapes shapes_;
+  BatterySettings settings_;
   std::vector<size_t> inputs_;
   std::vector<size_t> tensors_;
   std::vector<Draft> drafts_;
@@ -281,20 +292,21 @@ std::vector<Sweep> battery_of(const Op& op, const Sweep& request, const Keys& ke
   for (const Axis& axis : request.axes()) {
     if (axis.key->name != "op" && axis.key->name != "battery") overrides.add(axis);
   }
+  Battery battery(op, keys);
   std::vector<Sweep> sweeps;
   for (const Item& item : request.find("battery")->items) {
     const Part part = parse_at(item.place, [&] { return kParts.parse(item.text); });
-    for (const Draft& draft : Battery(op).drafts(part)) {
-      Sweep& sweep = sweeps.emplace_back(request.place());
-      for (const auto& [name, text] : draft) {
-        Axis axis = make_axis(keys.parse(name), text, request.place());
-        axis.precedence = kLowestPrecedence;
-        sweep.add(std::move(axis));
-      }
-      sweep.override_with(overrides);
-    }
+    for (const Draft& draft : battery.drafts(part))
+      sweeps.emplace_back(sweep_of_draft(draft, keys, request.place())).override_with(overrides);
   }
   return sweeps;
+}
+
+OptionalError battery_warning(const Op& op, const Keys& keys) {
+  const OptionalError reason = op.is_shipped ? std::nullopt : BatteryShapes(op, keys).shortage();
+  if (!reason) return std::nullopt;
+  return fmt::format("the battery leaves out most shapes of {}; check its 'formula' and 'shapes'",
+                     *reason);
 }
 
 }  // namespace opgauge

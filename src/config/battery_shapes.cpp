@@ -1,5 +1,7 @@
 #include "config/battery_shapes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -9,13 +11,39 @@
 #include "ops/family_rules.h"
 
 namespace opgauge {
+namespace {
 
-Draft operator+(Draft draft, const Draft& more) {
-  for (const auto& [key, text] : more) draft[key] = text;
-  return draft;
+// An operator may need sizes that are multiples of one of these.
+constexpr std::array<int64_t, 6> kMultiples = {1, 2, 4, 8, 32, 128};
+
+int64_t rounded_up(int64_t size, int64_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
 }
 
-BatteryShapes::BatteryShapes(const Op& op) : op_(op) {
+Draft with_shape(const Shape& shape) { return {{"shapes", format_shape(shape)}}; }
+
+// Each of these has a size of 1 in place of one size.
+std::vector<std::string> thinner_shapes(const Shape& shape) {
+  std::vector<std::string> shapes;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    Shape thin = shape;
+    thin[axis] = 1;
+    shapes.push_back(format_shape(thin));
+  }
+  return shapes;
+}
+
+// These are each axis alone, and the last axes from each one on.
+std::vector<std::string> shorter_shapes(const Shape& shape) {
+  std::vector<std::string> shapes;
+  for (auto axis = shape.begin(); axis != shape.end(); ++axis)
+    shapes.insert(shapes.end(), {format_shape({axis + 1, shape.end()}), format_shape({*axis})});
+  return shapes;
+}
+
+}  // namespace
+
+BatteryShapes::BatteryShapes(const Op& op, const Keys& keys) : op_(op), keys_(keys) {
   const size_t counts = counts_of(op).size();
   is_flat_ = counts == 1 || rules_of(op.family).terms_at_the_end.has_value();
   needs_rows_ = counts > 1 || std::ranges::any_of(op.arguments, [](const Argument& argument) {
@@ -28,33 +56,56 @@ BatteryShapes::BatteryShapes(const Op& op) : op_(op) {
   }
 }
 
+OptionalError BatteryShapes::shortage() const {
+  if (op_.is_elementwise) return std::nullopt;
+  const Rule* rule = find_rule(op_.shapes, op_.arguments[op_.first_tensor]);
+  std::vector<Draft> promised = {matrix(37, 29)};
+  if (rule == nullptr && nearest_valid(37, 29, {}).value_or(Shape{}).size() < 2)
+    promised = {with_shape({37, 128})};
+  if (rule != nullptr && rule->formula.text.find("...") != std::string::npos)
+    promised.push_back(with_shape({2, 4, 256, 128}));
+  for (const Draft& sizes : promised) {
+    if (OptionalError error = misfit(sizes, op_, keys_)) return error;
+  }
+  return std::nullopt;
+}
+
 // An operator may need more axes, fewer, or a last one that can be split.
-std::optional<Shape> BatteryShapes::nearest_valid(int64_t rows, int64_t columns) const {
-  for (const int64_t multiple : {1, 2, 4, 8, 32, 128}) {
+std::optional<Shape> BatteryShapes::nearest_valid(int64_t rows, int64_t columns,
+                                                  const Draft& setting) const {
+  for (const int64_t multiple : kMultiples) {
     for (Shape shape :
          {Shape{rows}, Shape{2, 4, rows}, Shape{4, rows}, Shape{}, Shape{2, 2, 4, rows}}) {
-      shape.push_back((columns + multiple - 1) / multiple * multiple);
-      if (plain_case(op_, default_dtype(op_), shape)) return shape;
+      shape.push_back(rounded_up(columns, multiple));
+      if (fits(setting + with_shape(shape))) return shape;
     }
   }
   return std::nullopt;
 }
 
-Draft BatteryShapes::matrix(int64_t rows, int64_t columns) const {
-  if (!dimensions_.empty()) {
-    // Sizes that differ show an axis that is taken for another. The last dimensions are the
-    // largest.
-    const std::array<int64_t, 6> sizes = {columns, rows, rows / 2 + 2, 3, 2, 4};
-    Draft draft;
-    for (size_t i = 0; i < dimensions_.size(); ++i)
-      draft[dimensions_[dimensions_.size() - 1 - i]] =
-          std::to_string(sizes.at(std::min(i, sizes.size() - 1)));
-    return draft;
-  }
+// Sizes that differ show an axis that is taken for another. The last dimensions are the largest.
+Draft BatteryShapes::dimensions(int64_t rows, int64_t columns, int64_t multiple) const {
+  const std::array<int64_t, 6> sizes = {rounded_up(columns, multiple),
+                                        rounded_up(rows, multiple),
+                                        rounded_up(rows / 2 + 2, multiple),
+                                        3,
+                                        2,
+                                        4};
+  Draft draft;
+  for (size_t i = 0; i < dimensions_.size(); ++i)
+    draft[dimensions_[dimensions_.size() - 1 - i]] =
+        std::to_string(sizes.at(std::min(i, sizes.size() - 1)));
+  return draft;
+}
+
+Draft BatteryShapes::matrix(int64_t rows, int64_t columns, const Draft& setting) const {
   const Shape plain = is_flat_ ? Shape{rows * columns} : Shape{rows, columns};
-  return {
-      {"shapes",
-       format_shape(op_.is_elementwise ? plain : nearest_valid(rows, columns).value_or(plain))}};
+  if (op_.is_elementwise) return with_shape(plain);
+  if (dimensions_.empty()) return with_shape(nearest_valid(rows, columns, setting).value_or(plain));
+  for (const int64_t multiple : kMultiples) {
+    if (Draft draft = dimensions(rows, columns, multiple); fits(setting + draft)) return draft;
+  }
+  return dimensions(rows, columns, 1);
 }
 
 std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {
@@ -67,7 +118,7 @@ std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {
   if (op_.is_elementwise) {
     add(needs_rows_ ? "3x" : "", "");
   } else if (dimensions_.empty()) {
-    Shape leading = nearest_valid(2, 8).value_or(Shape{2, 8});
+    Shape leading = nearest_valid(2, 8, {}).value_or(Shape{2, 8});
     leading.pop_back();
     add(leading.empty() ? "" : format_shape(leading) + "x", "");
     add("", "x2");
@@ -82,24 +133,26 @@ std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {
 
 std::vector<Draft> BatteryShapes::broadcasts() const {
   std::vector<Draft> drafts;
-  for (const Shape& first : {Shape{4, 6}, Shape{3, 4, 6}, Shape{3, 2, 4, 6}}) {
+  // The sizes pass those of common tiles, whose edges a broadcast must cross.
+  for (const Shape& first : {Shape{36, 68}, Shape{3, 36, 68}, Shape{3, 2, 36, 68}}) {
     const std::optional<Case> usual = plain_case(op_, default_dtype(op_), first);
     if (!usual || usual->inputs().size() < 2) continue;
-    const auto key = [&](const Operand* input) {
-      return key_for(op_, {usual->index_of(*input), Field::kShape}) + "s";
+    const auto shaped = [&](const Operand* input, const std::vector<std::string>& shapes) {
+      const std::string key = key_for(op_, {usual->index_of(*input), Field::kShape}) + "s";
+      return shapes.empty() ? Draft{} : Draft{{key, join(shapes, ", ")}};
     };
+    const std::vector<const Operand*> inputs = usual->inputs();
     Draft all;
-    for (const Operand* input : usual->inputs()) all[key(input)] = format_shape(input->shape);
-    for (const Operand* input : usual->inputs()) {
-      std::vector<std::string> shapes;
-      for (auto axis = input->shape.begin(); axis != input->shape.end(); ++axis) {
-        Shape thin = input->shape;
-        thin[axis - input->shape.begin()] = 1;
-        shapes.insert(shapes.end(),
-                      {format_shape(thin), format_shape({axis + 1, input->shape.end()}),
-                       format_shape({*axis})});
+    for (const Operand* input : inputs) all = all + shaped(input, {format_shape(input->shape)});
+    for (const Operand* input : inputs) {
+      const Draft thin = all + shaped(input, thinner_shapes(input->shape));
+      drafts.insert(drafts.end(), {thin, all + shaped(input, shorter_shapes(input->shape))});
+      // Such an input may also have more axes than usual, and others may then follow it.
+      if (input->argument->takes_any_shape)
+        drafts.push_back(with_shape(first) + shaped(input, shorter_shapes(first)));
+      for (const Operand* other : inputs) {
+        if (other < input) drafts.push_back(thin + shaped(other, thinner_shapes(other->shape)));
       }
-      if (!shapes.empty()) drafts.push_back(all + Draft{{key(input), join(shapes, ", ")}});
     }
   }
   return drafts;

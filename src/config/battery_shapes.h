@@ -1,39 +1,44 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "config/draft.h"
 #include "ops/op.h"
 
 namespace opgauge {
 
-// A draft is a sweep as text. A later setting of a key replaces an earlier one.
-using Draft = std::map<std::string, std::string>;
-Draft operator+(Draft draft, const Draft& more);
-
 // This finds the shapes that the battery can give to one operator.
 class BatteryShapes {
  public:
-  explicit BatteryShapes(const Op& op);
+  BatteryShapes(const Op& op, const Keys& keys);
+
+  bool fits(const Draft& draft) const { return !misfit(draft, op_, keys_); }
+
+  // A slip in a formula, such as a lost `keepdims`, can leave the battery few shapes that fit. This
+  // then says which shape does not, and why.
+  OptionalError shortage() const;
 
   // A sequence has one axis.
   bool is_flat() const { return is_flat_; }
 
-  // This is as near to a matrix of this size as the operator allows.
-  Draft matrix(int64_t rows, int64_t columns) const;
+  // This is as near to a matrix of this size as the operator allows with this setting.
+  Draft matrix(int64_t rows, int64_t columns, const Draft& setting = {}) const;
 
   // Each draft gives these sizes to one axis or dimension, and keeps the others short.
   std::vector<Draft> lengths(const std::string& sizes) const;
 
-  // For an operator that is not elementwise, each draft gives one input a size of 1 or fewer axes.
+  // For an operator that is not elementwise, the drafts give one input or two a size of 1, or
+  // another rank.
   std::vector<Draft> broadcasts() const;
 
  private:
-  std::optional<Shape> nearest_valid(int64_t rows, int64_t columns) const;
+  std::optional<Shape> nearest_valid(int64_t rows, int64_t columns, const Draft& setting) const;
+  Draft dimensions(int64_t rows, int64_t columns, int64_t multiple) const;
 
   const Op& op_;
+  const Keys& keys_;
   bool is_flat_ = false;
   // An identity matrix, and an input that is aligned to an axis, need two axes.
   bool needs_rows_ = false;

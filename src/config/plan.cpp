@@ -167,6 +167,7 @@ class Planner {
     for (const Op* op : whole.selection.ops) {
       OpSelection one{{op}, {}, {}};
       if (whole.selection.named.contains(op)) one.named.insert(op);
+      if (OptionalError warning = battery_warning(*op, keys_)) plan_.warnings.push_back(*warning);
       for (Sweep& derived : battery_of(*op, whole.sweep, keys_))
         count(std::get<ChosenSweep>(
             waiting_.emplace_back(ChosenSweep{std::move(derived), one, true})));

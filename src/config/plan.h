@@ -59,6 +59,7 @@ struct Plan {
   // The operators do not support this many combinations. The notes say where and why.
   int64_t left_out = 0;
   std::vector<std::string> left_out_notes;
+  std::vector<std::string> warnings;
   std::set<const Op*> unavailable;
   int64_t filtered = 0;
   Requirements requirements;

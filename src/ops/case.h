@@ -47,6 +47,7 @@ struct Operand {
 enum class Variation {
   kNone, kMiddle, kEnds,
   kExactSums, kLargeTerms, kSecondFactor, kLargeMean, kTinyValues, kPeaks, kTroughs,
+  kOneSpecial, kRunOfSpecials,
 };
 // clang-format on
 

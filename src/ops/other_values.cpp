@@ -50,13 +50,16 @@ std::vector<Literal> other_axes(const Argument& argument) {
           array_literal({2, 0}), array_literal({0, 1, 3}), array_literal({})};
 }
 
-// Each flag is changed alone.
+// Each flag is changed alone, and then kept alone.
 std::vector<Literal> other_flags(const Literal& usual) {
   std::vector<Literal> values;
-  for (size_t i = 0; i < items_of_array(usual.text).size(); ++i) {
-    std::vector<int64_t> flags = items_of_array(usual.text);
-    flags[i] = 1 - flags[i];
-    values.push_back(array_literal(flags));
+  const std::vector<int64_t> flags = items_of_array(usual.text);
+  for (const bool keeps_one : {false, true}) {
+    for (size_t i = 0; i < flags.size(); ++i) {
+      std::vector<int64_t> changed = flags;
+      for (size_t j = 0; j < flags.size(); ++j) changed[j] ^= int64_t{(i == j) != keeps_one};
+      values.push_back(array_literal(changed));
+    }
   }
   return values;
 }
@@ -70,6 +73,9 @@ std::vector<Literal> other_integers(const Op& op, const Argument& argument) {
   std::set<Number> values;
   std::set<Number> modes;
   for (const Step& step : steps) {
+    // These are the modes of cubeMathType that convert the operands.
+    if (step.primitive == Primitive::kMatmul && std::ranges::any_of(step.parameters(), is_it))
+      return {{1}, {2}, {3}};
     if (std::ranges::none_of(step.inputs(), is_it)) continue;
     const Step& other = steps[step.operands[is_it(step.operands[0]) ? 1 : 0]];
     if (!compares(step) || other.primitive != Primitive::kConstant) {

@@ -78,6 +78,14 @@ Survey survey_of(const Case& test_case) {
   return survey;
 }
 
+// This is the first NaN or infinity that the input's data plants.
+std::optional<double> planted_special(const Operand& input) {
+  for (const Number value : input.data.planted) {
+    if (!std::isfinite(value) && !is_integral(input.dtype)) return static_cast<double>(value);
+  }
+  return std::nullopt;
+}
+
 std::vector<Variation> variations_for(const Survey& survey) {
   using enum Variation;
   std::vector<Variation> probes;
@@ -92,6 +100,8 @@ std::vector<Variation> variations_for(const Survey& survey) {
   if (survey.chooses || survey.counts || (survey.adds && !survey.is_linear))
     probes.push_back(kPeaks);
   if (survey.chooses || survey.counts) probes.push_back(kTroughs);
+  // A quarter of a long row is planted, which hides a value that is lost between two blocks.
+  if (planted_special(*survey.input)) probes.insert(probes.end(), {kOneSpecial, kRunOfSpecials});
   return probes;
 }
 
@@ -152,6 +162,10 @@ Probe probe_for(const Survey& survey, const Operand& input, Variation variation)
   using enum Variation;
   Probe probe = plain_probe(survey, input);
   const bool is_first = &input == survey.input;
+  if (variation == kOneSpecial || variation == kRunOfSpecials) {
+    if (is_first) (variation == kOneSpecial ? probe.peak : probe.head) = *planted_special(input);
+    return probe;
+  }
   if (variation == kPeaks || variation == kTroughs) {
     add_peaks(survey, input.dtype, variation == kPeaks ? 1 : -1, probe);
     if (!is_first) probe.peak = 0;
@@ -179,6 +193,8 @@ std::vector<Variation> probes_of(const Case& test_case) {
 }
 
 std::string_view describe_probe(Variation variation) {
+  if (variation == Variation::kOneSpecial) return "on inputs with one planted value in each row";
+  if (variation == Variation::kRunOfSpecials) return "on rows that start with the planted value";
   if (variation >= Variation::kPeaks) return "on inputs with one extreme in each row";
   if (variation == Variation::kLargeMean) return "on inputs with a large mean";
   return variation == Variation::kTinyValues ? "on tiny inputs" : "on inputs whose sums are exact";

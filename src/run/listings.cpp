@@ -44,6 +44,7 @@ bool report_plan(const Plan& plan, std::string_view hint) {
                     plan.filtered));
     return false;
   }
+  for (const std::string& warning : plan.warnings) log_warning(warning);
   if (!plan.unavailable.empty()) {
     log_info(
         fmt::format("{} left out, which the backend neither has nor is held to; see "

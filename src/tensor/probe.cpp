@@ -26,6 +26,7 @@ void Probe::fill(std::span<const int64_t> keys, uint64_t stream, double* values)
     const bool gains = (random & (nearer == place ? 4 : 8)) != 0;
     double value = mean + (is_negative ? -size : size) + (gains ? fine : -fine);
     if (place == 0) value += first;
+    if (place < length / 2) value += head;
     if (peak != 0) {
       const int64_t top =
           place_of_peak(keys[i] / stride / length * stride + keys[i] % stride, length, stream);

@@ -23,6 +23,8 @@ struct Probe {
   double fine = 0;
   // Only the first end gains this.
   double first = 0;
+  // The first half of a row gains this.
+  double head = 0;
   // One element of a row gains `peak`: by turns the last, any, and the first. Its image gains
   // `echo`.
   double peak = 0;

@@ -71,6 +71,58 @@ TEST(Battery, TheKeysOfItsSweepOverrideItsOwn) {
               testing::Each(testing::AllOf(testing::StartsWith("a/fp16/"), HasSubstr("/k=7"))));
 }
 
+void expect_ids(const std::string& op, const std::string& part, const std::string& pattern) {
+  const std::vector<std::string> ids = ids_of("{op: " + op + ", battery: " + part + "}");
+  EXPECT_TRUE(std::ranges::any_of(ids, testing::Matches(testing::ContainsRegex(pattern))))
+      << op << " has no " << pattern;
+}
+
+TEST(Battery, GivesABatchAndAMiddleAxisSizesPastATile) {
+  expect_ids("softmax", "ranks", "/3x132x70/dim=1");
+  expect_ids("batch_norm", "ranks", "/2x12x35x34/");
+  expect_ids("matmul", "ranks", "fp16/3x132x70/");
+}
+
+TEST(Battery, LeavesOutArgumentsTogetherAndOnLongRows) {
+  expect_ids("layer_norm", "lengths",
+             "x65537/.*weightOptional=none/biasOptional=none/eps=3.7e-06$");
+  expect_ids("batch_norm", "ranks", "runningMean=none/runningVar=none");
+  expect_ids("layer_norm_backward", "ranks",
+             "weightOptional=none/biasOptional=none/outputMask=1:0:0");
+}
+
+TEST(Battery, AChangeBringsWhatItNeedsAndMeetsEachOtherChange) {
+  expect_ids("fused_matmul", "values", "x3=given.*fusedOpType=mul");
+  expect_ids("fused_matmul", "values", "bias=given.*fusedOpType=relu");
+  expect_ids("fused_matmul", "lengths", "cubeMathType=1");
+  expect_ids("einsum", "values", "equation=a%2Cb-%3Eab");
+}
+
+TEST(Battery, BroadcastsAcrossTilesAndOnBothSides) {
+  expect_ids("addmm", "broadcasts", "^addmm/fp32/68/.*beta=0.37");
+  expect_ids("matmul", "broadcasts", "/3x1x36x68/mat2.shape=1x2x68x");
+  expect_ids("rms_norm", "broadcasts", "/3x36x68/gamma.shape=36x68");
+}
+
+TEST(Battery, TriesMixedPrecisionAndEachMemberOfAList) {
+  expect_ids("layer_norm", "types", "/bf16/.*weightOptional.dtype=fp32/biasOptional.dtype=fp32");
+  expect_ids("cummax", "types", "/9x263/.*indicesOut.dtype=int32");
+  expect_ids("add_n", "layouts", "/tensors=3/tensors.2.layout=strided$");
+}
+
+TEST(Battery, WarnsOfADefinitionThatTakesFewOfItsShapes) {
+  const auto warnings = [](const std::string& keys) {
+    const Catalogue catalogue =
+        catalogue_of(" A:\n  args: {x: tensor, k: tensor, y: output}\n  dtypes: fp32\n  " + keys);
+    return plan_of("{op: a, battery: ranks}", "a.yaml", {}, catalogue).warnings;
+  };
+  const std::string batched = "shapes: {x: [..., L, D], k: [..., S, D]}\n  formula: x @ k.";
+  EXPECT_THAT(warnings("formula: k - max(x, axis=-1)"), Contains(HasSubstr("37x128")));
+  EXPECT_THAT(warnings(batched + "T"), Contains(HasSubstr("leaves out most shapes")));
+  EXPECT_THAT(warnings("formula: k - max(x, axis=-1, keepdims=True)"), testing::IsEmpty());
+  EXPECT_THAT(warnings(batched + "mT"), testing::IsEmpty());
+}
+
 TEST(Battery, EveryOperatorHasCasesOfEachPartAndTheirIdsReadBack) {
   for (const Op& op : shipped_ops().ops()) {
     for (const char* part : {"types", "ranks", "layouts", "lengths", "values", "misuse", "speed"}) {

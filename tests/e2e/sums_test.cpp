@@ -133,6 +133,15 @@ TEST_F(Sums, AMaximumMustSeeEveryElementAndNothingElse) {
   expect_all_fail("maximum_loses_last", "--op softmax,max_dim --shape 1x4097" + kEveryFloat);
 }
 
+TEST_F(Sums, PlantedSpecialValuesAlsoComeAloneAndInARun) {
+  const std::string masked = "--op softmax --shape 3x1000 --data 'uniform(-5..5)+plant(-inf)'";
+  expect_all_pass("online_softmax", masked);
+  expect_all_fail("softmax_trips_on_a_masked_block", masked, "rows that start with the planted");
+  const std::string holed = "--op max_dim --shape 3x1000 --data 'uniform(-5..5)+plant(nan)'";
+  expect_all_pass("", holed);
+  expect_all_fail("maximum_forgets_an_early_nan", holed, "one planted value in each row");
+}
+
 TEST_F(Sums, AMisplacedEpsilonFails) {
   for (const char* fault : {"epsilon_outside_root", "epsilon_inside_mean", "epsilon_left_out"})
     expect_all_fail(fault, "--op layer_norm,rms_norm --shapes 3x7,3x1000" + kEveryFloat);

@@ -39,6 +39,10 @@ void softmax_in_three_passes(Row& row) {
   const bool shifts = !row.empty() && !is_planted("softmax_without_maximum");
   float shift = shifts ? std::ranges::max(row) : 0;
   if (is_planted("maximum_starts_from_zero")) shift = std::max(shift, 0.0F);
+  // A kernel that scales block by block takes exp(-inf + inf) where its first block is all masked.
+  if (is_planted("softmax_trips_on_a_masked_block") &&
+      std::isinf(*std::max_element(row.begin(), row.begin() + 32)))
+    shift = NAN;
   if (is_planted("maximum_loses_last")) shift = *std::max_element(row.begin(), row.end() - 1);
   for (float& x : row) x = std::exp(x - shift);
   const float total = sum_of(row);

@@ -38,6 +38,8 @@ size_t index_of_maximum(const Row& row) {
   size_t best = 0;
   const size_t lost = is_planted("maximum_loses_last") ? 1 : 0;
   for (size_t i = 1; i + lost < row.size(); ++i) {
+    if (i == row.size() / 2 && std::isnan(row[best]) && is_planted("maximum_forgets_an_early_nan"))
+      best = i;
     if (takes_last ? !is_less(row[i], row[best]) : is_less(row[best], row[i])) best = i;
   }
   return best;
