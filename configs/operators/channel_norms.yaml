@@ -51,6 +51,7 @@ operators:
       runningVar = (1 - momentum) * runningVar + momentum * var(input, axes, 1) if training else runningVar
     also: output = input * (r * w) + (b - m * (r * w))
     domain: {runningVar: *positive}
+    values: {momentum: [0.037, 0, 1]}
     kernels:
       - name: batch_norm
         outputs: [output, runningMean, runningVar, saveMean, saveInvstd, _]
@@ -179,7 +180,7 @@ operators:
       assert (N, C, HxW) == (batch, channels, x.shape[3])
       out = y.reshape(self.shape)
     also: out = folded.reshape(self.shape)
-    values: &groups {group: [1, 3, 4]}
+    values: &groups {group: [1, 3, 4, 32]}
     kernels:
       - name: group_norm_v2
         attributes: &group_count {num_groups: group}

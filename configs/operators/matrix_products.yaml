@@ -6,6 +6,15 @@ x-lists:
   - &reals [bool, *ints, *floats, fp64]
   - &usual [950, a3, a2, 310p, 910]
   - &factors {beta: [0.37, 0], alpha: [-2.3]}
+  # BLAS may scale either operand by alpha first, which can overflow where the product does not.
+  # These forms leave such an element unjudged, and widen no other bound.
+  - &alpha_first
+    - |
+      early = matmul(alpha * left, right, cubeMathType)
+      result if -1 <= alpha <= 1 else where(isfinite(early), result, early if beta == 0 else early + bias)
+    - |
+      early = matmul(left, alpha * right, cubeMathType)
+      result if -1 <= alpha <= 1 else where(isfinite(early), result, early if beta == 0 else early + bias)
 
 operators:
   Matmul:
@@ -115,10 +124,13 @@ operators:
     shapes: {mat1: [M, K], mat2: [K, N], self: [M, N]}
     any_shape: self
     formula: |
-      product = matmul(mat1, mat2, cubeMathType)
+      left = mat1; right = mat2
+      product = matmul(left, right, cubeMathType)
       assert broadcast_to(self, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
     values: *factors
     in_place: true
     kernels:
@@ -138,10 +150,14 @@ operators:
     shapes: {mat: [M, K], vec: [K], self: [M]}
     any_shape: self
     formula: |
-      product = matmul(mat, vec, cubeMathType)
+      left = mat; right = vec
+      product = matmul(left, right, cubeMathType)
       assert broadcast_to(self, product.shape).ndim == 1
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
+    converted: [alpha, beta]
     values: {beta: [2, 0], alpha: [3]}
     products: *usual
 
@@ -159,10 +175,13 @@ operators:
     shapes: {batch1: [B, M, K], batch2: [B, K, N], self: [B, M, N]}
     any_shape: [self, batch1, batch2]
     formula: |
-      product = matmul(batch1, batch2, cubeMathType)
+      left = batch1; right = batch2
+      product = matmul(left, right, cubeMathType)
       assert batch1.ndim == batch2.ndim == broadcast_to(self, product.shape).ndim == 3
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
     values: *factors
     kernels:
       name: batch_mat_mul_v3
@@ -181,9 +200,12 @@ operators:
     promotes: true
     shapes: {batch1: [B, M, K], batch2: [B, K, N], self: [B, M, N]}
     formula: |
-      product = matmul(batch1, batch2, cubeMathType)
+      left = batch1; right = batch2
+      product = matmul(left, right, cubeMathType)
       scaled = alpha * product; bias = beta * broadcast_to(self, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
     values: *factors
     products: *usual
 
@@ -196,12 +218,14 @@ operators:
     any_shape: self
     formula: |
       b, m, k = batch1.shape
-      left = batch1.swapaxes(0, 1).reshape(m, b * k)
-      product = matmul(left, batch2.reshape(b * k, batch2.shape[2]), cubeMathType)
+      left = batch1.swapaxes(0, 1).reshape(m, b * k); right = batch2.reshape(b * k, batch2.shape[2])
+      product = matmul(left, right, cubeMathType)
       assert broadcast_to(self, product.shape).ndim == 2
       scaled = broadcast_to(0.0, product.shape) if alpha == 0 else alpha * product
       bias = beta * broadcast_to(self, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
     values: {beta: [0.37, 0], alpha: [-2.3, 0]}
     in_place: true
     products: *usual
@@ -225,10 +249,13 @@ operators:
       C: [M, N]
     any_shape: C
     formula: |
-      product = matmul(A.T if transA else A, B.T if transB else B, cubeMathType)
+      left = A.T if transA else A; right = B.T if transB else B
+      product = matmul(left, right, cubeMathType)
       assert broadcast_to(C, product.shape).ndim == 2
       scaled = alpha * product; bias = beta * broadcast_to(C, product.shape)
-      scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result = scaled if beta == 0 else scaled + bias if cubeMathType == 4 else maybe_round(scaled) + maybe_round(bias)
+      result
+    also: *alpha_first
     values: {beta: [0.37, 0], alpha: [-2.3], transA: [1], transB: [1]}
     products: *usual
 

@@ -113,7 +113,7 @@ class Battery {
     for (const Draft& setting : settings_.all())
       add(setting + Draft{{"shapes", "7, 6x4, 3x4x6, 2x6x3x4, 2x4x1x3x5, 3x0, 0x4x6"}});
     // A batch, or an axis in the middle, has other paths once it passes a tile.
-    const Draft tiled = {{"shapes", "3x132x70, 2x12x35x34"}};
+    const Draft tiled = shapes_.tiled();
     add_with_each_contrast(tiled + Draft{{"dtype", one_of_each_size()}});
     for (const Draft& setting : settings_.all()) add(setting + tiled);
   }
@@ -191,6 +191,12 @@ class Battery {
     for (const Draft& sizes : shapes_.lengths("256, 4096"))
       add_with_each_contrast(sizes + Draft{{"dtype", "all"}});
     add_with_each_contrast(matrix(259, 515) + each_size);
+    add(matrix(130, 2050));
+    // A sum into a wider dtype must leave the range of the narrow ones.
+    for (const Draft& setting : settings_.all()) {
+      add(setting + shapes_.matrix(2, 4099, setting) + filled_with("uniform(0..100)") +
+          Draft{{"dtype", "all"}});
+    }
   }
 
   void add_values() {
@@ -305,8 +311,10 @@ std::vector<Sweep> battery_of(const Op& op, const Sweep& request, const Keys& ke
 OptionalError battery_warning(const Op& op, const Keys& keys) {
   const OptionalError reason = op.is_shipped ? std::nullopt : BatteryShapes(op, keys).shortage();
   if (!reason) return std::nullopt;
-  return fmt::format("the battery leaves out most shapes of {}; check its 'formula' and 'shapes'",
-                     *reason);
+  return fmt::format(
+      "the battery leaves out most shapes of {}; if you did not mean that, look for a missing "
+      "keepdims, or a .T in place of .mT",
+      *reason);
 }
 
 }  // namespace opgauge

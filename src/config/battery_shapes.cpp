@@ -14,7 +14,7 @@ namespace opgauge {
 namespace {
 
 // An operator may need sizes that are multiples of one of these.
-constexpr std::array<int64_t, 6> kMultiples = {1, 2, 4, 8, 32, 128};
+constexpr std::array<int64_t, 7> kMultiples = {1, 2, 4, 8, 32, 64, 128};
 
 int64_t rounded_up(int64_t size, int64_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
@@ -60,10 +60,10 @@ OptionalError BatteryShapes::shortage() const {
   if (op_.is_elementwise) return std::nullopt;
   const Rule* rule = find_rule(op_.shapes, op_.arguments[op_.first_tensor]);
   std::vector<Draft> promised = {matrix(37, 29)};
-  if (rule == nullptr && nearest_valid(37, 29, {}).value_or(Shape{}).size() < 2)
-    promised = {with_shape({37, 128})};
+  const size_t rank = nearest_valid(37, 29, {}).value_or(Shape{}).size();
+  if (rule == nullptr && (rank < 2 || rank > 4)) promised = {with_shape({37, 128})};
   if (rule != nullptr && rule->formula.text.find("...") != std::string::npos)
-    promised.push_back(with_shape({2, 4, 256, 128}));
+    promised.push_back({{"shapes", "4x256x128, 2x4x256x128"}});
   for (const Draft& sizes : promised) {
     if (OptionalError error = misfit(sizes, op_, keys_)) return error;
   }
@@ -85,12 +85,11 @@ std::optional<Shape> BatteryShapes::nearest_valid(int64_t rows, int64_t columns,
 
 // Sizes that differ show an axis that is taken for another. The last dimensions are the largest.
 Draft BatteryShapes::dimensions(int64_t rows, int64_t columns, int64_t multiple) const {
-  const std::array<int64_t, 6> sizes = {rounded_up(columns, multiple),
-                                        rounded_up(rows, multiple),
-                                        rounded_up(rows / 2 + 2, multiple),
-                                        3,
-                                        2,
-                                        4};
+  std::array<int64_t, 6> sizes = {columns, rows, rows / 2 + 2, 3, 2, 4};
+  for (size_t i = 0; i < 3 && multiple > 1; ++i) {
+    sizes[i] = rounded_up(sizes[i], multiple);
+    while (std::count(sizes.begin(), sizes.begin() + i, sizes[i]) > 0) sizes[i] += multiple;
+  }
   Draft draft;
   for (size_t i = 0; i < dimensions_.size(); ++i)
     draft[dimensions_[dimensions_.size() - 1 - i]] =
@@ -106,6 +105,18 @@ Draft BatteryShapes::matrix(int64_t rows, int64_t columns, const Draft& setting)
     if (Draft draft = dimensions(rows, columns, multiple); fits(setting + draft)) return draft;
   }
   return dimensions(rows, columns, 1);
+}
+
+Draft BatteryShapes::tiled() const {
+  Draft draft = {{"shapes", "3x132x70, 2x300x9, 2x12x35x34, 2x96x5x7"}};
+  const Rule* rule = find_rule(op_.shapes, op_.arguments[op_.first_tensor]);
+  for (size_t i = 0; rule != nullptr && i < op_.arguments.size(); ++i) {
+    const Argument& argument = op_.arguments[i];
+    if (argument.role == Role::kDimension &&
+        std::ranges::count(rule->formula.steps, argument.name, &Step::argument) == 0)
+      draft[key_for(op_, {i, Field::kValue})] = "130";
+  }
+  return draft;
 }
 
 std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {

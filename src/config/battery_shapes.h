@@ -26,6 +26,9 @@ class BatteryShapes {
   // This is as near to a matrix of this size as the operator allows with this setting.
   Draft matrix(int64_t rows, int64_t columns, const Draft& setting = {}) const;
 
+  // These shapes have three axes or four, and pass the size of a tile along each by turns.
+  Draft tiled() const;
+
   // Each draft gives these sizes to one axis or dimension, and keeps the others short.
   std::vector<Draft> lengths(const std::string& sizes) const;
 

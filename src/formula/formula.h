@@ -51,6 +51,7 @@ struct Step {
   View view{};
   std::vector<size_t> axes{};
 
+  bool operator==(const Step&) const = default;
   std::span<const size_t> inputs() const { return {operands.data(), info_of(primitive).operands}; }
   std::span<const size_t> parameters() const {
     return std::span(operands).subspan(info_of(primitive).operands, info_of(primitive).parameters);

@@ -73,9 +73,9 @@ std::vector<Literal> other_integers(const Op& op, const Argument& argument) {
   std::set<Number> values;
   std::set<Number> modes;
   for (const Step& step : steps) {
-    // These are the modes of cubeMathType that convert the operands.
+    // These modes of cubeMathType decide how the operands are converted.
     if (step.primitive == Primitive::kMatmul && std::ranges::any_of(step.parameters(), is_it))
-      return {{1}, {2}, {3}};
+      values.insert({0, 1, 2, 3});
     if (std::ranges::none_of(step.inputs(), is_it)) continue;
     const Step& other = steps[step.operands[is_it(step.operands[0]) ? 1 : 0]];
     if (!compares(step) || other.primitive != Primitive::kConstant) {

@@ -30,6 +30,8 @@ struct View {
   Strides strides;
   int64_t offset = 0;
 
+  bool operator==(const View&) const = default;
+
   // The storage ends with the last element.
   int64_t storage_size() const;
 

@@ -80,7 +80,9 @@ void expect_ids(const std::string& op, const std::string& part, const std::strin
 TEST(Battery, GivesABatchAndAMiddleAxisSizesPastATile) {
   expect_ids("softmax", "ranks", "/3x132x70/dim=1");
   expect_ids("batch_norm", "ranks", "/2x12x35x34/");
-  expect_ids("matmul", "ranks", "fp16/3x132x70/");
+  expect_ids("matmul", "ranks", "fp16/3x132x70/mat2.shape=3x70x130");
+  expect_ids("group_norm", "ranks", "/2x96x5x7/.*group=32");
+  expect_ids("reduce_sum", "lengths", "/uint8/2x4099/.*dtype=int64");
 }
 
 TEST(Battery, LeavesOutArgumentsTogetherAndOnLongRows) {
@@ -95,6 +97,7 @@ TEST(Battery, AChangeBringsWhatItNeedsAndMeetsEachOtherChange) {
   expect_ids("fused_matmul", "values", "x3=given.*fusedOpType=mul");
   expect_ids("fused_matmul", "values", "bias=given.*fusedOpType=relu");
   expect_ids("fused_matmul", "lengths", "cubeMathType=1");
+  expect_ids("addmm", "values", "cubeMathType=4");
   expect_ids("einsum", "values", "equation=a%2Cb-%3Eab");
 }
 
@@ -114,12 +117,15 @@ TEST(Battery, WarnsOfADefinitionThatTakesFewOfItsShapes) {
   const auto warnings = [](const std::string& keys) {
     const Catalogue catalogue =
         catalogue_of(" A:\n  args: {x: tensor, k: tensor, y: output}\n  dtypes: fp32\n  " + keys);
-    return plan_of("{op: a, battery: ranks}", "a.yaml", {}, catalogue).warnings;
+    return plan_of("{op: a, battery: all}", "a.yaml", {}, catalogue).warnings;
   };
   const std::string batched = "shapes: {x: [..., L, D], k: [..., S, D]}\n  formula: x @ k.";
   EXPECT_THAT(warnings("formula: k - max(x, axis=-1)"), Contains(HasSubstr("37x128")));
   EXPECT_THAT(warnings(batched + "T"), Contains(HasSubstr("leaves out most shapes")));
   EXPECT_THAT(warnings("formula: k - max(x, axis=-1, keepdims=True)"), testing::IsEmpty());
+  EXPECT_THAT(warnings("formula: k - mean(x, 1)"), testing::SizeIs(1));
+  EXPECT_THAT(warnings("shapes: {x: [M, N]}\n  formula: k - mean(x, -1)"), testing::SizeIs(1));
+  EXPECT_THAT(warnings("shapes: {x: [N]}\n  formula: k - mean(x)"), testing::IsEmpty());
   EXPECT_THAT(warnings(batched + "mT"), testing::IsEmpty());
 }
 

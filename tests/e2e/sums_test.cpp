@@ -64,6 +64,17 @@ TEST_F(Sums, OtherHonestMethodsPass) {
   expect_all_pass("bias_starts_the_sum", "--op addmm --shape 3x4 --set K=7,4097" + kEveryFloat);
 }
 
+TEST_F(Sums, AlphaMayScaleAnOperandFirstSoItsOverflowIsUnjudged) {
+  const std::string sweep = "--op addmm --shape 3x4 --set K=100 --set alpha=-2.3";
+  const std::string extremes =
+      " --set 'mat1.data=uniform(2e38..3e38)' --set 'mat2.data=uniform(1e-30..2e-30)'";
+  for (const char* honest : {"", "alpha_scales_an_operand"}) {
+    expect_all_pass(honest, sweep + kEveryFloat);
+    EXPECT_THAT(check_sums(honest, sweep + extremes).table()["unjudged"], ElementsAre("12"));
+  }
+  expect_all_fail("drops_middle", sweep + kEveryFloat);
+}
+
 TEST_F(Sums, AtomicsPassOnlyWhereTheDefinitionAllowsThem) {
   for (const std::string mode : {"check", "time"}) {
     const Result result = shell("PLANTED=atomics opgauge run --mode " + mode + " " + kOnSums +

@@ -10,6 +10,18 @@
 namespace opgauge {
 namespace {
 
+// An `also` may differ only in a branch that the case does not take, and tables are costly.
+std::vector<const Formula*> distinct_formulas(const Case& test_case, const Operand& output) {
+  std::vector<const Formula*> formulas = formulas_for(*test_case.op, *output.argument);
+  if (test_case.op->is_elementwise || formulas.size() == 1) return formulas;
+  const Formula* first = formulas.front();
+  const Program usual = program_of(test_case, *first, output);
+  std::erase_if(formulas, [&](const Formula* other) {
+    return other != first && program_of(test_case, *other, output).steps() == usual.steps();
+  });
+  return formulas;
+}
+
 // This gathers what all the formulas can give, with and without overflow.
 template <class Real>
 struct Outcomes {
@@ -159,7 +171,7 @@ class FormulaModel final : public GoldenModel {
 
   std::vector<Runner> runners() const {
     std::vector<Runner> all;
-    for (const Formula* formula : formulas_for(*recipe_.test_case.op, *recipe_.output.argument)) {
+    for (const Formula* formula : distinct_formulas(recipe_.test_case, recipe_.output)) {
       all.push_back(runner_of(*formula, kind_of(recipe_.output.dtype)));
       // Two discs have no hull that is worth having.
       if (all.front().program().result().kind == Kind::kComplex) break;
@@ -305,7 +317,7 @@ double golden_bytes(const Case& test_case) {
       needs_long_double(test_case) ? table_bytes<long double> : table_bytes<double>;
   for (const Operand* output : test_case.outputs()) {
     TableBytes all;
-    for (const Formula* formula : formulas_for(*test_case.op, *output->argument)) {
+    for (const Formula* formula : distinct_formulas(test_case, *output)) {
       Program program = program_of(test_case, *formula, *output);
       assign_kinds(program, test_case, common_dtype(test_case, program).value());
       const TableBytes bytes = bytes_of(program);

@@ -48,14 +48,15 @@ Rows read_operand(const View& matrices, example::Shape batch, int64_t axis) {
 }
 
 // Each accumulator starts from its element of `firsts`, if there are any.
-Row multiply(View left, View right, const Row& firsts = {}) {
+Row multiply(View left, View right, const Row& firsts = {}, float factor = 1) {
   if (left.shape.size() == 1) left = broadcast_to(left, {1, left.shape[0]});
   if (right.shape.size() == 1) {
     right.shape.push_back(1);
     right.strides.push_back(0);
   }
   const example::Shape batch = *example::broadcast(batch_of(left), batch_of(right));
-  const Rows rows = read_operand(left, batch, -1);
+  Rows rows = read_operand(left, batch, -1);
+  for (Row& row : rows) std::ranges::for_each(row, [&](float& x) { x *= factor; });
   const Rows columns = read_operand(right, batch, -2);
   const size_t m = left.shape.end()[-2];
   const size_t n = right.shape.back();
@@ -83,8 +84,9 @@ SUMS_OPERATOR(Addmm, const aclTensor* self, const aclTensor* mat1, const aclTens
     for (float& bias : biases) bias = beta == 0 ? 0 : beta * bias;
     if (alpha == 1 && is_planted("bias_starts_the_sum"))
       return write_all(result, multiply(View(mat1), View(mat2), biases));
-    Row product = multiply(View(mat1), View(mat2));
-    for (size_t i = 0; i < product.size(); ++i) product[i] = alpha * product[i] + biases[i];
+    const float early = is_planted("alpha_scales_an_operand") ? alpha : 1;
+    Row product = multiply(View(mat1), View(mat2), {}, early);
+    for (size_t i = 0; i < product.size(); ++i) product[i] = alpha / early * product[i] + biases[i];
     write_all(result, product);
   };
   return example::make_executor(work, size, executor);
