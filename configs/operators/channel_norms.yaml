@@ -286,6 +286,11 @@ operators:
       gradInput = (r * w * dy + slope * x - slope * m - offset * r).reshape(input.shape)
       gradGammaOut = sum((ds - db * m) * r, 0).reshape(C)
       gradBetaOut = sum(dy, (0, 3)).reshape(C)
+    # A kernel may also divide by the count last, and so overflow sooner.
+    also: |
+      total = sum(db * w, 2, keepdims=True); share = 1 / (C // group * HxW)
+      late = (total * m - sum(ds * w, 2, keepdims=True)) * r * r * r * share
+      gradInput = (r * w * dy + late * x + (-late * m - total * r * share)).reshape(input.shape)
     domain: {rstd: *positive}
     values: *groups
     kernels:
