@@ -25,8 +25,7 @@ TEST_F(Installed, TheToolFindsItsLibraryAndItsConfigsByName) {
 }
 
 TEST_F(Installed, AProgramLinksThroughCMakeOrPkgConfig) {
-  if (shell("ldd \"$LIB/libaclnn_cpu.so\" | grep libasan").status == 0)
-    GTEST_SKIP() << "a plain program cannot load it";
+  if (is_sanitized()) GTEST_SKIP() << "a plain program cannot load it";
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
       project(user CXX)
       set(CMAKE_CXX_STANDARD 20)

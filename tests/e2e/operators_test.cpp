@@ -56,8 +56,7 @@ TEST_F(Operators, TheExamplesBugPassesOnEverydayInputsButFailsTheBattery) {
 }
 
 TEST_F(Operators, TheCommandsInTheExamplesReadmeWorkInAnInstalledTree) {
-  if (shell("ldd \"$LIB/libaclnn_cpu.so\" | grep libasan").status == 0)
-    GTEST_SKIP() << "the other tests run the example with the sanitizers";
+  if (is_sanitized()) GTEST_SKIP() << "the other tests run the example with the sanitizers";
   const Result result = shell(R"(set -e; cmake --install "$LIB/.." --prefix "$PWD/tree" >/dev/null
       export PATH=$PWD/tree/bin:$PATH PKG_CONFIG_PATH=$PWD/tree/lib/pkgconfig
       cp -r tree/share/doc/opgauge/examples/soft_clip mine; cd mine

@@ -146,9 +146,7 @@ TEST_F(TensorOperators, AGoldenModelTooBigForTheHostIsSkippedWithBothSizes) {
 }
 
 TEST_F(TensorOperators, ACaseThatTheFreeMemoryCannotHoldIsSkippedWithBothSizes) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "AddressSanitizer cannot start under a limit on the address space";
-#endif
+  if (is_sanitized()) GTEST_SKIP() << "ASan cannot start under a limit on the address space";
   const Result result =
       check(std::string(kOnSums) + "--op my_attention --shapes 1x3500x1,1x1x1 --set S=3500",
             "ulimit -v 1500000; OMP_NUM_THREADS=1");

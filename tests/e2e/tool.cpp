@@ -61,6 +61,10 @@ void Tool::make_scripted_build(const std::string& name, const std::string& scrip
   std::ofstream(library, std::ios::app) << '\0' << script;
 }
 
+bool Tool::is_sanitized() const {
+  return shell("ldd \"$LIB/libaclnn_cpu.so\" | grep libasan").status == 0;
+}
+
 std::string Tool::read(const std::string& name) const {
   std::ostringstream text;
   text << std::ifstream(folder_ / name).rdbuf();

@@ -46,6 +46,9 @@ class Tool : public testing::Test {
   // This makes NAME.so, whose times follow a script in the form of tests/libraries/scripted.cpp.
   void make_scripted_build(const std::string& name, const std::string& script) const;
 
+  // These tests are built without sanitizers, so no macro tells whether the product has them.
+  bool is_sanitized() const;
+
   std::string read(const std::string& name) const;
   void write(const std::string& name, const std::string& text) const;
   bool exists(const std::string& name) const { return std::filesystem::exists(folder_ / name); }
