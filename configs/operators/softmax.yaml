@@ -8,6 +8,10 @@ operators:
     args: {self: tensor, dim: int64 = -1, out: output}
     dtypes: [*floats, fp64]
     formula: softmax(self, dim)
+    # A GPU has only exp2, so it rounds the exponent once more.
+    also: |
+      powers = exp2((self - max(self, axis=dim, keepdims=True)) * 1.4426950408889634)
+      powers / sum(powers, dim, keepdims=True)
     kernels:
       name: softmax_v2
       when: {half_to_float: false}
@@ -64,7 +68,11 @@ operators:
     dtypes: {x: *floats, mask: bool}
     formula: |
       assert x.ndim == 4 and x.shape[-1] <= 4096 and not fixedTriuMask
-      softmax(where(broadcast_to(mask, x.shape), -10000, x * scale))
+      scores = where(broadcast_to(mask, x.shape), -10000, x * scale)
+      softmax(scores)
+    also: |
+      powers = exp2((scores - max(scores, axis=-1, keepdims=True)) * 1.4426950408889634)
+      powers / sum(powers, -1, keepdims=True)
     data: {mask: uniform(0..1)}
     products: [a3, a2]
 

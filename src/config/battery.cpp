@@ -63,7 +63,8 @@ class Battery {
   std::string key(size_t argument, Field field) const { return key_for(op_, {argument, field}); }
   Draft matrix(int rows, int columns) const { return shapes_.matrix(rows, columns); }
 
-  // Kernels move elements by their size, so one dtype of each size stands for the others.
+  // Kernels move elements by their size, so one dtype of each size stands for the others. They add
+  // by the format, so an operator of whole tensors gets both floats of 16 bits.
   std::string one_of_each_size() const {
     std::map<size_t, DType> by_size;
     for (const DType dtype : first_.dtypes) {
@@ -72,6 +73,9 @@ class Battery {
     }
     DTypes dtypes;
     for (const auto& entry : by_size) dtypes.push_back(entry.second);
+    if (!op_.is_elementwise && contains(first_.dtypes, DType::kBf16) &&
+        !contains(dtypes, DType::kBf16))
+      dtypes.push_back(DType::kBf16);
     return as_list(dtypes);
   }
 
@@ -129,12 +133,20 @@ class Battery {
       if (layout == "strided") all["dtype"] = "all";
       add_with_each_contrast(all);
     }
+    // Where an element depends on others, nothing promises that it may overwrite them.
+    if (!op_.is_elementwise) return add_transposed_inputs();
     for (const size_t i : tensors_) {
-      // Where an element depends on others, nothing promises that it may overwrite them.
-      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor || !op_.is_elementwise)
-        continue;
+      if (op_.arguments[i].role != Role::kOutput || i == op_.first_tensor) continue;
       for (const size_t input : inputs_)
         add(base + Draft{{key(i, Field::kAlias), op_.arguments[input].name}});
+    }
+  }
+
+  // A product reads a transposed operand in place, with kernels of its own.
+  void add_transposed_inputs() {
+    for (const Draft& sizes : shapes_.proportions()) {
+      for (const size_t i : inputs_)
+        add(sizes + Draft{{"dtype", one_of_each_size()}, {key(i, Field::kLayout), "transposed"}});
     }
   }
 
@@ -192,6 +204,7 @@ class Battery {
       add_with_each_contrast(sizes + Draft{{"dtype", "all"}});
     add_with_each_contrast(matrix(259, 515) + each_size);
     add(matrix(130, 2050));
+    for (const Draft& sizes : shapes_.proportions()) add_with_each_contrast(sizes + each_size);
     // A sum into a wider dtype must leave the range of the narrow ones.
     for (const Draft& setting : settings_.all()) {
       add(setting + shapes_.matrix(2, 4099, setting) + filled_with("uniform(0..100)") +
@@ -206,6 +219,7 @@ class Battery {
       add(base + shapes_.matrix(47, 49, setting));
       for (const char* data : {"special", "decades", "uniform(-1000..1000)"})
         add(base + filled_with(data));
+      if (!op_.is_elementwise && inputs_.size() > 1) add_specials_in_each_input(base);
     }
     const Draft base = matrix(48, 48) + Draft{{"dtype", "all"}};
     if (!op_.is_elementwise) add_values_of_rows();
@@ -230,6 +244,15 @@ class Battery {
     }
     if (inputs_.empty()) return;
     add(filled_with("bits") + matrix(256, 256) + Draft{{"dtype", "fp16, bf16, fp32"}});
+  }
+
+  // The NaNs of one input would hide that another is read, as a bias is although its factor is 0.
+  void add_specials_in_each_input(const Draft& base) {
+    const Draft special = filled_with("special");
+    for (const size_t i : inputs_) {
+      const std::string data = key(i, Field::kData);
+      add(base + filled_with("uniform(-5..5)") + Draft{{data, special.at(data)}});
+    }
   }
 
   void add_values_of_rows() {

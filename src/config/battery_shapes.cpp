@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
+#include <ranges>
 
 #include "base/text.h"
 #include "config/case_builder.h"
@@ -85,7 +87,9 @@ std::optional<Shape> BatteryShapes::nearest_valid(int64_t rows, int64_t columns,
 
 // Sizes that differ show an axis that is taken for another. The last dimensions are the largest.
 Draft BatteryShapes::dimensions(int64_t rows, int64_t columns, int64_t multiple) const {
-  std::array<int64_t, 6> sizes = {columns, rows, rows / 2 + 2, 3, 2, 4};
+  // A matrix unit takes its main path only if all three sizes fill its tiles.
+  const int64_t tile = std::gcd(std::gcd(rows, columns), kMultiples.back());
+  std::array<int64_t, 6> sizes = {columns, rows, rounded_up(rows / 2 + 2, tile), 3, 2, 4};
   for (size_t i = 0; i < 3 && multiple > 1; ++i) {
     sizes[i] = rounded_up(sizes[i], multiple);
     while (std::count(sizes.begin(), sizes.begin() + i, sizes[i]) > 0) sizes[i] += multiple;
@@ -138,6 +142,24 @@ std::vector<Draft> BatteryShapes::lengths(const std::string& sizes) const {
     Draft& draft = drafts.emplace_back();
     for (const std::string& other : dimensions_) draft[other] = "2";
     draft[dimension] = sizes;
+  }
+  return drafts;
+}
+
+std::vector<Draft> BatteryShapes::proportions() const {
+  constexpr int64_t kLong = 1031;
+  constexpr int64_t kWide = 33;
+  std::vector<Draft> drafts = {matrix(128, 256)};
+  if (dimensions_.empty()) {
+    for (const int64_t other : {int64_t{1}, kWide})
+      drafts.insert(drafts.end(), {matrix(other, kLong), matrix(kLong, other)});
+  }
+  // The dimensions before the last three are batches, and stay short.
+  const auto varied = dimensions_ | std::views::reverse | std::views::take(3);
+  for (const std::string& dimension : varied) {
+    Draft& draft = drafts.emplace_back(matrix(2, 2));
+    for (const std::string& other : varied) draft[other] = fmt::format("1, {}", kWide);
+    draft[dimension] = std::to_string(kLong);
   }
   return drafts;
 }

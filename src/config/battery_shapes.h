@@ -32,6 +32,11 @@ class BatteryShapes {
   // Each draft gives these sizes to one axis or dimension, and keeps the others short.
   std::vector<Draft> lengths(const std::string& sizes) const;
 
+  // A library picks a kernel by the proportions, such as those of a matrix times a vector. The
+  // first draft fills whole tiles. In the others, one size is long, and the rest are 1 or pass a
+  // tile.
+  std::vector<Draft> proportions() const;
+
   // For an operator that is not elementwise, the drafts give one input or two a size of 1, or
   // another rank.
   std::vector<Draft> broadcasts() const;

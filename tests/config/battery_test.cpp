@@ -85,6 +85,15 @@ TEST(Battery, GivesABatchAndAMiddleAxisSizesPastATile) {
   expect_ids("reduce_sum", "lengths", "/uint8/2x4099/.*dtype=int64");
 }
 
+TEST(Battery, GivesASumEachProportionInEachFloat) {
+  for (const char* pattern :
+       {"fp32/128x128/mat2.shape=128x256/cube", "bf16/2x65537/",
+        "fp16/1x1031/mat2.shape=1031x33/cube", "bf16/33x1031/.*=1031x33/cube"})
+    expect_ids("mm", "lengths", pattern);
+  expect_ids("cumsum", "lengths", "bf16/2x65537");
+  expect_ids("softmax", "lengths", "bf16/1031x33");
+}
+
 TEST(Battery, LeavesOutArgumentsTogetherAndOnLongRows) {
   expect_ids("layer_norm", "lengths",
              "x65537/.*weightOptional=none/biasOptional=none/eps=3.7e-06$");

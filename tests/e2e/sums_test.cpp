@@ -60,6 +60,7 @@ TEST_F(Sums, OtherHonestMethodsPass) {
   const std::string rows = " --shapes 3x7,3x4097" + kEveryFloat;
   expect_all_pass("welford", "--op var_mean,layer_norm" + rows);
   expect_all_pass("online_softmax", "--op softmax" + rows);
+  expect_all_pass("softmax_by_exp2", "--op softmax --shape 4099x2 --data 'uniform(0..100)'");
   expect_all_pass("scales_each_term", "--op mean,var_mean,layer_norm" + rows);
   expect_all_pass("bias_starts_the_sum", "--op addmm --shape 3x4 --set K=7,4097" + kEveryFloat);
 }
@@ -151,6 +152,20 @@ TEST_F(Sums, PlantedSpecialValuesAlsoComeAloneAndInARun) {
   const std::string holed = "--op max_dim --shape 3x1000 --data 'uniform(-5..5)+plant(nan)'";
   expect_all_pass("", holed);
   expect_all_fail("maximum_forgets_an_early_nan", holed, "one planted value in each row");
+}
+
+TEST_F(Sums, TheBatteryReachesEachKernelOfAProduct) {
+  const auto expect_caught = [&](const std::string& part, const std::vector<std::string>& faults) {
+    const std::string sweep = "--op addmm --dtype fp32 --fail-fast --set battery=" + part;
+    EXPECT_EQ(check_sums("", sweep).status, 0) << part;
+    for (const std::string& fault : faults) {
+      Table table = check_sums(fault, sweep).table();
+      EXPECT_THAT(table["reason"], testing::Contains(StartsWith("wrong values:"))) << fault;
+    }
+  };
+  expect_caught("layouts", {"whole_tiles_lose_a_term", "one_row_loses_a_term",
+                            "split_depth_loses_a_term", "transposed_loses_a_term"});
+  expect_caught("values --set beta=0 --filter '*special*'", {"reads_an_unused_bias"});
 }
 
 TEST_F(Sums, AMisplacedEpsilonFails) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "libraries/sums/entry.h"
 #include "libraries/sums/summation.h"
@@ -44,7 +45,9 @@ void softmax_in_three_passes(Row& row) {
       std::isinf(*std::max_element(row.begin(), row.begin() + 32)))
     shift = NAN;
   if (is_planted("maximum_loses_last")) shift = *std::max_element(row.begin(), row.end() - 1);
-  for (float& x : row) x = std::exp(x - shift);
+  const bool is_base_two = is_planted("softmax_by_exp2");
+  for (float& x : row)
+    x = is_base_two ? std::exp2((x - shift) * std::numbers::log2e_v<float>) : std::exp(x - shift);
   const float total = sum_of(row);
   for (float& x : row) x /= total;
 }

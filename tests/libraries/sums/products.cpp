@@ -47,6 +47,14 @@ Rows read_operand(const View& matrices, example::Shape batch, int64_t axis) {
   return rows;
 }
 
+// Each fault is in a kernel that a library would pick only for some shapes.
+bool loses_a_term(size_t m, size_t k, size_t n, const View& right) {
+  if (is_planted("whole_tiles_lose_a_term")) return k > 0 && (m | k | n) % 128 == 0;
+  if (is_planted("one_row_loses_a_term")) return m == 1 && k > 512 && n > 32;
+  if (is_planted("split_depth_loses_a_term")) return m > 32 && k > 1024 && n > 32;
+  return is_planted("transposed_loses_a_term") && k > 512 && n > 32 && right.strides.back() > 1;
+}
+
 // Each accumulator starts from its element of `firsts`, if there are any.
 Row multiply(View left, View right, const Row& firsts = {}, float factor = 1) {
   if (left.shape.size() == 1) left = broadcast_to(left, {1, left.shape[0]});
@@ -60,6 +68,8 @@ Row multiply(View left, View right, const Row& firsts = {}, float factor = 1) {
   const Rows columns = read_operand(right, batch, -2);
   const size_t m = left.shape.end()[-2];
   const size_t n = right.shape.back();
+  if (loses_a_term(m, left.shape.back(), n, right))
+    std::ranges::for_each(rows, [](Row& row) { row.back() = 0; });
   Row product(rows.size() * n);
   for (size_t i = 0; i < product.size(); ++i)
     product[i] = dot(rows[i / n], columns[i / n / m * n + i % n], firsts.empty() ? 0 : firsts[i]);
@@ -81,7 +91,8 @@ SUMS_OPERATOR(Addmm, const aclTensor* self, const aclTensor* mat1, const aclTens
                      alpha = aclnn::value_as<float>(*alpha_scalar)] {
     const View result(out);
     Row biases = read_all(broadcast_to(View(self), result.shape));
-    for (float& bias : biases) bias = beta == 0 ? 0 : beta * bias;
+    const bool has_bias = beta != 0 || is_planted("reads_an_unused_bias");
+    for (float& bias : biases) bias = has_bias ? beta * bias : 0;
     if (alpha == 1 && is_planted("bias_starts_the_sum"))
       return write_all(result, multiply(View(mat1), View(mat2), biases));
     const float early = is_planted("alpha_scales_an_operand") ? alpha : 1;
