@@ -206,6 +206,11 @@ operators:
       gradInputOut = rstd * g + slope * input - slope * mean - offset * rstd
       gradWeightOut = sum(gradOut * (input * rstd - mean * rstd), rows)
       gradBiasOut = sum(gradOut, rows)
+    # A kernel may also divide by the count last, and so overflow sooner.
+    also: |
+      total = sum(g, axes, keepdims=True); share = 1 / size(input, axes)
+      late = (total * mean - sum(g * input, axes, keepdims=True)) * rstd * rstd * rstd * share
+      gradInputOut = rstd * g + late * input + (-late * mean - total * rstd * share)
     domain: {rstd: *positive}
     values: *two_axes
     kernels:
