@@ -21,7 +21,7 @@ foreach(name csv ffi xxhash yaml)
 endforeach()
 
 file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp
-     golden/formula/*.cpp golden/tensor/*.cpp ops/*.cpp tensor/*.cpp)
+     golden/formula/*.cpp golden/tensor/*.cpp hardware/*.cpp ops/*.cpp tensor/*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 list(FILTER numeric_sources EXCLUDE REGEX "/gemm.cpp$")

@@ -16,6 +16,7 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
   };
   const aclError status = api.aclInit(nullptr);
   if (status != ACL_ERROR_REPEAT_INITIALIZE) require("aclInit", status);
+  if (index == kNone) return;
   if (const auto count = device_count();
       count && *count > 0 && std::cmp_greater_equal(index, *count)) {
     throw UnusableError(
@@ -34,6 +35,7 @@ Device::Device(const Api& api, int index) : api_(api), index_(index) {
 }
 
 Device::~Device() {
+  if (index_ == kNone) return;
   free_spares();
   if (api_.aclnnFinalize != nullptr) api_.aclnnFinalize();
   if (api_.aclrtDestroyStream != nullptr) {
@@ -66,14 +68,14 @@ std::optional<bool> Device::saturates() const {
   return mode == ACL_RT_OVERFLOW_MODE_SATURATION;
 }
 
-std::optional<size_t> Device::l2_cache_bytes() const {
-  constexpr int32_t kL2CacheSize = 302;  // CANN calls this ACL_DEV_ATTR_L2_CACHE_SIZE.
-  int64_t bytes = 0;
+std::optional<int64_t> Device::attribute(Attribute which) const {
+  int64_t value = 0;
   if (api_.aclrtGetDeviceInfo == nullptr ||
-      api_.aclrtGetDeviceInfo(index_, kL2CacheSize, &bytes) != ACL_SUCCESS || bytes <= 0) {
+      api_.aclrtGetDeviceInfo(index_, static_cast<int32_t>(which), &value) != ACL_SUCCESS ||
+      value <= 0) {
     return std::nullopt;
   }
-  return bytes;
+  return value;
 }
 
 void Device::synchronize() const {

@@ -49,12 +49,16 @@ class OutOfMemory : public std::runtime_error {
 // A Device is initialised, and has the stream that all work goes to. Its addresses are opaque.
 class Device {
  public:
+  // With kNone, the runtime is initialised and can count its devices, but none is opened.
+  static constexpr int kNone = -1;
+
   Device(const Api& api, int index);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
 
   const Api& api() const { return api_; }
+  int index() const { return index_; }
   aclrtStream stream() const { return stream_; }
 
   // Waits, and then sends all work to the other of two streams.
@@ -63,7 +67,10 @@ class Device {
   std::string soc_name() const;
   std::optional<uint32_t> device_count() const;
   std::optional<bool> saturates() const;
-  std::optional<size_t> l2_cache_bytes() const;
+
+  // The values are those of CANN's aclrtDevAttr.
+  enum class Attribute { kCores = 101, kVectorCores = 201, kL2CacheBytes = 302 };
+  std::optional<int64_t> attribute(Attribute which) const;
 
   struct Memory {
     size_t free;

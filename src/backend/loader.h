@@ -10,8 +10,13 @@
 
 #include "model/backend.h"
 
-// CANN has this call from 9.1 on. Our libraries lack it, and so do their headers.
-extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64_t* value);
+// Only later releases of CANN have these calls, and our headers lack them. A UUID has 16 bytes.
+extern "C" {
+aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64_t* value);
+aclError aclrtDeviceGetUuid(int32_t device, void* uuid);
+aclError aclrtDeviceGetPCIBusId(int32_t device, char* text, int32_t length);
+aclError aclsysGetVersionStr(char* package, char* text);
+}
 
 // A backend must have the required calls. The optional calls are used when it has them.
 // clang-format off
@@ -26,7 +31,9 @@ extern "C" aclError aclrtGetDeviceInfo(uint32_t device, int32_t attribute, int64
   X(aclrtMemset) X(aclGetRecentErrMsg) X(aclSetAclOpExecutorRepeatable) X(aclDestroyAclOpExecutor) \
   X(aclSetInputTensorAddr) X(aclSetOutputTensorAddr) X(aclSetTensorAddr) X(aclnnInit) \
   X(aclnnFinalize) X(aclrtGetDeviceInfo) X(aclCreateIntArray) X(aclDestroyIntArray) \
-  X(aclCreateBoolArray) X(aclDestroyBoolArray) X(aclCreateTensorList) X(aclDestroyTensorList)
+  X(aclCreateBoolArray) X(aclDestroyBoolArray) X(aclCreateTensorList) X(aclDestroyTensorList) \
+  X(aclrtMallocHost) X(aclrtFreeHost) X(aclrtDeviceGetUuid) X(aclrtDeviceGetPCIBusId) \
+  X(aclsysGetVersionStr)
 // clang-format on
 
 namespace opgauge {

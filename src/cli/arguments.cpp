@@ -6,6 +6,7 @@
 #include "base/installation.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "config/order_file.h"
 #include "store/kept_build.h"
 
 namespace opgauge {
@@ -231,6 +232,32 @@ RunOptions Arguments::run_options(Catalogue& catalogue) const {
           .known_failures = known_failures(chosen),
           .tags = parsed_tags(),
           .command = words};
+}
+
+AcceptOptions Arguments::accept_options(const Catalogue& catalogue) const {
+  // With a default, a forgotten flag would give a certificate for the host's processor.
+  if (backends.size() != 1)
+    throw InputError({"--backend"}, "name one backend, such as ascend or cuda");
+  if (out == "none") throw InputError({"--out"}, "name a folder for the certificate");
+  if (std::ranges::count(exclusions, "") > 0)
+    throw InputError({"--exclude"}, "the pattern is empty");
+  const Format chosen =
+      parse_at({"--format"}, [&] { return kRunFormatNames.parse(format_name(format)); });
+  return {.catalogue = catalogue,
+          .order = files.empty() ? Order() : load_order(files.front(), file_encoding()),
+          .backend = backend_specs().front(),
+          .backend_options = backend_options(),
+          .load_seconds = parse_at({"--duration"},
+                                   [&] { return parse_seconds(duration.value_or(kDefaultLoad)); }),
+          .exclusions = exclusions,
+          .output = {folder(), earlier_run(), view(chosen)},
+          .command = words};
+}
+
+JoinOptions Arguments::join_options() const {
+  if (max_inconclusive)
+    throw InputError({"--max-inconclusive"}, "it does not apply to folders of 'opgauge accept'");
+  return {files, gate_rules({kFleetThreshold}).threshold, comparison_output()};
 }
 
 GateRules Arguments::gate_rules(GateRules defaults) const {

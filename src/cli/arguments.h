@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/compare.h"
+#include "run/accept/commands.h"
 #include "run/commands.h"
 #include "run/replay.h"
 
@@ -16,6 +17,7 @@ namespace opgauge {
 struct Arguments {
   enum class Command {
     kRun,
+    kAccept,
     kList,
     kOps,
     kBackends,
@@ -70,6 +72,7 @@ struct Arguments {
   std::vector<std::string> tags;
   bool fail_fast = false;
   std::optional<std::string> soak;
+  std::optional<std::string> duration;
   bool force = false;
   bool resume = false;
   bool shrink = false;
@@ -89,6 +92,9 @@ struct Arguments {
   // The failed cases are to run where they ran, unless a flag says otherwise.
   Arguments with_failed_cases(const FailedCases& failed) const;
   RunOptions run_options(Catalogue& catalogue) const;
+  AcceptOptions accept_options(const Catalogue& catalogue) const;
+  // These are the options of `fleet` for folders of `accept`.
+  JoinOptions join_options() const;
   GateRules gate_rules(GateRules defaults = {}) const;
   CompareOptions compare_options() const;
   OutputOptions comparison_output() const;

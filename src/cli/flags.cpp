@@ -11,6 +11,7 @@ constexpr const char* kExamples = R"(Examples:
   opgauge run configs/smoke.yaml
   opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
   opgauge compare last-night tonight
+  opgauge accept --backend ascend
   opgauge run --help
 
 Exit codes: 0 passed; 1 a failure, a regression, or no case ran; 2 bad command line or input;
@@ -109,13 +110,17 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   add_view_flags(command, arguments);
 }
 
+void add_contract_flag(CLI::App& command, Arguments& arguments) {
+  add_optional(command, "--contract", arguments.contract, "NAME",
+               "What the backend may not refuse (default: by its SoC name)");
+}
+
 void add_backend_flags(CLI::App& command, Arguments& arguments) {
   add_repeatable(command, "--backend", arguments.backends, "[LABEL=]NAME",
                  "cpu, cuda, ascend, torch or PATH.so; may be repeated");
   add_optional(command, "--device", arguments.device, "LIST",
                "Device indexes, such as 0,1 (default: 0); run also takes all");
-  add_optional(command, "--contract", arguments.contract, "NAME",
-               "What the backend may not refuse (default: by its SoC name)");
+  add_contract_flag(command, arguments);
 }
 
 void add_run_flags(CLI::App& command, Arguments& arguments) {
@@ -234,6 +239,30 @@ void add_commands_on_sweeps(const CommandAdder& add, Arguments& arguments) {
   add(kWords, "words", "", "").group("")->add_option("kind", arguments.files)->required();
 }
 
+void add_accept_command(const CommandAdder& add, Arguments& arguments) {
+  CLI::App& accept =
+      add(Arguments::Command::kAccept, "accept", "Test every card of this host, for a certificate",
+          "\n  opgauge accept --backend ascend"
+          "\n  opgauge accept order.yaml --backend ascend --duration 1h --out rack/host-1");
+  accept.add_option("order", arguments.files, "A YAML file that says what was bought")
+      ->expected(0, 1)
+      ->allow_extra_args(false);
+  add_encoding_flag(accept, arguments, "the file");
+  add_repeatable(accept, "--backend", arguments.backends, "NAME",
+                 "ascend, cuda, torch, cpu or PATH.so");
+  add_contract_flag(accept, arguments);
+  add_optional(
+      accept, "--duration", arguments.duration, "DURATION",
+      std::string("The length of the load, as in 90s or 1h (default: ") + kDefaultLoad + ")");
+  add_repeatable(accept, "--exclude", arguments.exclusions, "PATTERN",
+                 "Leave these cases out of the operators' sweep; the certificate says so");
+  add_optional(accept, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
+  add_optional(accept, "--out", arguments.out, "DIR",
+               "The folder for the certificate (default: a new one in reports/)");
+  accept.add_flag("--force", arguments.force, "Overwrite a certificate in the folder");
+  add_view_flags(accept, arguments);
+}
+
 void add_commands_on_stored_runs(const CommandAdder& add, Arguments& arguments) {
   using enum Arguments::Command;
   const auto add_runs = [&](CLI::App& command, const char* help) {
@@ -265,9 +294,11 @@ void add_commands_on_stored_runs(const CommandAdder& add, Arguments& arguments) 
   merge.add_flag("--force", arguments.force, "Overwrite a run in the folder");
   add_view_flags(merge, arguments);
 
-  CLI::App& fleet = add(kFleet, "fleet", "Name the odd devices among many that ran one sweep",
-                        "\n  opgauge fleet rack/* --out rack-report");
-  add_runs(fleet, "Run folders or their CSVs; each backend in them is a device");
+  CLI::App& fleet =
+      add(kFleet, "fleet", "Name the odd devices among many, or join their certificates",
+          "\n  opgauge fleet rack/* --out rack-report");
+  add_runs(fleet,
+           "Folders of accept; or run folders or their CSVs, in which each backend is a device");
   add_gate_flags(fleet, arguments, "10%");
   add_comparison_flags(fleet, arguments);
 
@@ -293,6 +324,7 @@ std::optional<Arguments> read_command_line(int argc, char** argv, const Catalogu
   Arguments arguments;
   arguments.words = {argv, argv + argc};
   add_commands_on_sweeps({app, arguments}, arguments);
+  add_accept_command({app, arguments}, arguments);
   add_commands_on_stored_runs({app, arguments}, arguments);
   try {
     app.parse(argc, argv);

@@ -25,6 +25,8 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
     case kRun:
       return arguments.rerun_failed ? rerun(arguments, catalogue)
                                     : run(arguments.run_options(catalogue));
+    case kAccept:
+      return accept_cards(arguments.accept_options(catalogue));
     case kList:
       return list_cases(arguments.plan(catalogue), arguments.run_view());
     case kOps:
@@ -50,6 +52,7 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
       return merge_shards(arguments.files, arguments.file_encoding(), arguments.merge_output(),
                           arguments.words, catalogue);
     case kFleet:
+      if (are_acceptances(arguments.files)) return join_acceptances(arguments.join_options());
       return publish_comparison(
           [&] {
             return compare_fleet(arguments.files, arguments.file_encoding(),

@@ -14,10 +14,14 @@
 namespace opgauge {
 namespace {
 
-enum class Part { kTypes, kRanks, kLayouts, kBroadcasts, kLengths, kValues, kMisuse, kSpeed, kAll };
-constexpr EnumNames<Part, 9> kParts{
-    "part of the battery",
-    {"types", "ranks", "layouts", "broadcasts", "lengths", "values", "misuse", "speed", "all"}};
+// clang-format off
+enum class Part {
+  kTypes, kRanks, kLayouts, kBroadcasts, kLengths, kValues, kMisuse, kSpeed, kAll, kShort,
+};
+constexpr EnumNames<Part, 10> kParts{"part of the battery", {
+    "types", "ranks", "layouts", "broadcasts", "lengths", "values", "misuse", "speed", "all",
+    "short"}};
+// clang-format on
 
 std::string as_list(const DTypes& dtypes) { return replace_all(names_of(dtypes), " ", ", "); }
 
@@ -41,6 +45,7 @@ class Battery {
     for (size_t i = 0; i < kAdders.size(); ++i) {
       if (part == Part::kAll || part == static_cast<Part>(i)) (this->*kAdders[i])();
     }
+    if (part == Part::kShort) add_short();
     return std::exchange(drafts_, {});
   }
 
@@ -303,6 +308,13 @@ class Battery {
 
   void add_speed() {
     add(matrix(512, 512) + Draft{{"dtype", one_of_each_size()}, {"mode", "both"}});
+  }
+
+  // This tries a card more than a library, so the large case has work for every core.
+  void add_short() {
+    add(matrix(37, 29) + Draft{{"dtype", "all"}});
+    add(matrix(512, 512));
+    if (contains(first_.dtypes, DType::kFp16)) add(matrix(512, 512) + Draft{{"dtype", "fp16"}});
   }
 
   const Op& op_;

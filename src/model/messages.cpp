@@ -57,9 +57,27 @@ OPGAUGE_FIELDS(CaseResult, verdict, reason, accuracy, failure, other_verdicts, d
 OPGAUGE_FIELDS(BackendInfo, soc, contract, saturates, device_count, memory_bytes, versions,
                entry_points, libraries, warnings)
 OPGAUGE_FIELDS(Round, kernel_us, roof_us, prepare_us, mean_us, asynchronous, launch_gaps)
-OPGAUGE_FIELDS(Reply, result, info, round, libraries, unusable, out_of_memory, was_refused,
+OPGAUGE_FIELDS(CountRequest, files)
+OPGAUGE_FIELDS(CardIdentity, uuid, pci_address, cores, vector_cores, versions, shares_host_memory)
+OPGAUGE_FIELDS(MemoryTask, share_of_free, most_bytes)
+OPGAUGE_FIELDS(MemoryReport, free_bytes, wanted_bytes, tested_bytes, refusal, share_done,
+               wrong_words, first_fault)
+OPGAUGE_FIELDS(TransferRound, bytes, h2d_gbps, d2h_gbps, roof_gbps, fault)
+OPGAUGE_FIELDS(SentCase, op, id, operands)
+OPGAUGE_FIELDS(LoadSetup::Kernel, work, checked_digest, comparison)
+OPGAUGE_FIELDS(LoadSetup, kernels)
+OPGAUGE_FIELDS(LoadDigests, digests)
+OPGAUGE_FIELDS(LoadTask, seconds)
+OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, wrong_words, first_fault)
+OPGAUGE_FIELDS(LoadSlice, seconds, busy_seconds, kernels)
+OPGAUGE_FIELDS(MissingCall, name)
+OPGAUGE_FIELDS(Reply, result, info, round, card, libraries, unusable, out_of_memory, was_refused,
                needs_fresh_worker, is_last)
 #undef OPGAUGE_FIELDS
+
+template <class Archive, class Task>
+  requires std::is_empty_v<Task>
+void serialize(Archive& /*archive*/, Task& /*task*/) {}
 
 namespace {
 

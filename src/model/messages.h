@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/backend.h"
+#include "model/card_tasks.h"
 #include "model/latency.h"
 #include "model/settings.h"
 
@@ -50,13 +51,20 @@ struct CaseRequest {
   CaseTask task;
 };
 
-using Request = std::variant<OpenRequest, CaseRequest>;
+// The worker counts the devices and opens none, since any of them may be dead. Only the count is
+// set in the `info` of its reply.
+struct CountRequest {
+  BackendFiles files;
+};
+
+using Request = std::variant<OpenRequest, CaseRequest, CountRequest, CardTask>;
 
 struct Reply {
   // A check has a result, and so has any request that could not be carried out.
   std::optional<CaseResult> result{};
   std::optional<BackendInfo> info{};
   std::optional<Round> round{};
+  std::optional<CardReport> card{};
   // A round also lists the libraries, since a backend may load its kernels only when they are used.
   std::vector<std::string> libraries{};
   // This says why the run cannot go on.

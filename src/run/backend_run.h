@@ -35,6 +35,7 @@ class BackendRun {
 
   Row& row() { return row_; }
   bool was_refused() const { return was_refused_; }
+  bool lacked_memory() const { return lacked_memory_; }
   bool is_timing() const { return timing_; }
   Verdict verdict() const { return row_.result.verdict; }
   RoundTimes round_medians() const { return medians_of(rounds_); }

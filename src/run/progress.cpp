@@ -1,12 +1,6 @@
 #include "run/progress.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <cstdio>
-
-#include "base/log.h"
 
 namespace opgauge {
 namespace {
@@ -18,22 +12,11 @@ double cost_of(const PlannedCase& planned) {
   return 3e-4 + timing + planned.storage_bytes / 3e8;
 }
 
-size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
-
-Progress::Progress() : enabled_(isatty(STDERR_FILENO) != 0 && !is_info_silenced()) {}
 
 void Progress::expect(std::span<const PlannedCase> cases) {
   cases_ = cases.size();
   for (const PlannedCase& planned : cases) total_cost_ += cost_of(planned);
-}
-
-double Progress::elapsed_seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 void Progress::start_case(const PlannedCase& planned) {
@@ -52,22 +35,13 @@ void Progress::draw(const std::string& position, std::optional<double> seconds_l
                     const PlannedCase& planned) {
   constexpr double kBlink = 0.05;
   const double now = elapsed_seconds();
-  if (!enabled_ || (visible_ && now - last_drawn_ < kBlink && cost_of(planned) < kBlink)) return;
-  std::string line = fmt::format("[{}] ", position);
-  if (seconds_left) {
-    const auto left = static_cast<int64_t>(*seconds_left + 1);
-    line += fmt::format("{}:{:02} left  ", left / 60, left % 60);
-  }
-  if (failed_ > 0) line += fmt::format("{} failed  ", failed_);
-  line += planned.id;
-  std::fputs(("\r\033[K" + line.substr(0, terminal_width() - 1)).c_str(), stderr);
-  visible_ = true;
+  const bool is_fresh = line_.is_visible() && now - last_drawn_ < kBlink;
+  if (!line_.is_enabled() || (is_fresh && cost_of(planned) < kBlink)) return;
+  std::string text = fmt::format("[{}] ", position);
+  if (seconds_left) text += time_left_text(*seconds_left) + "  ";
+  if (failed_ > 0) text += fmt::format("{} failed  ", failed_);
+  line_.show(text + planned.id);
   last_drawn_ = now;
-}
-
-void Progress::hide() {
-  if (visible_) std::fputs("\r\033[K", stderr);
-  visible_ = false;
 }
 
 }  // namespace opgauge

@@ -25,6 +25,27 @@ std::filesystem::file_time_type time_written(const std::string& path) {
   return std::filesystem::last_write_time(path, ignored);
 }
 
+BackendFiles files_of(const BackendSpec& spec) {
+  try {
+    return locate(spec);
+  } catch (const UnusableError& error) {
+    throw BackendError(spec.label, error.what());
+  }
+}
+
+std::string cause_in(const Reply& reply) {
+  return printable(reply.unusable ? *reply.unusable : reply.result.value().reason);
+}
+
+// The request loads the backend. This throws BackendError.
+BackendInfo load_in(WorkerLink& worker, const Request& request, const std::string& label,
+                    const std::string& advice) {
+  constexpr double kSecondsToLoad = 180;
+  Reply reply = worker.ask(request, kSecondsToLoad);
+  if (reply.info) return std::move(*reply.info);
+  throw BackendError(label, cause_in(reply) + (advice.empty() ? "" : "; " + advice));
+}
+
 }  // namespace
 
 RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options,
@@ -33,12 +54,8 @@ RemoteBackend::RemoteBackend(BackendSpec spec, const BackendOptions& options,
       options_(options),
       catalogue_(catalogue),
       starter_(std::move(starter)),
-      threads_(options.threads.value_or(default_threads())) {
-  try {
-    files_ = locate(spec_);
-  } catch (const UnusableError& error) {
-    throw BackendError(spec_.label, error.what());
-  }
+      threads_(options.threads.value_or(default_threads())),
+      files_(files_of(spec_)) {
   files_.environment["OMP_NUM_THREADS"] = std::to_string(threads_);
   // LLVM's and Intel's OpenMP threads spin for 200 ms, on cores that the next worker needs.
   if (std::getenv("KMP_BLOCKTIME") == nullptr) files_.environment["KMP_BLOCKTIME"] = "1";
@@ -79,24 +96,17 @@ void RemoteBackend::end_worker() {
 }
 
 void RemoteBackend::start_worker() {
-  constexpr double kSecondsToOpen = 180;
   if (has_changed_on_disk()) {
     throw BackendError(spec_.label, "its library has changed since the run began");
   }
   const Clock::time_point start = Clock::now();
-  worker_ = starter_(files_.environment);
+  std::unique_ptr<WorkerLink> worker = starter_(files_.environment);
   ops_in_worker_.clear();
   earlier_cases_.clear();
   latest_case_.reset();
   const OpenRequest open{files_, options_.device, options_.contract, catalogue_.symbols()};
-  Reply reply = worker_->ask(open, kSecondsToOpen);
-  if (!reply.info) {
-    worker_.reset();
-    const std::string cause = reply.unusable ? *reply.unusable : reply.result.value().reason;
-    throw BackendError(spec_.label,
-                       printable(cause) + (files_.advice.empty() ? "" : "; " + files_.advice));
-  }
-  info_ = std::move(*reply.info);
+  info_ = load_in(*worker, open, spec_.label, files_.advice);
+  worker_ = std::move(worker);
   // The least service pays for what a worker sets up at its first round.
   constexpr std::chrono::milliseconds kLeastService(400);
   renew_after_ =
@@ -123,6 +133,20 @@ Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
   if (reply.is_last) worker_.reset();
   if (reply.unusable) throw UnusableError(printable(*reply.unusable));
   return reply;
+}
+
+CardReport RemoteBackend::ask(const CardTask& task, double timeout_seconds) {
+  if (!worker_) start_worker();
+  Reply reply = worker_->ask(task, timeout_seconds);
+  if (reply.card) return std::move(*reply.card);
+  worker_.reset();
+  throw UnusableError(cause_in(reply));
+}
+
+uint32_t count_devices(const BackendSpec& spec) {
+  const BackendFiles files = files_of(spec);
+  const std::unique_ptr<WorkerLink> worker = start_worker_process(files.environment);
+  return load_in(*worker, CountRequest{files}, spec.label, files.advice).device_count.value_or(1);
 }
 
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,

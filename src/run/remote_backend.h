@@ -68,6 +68,9 @@ class RemoteBackend {
   // error after a failed call.
   Reply ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds);
 
+  // A task that the worker cannot carry out throws UnusableError.
+  CardReport ask(const CardTask& task, double timeout_seconds);
+
   // This ends the worker once a new worker costs little beside the time that this one has served.
   // Each process has its own luck with addresses, which moves a small case's time by up to a tenth.
   void renew_worker();
@@ -103,6 +106,9 @@ class RemoteBackend {
   std::deque<PackedCase> earlier_cases_;
   std::optional<PackedCase> latest_case_;
 };
+
+// No device is opened. A runtime that cannot count them has one. This throws BackendError.
+uint32_t count_devices(const BackendSpec& spec);
 
 // With all devices or several, each backend is opened once for each card, and labelled LABEL:N.
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -19,19 +20,24 @@
 #include "base/errors.h"
 #include "base/interrupt.h"
 #include "base/own_work.h"
+#include "base/stopwatch.h"
 
 namespace opgauge {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
+// Each entry reads NAME=VALUE.
+std::vector<std::string> ours_with(const Environment& added) {
+  std::vector<std::string> entries;
+  for (char** ours = environ; *ours != nullptr; ++ours) {
+    const std::string entry = *ours;
+    if (!added.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+  }
+  for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
 }
 
-// The supervisor has one thread, so the child may do as it likes before exec.
-[[noreturn]] void become_worker(pid_t parent, int socket, int counter,
-                                const Environment& environment) {
+// Another thread may have held a lock at the fork, so the child makes only system calls.
+[[noreturn]] void become_worker(pid_t parent, int socket, int counter, char* const* environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   // In a group of its own, the worker gets no Ctrl-C, and we can kill whatever it starts.
@@ -46,8 +52,7 @@ double seconds_since(Clock::time_point start) {
   // If memory runs out, the worker should go and not the supervisor.
   const FileDescriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
   [[maybe_unused]] const ssize_t ignored = write(score.get(), "500", 3);
-  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  execl("/proc/self/exe", "opgauge", "worker", nullptr);
+  execle("/proc/self/exe", "opgauge", "worker", nullptr, environment);
   _exit(127);
 }
 
@@ -61,10 +66,14 @@ class WorkerProcess final : public WorkerLink {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
     channel_.emplace(FileDescriptor(ends[0]));
     const FileDescriptor workers_end(ends[1]);
+    std::vector<std::string> entries = ours_with(environment);
+    std::vector<char*> pointers(entries.size() + 1);
+    std::ranges::transform(entries, pointers.begin(),
+                           [](std::string& text) { return text.data(); });
     const pid_t parent = getpid();
     pid_ = fork();
     if (pid_ < 0) fail();
-    if (pid_ == 0) become_worker(parent, workers_end.get(), counter_.descriptor(), environment);
+    if (pid_ == 0) become_worker(parent, workers_end.get(), counter_.descriptor(), pointers.data());
   }
 
   WorkerProcess(const WorkerProcess&) = delete;
@@ -92,13 +101,13 @@ class WorkerProcess final : public WorkerLink {
     throw_if_interrupted();
     is_sound_ = false;
     const bool is_sent = channel_->send(to_bytes(request));
-    Clock::time_point looked = Clock::now();
+    Stopwatch since_last_look;
     double waited = 0;
     bool timed_out = false;
     const auto keep_waiting = [&] {
       throw_if_interrupted();
       // The time since the last look is the golden model's if that is at work now.
-      const double seconds = seconds_since(std::exchange(looked, Clock::now()));
+      const double seconds = std::exchange(since_last_look, {}).seconds();
       waited += counter_.is_busy() ? 0 : seconds;
       timed_out = waited > timeout_seconds;
       return !timed_out && !has_ended();
@@ -128,8 +137,8 @@ class WorkerProcess final : public WorkerLink {
   }
 
   bool ends_within(double seconds) {
-    const Clock::time_point start = Clock::now();
-    while (!has_ended() && seconds_since(start) < seconds) {
+    const Stopwatch watch;
+    while (!has_ended() && watch.seconds() < seconds) {
       std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
     return has_ended();

@@ -24,7 +24,7 @@ using Environment = std::map<std::string, std::string>;
 using WorkerStarter = std::function<std::unique_ptr<WorkerLink>(const Environment&)>;
 
 // This starts `opgauge worker` as a child process, with `environment` added to ours. The child
-// cannot outlive this process, and cannot write to its standard output.
+// cannot outlive the calling thread, and cannot write to its standard output.
 std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment);
 
 }  // namespace opgauge

@@ -3,29 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
-#include "formats/json_optional.h"
+#include "store/json_keys.h"
 
 namespace opgauge {
-namespace {
-
-// Each type lists its keys once, in the order of the file, for both the writer and the reader.
-// `keys(name, field)` is always written and may be missing. `keys.required` may not be missing.
-// `keys.only_if` is written only if its condition holds.
-void list_keys(auto& keys, VerdictCounts& verdicts) {
-  for (size_t i = 0; i < verdicts.counts.size(); ++i)
-    keys(kVerdictNames[Verdict(i)], verdicts.counts[i]);
-}
-
-void list_keys(auto& keys, Manifest::Host& host) {
-  keys("name", host.name);
-  keys("system", host.system);
-  keys("processor", host.processor);
-  keys("cores", host.cores);
-  keys.only_if(!host.cpu.empty(), "cpu", host.cpu);
-}
 
 void list_keys(auto& keys, Manifest::Device& device) {
   keys("index", device.index);
@@ -33,13 +15,6 @@ void list_keys(auto& keys, Manifest::Device& device) {
   keys("count", device.count);
   keys("memory_bytes", device.memory_bytes);
   keys("saturates", device.saturates);
-}
-
-void list_keys(auto& keys, Manifest::Library& library) {
-  keys("path", library.path);
-  keys("sha256", library.sha256);
-  keys.only_if(!library.kept.empty(), "kept", library.kept);
-  keys.only_if(library.is_late, "is_late", library.is_late);
 }
 
 void list_keys(auto& keys, Manifest::Backend& backend) {
@@ -130,50 +105,7 @@ void list_keys(auto& keys, Manifest& run) {
   keys.only_if(!run.merged_from.empty(), "merged_from", run.merged_from);
 }
 
-struct KeyWriter {
-  Json& object;
-
-  void operator()(const std::string& key, const auto& field) { object[key] = field; }
-  void required(const std::string& key, const auto& field) { object[key] = field; }
-  void only_if(bool is_written, const std::string& key, const auto& field) {
-    if (is_written) object[key] = field;
-  }
-};
-
-struct KeyReader {
-  const Json& object;
-
-  void operator()(const std::string& key, auto& field) {
-    if (object.contains(key) && !object[key].is_null()) required(key, field);
-  }
-  void only_if(bool /*is_written*/, const std::string& key, auto& field) { (*this)(key, field); }
-
-  template <class T>
-  void required(const std::string& key, std::optional<T>& field) {
-    required(key, field.emplace());
-  }
-
-  template <class T>
-  void required(const std::string& key, T& field) {
-    const std::string_view type = Json(field).type_name();
-    if (!object.contains(key) || object[key].type_name() != type)
-      throw ParseError(fmt::format("'{}' is missing, or is no {}", key, type));
-    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-      using Limits = std::numeric_limits<T>;
-      const double number = object[key];
-      if (number != std::trunc(std::clamp(number, double(Limits::min()), double(Limits::max()))))
-        throw ParseError(fmt::format("'{}' cannot be {}", key, object[key].dump()));
-    }
-    try {
-      field = object[key].get<T>();
-    } catch (const Json::type_error&) {
-      throw ParseError(fmt::format("'{}' holds a value of the wrong type", key));
-    }
-  }
-};
-
-template <class T>
-concept HasKeys = requires(KeyWriter keys, T value) { list_keys(keys, value); };
+namespace {
 
 void require_a_valid_gate(const Manifest& manifest) {
   const auto require = [](bool is_valid, const std::string& key) {
@@ -187,37 +119,7 @@ void require_a_valid_gate(const Manifest& manifest) {
   }
 }
 
-Json parse_shallow_json(const std::string& text) {
-  // Copying and printing JSON are recursive, so deep nesting would overflow the stack.
-  constexpr int kDeepest = 64;
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth <= kDeepest) return true;
-    throw ForeignManifest("this is not opgauge's run.json: it nests too deeply");
-  };
-  try {
-    return Json::parse(text, limit_depth);
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    throw ForeignManifest("this is not whole JSON:" +
-                          printable(cause.substr(cause.find(']') + 1, 200)));
-  }
-}
-
 }  // namespace
-
-template <HasKeys T>
-void to_json(Json& json, T value) {
-  KeyWriter keys{json};
-  list_keys(keys, value);
-}
-
-template <HasKeys T>
-void from_json(const Json& json, T& value) {
-  // The conversion throws a type_error for anything but an object.
-  const Json object = json.get_ref<const Json::object_t&>();
-  KeyReader keys{object};
-  list_keys(keys, value);
-}
 
 std::vector<Manifest::Library> Manifest::Backend::operator_libraries() const {
   std::vector<Library> suppliers = libraries;
@@ -228,20 +130,10 @@ std::vector<Manifest::Library> Manifest::Backend::operator_libraries() const {
   return suppliers;
 }
 
-std::string format_manifest(const Manifest& manifest) {
-  return Json(manifest).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string format_manifest(const Manifest& manifest) { return stored_text(manifest); }
 
 Manifest parse_manifest(const std::string& text) {
-  const Json json = parse_shallow_json(text);
-  if (!json.contains("format_version") || !json["format_version"].is_number())
-    throw ForeignManifest("this is not opgauge's run.json: it has no format_version");
-  if (json["format_version"] > kFormatVersion) {
-    throw ForeignManifest(fmt::format(
-        "the run has format version {}, and this opgauge reads up to {}; use a newer one",
-        json["format_version"].dump(), kFormatVersion));
-  }
-  auto manifest = json.get<Manifest>();
+  auto manifest = parse_stored(text, "run.json", kFormatVersion).get<Manifest>();
   require_a_valid_gate(manifest);
   return manifest;
 }

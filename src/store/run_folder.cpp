@@ -21,13 +21,6 @@ const char* first_run_file_in(const std::filesystem::path& folder) {
   return nullptr;
 }
 
-std::filesystem::path make_dated_folder() {
-  const std::string stem = kReportsFolder + utc_now("/%Y%m%d-%H%M%S");
-  std::filesystem::path path = stem;
-  for (int copy = 2; !make_folder(path); ++copy) path = stem + "-" + std::to_string(copy);
-  return path;
-}
-
 Manifest read_manifest_to_resume(const std::string& file, const Manifest& now) {
   const auto refusal = [](const std::string& cause) {
     return ParseError("cannot resume: " + cause +
@@ -56,6 +49,13 @@ RowCells column_names() {
 }
 
 }  // namespace
+
+std::filesystem::path make_dated_folder(const std::string& prefix) {
+  const std::string stem = fmt::format("{}/{}{}", kReportsFolder, prefix, utc_now("%Y%m%d-%H%M%S"));
+  std::filesystem::path path = stem;
+  for (int copy = 2; !make_folder(path); ++copy) path = stem + "-" + std::to_string(copy);
+  return path;
+}
 
 bool holds_a_run(const std::filesystem::path& folder) {
   return first_run_file_in(folder) != nullptr;

@@ -14,6 +14,9 @@ namespace opgauge {
 // The user chooses what becomes of a run that is in the folder already.
 enum class EarlierRun { kRefuse, kReplace, kResume };
 
+// This makes a new folder under reports/, whose name ends in the date and time.
+std::filesystem::path make_dated_folder(const std::string& prefix = "");
+
 // Any one of a run's five files counts as a run.
 bool holds_a_run(const std::filesystem::path& folder);
 

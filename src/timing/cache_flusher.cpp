@@ -27,7 +27,7 @@ size_t host_cache_bytes() {
 }  // namespace
 
 CacheFlusher::CacheFlusher(const Device& device) : cores_(double(available_cores())) {
-  const std::optional<size_t> stated = device.l2_cache_bytes();
+  const std::optional<size_t> stated = device.attribute(Device::Attribute::kL2CacheBytes);
   copy_.emplace(device, 2 * stated.value_or(host_cache_bytes()), 1);
   probe(device);
   if (stated || !asynchronous_) return;

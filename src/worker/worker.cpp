@@ -15,6 +15,7 @@
 #include "check/checker.h"
 #include "check/leak_watch.h"
 #include "check/output_checks.h"
+#include "hardware/card_checks.h"
 #include "model/messages.h"
 #include "timing/round.h"
 
@@ -60,6 +61,19 @@ class Worker {
 
  private:
   Reply carry_out(const OpenRequest& request) { return {.info = backend_.emplace(request).info()}; }
+
+  static Reply carry_out(const CountRequest& request) {
+    const Loader loader(request.files);
+    BackendInfo info;
+    info.device_count = Device(loader.api(), Device::kNone).device_count();
+    return {.info = info, .is_last = true};
+  }
+
+  Reply carry_out(const CardTask& task) {
+    backend_->device().keep_spare_buffers(false);
+    if (!card_checks_) card_checks_.emplace(*backend_);
+    return {.card = std::visit(*card_checks_, task)};
+  }
 
   Reply carry_out(CaseRequest& request) {
     if (request.op) ops_.try_emplace(request.symbol, std::move(*request.op));
@@ -136,6 +150,7 @@ class Worker {
   std::optional<CacheFlusher> flusher_;
   std::optional<Checker> checker_;
   std::optional<LeakWatch> leaks_;
+  std::optional<CardChecks> card_checks_;
   std::optional<Case> latest_pass_;
   // The neighbour is the latest case that passed before the kind of case changed.
   std::optional<Case> neighbour_;

@@ -45,7 +45,8 @@ const std::map<std::string, std::vector<std::string>>& layer_table() {
       {"golden", {"model"}},
       {"check", {"backend", "golden"}},
       {"timing", {"backend"}},
-      {"worker", {"check", "timing"}},
+      {"hardware", {"backend"}},
+      {"worker", {"check", "hardware", "timing"}},
 
       {"cli", {"run", "worker"}}};
   // clang-format on

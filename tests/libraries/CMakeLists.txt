@@ -56,5 +56,13 @@ target_link_libraries(sums PRIVATE example_support)
 opgauge_compile_by_folder(sums)
 opgauge_skip_sanitizers(sums)
 
+file(GLOB card_sources CONFIGURE_DEPENDS card/*.cpp)
+add_test_library(card ${card_sources})
+target_compile_options(card PRIVATE -O3)
+target_link_libraries(card PRIVATE example_support)
+target_link_options(card PRIVATE LINKER:--no-as-needed)
+opgauge_compile_by_folder(card)
+opgauge_skip_sanitizers(card)
+
 add_subdirectory(fake_cann)
 add_subdirectory(suppliers)

@@ -1,0 +1,106 @@
+#include "hardware/load.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "backend/output_scan.h"
+#include "base/hash.h"
+#include "base/statistics.h"
+
+namespace opgauge {
+
+LoadKernel::LoadKernel(const Backend& backend, const LoadSetup::Kernel& setup)
+    : device_(backend.device()),
+      case_(case_of(setup.work)),
+      result_(device_, case_.first_output().dtype, case_.first_output().view(), std::nullopt) {
+  const Operand& output = case_.first_output();
+  result_.fill(kFirstFiller);
+  ResultComparer::Buffers buffers{result_.extent(), {}};
+  for (const uint64_t seed : {1, 2}) {
+    CaseTensors& set = sets_.emplace_back(backend, case_, seed);
+    set.fill(kFirstFiller);
+    std::vector<void*> addresses = set.addresses();
+    addresses[case_.index_of(output)] = result_.address();
+    calls_.emplace_back(backend, case_, addresses).launch();
+    const std::span<std::byte> reference = set[output].extent();
+    device_.enqueue_copy(reference.data(), result_.address(), reference.size());
+    buffers.references.at(seed - 1) = reference.data();
+
+    const uint64_t digest = scan_output(output, set[output], kFirstFiller).digest;
+    if (seed == 1 && digest != setup.checked_digest)
+      throw DeviceError(case_.id + " gave other bits than its check");
+    if (seed == 2 && digest == setup.checked_digest)
+      throw DeviceError(case_.id + " gave the same bits on other inputs");
+    digest_ = mix(digest_) + digest;
+  }
+  comparer_ = make_comparer(backend, setup.comparison, buffers);
+}
+
+double LoadKernel::run_batch(double seconds) {
+  // Each launch needs two events, and a 310P has only 1,023 for all kernels.
+  constexpr double kMostLaunches = 200;
+  const auto count = static_cast<size_t>(
+      std::clamp(seconds / seconds_each_.value_or(seconds), 1.0, kMostLaunches));
+  while (events_.size() < 2 * count + 1) events_.emplace_back(device_);
+  const Stopwatch watch;
+  for (size_t i = 0; i < count; ++i) {
+    const size_t set = launches_++ % calls_.size();
+    calls_[set].arm();
+    events_[2 * i].record();
+    calls_[set].launch();
+    events_[2 * i + 1].record();
+    comparer_->compare(set);
+  }
+  events_[2 * count].record();
+  device_.synchronize();
+  seconds_each_ = watch.seconds() / double(count);
+
+  double kernels_us = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const double time = events_[2 * i + 1].microseconds_since(events_[2 * i]);
+    if (!(time > 0 && time < 2e6 * watch.seconds()))
+      throw DeviceError(fmt::format("the card says that {} took {:g} us", case_.id, time));
+    kernels_us += times_us_.emplace_back(time);
+  }
+  if (!comparer_->is_on_the_card()) return kernels_us / 1e6;
+  return events_[2 * count].microseconds_since(events_[0]) / 1e6;
+}
+
+LoadSlice::Kernel LoadKernel::collect() {
+  const std::vector<double> times = std::exchange(times_us_, {});
+  const ResultComparer::WrongWords wrong = comparer_->collect();
+  const size_t element = 4 * wrong.first / size_of(case_.first_output().dtype);
+  return {.launches = std::ssize(times),
+          .mean_us = mean(times),
+          .median_us = median(times),
+          .fast_us = quantile(times, 0.1),
+          .wrong_words = wrong.count,
+          .first_fault = wrong.count > 0 ? fmt::format("near element {}", element) : ""};
+}
+
+Load::Load(const Backend& backend, LoadSetup setup) : setup_(std::move(setup)) {
+  for (const LoadSetup::Kernel& kernel : setup_.kernels) kernels_.emplace_back(backend, kernel);
+}
+
+LoadDigests Load::digests() const {
+  LoadDigests result;
+  for (const LoadKernel& kernel : kernels_) result.digests.push_back(kernel.digest());
+  return result;
+}
+
+LoadSlice Load::run_slice(double seconds) {
+  // The card waits between two batches, and a slice ends only after a batch of each kernel.
+  const double batch_seconds = std::min(0.05, seconds / 4);
+  if (!since_last_slice_) since_last_slice_.emplace();
+  const Stopwatch watch;
+  LoadSlice slice;
+  do {
+    for (LoadKernel& kernel : kernels_) slice.busy_seconds += kernel.run_batch(batch_seconds);
+  } while (watch.seconds() < seconds);
+  for (LoadKernel& kernel : kernels_) slice.kernels.push_back(kernel.collect());
+  slice.seconds = std::exchange(since_last_slice_, Stopwatch())->seconds();
+  return slice;
+}
+
+}  // namespace opgauge

@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "config/case_builder.h"
+#include "ops/shapes.h"
+#include "run/accept/stages.h"
+#include "run/backend_run.h"
+
+namespace opgauge {
+namespace {
+
+// The sizes follow from the kind of card and not from its speed, so that peers run the same cases.
+struct LoadSizes {
+  int64_t matrix_side;
+  DTypes matrix_dtypes;
+  int64_t elements;
+};
+
+LoadSizes load_sizes(const CardRecord& card, Product product) {
+  using enum DType;
+  constexpr uint64_t kLargeMemory = uint64_t{4} << 30;
+  const uint64_t memory = card.memory_bytes.value_or(kLargeMemory);
+  const bool is_a_processor = card.identity.shares_host_memory && !is_ascend(product);
+  if (memory >= kLargeMemory && !is_a_processor) return {4096, {kFp16, kFp32}, 1 << 26};
+  // A kernel holds about eight tensors, which then take half of the memory at most.
+  const auto elements = std::clamp<int64_t>(int64_t(std::bit_floor(memory / 64)), 1 << 16, 1 << 22);
+  return {256, {kFp32, kFp16}, elements};
+}
+
+struct CheckedCase {
+  Case test_case;
+  uint64_t digest;
+
+  SentCase sent() const { return {*test_case.op, test_case.id, pack(test_case).operands}; }
+};
+
+// Every input gets the shape. There is no result if the backend need not run the case.
+std::optional<CheckedCase> checked_case(RemoteBackend& backend, const Op* op, DType dtype,
+                                        const Shape& shape) {
+  if (op == nullptr || backend.info().may_lack(*op)) return std::nullopt;
+  std::vector<Choice> choices(op->arguments.size());
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (op->arguments[i].is_read()) choices[i].shape = shape;
+  }
+  choices[op->first_tensor].dtype = dtype;
+  const auto built = build_case(*op, choices);
+  const Case* test_case = std::get_if<Case>(&built);
+  if (test_case == nullptr) return std::nullopt;
+  BackendRun case_run(pack(*test_case), {.mode = Mode::kCheck}, backend);
+  const CaseResult& result = case_run.check();
+  if (is_failure(result.verdict) || case_run.lacked_memory())
+    throw UnusableError(test_case->id + ": " + result.reason);
+  if (result.verdict != Verdict::kPass) return std::nullopt;
+  return CheckedCase{*test_case, result.bits.value().plain};
+}
+
+std::optional<CheckedCase> first_that_runs(RemoteBackend& backend,
+                                           const std::vector<const Op*>& ops, const DTypes& dtypes,
+                                           const Shape& shape) {
+  for (const DType dtype : dtypes) {
+    for (const Op* op : ops) {
+      if (auto checked = checked_case(backend, op, dtype, shape)) return checked;
+    }
+  }
+  return std::nullopt;
+}
+
+// Two plain operators come first, and then any other whose one output follows from its inputs.
+std::vector<const Op*> elementwise_candidates(const Catalogue& catalogue) {
+  std::vector<const Op*> ops = {catalogue.find("add"), catalogue.find("lerps")};
+  for (const Op& op : catalogue.ops()) {
+    const auto outputs = std::ranges::count_if(op.arguments, &Argument::is_writable);
+    if (op.is_elementwise && op.is_deterministic && outputs == 1 &&
+        op.arguments[op.first_tensor].role == Role::kInput &&
+        std::ranges::count(op.arguments, Role::kOutput, &Argument::role) == 1)
+      ops.push_back(&op);
+  }
+  return ops;
+}
+
+std::vector<SentCase> comparison_for(RemoteBackend& backend, const Operand& output) {
+  const Catalogue& catalogue = backend.catalogue();
+  const Shape words = {element_count(output.shape) * int64_t(size_of(output.dtype)) / 4};
+  const auto differs = checked_case(backend, catalogue.find("ne_tensor"), DType::kInt32, words);
+  const auto exceeds =
+      checked_case(backend, catalogue.find("inplace_gt_tensor"), DType::kBool, words);
+  if (!differs || !exceeds) return {};
+  return {differs->sent(), exceeds->sent()};
+}
+
+}  // namespace
+
+void prepare_load(Card& card) {
+  constexpr double kSetupTimeout = 300;
+  RemoteBackend& backend = card.backend.value();
+  const Catalogue& catalogue = backend.catalogue();
+  const LoadSizes sizes = load_sizes(card.record(), backend.info().contract);
+  LoadSetup setup;
+  std::vector<CardRecord::LoadKernel> described;
+  for (const std::optional<CheckedCase>& checked :
+       {first_that_runs(backend, {catalogue.find("mm"), catalogue.find("matmul")},
+                        sizes.matrix_dtypes, {sizes.matrix_side, sizes.matrix_side}),
+        first_that_runs(backend, elementwise_candidates(catalogue),
+                        {DType::kFp32, DType::kFp16, DType::kInt32}, {sizes.elements})}) {
+    if (!checked) continue;
+    const Case& work = checked->test_case;
+    const std::optional<double> flops = flop_count(work);
+    setup.kernels.push_back(
+        {checked->sent(), checked->digest, comparison_for(backend, work.first_output())});
+    described.push_back({work.id, flops.has_value(), flops.value_or(work.traffic_bytes()),
+                         work.output_elements(), !setup.kernels.back().comparison.empty()});
+  }
+  if (described.empty()) throw Card::StageObstacle("the backend has no operator to load it with");
+
+  backend.end_worker();
+  const auto report = card.ask<LoadDigests>(setup, kSetupTimeout);
+  card.update([&](CardRecord& record) {
+    record.load_kernels = described;
+    for (size_t i = 0; i < described.size(); ++i)
+      record.digests[described[i].case_id] = fmt::format("{:016x}", report.digests.at(i));
+  });
+}
+
+// The slices grow with the time, so that even a long load shows what the card did when it was cold.
+void run_load(Card& card, double seconds) {
+  constexpr double kLongestSlice = 30;
+  constexpr double kSecondsToAnswer = 60;
+  const double shortest_slice = std::min(0.25, seconds / 30);
+  for (double done = 0; done < seconds;) {
+    const double length =
+        std::clamp(std::min(done / 20, seconds - done), shortest_slice, kLongestSlice);
+    const auto slice = card.ask<LoadSlice>(LoadTask{length}, length + kSecondsToAnswer);
+    card.update([&](CardRecord& record) { record.load.push_back(slice); });
+    done += slice.seconds;
+    card.share_done = done / seconds;
+  }
+}
+
+}  // namespace opgauge
