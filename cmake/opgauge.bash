@@ -16,7 +16,7 @@ _opgauge() {
       choices=$("$tool" words keys | sed 's/$/=/')
       compopt -o nospace 2>/dev/null || true
       ;;
-    --columns | --sort) [[ ${COMP_WORDS[1]} =~ ^(compare|fleet|history)$ ]] || choices=$("$tool" words columns) ;;
+    --columns | --sort) [[ ${COMP_WORDS[1]} =~ ^(accept|compare|fleet|history)$ ]] || choices=$("$tool" words columns) ;;
     --backend) choices='cpu cuda ascend torch' ;;
     --mode) choices='check time both' ;;
     --cache) choices='cold warm' ;;

@@ -12,6 +12,12 @@ run_into() {
   "$tool" run --out "$folder/$1" "${again[@]}" "${@:2}"
 }
 
+# accept_into NAME ACCEPT ARGS: a requeued job starts again, since a load must be in one piece.
+accept_into() {
+  cd "$working_folder" || return 3
+  "$tool" accept --out "$folder/$1" --force "${@:2}"
+}
+
 # Prints the indexes of this shard's NPUs, as in 2,3. A site may have declared them as GPUs.
 allocated_npus() {
   local ranges range cards=()
@@ -70,12 +76,22 @@ case $task in
     confine_to_npus
     run_into "shard-$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$1" "${@:2}"
     ;;
-  node)
+  nodes)
     run_into "node-$1" "${@:2}"
+    leave_code "node-$1.exit-code" $?
+    ;;
+  accept)
+    accept_into "node-$1" "${@:2}"
     leave_code "node-$1.exit-code" $?
     ;;
   merge)
     merge_shards "$1"
+    leave_code exit-code $?
+    ;;
+  certificate)
+    # Every node is named, so that the certificate shows one that left nothing.
+    for node in "$@"; do mkdir -p "node-$node"; done
+    "$tool" fleet "${@/#/node-}" --out "$folder/fleet" --force
     leave_code exit-code $?
     ;;
   fleet)

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Runs a sweep as Slurm jobs, waits, and exits with the verdict.
+# Runs a sweep or an acceptance as Slurm jobs, waits, and exits with the verdict.
 #
 #   submit.sh shards COUNT DIR [OPTION...] -- RUN ARGS    a job array, then `opgauge merge`
 #   submit.sh nodes LIST DIR [OPTION...] -- RUN ARGS      one run on each node, then `opgauge fleet`
+#   submit.sh accept LIST DIR [OPTION...] -- ARGS         `opgauge accept` on each node, then one certificate
 #
 # DIR must be new or empty. --no-wait prints the last job's id and returns; every other OPTION is
 # sbatch's. $OPGAUGE names the tool.
@@ -46,16 +47,16 @@ submit_last() {
 submit_shards() {
   submit shard-%a.log "${limits[@]}" --job-name=opgauge-shard --array="1-$target" \
     -- shard "$target" "$@"
-  submit_last merge "$target"
+  submit_last "$last" "$target"
 }
 
 submit_nodes() {
   local node
   for node in "${nodes[@]}"; do
     submit "node-$node.log" "${limits[@]}" --job-name=opgauge-node --nodelist="$node" \
-      --exclusive -- node "$node" "$@"
+      --exclusive -- "$kind" "$node" "$@"
   done
-  submit_last fleet "${nodes[@]}"
+  submit_last "$last" "${nodes[@]}"
 }
 
 # A controller that does not answer says nothing about the job.
@@ -81,7 +82,7 @@ wait_for_verdict() {
   stop 3 "job ${jobs[-1]} ended without a verdict; see the logs in $folder"
 }
 
-usage="say 'shards COUNT' or 'nodes LIST', then DIR [OPTION...] -- RUN ARGS"
+usage="say 'shards COUNT', 'nodes LIST' or 'accept LIST', then DIR [OPTION...] -- RUN ARGS"
 if [[ ${1:-} == --help ]]; then exec sed -n '2,/^set/s/^# \?//p' "${BASH_SOURCE[0]}"; fi
 [[ $# -ge 4 && $3 != -* ]] || stop 2 "$usage"
 kind=$1 target=$2 folder=$3
@@ -110,12 +111,14 @@ tool=$(find_tool) || stop 3 "cannot find opgauge; build it, or set OPGAUGE to it
 tool=$(realpath --no-symlinks -- "$tool")
 case $kind in
   shards) [[ $target =~ ^[1-9][0-9]*$ ]] || stop 2 "'$target' is not a number of shards" ;;
-  nodes)
+  nodes | accept)
     mapfile -t nodes < <(scontrol show hostnames "$target" | sort -uV)
     ((${#nodes[@]} > 0)) || stop 2 "'$target' is not a list of nodes, such as gpu[01-16]"
     ;;
   *) stop 2 "$usage" ;;
 esac
+declare -A last_task=([shards]=merge [nodes]=fleet [accept]=certificate)
+last=${last_task[$kind]}
 folder=$(realpath --canonicalize-missing --no-symlinks -- "$folder")
 [[ $folder != *\\* ]] || stop 2 "Slurm cannot write logs to a path with a backslash: $folder"
 mkdir -p "$folder" || stop 3 "cannot create $folder"
@@ -134,5 +137,5 @@ if ! $waits; then
 fi
 wait_for_verdict
 trap - EXIT
-if [[ $kind == shards ]]; then cat "$folder/merge.log"; else cat "$folder/fleet.log"; fi
+cat "$folder/$last.log"
 exit "$(<"$folder/exit-code")"

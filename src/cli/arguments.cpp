@@ -244,7 +244,7 @@ AcceptOptions Arguments::accept_options(const Catalogue& catalogue) const {
   const Format chosen =
       parse_at({"--format"}, [&] { return kRunFormatNames.parse(format_name(format)); });
   return {.catalogue = catalogue,
-          .order = files.empty() ? Order() : load_order(files.front(), file_encoding()),
+          .order = order ? load_order(*order, file_encoding()) : Order(),
           .backend = backend_specs().front(),
           .backend_options = backend_options(),
           .load_seconds = parse_at({"--duration"},

@@ -72,6 +72,7 @@ struct Arguments {
   std::vector<std::string> tags;
   bool fail_fast = false;
   std::optional<std::string> soak;
+  std::optional<std::string> order;
   std::optional<std::string> duration;
   bool force = false;
   bool resume = false;

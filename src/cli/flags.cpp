@@ -244,9 +244,7 @@ void add_accept_command(const CommandAdder& add, Arguments& arguments) {
       add(Arguments::Command::kAccept, "accept", "Test every card of this host, for a certificate",
           "\n  opgauge accept --backend ascend"
           "\n  opgauge accept order.yaml --backend ascend --duration 1h --out rack/host-1");
-  accept.add_option("order", arguments.files, "A YAML file that says what was bought")
-      ->expected(0, 1)
-      ->allow_extra_args(false);
+  add_optional(accept, "order", arguments.order, "FILE", "A YAML file that says what was bought");
   add_encoding_flag(accept, arguments, "the file");
   add_repeatable(accept, "--backend", arguments.backends, "NAME",
                  "ascend, cuda, torch, cpu or PATH.so");

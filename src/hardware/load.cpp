@@ -3,12 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "backend/output_scan.h"
 #include "base/hash.h"
 #include "base/statistics.h"
 
 namespace opgauge {
+namespace {
+
+// This is how long this thread has been ready to run, but had no processor.
+double seconds_kept_waiting() {
+  double running_ns = 0;
+  double waiting_ns = 0;
+  std::ifstream("/proc/thread-self/schedstat") >> running_ns >> waiting_ns;
+  return waiting_ns / 1e9;
+}
+
+}  // namespace
 
 LoadKernel::LoadKernel(const Backend& backend, const LoadSetup::Kernel& setup)
     : device_(backend.device()),
@@ -44,6 +56,7 @@ double LoadKernel::run_batch(double seconds) {
       std::clamp(seconds / seconds_each_.value_or(seconds), 1.0, kMostLaunches));
   while (events_.size() < 2 * count + 1) events_.emplace_back(device_);
   const Stopwatch watch;
+  const double waited_before = seconds_kept_waiting();
   for (size_t i = 0; i < count; ++i) {
     const size_t set = launches_++ % calls_.size();
     calls_[set].arm();
@@ -54,17 +67,21 @@ double LoadKernel::run_batch(double seconds) {
   }
   events_[2 * count].record();
   device_.synchronize();
+  waited_seconds_ += seconds_kept_waiting() - waited_before;
+  batch_seconds_ += watch.seconds();
   seconds_each_ = watch.seconds() / double(count);
 
+  // The two clocks may differ a little.
+  const double longest_us = 1.05e6 * watch.seconds() + 100;
+  const auto time_us = [&](size_t from, size_t to) {
+    const double time = events_[to].microseconds_since(events_[from]);
+    if (time > 0 && time < longest_us) return time;
+    throw DeviceError(fmt::format("an impossible time of {:g} us for {}", time, case_.id));
+  };
   double kernels_us = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const double time = events_[2 * i + 1].microseconds_since(events_[2 * i]);
-    if (!(time > 0 && time < 2e6 * watch.seconds()))
-      throw DeviceError(fmt::format("the card says that {} took {:g} us", case_.id, time));
-    kernels_us += times_us_.emplace_back(time);
-  }
-  if (!comparer_->is_on_the_card()) return kernels_us / 1e6;
-  return events_[2 * count].microseconds_since(events_[0]) / 1e6;
+  for (size_t i = 0; i < count; ++i)
+    kernels_us += times_us_.emplace_back(time_us(2 * i, 2 * i + 1));
+  return (comparer_->is_on_the_card() ? time_us(0, 2 * count) : kernels_us) / 1e6;
 }
 
 LoadSlice::Kernel LoadKernel::collect() {
@@ -75,6 +92,7 @@ LoadSlice::Kernel LoadKernel::collect() {
           .mean_us = mean(times),
           .median_us = median(times),
           .fast_us = quantile(times, 0.1),
+          .host_wait = std::exchange(waited_seconds_, 0) / std::exchange(batch_seconds_, 0),
           .wrong_words = wrong.count,
           .first_fault = wrong.count > 0 ? fmt::format("near element {}", element) : ""};
 }

@@ -36,7 +36,10 @@ class LoadKernel {
   size_t launches_ = 0;
   // One launch and its comparison took this long in the latest batch.
   std::optional<double> seconds_each_;
+  // These three add up until collect().
   std::vector<double> times_us_;
+  double batch_seconds_ = 0;
+  double waited_seconds_ = 0;
 };
 
 // The Load keeps the card busy with its kernels, which take turns.

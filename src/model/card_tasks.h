@@ -84,6 +84,8 @@ struct LoadSlice {
     double mean_us = 0;
     double median_us = 0;
     double fast_us = 0;
+    // For this share of the launches' time, the worker waited for a processor of the host.
+    double host_wait = 0;
     int64_t wrong_words = 0;
     std::string first_fault{};
   };

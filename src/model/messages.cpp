@@ -68,7 +68,8 @@ OPGAUGE_FIELDS(LoadSetup::Kernel, work, checked_digest, comparison)
 OPGAUGE_FIELDS(LoadSetup, kernels)
 OPGAUGE_FIELDS(LoadDigests, digests)
 OPGAUGE_FIELDS(LoadTask, seconds)
-OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, wrong_words, first_fault)
+OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, host_wait, wrong_words,
+               first_fault)
 OPGAUGE_FIELDS(LoadSlice, seconds, busy_seconds, kernels)
 OPGAUGE_FIELDS(MissingCall, name)
 OPGAUGE_FIELDS(Reply, result, info, round, card, libraries, unusable, out_of_memory, was_refused,

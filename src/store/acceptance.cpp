@@ -47,6 +47,7 @@ void list_keys(auto& keys, LoadSlice::Kernel& kernel) {
   keys.required("mean_us", kernel.mean_us);
   keys.required("median_us", kernel.median_us);
   keys.required("fast_us", kernel.fast_us);
+  keys.required("host_wait", kernel.host_wait);
   keys.required("wrong_words", kernel.wrong_words);
   keys("first_fault", kernel.first_fault);
 }
@@ -136,7 +137,9 @@ Acceptance read_acceptance(const std::filesystem::path& file) {
     if (acceptance.host.name.empty()) throw ParseError("the host has no name");
     for (const CardRecord& card : acceptance.cards) {
       for (const LoadSlice& slice : card.load) {
-        const auto is_timed = [](const LoadSlice::Kernel& kernel) { return kernel.mean_us > 0; };
+        const auto is_timed = [](const LoadSlice::Kernel& kernel) {
+          return std::min({kernel.mean_us, kernel.median_us, kernel.fast_us}) > 0;
+        };
         if (slice.kernels.size() != card.load_kernels.size() || !(slice.seconds > 0) ||
             !std::ranges::all_of(slice.kernels, is_timed))
           throw ParseError("a slice of 'load' lacks its times");

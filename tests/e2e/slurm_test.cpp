@@ -12,7 +12,7 @@ constexpr const char* kPreamble = R"(
 
 // This script runs the tool, except in the job that $VICTIM picks.
 constexpr const char* kSaboteur = R"(#!/bin/bash
-    if [[ "$*" == run*$VICTIM* ]]; then eval "$SABOTAGE"; fi
+    if [[ "$*" == @(run|accept)*$VICTIM* ]]; then eval "$SABOTAGE"; fi
     exec opgauge "$@"
 )";
 
@@ -64,6 +64,16 @@ const std::vector<Scenario> kScenarios = {
          OPGAUGE=./saboteur VICTIM=node-node2 SABOTAGE='export PLANTED=sinc_all_zeros' \
              submit nodes 'node[1-2]' out -- "${sweep[@]}" --backend "$FAULTY"
      )sh", 1, "node2 ended with exit code 1"},
+    {"EachNodeIsAcceptedAndAFaultyOneIsNamed", R"sh(
+         OPGAUGE=./saboteur VICTIM=node-node2 SABOTAGE='export PLANTED=bit_stuck_at_1 HOST_NUMBER=2' \
+             submit accept 'node[1-2]' out -- --backend "$TEST_LIB/libcard.so" --duration 1s
+         code=$? && grep -q 'on 2 hosts' out/fleet/certificate.html && exit $code
+     )sh", 1, "localhost#2 card 0: memory, wrong words"},
+    {"ANodeThatIsDownIsOnTheCertificate", R"sh(
+         scontrol update NodeName=node2 State=DRAIN Reason=test
+         submit accept 'node[1-2]' out --deadline=now+70seconds --time=1 -- \
+             --backend "$TEST_LIB/libcard.so" --duration 1s
+     )sh", 1, "not run: node-node2: inventory"},
     {"ANodeThatIsDownIsNamed", R"sh(
          scontrol update NodeName=node2 State=DRAIN Reason=test
          submit nodes 'node[1-2]' out --deadline=now+70seconds --time=1 -- "${sweep[@]}"

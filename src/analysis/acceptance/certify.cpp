@@ -161,7 +161,8 @@ Certificate certify(std::span<const Acceptance> hosts, double threshold) {
 
 Certificate certify_host(const Acceptance& host) { return certify({&host, 1}, kFleetThreshold); }
 
-Certificate certify_fleet(std::span<const Acceptance> hosts, double threshold) {
+Certificate certify_fleet(std::span<const Acceptance> hosts,
+                          const std::vector<std::string>& silent_hosts, double threshold) {
   Certificate certificate = certify(hosts, threshold);
   std::optional<double> ordered;
   std::set<std::string> names;
@@ -169,6 +170,11 @@ Certificate certify_fleet(std::span<const Acceptance> hosts, double threshold) {
     ordered = std::max(ordered, host.order[Limit::kHosts]);
     // A host that was tested twice is one host. Only its cards' UUIDs could show that it is two.
     names.insert(host.host.name + host.cards.front().identity.uuid);
+  }
+  for (const std::string& name : silent_hosts) {
+    certificate.subjects.push_back(
+        {.host = name,
+         .checks = {{Stage::kInventory, "the test", kNotRun, "", "", "", "its folder is empty"}}});
   }
   certificate.subjects.insert(certificate.subjects.begin(),
                               {.checks = {count_check("hosts", names.size(), ordered)}});

@@ -39,11 +39,6 @@ void judge_transfers(TestedCard& card);
 void judge_operators(TestedCard& card);
 void judge_load(TestedCard& card);
 
-// The kernel has this rate in each slice of the load.
-Certificate::RateCurve rate_curve(const CardRecord& card, size_t kernel);
-// These are the rates of the second half of the load, when the card is warm.
-std::vector<double> warm_rates(const Certificate::RateCurve& curve);
-
 std::vector<double> transfer_rates(const CardRecord& card, double TransferRound::* rate);
 
 // This is the value that most cards have. In a tie there is none.

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/acceptance/checks.h"
-#include "analysis/acceptance/sinking.h"
+#include "analysis/acceptance/load_rates.h"
 #include "base/statistics.h"
 
 namespace opgauge {
@@ -31,42 +31,40 @@ void judge_load_results(TestedCard& card, size_t kernel) {
 }
 
 void judge_load_rate(TestedCard& card, size_t kernel) {
+  // A sound card loses some of its boost as it warms up. This allows a fifth of the rate.
+  constexpr double kWarmUpSlowdown = 0.25;
   const Order& order = card.host.order;
   const bool is_a_product = card.record.load_kernels[kernel].is_a_product;
   const std::string name = is_a_product ? "product" : "elementwise";
-  const Certificate::RateCurve& curve = card.subject.curves[kernel];
+  const LoadRates rates(card.record, kernel);
   card.hold({.stage = Stage::kLoad,
              .name = name + " rate",
              .verdict = kNoted,
-             .unit = curve.unit,
-             .detail = curve.case_id},
-            median(warm_rates(curve)), order[is_a_product ? Limit::kMinTflops : Limit::kMinGbps]);
-
-  std::vector<TimedSlice> slices;
-  std::vector<double> medians;
-  for (const LoadSlice& slice : card.record.load) {
-    const LoadSlice::Kernel& part = slice.kernels[kernel];
-    slices.push_back({slice.seconds, part.mean_us, part.median_us, part.fast_us});
-    medians.push_back(part.median_us);
-  }
+             .unit = rates.curve().unit,
+             .detail = rates.curve().case_id},
+            rates.warm_rate(), order[is_a_product ? Limit::kMinTflops : Limit::kMinGbps]);
   if (const std::optional<double> longest = order[Limit::kMaxMedianUs]) {
+    std::vector<double> medians;
+    for (const LoadSlice& slice : card.record.load)
+      medians.push_back(slice.kernels[kernel].median_us);
     card.hold({.stage = Stage::kLoad, .name = name + " time", .verdict = kNoted, .unit = "us"},
               median(medians), longest, TestedCard::Bound::kAtMost);
   }
-  const std::optional<RateFall> fall = deepest_fall(slices);
-  if (!fall) {
-    return card.add({Stage::kLoad, name + " rate's fall", kNotRun, "", "", "",
-                     "the load was too short to show one"});
-  }
-  card.hold({.stage = Stage::kLoad,
-             .name = name + " rate's fall",
-             .verdict = kNoted,
-             .unit = "%",
-             .detail = fall->share > fall->allowed
-                           ? fmt::format("the rate was lowest from {:.0f} s to {:.0f} s",
-                                         fall->from_seconds, fall->to_seconds)
-                           : ""},
-            100 * fall->share, 100 * fall->allowed, TestedCard::Bound::kAtMost);
+
+  CardCheck check{.stage = Stage::kLoad,
+                  .name = name + " fall",
+                  .verdict = kNotRun,
+                  .unit = "%",
+                  .detail = "the load was too short to show whether the rate sinks"};
+  const std::optional<LoadRates::Fall> fall = rates.deepest_fall();
+  if (!fall) return card.add(check);
+  const double percent = std::round(100 * fall->share);
+  const double allowed = std::round(100 - 100 / allowed_slowdown(kWarmUpSlowdown, rates.scatter()));
+  check.detail = percent <= allowed
+                     ? ""
+                     : fmt::format("the rate sank, and was lowest from {:.1f} s to {:.1f} s",
+                                   fall->from_seconds, fall->to_seconds);
+  card.hold(check, percent, allowed, TestedCard::Bound::kAtMost);
 }
 
 void judge_busy_share(TestedCard& card) {
@@ -101,29 +99,12 @@ void judge_busy_share(TestedCard& card) {
 
 }  // namespace
 
-Certificate::RateCurve rate_curve(const CardRecord& card, size_t kernel) {
-  const CardRecord::LoadKernel& described = card.load_kernels[kernel];
-  Certificate::RateCurve curve{described.case_id, described.is_a_product ? "TFLOP/s" : "GB/s"};
-  double seconds = 0;
-  for (const LoadSlice& slice : card.load) {
-    curve.seconds.push_back(seconds += slice.seconds);
-    curve.rates.push_back(described.work / slice.kernels[kernel].mean_us /
-                          (described.is_a_product ? 1e6 : 1e3));
-  }
-  return curve;
-}
-
-std::vector<double> warm_rates(const Certificate::RateCurve& curve) {
-  const auto middle = std::ranges::lower_bound(curve.seconds, curve.seconds.back() / 2);
-  return {curve.rates.begin() + (middle - curve.seconds.begin()), curve.rates.end()};
-}
-
 void judge_load(TestedCard& card) {
   const CardRecord& record = card.record;
   if (record.load.empty()) return;
   const bool has_finished = record.has_finished(Stage::kLoad);
   for (size_t kernel = 0; kernel < record.load_kernels.size(); ++kernel) {
-    card.subject.curves.push_back(rate_curve(record, kernel));
+    card.subject.curves.push_back(LoadRates(record, kernel).curve());
     judge_load_results(card, kernel);
     if (has_finished) judge_load_rate(card, kernel);
   }

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <set>
 
 #include "analysis/acceptance/checks.h"
+#include "analysis/acceptance/load_rates.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
@@ -11,37 +13,60 @@ namespace {
 
 using enum CheckVerdict;
 using Peers = std::vector<TestedCard*>;
-// A card that did not measure the rate has no samples.
-using RateSamples = std::function<std::vector<double>(const TestedCard&)>;
 
-// A card is slow if even its good samples are below the bad samples of the middle card. So noise,
-// which spreads the samples, accuses no card. Of two middle cards, the faster counts.
+struct PeerRate {
+  double rate;
+  double scatter;
+};
+// A card that did not measure the rate has none.
+using RateOf = std::function<std::optional<PeerRate>(const CardRecord&)>;
+
+// Each card is held to the middle one, and of two in the middle, to the faster. The scatter is that
+// of the steadier of those, so that an unsteady card cannot excuse itself.
 void compare_rates(const Peers& peers, const std::string& name, double threshold,
-                   const RateSamples& samples_of) {
-  std::vector<std::pair<TestedCard*, std::vector<double>>> measured;
-  std::vector<double> lows;
-  std::vector<double> medians;
+                   const RateOf& rate_of) {
+  std::vector<TestedCard*> measured;
+  std::vector<double> rates;
+  std::vector<double> scatters;
   for (TestedCard* card : peers) {
-    std::vector<double> samples = samples_of(*card);
-    if (samples.empty()) continue;
-    lows.push_back(quantile(samples, 0.25));
-    medians.push_back(median(samples));
-    measured.emplace_back(card, std::move(samples));
+    const std::optional<PeerRate> own = rate_of(card->record);
+    if (!own) continue;
+    measured.push_back(card);
+    rates.push_back(own->rate);
+    scatters.push_back(own->scatter);
   }
   if (measured.size() < 2) return;
-  std::ranges::sort(lows);
-  std::ranges::sort(medians);
-  const size_t middle = measured.size() / 2;
-  for (const auto& [card, samples] : measured) {
-    const double percent = 100 * median(samples) / medians[middle];
-    const bool is_slow = quantile(samples, 0.75) * (1 + threshold) < lows[middle];
-    const bool is_open = !is_slow && percent * (1 + threshold) < 100;
-    card->add({Stage::kPeers, name, is_open ? kNoted : pass_if(!is_slow),
-               "at least " + figure_text(std::round(100 / (1 + threshold))), figure_text(percent),
-               "% of peers", is_open ? "the rates are too noisy to call the card slower" : ""});
-    if (is_open)
-      card->not_tested.push_back("Noise left this open against its peers: " + name + ".");
+  std::vector<double> sorted = rates;
+  std::ranges::sort(sorted);
+  std::ranges::sort(scatters);
+  const double middle = sorted[sorted.size() / 2];
+  const double allowed = allowed_slowdown(threshold, scatters[(scatters.size() - 1) / 2]);
+  for (size_t i = 0; i < measured.size(); ++i) {
+    measured[i]->hold(
+        {.stage = Stage::kPeers, .name = name, .verdict = kNoted, .unit = "% of peers"},
+        std::round(100 * rates[i] / middle), std::round(100 / allowed));
   }
+}
+
+// Noise only slows a copy, so a good round shows best what the card can do.
+RateOf transfer_rate(double TransferRound::* rate) {
+  return [rate](const CardRecord& card) -> std::optional<PeerRate> {
+    if (card.transfers.empty() || !card.has_finished(Stage::kTransfers)) return std::nullopt;
+    const std::vector<double> rates = transfer_rates(card, rate);
+    const double good = quantile(rates, 0.9);
+    return PeerRate{good, good / median(rates) - 1};
+  };
+}
+
+RateOf load_rate(bool is_a_product) {
+  return [is_a_product](const CardRecord& card) -> std::optional<PeerRate> {
+    const auto kernel =
+        std::ranges::find(card.load_kernels, is_a_product, &CardRecord::LoadKernel::is_a_product);
+    if (kernel == card.load_kernels.end() || card.load.empty() || !card.has_finished(Stage::kLoad))
+      return std::nullopt;
+    const LoadRates rates(card, kernel - card.load_kernels.begin());
+    return PeerRate{rates.own_warm_rate(), rates.scatter()};
+  };
 }
 
 void compare_bits(Peers peers) {
@@ -51,7 +76,10 @@ void compare_bits(Peers peers) {
   });
   if (peers.size() < 2) return;
   std::map<std::string, std::vector<std::string>> by_case;
+  // The cases of the load follow the size of the memory, which the inventory has compared.
+  std::set<std::string> load_cases;
   for (size_t i = 0; i < peers.size(); ++i) {
+    for (const auto& kernel : peers[i]->record.load_kernels) load_cases.insert(kernel.case_id);
     for (const auto& [id, digest] : peers[i]->record.digests)
       by_case.try_emplace(id, peers.size()).first->second[i] = digest;
   }
@@ -62,7 +90,7 @@ void compare_bits(Peers peers) {
     std::erase(given, "");
     const std::optional<std::string> usual = commonest(given);
     for (size_t i = 0; i < peers.size(); ++i) {
-      if (digests[i] != usual) odd[i].push_back(id);
+      if (digests[i].empty() ? !load_cases.contains(id) : digests[i] != usual) odd[i].push_back(id);
     }
   }
   for (size_t i = 0; i < peers.size(); ++i) {
@@ -74,31 +102,14 @@ void compare_bits(Peers peers) {
 }
 
 void compare_peers(const Peers& peers, double threshold) {
-  // A card on the far processor of a host has a slower path to its memory. A lost half of the
-  // lanes, or a slower generation of PCIe, doubles the time.
-  constexpr double kLinkThreshold = 0.5;
-  const auto transfers = [](double TransferRound::* rate) {
-    return [rate](const TestedCard& card) {
-      return card.record.has_finished(Stage::kTransfers) ? transfer_rates(card.record, rate)
-                                                         : std::vector<double>();
-    };
-  };
-  const double link = std::max(threshold, kLinkThreshold);
-  compare_rates(peers, "to the card", link, transfers(&TransferRound::h2d_gbps));
-  compare_rates(peers, "from the card", link, transfers(&TransferRound::d2h_gbps));
-  compare_rates(peers, "within the card", threshold, transfers(&TransferRound::roof_gbps));
-  for (const bool is_a_product : {true, false}) {
-    const auto load = [&](const TestedCard& card) {
-      const auto& kernels = card.record.load_kernels;
-      const auto kernel =
-          std::ranges::find(kernels, is_a_product, &CardRecord::LoadKernel::is_a_product);
-      if (kernel == kernels.end() || card.record.load.empty() ||
-          !card.record.has_finished(Stage::kLoad))
-        return std::vector<double>();
-      return warm_rates(rate_curve(card.record, kernel - kernels.begin()));
-    };
-    compare_rates(peers, is_a_product ? "product rate" : "elementwise rate", threshold, load);
-  }
+  // Copies are short, and a card on the far processor of a host has a slower path to its memory. A
+  // lost half of the lanes, or an older generation of PCIe, still shows.
+  const double for_copies = std::max(threshold, 0.5);
+  compare_rates(peers, "to the card", for_copies, transfer_rate(&TransferRound::h2d_gbps));
+  compare_rates(peers, "from the card", for_copies, transfer_rate(&TransferRound::d2h_gbps));
+  compare_rates(peers, "within the card", for_copies, transfer_rate(&TransferRound::roof_gbps));
+  compare_rates(peers, "product rate", threshold, load_rate(true));
+  compare_rates(peers, "elementwise rate", threshold, load_rate(false));
   compare_bits(peers);
 }
 

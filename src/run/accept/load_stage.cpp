@@ -124,16 +124,19 @@ void prepare_load(Card& card) {
 
 // The slices grow with the time, so that even a long load shows what the card did when it was cold.
 void run_load(Card& card, double seconds) {
-  constexpr double kLongestSlice = 30;
+  // Fewer could not show whether the rate sinks.
+  constexpr int kFewestSlices = 14;
   constexpr double kSecondsToAnswer = 60;
   const double shortest_slice = std::min(0.25, seconds / 30);
-  for (double done = 0; done < seconds;) {
+  const double longest_slice = std::clamp(seconds / 100, shortest_slice, 30.0);
+  double done = 0;
+  for (int slices = 0; done < seconds || slices < kFewestSlices; ++slices) {
     const double length =
-        std::clamp(std::min(done / 20, seconds - done), shortest_slice, kLongestSlice);
+        std::clamp(std::min(done / 20, seconds - done), shortest_slice, longest_slice);
     const auto slice = card.ask<LoadSlice>(LoadTask{length}, length + kSecondsToAnswer);
     card.update([&](CardRecord& record) { record.load.push_back(slice); });
     done += slice.seconds;
-    card.share_done = done / seconds;
+    card.share_done = std::min(done / seconds, 1.0);
   }
 }
 

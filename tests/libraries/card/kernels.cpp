@@ -1,8 +1,10 @@
+#include <aclnn/opdev/op_errno.h>
+
 #include <algorithm>
-#include <bit>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string>
 #include <thread>
 
@@ -26,6 +28,17 @@ double slowness() {
   const std::chrono::duration<double> cool(setting != nullptr ? std::strtod(setting, nullptr) : 6);
   if (has("throttles") && is_loaded() && Clock::now() > load_start + cool) return 10;
   return has("slow_kernels") ? 5 : 1;
+}
+
+// With STEADY_CLOCK set, a single launch is said to take a fixed time, so that no verdict of a test
+// depends on the machine. The time of a whole batch is still real.
+const bool kHasSteadyClock = std::getenv("STEADY_CLOCK") != nullptr;
+int64_t launches = 0;
+std::map<aclrtEvent, int64_t> launches_before;
+
+void end_launch(Clock::time_point start) {
+  ++launches;
+  if (!kHasSteadyClock) stretch(start, slowness());
 }
 
 // The cards tell each other through files that they are under load.
@@ -66,7 +79,7 @@ void run_product(const example::View& left, const example::View& right, const ex
     out.first[4 * 12345] ^= std::byte{1};
   if (has("wrong_last_row") && out.shape[0] > 100)
     reinterpret_cast<float*>(out.first)[out.count() - 1] += 1;
-  stretch(start, slowness());
+  end_launch(start);
 }
 
 }  // namespace
@@ -77,7 +90,7 @@ extern "C" aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self, const aclT
                                                aclTensor* out, int8_t /*mode*/, uint64_t* size,
                                                aclOpExecutor** executor) {
   using example::View;
-  if (View(self).dtype != ACL_FLOAT) return 161002;
+  if (View(self).dtype != ACL_FLOAT) return ACLNN_ERR_PARAM_INVALID;
   const auto work = [=] { card::run_product(View(self), View(mat2), View(out)); };
   return example::make_executor(work, size, executor);
 }
@@ -87,9 +100,31 @@ extern "C" aclnnStatus aclnnMm(void* /*workspace*/, uint64_t /*size*/, aclOpExec
   return example::run_executor(executor);
 }
 
+aclnnStatus aclnnNeTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
+                                          const aclTensor* out, uint64_t* workspaceSize,
+                                          aclOpExecutor** executor) {
+  if (std::getenv("NO_INT32_COMPARISON") != nullptr && example::View(self).dtype == ACL_INT32)
+    return ACLNN_ERR_PARAM_INVALID;
+  return NEXT(aclnnNeTensorGetWorkspaceSize)(self, other, out, workspaceSize, executor);
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  card::launches_before[event] = card::launches;
+  return NEXT(aclrtRecordEvent)(event, stream);
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+  const aclError status = NEXT(aclrtEventElapsedTime)(ms, startEvent, endEvent);
+  if (card::kHasSteadyClock &&
+      card::launches_before[endEvent] == card::launches_before[startEvent] + 1)
+    *ms = static_cast<float>(0.01 * card::slowness());
+  if (card::has("clock_runs_fast") && card::is_loaded()) *ms *= 3;
+  return status;
+}
+
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   if (card::has("stalls") && card::is_loaded())
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
   return NEXT(aclrtSynchronizeStream)(stream);
 }
 
@@ -101,7 +136,7 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
       return ACL_SUCCESS;                                                              \
     const card::Clock::time_point start = card::Clock::now();                          \
     const aclnnStatus status = NEXT(name)(workspace, workspaceSize, executor, stream); \
-    card::stretch(start, card::slowness());                                            \
+    card::end_launch(start);                                                           \
     return status;                                                                     \
   }
 ALL_ENTRY_POINTS(RUN_ON_THE_CARD)

@@ -140,6 +140,19 @@ aclError aclrtFree(void* devPtr) {
   return REAL(aclrtFree)(translate(devPtr));
 }
 
+// The card tells its memory only if FAKE_CANN_MEMORY gives a size.
+aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
+  const char* bytes = std::getenv("FAKE_CANN_MEMORY");
+  if (bytes == nullptr) return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+  *free = *total = std::stoull(bytes);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) {
+  return REAL(aclrtMallocHost)(hostPtr, size);
+}
+aclError aclrtFreeHost(void* hostPtr) { return REAL(aclrtFreeHost)(hostPtr); }
+
 aclError aclrtMemcpy(void* dst, size_t /*destMax*/, const void* src, size_t count,
                      aclrtMemcpyKind kind) {
   const bool uploads = kind == ACL_MEMCPY_HOST_TO_DEVICE;
@@ -149,10 +162,13 @@ aclError aclrtMemcpy(void* dst, size_t /*destMax*/, const void* src, size_t coun
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t /*destMax*/, const void* src, size_t count,
-                          aclrtMemcpyKind /*kind*/, aclrtStream /*stream*/) {
+                          aclrtMemcpyKind kind, aclrtStream /*stream*/) {
   log_event("copy of " + std::to_string(count));
   occupy_device(static_cast<double>(count) / kCopyBytesPerUs);
-  queue.emplace_back([=] { memory.copy({translate(dst), translate(src), count}); });
+  queue.emplace_back([=] {
+    if (kind != ACL_MEMCPY_DEVICE_TO_DEVICE) return void(aclrtMemcpy(dst, count, src, count, kind));
+    memory.copy({translate(dst), translate(src), count});
+  });
   return ACL_SUCCESS;
 }
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "store/acceptance.h"
+
+namespace opgauge {
+
+// This holds the rates of one kernel of a card's load. The load must have a slice.
+class LoadRates {
+ public:
+  LoadRates(const CardRecord& card, size_t kernel);
+
+  const Certificate::RateCurve& curve() const { return curve_; }
+
+  // This is the median rate of the load's second half, when the card is warm.
+  double warm_rate() const { return warm_median(curve_.rates); }
+  // This is the same, without the time that other programs took from the worker.
+  double own_warm_rate() const { return warm_median(own_rates_); }
+
+  // A usual launch takes this share longer than a fast one.
+  double scatter() const { return scatter_; }
+
+  // In this stretch of the load, the rate was lower by `share` than it had been before.
+  struct Fall {
+    double share = 0;
+    double from_seconds = 0;
+    double to_seconds = 0;
+  };
+  // There is no result if the slices are too few.
+  std::optional<Fall> deepest_fall() const;
+
+ private:
+  double warm_median(const std::vector<double>& rates) const;
+
+  Certificate::RateCurve curve_;
+  std::vector<double> own_rates_;
+  double scatter_;
+};
+
+// This is the factor by which a time may grow before it counts. Where times scatter, as they do on
+// a shared processor, their level also drifts by a few times as much. No scatter excuses a rate
+// that is halved.
+double allowed_slowdown(double threshold, double scatter);
+
+}  // namespace opgauge
