@@ -81,7 +81,8 @@ void log_event(const std::string& line) {
 }
 
 void enqueue_kernel(std::function<void()> work) {
-  host_us += kLaunchUs;
+  // With free launches, the simulated clock never runs ahead of the real one.
+  if (std::getenv("FAKE_CANN_FREE_LAUNCHES") == nullptr) host_us += kLaunchUs;
   // On a stream of its own, the kernel waits for nothing that the caller has queued.
   if (std::getenv("FAKE_CANN_WRONG_STREAM") != nullptr) return work();
   occupy_device(kKernelUs);
