@@ -55,11 +55,11 @@ class OrderReader {
     const std::string key = key_of(entry);
     const Node& value = *entry.value;
     if (!seen_.insert(key).second) throw ParseError(quote(key) + " is given twice");
-    if (value.is_blank()) throw ParseError(quote(key) + " has no value");
     if (key == "name") {
-      order.name = printable(value.as_text());
+      order.name = value.is_blank() ? "" : printable(value.as_text());
       return;
     }
+    if (value.is_blank()) throw ParseError(quote(key) + " has no value");
     require_decoded(value, source_);
     if (key == "command") {
       order.command = value.as_text();

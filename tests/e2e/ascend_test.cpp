@@ -318,7 +318,7 @@ TEST_F(Ascend, AcceptNeitherReadsADeviceAddressNorForgetsToWait) {
   const Result result = shell(
       R"(echo 'require: {min_h2d_gbps: 1e-3, min_d2h_gbps: 1e-3, min_roof_gbps: 1e-3}' >order.yaml
       ASCEND_HOME_PATH=$PWD/cann ASCEND_RT_VISIBLE_DEVICES=0 \
-      FAKE_CANN_FREE_LAUNCHES=1 FAKE_CANN_MEMORY=67108864 FAKE_CANN_L2_BYTES=1048576 \
+      FAKE_CANN_FREE_LAUNCHES=1 FAKE_CANN_MEMORY=268435456 FAKE_CANN_L2_BYTES=1048576 \
           opgauge accept order.yaml --backend ascend --duration 1s --exclude '[!s]*' --out card \
           --format csv --columns stage,check,verdict | grep -E 'wrong|failed|stage,')");
   EXPECT_EQ(result.out,

@@ -38,12 +38,16 @@ CardCheck count_check(const char* name, size_t count, std::optional<double> orde
           ordered ? "at least " + figure_text(*ordered) : "", std::to_string(count)};
 }
 
+std::string with_hash(const std::string& text, const std::string& sha256) {
+  return text + "\nSHA-256 " + (sha256.empty() ? "not known" : sha256);
+}
+
 Facts facts_of_host(const Acceptance& host) {
   const Order& order = host.order;
   Facts facts = {{"Started", host.started},
                  {"Finished", host.finished.value_or("never")},
                  {"Command", shell_command(host.command)},
-                 {"Order", order.path.empty() ? "none" : order.path + "\nSHA-256 " + order.sha256},
+                 {"Order", order.path.empty() ? "none" : with_hash(order.path, order.sha256)},
                  {"System", host.host.system + "; " + host.host.processor},
                  {"Tool", "opgauge " + host.tool_version}};
   std::map<std::string, std::set<std::string>> versions;
@@ -56,10 +60,9 @@ Facts facts_of_host(const Acceptance& host) {
     parts.push_back(part + " " + join({all.begin(), all.end()}, " and "));
   facts.emplace_back("Versions", parts.empty() ? "the runtime gives none" : join(parts, "; "));
   for (const Manifest::Library& library : host.libraries)
-    facts.emplace_back("Library",
-                       library.path + "\nSHA-256 " + library.sha256.value_or("not known"));
+    facts.emplace_back("Library", with_hash(library.path, library.sha256.value_or("")));
   for (const Acceptance::CommandRun& run : host.command_runs)
-    facts.emplace_back(run.file, order.command + "\nSHA-256 " + run.sha256);
+    facts.emplace_back(run.file, with_hash(order.command, run.sha256));
   return facts;
 }
 

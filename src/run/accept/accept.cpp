@@ -33,7 +33,10 @@ class HostAcceptance {
                 .order = options.order,
                 .load_seconds = options.load_seconds,
                 .exclusions = options.exclusions} {
-    record_.order.sha256 = sha256_of_file(options.order.path).value_or("");
+    // A pipe cannot be read again.
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(options.order.path, ignored))
+      record_.order.sha256 = sha256_of_file(options.order.path).value_or("");
     for (uint32_t i = 0; i < cards; ++i) cards_.emplace_back(static_cast<int>(i));
   }
 
