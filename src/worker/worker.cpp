@@ -41,7 +41,7 @@ class Worker {
     // Loading or calling a backend may have changed the floating-point environment.
     std::fesetenv(FE_DFL_ENV);
     try {
-      return std::visit([this](auto& kind) { return carry_out(kind); }, request);
+      return std::visit([this](auto& kind) { return this->carry_out(kind); }, request);
     } catch (const OutOfMemory& error) {
       // This worker, or a leak in its backend, may hold the memory that is lacking.
       return {.result = CaseResult{Verdict::kSkipped, error.what()},

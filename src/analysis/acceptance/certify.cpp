@@ -97,6 +97,7 @@ std::vector<std::string> gather_not_tested(const std::vector<TestedCard>& cards)
       names_by_note[note].push_back(card.subject.name());
   }
   std::vector<std::string> notes;
+  notes.reserve(names_by_note.size());
   for (const auto& [note, names] : names_by_note)
     notes.push_back(names.size() == cards.size() ? note : note + " (" + join(names, ", ") + ")");
   notes.emplace_back(

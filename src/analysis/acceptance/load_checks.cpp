@@ -45,6 +45,7 @@ void judge_load_rate(TestedCard& card, size_t kernel) {
             rates.warm_rate(), order[is_a_product ? Limit::kMinTflops : Limit::kMinGbps]);
   if (const std::optional<double> longest = order[Limit::kMaxMedianUs]) {
     std::vector<double> medians;
+    medians.reserve(card.record.load.size());
     for (const LoadSlice& slice : card.record.load)
       medians.push_back(slice.kernels[kernel].median_us);
     card.hold({.stage = Stage::kLoad, .name = name + " time", .verdict = kNoted, .unit = "us"},

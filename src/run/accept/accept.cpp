@@ -111,6 +111,7 @@ class HostAcceptance {
       card.finish(stage);
     };
     std::vector<std::future<void>> threads;
+    threads.reserve(cards_.size());
     for (Card& card : cards_)
       threads.push_back(std::async(std::launch::async, take_through, std::ref(card)));
     try {

@@ -76,7 +76,7 @@ void run_product(const example::View& left, const example::View& right, const ex
     std::ofstream("loaded-" + std::to_string(this_card())) << '.';
   if ((strikes && has("one_wrong_product")) ||
       (is_loaded() && has("supply_sags") && is_neighbour_loaded()))
-    out.first[4 * 12345] ^= std::byte{1};
+    out.first[sizeof(float) * 12345] ^= std::byte{1};
   if (has("wrong_last_row") && out.shape[0] > 100)
     reinterpret_cast<float*>(out.first)[out.count() - 1] += 1;
   end_launch(start);
