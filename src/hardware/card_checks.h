@@ -24,11 +24,16 @@ class CardChecks {
 
   CardReport operator()(const TransferTask& /*task*/) {
     if (!HostBuffer::can_be_pinned(device_)) return MissingCall{"aclrtMallocHost"};
+    // The rounds that follow a load need its memory.
+    load_.reset();
     if (!transfers_) transfers_.emplace(device_);
     return transfers_->round();
   }
 
-  CardReport operator()(const LoadSetup& setup) { return load_.emplace(backend_, setup).digests(); }
+  CardReport operator()(const LoadSetup& setup) {
+    load_.emplace(backend_, setup);
+    return LoadIsReady{};
+  }
   CardReport operator()(const LoadTask& task) { return load_.value().run_slice(task.seconds); }
 
  private:

@@ -46,17 +46,29 @@ std::map<std::string, std::string> versions_of(const Device& device) {
   return versions;
 }
 
-// The memory is the host's if it has the host's size, or if less is free once the host uses some.
+// This tells whether less is free while the host uses some memory, and more again afterwards.
+bool follows_the_host(const Device& device) {
+  constexpr size_t kLargestProbe = 512 << 20;
+  const auto free = [&] { return device.memory().value_or(Device::Memory{}).free; };
+  const size_t before = free();
+  size_t during = 0;
+  {
+    const std::vector<char> probe(std::min(kLargestProbe, before / 4), 1);
+    // The probe is read, so that the compiler must keep it.
+    during = free() + std::ranges::count(probe, 1) / 4;
+  }
+  return during < before && during < free();
+}
+
+// Other programs also take and free memory, so two probes of three must agree.
 bool shares_host_memory(const Device& device) {
-  constexpr size_t kLargestProbe = 1 << 30;
-  const std::optional<Device::Memory> before = device.memory();
+  const std::optional<Device::Memory> memory = device.memory();
   struct sysinfo host{};
-  if (!before || sysinfo(&host) != 0) return false;
-  if (before->total == host.totalram * host.mem_unit) return true;
-  const std::vector<char> probe(std::min(kLargestProbe, before->free / 4), 1);
-  const size_t free = device.memory().value_or(*before).free;
-  // The probe is read, so that the compiler must keep it.
-  return free + std::ranges::count(probe, 1) / 4 < before->free;
+  if (!memory || sysinfo(&host) != 0) return false;
+  const size_t hosts_total = host.totalram * host.mem_unit;
+  if (memory->total >= hosts_total) return memory->total == hosts_total;
+  const bool first = follows_the_host(device);
+  return first == follows_the_host(device) ? first : follows_the_host(device);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "backend/output_scan.h"
-#include "base/hash.h"
+
 #include "base/statistics.h"
 
 namespace opgauge {
@@ -39,12 +39,8 @@ LoadKernel::LoadKernel(const Backend& backend, const LoadSetup::Kernel& setup)
     device_.enqueue_copy(reference.data(), result_.address(), reference.size());
     buffers.references.at(seed - 1) = reference.data();
 
-    const uint64_t digest = scan_output(output, set[output], kFirstFiller).digest;
-    if (seed == 1 && digest != setup.checked_digest)
+    if (scan_output(output, set[output], kFirstFiller).digest != setup.checked_digests.at(seed - 1))
       throw DeviceError(case_.id + " gave other bits than its check");
-    if (seed == 2 && digest == setup.checked_digest)
-      throw DeviceError(case_.id + " gave the same bits on other inputs");
-    digest_ = mix(digest_) + digest;
   }
   comparer_ = make_comparer(backend, setup.comparison, buffers);
 }
@@ -79,20 +75,25 @@ double LoadKernel::run_batch(double seconds) {
     throw DeviceError(fmt::format("an impossible time of {:g} us for {}", time, case_.id));
   };
   double kernels_us = 0;
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     kernels_us += times_us_.emplace_back(time_us(2 * i, 2 * i + 1));
+    cycles_us_.push_back(time_us(2 * i, 2 * i + 2));
+  }
   return (comparer_->is_on_the_card() ? time_us(0, 2 * count) : kernels_us) / 1e6;
 }
 
 LoadSlice::Kernel LoadKernel::collect() {
   const std::vector<double> times = std::exchange(times_us_, {});
+  const double seconds = std::exchange(batch_seconds_, 0);
   const ResultComparer::WrongWords wrong = comparer_->collect();
   const size_t element = 4 * wrong.first / size_of(case_.first_output().dtype);
   return {.launches = std::ssize(times),
           .mean_us = mean(times),
           .median_us = median(times),
           .fast_us = quantile(times, 0.1),
-          .host_wait = std::exchange(waited_seconds_, 0) / std::exchange(batch_seconds_, 0),
+          .cycle_median_us = median(std::exchange(cycles_us_, {})),
+          .cycle_wall_us = 1e6 * seconds / double(times.size()),
+          .host_wait = std::exchange(waited_seconds_, 0) / seconds,
           .wrong_words = wrong.count,
           .first_fault = wrong.count > 0 ? fmt::format("near element {}", element) : ""};
 }
@@ -101,14 +102,11 @@ Load::Load(const Backend& backend, LoadSetup setup) : setup_(std::move(setup)) {
   for (const LoadSetup::Kernel& kernel : setup_.kernels) kernels_.emplace_back(backend, kernel);
 }
 
-LoadDigests Load::digests() const {
-  LoadDigests result;
-  for (const LoadKernel& kernel : kernels_) result.digests.push_back(kernel.digest());
-  return result;
-}
-
 LoadSlice Load::run_slice(double seconds) {
-  // The card waits between two batches, and a slice ends only after a batch of each kernel.
+  // The card waits while the results are collected, so that must be a small part of a slice.
+  constexpr double kLeastWorkPerWait = 30;
+  seconds = std::max(seconds, kLeastWorkPerWait * seconds_to_collect_.value_or(0));
+  // The card also waits between two batches, and a slice ends only after a batch of each kernel.
   const double batch_seconds = std::min(0.05, seconds / 4);
   if (!since_last_slice_) since_last_slice_.emplace();
   const Stopwatch watch;
@@ -116,7 +114,11 @@ LoadSlice Load::run_slice(double seconds) {
   do {
     for (LoadKernel& kernel : kernels_) slice.busy_seconds += kernel.run_batch(batch_seconds);
   } while (watch.seconds() < seconds);
+  const Stopwatch collecting;
   for (LoadKernel& kernel : kernels_) slice.kernels.push_back(kernel.collect());
+  // The least time counts, so that one pause does not make a slice long.
+  constexpr double kLongestWait = 0.2;
+  seconds_to_collect_ = std::min(collecting.seconds(), seconds_to_collect_.value_or(kLongestWait));
   slice.seconds = std::exchange(since_last_slice_, Stopwatch())->seconds();
   return slice;
 }

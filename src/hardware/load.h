@@ -14,9 +14,6 @@ class LoadKernel {
  public:
   LoadKernel(const Backend& backend, const LoadSetup::Kernel& setup);
 
-  // The digest stands for the right results of both sets.
-  uint64_t digest() const { return digest_; }
-
   // This launches and compares for about that long. It returns the time that the card was busy.
   double run_batch(double seconds);
 
@@ -32,12 +29,13 @@ class LoadKernel {
   std::deque<RepeatedCall> calls_;
   std::unique_ptr<ResultComparer> comparer_;
   std::deque<Event> events_;
-  uint64_t digest_ = 0;
+
   size_t launches_ = 0;
   // One launch and its comparison took this long in the latest batch.
   std::optional<double> seconds_each_;
-  // These three add up until collect().
+  // These add up until collect().
   std::vector<double> times_us_;
+  std::vector<double> cycles_us_;
   double batch_seconds_ = 0;
   double waited_seconds_ = 0;
 };
@@ -47,13 +45,13 @@ class Load {
  public:
   Load(const Backend& backend, LoadSetup setup);
 
-  LoadDigests digests() const;
   LoadSlice run_slice(double seconds);
 
  private:
   LoadSetup setup_;
   std::deque<LoadKernel> kernels_;
   std::optional<Stopwatch> since_last_slice_;
+  std::optional<double> seconds_to_collect_;
 };
 
 }  // namespace opgauge

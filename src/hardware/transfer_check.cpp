@@ -48,25 +48,27 @@ TransferRound TransferCheck::round() {
   constexpr int kCopiesWithin = 9;
   const Pattern pattern(++rounds_);
   TransferRound result{.bytes = bytes_};
-  const auto download = [&](const DeviceBuffer& buffer, const std::string& copy) {
+  const auto download = [&](const DeviceBuffer& buffer, size_t shift, const std::string& copy) {
     pattern.inverse().fill(host_.words());
     const double gbps = copy_gbps(host_.bytes().data(), buffer.data(), ACL_MEMCPY_DEVICE_TO_HOST);
-    const Mismatch mismatch = pattern.compare(host_.words());
+    const Mismatch mismatch = pattern.compare(host_.words().first((bytes_ - shift) / 8), shift / 8);
     if (mismatch.words > 0 && result.fault.empty()) result.fault = copy + ": " + mismatch.text();
     return gbps;
   };
   pattern.fill(host_.words());
   result.h2d_gbps = copy_gbps(first_.data(), host_.bytes().data(), ACL_MEMCPY_HOST_TO_DEVICE);
-  result.d2h_gbps = download(first_, "to the card and back");
+  result.d2h_gbps = download(first_, 0, "to the card and back");
 
+  // Each copy shifts the pattern, so the result needs every one of them.
+  constexpr size_t kShift = 8 * Pattern::kBlockWords;
   std::byte* from = first_.data();
   std::byte* to = second_.data();
   const Stopwatch watch;
   for (int copy = 0; copy < kCopiesWithin; ++copy, std::swap(from, to))
-    device_.enqueue_copy(to, from, bytes_);
+    device_.enqueue_copy(to, from + kShift, bytes_ - kShift);
   device_.synchronize();
-  result.roof_gbps = 2.0 * kCopiesWithin * double(bytes_) / watch.seconds() / 1e9;
-  download(second_, "within the card and back");
+  result.roof_gbps = 2.0 * kCopiesWithin * double(bytes_ - kShift) / watch.seconds() / 1e9;
+  download(second_, kCopiesWithin * kShift, "within the card and back");
   return result;
 }
 

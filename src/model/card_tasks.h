@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -57,21 +58,19 @@ struct SentCase {
   std::string operands;
 };
 
-// This task sets the load up. Its report has a digest of each kernel's results.
+// This task sets the load up, and has an empty report.
 struct LoadSetup {
   struct Kernel {
     SentCase work;
-    // The golden model passed the output that has this digest, on the inputs of seed 1.
-    uint64_t checked_digest = 0;
+    // The golden model passed the outputs that have these digests, on the inputs of seeds 1 and 2.
+    std::array<uint64_t, 2> checked_digests{};
     // These are NeTensor on the words of the output, and InplaceGtTensor on its flags. Without
     // them, results are compared on the host.
     std::vector<SentCase> comparison{};
   };
   std::vector<Kernel> kernels;
 };
-struct LoadDigests {
-  std::vector<uint64_t> digests;
-};
+struct LoadIsReady {};
 
 // Each task is one slice of the load.
 struct LoadTask {
@@ -84,6 +83,10 @@ struct LoadSlice {
     double mean_us = 0;
     double median_us = 0;
     double fast_us = 0;
+    // A launch with its comparison has this median on the device, and this mean by the host's
+    // clock.
+    double cycle_median_us = 0;
+    double cycle_wall_us = 0;
     // For this share of the launches' time, the worker waited for a processor of the host.
     double host_wait = 0;
     int64_t wrong_words = 0;
@@ -102,6 +105,6 @@ struct MissingCall {
 
 using CardTask = std::variant<IdentifyTask, MemoryTask, TransferTask, LoadSetup, LoadTask>;
 using CardReport =
-    std::variant<CardIdentity, MemoryReport, TransferRound, LoadDigests, LoadSlice, MissingCall>;
+    std::variant<CardIdentity, MemoryReport, TransferRound, LoadIsReady, LoadSlice, MissingCall>;
 
 }  // namespace opgauge

@@ -64,21 +64,21 @@ OPGAUGE_FIELDS(MemoryReport, free_bytes, wanted_bytes, tested_bytes, refusal, sh
                wrong_words, first_fault)
 OPGAUGE_FIELDS(TransferRound, bytes, h2d_gbps, d2h_gbps, roof_gbps, fault)
 OPGAUGE_FIELDS(SentCase, op, id, operands)
-OPGAUGE_FIELDS(LoadSetup::Kernel, work, checked_digest, comparison)
+OPGAUGE_FIELDS(LoadSetup::Kernel, work, checked_digests, comparison)
 OPGAUGE_FIELDS(LoadSetup, kernels)
-OPGAUGE_FIELDS(LoadDigests, digests)
+
 OPGAUGE_FIELDS(LoadTask, seconds)
-OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, host_wait, wrong_words,
-               first_fault)
+OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, cycle_median_us,
+               cycle_wall_us, host_wait, wrong_words, first_fault)
 OPGAUGE_FIELDS(LoadSlice, seconds, busy_seconds, kernels)
 OPGAUGE_FIELDS(MissingCall, name)
 OPGAUGE_FIELDS(Reply, result, info, round, card, libraries, unusable, out_of_memory, was_refused,
                needs_fresh_worker, is_last)
 #undef OPGAUGE_FIELDS
 
-template <class Archive, class Task>
-  requires std::is_empty_v<Task>
-void serialize(Archive& /*archive*/, Task& /*task*/) {}
+template <class Archive, class Empty>
+  requires std::is_empty_v<Empty>
+void serialize(Archive& /*archive*/, Empty& /*value*/) {}
 
 namespace {
 

@@ -32,8 +32,9 @@ std::string count_of_cards(const Certificate& certificate) {
     if (!subject.host.empty()) ++(subject.card ? cards : hosts);
     if (subject.card && subject.verdict() == CheckVerdict::kPass) ++passed;
   }
-  return fmt::format("{} of {} passed, on {}", passed, counted(cards, "card"),
-                     counted(hosts, "host"));
+  return fmt::format(
+      "{} of {} passed, on {}{}", passed, counted(cards, "card"), counted(hosts, "host"),
+      passed == cards && !certificate.is_accepted() ? ", but a check of the hosts did not" : "");
 }
 
 std::vector<std::string> problems_of(const Certificate& certificate) {

@@ -25,14 +25,6 @@ std::filesystem::file_time_type time_written(const std::string& path) {
   return std::filesystem::last_write_time(path, ignored);
 }
 
-BackendFiles files_of(const BackendSpec& spec) {
-  try {
-    return locate(spec);
-  } catch (const UnusableError& error) {
-    throw BackendError(spec.label, error.what());
-  }
-}
-
 std::string cause_in(const Reply& reply) {
   return printable(reply.unusable ? *reply.unusable : reply.result.value().reason);
 }
@@ -143,10 +135,17 @@ CardReport RemoteBackend::ask(const CardTask& task, double timeout_seconds) {
   throw UnusableError(cause_in(reply));
 }
 
-uint32_t count_devices(const BackendSpec& spec) {
-  const BackendFiles files = files_of(spec);
+BackendFiles files_of(const BackendSpec& spec) {
+  try {
+    return locate(spec);
+  } catch (const UnusableError& error) {
+    throw BackendError(spec.label, error.what());
+  }
+}
+
+uint32_t count_devices(const BackendFiles& files, const std::string& label) {
   const std::unique_ptr<WorkerLink> worker = start_worker_process(files.environment);
-  return load_in(*worker, CountRequest{files}, spec.label, files.advice).device_count.value_or(1);
+  return load_in(*worker, CountRequest{files}, label, files.advice).device_count.value_or(1);
 }
 
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,

@@ -107,8 +107,9 @@ class RemoteBackend {
   std::optional<PackedCase> latest_case_;
 };
 
-// No device is opened. A runtime that cannot count them has one. This throws BackendError.
-uint32_t count_devices(const BackendSpec& spec);
+// These two throw BackendError. No device is opened, and a runtime that cannot count them has one.
+BackendFiles files_of(const BackendSpec& spec);
+uint32_t count_devices(const BackendFiles& files, const std::string& label);
 
 // With all devices or several, each backend is opened once for each card, and labelled LABEL:N.
 std::vector<RemoteBackend> open_backends(const std::vector<BackendSpec>& specs,

@@ -47,6 +47,8 @@ void list_keys(auto& keys, LoadSlice::Kernel& kernel) {
   keys.required("mean_us", kernel.mean_us);
   keys.required("median_us", kernel.median_us);
   keys.required("fast_us", kernel.fast_us);
+  keys.required("cycle_median_us", kernel.cycle_median_us);
+  keys.required("cycle_wall_us", kernel.cycle_wall_us);
   keys.required("host_wait", kernel.host_wait);
   keys.required("wrong_words", kernel.wrong_words);
   keys("first_fault", kernel.first_fault);
@@ -94,6 +96,7 @@ void list_keys(auto& keys, CardRecord& card) {
   keys.required("operators", card.operators);
   keys.required("load_kernels", card.load_kernels);
   keys.required("load", card.load);
+  keys.required("warm_transfers", card.warm_transfers);
   keys.required("digests", card.digests);
 }
 
@@ -120,6 +123,37 @@ void list_keys(auto& keys, Acceptance& run) {
   keys.required("cards", run.cards);
 }
 
+namespace {
+
+void require_whole(const Acceptance& acceptance) {
+  const auto require = [](bool holds, const std::string& key) {
+    if (!holds) throw ParseError("'" + key + "' lacks a part");
+  };
+  const auto is_timed = [](const LoadSlice::Kernel& kernel) {
+    return std::min({kernel.mean_us, kernel.median_us, kernel.fast_us, kernel.cycle_median_us}) >
+               0 &&
+           kernel.launches > 0;
+  };
+  require(!acceptance.host.name.empty(), "host");
+  require(!acceptance.cards.empty(), "cards");
+  require(acceptance.status != kComplete || acceptance.order.command.empty() ||
+              acceptance.command_runs.size() == 2,
+          "command_runs");
+  for (const auto& [key, limit] : acceptance.order.limits) kLimitNames.parse(key);
+  for (const CardRecord& card : acceptance.cards) {
+    double seconds = 0;
+    for (const LoadSlice& slice : card.load) {
+      require(!slice.kernels.empty() && slice.kernels.size() == card.load_kernels.size() &&
+                  slice.seconds > 0 && std::ranges::all_of(slice.kernels, is_timed),
+              "load");
+      seconds += slice.seconds;
+    }
+    require(!card.has_finished(Stage::kLoad) || seconds >= acceptance.load_seconds, "load");
+  }
+}
+
+}  // namespace
+
 bool CardRecord::has_finished(Stage stage) const {
   const auto end = stages.find(kStageNames[stage]);
   return end != stages.end() && end->second.error.empty() && end->second.obstacle.empty();
@@ -133,18 +167,7 @@ Acceptance read_acceptance(const std::filesystem::path& file) {
     auto acceptance =
         parse_stored(read_text_file(file, kMaxBytes), kAcceptanceFile, kAcceptanceFormatVersion)
             .get<Acceptance>();
-    if (acceptance.cards.empty()) throw ParseError("'cards' is empty");
-    if (acceptance.host.name.empty()) throw ParseError("the host has no name");
-    for (const CardRecord& card : acceptance.cards) {
-      for (const LoadSlice& slice : card.load) {
-        const auto is_timed = [](const LoadSlice::Kernel& kernel) {
-          return std::min({kernel.mean_us, kernel.median_us, kernel.fast_us}) > 0;
-        };
-        if (slice.kernels.size() != card.load_kernels.size() || !(slice.seconds > 0) ||
-            !std::ranges::all_of(slice.kernels, is_timed))
-          throw ParseError("a slice of 'load' lacks its times");
-      }
-    }
+    require_whole(acceptance);
     return acceptance;
   });
 }

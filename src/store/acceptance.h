@@ -52,6 +52,7 @@ struct CardRecord {
   Operators operators{};
   std::vector<LoadKernel> load_kernels{};
   std::vector<LoadSlice> load{};
+  std::vector<TransferRound> warm_transfers{};
   // Each case that passed maps to the digest of its outputs, in hex.
   std::map<std::string, std::string> digests{};
 

@@ -44,9 +44,12 @@ const std::vector<CardFault> kCardFaults = {
     {"slow_upload", ",transfers,to the card,fail,at least 1,0\\."},
     {"slow_download", ",transfers,from the card,fail,at least 1,0\\."},
     {"slow_copy", ",transfers,within the card,fail,at least 1,0\\."},
+    {"link_collapses", ",transfers,to the card,fail,at least 1,0\\."},
+    {"link_slows_when_warm", ",transfers,to the card .warm.,fail,", "", "1s"},
+    {"loses_one_copy", ",transfers,wrong rounds,fail,0,1,.*within the card and back"},
     {"link_corrupts_once", ",transfers,wrong rounds,fail,0,1,.*offset 0x"},
     {"copy_corrupts_once", ",transfers,wrong rounds,fail,0,1,.*within the card and back: offset 0x"},
-    {"download_does_nothing", ",transfers,wrong rounds,fail,0,15,"},
+    {"download_does_nothing", ",transfers,wrong rounds,fail,0,20,"},
 
     {"wrong_last_row", ",operators,mm/fp32/[^,]*,fail,.*wrong values.*opgauge run --case"},
 
@@ -55,6 +58,8 @@ const std::vector<CardFault> kCardFaults = {
     {"comparison_stops", ",load,the stage,fail,.*comparison missed a bit", "", "1s"},
     {"supply_sags", ",1,load,wrong products,fail,", "CARDS=2 SHARED_SUPPLY=1", "2s"},
     {"throttles", ",load,product fall,fail,at most 20,90,", "THROTTLE_SECONDS=1.5", "4s"},
+    {"freezes_once", ",load,product slow time,fail,at most 1,", "", "1s"},
+    {"refuses_the_load", ",load,the stage,not run,.*has aclnnMm, but refused it"},
     {"stalls", ",load,busy,not run,at least 90,"},
     {"clock_runs_fast", ",load,the stage,fail,.*an impossible time", "", "1s"},
     {"dies_under_load", ",1,load,the stage,fail,.*signal 11", "CARDS=2", "1s"},
@@ -119,13 +124,18 @@ TEST_F(Accept, EachKeyOfAnOrderCanReject) {
           min_h2d_gbps: 1e6, min_d2h_gbps: 1e6, min_roof_gbps: 1e6, min_gbps: 1e6, min_tflops: 4,
           max_median_us: 9, command: exit 7}' >order.yaml
       accept order.yaml --duration 0.1s --format csv --columns check,verdict |
-          grep -E ',fail|txt' | paste -s)sh");
+          grep -E ',fail|txt' | grep -vE 'warm|slow time' | paste -s)sh");
   EXPECT_EQ(result.out,
             "cards,fail\tbefore-load.txt,not run\tafter-load.txt,not run\tmodel,fail\tmemory,fail\t"
             "cores,fail\tto the card,fail\tfrom the card,fail\twithin the card,fail\t"
             "skipped cases,fail\tproduct rate,fail\tproduct time,fail\telementwise rate,fail\t"
             "elementwise time,fail\n");
   EXPECT_EQ(shell("ls reports/accept-*/certificate.html").status, 0);
+}
+
+TEST_F(Accept, AnotherProgramOnTheCardDoesNotShrinkTheMemoryTest) {
+  run_script("PLANTED=neighbour_allocates accept --duration 0.1s --out out");
+  EXPECT_THAT(certificate(), testing::ContainsRegex(",memory,allocated,pass,.*% of free,"));
 }
 
 TEST_F(Accept, ADeadFirstCardDoesNotHideTheOthers) {
@@ -162,6 +172,8 @@ TEST_F(Accept, NoFileIsLostAndNoOldCertificateOutlivesAFailure) {
   write("out/notes.txt", "mine");
   EXPECT_THAT(run_script("accept --out out").err, HasSubstr("certificate.html exists"));
   EXPECT_EQ(shell("opgauge accept --backend ./no.so --out out --force").status, 3);
+  EXPECT_EQ(read("out/certificate.html"), "Accepted");
+  EXPECT_EQ(shell("touch no.so; opgauge accept --backend ./no.so --out out --force").status, 3);
   EXPECT_EQ(shell("ls out").out, "notes.txt\n");
 }
 
@@ -208,6 +220,8 @@ TEST_F(Accept, FleetFindsWhatOnlyOtherHostsShow) {
            {"s/\"7.1\"/\"7.2\"/", "host-2 card 0: inventory, versions: mixed"},
            {"s/b0b0b0b0-/a0a0a0a0-/", "one card is counted twice"},
            {R"(s/"mean_us": /&1/; s/"median_us": /&1/)", "host-2 card 1: peers, product rate"},
+           {"s/\"path\": \"order.yaml/\"path\": \"/", "only other hosts had one"},
+           {"s/\"load_seconds\": /&36/", "'load' lacks a part"},
            {"/wrong_words/d", "'wrong_words' is missing"},
            {"s/format_version\": 1/format_version\": 9/", "format version 9"}}) {
     const Result result = shell("rm -rf one two;" + std::string(kTwoHosts) + "second '" + edit +

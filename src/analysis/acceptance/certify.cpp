@@ -66,9 +66,14 @@ Facts facts_of_host(const Acceptance& host) {
   return facts;
 }
 
-// `most_cards` is the largest count of any host.
 Certificate::Subject judge_host(const Acceptance& host, const std::string& name,
-                                size_t most_cards) {
+                                std::span<const Acceptance> all_hosts) {
+  size_t most_cards = 0;
+  bool is_any_ordered = false;
+  for (const Acceptance& other : all_hosts) {
+    most_cards = std::max(most_cards, other.cards.size());
+    is_any_ordered |= !other.order.path.empty();
+  }
   Certificate::Subject subject{.host = name, .facts = facts_of_host(host)};
   std::vector<CardCheck>& checks = subject.checks;
   checks.push_back(count_check("cards", host.cards.size(), host.order[Limit::kDevices]));
@@ -77,6 +82,9 @@ Certificate::Subject judge_host(const Acceptance& host, const std::string& name,
     checks.back().detail =
         fmt::format("another host has {}, and no order says which is right", most_cards);
   }
+  if (is_any_ordered && host.order.path.empty())
+    checks.push_back(
+        {Stage::kInventory, "the order", kNotRun, "", "", "", "only other hosts had one"});
   for (const Acceptance::CommandRun& run : host.command_runs) {
     checks.push_back({Stage::kLoad, run.file, run.exit_code == 0 ? kNoted : kNotRun, "",
                       fmt::format("exit {}", run.exit_code), "", "the order's command wrote it"});
@@ -124,17 +132,19 @@ Certificate certify(std::span<const Acceptance> hosts, double threshold) {
   std::set<std::string> titles;
   std::set<double> durations;
   std::set<std::string> days;
-  size_t most_cards = 0;
   for (size_t i = 0; i < hosts.size(); ++i) {
     for (const CardRecord& card : hosts[i].cards)
       cards.push_back({hosts[i], card, {names[i], card.index}});
     if (!hosts[i].order.name.empty()) titles.insert(hosts[i].order.name);
     durations.insert(hosts[i].load_seconds);
     days.insert(hosts[i].started.substr(0, hosts[i].started.find('T')));
-    most_cards = std::max(most_cards, hosts[i].cards.size());
   }
   judge_inventory(cards);
+  std::set<std::string> models;
   for (TestedCard& card : cards) {
+    if (!card.record.soc.empty()) models.insert(card.record.soc);
+    if (card.host.order.path.empty())
+      card.not_tested.emplace_back("What was bought: there was no order to hold the cards to.");
     for (const auto judge :
          {judge_memory, judge_transfers, judge_operators, judge_load, judge_stage_ends})
       judge(card);
@@ -146,13 +156,14 @@ Certificate certify(std::span<const Acceptance> hosts, double threshold) {
   };
   Certificate certificate{
       .title = join({titles.begin(), titles.end()}, "; "),
-      .facts = {{"Tested on", range(*days.begin(), *days.rbegin()) + " (UTC)"},
+      .facts = {{"Model", join({models.begin(), models.end()}, "; ")},
+                {"Tested on", range(*days.begin(), *days.rbegin()) + " (UTC)"},
                 {"Load", range(figure_text(*durations.begin()), figure_text(*durations.rbegin())) +
                              " s, on all cards of a host at once"}},
       .not_tested = gather_not_tested(cards)};
   auto card = cards.begin();
   for (size_t i = 0; i < hosts.size(); ++i) {
-    certificate.subjects.push_back(judge_host(hosts[i], names[i], most_cards));
+    certificate.subjects.push_back(judge_host(hosts[i], names[i], hosts));
     for (; card != cards.end() && &card->host == &hosts[i]; ++card) {
       std::ranges::stable_sort(card->subject.checks, {}, &CardCheck::stage);
       certificate.subjects.push_back(std::move(card->subject));

@@ -39,7 +39,8 @@ void judge_transfers(TestedCard& card);
 void judge_operators(TestedCard& card);
 void judge_load(TestedCard& card);
 
-std::vector<double> transfer_rates(const CardRecord& card, double TransferRound::* rate);
+std::vector<double> transfer_rates(const std::vector<TransferRound>& rounds,
+                                   double TransferRound::* rate);
 
 // This is the value that most cards have. In a tie there is none.
 std::optional<std::string> commonest(const std::vector<std::string>& values);

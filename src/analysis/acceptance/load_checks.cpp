@@ -52,6 +52,15 @@ void judge_load_rate(TestedCard& card, size_t kernel) {
               median(medians), longest, TestedCard::Bound::kAtMost);
   }
 
+  // A shared host may pause for a moment.
+  const double most_slow_seconds = std::max(1.0, std::round(rates.curve().seconds.back() / 100));
+  card.hold({.stage = Stage::kLoad,
+             .name = name + " slow time",
+             .verdict = kNoted,
+             .unit = "s",
+             .detail = "under a third of its best rate"},
+            rates.slow_seconds(), most_slow_seconds, TestedCard::Bound::kAtMost);
+
   CardCheck check{.stage = Stage::kLoad,
                   .name = name + " fall",
                   .verdict = kNotRun,

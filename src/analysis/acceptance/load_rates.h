@@ -13,10 +13,13 @@ class LoadRates {
 
   const Certificate::RateCurve& curve() const { return curve_; }
 
-  // This is the median rate of the load's second half, when the card is warm.
-  double warm_rate() const { return warm_median(curve_.rates); }
-  // This is the same, without the time that other programs took from the worker.
-  double own_warm_rate() const { return warm_median(own_rates_); }
+  // This is the work over the time in the load's second half, when the card is warm.
+  double warm_rate() const { return warm_rate_; }
+  // This is the median of that half, without the time that other programs took from the worker.
+  double own_warm_rate() const;
+
+  // For this long, the card had under a third of its best rate, by its own clock or by the host's.
+  double slow_seconds() const { return slow_seconds_; }
 
   // A usual launch takes this share longer than a fast one.
   double scatter() const { return scatter_; }
@@ -31,10 +34,13 @@ class LoadRates {
   std::optional<Fall> deepest_fall() const;
 
  private:
-  double warm_median(const std::vector<double>& rates) const;
+  // This is the index of the slice that is under way at that time.
+  ptrdiff_t slice_at(double seconds) const;
 
   Certificate::RateCurve curve_;
   std::vector<double> own_rates_;
+  double warm_rate_;
+  double slow_seconds_ = 0;
   double scatter_;
 };
 

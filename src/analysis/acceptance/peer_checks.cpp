@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <functional>
-#include <set>
 
 #include "analysis/acceptance/checks.h"
 #include "analysis/acceptance/load_rates.h"
@@ -52,8 +51,8 @@ void compare_rates(const Peers& peers, const std::string& name, double threshold
 RateOf transfer_rate(double TransferRound::* rate) {
   return [rate](const CardRecord& card) -> std::optional<PeerRate> {
     if (card.transfers.empty() || !card.has_finished(Stage::kTransfers)) return std::nullopt;
-    const std::vector<double> rates = transfer_rates(card, rate);
-    const double good = quantile(rates, 0.9);
+    const std::vector<double> rates = transfer_rates(card.transfers, rate);
+    const double good = quantile(rates, 0.75);
     return PeerRate{good, good / median(rates) - 1};
   };
 }
@@ -76,10 +75,7 @@ void compare_bits(Peers peers) {
   });
   if (peers.size() < 2) return;
   std::map<std::string, std::vector<std::string>> by_case;
-  // The cases of the load follow the size of the memory, which the inventory has compared.
-  std::set<std::string> load_cases;
   for (size_t i = 0; i < peers.size(); ++i) {
-    for (const auto& kernel : peers[i]->record.load_kernels) load_cases.insert(kernel.case_id);
     for (const auto& [id, digest] : peers[i]->record.digests)
       by_case.try_emplace(id, peers.size()).first->second[i] = digest;
   }
@@ -90,7 +86,7 @@ void compare_bits(Peers peers) {
     std::erase(given, "");
     const std::optional<std::string> usual = commonest(given);
     for (size_t i = 0; i < peers.size(); ++i) {
-      if (digests[i].empty() ? !load_cases.contains(id) : digests[i] != usual) odd[i].push_back(id);
+      if (digests[i] != usual) odd[i].push_back(id);
     }
   }
   for (size_t i = 0; i < peers.size(); ++i) {
@@ -116,8 +112,17 @@ void compare_peers(const Peers& peers, double threshold) {
 }  // namespace
 
 void judge_peers(std::span<TestedCard> cards, double threshold) {
+  // A card that lacks much of its memory has failed the inventory, and may have run other sizes.
+  std::map<std::string, uint64_t> most_memory;
+  for (const TestedCard& card : cards) {
+    uint64_t& most = most_memory[card.record.soc];
+    most = std::max(most, card.record.memory_bytes.value_or(0));
+  }
   std::map<std::string, Peers> by_model;
-  for (TestedCard& card : cards) by_model[card.record.soc].push_back(&card);
+  for (TestedCard& card : cards) {
+    if (double(card.record.memory_bytes.value_or(0)) >= 0.9 * double(most_memory[card.record.soc]))
+      by_model[card.record.soc].push_back(&card);
+  }
   for (const auto& [model, peers] : by_model) compare_peers(peers, threshold);
   for (TestedCard& card : cards) {
     if (!card.record.has_finished(Stage::kLoad)) {

@@ -1,4 +1,4 @@
-// These functions judge the stages before the load.
+// These functions judge the memory, the transfers and the operators.
 #include <fmt/format.h>
 
 #include "analysis/acceptance/checks.h"
@@ -42,36 +42,42 @@ void judge_memory(TestedCard& card) {
             memory.wrong_words == 0 ? "" : "the first is at " + memory.first_fault});
 }
 
-std::vector<double> transfer_rates(const CardRecord& card, double TransferRound::* rate) {
-  std::vector<double> rates;
-  rates.reserve(card.transfers.size());
-  for (const TransferRound& round : card.transfers) rates.push_back(round.*rate);
+std::vector<double> transfer_rates(const std::vector<TransferRound>& rounds,
+                                   double TransferRound::* rate) {
+  std::vector<double> rates(rounds.size());
+  std::ranges::transform(rounds, rates.begin(), rate);
   return rates;
 }
 
 void judge_transfers(TestedCard& card) {
   // One lane of PCIe 3.0 carries 0.985 GB/s, and no accelerator is sold with so little.
   constexpr double kLeastGbps = 1;
-  const std::vector<TransferRound>& rounds = card.record.transfers;
+  std::vector<TransferRound> rounds = card.record.transfers;
+  const std::vector<TransferRound>& warm = card.record.warm_transfers;
   if (rounds.empty()) return;
-  const auto hold_rate = [&](const char* name, double TransferRound::* rate, Limit limit) {
+  const auto hold_rate = [&](const std::string& name, double TransferRound::* rate, Limit limit) {
     const std::optional<double> ordered = card.host.order[limit];
+    const double cold = quantile(transfer_rates(rounds, rate), 0.25);
     card.hold({.stage = Stage::kTransfers,
                .name = name,
                .verdict = kNoted,
                .unit = "GB/s",
-               .detail = fmt::format("median of {} of {}{}", counted(std::ssize(rounds), "round"),
+               .detail = fmt::format("lower quartile, in rounds of {}{}",
                                      format_bytes(double(rounds.front().bytes)),
                                      ordered ? "" : "; no floor was ordered")},
-              median(transfer_rates(card.record, rate)), ordered.value_or(kLeastGbps));
+              cold, ordered.value_or(kLeastGbps));
+    if (warm.empty()) return;
+    card.hold(
+        {.stage = Stage::kTransfers, .name = name + " (warm)", .verdict = kNoted, .unit = "GB/s"},
+        median(transfer_rates(warm, rate)), std::max(ordered.value_or(kLeastGbps), cold / 4));
   };
   hold_rate("to the card", &TransferRound::h2d_gbps, Limit::kMinH2dGbps);
   hold_rate("from the card", &TransferRound::d2h_gbps, Limit::kMinD2hGbps);
   hold_rate("within the card", &TransferRound::roof_gbps, Limit::kMinRoofGbps);
-  const auto is_wrong = [](const TransferRound& round) { return !round.fault.empty(); };
-  const int64_t wrong = std::ranges::count_if(rounds, is_wrong);
-  card.add({Stage::kTransfers, "wrong rounds", pass_if(wrong == 0), "0", std::to_string(wrong), "",
-            wrong == 0 ? "" : std::ranges::find_if(rounds, is_wrong)->fault});
+  rounds.insert(rounds.end(), warm.begin(), warm.end());
+  std::erase_if(rounds, [](const TransferRound& round) { return round.fault.empty(); });
+  card.add({Stage::kTransfers, "wrong rounds", pass_if(rounds.empty()), "0",
+            std::to_string(rounds.size()), "", rounds.empty() ? "" : rounds.front().fault});
 }
 
 void judge_operators(TestedCard& card) {
@@ -82,8 +88,10 @@ void judge_operators(TestedCard& card) {
       counts[Verdict::kFail] + counts[Verdict::kCrash] + counts[Verdict::kTimeout];
   const bool has_finished = card.record.has_finished(Stage::kOperators);
   if (!has_finished && failed == 0) return;
-  card.add({Stage::kOperators, "failed cases",
-            failed + passed == 0 ? kNotRun : pass_if(failed == 0), "0", std::to_string(failed), "",
+  if (failed + passed == 0)
+    return card.add({Stage::kOperators, "the stage", kNotRun, "", "", "", "no case was judged"});
+  card.add({Stage::kOperators, "failed cases", pass_if(failed == 0), "0", std::to_string(failed),
+            "",
             fmt::format("{} passed, of {}", counted(passed, "case"),
                         counted(operators.entry_points, "entry point"))});
   for (const CardRecord::FailedCase& failure : operators.failures) {

@@ -185,11 +185,12 @@ class HostAcceptance {
 bool accept_cards(const AcceptOptions& options) {
   OutputOptions output = options.output;
   render_certificate({}, output.view);  // A bad column is refused before the hours of a load.
-  // Before the cards are counted, so that an old certificate cannot outlive a dead driver.
+  // A mistyped path costs no old certificate, but a driver that has died does.
+  const BackendFiles files = files_of(options.backend);
   FileDescriptor lock;
   if (output.out) lock = claim_certificate_folder(*output.out, output.earlier, false);
   defer_interrupts();
-  const uint32_t cards = count_devices(options.backend);
+  const uint32_t cards = count_devices(files, options.backend.label);
   constexpr uint32_t kMostCards = 256;
   if (cards == 0 || cards > kMostCards)
     throw BackendError(options.backend.label, "it reports " + counted(cards, "device"));

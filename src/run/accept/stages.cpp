@@ -58,6 +58,18 @@ void time_transfer_round(Card& card) {
   card.update([&](CardRecord& record) { record.transfers.push_back(round); });
 }
 
+void time_warm_transfers(Card& card) {
+  constexpr int kRounds = 5;
+  if (!card.record().has_finished(Stage::kTransfers)) return;
+  // Cards may share a link to the host.
+  static std::mutex link;
+  const std::scoped_lock lock(link);
+  for (int i = 0; i < kRounds; ++i) {
+    const auto round = card.ask<TransferRound>(TransferTask{}, kStepTimeout);
+    card.update([&](CardRecord& record) { record.warm_transfers.push_back(round); });
+  }
+}
+
 Plan plan_short_sweep(const AcceptOptions& options, const BackendInfo& backend) {
   const Selection selection{.flags = {{"op", "all", {"accept"}}, {"battery", "short", {"accept"}}},
                             .exclusions = options.exclusions};

@@ -11,6 +11,8 @@ namespace opgauge {
 void take_inventory(Card& card, const AcceptOptions& options, size_t cards);
 void check_memory(Card& card, size_t cards);
 void time_transfer_round(Card& card);
+// A few more rounds end the load, since a link may slow down when it is warm.
+void time_warm_transfers(Card& card);
 
 // This plans the short sweep of every operator that the backend has, or is held to.
 Plan plan_short_sweep(const AcceptOptions& options, const BackendInfo& backend);

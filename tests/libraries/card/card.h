@@ -16,6 +16,8 @@ using Clock = std::chrono::steady_clock;
 
 int this_card();
 bool has(std::string_view fault);
+// The load has been under way for a few launches.
+bool is_loaded();
 
 // The work that began at `start` then takes this many times as long as it did.
 inline void stretch(Clock::time_point start, double factor) {

@@ -20,8 +20,6 @@ constexpr int64_t kLoadSide = 256;
 int load_products = 0;
 Clock::time_point load_start;
 
-bool is_loaded() { return load_products > 20; }
-
 // THROTTLE_SECONDS is how long the card keeps its speed.
 double slowness() {
   const char* setting = std::getenv("THROTTLE_SECONDS");
@@ -71,6 +69,7 @@ void run_product(const example::View& left, const example::View& right, const ex
   if (out.shape[0] == kLoadSide && load_products++ == 0) load_start = start;
   const bool strikes = load_products == 22;
   if (strikes && has("dies_under_load")) std::raise(SIGSEGV);
+  if (strikes && has("freezes_once")) std::this_thread::sleep_for(std::chrono::seconds(2));
   if (!(strikes && has("loses_one_launch"))) multiply(left, right, out);
   if (std::getenv("SHARED_SUPPLY") != nullptr && is_loaded())
     std::ofstream("loaded-" + std::to_string(this_card())) << '.';
@@ -83,6 +82,9 @@ void run_product(const example::View& left, const example::View& right, const ex
 }
 
 }  // namespace
+
+bool is_loaded() { return load_products > 20; }
+
 }  // namespace card
 
 // This takes only contiguous matrices of fp32.
@@ -90,7 +92,9 @@ extern "C" aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self, const aclT
                                                aclTensor* out, int8_t /*mode*/, uint64_t* size,
                                                aclOpExecutor** executor) {
   using example::View;
-  if (View(self).dtype != ACL_FLOAT) return ACLNN_ERR_PARAM_INVALID;
+  if (View(self).dtype != ACL_FLOAT ||
+      (card::has("refuses_the_load") && View(out).shape[0] == card::kLoadSide))
+    return ACLNN_ERR_PARAM_INVALID;
   const auto work = [=] { card::run_product(View(self), View(mat2), View(out)); };
   return example::make_executor(work, size, executor);
 }

@@ -44,7 +44,12 @@ void damage_cells(const Copy& copy) {
   if (copy.writes(kHigh)) cells()[kLow] = cells()[kHigh];
 }
 
-double slowest_gbps(aclrtMemcpyKind kind) {
+double slowest_gbps(const Copy& copy) {
+  const aclrtMemcpyKind kind = copy.kind;
+  static int uploads = 0;
+  if (kind == ACL_MEMCPY_HOST_TO_DEVICE && copy.count > 2 * kMiB &&
+      (has("link_slows_when_warm") ? is_loaded() : has("link_collapses") && ++uploads > 20))
+    return 0.5;
   if (kind == ACL_MEMCPY_HOST_TO_DEVICE && has("slow_upload")) return 0.5;
   if (kind == ACL_MEMCPY_DEVICE_TO_HOST && has("slow_download")) return 0.5;
   return kind == ACL_MEMCPY_DEVICE_TO_DEVICE && has("slow_copy") ? 0.4 : 1e9;
@@ -55,8 +60,7 @@ aclError copy_bytes(const Copy& copy, const void* from) {
   const aclError status = NEXT(aclrtMemcpy)(copy.to, copy.count, from, copy.count, copy.kind);
   damage_cells(copy);
   // Only the large copies of the stage for them are slow, which spares the tests' time.
-  const std::chrono::duration<double, std::nano> least(double(copy.count) /
-                                                       slowest_gbps(copy.kind));
+  const std::chrono::duration<double, std::nano> least(double(copy.count) / slowest_gbps(copy));
   while (copy.count > 2 * kMiB && Clock::now() < start + least) {
   }
   return status;
@@ -70,6 +74,9 @@ aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   *total = card::total_bytes();
   *free = *total - card::bytes_held_by_others();
   for (const auto& [start, size] : card::allocations) *free -= size;
+  // Another program takes memory just as the tool looks whether it is the host's.
+  static int calls = 0;
+  if (card::has("neighbour_allocates") && ++calls > 3) *free -= 10 * card::kMiB;
   return ACL_SUCCESS;
 }
 
@@ -100,9 +107,11 @@ aclError aclrtMemcpyAsync(void* dst, size_t /*destMax*/, const void* src, size_t
                           aclrtMemcpyKind kind, aclrtStream /*stream*/) {
   auto* const to = static_cast<std::byte*>(dst);
   if (card::has("download_does_nothing") && kind == ACL_MEMCPY_DEVICE_TO_HOST) return ACL_SUCCESS;
-  const aclError status = card::copy_bytes({to, count, kind}, src);
   static int large_copies = 0;
+  if (card::is_loaded()) return card::copy_bytes({to, count, kind}, src);
   const bool is_within = kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+  if (card::has("loses_one_copy") && is_within && ++large_copies == 31) return ACL_SUCCESS;
+  const aclError status = card::copy_bytes({to, count, kind}, src);
   if (card::has(is_within ? "copy_corrupts_once" : "link_corrupts_once") &&
       count > 2 * card::kMiB && ++large_copies == 31)
     to[count / 2] ^= std::byte{16};
