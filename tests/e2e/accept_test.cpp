@@ -217,13 +217,13 @@ TEST_F(Accept, FleetJoinsHostsIntoOneCertificate) {
 
 TEST_F(Accept, FleetFindsWhatOnlyOtherHostsShow) {
   for (const auto& [edit, message] : std::vector<std::pair<std::string, std::string>>{
-           {"s/\"7.1\"/\"7.2\"/", "host-2 card 0: inventory, versions: mixed"},
+           {R"(s/"7.1"/"7.2"/)", "host-2 card 0: inventory, versions: mixed"},
            {"s/b0b0b0b0-/a0a0a0a0-/", "one card is counted twice"},
            {R"(s/"mean_us": /&1/; s/"median_us": /&1/)", "host-2 card 1: peers, product rate"},
-           {"s/\"path\": \"order.yaml/\"path\": \"/", "only other hosts had one"},
-           {"s/\"load_seconds\": /&36/", "'load' lacks a part"},
+           {R"(s/"path": "order.yaml/"path": "/)", "only other hosts had one"},
+           {R"(s/"load_seconds": /&36/)", "'load' lacks a part"},
            {"/wrong_words/d", "'wrong_words' is missing"},
-           {"s/format_version\": 1/format_version\": 9/", "format version 9"}}) {
+           {R"(s/format_version": 1/format_version": 9/)", "format version 9"}}) {
     const Result result = shell("rm -rf one two;" + std::string(kTwoHosts) + "second '" + edit +
                                 "'; opgauge fleet one two 2>&1");
     EXPECT_NE(result.status, 0);
