@@ -1,11 +1,11 @@
 #include "config/order_file.h"
 
-#include <cmath>
 #include <set>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "formats/yaml.h"
+#include "model/floors.h"
 
 namespace opgauge {
 namespace {
@@ -13,10 +13,7 @@ namespace {
 double parse_limit(Limit limit, const std::string& text) {
   if (limit == Limit::kMemory) return parse_bytes(text);
   if (limit < Limit::kMemory) return double(parse_integer(text, limit == Limit::kMaxSkips ? 0 : 1));
-  const auto value = static_cast<double>(parse_number(text));
-  if (!std::isnormal(value) || value < 0)
-    throw ParseError(quote(text) + " is not a positive number");
-  return value;
+  return parse_floor(text);
 }
 
 class OrderReader {

@@ -37,6 +37,13 @@ constexpr std::array<Figure, 4> kFigures = {
 
 }  // namespace
 
+double parse_floor(std::string_view text) {
+  const auto value = static_cast<double>(parse_number(text));
+  if (!std::isnormal(value) || value < 0)
+    throw ParseError(quote(text) + " is not a positive number");
+  return value;
+}
+
 const std::vector<std::string>& Floors::keys() {
   static const std::vector<std::string> all = {kFigures[0].key(), kFigures[1].key(),
                                                kFigures[2].key(), kFigures[3].key()};
@@ -45,10 +52,7 @@ const std::vector<std::string>& Floors::keys() {
 
 void Floors::set(std::string_view key, std::string_view text) {
   for (size_t i = 0; i < kFigures.size(); ++i) {
-    if (key != keys()[i]) continue;
-    limits_[i] = static_cast<double>(parse_number(text));
-    if (!std::isnormal(limits_[i]) || limits_[i] < 0)
-      throw ParseError(quote(text) + " is not a positive number");
+    if (key == keys()[i]) limits_[i] = parse_floor(text);
   }
 }
 

@@ -10,6 +10,9 @@
 
 namespace opgauge {
 
+// A floor is a positive number. This throws ParseError.
+double parse_floor(std::string_view text);
+
 // Floors are absolute demands on a timed case, so that a correct but slow device fails.
 class Floors {
  public:

@@ -8,7 +8,7 @@
 namespace opgauge {
 namespace {
 
-// The text reads "0.5 GB/s, where at least 20 was asked; and so on".
+// The text reads "0.5 GB/s, where at least 20 is required; and so on".
 std::string finding_text(const CardCheck& check) {
   std::string text(trim(check.measured.empty() ? "" : check.measured + " " + check.unit));
   if (!check.ordered.empty())

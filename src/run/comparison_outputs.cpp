@@ -43,11 +43,7 @@ void print_comparison(const ComparisonTable& table, const std::string& rows,
 }  // namespace
 
 void require_no_comparison(const std::string& stem) {
-  for (const auto& [extension, format] : kComparisonFiles) {
-    if (!is_present(stem + extension)) continue;
-    throw InputError({"--out"}, printable(stem) + extension +
-                                    " exists; name another folder, or add --force to overwrite it");
-  }
+  for (const auto& [extension, format] : kComparisonFiles) require_no_file(stem + extension);
 }
 
 void write_comparison(const ComparisonTable& table, const std::string& stem) {

@@ -97,9 +97,7 @@ void require_a_free_folder(const OutputOptions& output, const std::optional<Base
     throw InputError({"--out"}, printable(*output.out) + " is the baseline; name another folder");
   if (output.earlier != EarlierRun::kRefuse) return;
   require_no_comparison(folder / kCompareStem);
-  if (is_present(folder / kTurnsFile))
-    throw InputError({"--out"}, printable((folder / kTurnsFile).string()) +
-                                    " exists; name another folder, or add --force to overwrite it");
+  require_no_file(folder / kTurnsFile);
 }
 
 bool carry_out(const RunOptions& options, const Plan& plan, Supervisor& supervisor,

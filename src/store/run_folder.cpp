@@ -69,6 +69,12 @@ void require_no_run_in(const std::filesystem::path& folder, const std::string& r
                                printable(folder.string()), name, remedy));
 }
 
+void require_no_file(const std::filesystem::path& file) {
+  if (!is_present(file)) return;
+  throw InputError({"--out"}, printable(file.string()) +
+                                  " exists; name another folder, or add --force to overwrite it");
+}
+
 RunFolder::RunFolder(const std::optional<std::filesystem::path>& path, EarlierRun earlier,
                      const std::string& remedy)
     : path_(path ? *path : make_dated_folder()), earlier_(earlier) {

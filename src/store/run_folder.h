@@ -23,6 +23,9 @@ bool holds_a_run(const std::filesystem::path& folder);
 // A run in the folder throws InputError. `remedy` names the flags that would help.
 void require_no_run_in(const std::filesystem::path& folder, const std::string& remedy);
 
+// A file that --force would overwrite throws InputError.
+void require_no_file(const std::filesystem::path& file);
+
 // A resumed run and a merged run start with rows that were measured earlier.
 struct EarlierRows {
   std::vector<Record> records{};

@@ -30,13 +30,13 @@ void judge_load_results(TestedCard& card, size_t kernel) {
                         described.is_compared_on_the_card ? "card" : "host", first_fault)});
 }
 
-void judge_load_rate(TestedCard& card, size_t kernel) {
+void judge_load_rate(TestedCard& card, size_t kernel, const LoadRates& rates) {
   // A sound card loses some of its boost as it warms up. This allows a fifth of the rate.
   constexpr double kWarmUpSlowdown = 0.25;
   const Order& order = card.host.order;
   const bool is_a_product = card.record.load_kernels[kernel].is_a_product;
   const std::string name = is_a_product ? "product" : "elementwise";
-  const LoadRates rates(card.record, kernel);
+
   card.hold({.stage = Stage::kLoad,
              .name = name + " rate",
              .verdict = kNoted,
@@ -114,9 +114,10 @@ void judge_load(TestedCard& card) {
   if (record.load.empty()) return;
   const bool has_finished = record.has_finished(Stage::kLoad);
   for (size_t kernel = 0; kernel < record.load_kernels.size(); ++kernel) {
-    card.subject.curves.push_back(LoadRates(record, kernel).curve());
+    const LoadRates rates(record, kernel);
+    card.subject.curves.push_back(rates.curve());
     judge_load_results(card, kernel);
-    if (has_finished) judge_load_rate(card, kernel);
+    if (has_finished) judge_load_rate(card, kernel, rates);
   }
   if (!has_finished) return;
   judge_busy_share(card);

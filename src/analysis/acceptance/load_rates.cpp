@@ -51,13 +51,11 @@ double LoadRates::own_warm_rate() const {
 
 // Each stretch is held to the best that came before it. Trimmed means forgive one odd slice.
 std::optional<LoadRates::Fall> LoadRates::deepest_fall() const {
-  constexpr ptrdiff_t kEarlier = 5;
-  constexpr ptrdiff_t kLater = 9;
-  if (std::ssize(own_rates_) < kEarlier + kLater) return std::nullopt;
+  if (std::ssize(own_rates_) < kFewestSlices) return std::nullopt;
   // A sound card may boost for a moment, until its power limit takes hold.
   constexpr double kBoostSeconds = 2;
   const ptrdiff_t boosted = std::min(slice_at(std::min(kBoostSeconds, curve_.seconds.back() / 10)),
-                                     std::ssize(own_rates_) - kEarlier - kLater);
+                                     std::ssize(own_rates_) - kFewestSlices);
   double best = 0;
   Fall deepest;
   for (ptrdiff_t first = boosted + kEarlier; first + kLater <= std::ssize(own_rates_); ++first) {

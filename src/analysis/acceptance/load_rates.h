@@ -30,7 +30,10 @@ class LoadRates {
     double from_seconds = 0;
     double to_seconds = 0;
   };
-  // There is no result if the slices are too few.
+  // A stretch of kLater slices is held to one of kEarlier. With fewer slices, there is no result.
+  static constexpr ptrdiff_t kEarlier = 5;
+  static constexpr ptrdiff_t kLater = 9;
+  static constexpr ptrdiff_t kFewestSlices = kEarlier + kLater;
   std::optional<Fall> deepest_fall() const;
 
  private:

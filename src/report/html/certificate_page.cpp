@@ -26,10 +26,7 @@ std::string bullets(const std::vector<std::string>& lines) {
 }
 
 std::string facts_markup(const Facts& facts) {
-  std::string html;
-  for (const auto& [name, value] : facts)
-    html += element("dt", escape_markup(name)) + element("dd", escape_markup(value)) + "\n";
-  return html.empty() ? html : element("dl", html);
+  return facts.empty() ? "" : element("dl", fact_items(facts));
 }
 
 std::string overview_markup(const Certificate& certificate) {

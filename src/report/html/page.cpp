@@ -78,10 +78,6 @@ std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::s
   for (const char* name : {"dom.js", "rows.js", "query.js", "table.js", "plot.js"})
     code += assets().at(name);
   for (const std::string_view name : scripts) code += assets().at(name);
-  std::string facts;
-  for (const auto& [name, value] : top.facts) {
-    facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
-  }
   std::pair<const char*, const char*> heading{"plain", "History"};
   if (top.passed) heading = {*top.passed ? "good" : "bad", *top.passed ? "Passed" : "Failed"};
   return fmt::format(fmt::runtime(assets().at("closing.html")), fmt::arg("tone", heading.first),
@@ -89,7 +85,14 @@ std::string PageWriter::closing(const PageTop& top, std::initializer_list<std::s
                      fmt::arg("title", escape_markup(top.title)),
                      fmt::arg("lists", list("errors", top.errors) + list("summary", top.summary) +
                                            list("warnings", top.warnings)),
-                     fmt::arg("facts", facts), fmt::arg("code", code));
+                     fmt::arg("facts", fact_items(top.facts)), fmt::arg("code", code));
+}
+
+std::string fact_items(const Facts& facts) {
+  std::string html;
+  for (const auto& [name, value] : facts)
+    html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape_markup(name), escape_markup(value));
+  return html;
 }
 
 std::string script_string(std::string_view text) {

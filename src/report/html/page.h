@@ -38,6 +38,9 @@ class PageWriter {
   RowCells above_;
 };
 
+// The result is the inside of a description list.
+std::string fact_items(const Facts& facts);
+
 // Any bytes become a JSON string that cannot end the script element around it.
 std::string script_string(std::string_view text);
 

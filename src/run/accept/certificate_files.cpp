@@ -25,9 +25,7 @@ FileDescriptor claim_certificate_folder(const std::filesystem::path& folder, Ear
     names.insert(names.end(), {kAcceptanceFile, kCommandFiles[0], kCommandFiles[1]});
   for (const char* name : names) {
     if (earlier == EarlierRun::kReplace) remove_file(folder / name);
-    if (!is_present(folder / name)) continue;
-    throw InputError({"--out"}, printable((folder / name).string()) +
-                                    " exists; name another folder, or add --force to overwrite it");
+    require_no_file(folder / name);
   }
   return lock;
 }

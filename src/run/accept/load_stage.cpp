@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "analysis/acceptance/load_rates.h"
 #include "base/hash.h"
 #include "config/case_builder.h"
 #include "ops/shapes.h"
@@ -151,13 +152,11 @@ void prepare_load(Card& card) {
 
 // The slices grow with the time, so that even a long load shows what the card did when it was cold.
 void run_load(Card& card, double seconds) {
-  // Fewer could not show whether the rate sinks.
-  constexpr int kFewestSlices = 14;
   constexpr double kSecondsToAnswer = 60;
   const double shortest_slice = std::min(0.25, seconds / 30);
   const double longest_slice = std::clamp(seconds / 100, shortest_slice, 10.0);
   double done = 0;
-  for (int slices = 0; done < seconds || slices < kFewestSlices; ++slices) {
+  for (int slices = 0; done < seconds || slices < LoadRates::kFewestSlices; ++slices) {
     const double length =
         std::clamp(std::min(done / 20, seconds - done), shortest_slice, longest_slice);
     const auto slice = card.ask<LoadSlice>(LoadTask{length}, length + kSecondsToAnswer);

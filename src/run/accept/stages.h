@@ -14,7 +14,7 @@ void time_transfer_round(Card& card);
 // A few more rounds end the load, since a link may slow down when it is warm.
 void time_warm_transfers(Card& card);
 
-// This plans the short sweep of every operator that the backend has, or is held to.
+// This plans the short sweep of every operator that the backend has.
 Plan plan_short_sweep(const AcceptOptions& options, const BackendInfo& backend);
 void check_operators(Card& card, const Plan& plan);
 
