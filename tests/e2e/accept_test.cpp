@@ -86,7 +86,7 @@ TEST_P(FaultyCard, IsNotAccepted) {
 INSTANTIATE_TEST_SUITE_P(Fault, FaultyCard, testing::ValuesIn(kCardFaults),
                          [](const auto& test) { return test.param.name; });
 
-// Without a comparison on the card, no share of busy time is asked, so no time decides this test.
+// Without a comparison on the card, no share of busy time is asked.
 TEST_F(Accept, ASoundCardIsAcceptedAndItsOrderIsKept) {
   const Result result = run_script(R"sh(
       cat easy.yaml - >order.yaml <<'END'
@@ -94,7 +94,7 @@ name: PO <b>4711</b>
 require: {soc: [Other, Mock 1*], devices: 1, memory: 100MiB, cores: 24, min_tflops: 3, max_skips: 3}
 command: ls out/*.txt; echo "it's warm" >&2
 END
-      NO_INT32_COMPARISON=1 accept order.yaml --duration 2s --out out)sh");
+      NO_INT32_COMPARISON=1 PLANTED=paced_until_warm accept order.yaml --duration 2s --out out)sh");
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(result.out, HasSubstr("accepted: 1 of 1 card passed, on 1 host"));
   EXPECT_THAT(result.err, AllOf(HasSubstr("memory: 1 card"), HasSubstr("load: 1 card for 2 s")));

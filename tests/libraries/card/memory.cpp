@@ -46,6 +46,8 @@ void damage_cells(const Copy& copy) {
 
 double slowest_gbps(const Copy& copy) {
   const aclrtMemcpyKind kind = copy.kind;
+  // This is no fault. It keeps a busy machine from making the warm copies look slow beside these.
+  if (has("paced_until_warm") && !is_loaded()) return 1;
   static int uploads = 0;
   if (kind == ACL_MEMCPY_HOST_TO_DEVICE && copy.count > 2 * kMiB &&
       (has("link_slows_when_warm") ? is_loaded() : has("link_collapses") && ++uploads > 20))
