@@ -63,8 +63,10 @@ void time_warm_transfers(Card& card) {
   if (!card.record().has_finished(Stage::kTransfers)) return;
   // Cards may share a link to the host.
   static std::mutex link;
-  const std::scoped_lock lock(link);
   for (int i = 0; i < kRounds; ++i) {
+    // Rounds in a row would all meet the same busy moment of the host.
+    if (i > 0) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    const std::scoped_lock lock(link);
     const auto round = card.ask<TransferRound>(TransferTask{}, kStepTimeout);
     card.update([&](CardRecord& record) { record.warm_transfers.push_back(round); });
   }
