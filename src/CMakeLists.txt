@@ -26,8 +26,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${numeric_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 list(FILTER numeric_sources EXCLUDE REGEX "/gemm.cpp$")
 
-# The operators' definitions, and the pages' styles and scripts, become string literals.
-file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/*
+# The operators' definitions, the pages' files and the Python scripts become string literals.
+file(GLOB asset_files CONFIGURE_DEPENDS report/html/assets/* python/scripts/*.py
      ${PROJECT_SOURCE_DIR}/configs/operators/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
 set(assets "")

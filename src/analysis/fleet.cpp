@@ -218,7 +218,7 @@ ComparisonTable compare_fleet(const std::vector<std::string>& paths, const Encod
                   {"median_us", "peers_us", "ratio", "ratio_low", "ratio_high"}, rules);
   table.title = fmt::format("a fleet of {} devices", devices.size());
   table.warnings = warnings_about(devices);
-  if (const auto change = changed_operators(runs)) table.warnings.push_back(*change);
+  if (const auto change = changed_sources(runs)) table.warnings.push_back(*change);
   for (size_t i = 0; i < devices.size(); ++i) {
     const FleetDevice& device = devices[i];
     table.facts.emplace_back(

@@ -158,7 +158,7 @@ Comparison compare_stored(std::span<const BackendAndBases> backends, const GateR
   }
   warnings.erase(std::ranges::unique(warnings).begin(), warnings.end());
   const std::array<StoredRun, 2> manifests = {{{"", base.manifest, {}}, {"", now.manifest, {}}}};
-  if (const auto change = changed_operators(manifests)) warnings.push_back(*change);
+  if (const auto change = changed_sources(manifests)) warnings.push_back(*change);
   return comparison;
 }
 

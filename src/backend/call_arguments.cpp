@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "backend/device.h"
+#include "base/worker_state.h"
 #include "tensor/element.h"
 
 namespace opgauge {
@@ -50,7 +51,9 @@ CallArguments::Answer call_with(void* function, std::vector<ffi_type*> types,
   // first empty call only fetches its code.
   time(FFI_FN(do_nothing));
   const double overhead = time(FFI_FN(do_nothing)).microseconds;
+  enter_phase(Phase::kOne);
   const auto [status, microseconds] = time(FFI_FN(function));
+  enter_phase(Phase::kOutside);
   return {status, microseconds > overhead ? microseconds - overhead : microseconds};
 }
 
@@ -68,10 +71,15 @@ aclTensor* make_tensor(const Api& api, const RawArgument& raw, void* address) {
   return tensor;
 }
 
-aclScalar* make_scalar(const Api& api, const RawArgument& raw) {
-  std::array<uint64_t, 2> parts = {encode(part_of(raw.dtype), raw.value), 0};
-  aclScalar* scalar = api.aclCreateScalar(parts.data(), acl_type(raw.dtype));
-  if (scalar == nullptr) throw Refusal("aclCreateScalar refused " + raw.argument->name);
+using OwnedScalar = std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>;
+
+OwnedScalar make_scalar(const Api& api, const RawArgument& raw, Value<Number> value) {
+  const DType part = part_of(raw.dtype);
+  const std::array<uint64_t, 2> parts = {encode(part, value.real()), encode(part, value.imag())};
+  alignas(16) std::array<std::byte, 16> bytes{};
+  store_low_bytes(parts, size_of(part), bytes.data(), size_of(part));
+  OwnedScalar scalar(api.aclCreateScalar(bytes.data(), acl_type(raw.dtype)), api.aclDestroyScalar);
+  if (!scalar) throw Refusal("aclCreateScalar refused " + raw.argument->name);
   return scalar;
 }
 
@@ -87,7 +95,27 @@ std::unique_ptr<Object, Destroy> make_array(const char* name,
   return array;
 }
 
+// A list owns its scalars.
+std::shared_ptr<void> make_scalar_list(const Api& api, const RawArgument& raw) {
+  std::vector<OwnedScalar> owned;
+  std::vector<const aclScalar*> items;
+  for (const Number item : numbers_of_array(raw.text))
+    items.push_back(owned.emplace_back(make_scalar(api, raw, item)).get());
+  auto list = make_array("aclCreateScalarList", api.aclCreateScalarList, api.aclDestroyScalarList,
+                         items.data(), items.size());
+  for (OwnedScalar& scalar : owned) std::ignore = scalar.release();
+  return list;
+}
+
 std::shared_ptr<void> make_array(const Api& api, const RawArgument& raw) {
+  if (raw.argument->role == Role::kScalars) return make_scalar_list(api, raw);
+  if (raw.argument->role == Role::kFloats) {
+    std::vector<float> floats;
+    for (const Number item : numbers_of_array(raw.text))
+      floats.push_back(static_cast<float>(nearest_in(DType::kFp32, item)));
+    return make_array("aclCreateFloatArray", api.aclCreateFloatArray, api.aclDestroyFloatArray,
+                      floats.data(), floats.size());
+  }
   const std::vector<int64_t> items = items_of_array(raw.text);
   if (raw.argument->role == Role::kInts)
     return make_array("aclCreateIntArray", api.aclCreateIntArray, api.aclDestroyIntArray,
@@ -131,7 +159,7 @@ aclTensor* CallArguments::tensor(size_t i) const {
 CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace_size,
                                              aclOpExecutor** executor) const {
   const auto bits_of = [](auto* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
-  std::vector<std::unique_ptr<aclScalar, decltype(Api::aclDestroyScalar)>> scalars;
+  std::vector<OwnedScalar> scalars;
   std::list<std::string> strings;
   std::vector<std::shared_ptr<void>> arrays;
   std::vector<ffi_type*> types;
@@ -148,7 +176,7 @@ CallArguments::Answer CallArguments::pass_to(void* function, uint64_t* workspace
     } else if (raw.argument->is_array()) {
       word = bits_of(arrays.emplace_back(make_array(api_, raw)).get());
     } else if (raw.argument->role == Role::kScalar) {
-      word = bits_of(scalars.emplace_back(make_scalar(api_, raw), api_.aclDestroyScalar).get());
+      word = bits_of(scalars.emplace_back(make_scalar(api_, raw, {raw.value, raw.imag})).get());
     } else if (raw.argument->role == Role::kString) {
       word = bits_of(strings.emplace_back(unescape_string(raw.text)).data());
     } else {

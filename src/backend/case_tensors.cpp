@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/worker_state.h"
+
 namespace opgauge {
 
 // Ascend's allocator rounds a size up to whole blocks, and adds one more except on the 950.
@@ -49,12 +51,14 @@ std::vector<void*> CaseTensors::addresses() const {
 }
 
 void CaseTensors::fill(std::byte filler, Variation variation) {
+  own_activity().variation = static_cast<int>(variation);
   for (auto& tensor : tensors_) {
     if (tensor) tensor->fill(filler, variation);
   }
 }
 
 void CaseTensors::refill(std::byte filler, Variation variation) {
+  own_activity().variation = static_cast<int>(variation);
   for (const Operand* input : read_only_) (*this)[*input].update(filler, variation);
   for (const Operand* output : case_.operands_where(&Argument::is_writable))
     (*this)[*output].fill(filler, variation);

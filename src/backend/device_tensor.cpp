@@ -12,8 +12,8 @@
 #include <cstring>
 #include <utility>
 
-#include "base/own_work.h"
 #include "base/parallel.h"
+#include "base/worker_state.h"
 #include "tensor/element.h"
 
 namespace opgauge {

@@ -33,7 +33,8 @@ aclError aclsysGetVersionStr(char* package, char* text);
   X(aclnnFinalize) X(aclrtGetDeviceInfo) X(aclCreateIntArray) X(aclDestroyIntArray) \
   X(aclCreateBoolArray) X(aclDestroyBoolArray) X(aclCreateTensorList) X(aclDestroyTensorList) \
   X(aclrtMallocHost) X(aclrtFreeHost) X(aclrtDeviceGetUuid) X(aclrtDeviceGetPCIBusId) \
-  X(aclsysGetVersionStr)
+  X(aclsysGetVersionStr) X(aclCreateFloatArray) X(aclDestroyFloatArray) X(aclCreateScalarList) \
+  X(aclDestroyScalarList)
 // clang-format on
 
 namespace opgauge {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/worker_state.h"
+
 namespace opgauge {
 namespace {
 
@@ -68,7 +70,10 @@ void PreparedCall::arm() {
 void PreparedCall::launch(void* workspace) {
   arm();
   aclOpExecutor* executor = std::exchange(executor_, nullptr);
-  require_success(entry_.launch(workspace, workspace_size_, executor, device_.stream()), "");
+  enter_phase(Phase::kTwo);
+  const aclnnStatus status = entry_.launch(workspace, workspace_size_, executor, device_.stream());
+  enter_phase(Phase::kAfterTwo);
+  require_success(status, "");
   // After a failure the executor may have been freed, whether it is repeatable or not.
   if (repeatable_) executor_ = executor;
   has_run_ = true;

@@ -5,7 +5,8 @@
 
 namespace opgauge {
 
-// The build embeds the files of configs/operators and report/html/assets. The key is a file's name.
+// The build embeds the files of configs/operators, report/html/assets and python/scripts. The key
+// is a file's name.
 const std::map<std::string_view, std::string_view>& assets();
 
 }  // namespace opgauge

@@ -74,6 +74,25 @@ Number parse_number(std::string_view text) {
   throw ParseError(quote(text) + " is not a number");
 }
 
+std::complex<Number> parse_complex(std::string_view text) {
+  std::string parts = replace_all(lower(unwrap(text).value_or(text)), " ", "");
+  if (!parts.ends_with('j')) return parse_number(text);
+  parts.pop_back();
+  // The imaginary part starts at the last sign that belongs to no exponent.
+  size_t sign = parts.find_last_of("+-");
+  if (sign != std::string::npos && sign > 0 && parts[sign - 1] == 'e')
+    sign = parts.find_last_of("+-", sign - 1);
+  if (sign == std::string::npos || sign == 0) return {0, parse_number(parts)};
+  return {parse_number(parts.substr(0, sign)),
+          parse_number(parts.substr(parts[sign] == '+' ? sign + 1 : sign))};
+}
+
+std::string format_complex(std::complex<Number> value) {
+  if (value.imag() == 0) return format_number(value.real());
+  const std::string imag = format_number(value.imag());
+  return format_number(value.real()) + (imag.starts_with('-') ? "" : "+") + imag + "j";
+}
+
 int64_t parse_integer(std::string_view text, int64_t least, int64_t most) {
   const Number value = parse_number(text);
   if (value != std::floor(value)) throw ParseError(quote(text) + " is not a whole number");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -14,6 +15,10 @@ static_assert(std::numeric_limits<Number>::digits >= 64, "needs a long double wi
 // This reads 3, -0.5, 1e-8, 0x1p-3, 2^53+1, inf, nan, true and false. Integers stay exact up to 64
 // bits; anything else becomes the nearest double.
 Number parse_number(std::string_view text);
+
+// This also reads Python's complex numbers, such as 2j and (1-0.5j).
+std::complex<Number> parse_complex(std::string_view text);
+std::string format_complex(std::complex<Number> value);
 
 int64_t parse_integer(std::string_view text, int64_t least,
                       int64_t most = std::numeric_limits<int64_t>::max());

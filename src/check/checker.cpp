@@ -290,7 +290,7 @@ class CaseCheck {
 
 CaseResult Checker::check(const Case& test_case, const CheckOptions& options,
                           const std::optional<Case>& neighbour) {
-  if (options.judges_values || !test_case.op->is_deterministic) {
+  if ((options.judges_values || !test_case.op->is_deterministic) && test_case.op->goldens.empty()) {
     require_golden_memory(test_case);
     if (const OptionalError excess = excess_of_work(test_case)) return {Verdict::kSkipped, *excess};
   }

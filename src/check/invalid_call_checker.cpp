@@ -4,6 +4,7 @@
 
 #include "backend/case_tensors.h"
 #include "backend/prepared_call.h"
+#include "base/worker_state.h"
 #include "check/checker.h"
 #include "ops/invalid_call.h"
 #include "ops/promotion.h"
@@ -19,8 +20,10 @@ struct Response {
 // A call that is wrongly accepted is never launched: its tensors do not describe their memory.
 Response make_invalid_call(const Device& device, const EntryPoint& entry,
                            const InvalidCall& invalid_call, const CaseTensors& tensors) {
-  if (invalid_call.launches_null)
+  if (invalid_call.launches_null) {
+    enter_phase(Phase::kTwo);
     return {entry.launch(nullptr, 0, nullptr, device.stream()), false};
+  }
   constexpr uint64_t kUntouched = 0x5A5A5A5A5A5A5A5A;
   uint64_t size = kUntouched;
   auto* const untouched = reinterpret_cast<aclOpExecutor*>(&size);
@@ -84,11 +87,13 @@ std::optional<Case> as_accepted(Case test_case, const InvalidCall& invalid_call)
         !operand.argument->is_tensor() && is_floating(passed) && is_floating(operand.dtype);
     if (op.family != Family::kNone && !is_a_precision) return std::nullopt;
     operand.dtype = passed;
-    if (operand.argument->is_read() && misfit(operand.data, passed)) operand.data = {};
+    if (operand.data.file || (operand.argument->is_read() && misfit(operand.data, passed)))
+      operand.data = {};
     differs = true;
   }
   if (!differs || (op.family == Family::kNone && !fits_the_formula(test_case))) return std::nullopt;
   test_case.invalid_call.clear();
+  for (Operand& operand : test_case.operands) operand.expected.reset();
   return test_case;
 }
 

@@ -63,7 +63,10 @@ class TypedJudge final : public Judge {
         index_test_(golden_.index_test()),
         stats_(Pipeline::slot_count(), ErrorStats<Real>(overflow_of<Real>(output_))),
         scores_(Pipeline::slot_count()) {
-    if (!is_integral(output_) && !test_case.op->is_exact) {
+    // A function or a file cannot say where a quantised result may be off, so the user may.
+    const bool allows_steps = options.tolerance.atol >= 1 && kind_of(output_) == Kind::kInteger &&
+                              (output.expected || !test_case.op->goldens.empty());
+    if ((!is_integral(output_) && !test_case.op->is_exact) || allows_steps) {
       limits_ = limits_of(options.tolerance, output_);
     } else if (!is_a_grade(profile_)) {
       profile_ = Profile::kNative;

@@ -57,12 +57,15 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
   result.accuracy->weak =
       std::ranges::all_of(checks, [](const ValueCheck& check) { return check.accuracy.weak; });
   result.grade = worst->grade ? format_tolerance({*worst->grade}) : worst->loose_grade;
+  const Operand& output = *tensors_.outputs()[worst - checks.begin()];
   if (worst->error) {
-    result.add_failure(wrong_values(*tensors_.outputs()[worst - checks.begin()], *worst->error));
+    result.add_failure(wrong_values(output, *worst->error));
     return result;
   }
-  if (result.verdict == Verdict::kUnchecked && !has_a_model(*case_.op)) {
-    result.reason = "unjudged: the definition has no formula";
+  if (result.verdict == Verdict::kUnchecked && !has_a_model(case_, output)) {
+    result.reason = case_.op->goldens.empty()
+                        ? "unjudged: the definition has no formula"
+                        : "unjudged: the golden model is run only for the listed dtypes";
   } else if (result.verdict == Verdict::kUnchecked) {
     result.reason = fmt::format("unjudged: {} of {} elements have no bound",
                                 worst->accuracy.unjudged, worst->accuracy.elements);

@@ -62,7 +62,9 @@ SecondCall::SecondCall(const Backend& backend, const Case& model)
     : backend_(backend),
       tensors_(backend.device(), (model.operands.size() + 1) * kBytesForATensor) {
   // An empty case proves no kernel, so the library may still refuse this one in phase 2.
-  std::optional<Case> small = model.needs_a_kernel() ? unlike(model) : std::nullopt;
+  // Given elements may be indexes or lengths, which other data cannot stand in for.
+  std::optional<Case> small =
+      model.needs_a_kernel() && !model.has_given_data() ? unlike(model) : std::nullopt;
   if (!small) return;
   case_ = std::move(*small);
   try {

@@ -6,6 +6,7 @@
 #include "base/installation.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "config/import/ttk_plugins.h"
 #include "config/order_file.h"
 #include "store/kept_build.h"
 
@@ -65,6 +66,7 @@ std::vector<std::string> Arguments::ops_to_show(Catalogue& catalogue) const {
 Selection Arguments::selection(Catalogue& catalogue) const {
   Selection result{.declared = load_operator_files(catalogue),
                    .case_ids = cases,
+                   .data_folders = data_folders,
                    .filters = filters,
                    .exclusions = exclusions,
                    .reruns = reruns};
@@ -73,6 +75,7 @@ Selection Arguments::selection(Catalogue& catalogue) const {
     throw InputError({"command line"}, "the pattern of --filter or --exclude is empty");
   for (const std::string& name : files)
     result.files.push_back(load_config(find_config(name), file_encoding(), catalogue));
+  add_plugins(names_in(plugins), catalogue);
   if (battery) result.flags.push_back({"battery", "all", {"--battery"}});
   for (const auto& [key, texts] : keys) {
     for (const std::string& text : texts) result.flags.push_back({key, text, {"--" + key}});
@@ -111,6 +114,10 @@ std::vector<BackendSpec> Arguments::backend_specs() const {
 BackendOptions Arguments::backend_options() const {
   BackendOptions options;
   options.allows_linked_ops = allows_linked_ops;
+  if (wrapper && trim(*wrapper).empty())
+    throw InputError({"--under"}, "name a command, such as gdb");
+  options.wrapper = wrapper.value_or("");
+  options.python = std::make_shared<PythonRunner>(python);
   options.device = devices().listed.front();
   if (threads) options.threads = small_integer("--threads", *threads, 1);
   if (contract) {
@@ -172,6 +179,9 @@ Arguments Arguments::with_failed_cases(const FailedCases& failed) const {
   result.reruns = failed.cases;
   std::map<std::string, std::vector<std::string>> flags = failed.flags;
   std::ranges::copy(flags["--operators"], std::back_inserter(result.operator_files));
+  std::ranges::copy(flags["--plugin"], std::back_inserter(result.plugins));
+  std::ranges::copy(flags["--data-dir"], std::back_inserter(result.data_folders));
+  if (!python && flags.contains("--python")) result.python = flags["--python"].front();
   if (!backends.empty()) return result;
   result.backends = flags["--backend"];
   // A gate between these backends would excuse what they both fail.

@@ -37,6 +37,8 @@ struct Arguments {
   std::vector<std::string> files;
   std::optional<std::string> encoding;
   std::vector<std::string> operator_files;
+  std::vector<std::string> plugins;
+  std::vector<std::string> data_folders;
   std::vector<std::string> op_names;
   bool battery = false;
   std::vector<std::string> cases;
@@ -54,6 +56,8 @@ struct Arguments {
   std::optional<std::string> threads;
   std::optional<std::string> contract;
   bool allows_linked_ops = false;
+  std::optional<std::string> python;
+  std::optional<std::string> wrapper;
 
   std::optional<std::string> gate;
   std::optional<std::string> baseline;

@@ -81,6 +81,12 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
                      "YAML, JSON or CSV configs, or TTK or ATK case files; - is standard input");
   add_encoding_flag(command, arguments, "the files");
   add_operators_flag(command, arguments);
+  add_repeatable(command, "--plugin", arguments.plugins, "LIST",
+                 "TTK's golden and input plug-ins: .py files, or folders of them");
+  add_optional(command, "--python", arguments.python, "PATH",
+               "The interpreter for golden models and plug-ins (default: python3)");
+  add_repeatable(command, "--data-dir", arguments.data_folders, "DIR",
+                 "Look here first for each file(PATH) of a flag or a case id");
   key("op", "LIST", "Operators, all or tuned; see 'opgauge ops'");
   command.add_flag("--battery", arguments.battery,
                    "Derive the cases from each operator's definition, so no shape is needed");
@@ -90,7 +96,7 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   key("layout", "LIST", "contiguous, transposed, strided, offset, strides(8,1)+4");
   key("data", "LIST",
       "uniform(a..b), truncated(a..b), decades(a..b), normal(mean,sigma), ties(x), constant(x), "
-      "bits, special or encodings; +plant(x,y) may follow");
+      "bits, special or encodings, which +plant(x,y) may follow; values(1,2,3); file(PATH)");
   key("seed", "N", "Seed of the inputs (default: 1)");
   key("mode", "NAME", "check, time or both (default)");
   key("tolerance", "LIST",
@@ -137,6 +143,8 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
                    "Find the smallest case that fails as each failure does");
   command.add_flag("--dump", arguments.dump,
                    "Write the inputs, result and golden values of each failure as .npy");
+  add_optional(command, "--under", arguments.wrapper, "COMMAND",
+               "Run the backend under gdb, or under a command such as 'valgrind' or 'perf record'");
 }
 
 void add_regression_flags(CLI::App& command, Arguments& arguments) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 
 #include "base/names.h"
@@ -31,6 +32,14 @@ bool gives_size(const Op& op, Target target) {
   return target == Target{op.first_tensor, Field::kShape} ||
          op.arguments[target.argument].role == Role::kCount ||
          (is_dimension(op, target) && has_rule_for_first(op, target));
+}
+
+// A path in a file is relative to that file.
+DataFile found_for(const Axis& axis, const Item& item, const DataFile& file) {
+  std::vector<std::string> folders = axis.data_folders;
+  folders.emplace_back();
+  if (item.place.line > 0) folders = {std::filesystem::path(*item.place.source).parent_path()};
+  return find_data_file(file.name, folders);
 }
 
 // Under an array, [1, 2] is one value, and [[1], [2]] is two.
@@ -102,6 +111,11 @@ OptionalError lack_of_size(const Op& op, const std::vector<BoundAxis>& axes) {
   if (std::ranges::any_of(axes, [&](const BoundAxis& a) { return gives_size(op, a.target); })) {
     return std::nullopt;
   }
+  const auto has_elements = [&](const BoundAxis& a) {
+    return a.target == Target{op.first_tensor, Field::kData} && a.source->gives_elements();
+  };
+  const std::optional<DataSpec>& usual = op.arguments[op.first_tensor].data;
+  if (std::ranges::any_of(axes, has_elements) || (usual && usual->is_given())) return std::nullopt;
   const bool has_rule = find_rule(op.shapes, op.arguments[op.first_tensor]) != nullptr;
   const auto sets_a_dimension = [&](const BoundAxis& a) { return is_dimension(op, a.target); };
   if (has_rule && std::ranges::any_of(axes, sets_a_dimension)) return std::nullopt;
@@ -118,7 +132,8 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
   const auto add = [&]<class T>(std::vector<T> values) {
     for (T& value : values) options_.emplace_back(std::move(value));
   };
-  const auto add_item = [&](std::string_view text) {
+  const auto add_item = [&](const Item& item) {
+    const std::string& text = item.text;
     switch (axis.target.field) {
       case Field::kValue:
         if (!argument.is_size()) return add(std::vector{parse_literal(argument, text)});
@@ -132,12 +147,20 @@ Options::Options(const Op& op, const BoundAxis& axis) : argument_(axis.target.ar
       case Field::kLayout:
         return add(std::vector{parse_layout(text)});
       case Field::kData:
-        return add(parse_data(text));
+        for (DataSpec& data : parse_data(text)) {
+          if (data.file) data.file = found_for(*axis.source, item, *data.file);
+          if (data.file) places_of_files_.emplace(options_.size(), item.place);
+          options_.emplace_back(std::move(data));
+        }
+        return;
+      case Field::kExpected:
+        places_of_files_.emplace(options_.size(), item.place);
+        return add(std::vector{found_for(*axis.source, item, parse_data_file(text))});
       case Field::kAlias:
         return add(std::vector{lower(text)});
     }
   };
-  for (const Item& item : items_for(op, axis)) parse_at(item.place, [&] { add_item(item.text); });
+  for (const Item& item : items_for(op, axis)) parse_at(item.place, [&] { add_item(item); });
 }
 
 int64_t Options::count(const Op& op, const BoundAxis& axis) {
@@ -154,10 +177,15 @@ int64_t Options::count(const Op& op, const BoundAxis& axis) {
   return count;
 }
 
+const Place* Options::place_of_file(size_t option) const {
+  const auto found = places_of_files_.find(option);
+  return found == places_of_files_.end() ? nullptr : &found->second;
+}
+
 void Options::apply(size_t option, std::vector<Choice>& choices) const {
   Choice& choice = choices[argument_];
-  auto fields =
-      std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data, choice.alias);
+  auto fields = std::tie(choice.value, choice.dtype, choice.shape, choice.layout, choice.data,
+                         choice.alias, choice.expected);
   std::visit([&]<class T>(const T& value) { std::get<std::optional<T>&>(fields) = value; },
              options_[option]);
   if (has_all_dtypes_) choice.dtype_is_named = false;

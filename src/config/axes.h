@@ -30,13 +30,16 @@ class Options {
   static int64_t count(const Op& op, const BoundAxis& axis);
 
   size_t size() const { return options_.size(); }
+  // This gives the place of an option that names a file.
+  const Place* place_of_file(size_t option) const;
   void apply(size_t option, std::vector<Choice>& choices) const;
 
  private:
-  using Option = std::variant<Literal, DType, Shape, Layout, DataSpec, std::string>;
+  using Option = std::variant<Literal, DType, Shape, Layout, DataSpec, std::string, DataFile>;
 
   size_t argument_;
   std::vector<Option> options_;
+  std::map<size_t, Place> places_of_files_;
   bool has_all_dtypes_ = false;
 };
 

@@ -25,6 +25,20 @@ constexpr EnumNames<Part, 10> kParts{"part of the battery", {
 
 std::string as_list(const DTypes& dtypes) { return replace_all(names_of(dtypes), " ", ", "); }
 
+// Only the Python function knows which shapes it takes, and a plan never runs that.
+bool has_unknown_shapes(const Op& op) {
+  return !op.goldens.empty() && !op.has_own_model() && !op.is_elementwise && op.shapes.empty();
+}
+
+// Such a function may work on rows, so it gets two axes at least.
+void drop_low_ranks(Draft& draft) {
+  if (!draft.contains("shapes")) return;
+  std::vector<std::string> shapes = split_list(draft["shapes"]);
+  std::erase_if(shapes,
+                [](const std::string& shape) { return shape.find('x') == std::string::npos; });
+  if (!shapes.empty()) draft["shapes"] = join(shapes, ", ");
+}
+
 class Battery {
  public:
   Battery(const Op& op, const Keys& keys)
@@ -46,6 +60,7 @@ class Battery {
       if (part == Part::kAll || part == static_cast<Part>(i)) (this->*kAdders[i])();
     }
     if (part == Part::kShort) add_short();
+    if (has_unknown_shapes(op_)) std::ranges::for_each(drafts_, drop_low_ranks);
     return std::exchange(drafts_, {});
   }
 
@@ -158,11 +173,8 @@ class Battery {
   void add_broadcasts() {
     std::vector<size_t> free = inputs_;
     std::erase_if(free, [&](size_t i) { return !op_.arguments[i].is_shaped_freely(); });
-    const auto writes_a_list = [&](size_t i) {
-      return op_.arguments[i].starts_a_list() && op_.arguments[i].is_written();
-    };
-    if (std::ranges::any_of(tensors_, writes_a_list)) return add_unlike_members();
-    if (!op_.broadcasts || free.size() < 2) return;
+    if (writes_a_list(op_)) return add_unlike_members();
+    if (!op_.broadcasts || free.size() < 2 || has_unknown_shapes(op_)) return;
     if (!op_.is_elementwise) {
       for (const Draft& draft : shapes_.broadcasts()) {
         add(draft);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "config/given_data.h"
 #include "config/keys.h"
 #include "ops/contract.h"
 #include "ops/family_rules.h"
@@ -39,9 +40,10 @@ class CaseBuilder {
       }
     }
     choose_data();
+    if (OptionalError error = op_.is_elementwise ? shape_outputs_by_inputs() : std::nullopt)
+      return *error;
     std::ranges::stable_sort(notes_, {}, &Note::order);
     for (const Note& each : notes_) case_.id += each.text;
-    if (OptionalError error = op_.is_elementwise ? shape_output() : std::nullopt) return *error;
     for (const Operand& operand : case_.operands) {
       if (OptionalError error = check(operand)) return *error;
     }
@@ -78,10 +80,8 @@ class CaseBuilder {
       return {.is_none = start.is_none() || argument.member >= start.value};
     }
     const auto first_list = std::ranges::find_if(op_.arguments, &Argument::starts_a_list);
-    const bool follows = argument.starts_a_list() && &argument != &*first_list &&
-                         std::ranges::any_of(op_.arguments, [](const Argument& a) {
-                           return a.starts_a_list() && a.is_written();
-                         });
+    const bool follows =
+        argument.starts_a_list() && &argument != &*first_list && writes_a_list(op_);
     return follows ? case_[first_list->name].literal() : argument.default_value;
   }
 
@@ -100,13 +100,18 @@ class CaseBuilder {
       }
       case_.set_value(i, with_first_dtype(argument, value, first().dtype));
     }
+    fit_scalar_lists(case_, [&](size_t i) { return !choices_[i].value; });
   }
 
   OptionalError choose_first_tensor() {
     const std::vector<size_t> counts = counts_of(op_);
     for (const size_t i : counts)
       first().shape.push_back(static_cast<int64_t>(case_.operands[i].value));
-    if (choices_[first_].shape) first().shape = *choices_[first_].shape;
+    if (choices_[first_].shape) {
+      first().shape = *choices_[first_].shape;
+    } else if (first().argument->is_read() && counts.empty()) {
+      return first().argument->name + " needs a 'shape'";
+    }
     const Shape& shape = first().shape;
     if (counts.size() > 1 && shape.size() != counts.size())
       return fmt::format("the shape must have rank {}", counts.size());
@@ -127,11 +132,10 @@ class CaseBuilder {
   OptionalError choose_all_shapes() {
     std::vector<Stated> stated;
     for (size_t i = 0; i < choices_.size(); ++i) {
-      const bool takes_shape = op_.arguments[i].is_read() || i == first_;
-      stated.push_back(
-          {takes_shape ? choices_[i].shape : std::nullopt, choices_[i].value.has_value()});
+      stated.push_back({takes_a_shape(op_, i) ? choices_[i].shape : std::nullopt,
+                        choices_[i].value.has_value()});
       // A formula may ask for the value of a scalar, as it is passed.
-      if (op_.arguments[i].role == Role::kScalar && !case_.operands[i].is_none())
+      if (case_.operands[i].argument->has_dtype() && !op_.arguments[i].is_tensor())
         case_.operands[i].dtype = choices_[i].dtype.value_or(usual_dtype_of(i));
     }
     if (OptionalError error = shape_inputs(case_, stated)) return error;
@@ -186,6 +190,8 @@ class CaseBuilder {
       const bool is_fixed = argument.has_own_dtypes && !op_.promotes;
       return is_fixed ? usual_dtype(argument, natural, 0) : natural;
     }
+    if (operand.imag != 0)
+      return part_of(first().dtype) == DType::kFp64 ? DType::kComplex128 : DType::kComplex64;
     const auto rule = rules_of(op_.family).scalar_dtype;
     return rule != nullptr ? rule(first().dtype, operand.value)
                            : usual_dtype(argument, first().dtype, operand.value);
@@ -211,17 +217,23 @@ class CaseBuilder {
       operand.dtype = choice.dtype.value_or(usual);
       if (operand.dtype != usual) note({i, Field::kDtype}, name_of(operand.dtype));
     }
+    // A list of values would otherwise give the tensor its length.
+    const std::optional<DataSpec>& data = choice.data ? choice.data : declared.data;
+    const bool has_values = data && data->values.size() > 1;
     if (i != first_ && !op_.is_elementwise) {
-      if (stated_[i].shape) note({i, Field::kShape}, format_shape(operand.shape));
+      if (stated_[i].shape || has_values) note({i, Field::kShape}, format_shape(operand.shape));
     } else if (i != first_ && declared.is_read()) {
       const Shape usual = usual_shape(operand);
       operand.shape = choice.shape.value_or(usual);
-      if (operand.shape != usual) note({i, Field::kShape}, format_shape(operand.shape));
+      if (operand.shape != usual || has_values)
+        note({i, Field::kShape}, format_shape(operand.shape));
     }
     const Layout usual =
         operand.alias ? choices_[*operand.alias].layout.value_or(Layout{}) : Layout{};
     operand.layout = choice.layout.value_or(usual);
     if (operand.layout != usual) note({i, Field::kLayout}, format_layout(operand.layout));
+    operand.expected = choice.expected;
+    if (choice.expected) note({i, Field::kExpected}, format_data_file(*choice.expected));
   }
 
   // The other inputs follow the first tensor, unless the definition gives them data of their own.
@@ -231,7 +243,9 @@ class CaseBuilder {
       const std::vector<const Operand*> values = case_.operands_where(&Argument::has_value);
       usual = {DataSpec::Form::kTies, values.empty() ? 1 : values.front()->value};
     }
-    const DataSpec of_first = choices_[first_].data.value_or(usual);
+    const std::optional<DataSpec>& stated = choices_[first_].data;
+    // Two inputs with the same elements would hide a kernel that takes one for the other.
+    const DataSpec of_first = stated && !stated->is_given() ? *stated : usual;
     for (size_t i = 0; i < choices_.size(); ++i) {
       const Argument& argument = *case_.operands[i].argument;
       if (!argument.is_read()) continue;
@@ -245,11 +259,29 @@ class CaseBuilder {
 
   // An id lists the arguments in their order, and the data last.
   void note(Target target, const std::string& text) {
-    notes_.push_back({target.field == Field::kData ? SIZE_MAX : target.argument,
+    notes_.push_back({target.field == Field::kData || target.field == Field::kExpected
+                          ? SIZE_MAX
+                          : target.argument,
                       "/" + key_for(op_, target) + "=" + text});
   }
 
-  OptionalError shape_output() {
+  // With no formula, a sweep may give the outputs their shapes. The inputs then need not broadcast.
+  OptionalError shape_outputs_by_inputs() {
+    const OptionalError error = broadcast_inputs();
+    for (const Operand* output : case_.operands_where(&Argument::is_writable)) {
+      const size_t i = case_.index_of(*output);
+      const std::optional<Shape>& stated = choices_[i].shape;
+      if (output->argument->is_read() || i == first_ || !takes_a_shape(op_, i) || !stated) {
+        if (error) return error;
+      } else if (error || stated != output->shape) {
+        case_.operands[i].shape = *stated;
+        note({i, Field::kShape}, format_shape(*stated));
+      }
+    }
+    return std::nullopt;
+  }
+
+  OptionalError broadcast_inputs() {
     Shape result = first().shape;
     for (const Operand* input : case_.inputs()) {
       Shape shape = input->shape;
@@ -287,6 +319,13 @@ class CaseBuilder {
         !holds(passed, operand.value)) {
       return fmt::format("{} cannot hold {}", name_of(passed), format_number(operand.value));
     }
+    if (argument.role == Role::kScalars && is_integral(passed) &&
+        operand.passed_items() != numbers_of_array(operand.text))
+      return fmt::format("{} cannot hold {}", name_of(passed), operand.text);
+    // A hand-written model reads only the real part.
+    const bool may_be_complex = op_.family == Family::kNone || op_.family == Family::kComparison;
+    if (operand.imag != 0 && (kind_of(passed) != Kind::kComplex || !may_be_complex))
+      return fmt::format("{} of {} cannot have an imaginary part", argument.name, name_of(passed));
     if (!argument.is_tensor()) return std::nullopt;
     if (operand.alias) {
       const Operand& input = case_.operands[*operand.alias];
@@ -326,7 +365,17 @@ DType default_dtype(const Op& op) {
 }
 
 std::variant<Case, std::string> build_case(const Op& op, const std::vector<Choice>& choices) {
-  return CaseBuilder(op, choices).build();
+  if (!gives_data(op, choices)) return CaseBuilder(op, choices).build();
+  try {
+    std::vector<Choice> completed = choices;
+    complete_from_data(op, completed);
+    auto built = CaseBuilder(op, completed).build();
+    const Case* test_case = std::get_if<Case>(&built);
+    const OptionalError error = test_case ? misfit_of_given_data(*test_case) : std::nullopt;
+    return error ? *error : built;
+  } catch (const ParseError& error) {
+    return error.what();
+  }
 }
 
 std::optional<Case> plain_case(const Op& op, DType dtype, const Shape& shape) {

@@ -19,6 +19,7 @@ struct Choice {
   std::optional<DataSpec> data;
   std::optional<std::string> alias{};  // The alias is the name of an input, or "none".
   bool dtype_is_named = true;          // A dtype that comes from `all` is not named.
+  std::optional<DataFile> expected{};
 };
 
 // The first tensor is fp32 by default, if the operator takes that.

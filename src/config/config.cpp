@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/files.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "config/import/readers.h"
@@ -37,6 +38,9 @@ std::optional<CsvHeader> header_if_ttk(const std::string& path, const std::strin
 }  // namespace
 
 ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue) {
+  if (const auto of_dump = std::filesystem::path(path) / kDumpConfig;
+      !path.empty() && is_present(of_dump))
+    return load_config(of_dump, {}, catalogue);
   ConfigFile file{
       path, read_text_file(path, kMaxConfigBytes, is_shipped_config(path) ? Encoding() : encoding)};
   // This quick look spares most configs another parse.

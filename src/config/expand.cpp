@@ -34,6 +34,26 @@ int64_t visit_forms(Case test_case, const Axis* misuse_axis,
   return count;
 }
 
+// A file that fits no case would go untested, while the rest of its sweep passes.
+class FileUses {
+ public:
+  void note(const Place* place, const std::string& label, size_t option, const std::string* cause) {
+    if (place == nullptr) return;
+    std::optional<InputError>& error =
+        errors_.try_emplace({label, option}, InputError(*place, cause ? *cause : "")).first->second;
+    if (cause == nullptr) error.reset();
+  }
+
+  void reject_idle_files() const {
+    for (const auto& [file, error] : errors_) {
+      if (error) throw InputError(*error);
+    }
+  }
+
+ private:
+  std::map<std::pair<std::string, size_t>, std::optional<InputError>> errors_;
+};
+
 int64_t copy_number(const Sweep& sweep) {
   const Axis* axis = sweep.find("copy");
   if (axis == nullptr) return 1;
@@ -63,6 +83,7 @@ Expansion expand(const Sweep& sweep, const std::vector<const Op*>& ops,
     visit(std::move(test_case));
   };
   Expansion expansion;
+  FileUses file_uses;
   for (const Op* op : ops) {
     const std::vector<BoundAxis> bound = bind_axes(*op, sweep, ops.size() == 1);
     if (const OptionalError lack = lack_of_size(*op, bound)) {
@@ -80,6 +101,12 @@ Expansion expand(const Sweep& sweep, const std::vector<const Op*>& ops,
         axes[i].apply(rest % axes[i].size(), choices);
       }
       auto built = build_case(*op, choices);
+      rest = combination;
+      for (size_t i = axes.size(); i-- > 0; rest /= axes[i].size()) {
+        const size_t option = rest % axes[i].size();
+        file_uses.note(axes[i].place_of_file(option), bound[i].source->key->name, option,
+                       std::get_if<std::string>(&built));
+      }
       if (Case* test_case = std::get_if<Case>(&built)) {
         expansion.cases += visit_forms(std::move(*test_case), sweep.find("misuse"), visit_copy);
       } else {
@@ -87,6 +114,7 @@ Expansion expand(const Sweep& sweep, const std::vector<const Op*>& ops,
       }
     }
   }
+  file_uses.reject_idle_files();
   return expansion;
 }
 

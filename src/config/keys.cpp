@@ -13,10 +13,9 @@ namespace {
 
 using enum Field;
 
-constexpr EnumNames<Field, 6> kFields{"field",
-                                      {"value", "dtype", "shape", "layout", "data", "alias"}};
+constexpr EnumNames<Field, 7> kFields{
+    "field", {"value", "dtype", "shape", "layout", "data", "alias", "expected"}};
 
-// The shape of an output follows from the shapes of the inputs, if there are any.
 bool has_field(const Op& op, Target target) {
   const Argument& argument = op.arguments[target.argument];
   switch (target.field) {
@@ -25,13 +24,15 @@ bool has_field(const Op& op, Target target) {
     case kDtype:
       return argument.has_dtype();
     case kShape:
-      return argument.is_read() || target.argument == op.first_tensor;
+      return takes_a_shape(op, target.argument);
     case kLayout:
       return argument.is_tensor();
     case kData:
       return argument.is_read();
     case kAlias:
       return argument.role == Role::kOutput && target.argument != op.first_tensor;
+    case kExpected:
+      return argument.is_written();
   }
   return false;
 }
@@ -52,6 +53,9 @@ std::vector<std::string> spellings_of(const Op& op, Target target) {
   }
   spellings.push_back("args." +
                       (target.field == kValue ? op.arguments[target.argument].name : spellings[1]));
+  const auto first_output = std::ranges::find_if(op.arguments, &Argument::is_written);
+  if (target.field == kExpected && &*first_output == &op.arguments[target.argument])
+    spellings.push_back(kFields[kExpected]);
   return spellings;
 }
 
@@ -107,7 +111,7 @@ Key& Keys::add(const std::string& spelling) {
 
 void Keys::add_arguments(const Op& op, bool as_plurals) {
   for (size_t argument = 0; argument < op.arguments.size(); ++argument) {
-    for (const Field field : {kValue, kDtype, kShape, kLayout, kData, kAlias}) {
+    for (const Field field : {kValue, kDtype, kShape, kLayout, kData, kAlias, kExpected}) {
       if (!has_field(op, {argument, field})) continue;
       for (const std::string& spelling : spellings_of(op, {argument, field})) {
         Key& key = add(as_plurals ? spelling + "s" : spelling);
@@ -150,7 +154,8 @@ std::string advice_on_tolerance(std::string_view key) {
 }
 
 std::string key_for(const Op& op, Target target) {
-  if (target.argument == op.first_tensor && target.field != kValue) return kFields[target.field];
+  if (target.argument == op.first_tensor && target.field != kValue && target.field != kExpected)
+    return kFields[target.field];
   const std::string& name = op.arguments[target.argument].name;
   if (target.field != kValue) return name + "." + kFields[target.field];
   return is_reserved(name) ? "args." + name : name;

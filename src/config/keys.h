@@ -15,7 +15,7 @@ namespace opgauge {
 // argument. It reads ARGUMENT.FIELD, or FIELD alone for the first tensor, or ARGUMENT alone for a
 // value. If a built-in key has the same name as an argument, `args.NAME` reaches the argument.
 
-enum class Field { kValue, kDtype, kShape, kLayout, kData, kAlias };
+enum class Field { kValue, kDtype, kShape, kLayout, kData, kAlias, kExpected };
 
 struct Target {
   size_t argument;

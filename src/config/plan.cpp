@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <variant>
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
@@ -39,7 +40,9 @@ Sweep overriding_flags(const Selection& selection, const Keys& keys) {
     return key != nullptr && std::ranges::count(SettingsRules::keys(), key->name) == 0 &&
            std::ranges::count(Requirements::keys(), key->name) == 0;
   });
-  return sweep_of_flags(flags, keys);
+  Sweep sweep = sweep_of_flags(flags, keys);
+  sweep.look_for_data_in(selection.data_folders);
+  return sweep;
 }
 
 std::string why_empty(const Expansion& expansion) {
@@ -51,6 +54,14 @@ std::string why_empty(const Expansion& expansion) {
 std::string id_of_skipped(const std::string& name) {
   constexpr size_t kLongest = 200;
   return "skipped/" + safe_name(name, kLongest);
+}
+
+// An id has a path as it was written, so configs in two folders may give two cases one id.
+bool has_the_same_files(const PackedCase& a, const PackedCase& b) {
+  if (a.id.find("file(") == std::string::npos) return true;
+  return std::ranges::equal(
+      a.to_case().files(), b.to_case().files(),
+      [](const auto* x, const auto* y) { return real_path(x->path()) == real_path(y->path()); });
 }
 
 // The planner reads every file once, and counts each sweep as it arrives. It expands nothing until
@@ -116,7 +127,7 @@ class Planner {
       }
       if (!rows.empty()) waiting_.emplace_back(std::move(rows));
     }
-    for (const std::string& id : selection_.case_ids) keep(sweep_from_id(id, keys_, {"--case"}));
+    for (const std::string& id : selection_.case_ids) keep(sweep_of_id(id, {"--case"}));
     if (!waiting_.empty() || !plan_.unavailable.empty()) return;
     if (flags_.find("op") == nullptr && declared.empty())
       throw InputError(flags_.place(), "name a config file, or give --op and --shape");
@@ -130,15 +141,22 @@ class Planner {
 
   void read_reruns() {
     for (const Selection::Rerun& rerun : selection_.reruns) {
-      Sweep sweep = sweep_from_id(rerun.case_id, keys_, rerun.place);
+      Sweep sweep = sweep_of_id(rerun.case_id, rerun.place);
       sweep.inherit(sweep_of_flags(rerun.settings, keys_));
       keep(std::move(sweep));
     }
   }
 
+  Sweep sweep_of_id(const std::string& id, const Place& place) const {
+    Sweep sweep = sweep_from_id(id, keys_, place);
+    sweep.look_for_data_in(selection_.data_folders);
+    return sweep;
+  }
+
   static bool has_size(const Sweep& sweep) {
-    return std::ranges::any_of(sweep.axes(),
-                               [](const Axis& axis) { return axis.key->takes_sizes; });
+    return std::ranges::any_of(sweep.axes(), [](const Axis& axis) {
+      return axis.key->takes_sizes || (axis.key->name == "data" && axis.gives_elements());
+    });
   }
 
   void name_ops(Sweep& sweep, const std::vector<const Op*>& ops) const {
@@ -224,8 +242,9 @@ class Planner {
     if (!origin->obstacle) {
       const auto [sweep, selection, is_derived] = chosen(sweep_of(row));
       const Expansion expansion = expand(sweep, selection.ops, [&](const Case& test_case) {
-        add_copy({pack(test_case), share(flag_rules_.for_case(test_case, row.tolerance)),
-                  test_case.storage_bytes(), origin});
+        RunSettings settings = flag_rules_.for_case(test_case, row.tolerance);
+        if (flags_.find("plugin_level") == nullptr) settings.plugin_level = row.plugin_level;
+        add_copy({pack(test_case), share(settings), test_case.storage_bytes(), origin});
       });
       if (expansion.cases > 0) return note_left_out(sweep, expansion);
       origin->obstacle = why_empty(expansion);
@@ -251,7 +270,8 @@ class Planner {
     const auto [entry, is_new] = index_by_id_.try_emplace(planned.id, plan_.cases.size());
     if (is_new) return plan_.cases.push_back(std::move(planned));
     PlannedCase& earlier = plan_.cases[entry->second];
-    if (earlier.origin) return add_copy(std::move(planned));
+    if (earlier.origin || !has_the_same_files(earlier, planned))
+      return add_copy(std::move(planned));
     try {
       earlier.settings = share(merge_settings(*earlier.settings, *planned.settings));
     } catch (const ParseError& error) {

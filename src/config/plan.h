@@ -32,6 +32,8 @@ struct Selection {
   // The files of --operators declare these.
   std::vector<const Op*> declared{};
   std::vector<std::string> case_ids{};
+  // The paths in ids and flags are looked for here first.
+  std::vector<std::string> data_folders{};
   // A flag overrides the same key in each sweep. With no files and no ids, the flags are the sweep.
   std::vector<Flag> flags{};
   // A case is kept if any filter, and no exclusion, matches its id or the name of its imported row.

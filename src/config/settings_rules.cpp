@@ -43,8 +43,9 @@ uint64_t hash_settings(uint64_t hash, const std::string& id, const RunSettings& 
 
 const std::vector<std::string>& SettingsRules::keys() {
   static const std::vector<std::string> all = [] {
-    std::vector<std::string> keys = {"seed",      "tolerance",  "mode",   "cache",  "rounds",
-                                     "precision", "interleave", "budget", "timeout"};
+    std::vector<std::string> keys = {"seed",    "tolerance",   "mode",       "cache",
+                                     "rounds",  "precision",   "interleave", "budget",
+                                     "timeout", "plugin_level"};
     keys.insert(keys.end(), Floors::keys().begin(), Floors::keys().end());
     return keys;
   }();
@@ -89,6 +90,7 @@ void SettingsRules::set(const std::string& key, std::string_view text) {
     settings_.interleave = static_cast<int>(parse_integer(text, 1, kMostRounds));
   if (key == "budget") settings_.budget = parse_seconds(text);
   if (key == "timeout") settings_.timeout = parse_seconds(text);
+  if (key == "plugin_level") settings_.plugin_level = kStyleNames.parse(text);
   settings_.floors.set(key, text);
 }
 

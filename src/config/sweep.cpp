@@ -13,7 +13,7 @@ namespace {
 std::string to_plain(std::string_view text, const Place& place) {
   constexpr size_t kLongestValue = 1 << 20;
   if (text.size() > kLongestValue) throw InputError(place, "a value is over the limit of 1 MiB");
-  std::string plain = replace_all(plain_punctuation(text), "**", "^");
+  std::string plain = replace_all(plain_punctuation(escape_paths(text)), "**", "^");
   const auto is_quote = [](char c) { return c == '\'' || c == '"'; };
   return std::erase_if(plain, is_quote) > 0 ? std::string(trim(plain)) : plain;
 }
@@ -29,6 +29,14 @@ bool is_number_in_parentheses(std::string_view text) {
 const std::string& Axis::only_value() const {
   if (items.size() > 1) throw InputError(place, quote(key->name) + " takes one value");
   return items.front().text;
+}
+
+bool Axis::gives_elements() const {
+  return std::ranges::any_of(items, [](const Item& item) {
+    const std::string name =
+        lower(trim(std::string_view(item.text).substr(0, item.text.find('('))));
+    return name.size() < item.text.size() && (name == "file" || name == "values");
+  });
 }
 
 Axis make_axis(const Key& key, std::string_view text, const Place& place) {
@@ -83,6 +91,10 @@ void Sweep::inherit(const Sweep& other) {
 void Sweep::override_with(const Sweep& other) {
   std::erase_if(axes_, [&](const Axis& axis) { return other.find(axis.key->name) != nullptr; });
   for (const Axis& axis : other.axes_) ++axes_.emplace_back(axis).precedence;
+}
+
+void Sweep::look_for_data_in(const std::vector<std::string>& folders) {
+  for (Axis& axis : axes_) axis.data_folders = folders;
 }
 
 const Axis* Sweep::find(std::string_view key_name) const {

@@ -25,7 +25,11 @@ struct Axis {
   Place place;
   // An inherited axis is below 0. An axis that overrides the sweep's own keys is above 0.
   int precedence = 0;
+  // A path on the command line is looked for in these folders, and then in the working folder.
+  std::vector<std::string> data_folders{};
 
+  // The axis names a file, or lists values.
+  bool gives_elements() const;
   // This throws InputError if the axis has several values.
   const std::string& only_value() const;
 };
@@ -49,6 +53,8 @@ class Sweep {
   void inherit(const Sweep& other);
   // This takes the axes of `other`, in place of any that have the same keys.
   void override_with(const Sweep& other);
+
+  void look_for_data_in(const std::vector<std::string>& folders);
 
   const Axis* find(std::string_view key_name) const;
   const std::vector<Axis>& axes() const { return axes_; }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <memory>
 
 #include "base/text.h"
@@ -37,15 +38,14 @@ FunctionSymbol function_of(const std::string& symbol, bool is_exported) {
   return {name.substr(colon + 1), is_exported, true, true};
 }
 
-}  // namespace
-
-std::vector<FunctionSymbol> read_functions(const std::string& library) {
+void for_each_function(
+    const std::string& library,
+    const std::function<void(const Elf64_Sym&, const char* name, bool is_exported)>& visit) {
   std::ifstream file(library, std::ios::binary);
   const auto header = read_items<Elf64_Ehdr>(file, 0, sizeof(Elf64_Ehdr));
-  if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0) return {};
+  if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0) return;
   const auto sections =
       read_items<Elf64_Shdr>(file, header[0].e_shoff, header[0].e_shnum * sizeof(Elf64_Shdr));
-  std::vector<FunctionSymbol> functions;
   for (const Elf64_Shdr& table : sections) {
     const bool is_dynamic = table.sh_type == SHT_DYNSYM;
     if ((!is_dynamic && table.sh_type != SHT_SYMTAB) || table.sh_link >= sections.size()) continue;
@@ -58,10 +58,27 @@ std::vector<FunctionSymbol> read_functions(const std::string& library) {
       if (symbol.st_shndx == SHN_UNDEF || symbol.st_name >= names.size()) continue;
       // The full table repeats the exported functions.
       if (is_dynamic == (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL)) continue;
-      functions.push_back(function_of(&names[symbol.st_name], is_dynamic));
+      visit(symbol, &names[symbol.st_name], is_dynamic);
     }
   }
+}
+
+}  // namespace
+
+std::vector<FunctionSymbol> read_functions(const std::string& library) {
+  std::vector<FunctionSymbol> functions;
+  for_each_function(library, [&](const Elf64_Sym& /*symbol*/, const char* name, bool is_exported) {
+    functions.push_back(function_of(name, is_exported));
+  });
   return functions;
+}
+
+std::string function_at(const std::string& library, uint64_t address) {
+  std::string found;
+  for_each_function(library, [&](const Elf64_Sym& symbol, const char* name, bool /*is_exported*/) {
+    if (address - symbol.st_value < symbol.st_size) found = function_of(name, false).name;
+  });
+  return found;
 }
 
 }  // namespace opgauge

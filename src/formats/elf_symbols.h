@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,5 +16,8 @@ struct FunctionSymbol {
 // This lists the functions that a shared library defines. Hidden functions are listed unless the
 // library is stripped. A file that is no library has none.
 std::vector<FunctionSymbol> read_functions(const std::string& library);
+
+// The address is one of the file's own. The name is empty if no function is known there.
+std::string function_at(const std::string& library, uint64_t address);
 
 }  // namespace opgauge

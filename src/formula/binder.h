@@ -21,6 +21,8 @@ struct ArgumentFacts {
   std::vector<std::string> members{};
   // If this is not empty, the name stands for this member of a list.
   std::string member{};
+  // The name stands for one item of an array, which is then a constant.
+  bool is_an_item = false;
 };
 
 using FactsOf = std::function<ArgumentFacts(const std::string&)>;
@@ -34,6 +36,9 @@ class Binder {
   // A step that depends on the elements of a tensor has no fixed value.
   const std::optional<Fixed>& value(size_t step);
   const Fixed& required_value(size_t step);
+  bool is_an_item(const Step& step) const {
+    return step.primitive == Primitive::kArgument && facts_of_(step.argument).is_an_item;
+  }
   bool is_test(size_t step) const { return is_test_[step]; }
 
   // This follows each choice whose condition is fixed.

@@ -65,7 +65,10 @@ Program::Program(const Formula& formula, const std::string& output, const FactsO
 // The index moves on to the branch that the case takes.
 Step Program::bind(Binder& binder, const Formula& formula, size_t& index, bool has_shapes) {
   using enum Primitive;
-  const auto size = [](Number value) { return Step{.constant = value, .kind = Kind::kInteger}; };
+  const auto size = [](Number value) {
+    return Step{.constant = value,
+                .kind = Fixed::of(value).is_whole() ? Kind::kInteger : Kind::kFloating};
+  };
   try {
     const Step& step = formula.steps[index = binder.chosen(index)];
     if (!has_shapes && step.primitive != kArgument && !binder.is_test(index)) return step;
@@ -85,7 +88,8 @@ Step Program::bind(Binder& binder, const Formula& formula, size_t& index, bool h
     if (fixed && !fixed->is_number())
       throw FormulaError(step.offset, "a tensor or a number belongs here");
     if (fixed && binder.is_test(index)) return {.constant = fixed->number};
-    if (fixed && !is_elementwise(step.primitive)) return size(fixed->number);
+    if (fixed && (!is_elementwise(step.primitive) || binder.is_an_item(step)))
+      return size(fixed->number);
     return has_shapes ? binder.shaped(index) : step;
   } catch (const ShapeError& error) {
     // In an elementwise formula only a division by 0 fails here, and that is evaluated later.

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/own_work.h"
+#include "base/worker_state.h"
 #include "golden/model.h"
 #include "ops/input_data.h"
 #include "tensor/indexer.h"

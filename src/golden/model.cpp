@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "golden/file_model.h"
 #include "golden/formula/formula_model.h"
 #include "model/tolerance.h"
 #include "ops/contract.h"
@@ -11,13 +12,6 @@
 
 namespace opgauge {
 namespace {
-
-struct NoModel {
-  template <class Real>
-  Expected<Real> operator()(const Element<Real>& /*element*/) const {
-    return {0, kUnjudged, kUnjudged};
-  }
-};
 
 class FormulaVariants {
  public:
@@ -136,10 +130,11 @@ class FormulaVariants {
 std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& output,
                                           Product product) {
   const Op& op = *test_case.op;
+  if (output.expected || !op.goldens.empty() || !op.has_own_model())
+    return {{"", make_file_model(test_case, output)}};
   if (op.family == Family::kSinc) return sinc_variants(test_case);
   if (op.family == Family::kLogSpace) return logspace_variants(test_case);
   if (op.family == Family::kLinspace) return linspace_variants(test_case);
-  if (op.formulas.empty()) return {make_variant(NoModel{})};
   return FormulaVariants(test_case, output, product).list();
 }
 

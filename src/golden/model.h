@@ -63,7 +63,11 @@ struct ReferenceVariant {
 using Reference =
     std::function<std::vector<ReferenceVariant>(const Case&, const Operand& output, uint64_t seed)>;
 
-inline bool has_a_model(const Op& op) { return !op.formulas.empty() || op.family != Family::kNone; }
+inline bool has_a_model(const Case& test_case, const Operand& output) {
+  const Op& op = *test_case.op;
+  return output.expected ||
+         (op.goldens.empty() ? op.has_own_model() : test_case.python.has_outputs);
+}
 
 // These variants follow from the operator's definition, for a backend with this contract.
 std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& output,

@@ -21,6 +21,9 @@ inline constexpr EnumNames<FailureKind, 16> kFailureNames{"failure", {
     "device fault", "worker lost", "no answer"}};
 // clang-format on
 
+// The reason of an `unchecked` row starts with this name if its golden model has failed.
+inline constexpr std::string_view kGoldenFault = "golden model";
+
 struct Failure {
   FailureKind kind;
   std::string detail;

@@ -2,6 +2,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/complex.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
@@ -26,7 +27,7 @@ OPGAUGE_FIELDS(View, shape, strides, offset)
 OPGAUGE_FIELDS(Step, primitive, operands, constant, kind, argument, text, offset, view, axes)
 OPGAUGE_FIELDS(Formula, text, steps, results, locals)
 OPGAUGE_FIELDS(Rule, argument, formula)
-OPGAUGE_FIELDS(Literal, number, text, is_none)
+OPGAUGE_FIELDS(Literal, number, text, is_none, imag)
 OPGAUGE_FIELDS(Argument, name, role, c_type, is_optional, default_value, values, dtypes,
                has_own_dtypes, dropped_dtypes, data, domain, is_converted, is_single, aligned_at,
                takes_any_shape, list, member)
@@ -35,20 +36,23 @@ OPGAUGE_FIELDS(StatusDeviation, glob, may_accept)
 OPGAUGE_FIELDS(KnownDeviation, products, dtypes, error, is_native, reason, example)
 OPGAUGE_FIELDS(KernelAlias, name, inputs, outputs, like, attributes, when, set, reads, condition,
                computed, transposed, channels, skip_reason)
+OPGAUGE_FIELDS(PythonFunction, file, name, style, kernel)
 OPGAUGE_FIELDS(InPlaceForm, dtypes, support)
-OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, family, result, promotes, broadcasts,
-               is_exact, needs_ties, is_deterministic, is_elementwise, shapes, defaults, written_if,
-               flops, in_place, kernels, support, status_deviations, known_deviations,
-               definition_hash, files, is_shipped, is_declared, first_tensor, other_operand)
+OPGAUGE_FIELDS(Op, name, symbol, arguments, formulas, goldens, input_functions, family, result,
+               promotes, broadcasts, is_exact, needs_ties, is_deterministic, is_elementwise, shapes,
+               defaults, written_if, flops, in_place, kernels, support, status_deviations,
+               known_deviations, definition_hash, files, plugins, has_unfit_plugin, is_shipped,
+               is_declared, first_tensor, other_operand)
 OPGAUGE_FIELDS(Layout, form, strides, offset)
-OPGAUGE_FIELDS(DataSpec, form, first, second, planted)
+OPGAUGE_FIELDS(DataFile, name, base, stamp)
+OPGAUGE_FIELDS(PythonResults, folder, made_inputs, has_outputs, forbids_variations)
 OPGAUGE_FIELDS(BackendFiles, runtime, operators, named, environment, versions, advice)
 OPGAUGE_FIELDS(Tolerance, profile, ulp, rtol, atol, ptol)
 OPGAUGE_FIELDS(CheckOptions, seed, tolerances, dump_folder, dump_a_pass, judges_values)
 OPGAUGE_FIELDS(CheckedBits, plain, varied)
 OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits, tolerance)
 OPGAUGE_FIELDS(OpenRequest, files, device, contract, symbols)
-OPGAUGE_FIELDS(CaseRequest, symbol, op, case_id, operands, task)
+OPGAUGE_FIELDS(CaseRequest, symbol, op, case_id, operands, task, python)
 OPGAUGE_FIELDS(WorstElement, index, inputs, result, expected, bound)
 OPGAUGE_FIELDS(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err, max_rel_err, mere,
                mare, ulp_histogram, digest, weak, worst)
@@ -73,8 +77,16 @@ OPGAUGE_FIELDS(LoadSlice::Kernel, launches, mean_us, median_us, fast_us, cycle_m
 OPGAUGE_FIELDS(LoadSlice, seconds, busy_seconds, kernels)
 OPGAUGE_FIELDS(MissingCall, name)
 OPGAUGE_FIELDS(Reply, result, info, round, card, libraries, unusable, out_of_memory, was_refused,
-               needs_fresh_worker, is_last)
+               needs_fresh_worker, is_last, variation)
 #undef OPGAUGE_FIELDS
+
+// A plan holds millions of these, and few have given elements.
+template <class Archive>
+void serialize(Archive& archive, DataSpec& data) {
+  auto& [form, first, second, planted, values, file] = data;
+  archive(form, first, second, planted);
+  if (data.is_given()) archive(values, file);
+}
 
 template <class Archive, class Empty>
   requires std::is_empty_v<Empty>
@@ -87,7 +99,8 @@ template <class Archive, class AnyCase>
 void transfer_operands(Archive& archive, AnyCase& test_case) {
   archive(test_case.invalid_call);
   for (auto& operand : test_case.operands) {
-    auto& [argument, dtype, shape, layout, data, value, text, alias, is_unspecified] = operand;
+    auto& [argument, dtype, shape, layout, data, value, text, alias, is_unspecified, imag,
+           expected] = operand;
     bool is_none = operand.is_none();
     archive(is_none, dtype);
     if constexpr (!std::is_const_v<AnyCase>) argument = is_none ? &no_argument() : argument;
@@ -95,7 +108,9 @@ void transfer_operands(Archive& archive, AnyCase& test_case) {
     if (argument->starts_a_list()) archive(value);
     if (argument->role == Role::kString || argument->role == Role::kDtype || argument->is_array())
       archive(text);
+    if (argument->role == Role::kScalar) archive(imag);
     if (argument->is_read()) archive(data);
+    if (argument->is_written()) archive(expected);
   }
 }
 

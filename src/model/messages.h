@@ -14,10 +14,6 @@ namespace opgauge {
 
 // A supervisor sends requests to its worker, and gets one reply to each.
 
-// The worker finds its end of the socket, and its WorkCounter, at these descriptors.
-inline constexpr int kWorkerChannel = 3;
-inline constexpr int kWorkerCounter = 4;
-
 // A PackedCase holds the operands of a case as bytes, in a fifth of the memory. A plan keeps
 // millions of cases in this form, and a request carries one.
 struct PackedCase {
@@ -49,6 +45,7 @@ struct CaseRequest {
   std::string case_id;
   std::string operands;
   CaseTask task;
+  PythonResults python{};
 };
 
 // The worker counts the devices and opens none, since any of them may be dead. Only the count is
@@ -75,6 +72,8 @@ struct Reply {
   bool needs_fresh_worker = false;
   // The worker is in no state to go on.
   bool is_last = false;
+  // The latest launch had these inputs. The supervisor fills this in.
+  Variation variation = Variation::kNone;
 };
 
 // Both ends run the same binary, so the bytes need not be portable.

@@ -9,6 +9,7 @@
 #include "model/floors.h"
 #include "model/result.h"
 #include "model/tolerance.h"
+#include "ops/op.h"
 
 namespace opgauge {
 
@@ -32,6 +33,8 @@ struct RunSettings {
   double budget = 0.2;              // seconds
   std::optional<double> timeout{};  // seconds
   Floors floors{};
+  // This picks between two TTK plug-ins for one operator.
+  PythonFunction::Style plugin_level = PythonFunction::Style::kAclnn;
   // The user asked for this operator by its name, so a backend may not lack it. This is no key.
   bool names_its_op = false;
 

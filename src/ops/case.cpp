@@ -1,5 +1,7 @@
 #include "ops/case.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <stdexcept>
@@ -15,6 +17,42 @@ const Argument& no_argument() {
 
 Number Operand::passed_value() const {
   return nearest_in(argument->role == Role::kScalar ? dtype : argument->c_type, value);
+}
+
+std::vector<Number> Operand::passed_items() const {
+  std::vector<Number> items = numbers_of_array(text);
+  const DType type = argument->role == Role::kFloats ? DType::kFp32 : part_of(passed_dtype());
+  for (Number& item : items) item = nearest_in(type, item);
+  return items;
+}
+
+DataFile PythonResults::file(Variation variation, size_t operand, std::string_view kind) const {
+  const int number = forbids_variations ? 0 : static_cast<int>(variation);
+  return {fmt::format("{}.{}.{}.npy", number, operand, kind), folder};
+}
+
+void Case::adopt(PythonResults results) {
+  python = std::move(results);
+  for (const size_t i : python.made_inputs)
+    operands[i].data = data_from(python.file(Variation::kNone, i, "made"));
+}
+
+bool Case::has_expected_files() const {
+  return std::ranges::any_of(operands,
+                             [](const Operand& each) { return each.expected.has_value(); });
+}
+
+bool Case::has_given_data() const {
+  return std::ranges::any_of(operands, [](const Operand& each) { return each.data.is_given(); });
+}
+
+std::vector<const DataFile*> Case::files() const {
+  std::vector<const DataFile*> found;
+  for (const Operand& operand : operands) {
+    if (operand.data.file) found.push_back(&*operand.data.file);
+    if (operand.expected) found.push_back(&*operand.expected);
+  }
+  return found;
 }
 
 const Operand& Case::operator[](std::string_view argument_name) const {
@@ -53,6 +91,7 @@ void Case::set_value(size_t index, const Literal& value) {
   Operand& operand = operands[index];
   operand.argument = value.is_none ? &no_argument() : &op->arguments[index];
   operand.value = value.number;
+  operand.imag = value.imag;
   operand.text = value.text;
 }
 
@@ -101,8 +140,8 @@ std::vector<RawArgument> raw_arguments(const Case& test_case) {
   for (const Operand& operand : test_case.operands) {
     const View view = operand.view();
     const Shape storage = operand.layout == Layout{} ? view.shape : Shape{view.storage_size()};
-    arguments.push_back(
-        {operand.argument, operand.dtype, operand.value, view, storage, operand.text});
+    arguments.push_back({operand.argument, operand.dtype, operand.value, view, storage,
+                         operand.text, operand.imag});
     arguments.back().is_null = operand.is_none();
     arguments.back().is_passed =
         test_case.op->arguments[test_case.index_of(operand)].is_a_parameter();

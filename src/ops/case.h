@@ -31,11 +31,15 @@ struct Operand {
   std::optional<size_t> alias{};
   // The output is passed, but this case does not say what it holds afterwards.
   bool is_unspecified = false;
+  Number imag = 0;
+  // This file judges the output, in place of any model.
+  std::optional<DataFile> expected{};
 
   View view() const { return make_view(shape, layout); }
   DType passed_dtype() const { return argument->has_dtype() ? dtype : argument->c_type; }
   Number passed_value() const;
-  Literal literal() const { return {value, text, is_none()}; }
+  std::vector<Number> passed_items() const;
+  Literal literal() const { return {value, text, is_none(), imag}; }
   bool is_none() const { return argument->role == Role::kNone; }
   bool is_a_result() const { return argument->is_written() && !is_unspecified; }
   bool overwrites_an_input() const { return argument->role == Role::kInPlace || alias; }
@@ -51,6 +55,19 @@ enum class Variation {
 };
 // clang-format on
 
+// The supervisor has run the case's Python functions, and has left their results in a folder.
+struct PythonResults {
+  std::string folder{};
+  // The folder has these inputs, which a plug-in has made.
+  std::vector<size_t> made_inputs{};
+  bool has_outputs = false;
+  // The functions take no variation of the inputs, so the folder has only the outputs of kNone.
+  bool forbids_variations = false;
+
+  // The `kind` is "input", "made", "value" or "error".
+  DataFile file(Variation variation, size_t operand, std::string_view kind) const;
+};
+
 // A Case is one call of one entry point. It has an operand for each argument.
 struct Case {
   const Op* op = nullptr;
@@ -59,7 +76,9 @@ struct Case {
   std::string invalid_call{};
   std::string id{};
   Variation variation = Variation::kNone;
+  PythonResults python{};
 
+  void adopt(PythonResults results);
   const Operand& operator[](std::string_view argument_name) const;
   // This gives the argument at the index a value, or leaves it out.
   void set_value(size_t index, const Literal& value);
@@ -78,6 +97,13 @@ struct Case {
   int64_t padding_of(const Operand& input) const;
   // This is the axis of the first tensor along which an aligned input starts.
   int64_t axis_of(const Operand& input) const;
+
+  bool has_expected_files() const;
+  bool has_given_data() const;
+  // Nothing would know the results of other inputs, so every launch has the same.
+  bool has_fixed_inputs() const { return python.forbids_variations || has_expected_files(); }
+  // These are the files of the inputs and of the expected results.
+  std::vector<const DataFile*> files() const;
 
   bool is_in_place() const { return first_output().argument->role == Role::kInPlace; }
   // Cases of one kind mostly run the same code.
@@ -100,6 +126,7 @@ struct RawArgument {
   View view;
   Shape storage;
   std::string text{};
+  Number imag = 0;
   // The aclTensor of the argument at this index is passed here too.
   std::optional<size_t> same_object_as{};
   bool is_null = false;

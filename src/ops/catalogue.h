@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +27,9 @@ class Catalogue {
   // can change a known operator.
   std::vector<const Op*> load(const std::string& text, const std::string& path,
                               bool is_shipped = false);
+
+  // This lets `change` amend each operator. No case may exist yet.
+  void amend(const std::function<void(Op&)>& change) { std::ranges::for_each(ops_, change); }
 
   const std::deque<Op>& ops() const { return ops_; }
   std::vector<std::string> symbols() const;

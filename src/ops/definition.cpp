@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "formula/tokens.h"
 #include "ops/family_rules.h"
+#include "ops/python_source.h"
 
 namespace opgauge {
 namespace {
@@ -29,6 +31,11 @@ std::string snake_case(std::string_view name) {
   return snake;
 }
 
+bool has_whole_tensor_keys(const Op& op) {
+  return !op.shapes.empty() || !op.defaults.empty() || !op.written_if.empty() ||
+         std::ranges::any_of(op.arguments, &Argument::starts_a_list);
+}
+
 class DefinitionReader {
  public:
   DefinitionReader(const DefinitionFile& file, const MapEntry& definition)
@@ -47,6 +54,8 @@ class DefinitionReader {
     add_list_members(op_);
     read_rules(file_, keys_, op_);
     parse_at(definition_.place, [&] { read_formulas(file_, keys_, op_); });
+    keys_.take("golden", [&](const MapEntry& entry) { read_golden(entry); });
+    keys_.take("elementwise", [&](const MapEntry& entry) { read_elementwise(entry); });
     read_kernels(file_, keys_, op_);
     read_contracts(file_, keys_, op_);
     keys_.take("in_place", [&](const MapEntry& entry) { read_in_place(entry); });
@@ -106,6 +115,27 @@ class DefinitionReader {
     const bool names_it = argument != op_.arguments.end() && argument->name == text;
     op_.result = names_it ? ResultRule::kArgument : kResultNames.parse(text);
     op_.promotes |= op_.result == ResultRule::kPromoted;
+  }
+
+  void read_golden(const MapEntry& entry) {
+    require_decoded(*entry.value, file_.source());
+    const std::string text = DefinitionFile::text_of(entry);
+    const size_t colon = text.rfind(':');
+    if (colon == std::string::npos || !is_identifier(text.substr(colon + 1)))
+      throw ParseError(quote(text) + " must read FILE.py:FUNCTION");
+    const std::string path = std::filesystem::path(file_.folder()) / text.substr(0, colon);
+    op_.goldens = {{real_path(path), text.substr(colon + 1)}};
+    op_.definition_hash += hash_python_file(path);
+    // Nothing says that a function works element by element, so no check may rely on that.
+    if (!op_.has_own_model() && !needs_elementwise(op_)) op_.is_elementwise = false;
+  }
+
+  void read_elementwise(const MapEntry& entry) {
+    const bool is_elementwise = file_.parse(entry, parse_flag);
+    if (op_.has_own_model()) throw ParseError("the formula already says whether it is elementwise");
+    if (is_elementwise ? has_whole_tensor_keys(op_) : needs_elementwise(op_))
+      throw ParseError("this does not go with the definition's lists, rules or counts");
+    op_.is_elementwise = is_elementwise;
   }
 
   void read_in_place(const MapEntry& entry) {

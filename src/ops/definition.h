@@ -27,6 +27,7 @@ void narrow_dtypes(const DefinitionFile& file, const MapEntry& dtypes, Op& op);
 DTypes read_dtype_list(const DefinitionFile& file, const MapEntry& list);
 void find_main_arguments(Op& op);
 void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op);
+bool needs_elementwise(const Op& op);
 // A later formula continues the operator's first. That of a deviation concerns only its own dtypes.
 Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
                      const KnownDeviation* deviation = nullptr);

@@ -12,7 +12,6 @@ namespace opgauge {
 namespace {
 
 void read_kind(std::string_view kind, Argument& argument) {
-  if (kind == "scalars") throw ParseError("a list of scalars is not supported");
   if (kind == "tensors" || kind == "outputs" || kind == "inouts") {
     argument.list = argument.name;
     kind.remove_suffix(1);
@@ -68,6 +67,8 @@ Argument read_argument(const std::string& name, const std::string& text) {
     argument.default_value.is_none = true;
   } else if (role == Role::kInts) {
     argument.default_value = array_literal({-1});
+  } else if (argument.holds_reals()) {
+    argument.default_value = array_literal({1});
   } else if (argument.starts_a_list()) {
     argument.default_value.number = 2;
   } else if (role == Role::kDtype) {
@@ -169,7 +170,11 @@ void read_argument_details(const DefinitionFile& file, KeyReader& keys, Op& op) 
     input.data = {DataSpec::Form::kUniform, low, std::min(input.domain->second, low + kUsualWidth)};
   });
   for_each_entry("data", [&](const MapEntry& entry) {
-    input_named(op, entry.key, entry.place).data = file.parse(entry, parse_data).front();
+    input_named(op, entry.key, entry.place).data = file.parse(entry, [&](const std::string& text) {
+      DataSpec data = parse_data(escape_paths(text)).front();
+      if (data.file) data.file = find_data_file(data.file->name, {file.folder()});
+      return data;
+    });
   });
   for_each_entry("align", [&](const MapEntry& entry) {
     Argument& input = later_input_named(op, entry.key, entry.place);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ class DefinitionFile {
   bool is_proven() const { return is_proven_; }
 
   const std::string& path() const { return path_; }
+  // A path in a definition is relative to this folder.
+  std::string folder() const { return std::filesystem::path(path_).parent_path(); }
   const std::string& source() const { return source_; }
   Place place_of(const Node& node) const { return {source_, node.line, node.column}; }
   // This finds a byte of the node's value, whatever quotes, indents and folds YAML has removed.

@@ -7,6 +7,7 @@
 #include "ops/definition.h"
 #include "ops/other_values.h"
 #include "ops/promotion.h"
+#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {
@@ -19,6 +20,7 @@ Case usual_case(const Op& op, DType dtype) {
     test_case.operands.push_back({&argument, usual_dtype(argument, dtype, value.number)});
     test_case.set_value(test_case.operands.size() - 1, value);
   }
+  fit_scalar_lists(test_case, [](size_t /*argument*/) { return true; });
   return test_case;
 }
 
@@ -145,9 +147,16 @@ Formula read_formula(const DefinitionFile& file, const MapEntry& entry, Op& op,
   });
 }
 
+bool needs_elementwise(const Op& op) {
+  return op.family != Family::kNone || std::ranges::any_of(op.arguments, [](const Argument& a) {
+           return !a.aligned_at.empty() || a.role == Role::kCount;
+         });
+}
+
 void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
   keys.take("formula", [&](const MapEntry& entry) {
     op.formulas.clear();
+    op.goldens.clear();
     op.formulas = {read_formula(file, entry, op)};
     if (!file.is_proven()) in_formula(file, entry, [&] { check_branches(op); });
   });
@@ -156,11 +165,7 @@ void read_formulas(const DefinitionFile& file, KeyReader& keys, Op& op) {
     for (const MapEntry& item : file.items(list))
       op.formulas.push_back(read_formula(file, item, op));
   });
-  const auto needs_elementwise = [](const Argument& a) {
-    return !a.aligned_at.empty() || a.role == Role::kCount;
-  };
-  if (!op.is_elementwise &&
-      (op.family != Family::kNone || std::ranges::any_of(op.arguments, needs_elementwise)))
+  if (!op.is_elementwise && needs_elementwise(op))
     throw ParseError("only an elementwise operator can have 'family', 'align' or a count");
   add_natural_dtypes(op);
 }

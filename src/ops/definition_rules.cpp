@@ -83,7 +83,8 @@ void read_rules(const DefinitionFile& file, KeyReader& keys, Op& op) {
   });
   keys.take("defaults", [&](const MapEntry& map) {
     read_map(map, op.defaults, " is not an integer or an array", [](const Argument& a) {
-      return a.is_array() || (a.role == Role::kValue && is_integral(a.c_type));
+      return (a.is_array() && !a.holds_reals()) ||
+             (a.role == Role::kValue && is_integral(a.c_type));
     });
   });
   keys.take("written_if", [&](const MapEntry& map) {

@@ -50,6 +50,12 @@ InputData::InputData(const Case& test_case, const Operand& operand, uint64_t see
     stored_keys.offset += skipped;
   }
 
+  // Given integers may be lengths or indexes, which no other values can replace.
+  if (test_case.has_fixed_inputs() || (operand.data.is_given() && is_integral(dtype))) {
+    vary(test_case.variation);
+    return;
+  }
+
   // The middle is short and lies anywhere, so a cache that samples a few bytes sees no change.
   constexpr int64_t kMostInTheMiddle = 32;
   constexpr int64_t kMostAtAnEnd = 4096;

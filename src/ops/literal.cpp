@@ -1,7 +1,6 @@
 #include "ops/literal.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cctype>
 #include <charconv>
@@ -34,12 +33,12 @@ Literal parse_string(std::string_view text) {
 }
 
 Literal parse_array(const Argument& argument, std::string_view text) {
-  const std::vector<int64_t> items = items_of_array(text);
+  const std::vector<Number> items = numbers_of_array(text);
   if (items.size() > kMostItems) throw ParseError("an array has at most 64 items");
-  const auto is_a_bool = [](int64_t item) { return item == 0 || item == 1; };
+  const auto is_a_bool = [](Number item) { return item == 0 || item == 1; };
   if (argument.role == Role::kBools && !std::ranges::all_of(items, is_a_bool))
     throw ParseError(quote(text) + " is not a list of true and false");
-  return array_literal(items);
+  return argument.holds_reals() ? literal_of_numbers(items) : array_literal(items_of_array(text));
 }
 
 }  // namespace
@@ -53,6 +52,10 @@ Literal parse_literal(const Argument& argument, std::string_view text) {
   }
   if (argument.is_array()) return parse_array(argument, text);
   if (argument.role == Role::kString) return parse_string(text);
+  if (argument.role == Role::kScalar) {
+    const std::complex<Number> value = parse_complex(text);
+    return {.number = value.real(), .imag = value.imag()};
+  }
   if (argument.role != Role::kDtype) return {parse_number(text)};
   if (lower(text) == kSameDtype) return {.text = std::string(kSameDtype)};
   const DType dtype = parse_dtype_or_code(text);
@@ -62,7 +65,7 @@ Literal parse_literal(const Argument& argument, std::string_view text) {
 std::string format_literal(const Argument& argument, const Literal& literal) {
   if (literal.is_none) return "none";
   if (argument.is_tensor() && argument.list.empty()) return "given";
-  return literal.text.empty() ? format_number(literal.number) : literal.text;
+  return literal.text.empty() ? format_complex({literal.number, literal.imag}) : literal.text;
 }
 
 Literal with_first_dtype(const Argument& argument, const Literal& literal, DType first) {
@@ -70,17 +73,29 @@ Literal with_first_dtype(const Argument& argument, const Literal& literal, DType
   return follows ? parse_literal(argument, name_of(first)) : literal;
 }
 
+Literal literal_of_numbers(const std::vector<Number>& items) {
+  std::vector<std::string> texts(items.size());
+  std::ranges::transform(items, texts.begin(), format_number);
+  return {.text = items.empty() ? std::string(kEmptyArray) : join(texts, ":")};
+}
+
 Literal array_literal(const std::vector<int64_t>& items) {
-  return {.text =
-              items.empty() ? std::string(kEmptyArray) : fmt::format("{}", fmt::join(items, ":"))};
+  return literal_of_numbers({items.begin(), items.end()});
+}
+
+std::vector<Number> numbers_of_array(std::string_view text) {
+  std::vector<Number> items;
+  if (lower(text) == kEmptyArray) return items;
+  for (const std::string& item : split_list(replace_all(std::string(text), ":", ",")))
+    items.push_back(parse_number(item));
+  return items;
 }
 
 std::vector<int64_t> items_of_array(std::string_view text) {
   std::vector<int64_t> items;
-  if (lower(text) == kEmptyArray) return items;
-  for (const std::string& item : split_list(replace_all(std::string(text), ":", ","))) {
-    const Number value = parse_number(item);
-    if (!holds(DType::kInt64, value)) throw ParseError(quote(item) + " is not a whole number");
+  for (const Number value : numbers_of_array(text)) {
+    if (!holds(DType::kInt64, value))
+      throw ParseError(quote(format_number(value)) + " is not a whole number");
     items.push_back(static_cast<int64_t>(value));
   }
   return items;

@@ -20,6 +20,8 @@ Literal with_first_dtype(const Argument& argument, const Literal& literal, DType
 inline constexpr size_t kMostItems = 64;
 Literal array_literal(const std::vector<int64_t>& items);
 std::vector<int64_t> items_of_array(std::string_view text);
+Literal literal_of_numbers(const std::vector<Number>& items);
+std::vector<Number> numbers_of_array(std::string_view text);
 
 // A string has %XX for each byte but letters, digits and _.+-, and the empty string is %00.
 std::string escape_string(std::string_view bytes);

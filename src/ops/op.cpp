@@ -22,6 +22,18 @@ const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument) 
   return found == rules.end() ? nullptr : &*found;
 }
 
+bool writes_a_list(const Op& op) {
+  return std::ranges::any_of(op.arguments,
+                             [](const Argument& a) { return a.starts_a_list() && a.is_written(); });
+}
+
+bool takes_a_shape(const Op& op, size_t argument) {
+  const Argument& tensor = op.arguments[argument];
+  return tensor.is_read() || argument == op.first_tensor ||
+         (tensor.role == Role::kOutput && !op.has_own_model() &&
+          find_rule(op.shapes, tensor) == nullptr);
+}
+
 std::vector<size_t> counts_of(const Op& op) {
   std::vector<size_t> counts;
   for (size_t i = 0; i < op.arguments.size(); ++i) {

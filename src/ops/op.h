@@ -20,18 +20,21 @@ enum class Role : uint8_t {
   kOutput,     // aclTensor*
   kScratch,    // aclTensor*, which the operator may use as it likes
   kScalar,     // const aclScalar*
+  kScalars,    // const aclScalarList*
   kCount,      // int64_t, which is a size of the output
   kDtype,      // aclDataType
   kString,     // char*
   kInts,       // const aclIntArray*
   kBools,      // const aclBoolArray*
+  kFloats,     // const aclFloatArray*
   kValue,      // bool, int8_t, float or another number, by value
   kDimension,  // A size that `shapes` names is not passed at all.
   kNone,       // A null pointer stands for an optional argument that is left out.
 };
-inline constexpr EnumNames<Role, 10> kRoleNames{"kind",
-                                                {"tensor", "inout", "output", "scratch", "scalar",
-                                                 "count", "dtype", "string", "ints", "bools"}};
+inline constexpr EnumNames<Role, 12> kRoleNames{
+    "kind",
+    {"tensor", "inout", "output", "scratch", "scalar", "scalars", "count", "dtype", "string",
+     "ints", "bools", "floats"}};
 
 // A list of tensors is this many arguments in a row, of which a case leaves the last ones out.
 inline constexpr size_t kMostMembers = 16;
@@ -43,6 +46,8 @@ struct Literal {
   Number number = 0;
   std::string text{};
   bool is_none = false;
+  // Only a scalar may be complex.
+  Number imag = 0;
 };
 
 // An Argument is one parameter of phase 1.
@@ -85,9 +90,10 @@ struct Argument {
   bool is_written() const { return role == Role::kOutput || role == Role::kInPlace; }
   bool is_writable() const { return is_written() || role == Role::kScratch; }
   bool is_tensor() const { return role <= Role::kScratch; }
-  bool has_dtype() const { return role <= Role::kScalar; }
+  bool has_dtype() const { return role <= Role::kScalars; }
   bool has_value() const { return !is_tensor() && role != Role::kCount && role < Role::kDimension; }
-  bool is_array() const { return role == Role::kInts || role == Role::kBools; }
+  bool is_array() const { return role == Role::kInts || role == Role::kBools || holds_reals(); }
+  bool holds_reals() const { return role == Role::kFloats || role == Role::kScalars; }
   bool is_size() const { return role == Role::kCount || role == Role::kDimension; }
   bool starts_a_list() const { return !list.empty() && member == 0; }
   bool is_a_parameter() const { return role != Role::kDimension && member == 0; }
@@ -163,6 +169,20 @@ struct KernelAlias {
   std::string skip_reason{};
 };
 
+// A PythonFunction is a user's golden model, or a TTK plug-in that changes the inputs.
+struct PythonFunction {
+  // The style says how the function takes its arguments. docs/python.md explains each.
+  enum class Style : uint8_t { kAclnn, kKernel, kKeywords };
+  std::string file;
+  // A member of a class reads CLASS.MEMBER.
+  std::string name;
+  Style style = Style::kKeywords;
+  // A function of a TTK kernel takes the kernel's inputs and attributes.
+  KernelAlias kernel{};
+};
+inline constexpr EnumNames<PythonFunction::Style, 2> kStyleNames{"plug-in level",
+                                                                 {"aclnn", "kernel"}};
+
 // The rule gives an output's dtype when a sweep states none. Under kFormula, the dtype is the
 // promoted one, unless the formula gives another kind of value.
 enum class ResultRule : uint8_t { kFormula, kSame, kPromoted, kFloating, kBool, kWide, kArgument };
@@ -192,6 +212,10 @@ struct Op {
   std::vector<Argument> arguments{};
   // The first formula gives the exact value. The others are just as honest.
   std::vector<Formula> formulas{};
+  // A golden model in Python judges in place of the formulas. TTK's plug-ins may have one for each
+  // style.
+  std::vector<PythonFunction> goldens{};
+  std::vector<PythonFunction> input_functions{};
   Family family = Family::kNone;
   ResultRule result = ResultRule::kFormula;
   bool promotes = false;
@@ -215,6 +239,9 @@ struct Op {
   uint64_t definition_hash = 0;
   // These files of the user's define or amend the operator.
   std::vector<std::string> files{};
+  // These paths of --plugin have a function for the operator, and one may not suit it.
+  std::vector<std::string> plugins{};
+  bool has_unfit_plugin = false;
   bool is_shipped = false;
   // What a user's definition declares is promised on every backend.
   bool is_declared = false;
@@ -229,6 +256,7 @@ struct Op {
   bool is_listed_for(Product product) const {
     return std::ranges::count(support, product, &ProductSupport::product) > 0;
   }
+  bool has_own_model() const { return !formulas.empty() || family != Family::kNone; }
   // Our own CPU and CUDA libraries have the tuned operators.
   bool is_tuned() const { return is_listed_for(Product::kFull); }
 };
@@ -238,11 +266,18 @@ std::vector<const Formula*> formulas_for(const Op& op, const Argument& output);
 
 const Rule* find_rule(const std::vector<Rule>& rules, const Argument& argument);
 
+bool writes_a_list(const Op& op);
+
+// A sweep may give a shape to an input, and to an output whose shape follows from nothing else.
+bool takes_a_shape(const Op& op, size_t argument);
+
 // One count is the number of elements in the output. Several are its sizes.
 std::vector<size_t> counts_of(const Op& op);
 
 // A dump holds one file for each input, whose `stem` is "input", and two for each output: "result"
 // and "golden". The stem or the name is left out where the other is enough.
 std::string dump_file(const Op& op, const Argument& argument, const std::string& stem);
+// A dump also holds this config, which runs its case on its inputs.
+inline constexpr const char* kDumpConfig = "case.yaml";
 
 }  // namespace opgauge

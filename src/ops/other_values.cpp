@@ -116,12 +116,24 @@ std::vector<Literal> other_floats(Number usual) {
   return {{parse_number(fmt::format("{:.3g}", smaller))}, {across}};
 }
 
+// A list of scalars beside a list of outputs has one for each member.
+Literal other_reals(const Op& op, const Argument& argument) {
+  std::vector<Number> items = numbers_of_array(argument.default_value.text);
+  if (items.size() == 1 && argument.role == Role::kScalars && writes_a_list(op)) {
+    const auto list = std::ranges::find_if(op.arguments, &Argument::starts_a_list);
+    items.resize(static_cast<size_t>(list->default_value.number), items.front());
+  }
+  for (size_t i = 0; i < items.size(); ++i) items[i] += Number(i + 1);
+  return literal_of_numbers(items);
+}
+
 std::vector<Literal> derived_values(const Op& op, const Argument& argument) {
   const Number usual = argument.default_value.number;
   if (argument.starts_a_list() && argument.is_read()) return {{usual + 1}, {1}, {kMostMembers}};
   if (!argument.has_value() || rules_of(op.family).terms_at_the_end) return {};
   if (find_rule(op.defaults, argument) != nullptr) return {};
   if (argument.role == Role::kBools) return other_flags(argument.default_value);
+  if (argument.holds_reals()) return {other_reals(op, argument)};
   const bool is_whole = argument.role == Role::kValue && kind_of(argument.c_type) == Kind::kInteger;
   if ((is_whole || argument.is_array()) && is_an_axis(op, argument)) return other_axes(argument);
   if (argument.is_array()) return {};

@@ -70,7 +70,10 @@ void add_step(const Case& test_case, const Program& program, const Step& step, S
 
 Survey survey_of(const Case& test_case) {
   Survey survey;
-  if (test_case.op->is_elementwise || test_case.op->formulas.empty()) return survey;
+  const Op& op = *test_case.op;
+  if (op.is_elementwise || op.formulas.empty() || !op.goldens.empty() ||
+      test_case.has_fixed_inputs())
+    return survey;
   for (const Operand* output : test_case.outputs()) {
     const Program program = program_of(test_case, test_case.op->formulas.front(), *output);
     for (const Step& step : program.steps()) add_step(test_case, program, step, survey);

@@ -130,8 +130,11 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
   }
   patterns.require_all_or_none();
   Operand& first = test_case.operands[op.first_tensor];
-  if (!stated[op.first_tensor].shape)
-    first.shape = patterns.shape_by(*find_rule(op.shapes, *first.argument));
+  if (!stated[op.first_tensor].shape) {
+    const Rule* rule = find_rule(op.shapes, *first.argument);
+    if (rule == nullptr) throw ParseError(first.argument->name + " needs a 'shape'");
+    first.shape = patterns.shape_by(*rule);
+  }
   const auto is_open = [&](size_t i) {
     return test_case.operands[i].argument->is_tensor() && !stated[i].shape && i != op.first_tensor;
   };
@@ -185,6 +188,20 @@ void resolve_outputs(Case& test_case) {
   }
 }
 
+// For an output that is a member of a list, a list of scalars stands for its item of that number.
+void add_items(const Case& test_case, const Operand& array, const Operand* output,
+               ArgumentFacts& facts) {
+  Fixed& tuple = facts.value.emplace(Fixed{Fixed::Type::kTuple});
+  for (const Number item : array.passed_items()) tuple.items.push_back(Fixed::of(item));
+  if (array.argument->role != Role::kScalars || output == nullptr || output->argument->list.empty())
+    return;
+  const std::string& list = output->argument->list;
+  if (tuple.items.size() != test_case.members_of(test_case[list]).size())
+    throw ParseError(fmt::format("{} and {} must be equally long", array.argument->name, list));
+  facts.value = Fixed::of(tuple.items[output->argument->member].number);
+  facts.is_an_item = true;
+}
+
 template <class Work>
 OptionalError error_of(Work work) {
   try {
@@ -204,10 +221,10 @@ FactsOf facts_of(const Case& test_case, const Operand* output) {
     ArgumentFacts facts{operand.is_none(), {}, unescape_string(operand.text), operand.shape};
     // In an elementwise formula a scalar is data, whose rounding may decide a condition.
     if (argument.is_number() || argument.role == Role::kDimension ||
-        (argument.role == Role::kScalar && !test_case.op->is_elementwise)) {
+        (argument.role == Role::kScalar && !test_case.op->is_elementwise && operand.imag == 0)) {
       facts.value = Fixed::of(operand.passed_value());
     }
-    if (argument.is_array()) facts.value = Fixed::of(items_of_array(operand.text));
+    if (argument.is_array()) add_items(test_case, operand, output, facts);
     if (!argument.starts_a_list()) return facts;
     const std::vector<const Operand*> members = test_case.members_of(operand);
     if (output == nullptr || output->argument->list.empty()) {
@@ -234,6 +251,18 @@ OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated) {
   return error_of([&] { resolve_shapes(test_case, stated); });
 }
 
+void fit_scalar_lists(Case& test_case, const std::function<bool(size_t argument)>& is_default) {
+  const auto list = std::ranges::find_if(test_case.operands, [](const Operand& operand) {
+    return operand.argument->starts_a_list() && operand.argument->is_written();
+  });
+  for (size_t i = 0; list != test_case.operands.end() && i < test_case.operands.size(); ++i) {
+    if (test_case.operands[i].argument->role != Role::kScalars || !is_default(i)) continue;
+    std::vector<Number> items = numbers_of_array(test_case.operands[i].text);
+    if (items.size() == 1) items.resize(test_case.members_of(*list).size(), items.front());
+    test_case.set_value(i, literal_of_numbers(items));
+  }
+}
+
 std::vector<Stated> shapes_to_state(const Case& test_case) {
   const std::vector<Operand>& operands = test_case.operands;
   std::vector<Stated> stated;
@@ -245,7 +274,7 @@ std::vector<Stated> shapes_to_state(const Case& test_case) {
     Case replayed = test_case;
     const bool fails = shape_inputs(replayed, stated).has_value();
     const auto differs = [&](size_t i) {
-      return operands[i].argument->is_read() && !stated[i].shape &&
+      return !operands[i].is_none() && takes_a_shape(*test_case.op, i) && !stated[i].shape &&
              (fails || replayed.operands[i].shape != operands[i].shape);
     };
     for (odd = 0; odd < stated.size() && !differs(odd);) ++odd;

@@ -26,6 +26,9 @@ struct Stated {
 // rule under `defaults`. It says why it cannot.
 OptionalError shape_inputs(Case& test_case, const std::vector<Stated>& stated);
 
+// Beside a list of outputs, a list of one scalar that `is_default` gets one for each member.
+void fit_scalar_lists(Case& test_case, const std::function<bool(size_t argument)>& is_default);
+
 // A case id states the first shape, and as few others as will bring the rest about.
 std::vector<Stated> shapes_to_state(const Case& test_case);
 

@@ -7,6 +7,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "ops/shapes.h"
+#include "ops/tensor_files.h"
+#include "run/dump_config.h"
 #include "run/replay.h"
 #include "store/host.h"
 
@@ -74,18 +76,64 @@ const CaseResult& BackendRun::check(const DumpOptions& dump) {
     return row_.result = {Verdict::kSkipped, *reason};
   }
   const RunSettings& settings = row_.settings;
-  const CheckOptions options{settings.seed, settings.tolerances,
-                             dump.folder ? (*dump.folder / dump_name(row_)).string() : "",
-                             dump.passes_too, settings.mode != Mode::kTime};
-  Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
-  row_.result = std::move(reply.result).value();
+  python_ = backend_.options().python->run(row_, timeout_for(row_.test_case, settings));
+  if (python_ && python_->lacks_inputs) return row_.result = {Verdict::kUnchecked, *python_->fault};
+  if (dump.folder) dump_folder_ = *dump.folder / dump_name(row_);
+  const Reply reply = ask(CheckOptions{settings.seed, settings.tolerances, dump_folder_,
+                                       dump.passes_too, settings.mode != Mode::kTime});
+  row_.result = reply.result.value();
   lacked_memory_ = reply.out_of_memory;
   was_refused_ = reply.was_refused;
   if (was_refused_) explain_a_missing_entry_point();
+  add_what_python_found();
+  finish_dump(reply);
 
   // A wrong result is still worth timing; a case that did not run is not.
   timing_ = row_.settings.mode != Mode::kCheck && (row_.result.accuracy || row_.result.bits);
+  // The files may be large, and many cases wait for their rounds together.
+  if (python_ && !python_->results.forbids_variations && row_.test_case.op->is_deterministic)
+    python_.reset();
   return row_.result;
+}
+
+Reply BackendRun::ask(const CaseTask& task) {
+  return backend_.ask(packed_, task, timeout_for(row_.test_case, row_.settings),
+                      python_ ? python_->results : PythonResults());
+}
+
+void BackendRun::add_what_python_found() {
+  CaseResult& result = row_.result;
+  const Op& op = *row_.test_case.op;
+  if (op.has_unfit_plugin && op.goldens.empty())
+    result.add_note("the kernel's plug-in does not fit the entry point, and was not run");
+  if (!python_ || result.verdict == Verdict::kSkipped) return;
+  if (python_->fault && result.failure) return result.add_note(*python_->fault);
+  if (python_->fault) {
+    // No definition says whether an input may be empty while the output is not.
+    const auto is_empty = [](const Operand* input) { return element_count(input->shape) == 0; };
+    const bool is_excused = std::ranges::any_of(row_.test_case.inputs(), is_empty);
+    result.verdict = Verdict::kUnchecked;
+    result.reason = (is_excused ? "unjudged: an input is empty; " : "") + *python_->fault;
+  } else if (python_->is_vague && result.verdict == Verdict::kPass &&
+             is_derived(row_.settings.tolerances.front().profile)) {
+    result.verdict = Verdict::kUnchecked;
+    result.reason = "unjudged: the function's own error is as large as most of its values";
+    result.grade.clear();
+  }
+}
+
+// A worker that is lost cannot dump its inputs, so they are made again here.
+void BackendRun::finish_dump(const Reply& reply) {
+  CaseResult& result = row_.result;
+  if (dump_folder_.empty()) return;
+  if (is_lost(result.verdict) && row_.test_case.invalid_call.empty()) {
+    Case launched = row_.test_case;
+    if (python_) launched.adopt(python_->results);
+    launched.variation = reply.variation;
+    dump_inputs(dump_folder_, launched, row_.settings.seed);
+    result.dump_folder = dump_folder_;
+  }
+  if (!result.dump_folder.empty()) write_dump_config(row_);
 }
 
 void BackendRun::explain_a_missing_entry_point() {
@@ -110,7 +158,7 @@ void BackendRun::time_round() {
   const bool with_roof = rounds_.size() % 2 == 0;
   const RoundOptions options{settings.seed, settings.cache,   settings.budget / settings.rounds,
                              with_roof,     row_.result.bits, settings.tolerances.front()};
-  Reply reply = backend_.ask(packed_, options, timeout_for(row_.test_case, settings));
+  Reply reply = ask(options);
   if (!reply.round) return stop_timing(reply);
   rounds_.push_back(std::move(*reply.round));
 }
@@ -130,6 +178,7 @@ void BackendRun::stop_timing(const Reply& reply) {
     result.add_failure(cause.failure.value(), cause.reason);
   }
   if (is_failure(result.verdict)) result.grade.clear();
+  if (result.dump_folder.empty()) finish_dump(reply);
 }
 
 Row BackendRun::finish() && {

@@ -41,12 +41,17 @@ class BackendRun {
   RoundTimes round_medians() const { return medians_of(rounds_); }
 
  private:
+  Reply ask(const CaseTask& task);
+  void add_what_python_found();
+  void finish_dump(const Reply& reply);
   void explain_a_missing_entry_point();
   void stop_timing(const Reply& reply);
 
   PackedCase packed_;
   RemoteBackend& backend_;
   Row row_;
+  std::string dump_folder_;
+  std::shared_ptr<const PythonOutcome> python_;
   bool timing_ = false;
   bool lacked_memory_ = false;
   bool was_refused_ = false;

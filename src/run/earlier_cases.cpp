@@ -96,7 +96,9 @@ void explain_failure(Row& row, RemoteBackend& backend) {
 void EarlierCaseSearch::explain(Row& row, RemoteBackend& backend) {
   // A library that fails thousands of cases would otherwise start as many workers.
   constexpr std::chrono::seconds kAllowance(10);
-  if (backend.earlier_cases().empty() || backend.has_changed_on_disk()) return;
+  if (backend.earlier_cases().empty() || backend.has_changed_on_disk() ||
+      !backend.options().wrapper.empty())
+    return;
   const Clock::time_point start = Clock::now();
   const bool is_first = seen_.emplace(row.test_case.op, row.result.failure.value()).second;
   if (!is_first && spent_ > kAllowance + (start - began_) / 3) {

@@ -26,9 +26,18 @@ std::string role_of(const Argument& argument) {
 }
 
 std::string c_signature(const Op& op) {
-  constexpr std::array kTypes = {
-      "const aclTensor*", "aclTensor*",  "aclTensor*", "aclTensor*",         "const aclScalar*",
-      "int64_t",          "aclDataType", "char*",      "const aclIntArray*", "const aclBoolArray*"};
+  constexpr std::array kTypes = {"const aclTensor*",
+                                 "aclTensor*",
+                                 "aclTensor*",
+                                 "aclTensor*",
+                                 "const aclScalar*",
+                                 "const aclScalarList*",
+                                 "int64_t",
+                                 "aclDataType",
+                                 "char*",
+                                 "const aclIntArray*",
+                                 "const aclBoolArray*",
+                                 "const aclFloatArray*"};
   std::string text = "aclnnStatus " + op.symbol + "GetWorkspaceSize(";
   for (const Argument& argument : op.arguments) {
     if (!argument.is_a_parameter()) continue;
@@ -103,7 +112,8 @@ std::string describe_definition(const Op& op) {
   };
   for (const Formula& formula : op.formulas)
     add(&formula == op.formulas.data() ? "formula" : "also", formula.text);
-  if (op.formulas.empty())
+  for (const PythonFunction& golden : op.goldens) add("golden", golden.file + ":" + golden.name);
+  if (op.formulas.empty() && op.goldens.empty())
     add("formula", op.family == Family::kNone ? "none, so values are unchecked" : "hand-written");
   if (op.result != ResultRule::kFormula)
     add("result",

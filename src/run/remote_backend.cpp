@@ -78,7 +78,8 @@ bool RemoteBackend::has_changed_on_disk() const {
 }
 
 void RemoteBackend::renew_worker() {
-  if (Clock::now() > renew_after_ && !has_changed_on_disk()) end_worker();
+  if (options_.wrapper.empty() && Clock::now() > renew_after_ && !has_changed_on_disk())
+    end_worker();
 }
 
 void RemoteBackend::end_worker() {
@@ -92,7 +93,9 @@ void RemoteBackend::start_worker() {
     throw BackendError(spec_.label, "its library has changed since the run began");
   }
   const Clock::time_point start = Clock::now();
-  std::unique_ptr<WorkerLink> worker = starter_(files_.environment);
+  std::unique_ptr<WorkerLink> worker =
+      starter_ ? starter_(files_.environment)
+               : start_worker_process(files_.environment, options_.wrapper);
   ops_in_worker_.clear();
   earlier_cases_.clear();
   latest_case_.reset();
@@ -105,20 +108,22 @@ void RemoteBackend::start_worker() {
       Clock::now() + std::max<Clock::duration>(kLeastService, 10 * (Clock::now() - start));
 }
 
-Reply RemoteBackend::ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds) {
-  Reply reply = ask_once(packed, task, timeout_seconds);
+Reply RemoteBackend::ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds,
+                         const PythonResults& python) {
+  Reply reply = ask_once(packed, task, timeout_seconds, python);
   // The worker is gone now, and so is whatever it held or its backend had leaked.
-  return reply.needs_fresh_worker ? ask_once(packed, task, timeout_seconds) : std::move(reply);
+  return reply.needs_fresh_worker ? ask_once(packed, task, timeout_seconds, python)
+                                  : std::move(reply);
 }
 
 Reply RemoteBackend::ask_once(const PackedCase& packed, const CaseTask& task,
-                              double timeout_seconds) {
+                              double timeout_seconds, const PythonResults& python) {
   constexpr size_t kMostRemembered = 100'000;
   if (!worker_) start_worker();
   if (latest_case_) earlier_cases_.push_back(*std::exchange(latest_case_, std::nullopt));
   if (earlier_cases_.size() > kMostRemembered) earlier_cases_.pop_front();
   if (std::holds_alternative<CheckOptions>(task)) latest_case_ = packed;
-  CaseRequest request{packed.op->symbol, std::nullopt, packed.id, packed.operands, task};
+  CaseRequest request{packed.op->symbol, std::nullopt, packed.id, packed.operands, task, python};
   if (ops_in_worker_.insert(packed.op).second) request.op = *packed.op;
   Reply reply = worker_->ask(request, timeout_seconds);
   used_libraries_.insert(reply.libraries.begin(), reply.libraries.end());

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ops/catalogue.h"
+#include "python/python_runner.h"
 #include "run/locate.h"
 #include "run/worker_process.h"
 
@@ -25,6 +26,10 @@ struct BackendOptions {
   bool is_timed = true;
   // This replaces LD_LIBRARY_PATH in the worker.
   std::optional<std::string> library_path{};
+  // The worker runs under this command, such as a debugger.
+  std::string wrapper{};
+  // The backends of a run share one Python process.
+  std::shared_ptr<PythonRunner> python = std::make_shared<PythonRunner>(std::nullopt);
 };
 
 struct Devices {
@@ -47,7 +52,7 @@ class RemoteBackend {
  public:
   // This throws BackendError, and so does ask() if a new worker cannot open the backend.
   RemoteBackend(BackendSpec spec, const BackendOptions& options, const Catalogue& catalogue,
-                WorkerStarter starter = start_worker_process);
+                WorkerStarter starter = nullptr);
   RemoteBackend(RemoteBackend&&) = default;
   RemoteBackend& operator=(RemoteBackend&&) = delete;
   ~RemoteBackend() { end_worker(); }
@@ -66,7 +71,8 @@ class RemoteBackend {
 
   // A task is tried once more in a fresh worker if it runs out of memory, or if it meets an inner
   // error after a failed call.
-  Reply ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds);
+  Reply ask(const PackedCase& packed, const CaseTask& task, double timeout_seconds,
+            const PythonResults& python = {});
 
   // A task that the worker cannot carry out throws UnusableError.
   CardReport ask(const CardTask& task, double timeout_seconds);
@@ -88,7 +94,8 @@ class RemoteBackend {
   using Clock = std::chrono::steady_clock;
 
   void start_worker();
-  Reply ask_once(const PackedCase& packed, const CaseTask& task, double timeout_seconds);
+  Reply ask_once(const PackedCase& packed, const CaseTask& task, double timeout_seconds,
+                 const PythonResults& python);
 
   BackendSpec spec_;
   BackendOptions options_;

@@ -79,12 +79,21 @@ std::string replay_command(const PackedCase& packed, const RunSettings& settings
   };
   for (const PackedCase& before : earlier) add("--case", before.id);
   add("--case", packed.id);
-  std::vector<std::string> files = packed.op->files;
-  for (const PackedCase& before : earlier)
-    files.insert(files.end(), before.op->files.begin(), before.op->files.end());
-  for (auto file = files.begin(); file != files.end(); ++file) {
-    if (std::find(files.begin(), file, *file) == file) add("--operators", *file);
-  }
+  std::set<std::pair<std::string, std::string>> named;
+  const auto add_once = [&](const char* flag, const std::string& path) {
+    if (!path.empty() && named.emplace(flag, path).second) add(flag, path);
+  };
+  const auto add_files = [&](const PackedCase& each) {
+    for (const std::string& file : each.op->files) add_once("--operators", file);
+    for (const std::string& plugin : each.op->plugins) add_once("--plugin", plugin);
+    if (!each.op->goldens.empty() || !each.op->input_functions.empty())
+      add_once("--python", options.python->program().value_or(""));
+    if (each.id.find("file(") == std::string::npos) return;
+    const Case test_case = each.to_case();
+    for (const DataFile* file : test_case.files()) add_once("--data-dir", file->base);
+  };
+  add_files(packed);
+  std::ranges::for_each(earlier, add_files);
   add("--backend", backend.spec().argument);
   add("--seed", std::to_string(settings.seed));
   add("--tolerance", format_tolerance(settings.tolerances.front()));
@@ -93,6 +102,8 @@ std::string replay_command(const PackedCase& packed, const RunSettings& settings
   if (settings.timeout) add("--timeout", format_number(*settings.timeout));
   for (const std::string& setting : timing_settings(settings)) add("--set", setting);
   for (const std::string& floor : settings.floors.settings()) add("--set", floor);
+  if (!packed.op->plugins.empty() && settings.plugin_level != RunSettings().plugin_level)
+    add("--set", "plugin_level=" + kStyleNames[settings.plugin_level]);
   if (options.device != 0) add("--device", std::to_string(options.device));
   if (options.threads) add("--threads", std::to_string(*options.threads));
   if (options.contract) add("--contract", kContractNames[*options.contract]);

@@ -151,8 +151,10 @@ Plan plan_for(const Selection& selection, const Catalogue& catalogue,
   std::vector<RemoteBackend> opened;
   return make_plan(selection, catalogue, [&](const Op& op) {
     if (backends.empty() || op.is_declared) return is_available_by_default(op);
+    BackendOptions plain = options;
+    plain.wrapper.clear();
     if (opened.empty())
-      opened = open_backends(backends, options, catalogue, {.listed = {options.device}});
+      opened = open_backends(backends, plain, catalogue, {.listed = {options.device}});
     return is_available(op, opened);
   });
 }

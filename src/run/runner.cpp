@@ -93,10 +93,11 @@ void Runner::conclude() {
 }
 
 bool Runner::is_new_failure(const Record& record) {
-  return record.is_wrong() && failures_
-                                  .emplace(record["backend"], record["case_id"],
-                                           record.failure_name(), record.fails_the_run())
-                                  .second;
+  return (record.is_wrong() || record.lacks_its_golden()) &&
+         failures_
+             .emplace(record["backend"], record["case_id"], record.failure_name(),
+                      record.fails_the_run())
+             .second;
 }
 
 void Runner::stop_if_due() const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "base/mapped_file.h"
 #include "base/text.h"
 #include "store/host.h"
 #include "store/kept_build.h"
@@ -57,6 +58,28 @@ std::map<std::string, std::string> definition_hashes(const Plan& plan) {
   return hashes;
 }
 
+// Files in two folders may have one name, and then share a hash.
+std::map<std::string, std::string> file_hashes(const Plan& plan) {
+  const auto has_a_file = [](const Argument& argument) {
+    return argument.data && argument.data->file;
+  };
+  std::map<std::string, uint64_t> hashes;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const PlannedCase& planned : plan.cases) {
+    if (!planned.is_runnable() || (planned.id.find("file(") == std::string::npos &&
+                                   std::ranges::none_of(planned.op->arguments, has_a_file)))
+      continue;
+    const Case test_case = planned.to_case();
+    for (const DataFile* file : test_case.files()) {
+      if (seen.emplace(file->name, real_path(file->path())).second)
+        hashes[file->name] += parse_at({"data"}, [&] { return MappedFile(file->path()).hash(); });
+    }
+  }
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, hash] : hashes) texts[printable(name)] = fmt::format("{:016x}", hash);
+  return texts;
+}
+
 // Each entry learns whether it has expired, and which backends it concerns.
 void bind_known_failures(std::vector<KnownFailure>& entries,
                          const std::vector<RemoteBackend>& backends) {
@@ -83,7 +106,8 @@ void bind_known_failures(std::vector<KnownFailure>& entries,
 
 Manifest describe_plan(Plan& plan, const std::optional<Shard>& shard) {
   // Every shard records the operators of the whole plan.
-  Manifest manifest{.operators = definition_hashes(plan), .left_out = plan.left_out};
+  Manifest manifest{
+      .operators = definition_hashes(plan), .files = file_hashes(plan), .left_out = plan.left_out};
   if (shard) {
     manifest.shard = {shard->index, shard->count, plan_hash(plan), plan.cases.size(),
                       plan.requirements.max_skips()};

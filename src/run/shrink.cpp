@@ -18,6 +18,7 @@ Choices choices_of(const Case& test_case) {
   for (const Operand& operand : test_case.operands) {
     Choice& choice = choices.emplace_back(
         Choice{std::nullopt, operand.dtype, operand.shape, operand.layout, operand.data});
+    choice.expected = operand.expected;
     const Argument& declared = test_case.op->arguments[test_case.index_of(operand)];
     // The end of a stepped range is left to follow the shape too.
     const bool follows = rules_of(test_case.op->family).terms_at_the_end && declared.name == "end";

@@ -1,106 +1,64 @@
 #include "run/worker_process.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
-#include <chrono>
-#include <csignal>
-#include <cstdlib>
-#include <cstring>
-#include <thread>
+#include <cmath>
 #include <utility>
 
 #include "base/channel.h"
 #include "base/errors.h"
 #include "base/interrupt.h"
-#include "base/own_work.h"
 #include "base/stopwatch.h"
+#include "base/worker_state.h"
+#include "run/crash_site.h"
 
 namespace opgauge {
 namespace {
 
-// Each entry reads NAME=VALUE.
-std::vector<std::string> ours_with(const Environment& added) {
-  std::vector<std::string> entries;
-  for (char** ours = environ; *ours != nullptr; ++ours) {
-    const std::string entry = *ours;
-    if (!added.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
-  }
-  for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
-  return entries;
-}
-
-// Another thread may have held a lock at the fork, so the child makes only system calls.
-[[noreturn]] void become_worker(pid_t parent, int socket, int counter, char* const* environment) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(EXIT_FAILURE);
-  // In a group of its own, the worker gets no Ctrl-C, and we can kill whatever it starts.
-  setpgid(0, 0);
-  std::signal(SIGTTOU, SIG_IGN);
-  const int channel = fcntl(socket, F_DUPFD_CLOEXEC, kWorkerCounter + 1);
-  counter = fcntl(counter, F_DUPFD_CLOEXEC, kWorkerCounter + 1);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  dup2(channel, kWorkerChannel);
-  dup2(counter, kWorkerCounter);
-  // If memory runs out, the worker should go and not the supervisor.
-  const FileDescriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
-  [[maybe_unused]] const ssize_t ignored = write(score.get(), "500", 3);
-  execle("/proc/self/exe", "opgauge", "worker", nullptr, environment);
-  _exit(127);
+ChildCommand worker_command(const Environment& environment, const std::string& wrapper, int state) {
+  if (wrapper.empty()) return {"/proc/self/exe", {"opgauge", "worker"}, environment, state};
+  const std::string command = wrapper == "gdb" ? "gdb -q -ex run -ex backtrace --args" : wrapper;
+  return {"/bin/sh",
+          {"sh", "-c", "exec " + command + " \"$0\" worker", real_path("/proc/self/exe")},
+          environment,
+          state,
+          true};
 }
 
 class WorkerProcess final : public WorkerLink {
  public:
-  explicit WorkerProcess(const Environment& environment) {
-    const auto fail = [] {
-      throw UnusableError(std::string("cannot start a worker: ") + std::strerror(errno));
-    };
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
-    channel_.emplace(FileDescriptor(ends[0]));
-    const FileDescriptor workers_end(ends[1]);
-    std::vector<std::string> entries = ours_with(environment);
-    std::vector<char*> pointers(entries.size() + 1);
-    std::ranges::transform(entries, pointers.begin(),
-                           [](std::string& text) { return text.data(); });
-    const pid_t parent = getpid();
-    pid_ = fork();
-    if (pid_ < 0) fail();
-    if (pid_ == 0) become_worker(parent, workers_end.get(), counter_.descriptor(), pointers.data());
-  }
-
-  WorkerProcess(const WorkerProcess&) = delete;
-  WorkerProcess& operator=(const WorkerProcess&) = delete;
-
-  // A process that is stuck in a driver survives SIGKILL, so no wait is without a limit.
-  ~WorkerProcess() override {
-    constexpr double kSecondsToDie = 1;
-    kill(-pid_, SIGKILL);
-    if (!status_) kill(pid_, SIGKILL);
-    ends_within(kSecondsToDie);
-  }
+  WorkerProcess(const Environment& environment, const std::string& wrapper)
+      : is_wrapped_(!wrapper.empty()),
+        process_(worker_command(environment, wrapper, state_.descriptor())),
+        channel_(process_.take_socket()) {}
 
   OptionalError shut_down() override {
     constexpr double kSecondsToShutDown = 15;
     if (!std::exchange(is_sound_, false)) return std::nullopt;
-    channel_->close();
-    if (!ends_within(kSecondsToShutDown)) {
+    channel_.close();
+    if (!ends_within(kSecondsToShutDown))
       return fmt::format("the worker had not ended after {:g} s", kSecondsToShutDown);
-    }
-    return status_ == 0 ? std::nullopt : std::optional(cause_of_death());
+    return process_.has_succeeded() ? OptionalError() : cause_of_death();
   }
 
   Reply ask(const Request& request, double timeout_seconds) override {
     throw_if_interrupted();
     is_sound_ = false;
-    const bool is_sent = channel_->send(to_bytes(request));
+    state_.activity().phase = Phase::kOutside;
+    state_.activity().variation = 0;
+    Reply reply = wait_for_reply(channel_.send(to_bytes(request)), timeout_seconds);
+    reply.variation = static_cast<Variation>(state_.activity().variation.load());
+    is_sound_ = !reply.is_last;
+    // A profiler writes its results when the worker has ended.
+    if (reply.is_last && is_wrapped_) {
+      channel_.close();
+      ends_within(0);
+    }
+    return reply;
+  }
+
+ private:
+  Reply wait_for_reply(bool is_sent, double timeout_seconds) {
     Stopwatch since_last_look;
     double waited = 0;
     bool timed_out = false;
@@ -108,63 +66,54 @@ class WorkerProcess final : public WorkerLink {
       throw_if_interrupted();
       // The time since the last look is the golden model's if that is at work now.
       const double seconds = std::exchange(since_last_look, {}).seconds();
-      waited += counter_.is_busy() ? 0 : seconds;
+      waited += state_.activity().own_work > 0 || is_wrapped_ ? 0 : seconds;
       timed_out = waited > timeout_seconds;
-      return !timed_out && !has_ended();
+      return !timed_out && !process_.has_ended();
     };
-    const auto lost = [](FailureKind kind, std::string detail) {
-      return Reply{.result = failed_with({kind, std::move(detail)}), .is_last = true};
+    const auto lost = [this](FailureKind kind, std::string detail) {
+      Reply reply{.result = failed_with({kind, std::move(detail)}), .is_last = true};
+      reply.result->add_note(crash_site(state_.activity()));
+      return reply;
     };
     std::optional<std::string> message;
     try {
-      if (is_sent) message = channel_->receive(keep_waiting);
+      if (is_sent) message = channel_.receive(keep_waiting);
     } catch (const DamagedMessage&) {
       return lost(FailureKind::kWorkerLost, "the worker's answer was damaged");
     }
     if (timed_out)
       return lost(FailureKind::kNoAnswer, fmt::format("no answer in {:g} s", timeout_seconds));
-    if (!message) return lost(FailureKind::kWorkerLost, cause_of_death());
-    Reply reply = parse_reply(*message);
-    is_sound_ = !reply.is_last;
-    return reply;
+    return message ? parse_reply(*message) : lost(FailureKind::kWorkerLost, cause_of_death());
   }
 
- private:
-  bool has_ended() {
-    int status = 0;
-    if (!status_ && waitpid(pid_, &status, WNOHANG) != 0) status_ = status;
-    return status_.has_value();
-  }
-
+  // A user may stay in a debugger for any time.
   bool ends_within(double seconds) {
-    const Stopwatch watch;
-    while (!has_ended() && watch.seconds() < seconds) {
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    constexpr double kSecondsBetweenLooks = 0.1;
+    while (is_wrapped_ && !process_.ends_within(kSecondsBetweenLooks)) {
     }
-    return has_ended();
+    return process_.ends_within(seconds);
   }
 
   std::string cause_of_death() {
     constexpr double kSecondsToDumpCore = 5;
     if (!ends_within(kSecondsToDumpCore)) return "the worker's channel was closed";
-    if (WIFEXITED(*status_)) return fmt::format("the worker exited with {}", WEXITSTATUS(*status_));
-    const int signal = WTERMSIG(*status_);
-    return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
-                       signal == SIGKILL ? "; memory may have run out" : "");
+    return (is_wrapped_ ? "the worker ended, and the command of --under " : "the worker ") +
+           process_.ending();
   }
 
-  WorkCounter counter_;
-  pid_t pid_ = -1;
-  std::optional<Channel> channel_;
-  std::optional<int> status_;
+  bool is_wrapped_;
+  WorkerState state_;
+  ChildProcess process_;
+  Channel channel_;
   // A sound worker is idle, and can end in good order.
   bool is_sound_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment) {
-  return std::make_unique<WorkerProcess>(environment);
+std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment,
+                                                 const std::string& wrapper) {
+  return std::make_unique<WorkerProcess>(environment, wrapper);
 }
 
 }  // namespace opgauge

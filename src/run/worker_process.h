@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
+#include "base/child_process.h"
 #include "model/messages.h"
 
 namespace opgauge {
@@ -20,11 +20,11 @@ class WorkerLink {
   virtual OptionalError shut_down() = 0;
 };
 
-using Environment = std::map<std::string, std::string>;
 using WorkerStarter = std::function<std::unique_ptr<WorkerLink>(const Environment&)>;
 
-// This starts `opgauge worker` as a child process, with `environment` added to ours. The child
-// cannot outlive the calling thread, and cannot write to its standard output.
-std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment);
+// This starts `opgauge worker` as a child process, with `environment` added to ours. A `wrapper` is
+// the shell's words for a program that runs the worker, which then has no time limit.
+std::unique_ptr<WorkerLink> start_worker_process(const Environment& environment,
+                                                 const std::string& wrapper = "");
 
 }  // namespace opgauge

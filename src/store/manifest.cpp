@@ -94,6 +94,7 @@ void list_keys(auto& keys, Manifest& run) {
   keys.required("cases", run.cases);
   keys("plan_hash", run.plan_hash);
   keys("operators", run.operators);
+  keys.only_if(!run.files.empty(), "files", run.files);
   keys("left_out", run.left_out);
   keys("host", run.host);
   keys.required("backends", run.backends);

@@ -111,6 +111,8 @@ struct Manifest {
   std::string plan_hash{};
   // Each entry point of the plan maps to the hash of its definition, in hex.
   std::map<std::string, std::string> operators{};
+  // Each file of inputs or of expected results maps to the hash of its bytes, in hex.
+  std::map<std::string, std::string> files{};
   int64_t left_out = 0;
   Host host{};
   std::vector<Backend> backends{};

@@ -7,6 +7,14 @@
 #include "base/text.h"
 
 namespace opgauge {
+namespace {
+
+// results.csv has no column for the kind, which starts the reason.
+std::string kind_in(const std::string& reason) {
+  return reason.substr(0, reason.find_first_of(":;"));
+}
+
+}  // namespace
 
 bool is_column(std::string_view heading) {
   return std::ranges::any_of(
@@ -16,7 +24,8 @@ bool is_column(std::string_view heading) {
 Record::Record(const Row& row) {
   cells_.reserve(columns().size());
   for (const Column& column : columns()) cells_.push_back(printable(column.text_of(row)));
-  if (row.result.failure) failure_name_ = kFailureNames[*row.result.failure];
+  failure_name_ =
+      row.result.failure ? kFailureNames[*row.result.failure] : kind_in(row.result.reason);
 }
 
 Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
@@ -25,9 +34,7 @@ Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
   for (std::string& cell : cells_) {
     if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
   }
-  // results.csv has no column for the kind, which starts the reason.
-  const std::string& reason = (*this)["reason"];
-  failure_name_ = reason.substr(0, reason.find_first_of(":;"));
+  failure_name_ = kind_in((*this)["reason"]);
 }
 
 size_t Record::index_of(std::string_view column) {

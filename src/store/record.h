@@ -54,6 +54,10 @@ class Record {
     return verdict() == Verdict::kUnchecked && (*this)["tolerance"].empty();
   }
 
+  bool lacks_its_golden() const {
+    return verdict() == Verdict::kUnchecked && failure_name_ == kGoldenFault;
+  }
+
   // A judged row has no digest if its operator may give other bits at each launch.
   bool may_vary_by_launch() const { return number("elements") && (*this)["digest"].empty(); }
 

@@ -31,7 +31,7 @@ Manifest read_manifest_to_resume(const std::string& file, const Manifest& now) {
     if (const auto difference = first_difference(earlier, as_stored(now), SameRunFor::kResume))
       throw refusal(difference->aspect);
     const std::array<StoredRun, 2> runs = {{{file, earlier, {}}, {file, now, {}}}};
-    if (const auto change = changed_operators(runs)) throw refusal(*change);
+    if (const auto change = changed_sources(runs)) throw refusal(*change);
     return earlier;
   } catch (const ForeignManifest&) {
     throw refusal("this is not a run.json that this version writes");
@@ -214,6 +214,7 @@ void RunFolder::remove_dumps(const Catalogue& catalogue) const {
           remove_file(dumps / name / dump_file(*op, argument, stem));
       }
     }
+    remove_file(dumps / name / kDumpConfig);
     if (rmdir((dumps / name).c_str()) == 0) rmdir(dumps.c_str());
   }
 }

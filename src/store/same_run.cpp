@@ -101,19 +101,24 @@ std::optional<RunDifference> first_difference(const Manifest& first, const Manif
   return RunDifference{a->first, value_text(a->second), value_text(b->second)};
 }
 
-std::optional<std::string> changed_operators(std::span<const StoredRun> runs) {
-  std::map<std::string, std::string> first_hashes;
-  std::set<std::string> changed;
-  for (const StoredRun& run : runs) {
-    if (!run.manifest) continue;
-    for (const auto& [entry_point, hash] : run.manifest->operators) {
-      if (first_hashes.emplace(entry_point, hash).first->second != hash)
-        changed.insert(printable(entry_point));
+std::optional<std::string> changed_sources(std::span<const StoredRun> runs) {
+  std::vector<std::string> changes;
+  for (const auto& [hashes, what] :
+       {std::pair(&Manifest::operators, "definitions"), std::pair(&Manifest::files, "contents")}) {
+    std::map<std::string, std::string> first_hashes;
+    std::set<std::string> changed;
+    for (const StoredRun& run : runs) {
+      if (!run.manifest) continue;
+      for (const auto& [name, hash] : (*run.manifest).*hashes) {
+        if (first_hashes.emplace(name, hash).first->second != hash) changed.insert(printable(name));
+      }
     }
+    if (changed.empty()) continue;
+    changes.push_back(
+        fmt::format("different {} of {}", what, join({changed.begin(), changed.end()}, ", ")));
   }
-  if (changed.empty()) return std::nullopt;
-  return fmt::format("the runs have different definitions of {}",
-                     join({changed.begin(), changed.end()}, ", "));
+  if (changes.empty()) return std::nullopt;
+  return "the runs have " + join(changes, ", and ");
 }
 
 std::string id_of_run(const StoredRun& run) {

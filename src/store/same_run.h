@@ -22,9 +22,10 @@ struct RunDifference {
 std::optional<RunDifference> first_difference(const Manifest& first, const Manifest& second,
                                               SameRunFor use);
 
-// The message names the entry points that have different hashes in two of the runs. A run that has
-// no hash for an entry point agrees with any other.
-std::optional<std::string> changed_operators(std::span<const StoredRun> runs);
+// The message names the entry points and the data files that have different hashes in two of the
+// runs. A definition's hash covers its Python functions. A run that has no hash for a name agrees
+// with any other.
+std::optional<std::string> changed_sources(std::span<const StoredRun> runs);
 
 // Only a copy of the run has the same id.
 std::string id_of_run(const StoredRun& run);

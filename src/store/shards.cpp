@@ -136,7 +136,7 @@ std::vector<StoredRun> read_shards(const std::vector<std::string>& paths,
         fmt::format("it does not go with {}: {} differs ({} against {})", shards.front().name(),
                     difference->aspect, quote(difference->second), quote(difference->first)));
   }
-  if (const auto change = changed_operators(shards)) throw InputError({"command line"}, *change);
+  if (const auto change = changed_sources(shards)) throw InputError({"command line"}, *change);
   std::ranges::stable_sort(shards, {},
                            [](const StoredRun& run) { return run.manifest->shard->index; });
   require_each_once(shards);

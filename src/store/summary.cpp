@@ -30,6 +30,7 @@ void Summary::add(const Record& record) {
   }
   if (record.is_judged_or_timed()) backend->is_idle = false;
   if (record.has_failed() && !record.fails_the_run()) ++backend->excused_failures;
+  if (record.lacks_its_golden()) ++backend->golden_faults;
   if (record.is_weak_pass()) ++backend->weak;
   if (record.verdict() == Verdict::kPass && !record["grade"].empty()) {
     ++backend->grades[record["grade"]];
@@ -68,6 +69,12 @@ std::vector<RunFault> find_faults(const std::optional<Manifest>& manifest, const
     for (const Verdict verdict : {Verdict::kFail, Verdict::kCrash, Verdict::kTimeout})
       failures += backend.verdicts[verdict];
     failures -= backend.excused_failures;
+    if (backend.golden_faults > 0) {
+      faults.push_back(
+          {kUnmet, fmt::format("unmet requirement: the golden model failed in {}, so backend {} "
+                               "was not judged there",
+                               counted(backend.golden_faults, "case"), backend.label)});
+    }
     if (backend.is_idle)
       faults.push_back({kIdle, "no case was judged or timed on backend " + backend.label});
   }

@@ -30,6 +30,7 @@ class Summary {
     VerdictCounts verdicts{};
     std::map<std::string, int64_t> other_verdicts{};  // strict=fail: 3
     int64_t weak = 0;
+    int64_t golden_faults = 0;
     bool is_idle = true;
     double log_ratio_sum = 0;
     int64_t ratios = 0;

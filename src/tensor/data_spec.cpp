@@ -13,9 +13,9 @@ namespace opgauge {
 namespace {
 
 using Form = DataSpec::Form;
-constexpr EnumNames<Form, 9> kForms{"data",
-                                    {"uniform", "normal", "ties", "constant", "bits", "special",
-                                     "truncated", "decades", "encodings"}};
+constexpr EnumNames<Form, 11> kForms{"data",
+                                     {"uniform", "normal", "ties", "constant", "bits", "special",
+                                      "truncated", "decades", "encodings", "values", "file"}};
 
 struct Syntax {
   size_t arguments;
@@ -45,9 +45,29 @@ std::vector<DataSpec> bit_chunks(const std::vector<std::string>& range) {
   return chunks;
 }
 
+DataSpec parse_values(const CallSyntax& call) {
+  const std::vector<std::string> items = split_list(replace_all(call.arguments, ":", ","));
+  if (!call.rest.empty() || items.empty() || items.size() > kMostValues) {
+    throw ParseError(
+        fmt::format("values(1, 2.5, 3j) lists 1 to {} numbers; put more in a file", kMostValues));
+  }
+  DataSpec data{Form::kValues, 0, 0};
+  for (const std::string& item : items) data.values.push_back(parse_complex(item));
+  return data;
+}
+
 std::vector<DataSpec> parse_form(std::string_view text) {
+  if (text.find_first_of("-0123456789") == 0)
+    throw ParseError(quote(text) + " is not data; write constant(1) or values(1, 2, 3)");
+  if (text.find('(') == std::string_view::npos &&
+      (text.ends_with(".npy") || text.ends_with(".bin")))
+    throw ParseError(quote(text) + " is not data; write file(PATH)");
   const CallSyntax call = parse_call(text);
   const Form form = kForms.parse(call.name);
+  if (form == Form::kFile) return {data_from(parse_data_file(text))};
+  const bool is_complex = form == Form::kConstant && lower(call.arguments).ends_with('j') &&
+                          split_list(call.arguments).size() == 1;
+  if (form == Form::kValues || is_complex) return {parse_values(call)};
   const Syntax& syntax = syntax_of(form);
   DataSpec data{form, syntax.first, syntax.second};
   const std::vector<std::string> arguments =
@@ -86,6 +106,12 @@ std::vector<Number> parse_planted(std::string_view text) {
 }
 
 std::string format_form(const DataSpec& data) {
+  if (data.file) return format_data_file(*data.file);
+  if (data.form == Form::kValues) {
+    std::vector<std::string> values(data.values.size());
+    std::ranges::transform(data.values, values.begin(), format_complex);
+    return fmt::format("values({})", join(values, ":"));
+  }
   const Syntax& syntax = syntax_of(data.form);
   if (syntax.arguments == 0 && data.first == 0) return kForms[data.form];
   return fmt::format("{}({}{}{})", kForms[data.form], format_number(data.first), syntax.separator,
@@ -96,7 +122,7 @@ std::string format_form(const DataSpec& data) {
 
 bool DataSpec::is_finite() const {
   const auto is_a_number = [](Number x) { return std::isfinite(x); };
-  return form != Form::kBits && form != Form::kSpecial && form != Form::kEncodings &&
+  return form != Form::kBits && form != Form::kSpecial && form != Form::kEncodings && !is_given() &&
          (is_range() || is_a_number(first)) && std::ranges::all_of(planted, is_a_number);
 }
 
@@ -106,6 +132,7 @@ std::vector<DataSpec> parse_data(std::string_view text) {
   std::vector<DataSpec> all = parse_form(terms.front());
   if (terms.size() == 1) return all;
   if (all.size() > 1) throw ParseError("values cannot be planted in a range of chunks");
+  if (all.front().is_given()) throw ParseError("values cannot be planted among given elements");
   all.front().planted = parse_planted(terms.back());
   return all;
 }
@@ -117,7 +144,14 @@ std::string format_data(const DataSpec& data) {
   return fmt::format("{}+plant({})", format_form(data), join(values, ":"));
 }
 
+DataSpec data_from(DataFile file) { return {Form::kFile, 0, 0, {}, {}, std::move(file)}; }
+
 OptionalError misfit(const DataSpec& data, DType dtype) {
+  for (const std::complex<Number>& value : data.values) {
+    if ((is_integral(dtype) && !holds(dtype, value.real())) ||
+        (value.imag() != 0 && kind_of(dtype) != Kind::kComplex))
+      return fmt::format("{} cannot hold {}", name_of(dtype), format_complex(value));
+  }
   for (const Number value : data.planted) {
     if (is_integral(dtype) && !holds(dtype, value)) {
       return fmt::format("{} cannot hold {}", name_of(dtype), format_number(value));

@@ -7,6 +7,7 @@
 #include "base/vectorize.h"
 #include "tensor/element.h"
 #include "tensor/special_values.h"
+#include "tensor/tensor_file.h"
 
 namespace opgauge {
 namespace {
@@ -139,7 +140,8 @@ OPGAUGE_VECTORIZE void shift_keys(Keys keys, KeyRange range, int64_t* __restrict
 }  // namespace
 
 Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ordinal)
-    : part_(part_of(dtype)),
+    : dtype_(dtype),
+      part_(part_of(dtype)),
       parts_(size_of(dtype) / size_of(part_)),
       data_(data),
       stream_(stream),
@@ -150,6 +152,9 @@ Generator::Generator(DType dtype, const DataSpec& data, uint64_t stream, int ord
   if (data.form == Form::kSpecial) table_ = special_values(part_);
   if (data.form == Form::kEncodings) table_ = unusual_encodings(part_);
   if (data.form == Form::kConstant) table_ = {encode(part_, data.first)};
+  if (data.file) file_ = std::make_shared<TensorFile>(TensorFile::reopen(*data.file));
+  for (const std::complex<Number>& value : data.values)
+    table_.insert(table_.end(), {encode(part_, value.real()), encode(part_, value.imag())});
   if (data.form == Form::kTies) {
     const Number tie = nearest_in(part_, data.first);
     table_ = {encode(part_, tie), encode(part_, neighbour_in(part_, tie, -1)),
@@ -169,6 +174,7 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
     for (const KeyRange& range : shifted_) shift_keys(keys, range, shifted.data());
     keys = {shifted.data(), keys.size()};
   }
+  if (file_ && !probe_) return file_->read(keys, dtype_, bytes);
   std::array<uint64_t, kBlockElements> buffer;
   const Words words(buffer.data(), keys.size());
   const size_t size = size_of(part_);
@@ -184,6 +190,9 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
       }
     } else if (data_.form == Form::kConstant) {
       std::ranges::fill(words, table_.front());
+    } else if (data_.form == Form::kValues) {
+      for (size_t i = 0; i < keys.size(); ++i)
+        words[i] = table_[2 * keys[i] % table_.size() + part];
     } else if (data_.form == Form::kBits) {
       enumerate_bits(keys, part_ == DType::kBool ? 1 : 8 * size, ordinal, words);
     } else if (data_.form == Form::kSpecial || data_.form == Form::kEncodings) {

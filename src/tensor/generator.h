@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "tensor/probe.h"
 
 namespace opgauge {
+
+class TensorFile;
 
 // At most this many elements are generated or judged at once, so that they stay in the cache.
 inline constexpr size_t kBlockElements = 1024;
@@ -47,6 +50,7 @@ class Generator {
  private:
   void draw(std::span<const int64_t> keys, uint64_t stream, std::span<uint64_t> words) const;
 
+  DType dtype_;
   DType part_;
   size_t parts_;
   DataSpec data_;
@@ -56,6 +60,7 @@ class Generator {
   Number high_ = 0;
   std::vector<uint64_t> planted_;
   std::vector<uint64_t> table_;  // The table holds chosen bit patterns.
+  std::shared_ptr<const TensorFile> file_;
   std::vector<KeyRange> shifted_;
   std::optional<Probe> probe_;
 };

@@ -11,13 +11,15 @@
 
 #include "backend/device.h"
 #include "base/channel.h"
-#include "base/own_work.h"
+#include "base/child_process.h"
+#include "base/worker_state.h"
 #include "check/checker.h"
 #include "check/leak_watch.h"
 #include "check/output_checks.h"
 #include "hardware/card_checks.h"
 #include "model/messages.h"
 #include "timing/round.h"
+#include "worker/fatal_signals.h"
 
 namespace opgauge {
 namespace {
@@ -78,7 +80,8 @@ class Worker {
   Reply carry_out(CaseRequest& request) {
     if (request.op) ops_.try_emplace(request.symbol, std::move(*request.op));
     const Op& op = ops_.at(request.symbol);
-    const Case test_case = PackedCase{&op, request.case_id, request.operands}.to_case();
+    Case test_case = PackedCase{&op, request.case_id, request.operands}.to_case();
+    test_case.adopt(std::move(request.python));
     try {
       return std::visit([&](const auto& options) { return run(test_case, options); }, request.task);
     } catch (const Refusal& refusal) {
@@ -162,11 +165,12 @@ class Worker {
 
 void serve_requests() {
   prctl(PR_SET_NAME, "opgauge-worker");
-  fcntl(kWorkerChannel, F_SETFD, FD_CLOEXEC);
-  const Channel channel{FileDescriptor(kWorkerChannel)};
-  fcntl(kWorkerCounter, F_SETFD, FD_CLOEXEC);
-  const WorkCounter counter{FileDescriptor(kWorkerCounter)};
-  counter.adopt();
+  fcntl(kChildSocket, F_SETFD, FD_CLOEXEC);
+  const Channel channel{FileDescriptor(kChildSocket)};
+  fcntl(kChildSharedFile, F_SETFD, FD_CLOEXEC);
+  const WorkerState state{FileDescriptor(kChildSharedFile)};
+  state.adopt();
+  record_fatal_signals();
   Worker worker;
   while (const auto message = channel.receive([] { return true; })) {
     if (!channel.send(to_bytes(worker.answer(parse_request(*message))))) break;

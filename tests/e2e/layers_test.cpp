@@ -30,16 +30,17 @@ const std::map<std::string, std::vector<std::string>>& layer_table() {
   static const std::map<std::string, std::vector<std::string>> table = {
       {"base", {}},
       {"formats", {"base"}},
-      {"tensor", {"base"}},
+      {"tensor", {"formats"}},
       {"formula", {"tensor"}},
-      {"ops", {"formats", "formula"}},
+      {"ops", {"formula"}},
       {"model", {"ops"}},
 
       {"config", {"model"}},
       {"store", {"model"}},
       {"analysis", {"store"}},
       {"report", {"store"}},
-      {"run", {"analysis", "config", "report"}},
+      {"python", {"model"}},
+      {"run", {"analysis", "config", "python", "report"}},
 
       {"backend", {"model"}},
       {"golden", {"model"}},

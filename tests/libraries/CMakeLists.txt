@@ -26,7 +26,7 @@ endforeach()
 add_test_library(two_outputs two_outputs.cpp)
 target_link_libraries(two_outputs PRIVATE aclnn_cpu)
 
-# The example's library is built with its bug and without.
+# Each example's library is built with its bug and without.
 set(example ${PROJECT_SOURCE_DIR}/examples/soft_clip)
 add_library(example_support OBJECT ${example}/support.cpp)
 target_include_directories(example_support PUBLIC ${example})
@@ -36,6 +36,11 @@ foreach(name soft_clip soft_clip_bug)
   target_link_libraries(${name} PRIVATE example_support)
 endforeach()
 target_compile_definitions(soft_clip_bug PRIVATE SOFT_CLIP_BUG)
+foreach(name attention attention_bug)
+  add_test_library(${name} ${PROJECT_SOURCE_DIR}/examples/attention/attention.cpp)
+  target_link_libraries(${name} PRIVATE example_support)
+endforeach()
+target_compile_definitions(attention_bug PRIVATE ATTENTION_BUG)
 
 # These take their executors from the example, and their tensors from the planted library.
 add_library(planted_tensors OBJECT planted/call.cpp)

@@ -1,5 +1,6 @@
-// These operators are what a user might define: one with every kind of argument, and a Sinc that
-// takes fewer dtypes than ours.
+// These operators are what a user might define: two that have every kind of argument between them,
+// and a Sinc that takes fewer dtypes than ours.
+#include <aclnn/acl_values.h>
 #include <aclnn/opdev/op_errno.h>
 #include <aclnnop/aclnn_sinc.h>
 #include <dlfcn.h>
@@ -59,6 +60,39 @@ extern "C" aclnnStatus aclnnEveryKindGetWorkspaceSize(
 }
 
 extern "C" aclnnStatus aclnnEveryKind(void* /*workspace*/, uint64_t /*size*/,
+                                      aclOpExecutor* executor, aclrtStream /*stream*/) {
+  return example::run_executor(executor);
+}
+
+// This gives out[k] = x[k] * factors[k] + offsets[0] - offsets[1].
+extern "C" aclnnStatus aclnnScaleEachGetWorkspaceSize(const aclTensorList* x,
+                                                      const aclScalarList* factors,
+                                                      const aclFloatArray* offsets,
+                                                      const aclTensorList* out, uint64_t* size,
+                                                      aclOpExecutor** executor) {
+  uint64_t count = 0;
+  const aclTensor* const* inputs = nullptr;
+  const aclTensor* const* outputs = nullptr;
+  const aclScalar* const* scalars = nullptr;
+  const float* ends = nullptr;
+  aclGetScalarListSize(factors, &count);
+  aclGetScalarListValues(factors, &scalars);
+  aclGetFloatArrayValues(offsets, &ends);
+  aclGetTensorListValues(x, &inputs);
+  aclGetTensorListValues(out, &outputs);
+  std::vector<Real> values(count);
+  for (size_t k = 0; k < count; ++k) values[k] = aclnn::value_as<Real>(*scalars[k]);
+  const auto work = [=, offset = Real(ends[0]) - ends[1]] {
+    for (size_t k = 0; k < count; ++k) {
+      const Tensor result(outputs[k]);
+      for (int64_t i = 0; i < result.count(); ++i)
+        result.set(i, element(inputs[k], i, result.shape) * values[k] + offset);
+    }
+  };
+  return example::make_executor(work, size, executor);
+}
+
+extern "C" aclnnStatus aclnnScaleEach(void* /*workspace*/, uint64_t /*size*/,
                                       aclOpExecutor* executor, aclrtStream /*stream*/) {
   return example::run_executor(executor);
 }

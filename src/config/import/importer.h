@@ -18,6 +18,7 @@ struct ImportedRow {
   ImportSource origin;
   std::string case_id{};  // The id is empty if the origin has an obstacle.
   std::optional<Tolerance> tolerance{};
+  PythonFunction::Style plugin_level = PythonFunction::Style::kAclnn;
 };
 
 // An Importer collects the rows of one file.

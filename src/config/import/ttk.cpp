@@ -157,6 +157,7 @@ void read_row(const TtkRow& row, bool is_aclnn, ImportedRow& result, Importer& i
     result.origin.soc_series.push_back(parse_under("soc_series", [&] { return series.as_text(); }));
   }
   result.tolerance = read_tolerance(row, test_case, importer);
+  if (!is_aclnn) result.plugin_level = PythonFunction::Style::kKernel;
   result.case_id = test_case.id;
 }
 

@@ -83,7 +83,7 @@ void choose_tensors(const TtkRow& row, const Op& op, TtkChoices& choices) {
 void choose_scalars(const TtkRow& row, const Op& op, TtkChoices& choices) {
   constexpr const char* kScalarRanges = "scalar_data_ranges";
   const auto scalars =
-      parameters_where(op, [](const Argument& a) { return a.role == Role::kScalar; });
+      parameters_where(op, [](const Argument& a) { return a.has_dtype() && !a.is_tensor(); });
   std::vector<Node> dtypes = row.values("scalar_dtypes");
   // The optional scalars at the end need no entry.
   while (dtypes.size() < scalars.size() && op.arguments[scalars[dtypes.size()]].is_optional) {
@@ -97,8 +97,18 @@ void choose_scalars(const TtkRow& row, const Op& op, TtkChoices& choices) {
       if (!choices.choose_given_value(i)) choices.leave_out(i);
       continue;
     }
-    choices[i].dtype = parse_under("scalar_dtypes", [&] { return read_dtype(dtypes[k]); });
-    if (!choices.choose_given_value(i)) choices.draw_value(i, ranges[k], kScalarRanges);
+    // The entry of a list has one dtype for each item.
+    const std::vector<Node> items = dtypes[k].as_list();
+    choices[i].dtype = parse_under(
+        "scalar_dtypes", [&] { return read_dtype(items.empty() ? Node{} : items.front()); });
+    if (choices.choose_given_value(i)) continue;
+    std::vector<Number> values;
+    for (size_t item = 0; item < items.size(); ++item) {
+      const bool has_own_range = item < ranges[k].items.size() && ranges[k].items[item].is_list();
+      choices.draw_value(i, has_own_range ? ranges[k].items[item] : ranges[k], kScalarRanges);
+      values.push_back(choices[i].value->number);
+    }
+    if (op.arguments[i].is_array()) choices[i].value = literal_of_numbers(values);
   }
 }
 

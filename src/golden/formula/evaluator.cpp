@@ -110,8 +110,9 @@ int64_t Evaluator::terms_in(const Step& step) const {
 std::optional<Number> Evaluator::fixed_value(size_t step) const {
   const Step& found = program_.steps()[step];
   if (found.primitive == Primitive::kConvert) return fixed_value(found.operands[0]);
-  return plans_[step].is_uniform && found.inputs().empty() ? std::optional(plans_[step].value)
-                                                           : std::nullopt;
+  return plans_[step].is_uniform && found.inputs().empty() && plans_[step].imag == 0
+             ? std::optional(plans_[step].value)
+             : std::nullopt;
 }
 
 Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step,
@@ -134,6 +135,8 @@ Evaluator::Plan Evaluator::plan_argument(const Case& test_case, const Step& step
   // An integer scalar wraps to the tensor's type, unless both are on their way to be floats.
   const bool wraps = is_integral(common) && program_.result().kind < Kind::kFloating;
   if (wraps || test_case.op->is_exact) plan.value = conversion(plan.value);
+  plan.imag = nearest_in(part_of(own), operand.imag);
+  if (test_case.op->is_exact && plan.imag != 0) plan.imag = conversion(plan.imag);
   plan.range = {plan.value, plan.value};
   if (step.kind < Kind::kFloating) return plan;
   plan.range = perhaps_rounded(plan.range, computation_.working());
@@ -160,7 +163,9 @@ StepColumn<Real> Evaluator::load(size_t index, size_t count, const Reader<Real>&
     const Interval<Real> range{static_cast<Real>(plan.range.low),
                                static_cast<Real>(plan.range.high)};
     const Real width = range.low < range.high ? range.high - range.low : 0;
-    out.set(0, is_complex ? Interval<Real>{0, width} : range);
+    const auto imag = static_cast<Real>(plan.imag);
+    const Real imag_width = std::abs(computation_.working().round(imag) - imag);
+    out.set(0, is_complex ? Interval<Real>{imag, width + imag_width} : range);
     return out.column();
   }
   const StepColumn<Real> column = read(index, out);

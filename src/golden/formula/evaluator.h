@@ -81,6 +81,8 @@ class Evaluator {
     bool overflows = false;
     // The step is a multiple of a sum of this many terms, to which a kernel may add as it goes.
     int64_t terms = 0;
+    // Only a complex scalar has this part.
+    Number imag = 0;
   };
 
   Plan plan_argument(const Case& test_case, const Step& step, bool is_promoted) const;

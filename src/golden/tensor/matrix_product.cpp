@@ -120,13 +120,15 @@ class Planes {
 template <class Real>
 class FloatTiles {
  public:
-  FloatTiles(Factor<Real> left, Factor<Real> right, const FloatFormat& working, SumUse use)
+  FloatTiles(Factor<Real> left, Factor<Real> right, const FloatFormat& working, SumUse use,
+             TermOrder order)
       : a_(left, working),
         b_(right, working),
         a_sizes_(b_.radii().empty() ? std::vector<Real>() : a_.sizes()),
         b_sizes_(a_.radii().empty() ? std::vector<Real>() : b_.sizes()),
         working_(working),
-        use_(use) {}
+        use_(use),
+        order_(order) {}
 
   TablePointer<Real> compute_all(const ProductShape& shape) const {
     auto result = std::make_shared<Table<Real>>(element_count(shape.batch) * shape.m * shape.n);
@@ -161,8 +163,12 @@ class FloatTiles {
 
   // By the Cauchy-Schwarz inequality, the magnitudes need no product of their own.
   Terms<Real> terms_of(Real count, Real sum, Real squares) const {
-    return {count, sum, std::sqrt(count * squares), std::sqrt(squares),
-            a_.quantum() * b_.quantum()};
+    Terms<Real> terms{count, sum, std::sqrt(count * squares), std::sqrt(squares),
+                      a_.quantum() * b_.quantum()};
+    if (order_ == TermOrder::kRandom) return terms;
+    terms.partials = count * terms.magnitudes / 2;
+    terms.peak = terms.magnitudes;
+    return terms;
   }
 
   Cell<Real> cell_of(Real count, Real sum, Real squares, Real radius) const {
@@ -187,6 +193,7 @@ class FloatTiles {
   std::vector<Real> b_sizes_;
   FloatFormat working_;
   SumUse use_;
+  TermOrder order_;
 };
 
 }  // namespace
@@ -200,8 +207,8 @@ const FloatFormat* lowered_by(int64_t cube_math_type) {
 
 template <class Real>
 TablePointer<Real> multiply_floats(const ProductShape& shape, Factor<Real> left, Factor<Real> right,
-                                   const FloatFormat& working, SumUse use) {
-  return FloatTiles<Real>(left, right, working, use).compute_all(shape);
+                                   const FloatFormat& working, SumUse use, TermOrder order) {
+  return FloatTiles<Real>(left, right, working, use, order).compute_all(shape);
 }
 
 template <class Real>
@@ -228,9 +235,10 @@ TablePointer<Real> multiply_integers(const ProductShape& shape, const Table<Real
 }
 
 template TablePointer<double> multiply_floats(const ProductShape&, Factor<double>, Factor<double>,
-                                              const FloatFormat&, SumUse);
+                                              const FloatFormat&, SumUse, TermOrder);
 template TablePointer<long double> multiply_floats(const ProductShape&, Factor<long double>,
-                                                   Factor<long double>, const FloatFormat&, SumUse);
+                                                   Factor<long double>, const FloatFormat&, SumUse,
+                                                   TermOrder);
 template TablePointer<double> multiply_integers(const ProductShape&, const Table<double>&,
                                                 const Table<double>&);
 template TablePointer<long double> multiply_integers(const ProductShape&, const Table<long double>&,

@@ -16,9 +16,12 @@ struct Factor {
 // This gives the format that cubeMathType allows, or null if the operands keep their own.
 const FloatFormat* lowered_by(int64_t cube_math_type);
 
+// Data that a user gives may be sorted, so a partial sum may be as large as all the magnitudes.
+enum class TermOrder : uint8_t { kRandom, kAny };
+
 template <class Real>
 TablePointer<Real> multiply_floats(const ProductShape& shape, Factor<Real> left, Factor<Real> right,
-                                   const FloatFormat& working, SumUse use);
+                                   const FloatFormat& working, SumUse use, TermOrder order);
 
 // The result wraps at 64 bits.
 template <class Real>

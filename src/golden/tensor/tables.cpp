@@ -219,9 +219,10 @@ TablePointer<Real> Tables<Real>::multiply(size_t index) {
     return size_of(computation.floating()) < 8 ? lowered_by(static_cast<int64_t>(step.constant))
                                                : nullptr;
   };
+  const bool is_given = case_.has_given_data() && case_.variation < Variation::kExactSums;
   return multiply_floats<Real>(shape, {*left, lowered(step.operands[0])},
                                {*right, lowered(step.operands[1])}, computation.working(),
-                               use_of(index));
+                               use_of(index), is_given ? TermOrder::kAny : TermOrder::kRandom);
 }
 
 template <class Real>

@@ -1,0 +1,147 @@
+#include "golden/file_model.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "base/worker_state.h"
+#include "ops/tensor_files.h"
+#include "tensor/tensor_file.h"
+
+namespace opgauge {
+namespace {
+
+// A Source has the values of one output, and what else is known of them.
+struct Source {
+  DType output;
+  TensorFile values;
+  // A Python function has two errors for each element: under `formula` and under `native`. They
+  // leave out the last rounding. A negative error says that a result may also be infinite or NaN.
+  std::optional<TensorFile> errors{};
+  // A file of expected results has no errors, but a typical magnitude for each run of elements.
+  std::vector<double> scales{};
+};
+
+constexpr int64_t kNeighbours = 64;
+
+// A sum that cancels is as far off as its larger neighbours are. Three times the upper quartile is
+// about the largest of 64 normal values, and a few huge values do not move it.
+std::vector<double> scales_of(const TensorFile& values, const Operand& output) {
+  std::vector<double> scales;
+  for_each_block(output.shape, [&](std::span<const int64_t> indexes) {
+    PerElement<double> sizes;
+    PerElement<double> imag;
+    values.read_values(indexes, output.dtype, sizes.data(), imag.data());
+    for (size_t i = 0; i < indexes.size(); ++i) sizes[i] = std::hypot(sizes[i], imag[i]);
+    for (size_t first = 0; first < indexes.size(); first += kNeighbours) {
+      const auto run =
+          std::span(sizes).subspan(first, std::min<size_t>(kNeighbours, indexes.size() - first));
+      const auto end =
+          std::partition(run.begin(), run.end(), [](double x) { return std::isnormal(x); });
+      const auto quartile = run.begin() + (end - run.begin()) * 3 / 4;
+      std::nth_element(run.begin(), quartile, end);
+      const double scale = quartile == end ? 0 : 3 * *quartile;
+      scales.push_back(std::ssize(run) < kNeighbours && !scales.empty()
+                           ? std::max(scale, scales.back())
+                           : scale);
+    }
+  });
+  return scales;
+}
+
+// Nothing is known of the steps behind expected results. They may be off by this share of the
+// larger of a value and its scale: 32 ULPs, or in 16 bits one ULP for a value that a kernel stores.
+double share_of_scale(DType output, bool is_native) {
+  if (is_integral(output)) return 0;
+  const double ulps = size_of(output) != 2 ? 32 : is_native ? 8 : 1;
+  return ulps * format_of(output).epsilon;
+}
+
+class FileModel final : public GoldenModel {
+ public:
+  explicit FileModel(std::shared_ptr<const Source> source, bool is_native = false)
+      : source_(std::move(source)),
+        native_(is_native || !source_ ? nullptr : std::make_unique<FileModel>(source_, true)) {}
+
+  bool is_elementwise() const override { return false; }
+  const GoldenModel& native() const override { return native_ ? *native_ : *this; }
+  void expect(const ElementBlock<double>& elements, ExpectedBlock<double>& block) const override {
+    read({elements.index.data(), elements.count}, block);
+  }
+  void expect(const ElementBlock<long double>& elements,
+              ExpectedBlock<long double>& block) const override {
+    read({elements.index.data(), elements.count}, block);
+  }
+
+ private:
+  template <class Real>
+  void read(std::span<const int64_t> indexes, ExpectedBlock<Real>& block) const {
+    if (!source_) {
+      for (size_t i = 0; i < indexes.size(); ++i) block.set(i, {0, kUnjudged, kUnjudged});
+      return;
+    }
+    source_->values.read_values(indexes, source_->output, block.real.data(), block.imag.data());
+    PerElement<Real> errors;
+    read_errors(indexes, block, errors);
+    for (size_t i = 0; i < indexes.size(); ++i)
+      block.set(i, bounded<Real>({block.real[i], block.imag[i]}, errors[i]));
+  }
+
+  template <class Real>
+  void read_errors(std::span<const int64_t> indexes, const ExpectedBlock<Real>& block,
+                   PerElement<Real>& errors) const {
+    if (source_->errors) {
+      PerElement<int64_t> places;
+      PerElement<Real> unused;
+      for (size_t i = 0; i < indexes.size(); ++i) places[i] = 2 * indexes[i] + (native_ ? 0 : 1);
+      return source_->errors->read_values({places.data(), indexes.size()}, DType::kFp64,
+                                          errors.data(), unused.data());
+    }
+    const double share = share_of_scale(source_->output, !native_);
+    for (size_t i = 0; i < indexes.size(); ++i) {
+      const Real size = std::hypot(block.real[i], block.imag[i]);
+      const Real scale = source_->scales[indexes[i] / kNeighbours];
+      errors[i] = std::isfinite(size) ? share * std::max(size, scale) : 0;
+    }
+  }
+
+  template <class Real>
+  Expected<Real> bounded(Value<Real> value, Real error) const {
+    const DType output = source_->output;
+    if (is_integral(output)) return {value, error, error};
+    const Real size = std::hypot(value.real(), value.imag());
+    const bool may_overflow = std::signbit(error);
+    error = std::abs(error);
+    if (error == kUnjudged) return {value, kUnjudged, kUnjudged};
+    if (!std::isfinite(size)) return {value, 0, 0, trait_if(may_overflow, kAnyNonFinite)};
+    const Real parts = kind_of(output) == Kind::kComplex ? std::numbers::sqrt2 : 1;
+    const Real rounding = parts * format_of(output).ulp(size + error) / 2;
+    const Real strict = (size_of(output) == 2 ? 1 : kLibraryUlps) * format_of(output).ulp(size);
+    return {value, strict, error + rounding, trait_if(may_overflow, kMayOverflow)};
+  }
+
+  std::shared_ptr<const Source> source_;
+  std::unique_ptr<const FileModel> native_;
+};
+
+std::shared_ptr<const Source> source_of(const Case& test_case, const Operand& output) {
+  if (output.expected) {
+    Source source{output.dtype, TensorFile::reopen(*output.expected)};
+    source.scales = scales_of(source.values, output);
+    return std::make_shared<Source>(std::move(source));
+  }
+  if (!test_case.python.has_outputs) return nullptr;
+  const auto open = [&](const char* kind) {
+    return TensorFile::reopen(
+        test_case.python.file(test_case.variation, test_case.index_of(output), kind));
+  };
+  return std::make_shared<Source>(Source{output.dtype, open("value"), open("error")});
+}
+
+}  // namespace
+
+std::shared_ptr<const GoldenModel> make_file_model(const Case& test_case, const Operand& output) {
+  const OwnWork own_work;
+  return std::make_shared<FileModel>(source_of(test_case, output));
+}
+
+}  // namespace opgauge

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "golden/model.h"
+
+namespace opgauge {
+
+// This reads an output's values from its file of expected results, or else from the results of its
+// Python function. With neither, every element is unjudged.
+std::shared_ptr<const GoldenModel> make_file_model(const Case& test_case, const Operand& output);
+
+}  // namespace opgauge
