@@ -20,6 +20,7 @@ struct Arguments {
     kAccept,
     kList,
     kOps,
+    kInit,
     kBackends,
     kCompare,
     kHistory,
@@ -38,6 +39,7 @@ struct Arguments {
   std::optional<std::string> encoding;
   std::vector<std::string> operator_files;
   std::vector<std::string> op_names;
+  std::optional<std::string> op_info;
   bool battery = false;
   std::vector<std::string> cases;
   std::vector<std::string> filters;

@@ -230,6 +230,18 @@ void add_commands_on_sweeps(const CommandAdder& add, Arguments& arguments) {
   add_operators_flag(ops, arguments);
   add_encoding_flag(ops, arguments, "the files");
 
+  CLI::App& init = add(kInit, "init", "Write a definition and a first sweep from an aclnn header",
+                       "\n  opgauge init aclnn_soft_clip.h --out soft_clip.yaml"
+                       "\n  opgauge init vendors/customize --out operators.yaml");
+  init.add_option("header", arguments.files, "A header, or the folder of a custom package")
+      ->required()
+      ->expected(1);
+  add_optional(init, "--op-info", arguments.op_info, "FILE",
+               "The op-info JSON, which has dtypes and defaults (default: the package's own)");
+  add_encoding_flag(init, arguments, "the files");
+  add_optional(init, "--out", arguments.out, "FILE", "Write here (default: standard output)");
+  init.add_flag("--force", arguments.force, "Overwrite that file");
+
   CLI::App& backends = add(kBackends, "backends", "Show which backends work here, and why not",
                            "\n  opgauge backends --backend ascend --device 1");
   add_backend_flags(backends, arguments);

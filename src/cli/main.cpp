@@ -32,6 +32,10 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
     case kOps:
       list_ops(catalogue, arguments.ops_to_show(catalogue));
       break;
+    case kInit:
+      write_first_config({arguments.files.front(), arguments.op_info, arguments.file_encoding()},
+                         arguments.out, arguments.force);
+      break;
     case kBackends:
       arguments.load_operator_files(catalogue);
       list_backends(arguments.backend_specs(), arguments.backend_options(),

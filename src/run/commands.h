@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "config/init/init.h"
 #include "config/plan.h"
 #include "model/shard.h"
 #include "run/baseline.h"
@@ -60,6 +61,10 @@ bool list_cases(const Plan& plan, const TableView& view);
 
 // With names, this shows the definitions of those operators.
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names);
+
+// With no `out`, the config goes to standard output.
+void write_first_config(const InitSource& source, const std::optional<std::string>& out,
+                        bool overwrites);
 
 // The backends are opened only if the selection depends on what they have. With none, it is made
 // for the default backend.
