@@ -110,6 +110,7 @@ TEST_F(Init, TheConfigRunsAndPassesOnceTheFormulaIsFilledIn) {
                             HasSubstr("# def reference(x, bias, limit): return out")));
   const std::string run = R"(made.yaml --backend "$TEST_LIB/libsoft_clip.so")";
   EXPECT_THAT(check(run).table()["verdict"], ElementsAre("unchecked", "unchecked"));
+  EXPECT_EQ(shell("sed 's/# shapes:/shapes:/' made.yaml | opgauge list -").status, 0);
   shell(R"(sed -i 's|# formula: ...|formula: limit * tanh((x + bias) / limit)|' made.yaml)");
   EXPECT_THAT(check(run).table()["verdict"], ElementsAre("pass", "pass"));
 }

@@ -56,12 +56,13 @@ std::vector<CTokens> split_parameters(CTokens tokens) {
   std::vector<CTokens> parts;
   size_t start = 0;
   int depth = 0;
-  for (size_t i = 0; i <= tokens.size(); ++i) {
-    if (i < tokens.size() && ((depth += nesting_step(tokens[i])) > 0 || tokens[i].text != ","))
-      continue;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    depth += nesting_step(tokens[i]);
+    if (depth > 0 || tokens[i].text != ",") continue;
     parts.push_back(tokens.subspan(start, i - start));
     start = i + 1;
   }
+  parts.push_back(tokens.subspan(start));
   return parts;
 }
 

@@ -120,7 +120,7 @@ Outline outline_of(const HeaderEntry& entry, const std::optional<OpInfo>& info,
   guess_roles(entry, outline);
   if (info) match_tensors(*info, outline);
   choose_defaults(entry, info, outline);
-  if (outline.amends) take_catalogue_names(*known, outline);
+  if (amended != nullptr) take_catalogue_names(*amended, outline);
   outline.first_tensor = skeleton_of(outline).first_tensor;
   choose_dtypes(info, amended, outline);
   outline.shape = first_shape(amended);

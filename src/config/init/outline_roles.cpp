@@ -153,7 +153,7 @@ class TensorMatcher {
 
 void require_a_result(Outline& outline) {
   if (std::ranges::any_of(outline.arguments, is_a_result)) return;
-  set_role(*std::find_if(outline.arguments.rbegin(), outline.arguments.rend(), is_a_tensor),
+  set_role(*std::ranges::find_if(outline.arguments.rbegin(), outline.arguments.rend(), is_a_tensor),
            Role::kOutput, "it is the last tensor");
 }
 

@@ -139,7 +139,7 @@ class OutlineWriter {
       if (argument.role != Role::kOutput) keywords.push_back(argument.name);
       if (argument.is_written()) results.push_back(argument.name);
       if (argument.is_tensor() && argument.name != first_.name)
-        (argument.is_read() ? inputs : outputs).push_back(argument.name + ": [..., N]");
+        (argument.is_read() ? inputs : outputs).push_back(argument.name + ": [..., D1]");
     }
     if (std::erase_if(keywords, is_python_keyword) > 0) keywords.emplace_back("**others");
     std::vector<std::string> lines = {
@@ -151,7 +151,7 @@ class OutlineWriter {
                                 outline_.key, join(keywords, ", "), join(results, ", ")));
     lines.push_back("Give shapes if a tensor has another shape than " + first_.name +
                     ". With a formula, leave out the outputs.");
-    inputs.insert(inputs.begin(), first_.name + ": [..., N]");
+    inputs.insert(inputs.begin(), first_.name + ": [..., D1]");
     inputs.insert(inputs.end(), outputs.begin(), outputs.end());
     lines.push_back("shapes: {" + join(inputs, ", ") + "}");
     std::string text;
