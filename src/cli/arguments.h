@@ -20,6 +20,7 @@ struct Arguments {
     kAccept,
     kList,
     kOps,
+    kInit,
     kBackends,
     kCompare,
     kHistory,
@@ -40,6 +41,7 @@ struct Arguments {
   std::vector<std::string> plugins;
   std::vector<std::string> data_folders;
   std::vector<std::string> op_names;
+  std::optional<std::string> op_info;
   bool battery = false;
   std::vector<std::string> cases;
   std::vector<std::string> filters;
