@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs shellcheck, clang-format and clang-tidy. Any finding is an error.
+# Runs shellcheck, clang-format, ruff, mypy and clang-tidy. Any finding is an error.
 #
 #   scripts/lint.sh            everything
 #   scripts/lint.sh PATH...    the files in these folders
@@ -21,6 +21,20 @@ files() {
 
 files '\.(ba)?sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 files '\.(h|cpp|cu|cuh)$' | xargs -r clang-format-19 --dry-run --Werror
+
+# Debian 12 has no ruff, and its mypy is too old for NumPy's types.
+python_tools=$build_dir/python-tools
+if [[ -n $(files '\.py$') ]]; then
+  [[ -e $python_tools/installed ]] || {
+    /usr/bin/python3 -m pip install --quiet --upgrade --target "$python_tools" \
+      ruff==0.12.0 mypy==1.16.1 numpy==2.2.6 && touch "$python_tools/installed"
+  }
+  files '\.py$' | xargs "$python_tools/bin/ruff" check --quiet --no-cache
+  files '\.py$' | xargs "$python_tools/bin/ruff" format --diff --quiet --no-cache
+  # Tests need no annotations.
+  files '^(src|examples)/.*\.py$' | PYTHONPATH=$python_tools xargs -r /usr/bin/python3 -m mypy \
+    --strict --no-error-summary --cache-dir "$build_dir/mypy"
+fi
 
 # Each unit of the build that holds a chosen file, once. Most units are a whole folder.
 units() {

@@ -17,7 +17,7 @@ def reference(
     if bias is not None:
         scores = scores + bias
     if causal:
-        scores = np.where(np.tri(*scores.shape[-2:], dtype=bool), scores, -np.inf)
+        scores = np.where(np.tri(*scores.shape[-2:], dtype=np.bool_), scores, -np.inf)
     largest = scores.max(axis=-1, keepdims=True)
     weights = np.exp(scores - largest)
     total = weights.sum(axis=-1, keepdims=True)

@@ -8,7 +8,9 @@ from attention import reference
 folder = Path("captured")
 folder.mkdir(exist_ok=True)
 random = np.random.default_rng(1)
-tensors = {name: random.normal(size=(4, 96, 64)).astype(np.float16) for name in ("query", "key", "value")}
+tensors = {
+    name: random.normal(size=(4, 96, 64)).astype(np.float16) for name in ("query", "key", "value")
+}
 for name, tensor in tensors.items():
     np.save(folder / f"{name}.npy", tensor)
 query, key, value = (tensor.astype(np.float32) for tensor in tensors.values())

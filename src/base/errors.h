@@ -23,6 +23,9 @@ struct Place {
     return *source + part(line) + part(column);
   }
 
+  // A path in a file is relative to this folder.
+  std::string folder() const { return source->substr(0, source->rfind('/') + 1); }
+
   // Copies share the name, since a large config has millions of places.
   std::shared_ptr<const std::string> source;
   int line;

@@ -70,7 +70,7 @@ void add_encoding_flag(CLI::App& command, Arguments& arguments, const std::strin
 
 void add_operators_flag(CLI::App& command, Arguments& arguments) {
   add_repeatable(command, "--operators", arguments.operator_files, "FILE",
-                 "Definitions of your own operators; may be repeated");
+                 "Definitions of your own operators, or their header or package; may be repeated");
 }
 
 void add_selection_flags(CLI::App& command, Arguments& arguments) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <span>
 
 #include "base/names.h"
@@ -38,7 +37,7 @@ bool gives_size(const Op& op, Target target) {
 DataFile found_for(const Axis& axis, const Item& item, const DataFile& file) {
   std::vector<std::string> folders = axis.data_folders;
   folders.emplace_back();
-  if (item.place.line > 0) folders = {std::filesystem::path(*item.place.source).parent_path()};
+  if (item.place.line > 0) folders = {item.place.folder()};
   return find_data_file(file.name, folders);
 }
 

@@ -6,6 +6,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "config/import/readers.h"
+#include "config/init/init.h"
 
 namespace opgauge {
 namespace {
@@ -58,7 +59,10 @@ ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalo
 
 std::vector<const Op*> load_operators(const std::string& path, const Encoding& encoding,
                                       Catalogue& catalogue) {
-  std::vector<const Op*> declared = load_config(path, encoding, catalogue).declared;
+  const bool is_a_header = extension_of(path) == ".h" || std::filesystem::is_directory(path);
+  std::vector<const Op*> declared =
+      is_a_header ? catalogue.load(first_config({.path = path, .encoding = encoding}), path)
+                  : load_config(path, encoding, catalogue).declared;
   if (declared.empty())
     throw InputError({source_name(path), 1}, "the file defines nothing under 'operators'");
   return declared;

@@ -28,7 +28,8 @@ struct ConfigFile {
 // This reads a config, and adds the operators that it defines to the catalogue. The path "-" is
 // standard input, and the folder of a dump stands for the config in it.
 ConfigFile load_config(const std::string& path, const Encoding& encoding, Catalogue& catalogue);
-// This does the same for a file that must define an operator. Any sweeps in it are ignored.
+// This does the same for a file that must define an operator. Any sweeps in it are ignored. A
+// header or a package stands for what `init` writes for it.
 std::vector<const Op*> load_operators(const std::string& path, const Encoding& encoding,
                                       Catalogue& catalogue);
 

@@ -151,6 +151,11 @@ void resolve_shapes(Case& test_case, const std::vector<Stated>& stated) {
     if (is_open(i) && member > 0 &&
         std::ranges::count(op.shapes, op.arguments[i].name, &Rule::argument) == 0)
       test_case.operands[i].shape = test_case.operands[i - member].shape;
+    // With no formula, a list of outputs follows the first list member by member.
+    const Argument& argument = op.arguments[i];
+    if (is_open(i) && argument.role == Role::kOutput && member > 0 && takes_a_shape(op, i) &&
+        !stated[i - member].shape && first.argument->starts_a_list() && op.first_tensor < i)
+      test_case.operands[i].shape = test_case.operands[op.first_tensor + member].shape;
   }
   for (const Rule& rule : op.shapes) {
     if (stated[*op.find(rule.argument)].shape) patterns.require_fit(rule);

@@ -50,7 +50,7 @@ constexpr const char* kQuickTool = R"sh(
 TEST_F(Manual, ItsCommandsWork) {
   for (const char* build : {"old", "new"}) make_scripted_build(build, "other 1000\nnoise 0.1");
   const Result result = shell(blocks("sh") + kQuickTool + R"sh(set -e
-      ln -s "$CONFIGS" configs; ln -s "$LIB/.." build
+      ln -s "$CONFIGS" configs; ln -s "$SOURCE/examples"; ln -s "$LIB/.." build
       cp configs/example-ttk-kernel.csv my_ttk_cases.csv
       for run in last-night tonight; do opgauge run example --out $run; done
       for run in main runs/2027-01-0{1,2}; do opgauge run gate --out $run; done

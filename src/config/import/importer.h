@@ -28,6 +28,9 @@ class Importer {
 
   const Catalogue& catalogue() const { return catalogue_; }
 
+  // This is the folder of the row that is being read.
+  std::string folder() const { return rows_.back().origin.place.folder(); }
+
   // Adds a row, for `read` to fill in. A ParseError from `read` becomes the row's obstacle.
   void add(ImportSource origin, const std::function<void(ImportedRow&)>& read);
 

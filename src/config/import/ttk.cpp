@@ -149,10 +149,9 @@ void reject_decimal_commas(const TtkRow& row) {
 void read_row(const TtkRow& row, bool is_aclnn, ImportedRow& result, Importer& importer) {
   if (!is_enabled(row)) throw ParseError("disabled: is_enabled is false");
   const Case test_case = is_aclnn ? read_aclnn_row(row, importer) : read_kernel_row(row, importer);
-  for (const char* column : {"manual_input_binaries", "manual_tensor_binaries"}) {
-    if (std::ranges::all_of(row.values(column), &Node::is_blank)) continue;
-    throw ParseError(fmt::format("{}: inputs are not read from files", column));
-  }
+  if (!std::ranges::all_of(row.values("manual_tensor_binaries"), &Node::is_blank) ||
+      (is_aclnn && !std::ranges::all_of(row.values("manual_input_binaries"), &Node::is_blank)))
+    throw ParseError("only kernel mode reads inputs from files, under manual_input_binaries");
   for (const Node& series : row.values("soc_series")) {
     result.origin.soc_series.push_back(parse_under("soc_series", [&] { return series.as_text(); }));
   }

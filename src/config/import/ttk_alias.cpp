@@ -51,10 +51,11 @@ std::vector<KernelInput> read_kernel_inputs(const TtkRow& row, const Op& op,
   const std::vector<Node> dtypes = tensors.dtypes(row, "input_dtypes");
   const std::vector<Node> ranges = tensors.tuples(row, kInputRanges);
   const std::vector<Node> formats = tensors.plain_formats(row, "input_formats");
+  const std::vector<Node> files = tensors.values(row, "manual_input_binaries");
   std::vector<KernelInput> inputs;
   inputs.reserve(dtypes.size());
   for (size_t k = 0; k < dtypes.size(); ++k)
-    inputs.push_back({tensors.all()[k], dtypes[k], ranges[k], formats[k]});
+    inputs.push_back({tensors.all()[k], dtypes[k], ranges[k], formats[k], files[k]});
   for (const auto& [name, model] : alias.like) {
     const auto found = std::ranges::find(inputs, model, &KernelInput::name);
     if (found == inputs.end()) continue;

@@ -14,6 +14,7 @@ struct KernelInput : TtkTensors::Tensor {
   Node dtype;
   Node range;
   Node format;
+  Node file;
 };
 
 // A Kernel is what a row in kernel mode comes to, by the alias that fits it.

@@ -24,6 +24,12 @@ void TtkChoices::choose_data(size_t i, const Node& range) {
   }
 }
 
+void TtkChoices::choose_file(size_t i, const Node& path) {
+  choices_[i].data = parse_under("manual_input_binaries", [&] {
+    return data_from(find_data_file(path.as_text(), {importer_.folder()}));
+  });
+}
+
 bool TtkChoices::choose_given_value(size_t i) {
   const Argument& argument = op_.arguments[i];
   const std::optional<Node> given = take_attribute(i);

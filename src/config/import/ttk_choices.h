@@ -27,6 +27,9 @@ class TtkChoices {
   // The input must have its dtype and shape. An attribute that names it replaces the range.
   void choose_data(size_t i, const Node& range);
 
+  // The path is relative to the file of the row.
+  void choose_file(size_t i, const Node& path);
+
   // This returns false if no attribute gives the argument a value.
   bool choose_given_value(size_t i);
   void draw_value(size_t i, const Node& range, const char* column);

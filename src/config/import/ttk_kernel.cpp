@@ -97,6 +97,7 @@ void choose_from_input(const Argument& argument, size_t i, const KernelInput& in
     choices[i].shape = argument.is_single && element_count(shape) == 1 ? Shape{} : shape;
     choices[i].value = Literal{static_cast<Number>(input.length)};
     choices.choose_data(i, input.range);
+    if (!input.file.is_blank()) choices.choose_file(i, input.file);
     return;
   }
   if (element_count(shape) != 1)
@@ -106,6 +107,17 @@ void choose_from_input(const Argument& argument, size_t i, const KernelInput& in
     choices.draw_value(i, input.range, kInputRanges);
   } else {
     choices.choose_no_value(i);
+  }
+}
+
+// A file is row-major, and fills only an input that the entry point takes as it is.
+void require_plain_files(const Kernel& kernel) {
+  for (const KernelInput& input : kernel.inputs) {
+    const std::optional<size_t> i = kernel.op->find(input.name);
+    if (input.file.is_blank() ||
+        (i && kernel.op->arguments[*i].is_read() && !kernel.last_axes.contains(input.name)))
+      continue;
+    throw ParseError("manual_input_binaries: a constant or permuted input cannot come from a file");
   }
 }
 
@@ -183,6 +195,7 @@ Case read_kernel_row(const TtkRow& row, Importer& importer) {
   TtkAttributes attributes(row);
   Kernel kernel = find_kernel(row, attributes, importer);
   attributes.adopt(*kernel.alias);
+  require_plain_files(kernel);
   const bool reuses = reuses_first_input(row, kernel);
   const bool has_twin = reuses && kernel.op->in_place &&
                         kernel.op->find(kernel.inputs.front().name) == kernel.op->first_tensor;

@@ -32,7 +32,7 @@ def finite(values: Array) -> Array:
 
 
 def largest_of_each(values: Array, count: int) -> Array:
-    """Gives each element the largest of its run of `count`. The last run overlaps the one before."""
+    """Gives each element the largest of its run. The last run overlaps the one before."""
     whole = values.size // count * count
     runs = np.repeat(values[:whole].reshape(-1, count).max(axis=1), count)
     return np.concatenate([runs, np.full(values.size - whole, values[-count:].max())])
@@ -55,7 +55,7 @@ class OutputError:
         self.may_overflow = np.zeros(exact.size, bool)
         # An element depends on inputs at other places, of which there are about this many.
         self.terms = 0
-        # A small output says little of its terms, so the largest input counts too.
+        # This is the largest finite magnitude among the inputs.
         self.input_size = 0.0
 
     def add_noise(self, errors: Array) -> None:
@@ -68,14 +68,20 @@ class OutputError:
         self.may_overflow |= (np.isfinite(self.exact) & ~np.isfinite(working)).ravel()
 
     def pooled_noise(self, size: Array) -> Array:
-        """A few samples can all be small by luck, so 32 elements of like size share their errors."""
+        """A few samples can all be small by luck, so 32 elements of like size share theirs."""
         order = np.argsort(size)
         pooled = np.empty_like(self.noise)
         pooled[order] = largest_of_each(self.noise[order], 32)
         return np.minimum(pooled, 32 * self.noise)
 
+    def term_sizes(self, size: Array, noise: Array) -> Array:
+        """An element's neighbours show how large its terms are, unless all of them cancel."""
+        by_noise = np.inf if size.size < NEIGHBOURS else 2 * noise / FP32_EPSILON
+        by_inputs = np.minimum(self.input_size / 2, by_noise)
+        return np.maximum(largest_of_each(size, NEIGHBOURS), by_inputs)
+
     def bounds(self) -> Array:
-        """Gives each element's error under `formula` and under `native`, as golden/file_model reads them."""
+        """Gives each element's errors under `formula` and `native`, for golden/file_model.cpp."""
         dtype = self.tensor.dtype
         if "fp" not in dtype and dtype != "bf16" and "complex" not in dtype:
             return np.stack([self.leeway, self.leeway], axis=1)
@@ -85,16 +91,18 @@ class OutputError:
         steps = EPSILONS["fp64"] if self.is_wide else FP32_EPSILON
         # A running sum is off by about sqrt(n) / 4 times what NumPy's pairwise sum is.
         growth = max(1.0, self.terms**0.5 / 4)
-        formula = MULTIPLE * growth * noise * (max(steps, min(self.epsilon, FP32_EPSILON)) / FP32_EPSILON)
+        formula = (
+            MULTIPLE * growth * noise * (max(steps, min(self.epsilon, FP32_EPSILON)) / FP32_EPSILON)
+        )
         own = EPSILONS.get(dtype, FP32_EPSILON)
         native = formula
         if own > FP32_EPSILON:
-            native = noise * (own / FP32_EPSILON) + own * LEAST_NORMALS.get(dtype, FP32_LEAST_NORMAL)
+            least_own = LEAST_NORMALS.get(dtype, FP32_LEAST_NORMAL)
+            native = MULTIPLE / 2 * own * (noise / FP32_EPSILON + least_own)
             # A fused kernel stores its intermediate tensors in 16 bits.
-            scale = np.maximum(largest_of_each(size, NEIGHBOURS), self.input_size)
-            stored = np.minimum(native, own * scale)
+            stored = np.minimum(native, own * self.term_sizes(size, noise))
             formula = formula + (stored if self.terms > 0 else 0)
-            native = np.maximum(MULTIPLE / 2 * native, formula)
+            native = np.maximum(native, formula)
         # The function's own last rounding has moved the value.
         last = self.epsilon / 2 * size if self.epsilon > FP32_EPSILON else 0
         both = np.stack([formula, native], axis=1) + (self.leeway + last)[:, None]
@@ -106,4 +114,6 @@ class OutputError:
         """Tells whether 0 would pass for most elements, though they are not 0."""
         size = magnitudes(self.exact)
         least = LEAST_NORMALS.get(self.tensor.dtype, FP32_LEAST_NORMAL)
-        return bool(2 * np.count_nonzero((size > least) & (np.abs(bounds[:, 0]) > size)) > size.size)
+        return bool(
+            2 * np.count_nonzero((size > least) & (np.abs(bounds[:, 0]) > size)) > size.size
+        )

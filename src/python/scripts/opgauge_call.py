@@ -46,7 +46,9 @@ def in_precision(values: Array, bits: int) -> Array:
     """Converts floating values to parts of 32 or 64 bits. The result is always a copy."""
     if not is_floating(values):
         return np.array(values)
-    return np.array(values, dtype=f"complex{2 * bits}" if values.dtype.kind == "c" else f"float{bits}")
+    return np.array(
+        values, dtype=f"complex{2 * bits}" if values.dtype.kind == "c" else f"float{bits}"
+    )
 
 
 def number(text: dict[str, str]) -> Any:

@@ -13,7 +13,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from opgauge_call import Call, NumPy, Parameter, PyTorch, Tensor, Tensors, held_as, long_name, number
+from opgauge_call import (
+    Call,
+    NumPy,
+    Parameter,
+    PyTorch,
+    Tensor,
+    Tensors,
+    held_as,
+    long_name,
+    number,
+)
 
 # These are the codes of aclDataType.
 DTYPE_CODES = {
@@ -79,7 +89,9 @@ def is_of_torch(function: Any) -> bool:
     if any("Tensor" in str(each.annotation) for each in signature_of(function) or []):
         return True
     scope = getattr(function, "__globals__", {})
-    used = [scope.get(name) for name in getattr(getattr(function, "__code__", None), "co_names", ())]
+    used = [
+        scope.get(name) for name in getattr(getattr(function, "__code__", None), "co_names", ())
+    ]
     return any(inspect.ismodule(each) and each.__name__.split(".")[0] == "torch" for each in used)
 
 
@@ -105,7 +117,9 @@ class Style:
 
     def argument(self, parameter: Parameter, values: Tensors, framework: NumPy) -> Any:
         if parameter.is_tensor:
-            return parameter.each(lambda tensor: framework.tensor(values[tensor.index], tensor.dtype))
+            return parameter.each(
+                lambda tensor: framework.tensor(values[tensor.index], tensor.dtype)
+            )
         if parameter.kind == "dtype":
             return framework.dtype(parameter.value)
         return list(parameter.value) if isinstance(parameter.value, list) else parameter.value
@@ -116,7 +130,9 @@ class TtkStyle(Style):
         request = self.call.request
         offers = {"short_soc_version": request["soc"], "testcase_name": request["case_name"]}
         if request["task"] == "inputs":
-            offers["input_ranges"] = column(tensors, lambda t: t.range and tuple(map(number, t.range)))
+            offers["input_ranges"] = column(
+                tensors, lambda t: t.range and tuple(map(number, t.range))
+            )
         return offers
 
     def argument(self, parameter: Parameter, values: Tensors, framework: NumPy) -> Any:
@@ -164,8 +180,17 @@ class KernelStyle(TtkStyle):
 
     def positional(self, parameter: Parameter | None, values: Tensors, framework: NumPy) -> Any:
         value = parameter and self.argument(parameter, values, framework)
-        is_an_input = parameter and (parameter.kind == "scalar" or parameter.name in self.kernel["inputs"])
-        return np.array(value) if is_an_input and isinstance(value, (int, float, list)) and parameter and not parameter.is_tensor else value
+        is_an_input = parameter and (
+            parameter.kind == "scalar" or parameter.name in self.kernel["inputs"]
+        )
+        return (
+            np.array(value)
+            if is_an_input
+            and isinstance(value, (int, float, list))
+            and parameter
+            and not parameter.is_tensor
+            else value
+        )
 
     def invoke(self, values: Tensors, framework: NumPy) -> Any:
         positional = [self.positional(each, values, framework) for each in self.inputs]
@@ -191,7 +216,9 @@ class KernelStyle(TtkStyle):
             offers[f"{side}_ori_formats"] = offers[f"{side}_formats"]
         for name, text in self.kernel["when"].items():
             is_a_number = re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", text)
-            offers[name] = float(text) if is_a_number else {"true": True, "false": False}.get(text, text)
+            offers[name] = (
+                float(text) if is_a_number else {"true": True, "false": False}.get(text, text)
+            )
         return offers
 
 

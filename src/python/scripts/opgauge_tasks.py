@@ -52,6 +52,12 @@ def in_shape_of(tensor: Tensor, values: Array, is_lenient: bool) -> Array:
     )
 
 
+def fits_in(small: list[int], large: list[int]) -> bool:
+    """Tells whether one shape broadcasts to the other."""
+    pairs = zip(reversed(small), reversed(large))
+    return len(small) <= len(large) and all(a in (1, b) for a, b in pairs)
+
+
 def checked(tensor: Tensor, values: Array) -> Array:
     held = held_as(tensor.dtype)
     if values.dtype.kind == "c" and held.kind != "c":
@@ -59,7 +65,9 @@ def checked(tensor: Tensor, values: Array) -> Array:
     if held.kind in "fc":
         return values if is_floating(values) else values.astype(np.float64)
     if is_floating(values) and not np.array_equal(values, values.astype(held), equal_nan=False):
-        raise UnfitError(f"it returned values that {tensor.name} cannot hold, as it is {tensor.dtype}")
+        raise UnfitError(
+            f"it returned values that {tensor.name} cannot hold, as it is {tensor.dtype}"
+        )
     return values.astype(held)
 
 
@@ -147,13 +155,17 @@ class OutputTask(Task):
             raise UnfitError("it returned nothing")
         values = flatten(returned)
         # The function may return something for an output that the case leaves out, or nothing.
-        wanted = [t for p in self.style.results for t in (p.tensors if p and p.tensors else [None])]
+        wanted: list[Tensor | None] = []
+        for parameter in self.style.results:
+            wanted += parameter.tensors if parameter and parameter.tensors else [None]
         passed = [tensor for tensor in wanted if tensor]
         for order in (wanted, passed, self.call.outputs):
             if len(values) == len(order) or (self.is_a_plugin and len(values) > len(order)):
                 break
         else:
-            raise UnfitError(f"it returned {len(values)} tensors, where the outputs are {len(passed)}")
+            raise UnfitError(
+                f"it returned {len(values)} tensors, where the outputs are {len(passed)}"
+            )
         results = {}
         for tensor, value in zip(order, values):
             if tensor and tensor.is_result:
@@ -163,7 +175,7 @@ class OutputTask(Task):
         return results
 
     def attempt(self, inputs: Tensors, bits: int) -> Results:
-        """A function need not take other inputs or dtypes than the case's. It then gives nothing."""
+        """A function may refuse other inputs or dtypes than the case's, and then gives nothing."""
         with contextlib.suppress(Exception):
             return self.results(inputs, bits, self.framework)
         return {}
@@ -203,9 +215,9 @@ class OutputTask(Task):
         exact = {each.tensor.index: (each.exact, each.epsilon) for each in self.errors}
         self.measure_rounding(self.inputs, exact, True)
         elements = sum(values.size for values in self.inputs.values())
-        # The inputs must move by several of their own ULPs, if they have to keep their dtypes.
-        share = 2.0**-5 if self.bits == OWN else 2.0**-10
-        for _ in range(4 if elements <= 2**18 else 2):
+        # A small move stays near the case, and a large one changes even a coarse step's rounding.
+        shares = [2.0**-5 if self.bits == OWN else 2.0**-10, 2.0**-5]
+        for share in shares * (2 if elements <= 2**18 else 1):
             inputs = self.moved(share, self.directions())
             near = self.attempt(inputs, self.bits)
             self.measure_rounding(inputs, near, False)
@@ -218,7 +230,7 @@ class OutputTask(Task):
         shape = error.tensor.shape
         if self.call.request["is_elementwise"]:
             return True
-        if error.exact.size < 16 or any(x.size > error.exact.size for x in self.inputs.values()):
+        if error.exact.size < 16 or not all(fits_in(t.shape, shape) for t in self.call.inputs):
             return False
         half = self.random.random(shape) < 0.5
         moves = {each.index: half if each.shape == shape else 0 for each in self.floating}
@@ -230,35 +242,38 @@ class OutputTask(Task):
         inputs = self.inputs.values()
         largest = max((values.size for values in inputs), default=0)
         longest = max((size for values in inputs for size in values.shape), default=1)
+        sizes = (magnitudes(self.inputs[each.index]).max(initial=0) for each in self.floating)
+        input_size = max(sizes, default=0)
         for error in self.errors:
-            if self.is_elementwise(error):
-                continue
-            error.terms = max(longest, largest // max(error.exact.size, 1), 1)
-            if error.exact.size < NEIGHBOURS:
-                sizes = (magnitudes(self.inputs[each.index]) for each in self.floating)
-                error.input_size = max((each.max(initial=0) for each in sizes), default=0)
+            if not self.is_elementwise(error):
+                error.terms = max(longest, largest // max(error.exact.size, 1), 1)
+                error.input_size = input_size
 
     def excuse_masked_inputs(self) -> None:
         """A function gets NaN from 0 * inf where a kernel skips what is masked.
 
-        Such an element is the same for any number in place of the inputs that are not finite.
+        Such an element is the same for any number in place of an input's infinities and NaNs.
         """
-        if all(np.isfinite(each.exact).all() or each.terms == 0 for each in self.errors):
+        if not any(np.isnan(each.exact).any() and each.terms > 0 for each in self.errors):
             return
-        tries = []
-        for other in (0.5, 1e4, -1e4):
-            inputs = dict(self.inputs)
-            for index in (each.index for each in self.floating):
-                values = inputs[index]
-                inputs[index] = np.where(np.isfinite(values), values, values.dtype.type(other))
-            tries.append(self.attempt(inputs, self.bits))
-        for error in self.errors if all(tries) else []:
-            first, *others = (each[error.tensor.index][0] for each in tries)
-            is_masked = np.isnan(error.exact) & (first == others[0]) & (first == others[1])
-            error.leeway[is_masked.ravel() & (error.terms > 0)] = np.inf
+        unusual = [t.index for t in self.floating if not np.isfinite(self.inputs[t.index]).all()]
+        for indexes in [[index] for index in unusual] + [unusual] * (len(unusual) > 1):
+            tries = [
+                self.attempt(self.made_finite(indexes, x), self.bits) for x in (0.5, 1e4, -1e4)
+            ]
+            for error in self.errors if all(tries) else []:
+                first, *others = (each[error.tensor.index][0] for each in tries)
+                is_masked = np.isnan(error.exact) & (first == others[0]) & (first == others[1])
+                error.leeway[is_masked.ravel() & (error.terms > 0)] = np.inf
+
+    def made_finite(self, indexes: list[int], other: float) -> Tensors:
+        return {
+            i: np.where(np.isfinite(x), x, x.dtype.type(other)) if i in indexes else x
+            for i, x in self.inputs.items()
+        }
 
     def measure_jumps(self) -> None:
-        """An integer that rounding could carry across a step may lie on either side. A tie may not."""
+        """An integer that rounding could carry across a step may be on either side; a tie not."""
         for _ in range(2):
             directions = self.directions()
             for sign in (1, -1):

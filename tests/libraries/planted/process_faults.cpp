@@ -19,6 +19,12 @@ Behaviour on_fp16_sinc(void (*disaster)()) {
           }};
 }
 
+// The frame is used after the call, so the compiler cannot make a loop of this.
+[[gnu::noinline]] int recurse(int depth) {
+  volatile const int own = depth;
+  return depth == INT32_MAX ? 0 : recurse(depth + 1) + own;
+}
+
 void hang() {
   while (true) pause();
 }
@@ -94,6 +100,7 @@ Behaviour answering(const std::function<void(Answer&)>& change) {
 Behaviours process_faults() {
   return {
       {"segfault", on_fp16_sinc(segfault)},
+      {"overflows_its_stack_in_phase_1", answering([](Answer& a) { a.status = recurse(0); })},
       {"segfault_at_shutdown", at_shutdown(segfault)},
       {"hang_at_shutdown", at_shutdown(hang)},
       {"slow_shutdown", at_shutdown([] { sleep(1); })},
