@@ -1,6 +1,7 @@
 // This file chooses between PyTorch's CPU and CUDA sides.
 #include "api/device.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
@@ -41,6 +42,12 @@ void follow_omp_num_threads() {
   if (threads > 0) at::set_num_threads(threads);
 }
 
+// Left alone, cuBLAS may split a long 16-bit product, and round each part to 16 bits.
+void keep_partial_sums_in_fp32() {
+  at::globalContext().setAllowFP16ReductionCuBLAS(false);
+  at::globalContext().setAllowBF16ReductionCuBLAS(false);
+}
+
 const c10::impl::DeviceGuardImplInterface& devices() {
   return *c10::impl::getDeviceGuardImpl(device_type());
 }
@@ -50,6 +57,7 @@ const c10::impl::DeviceGuardImplInterface& devices() {
 c10::DeviceType device_type() {
   static const c10::DeviceType type = [] {
     follow_omp_num_threads();
+    keep_partial_sums_in_fp32();
     return choose_device_type();
   }();
   return type;

@@ -28,13 +28,15 @@ ONLY_INPLACE(MaskedFillTensor, broadcast_shape, selfRef.masked_fill_(mask, value
 // Only the dry run has no `out` here, and it asks for the shortest result.
 SHAPED_OPERATOR(Arange, arange_shape,
                 out.defined() ? at::arange_out(out, start, end, step)
-                              : at::arange(start, start, step, out_type),
+                              : at::arange(start, start, step, at::device(device).dtype(out_type)),
                 SCALAR(start), SCALAR(end), SCALAR(step));
 SHAPED_OPERATOR(Range, range_shape,
                 out.defined() ? at::range_out(out, start, end, step)
-                              : at::range(start, start, step, out_type),
+                              : at::range(start, start, step, at::device(device).dtype(out_type)),
                 SCALAR(start), SCALAR(end), SCALAR(step));
-SHAPED_OPERATOR(Eye, eye_shape, out.defined() ? at::eye_out(out, n, m) : at::eye(1, out_type),
+SHAPED_OPERATOR(Eye, eye_shape,
+                out.defined() ? at::eye_out(out, n, m)
+                              : at::eye(1, at::device(device).dtype(out_type)),
                 INT64(n), INT64(m));
 
 }  // namespace aclnn::pytorch

@@ -22,6 +22,11 @@ class NoWarnings : c10::WarningHandler {
   c10::WarningUtils::WarningHandlerGuard guard_{this};
 };
 
+// Older versions of ATen have no type of their own for this error.
+bool is_missing_kernel(const c10::Error& error) {
+  return error.msg().find("not implemented for") != std::string::npos;
+}
+
 bool has_elements(const TensorLayout& layout) {
   return layout.tensor.value != nullptr && require_valid_view(layout.tensor) > 0;
 }
@@ -66,13 +71,14 @@ class TableJob : public CustomJob {
     out_type_ = first.value != nullptr ? torch_type(first->dtype) : at::kFloat;
 
     // ATen may check no dtypes for empty tensors, but a reduction has errors that only they raise.
-    const Results results = dry_run(/*empty_size=*/2);
+    const Results results = dry_run(at::kCPU, /*empty_size=*/2);
     if (!op.is_elementwise && !std::ranges::all_of(call_.inputs, has_elements)) {
-      dry_run(/*empty_size=*/0);
+      dry_run(at::kCPU, /*empty_size=*/0);
     }
     for (size_t i = 0; i < call_.outputs.size(); ++i) {
       require_castable(results[i], call_.outputs[i].tensor);
     }
+    if (!on_cpu()) require_kernels_on_card();
     // Given an output of another dtype, some `_out` forms raise an error, and some compute in it.
     offers_out_ =
         first.value != nullptr && results[0].defined() && results[0].scalar_type() == out_type_;
@@ -112,15 +118,29 @@ class TableJob : public CustomJob {
 
   // This finds the results' dtypes, or lets ATen raise its error. The small stand-ins keep the
   // ranks, which promotion depends on, and they broadcast along the same dimensions.
-  Results dry_run(int64_t empty_size) const {
+  Results dry_run(c10::Device device, int64_t empty_size) const {
     std::vector<Value> values = call_.values;
     for (const Input& input : call_.inputs) {
       at::DimVector shape = input.shape;
       for (int64_t& size : shape) size = size == 0 ? empty_size : std::min<int64_t>(size, 2);
-      set_value(values, input, at::ones(shape, torch_type(input.tensor->dtype)));
+      set_value(values, input,
+                at::ones(shape, at::device(device).dtype(torch_type(input.tensor->dtype))));
     }
     at::Tensor no_out;
-    return op_.kernel(values.data(), no_out, out_type_);
+    return op_.kernel(values.data(), no_out, out_type_, device);
+  }
+
+  // ATen has some dtypes only on the CPU. No other error is a refusal, or a card that is broken or
+  // full would have its cases skipped.
+  void require_kernels_on_card() const {
+    try {
+      dry_run(current_device(), /*empty_size=*/2);
+    } catch (const c10::Error& error) {
+      if (is_missing_kernel(error)) throw;
+      fail(ACLNN_ERR_RUNTIME_ERROR, "PyTorch: ", error.what_without_backtrace());
+    } catch (const std::runtime_error& error) {
+      fail(ACLNN_ERR_RUNTIME_ERROR, "PyTorch: ", error.what());
+    }
   }
 
   // An operator that is not elementwise always writes dense, aligned memory that no input shares.
@@ -157,7 +177,7 @@ class TableJob : public CustomJob {
     }
 
     at::Tensor out = kernel_out(outputs[0], overlaps_an_input);
-    Results results = op_.kernel(values.data(), out, out_type_);
+    Results results = op_.kernel(values.data(), out, out_type_, device);
     write_results(results, std::span(outputs).first(call_.outputs.size()));
   }
 

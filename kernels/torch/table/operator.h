@@ -32,7 +32,9 @@ Results to_results(const std::tuple<Tensors...>& results) {
 
 // A kernel returns the results. It may write the first into `out` if `out` is defined, which it is
 // only when it has that result's dtype. `out_type` is the dtype of the first output either way.
-using Kernel = Results (*)(const Value* values, at::Tensor& out, at::ScalarType out_type);
+// The input tensors are on `device`.
+using Kernel = Results (*)(const Value* values, at::Tensor& out, at::ScalarType out_type,
+                           c10::Device device);
 
 // A shape rule returns the shapes of the results, or refuses the call. It must compare every size
 // that has to match, because the dry run sees each size above 1 as 2.

@@ -17,7 +17,7 @@ at::Tensor for_fused(const at::Tensor& tensor, at::ScalarType out_type) {
   return tensor.scalar_type() == out_type ? tensor : widen(tensor);
 }
 
-// The tensor's own device cannot decide, because a dry run is always on the CPU.
+// The tensor's own device cannot decide, because the first dry run is always on the CPU.
 at::Tensor for_fused_on_gpu(const at::Tensor& tensor, at::ScalarType out_type) {
   return on_cpu() ? widen(tensor) : for_fused(tensor, out_type);
 }

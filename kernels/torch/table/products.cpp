@@ -113,11 +113,16 @@ class Operands {
     return ATEN(function, operand(a), operand(b)); \
   }()
 
-#define ADD_PRODUCT(function, self, a, b, beta, alpha)                         \
+#define ADD_PRODUCT(function, type, self, a, b, beta, alpha)                   \
   [&] {                                                                        \
-    const Operands operand(out_type, self, a, b);                              \
+    const Operands operand(type, self, a, b);                                  \
     return ATEN(function, operand(self), operand(a), operand(b), beta, alpha); \
   }()
+
+// Mode 4 adds the bias in fp32, but cuBLAS may first round the product to 16 bits.
+at::ScalarType sum_type(int64_t cube_math_type, at::ScalarType out_type) {
+  return cube_math_type == 4 ? at::kFloat : out_type;
+}
 
 // An empty batch stands for a product that is ignored, so that its NaNs are ignored too.
 at::Tensor unless_zero(const at::Scalar& alpha, const at::Tensor& batch) {
@@ -198,37 +203,44 @@ GENERAL(TransposeBatchMatMul,
 
 // ATen's addbmm rounds after each matrix of the batch, and its addr after each step.
 GENERAL_WITH_INPLACE(Addbmm, with_terms(addbmm_shape(batch1, batch2), self),
-                     ADD_PRODUCT(addbmm, self, unless_zero(alpha, batch1),
+                     ADD_PRODUCT(addbmm, out_type, self, unless_zero(alpha, batch1),
                                  unless_zero(alpha, batch2), beta, alpha),
                      WIDE_TENSOR(self), WIDE_TENSOR(batch1), WIDE_TENSOR(batch2), SCALAR(beta),
                      SCALAR(alpha), OUTPUT(out), CUBE_MATH_TYPE);
 GENERAL_WITH_INPLACE(Addr, with_terms(outer_shape(vec1, vec2), self),
-                     ADD_PRODUCT(addr, self, vec1, vec2, betaOptional.value_or(1),
+                     ADD_PRODUCT(addr, out_type, self, vec1, vec2, betaOptional.value_or(1),
                                  alphaOptional.value_or(1)),
                      WIDE_TENSOR(self), WIDE_TENSOR(vec1), WIDE_TENSOR(vec2),
                      OPTIONAL_SCALAR(betaOptional), OPTIONAL_SCALAR(alphaOptional), OUTPUT(out));
 
 GENERAL_WITH_INPLACE(Addmm, with_terms(product_shape(mat1, 2, mat2, 2), self),
-                     ADD_PRODUCT(addmm, self, mat1, mat2, beta, alpha), TENSOR(self), TENSOR(mat1),
-                     TENSOR(mat2), SCALAR(beta), SCALAR(alpha), OUTPUT(out), CUBE_MATH_TYPE);
+                     ADD_PRODUCT(addmm, sum_type(cubeMathType, out_type), self, mat1, mat2, beta,
+                                 alpha),
+                     TENSOR(self), TENSOR(mat1), TENSOR(mat2), SCALAR(beta), SCALAR(alpha),
+                     OUTPUT(out), CUBE_MATH_TYPE);
 // If the vector is empty, ATen's addmv does not broadcast `self`.
 GENERAL(Addmv, with_terms(product_shape(mat, 2, vec, 1), self),
-        ADD_PRODUCT(addmv, self.expand(mat.size(0)), mat, vec, beta, alpha), TENSOR(self),
-        TENSOR(mat), TENSOR(vec), SCALAR(alpha), SCALAR(beta), OUTPUT(out), CUBE_MATH_TYPE);
+        ADD_PRODUCT(addmv, sum_type(cubeMathType, out_type), self.expand(mat.size(0)), mat, vec,
+                    beta, alpha),
+        TENSOR(self), TENSOR(mat), TENSOR(vec), SCALAR(alpha), SCALAR(beta), OUTPUT(out),
+        CUBE_MATH_TYPE);
 GENERAL(Baddbmm, with_terms(product_shape(batch1, 3, batch2, 3), self),
-        ADD_PRODUCT(baddbmm, self, batched_like(batch2, batch1), batched_like(batch1, batch2), beta,
-                    alpha),
+        ADD_PRODUCT(baddbmm, sum_type(cubeMathType, out_type), self, batched_like(batch2, batch1),
+                    batched_like(batch1, batch2), beta, alpha),
         TENSOR(self), TENSOR(batch1), TENSOR(batch2), SCALAR(beta), SCALAR(alpha), OUTPUT(out),
         CUBE_MATH_TYPE);
 GENERAL(InplaceBaddbmm, bmm_shape(batch1.shape, batch2.shape),
-        ADD_PRODUCT(baddbmm, selfRef, batch1, batch2, beta, alpha), INOUT(selfRef), TENSOR(batch1),
-        TENSOR(batch2), SCALAR(beta), SCALAR(alpha), CUBE_MATH_TYPE);
+        ADD_PRODUCT(baddbmm, sum_type(cubeMathType, out_type), selfRef, batch1, batch2, beta,
+                    alpha),
+        INOUT(selfRef), TENSOR(batch1), TENSOR(batch2), SCALAR(beta), SCALAR(alpha),
+        CUBE_MATH_TYPE);
 GENERAL(FusedMatmul, with_terms(matmul_shape(x1.shape, x2.shape), bias, x3),
         fused_matmul(x1, x2, bias, x3, fusedOpType, out_type), WIDE_TENSOR(x1), WIDE_TENSOR(x2),
         OPTIONAL_WIDE_TENSOR(bias), OPTIONAL_WIDE_TENSOR(x3), STRING(fusedOpType), CUBE_MATH_TYPE,
         OUTPUT(y));
 GENERAL(Gemm, with_terms(matmul_shape(gemm_shape(A, transA), gemm_shape(B, transB)), C),
-        ADD_PRODUCT(addmm, C, transposed_if(transA, A), transposed_if(transB, B), beta, alpha),
+        ADD_PRODUCT(addmm, sum_type(cubeMathType, out_type), C, transposed_if(transA, A),
+                    transposed_if(transB, B), beta, alpha),
         TENSOR(A), TENSOR(B), TENSOR(C), FLOAT(alpha), FLOAT(beta), INT64(transA), INT64(transB),
         OUTPUT(out), CUBE_MATH_TYPE);
 

@@ -57,6 +57,17 @@ at::Tensor without_nan_for(aclDataType dtype, const at::Tensor& self) {
   return kind_of(dtype) < Kind::kFloating ? self.masked_fill(self.isnan(), 0) : self;
 }
 
+// On a GPU, threads race to write the index of a median that occurs more than once. So the first
+// place of the value is looked up afterwards.
+Results median_along(const at::Tensor& self, int64_t dim, bool keep, bool skips_nan) {
+  const auto [values, indices] =
+      skips_nan ? at::nanmedian(self, dim, keep) : at::median(self, dim, keep);
+  if (self.is_cpu() || self.dim() == 0 || self.numel() == 0) return {values, indices};
+  const at::Tensor median = keep ? values : values.unsqueeze(dim);
+  const at::Tensor is_median = (self == median) | (self.isnan() & median.isnan());
+  return {values, at::argmax(is_median.view(at::kByte), dim, keep)};
+}
+
 // ATen rounds both results to the input's dtype, but the two outputs may differ in theirs.
 #define MOMENTS(name, function, first_output)                                          \
   GENERAL(name, reduced(self, dim, keepdim),                                           \
@@ -101,11 +112,11 @@ GENERAL(MinDim, reduced(self, dim, keepdim), at::min(self, dim, keepdim), TENSOR
         BOOL(keepdim), OUTPUT(out), OUTPUT(indices));
 
 GENERAL(Median, kRankZero, at::median(self), TENSOR(self), OUTPUT(valuesOut));
-GENERAL(MedianDim, reduced(self, dim, keepDim), at::median(self, dim, keepDim), TENSOR(self),
-        INT64(dim), BOOL(keepDim), OUTPUT(valuesOut), OUTPUT(indicesOut));
+GENERAL(MedianDim, reduced(self, dim, keepDim), median_along(self, dim, keepDim, false),
+        TENSOR(self), INT64(dim), BOOL(keepDim), OUTPUT(valuesOut), OUTPUT(indicesOut));
 GENERAL(NanMedian, kRankZero, at::nanmedian(self), TENSOR(self), OUTPUT(out));
-GENERAL(NanMedianDim, reduced(self, dim, keepDim), at::nanmedian(self, dim, keepDim), TENSOR(self),
-        INT64(dim), BOOL(keepDim), OUTPUT(valuesOut), OUTPUT(indicesOut));
+GENERAL(NanMedianDim, reduced(self, dim, keepDim), median_along(self, dim, keepDim, true),
+        TENSOR(self), INT64(dim), BOOL(keepDim), OUTPUT(valuesOut), OUTPUT(indicesOut));
 
 GENERAL(LogSumExp, reduced(self, dim, keepDim),
         at::logsumexp(self, axes_or_all(self, dim), keepDim), WIDE_TENSOR(self), INTS(dim),

@@ -3,7 +3,7 @@
 //   WITH_INPLACE(Celu, ATEN(celu, self, alpha), TENSOR(self), SCALAR(alpha));
 //
 // exports both phases of aclnnCelu(self, alpha, out) and of aclnnInplaceCelu(self, alpha). The
-// expression sees each input under its name, and also `out` and `out_type` as a Kernel does.
+// expression sees each input under its name, and also `out`, `out_type` and `device`.
 //
 // A row that is not elementwise lists its outputs, and has an expression for their shapes first:
 //
@@ -99,7 +99,8 @@
 
 #define DEFINE_KERNEL(name, expression, ...)                                       \
   static Results run_##name(const Value* cursor, [[maybe_unused]] at::Tensor& out, \
-                            [[maybe_unused]] at::ScalarType out_type) {            \
+                            [[maybe_unused]] at::ScalarType out_type,              \
+                            [[maybe_unused]] c10::Device device) {                 \
     FOR_EACH(READ_VALUE, __VA_ARGS__)                                              \
     return to_results(expression);                                                 \
   }
