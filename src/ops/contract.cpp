@@ -12,8 +12,9 @@ namespace {
 using enum Product;
 
 // The first match wins. A bare "Ascend910B" is a first-generation chip, and an A2 has a digit more.
-constexpr std::array<std::pair<std::string_view, Product>, 13> kSocPrefixes = {{
+constexpr std::array<std::pair<std::string_view, Product>, 14> kSocPrefixes = {{
     {"opgauge-", kFull},
+    {"torch-cuda", kTorchCuda},
     {"torch-", kTorch},
     {"Ascend910B1", kA2},
     {"Ascend910B2", kA2},
@@ -122,7 +123,7 @@ OptionalError exemption(const Case& test_case, Product product) {
   const Op& op = *test_case.op;
   if (!op.broadcasts && is_broadcast(test_case)) return "broadcasting is optional";
   if (product == kFull || op.is_declared) return std::nullopt;
-  if (product == kTorch && !op.is_tuned())
+  if (is_torch(product) && !op.is_tuned())
     return "PyTorch decides which dtypes and values it takes";
   if (product == kUnknown) return "nothing is promised of an unknown SoC";
   if (is_ascend(product)) {
@@ -138,7 +139,7 @@ bool may_give_inner_error(const Case& test_case, Product product) {
 }
 
 bool is_held_to(const Op& op, Product product) {
-  return op.is_declared || op.is_listed_for(product) || (product == kTorch && op.is_shipped);
+  return op.is_declared || op.is_listed_for(product) || (is_torch(product) && op.is_shipped);
 }
 
 bool is_documented_to_lack(const Op& op, Product product) {

@@ -9,7 +9,10 @@ namespace opgauge {
 
 // A product's contract is the set of cases that it may not refuse. See docs/contracts.md.
 
-inline bool is_ascend(Product product) { return product > Product::kTorch; }
+inline bool is_torch(Product product) {
+  return product == Product::kTorch || product == Product::kTorchCuda;
+}
+inline bool is_ascend(Product product) { return product > Product::kTorchCuda; }
 inline bool is_before_950(Product product) { return is_ascend(product) && product < Product::k950; }
 // The A3 has the same cores as the A2.
 inline bool has_a2_cores(Product product) {

@@ -1,4 +1,6 @@
 // This file reads what a definition says of each product: its support, and its deviations.
+#include <algorithm>
+
 #include "ops/contract.h"
 #include "ops/definition.h"
 
@@ -31,6 +33,11 @@ KnownDeviation read_deviation(const DefinitionFile& file, const MapEntry& item, 
   take_text("reason", deviation.reason);
   take_text("example", deviation.example);
   keys.reject_the_rest();
+  // PyTorch's two sides share much code, so the CUDA side is granted what the CPU side is.
+  if (std::ranges::count(deviation.products, Product::kTorch) > 0 &&
+      std::ranges::count(deviation.products, Product::kTorchCuda) == 0) {
+    deviation.products.push_back(Product::kTorchCuda);
+  }
   if (deviation.products.empty() || deviation.reason.empty() ||
       (!deviation.error && !deviation.is_native)) {
     throw InputError(item.place, "a deviation needs 'on', 'reason', and 'error' or 'native'");

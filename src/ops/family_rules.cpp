@@ -53,8 +53,7 @@ OptionalError comparison_exemption(const Case& test_case, Product product) {
   if (is_ascend(product) && kind_of(test_case.first_output().dtype) == Kind::kComplex) {
     return "a complex output is optional";
   }
-  if (product != Product::kTorch || !contains({kUint16, kUint32, kUint64}, self))
-    return std::nullopt;
+  if (!is_torch(product) || !contains({kUint16, kUint32, kUint64}, self)) return std::nullopt;
   return "PyTorch does not compare " + name_of(self);
 }
 
@@ -119,7 +118,7 @@ bool linspace_grants_native(const Case& test_case, Product product) {
   const auto is_rounded = [&](const char* end) {
     return nearest_in(out, test_case[end].passed_value()) != test_case[end].passed_value();
   };
-  return product == Product::kTorch || is_rounded("start") || is_rounded("end");
+  return is_torch(product) || is_rounded("start") || is_rounded("end");
 }
 
 DType fp32_always(DType /*first*/, Number /*value*/) { return kFp32; }

@@ -102,9 +102,21 @@ struct Rule {
 };
 
 // A backend must match the documented support of one product. That support is its contract.
-enum class Product : uint8_t { kFull, kTorch, k910, kA2, kA3, k310P, k310B, k950, kUnknown };
-inline constexpr EnumNames<Product, 9> kContractNames{
-    "contract", {"full", "torch", "910", "a2", "a3", "310p", "310b", "950", "loosest"}};
+enum class Product : uint8_t {
+  kFull,
+  kTorch,
+  kTorchCuda,
+  k910,
+  kA2,
+  kA3,
+  k310P,
+  k310B,
+  k950,
+  kUnknown
+};
+inline constexpr EnumNames<Product, 10> kContractNames{
+    "contract",
+    {"full", "torch", "torch-cuda", "910", "a2", "a3", "310p", "310b", "950", "loosest"}};
 
 // This product has the operator, without the dtypes in `lacks`.
 struct ProductSupport {

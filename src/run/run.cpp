@@ -137,7 +137,7 @@ bool is_available(const Op& op, const std::vector<RemoteBackend>& backends) {
   };
   const auto needs_it = [&](const RemoteBackend& backend) {
     const Product contract = backend.info().contract;
-    const bool is_peer = contract == Product::kTorch && !op.is_tuned() && !op.is_declared;
+    const bool is_peer = is_torch(contract) && !op.is_tuned() && !op.is_declared;
     return (is_held_to(op, contract) && !is_peer) ||
            (is_path(backend.spec().source) && has_it(backend));
   };

@@ -10,9 +10,17 @@ namespace {
 TEST(Contract, FollowsTheSocName) {
   using enum Product;
   const std::vector<std::pair<const char*, Product>> table = {
-      {"Ascend910B", k910},       {"Ascend910ProA", k910},       {"Ascend910B4-1", kA2},
-      {"Ascend910_9382", kA3},    {"Ascend310P3", k310P},        {"Ascend310B1", k310B},
-      {"Ascend950PR_9599", k950}, {"opgauge-cuda: H100", kFull}, {"Ascend1000", kUnknown}};
+      {"Ascend910B", k910},
+      {"Ascend910ProA", k910},
+      {"Ascend910B4-1", kA2},
+      {"Ascend910_9382", kA3},
+      {"Ascend310P3", k310P},
+      {"Ascend310B1", k310B},
+      {"Ascend950PR_9599", k950},
+      {"opgauge-cuda: H100", kFull},
+      {"Ascend1000", kUnknown},
+      {"torch-cpu: PyTorch 2.13.0", kTorch},
+      {"torch-cuda: PyTorch 2.11.0 on H100", kTorchCuda}};
   for (const auto& [name, product] : table) EXPECT_EQ(product_of(name), product) << name;
 }
 
@@ -35,6 +43,9 @@ TEST(Contract, PromisesOnlyWhatThePagesList) {
   EXPECT_FALSE(promised("linspace/int64/8", k310P));
   EXPECT_FALSE(promised("linspace/fp32/8", k310B));
   EXPECT_FALSE(promised("lt_tensor/uint16/8", kTorch));
+  EXPECT_FALSE(promised("lt_tensor/uint16/8", kTorchCuda));
+  EXPECT_TRUE(promised("lt_tensor/int16/8", kTorchCuda));
+  EXPECT_FALSE(promised("angle_v2/fp16/8", kTorchCuda));
   EXPECT_TRUE(promised("lt_tensor/uint16/8", kFull));
   EXPECT_TRUE(promised("lerps/bf16/8", kA3));
   EXPECT_TRUE(promised("sinc/bf16/8", k950));
@@ -55,7 +66,7 @@ TEST(Contract, EachProductLacksWhatItsPagesLeaveOut) {
     }
     return names;
   };
-  for (const Product product : {kFull, kTorch, kA2, kA3, k950, kUnknown}) {
+  for (const Product product : {kFull, kTorch, kTorchCuda, kA2, kA3, k950, kUnknown}) {
     EXPECT_EQ(names_lacked(product), "") << kContractNames[product];
   }
   EXPECT_EQ(names_lacked(k910), "logspace ");
