@@ -260,6 +260,21 @@ operators:
         dtypes: [fp16, bf16]
         error: 0 if mode == 0 else abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
+      - on: torch-cuda
+        dtypes: [fp16, bf16, fp32, fp64]
+        error: 1 if mode == 1 and self != 0 and fmod(self, other) == 0 else 0
+        reason: it multiplies by the reciprocal, so a whole quotient may be cut to the one before
+        example: div_mods/fp32/1/other=41/args.mode=1/data=constant(41)
+      - on: torch-cuda
+        dtypes: fp32
+        error: abs(out) * 2.0 ** -22 + 1 if mode != 0 and abs(out) >= 2.0 ** 21 else 0
+        reason: it multiplies by the reciprocal, so a large whole quotient is inexact
+        example: div_mods/fp32/1/other=28/args.mode=1/data=constant(1.25422872e+23)
+      - on: torch-cuda
+        dtypes: [fp16, bf16]
+        native: true
+        reason: a 16-bit quotient is rounded before it is corrected
+        example: div_mods/bf16/1/other=28/args.mode=2/data=constant(-14144)
 
   FloorDivide:
     args: {self: tensor, other: tensor, out: output}
@@ -293,6 +308,16 @@ operators:
         dtypes: [fp16, bf16]
         error: abs(out) * 2.0 ** -7 + 1
         reason: a 16-bit quotient is rounded before it is cut
+      - on: torch-cuda
+        dtypes: fp32
+        error: abs(out) * 2.0 ** -22 + 1 if abs(out) >= 2.0 ** 21 else 0
+        reason: it multiplies by the reciprocal, so a large whole quotient is inexact
+        example: floor_divides/fp32/1/other=28/data=constant(3.71276784e+37)
+      - on: torch-cuda
+        dtypes: [fp16, bf16]
+        native: true
+        reason: a 16-bit quotient is rounded before it is corrected
+        example: floor_divides/bf16/1/other=28/data=constant(-14144)
 
   FmodTensor:
     args: {self: tensor, other: tensor, out: output}
@@ -439,6 +464,21 @@ operators:
     in_place: [*ints, *floats, fp64, *complex]
     kernels: {name: pow, attributes: {x2: exponent}}
     products: [950, a3, a2, 310b, 310p, 910]
+    deviations:
+      - on: torch-cuda
+        dtypes: complex64
+        error: |
+          modulus = hypot(real(self), imag(self))
+          inf if isinf(modulus) or 0 < modulus < 2.0 ** -126 else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: pow_tensor_tensor/complex64/48x48/data=encodings/exponent.data=decades(-8..40)
+      - on: torch-cuda
+        dtypes: complex128
+        error: |
+          modulus = hypot(real(self), imag(self))
+          inf if isinf(modulus) or 0 < modulus < 2.0 ** -1022 else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: pow_tensor_tensor/complex128/48x48/data=encodings/exponent.data=decades(-8..40)
 
   PowTensorScalar:
     args: {self: tensor, exponent: scalar = 2, out: output}
@@ -469,6 +509,35 @@ operators:
         error: inf if abs(exponent) == 0.5 and signbit(self) and (self == 0 or self == -inf) else 0
         reason: a power of 0.5 or -0.5 is a root, which differs at -0 and -inf
         example: pow_tensor_scalar/bf16/1/exponent=0.5/data=constant(-inf)
+      - on: torch-cuda
+        dtypes: fp16
+        native: true
+        reason: each step is rounded to 16 bits
+        example: pow_tensor_scalar/fp16/1/exponent=3/data=constant(0.1969)
+      - on: torch-cuda
+        dtypes: fp16
+        error: abs(out) if exponent == -2 and abs(self) >= 256 else 0
+        reason: a power of -2 is 0 where the square overflows
+        example: pow_tensor_scalar/fp16/1/exponent=-2/data=constant(260.75)
+      - on: torch-cuda
+        dtypes: fp16
+        error: inf if abs(exponent) == 0.5 and signbit(self) and (self == 0 or self == -inf) else 0
+        reason: a power of 0.5 or -0.5 is a root, which differs at -0 and -inf
+        example: pow_tensor_scalar/fp16/1/exponent=0.5/data=constant(-inf)
+      - on: torch-cuda
+        dtypes: complex64
+        error: |
+          modulus = hypot(real(self), imag(self))
+          inf if real(exponent) == 0.5 and (isinf(modulus) or 0 < modulus < 2.0 ** -126) else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: pow_tensor_scalar/complex64/48x48/exponent=0.5/data=special
+      - on: torch-cuda
+        dtypes: complex128
+        error: |
+          modulus = hypot(real(self), imag(self))
+          inf if real(exponent) == 0.5 and (isinf(modulus) or 0 < modulus < 2.0 ** -1022) else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: pow_tensor_scalar/complex128/48x48/exponent=0.5/data=special
 
   PowScalarTensor:
     args: {self: scalar = 2, exponent: tensor, out: output}

@@ -71,6 +71,13 @@ operators:
           output = 0; saveMean = 0; runningMean = 0; runningVar = 0
           saveInvstd = inf
         reason: only the A2 and the A3 are documented to save a variance
+      - on: torch-cuda
+        dtypes: [bf16, fp32]
+        error: |
+          saveMean = 0; saveInvstd = 0; runningMean = 0; runningVar = 0
+          output = inf if isinf(w * (input - m)) else r * 2.0 ** -149
+        reason: the weight is applied before the deviation is divided out, so a product overflows or underflows
+        example: batch_norm/fp32/48x48/training=0/momentum=0.1/eps=1e-05/weight.data=special/runningVar.data=decades(0.01..100)
 
   BatchNormBackward:
     args:
@@ -147,6 +154,16 @@ operators:
         channels: *images
       - {name: batch_norm_grad_v3, skip: in training the kernel reads an rstd and not a variance}
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch-cuda
+        dtypes: [bf16, fp32]
+        error: |
+          w = weight.reshape(column); gradWeight = 0; gradBias = 0
+          overflows = isinf(w * rstd) or (not training and isinf(gradOut * w))
+          later = abs(gradOut - drift) if training else maximum(abs(gradOut), rstd)
+          gradInput = inf if overflows else later * 2.0 ** -149
+        reason: the weight is applied first, and the product overflows or underflows
+        example: batch_norm_backward/fp32/48x48/training=1/eps=1e-05/outputMask=1:1:1/weight.data=special/runningVar.data=decades(0.01..100)/saveInvstd.data=decades(0.01..100)
 
   GroupNorm:
     args:

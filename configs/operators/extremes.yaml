@@ -130,6 +130,12 @@ operators:
     dtypes: [*ints, *floats]
     formula: nanmedian_low(self)
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch-cuda
+        dtypes: *floats
+        error: inf if any(isnan(self) and signbit(self)) else 0
+        reason: a NaN with its sign bit set is sorted first, and counted as last
+        example: nan_median/fp32/256x256/data=bits
 
   MedianDim:
     args: &middle {self: tensor, dim: int64 = -1, keepDim: bool, valuesOut: output, indicesOut: output}

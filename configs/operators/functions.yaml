@@ -16,6 +16,21 @@ operators:
     in_place: [*floats, fp64, *complex]
     kernels: sqrt
     products: [950, a3, a2, 910]
+    deviations:
+      - on: torch-cuda
+        dtypes: complex64
+        error: &extreme_modulus_64 |
+          modulus = hypot(real(self), imag(self))
+          inf if isinf(modulus) or 0 < modulus < 2.0 ** -126 else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: sqrt/complex64/48x48/data=special
+      - on: torch-cuda
+        dtypes: complex128
+        error: &extreme_modulus_128 |
+          modulus = hypot(real(self), imag(self))
+          inf if isinf(modulus) or 0 < modulus < 2.0 ** -1022 else 0
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: sqrt/complex128/48x48/data=special
 
   Rsqrt:
     args: {self: tensor, out: output}
@@ -69,6 +84,17 @@ operators:
     in_place: [*floats, fp64, *complex]
     kernels: {name: log, when: {base: -1, scale: 1, shift: 0}}
     products: [950, a3, a2]
+    deviations:
+      - on: torch-cuda
+        dtypes: complex64
+        error: *extreme_modulus_64
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log/complex64/48x48/data=special
+      - on: torch-cuda
+        dtypes: complex128
+        error: *extreme_modulus_128
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log/complex128/48x48/data=special
 
   Log2:
     args: {self: tensor, out: output}
@@ -79,6 +105,17 @@ operators:
     in_place: [*floats, fp64, *complex]
     kernels: {name: log, when: {base: 2, scale: 1, shift: 0}}
     products: [950, a3, a2]
+    deviations:
+      - on: torch-cuda
+        dtypes: complex64
+        error: *extreme_modulus_64
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log2/complex64/48x48/data=special
+      - on: torch-cuda
+        dtypes: complex128
+        error: *extreme_modulus_128
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log2/complex128/48x48/data=special
 
   Log10:
     args: {self: tensor, out: output}
@@ -90,6 +127,17 @@ operators:
     kernels: {name: log, when: {base: 10, scale: 1, shift: 0}}
     products: [950, a3, a2]
     lacks: fp64
+    deviations:
+      - on: torch-cuda
+        dtypes: complex64
+        error: *extreme_modulus_64
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log10/complex64/48x48/data=special
+      - on: torch-cuda
+        dtypes: complex128
+        error: *extreme_modulus_128
+        reason: a modulus overflows, or is subnormal and loses digits
+        example: log10/complex128/48x48/data=special
 
   Log1p:
     args: {self: tensor, out: output}
@@ -369,6 +417,11 @@ operators:
         error: inf if 4e36 < self < 4.1e36 else 0
         reason: it overflows just before the result does
         example: lgamma/fp32/1/data=constant(4.06846629e+36)
+      - on: torch-cuda
+        dtypes: fp32
+        error: (lgamma(1 - self) + 2) * 2.0 ** -22 if -12 < self < -2 else 0
+        reason: it loses digits between its negative poles
+        example: lgamma/fp32/1/data=constant(-4.99883509)
 
   Digamma:
     args: {self: tensor, out: output}

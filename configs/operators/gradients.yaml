@@ -145,6 +145,12 @@ operators:
     kernels: {name: tanh_grad, inputs: [output, gradOutput]}
     broadcasts: false
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch-cuda
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: tanh_backward/fp16/1/data=constant(-2.873)/output.data=constant(-1.0215)
 
   LogSigmoidBackward:
     args: {gradOutput: tensor, self: tensor, buffer: tensor, gradInput: output}

@@ -221,6 +221,22 @@ operators:
         computed: {normalizedShape: weightOptional.shape}
       - {name: layer_norm_grad, skip: the kernel's third input is a variance and not rstd}
     products: [950, a3, a2, 310p, 910]
+    deviations:
+      - on: torch-cuda
+        error: |
+          gradWeightOut = 0; gradBiasOut = 0
+          normal = abs((input - mean) * rstd); moment = sum(abs(g) * normal, axes, keepdims=True)
+          reach = abs(g) * size(input, axes) + sum(abs(g), axes, keepdims=True) + normal * moment
+          gradInputOut = 0 if isfinite(reach) else inf
+        reason: it centres the input first and divides by the count last, so other steps overflow
+        example: layer_norm_backward/fp32/1001x2/args.normalizedShape=2/biasOptional=none/outputMask=1:1:0/data=uniform(-5..5)+plant(inf)
+      - on: torch-cuda
+        dtypes: [bf16, fp32]
+        error: |
+          gradInputOut = 0; gradBiasOut = 0
+          gradWeightOut = sum(broadcast_to(abs(rstd), input.shape), rows) * 2.0 ** -149
+        reason: the gradient times the centred input underflows before rstd scales it
+        example: layer_norm_backward/fp32/48x48/args.normalizedShape=48/outputMask=1:1:0/data=special/input.data=uniform(-5..5)/mean.data=uniform(-5..5)/rstd.data=decades(0.01..100)/weightOptional.data=uniform(-5..5)/biasOptional.data=uniform(-5..5)
 
   RmsNorm:
     args: &rms_norm_args {x: tensor, gamma: tensor, epsilon: double = 1e-6, yOut: output, rstdOut: output}

@@ -58,6 +58,11 @@ operators:
         error: inf if isinf(self * 10.0 ** decimals) and isfinite(self * 1.0) else 0
         reason: the scaled value overflows
         example: round_decimals/bf16/1/decimals=2/data=constant(1.695e+38)
+      - on: torch-cuda
+        dtypes: [fp16, bf16]
+        native: true
+        reason: each step is rounded to 16 bits
+        example: round_decimals/fp16/1/decimals=2/data=constant(0.71484)
 
   Frac:
     args: {input: tensor, out: output}

@@ -2,6 +2,7 @@
 // without the allowance, and MPFR agrees with the golden model and not with PyTorch.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -30,6 +31,10 @@ void expect_mpfr_to_agree(const Case& test_case, const WorstElement& worst) {
       << worst.result << " for " << exact;
 }
 
+bool is_on(const KnownDeviation& deviation, Product product) {
+  return std::ranges::count(deviation.products, product) > 0;
+}
+
 TEST(TorchDeviations, AreShownByTheirExamples) {
   if (!std::filesystem::exists(kTorchLibrary)) GTEST_SKIP() << "PyTorch is not built";
   const Backend backend({{.operators = {kTorchLibrary}}, 0, {}, shipped_ops().symbols()});
@@ -38,14 +43,16 @@ TEST(TorchDeviations, AreShownByTheirExamples) {
       return variants_of(checked, output, product);
     };
   };
-  Checker lenient(backend, reference_for(Product::kTorch));
+  const Product side = backend.info().contract;
+  Checker lenient(backend, reference_for(side));
   Checker exacting(backend, reference_for(Product::kUnknown));
   int listed = 0;
   int shown = 0;
   for (const Op& op : shipped_ops().ops()) {
     for (const KnownDeviation& deviation : op.known_deviations) {
-      if (deviation.products != std::vector{Product::kTorch} || op.name.starts_with("inplace_"))
-        continue;
+      if (!is_on(deviation, side) || op.name.starts_with("inplace_")) continue;
+      // The CUDA side is granted the CPU side's deviations, but need not show them.
+      if (side == Product::kTorchCuda && is_on(deviation, Product::kTorch)) continue;
       SCOPED_TRACE(op.name + ": " + deviation.reason);
       const Case test_case = case_from_id(deviation.example);
       ASSERT_EQ(test_case.op, &op);
@@ -60,9 +67,35 @@ TEST(TorchDeviations, AreShownByTheirExamples) {
         expect_mpfr_to_agree(test_case, refused.accuracy->worst.value());
     }
   }
+  EXPECT_GT(listed, 0);
   // PyTorch picks its kernels by the processor and has other versions, so a few may not show.
   EXPECT_GE(shown, listed * 3 / 4);
   std::cout << shown << " of " << listed << " deviations showed\n";
+}
+
+TEST(TorchDeviations, OfTheCudaSideAreNotGrantedToTheCpuSide) {
+  const auto granted = [](const Case& test_case, Product product) {
+    std::vector<std::string> names;
+    for (const ReferenceVariant& variant :
+         variants_of(test_case, test_case.first_output(), product))
+      names.push_back(variant.name);
+    return names;
+  };
+  int listed = 0;
+  for (const Op& op : shipped_ops().ops()) {
+    for (const KnownDeviation& deviation : op.known_deviations) {
+      if (deviation.products != std::vector{Product::kTorchCuda} || op.name.starts_with("inplace_"))
+        continue;
+      SCOPED_TRACE(op.name + ": " + deviation.reason);
+      const Case test_case = case_from_id(deviation.example);
+      ASSERT_EQ(test_case.op, &op);
+      const auto has_it = testing::Contains("known deviation: " + deviation.reason);
+      EXPECT_THAT(granted(test_case, Product::kTorchCuda), has_it);
+      EXPECT_THAT(granted(test_case, Product::kTorch), testing::Not(has_it));
+      ++listed;
+    }
+  }
+  EXPECT_GT(listed, 0);
 }
 
 }  // namespace
