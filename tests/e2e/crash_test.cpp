@@ -11,9 +11,9 @@ class Crash : public Tool {
 
 TEST_F(Crash, TheRowNamesThePhaseAndTheFrames) {
   if (is_sanitized()) GTEST_SKIP() << "the sanitizer prints the stack instead";
-  EXPECT_THAT(check(kCase, "PLANTED=segfault").table()["reason"],
+  EXPECT_THAT(check(kCase, "PLANTED=abort").table()["reason"],
               ElementsAre(testing::ContainsRegex(
-                  "signal 11 .*; in phase 2; backtrace: .*libplanted.so.0x.*aclnnSinc ")));
+                  "signal 6 .*; in phase 2; backtrace: .*abort .*libplanted.so.0x")));
   EXPECT_THAT(check(kCase, "PLANTED=overflows_its_stack_in_phase_1").table()["reason"],
               ElementsAre(testing::ContainsRegex("; in phase 1; backtrace: .*recurse")));
 }
@@ -42,7 +42,7 @@ TEST_F(Crash, ACommandWrapsTheWorkerOnceAndWithoutATimeLimit) {
   // This is how a sanitizer says that it has found something.
   const Result found = shell("CODE=7 " + command);
   EXPECT_EQ(found.status, 1);
-  EXPECT_THAT(found.err, HasSubstr("--under exited with 7"));
+  EXPECT_THAT(found.out, HasSubstr("--under exited with 7"));
 }
 
 TEST_F(Crash, GdbStopsAtTheFault) {
@@ -50,7 +50,8 @@ TEST_F(Crash, GdbStopsAtTheFault) {
     GTEST_SKIP() << "gdb cannot run a program here";
   const Result result = check(kCase + std::string("--under gdb"), "PLANTED=segfault");
   EXPECT_THAT(result.table()["verdict"], ElementsAre("crash"));
-  EXPECT_THAT(result.err, AllOf(HasSubstr("SIGSEGV"), HasSubstr(" in aclnnSinc ")));
+  EXPECT_THAT(result.err,
+              AllOf(HasSubstr("SIGSEGV"), testing::ContainsRegex("#[0-9] .*libplanted.so")));
 }
 
 }  // namespace

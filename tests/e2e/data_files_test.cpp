@@ -136,8 +136,8 @@ TEST_F(DataFiles, AChangedFileIsNoticed) {
 TEST_F(DataFiles, ARowOfTtkNamesItsInputFiles) {
   python("import os; os.mkdir('ttk'); np.arange(6, dtype='f2').tofile('ttk/x.bin')");
   write("ttk/cases.csv",
-        "op_name,input_shapes,input_dtypes,manual_input_binaries\n"
-        R"x(sinc,"((2,3),)","('float16',)","('x.bin',)")x"
+        "op_name,input_shapes,input_dtypes,output_dtypes,manual_input_binaries\n"
+        R"x(sinc,"((2,3),)","('float16',)","('float16',)","('x.bin',)")x"
         "\n");
   const Result result = check("ttk/cases.csv");
   expect_pass(result);
@@ -172,7 +172,7 @@ TEST_F(GivenValues, TheGoldenValuesOfADumpServeAsExpectedResults) {
 
 TEST_F(GivenValues, AConfigListsValuesAndComplexNumbers) {
   write("c.yaml", R"yaml(sweeps:
-  - {op: eq_scalar, dtype: complex64, data: "values(1+2j, 1-2j, 2j, 1)", other: [1+2j, 1e-3-2.5j]}
+  - {op: eq_tensor, dtype: complex64, data: "values(1+2j, 1-2j, 2j)", other.data: constant(1+2j)}
   - {op: lt_tensor, shape: 2x3, data: values(1, 2, 3), other.data: values(2, 2, 2)}
   - {op: sinc, dtype: complex128, shape: 3, data: constant(0.5-1j)})yaml");
   const Result result = check("c.yaml");
@@ -180,18 +180,28 @@ TEST_F(GivenValues, AConfigListsValuesAndComplexNumbers) {
   const std::vector<std::string> ids = result.table()["case_id"];
   EXPECT_THAT(
       ids,
-      ElementsAre("eq_scalar/complex64/4/other=1+2j/data=values(1+2j:1-2j:0+2j:1)",
-                  "eq_scalar/complex64/4/other=0.001-2.5j/data=values(1+2j:1-2j:0+2j:1)",
+      ElementsAre("eq_tensor/complex64/3/data=values(1+2j:1-2j:0+2j)/other.data=values(1+2j)",
                   "lt_tensor/fp32/2x3/other.shape=3/data=values(1:2:3)/other.data=values(2:2:2)",
                   "sinc/complex128/3/data=values(0.5-1j)"));
-  // Only the first scalar equals an element, so a constant would pass only the second case.
-  EXPECT_THAT(result.table()["weak"], ElementsAre("0", "1", "0", "1"));
+  // A constant would pass only the last case, whose elements are all the same.
+  EXPECT_THAT(result.table()["weak"], ElementsAre("0", "0", "1"));
   for (const std::string& id : ids)
     EXPECT_EQ(shell("opgauge list --case '" + id + "'").out, id + "\n");
   EXPECT_THAT(shell("opgauge list --op sinc --shape 4 --data 'values(1, 2, 3)'").err,
               HasSubstr("3 values do not fill self of shape 4"));
   EXPECT_THAT(shell("opgauge list --op sinc --data 'values(2j)'").err,
               HasSubstr("fp32 cannot hold 0+2j"));
+}
+
+TEST_F(GivenValues, AComplexScalarReachesTheKernelAndTheModel) {
+  if (shell(R"(test -e "$LIB/libaclnn_torch.so")").status != 0) GTEST_SKIP() << "no PyTorch";
+  const std::string sweep =
+      "--op muls --backend torch --dtype complex64 --shape 9 --set other=1e-3-2.5j ";
+  const Result result = check(sweep);
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.table()["case_id"], ElementsAre("muls/complex64/9/other=0.001-2.5j"));
+  write("real.yaml", "operators: {Muls: {formula: self * real(other)}}");
+  EXPECT_THAT(check(sweep + "--operators real.yaml").table()["verdict"], ElementsAre("fail"));
 }
 
 TEST_F(GivenValues, AListOfScalarsAndAnArrayOfFloatsArePassed) {
@@ -204,7 +214,7 @@ TEST_F(GivenValues, AListOfScalarsAndAnArrayOfFloatsArePassed) {
   };
   const std::string on = R"(op.yaml --backend "$TEST_LIB/libuser_operators.so" )";
   define("x * factors + (offsets[0] - offsets[1])");
-  const Result result = check(on + "--set battery=types,layouts");
+  const Result result = check(on + "--set battery=types,ranks");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(result.table()["scalars"], testing::Contains(HasSubstr("factors=3:4:fp")));
   const std::string sweep = on + "--shape 9 --set x=3 --set factors=0.1,-2,7";

@@ -135,8 +135,8 @@ def positive(x, bias, limit, out, **kwargs): x.abs_()
 
 TEST_F(Plugins, AGoldenJudgesAnOperatorOfTheCatalogue) {
   write("less.csv",
-        "op_name,input_shapes,input_dtypes\n"
-        R"x(less,"((64,),(64,))","('int32','int32')")x"
+        "op_name,input_shapes,input_dtypes,output_dtypes\n"
+        R"x(less,"((64,),(64,))","('int32','int32')","('bool',)")x"
         "\n");
   for (const std::string relation : {"<", "<="}) {
     write("golden.py",

@@ -18,10 +18,10 @@ class PythonGolden : public PythonTool {
     return check(kOnSoftClip + std::string("op.yaml --shape 9x33 ") + more);
   }
   Result check_sums(const std::string& behaviour, const std::string& sweep) const {
-    return check(R"(--operators catalogue.yaml --operators sums.yaml
-                    --backend "$TEST_LIB/libsums.so" )" +
-                     sweep,
-                 "PLANTED=" + behaviour);
+    return check(
+        R"(--operators catalogue.yaml --operators sums.yaml --backend "$TEST_LIB/libsums.so" )" +
+            sweep,
+        "PLANTED=" + behaviour);
   }
 
   static constexpr const char* kRight = R"(
@@ -33,7 +33,7 @@ def reference(x, bias, limit):
 TEST_F(PythonGolden, PassesARightKernelAndFailsAWrongOne) {
   define_soft_clip(kRight);
   expect_pass(check_soft_clip("--dtype all --layout contiguous,transposed --set limit=1,6"));
-  expect_fail(check(R"(op.yaml --shape 9x33 --dtype all --data 'uniform(-900..900)'
+  expect_fail(check(R"(op.yaml --shape 9x33 --dtype all --data 'uniform(-900..900)' \
                        --backend "$TEST_LIB/libsoft_clip_bug.so")"));
   EXPECT_EQ(shell("ls -A temp; ls -d __pycache__").out, "");
 }
