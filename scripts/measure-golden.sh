@@ -27,26 +27,22 @@ fair() {
 
 # A part of the battery is enough for each fault.
 sharp() {
-  local fault op
-  while read -r fault op; do
-    PLANTED=$fault verdicts "$fault in $op" "$goldens/catalogue.yaml" --op "$op" \
-      --set battery=types,values --backend "$libraries/libcatalogue.so"
-  done <<<"log1p_cancels log1p
-sigmoid_overflows sigmoid
-exp_fp32_constant exp
-maximum_drops_first_nan maximum"
-  while read -r fault op; do
-    PLANTED=$fault verdicts "$fault in $op" "$goldens/catalogue.yaml" --operators "$goldens/sums.yaml" \
-      --op "$op" --set battery=types,values --backend "$libraries/libsums.so"
-  done <<<"softmax_without_maximum softmax
-maximum_starts_from_zero softmax
-maximum_loses_last softmax
-epsilon_outside_root rms_norm
-epsilon_left_out rms_norm
-fp16_accumulator my_attention
-drops_middle my_attention
-tf32_operands my_attention
-flash_forgets_to_rescale my_attention"
+  local library op faults fault
+  # The fault `none` shows that the library passes without one.
+  while read -r library op faults; do
+    for fault in none $faults; do
+      PLANTED=${fault#none} verdicts "$op: $fault" --operators "$goldens/catalogue.yaml" \
+        --operators "$goldens/sums.yaml" --op "$op" --set battery=types,values \
+        --backend "$libraries/lib$library.so"
+    done
+  done <<<"catalogue log1p log1p_cancels
+catalogue sigmoid sigmoid_overflows
+catalogue exp exp_fp32_constant
+catalogue maximum maximum_drops_first_nan
+sums softmax softmax_without_maximum maximum_starts_from_zero maximum_loses_last
+sums rms_norm epsilon_outside_root epsilon_left_out
+sums matmul tf32_operands
+sums my_attention fp16_accumulator drops_middle flash_forgets_to_rescale"
   verdicts 'the example, with its bug' "$root/examples/attention/attention.yaml" \
     --set battery=types,values --backend "$libraries/libattention_bug.so"
 }

@@ -232,6 +232,8 @@ class TypedJudge final : public Judge {
     for (size_t i = 0; i < count; ++i) traits |= expected.traits[i];
     for (size_t i = 0; i < count && (traits & kMayOverflow) != 0; ++i) {
       if (!expected[i].has(kMayOverflow)) continue;
+      // Another order of the steps may turn an infinity into NaN, but not into the other infinity.
+      if (expected[i].has(kExactInfinity) && !std::isnan(results[i].real())) continue;
       if (std::isfinite(results[i].real()) && !(measures.errors[i] <= measures.bounds[i])) continue;
       measures.bounds[i] = kUnjudged;
       measures.errors[i] = 0;

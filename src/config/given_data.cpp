@@ -99,7 +99,15 @@ OptionalError misfit_of_input(const Operand& input) {
 }
 
 OptionalError misfit_of_results(const Case& test_case, const Operand& output) {
-  if (!output.expected) return std::nullopt;
+  const Op& op = *test_case.op;
+  if (!output.expected) {
+    const auto has_results = [](const Operand* other) { return other->expected.has_value(); };
+    if (op.has_own_model() || !op.goldens.empty() || !output.is_a_result() ||
+        std::ranges::none_of(test_case.outputs(), has_results))
+      return std::nullopt;
+    return fmt::format("nothing would judge {0}: give '{0}.expected' too, or a golden model",
+                       output.argument->name);
+  }
   for (const Operand* input : test_case.inputs()) {
     if (input->data.is_given() || input->data.form == DataForm::kConstant) continue;
     return fmt::format("{} has expected results, so {} needs a file or values as its data",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/files.h"
 #include "base/worker_state.h"
 #include "ops/tensor_files.h"
 #include "tensor/tensor_file.h"
@@ -19,6 +20,7 @@ struct Source {
   std::optional<TensorFile> errors{};
   // A file of expected results has no errors, but a typical magnitude for each run of elements.
   std::vector<double> scales{};
+  double growth = 1;
 };
 
 constexpr int64_t kNeighbours = 64;
@@ -50,10 +52,22 @@ std::vector<double> scales_of(const TensorFile& values, const Operand& output) {
 
 // Nothing is known of the steps behind expected results. They may be off by this share of the
 // larger of a value and its scale: 32 ULPs, or in 16 bits one ULP for a value that a kernel stores.
-double share_of_scale(DType output, bool is_native) {
-  if (is_integral(output)) return 0;
-  const double ulps = size_of(output) != 2 ? 32 : is_native ? 8 : 1;
-  return ulps * format_of(output).epsilon;
+double share_of_scale(const Source& source, bool is_native) {
+  if (is_integral(source.output)) return 0;
+  const double ulps = size_of(source.output) != 2 ? 32 * source.growth : is_native ? 8 : 1;
+  return ulps * format_of(source.output).epsilon;
+}
+
+// Both sides may have summed their n terms in turn, which loses about sqrt(n) roundings.
+double growth_of(const Case& test_case, const Operand& output) {
+  if (test_case.op->is_elementwise && test_case.op->has_own_model()) return 1;
+  int64_t terms = 1;
+  for (const Operand* input : test_case.inputs()) {
+    terms = std::max(
+        terms, element_count(input->shape) / std::max<int64_t>(element_count(output.shape), 1));
+    for (const int64_t size : input->shape) terms = std::max(terms, size);
+  }
+  return std::clamp(std::sqrt(static_cast<double>(terms)) / 8, 1.0, 8.0);
 }
 
 class FileModel final : public GoldenModel {
@@ -96,7 +110,7 @@ class FileModel final : public GoldenModel {
       return source_->errors->read_values({places.data(), indexes.size()}, DType::kFp64,
                                           errors.data(), unused.data());
     }
-    const double share = share_of_scale(source_->output, !native_);
+    const double share = share_of_scale(*source_, !native_);
     for (size_t i = 0; i < indexes.size(); ++i) {
       const Real size = std::hypot(block.real[i], block.imag[i]);
       const Real scale = source_->scales[indexes[i] / kNeighbours];
@@ -112,7 +126,11 @@ class FileModel final : public GoldenModel {
     const bool may_overflow = std::signbit(error);
     error = std::abs(error);
     if (error == kUnjudged) return {value, kUnjudged, kUnjudged};
+    if (may_overflow && kind_of(output) != Kind::kComplex && std::isinf(size))
+      return {value, 0, 0, kMayOverflow | kExactInfinity};
     if (!std::isfinite(size)) return {value, 0, 0, trait_if(may_overflow, kAnyNonFinite)};
+    // With even half an ULP, an infinity would pass for the largest number.
+    if (error == 0) return {value};
     const Real parts = kind_of(output) == Kind::kComplex ? std::numbers::sqrt2 : 1;
     const Real rounding = parts * format_of(output).ulp(size + error) / 2;
     const Real strict = (size_of(output) == 2 ? 1 : kLibraryUlps) * format_of(output).ulp(size);
@@ -123,25 +141,32 @@ class FileModel final : public GoldenModel {
   std::unique_ptr<const FileModel> native_;
 };
 
-std::shared_ptr<const Source> source_of(const Case& test_case, const Operand& output) {
-  if (output.expected) {
-    Source source{output.dtype, TensorFile::reopen(*output.expected)};
-    source.scales = scales_of(source.values, output);
-    return std::make_shared<Source>(std::move(source));
-  }
-  if (!test_case.python.has_outputs) return nullptr;
-  const auto open = [&](const char* kind) {
-    return TensorFile::reopen(
-        test_case.python.file(test_case.variation, test_case.index_of(output), kind));
-  };
-  return std::make_shared<Source>(Source{output.dtype, open("value"), open("error")});
+ReferenceVariant variant_from(Source source, std::string name = {}) {
+  return {std::move(name),
+          std::make_shared<FileModel>(std::make_shared<Source>(std::move(source)))};
 }
 
 }  // namespace
 
-std::shared_ptr<const GoldenModel> make_file_model(const Case& test_case, const Operand& output) {
+std::vector<ReferenceVariant> file_variants(const Case& test_case, const Operand& output) {
   const OwnWork own_work;
-  return std::make_shared<FileModel>(source_of(test_case, output));
+  if (output.expected) {
+    Source source{output.dtype, TensorFile::reopen(*output.expected)};
+    source.scales = scales_of(source.values, output);
+    source.growth = growth_of(test_case, output);
+    return {variant_from(std::move(source))};
+  }
+  if (!test_case.python.has_outputs) return {{"", std::make_shared<FileModel>(nullptr)}};
+  const auto file = [&](const char* kind) {
+    return test_case.python.file(test_case.variation, test_case.index_of(output), kind);
+  };
+  const auto source = [&](const char* kind) {
+    return Source{output.dtype, TensorFile::reopen(file(kind)), TensorFile::reopen(file("error"))};
+  };
+  std::vector variants = {variant_from(source("value"))};
+  if (is_present(file("own").path()))
+    variants.push_back(variant_from(source("own"), "as the plug-in computes in the case's dtypes"));
+  return variants;
 }
 
 }  // namespace opgauge

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <vector>
 
 #include "golden/model.h"
 
@@ -8,6 +8,6 @@ namespace opgauge {
 
 // This reads an output's values from its file of expected results, or else from the results of its
 // Python function. With neither, every element is unjudged.
-std::shared_ptr<const GoldenModel> make_file_model(const Case& test_case, const Operand& output);
+std::vector<ReferenceVariant> file_variants(const Case& test_case, const Operand& output);
 
 }  // namespace opgauge

@@ -131,7 +131,7 @@ std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& 
                                           Product product) {
   const Op& op = *test_case.op;
   if (output.expected || !op.goldens.empty() || !op.has_own_model())
-    return {{"", make_file_model(test_case, output)}};
+    return file_variants(test_case, output);
   if (op.family == Family::kSinc) return sinc_variants(test_case);
   if (op.family == Family::kLogSpace) return logspace_variants(test_case);
   if (op.family == Family::kLinspace) return linspace_variants(test_case);

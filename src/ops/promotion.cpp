@@ -150,9 +150,8 @@ OptionalError formula_mismatch(const Case& test_case) {
     const DType natural = natural_dtype(test_case, *output);
     const Argument& argument = *output->argument;
     // An output with a list of its own may hold a cast of any kind, as a quantised one does.
-    const bool casts_freely =
-        argument.has_own_dtypes && !test_case.op->promotes &&
- (argument.role == Role::kOutput || !test_case.op->has_own_model());
+    const bool casts_freely = argument.has_own_dtypes && !test_case.op->promotes &&
+                              (argument.role == Role::kOutput || !test_case.op->has_own_model());
     const bool fits = rule == ResultRule::kArgument
                           ? natural == output->dtype || !follows_the_argument(argument)
                           : can_cast(natural, output->dtype) || casts_freely;

@@ -50,21 +50,42 @@ std::vector<std::string> words_of(std::string line) {
   return words;
 }
 
-uint64_t hash_with_imports(const std::filesystem::path& path, std::set<std::string>& seen) {
+// A line that extends sys.path is not run. It may mean any of the folders that its words name,
+// under the file's own folder or one of the three above that.
+void add_search_folders(std::filesystem::path base, const std::vector<std::string>& words,
+                        std::set<std::filesystem::path>& folders) {
+  for (int level = 0; level < 4; ++level, base = base.parent_path()) {
+    std::filesystem::path folder = base;
+    folders.insert(folder);
+    for (const std::string& word : words) {
+      if (is_present(folder / word)) folders.insert(folder /= word);
+    }
+  }
+}
+
+uint64_t hash_with_imports(const std::filesystem::path& path,
+                           std::set<std::filesystem::path> folders, std::set<std::string>& seen) {
   if (!seen.insert(real_path(path)).second) return 0;
   const std::string text = python_text(path);
   uint64_t hash = hash_text(0, text);
+  folders.insert(path.parent_path());
   for (const std::string& line : lines_of_code(text)) {
     const std::vector<std::string> words = words_of(line);
+    if (line.find("sys.path") != std::string::npos)
+      add_search_folders(std::filesystem::absolute(path).lexically_normal().parent_path(), words,
+                         folders);
     if (words.empty() || (words.front() != "import" && words.front() != "from")) continue;
-    // A word is a module here, or in the package that the words before it name.
-    std::filesystem::path package = path.parent_path();
-    for (const std::string& word : words) {
-      for (const auto& module : {path.parent_path() / (word + ".py"), package / (word + ".py"),
-                                 package / word / "__init__.py"}) {
-        if (is_present(module)) hash = random_word(hash, hash_with_imports(module, seen));
+    for (const std::filesystem::path& folder : folders) {
+      // A word is a module here, or in the package that the words before it name.
+      std::filesystem::path package = folder;
+      for (const std::string& word : words) {
+        for (const auto& module :
+             {folder / (word + ".py"), package / (word + ".py"), package / word / "__init__.py"}) {
+          // A sum is the same in any order, and so wherever the folders are.
+          if (is_present(module)) hash += hash_with_imports(module, folders, seen);
+        }
+        if (is_present(package / word)) package /= word;
       }
-      if (is_present(package / word)) package /= word;
     }
   }
   return hash;
@@ -74,7 +95,7 @@ uint64_t hash_with_imports(const std::filesystem::path& path, std::set<std::stri
 
 uint64_t hash_python_file(const std::string& path) {
   std::set<std::string> seen;
-  return hash_with_imports(path, seen);
+  return hash_with_imports(path, {}, seen);
 }
 
 PythonSource::PythonSource(const std::string& path) : lines_(lines_of_code(python_text(path))) {}

@@ -74,7 +74,7 @@ void PythonRunner::make_inputs(const PythonFunction& function, Job& job) {
 // Later launches have a few other inputs, so that no library passes by repeating an answer.
 void PythonRunner::make_outputs(const PythonFunction& function, Job& job) {
   PythonResults& results = job.outcome.results;
-  job.outcome.is_vague = ask("outputs", function, job).at("is_vague").get<bool>();
+  job.outcome.doubt = ask("outputs", function, job).at("doubt").get<std::string>();
   try {
     for (const Variation variation : {Variation::kMiddle, Variation::kEnds}) {
       job.test_case.variation = variation;

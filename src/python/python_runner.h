@@ -22,8 +22,8 @@ struct PythonOutcome {
   OptionalError fault{};
   // An input function has failed, so the case cannot run.
   bool lacks_inputs = false;
-  // The function's own error is as large as most of its values, so a pass would prove little.
-  bool is_vague = false;
+  // If this is not empty, it says why a pass under the function's own bound would prove little.
+  std::string doubt{};
 };
 
 // A PythonRunner runs users' functions in one process, which starts when it is first needed, and

@@ -36,10 +36,10 @@ Json describe_tensor(const Case& test_case, const Operand& tensor, uint64_t seed
   const auto path = [&](const char* kind) {
     return test_case.python.file(test_case.variation, index, kind).path();
   };
-  Json description = {{"name", tensor.argument->name},  {"index", index},
-                      {"dtype", name_of(tensor.dtype)}, {"shape", tensor.shape},
-                      {"made", path("made")},           {"value", path("value")},
-                      {"error", path("error")},         {"is_result", tensor.is_a_result()}};
+  Json description = {
+      {"name", tensor.argument->name}, {"index", index},       {"dtype", name_of(tensor.dtype)},
+      {"shape", tensor.shape},         {"made", path("made")}, {"value", path("value")},
+      {"error", path("error")},        {"own", path("own")},   {"is_result", tensor.is_a_result()}};
   if (!tensor.argument->is_read()) return description;
   write_input(path("input"), test_case, tensor, seed);
   description["input"] = path("input");
@@ -77,7 +77,8 @@ Json describe_call(const PythonFunction& function, const Case& test_case, uint64
   Json call = {{"file", function.file},
                {"function", function.name},
                {"style", is_a_plugin ? kStyleNames[function.style] : "keywords"},
-               {"is_elementwise", test_case.op->is_elementwise && (!is_a_plugin || test_case.op->has_own_model())},
+               {"is_elementwise",
+                test_case.op->is_elementwise && (!is_a_plugin || test_case.op->has_own_model())},
                {"kernel",
                 {{"inputs", kernel.inputs},
                  {"outputs", kernel.outputs},

@@ -114,10 +114,10 @@ void BackendRun::add_what_python_found() {
     const bool is_excused = std::ranges::any_of(row_.test_case.inputs(), is_empty);
     result.verdict = Verdict::kUnchecked;
     result.reason = (is_excused ? "unjudged: an input is empty; " : "") + *python_->fault;
-  } else if (python_->is_vague && result.verdict == Verdict::kPass &&
+  } else if (!python_->doubt.empty() && result.verdict == Verdict::kPass &&
              is_derived(row_.settings.tolerances.front().profile)) {
     result.verdict = Verdict::kUnchecked;
-    result.reason = "unjudged: the function's own error is as large as most of its values";
+    result.reason = "unjudged: " + python_->doubt;
     result.grade.clear();
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/files.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "config/keys.h"
@@ -30,9 +31,13 @@ void write_dump_config(const Row& row) {
                                     ? format_data_file({dump_file(op, *operand.argument, "input")})
                                     : format_data(operand.data);
     }
-    if (operand.expected)
-      keys[key(Field::kExpected)] =
-          format_data_file({std::filesystem::absolute(operand.expected->path())});
+    if (!operand.expected) continue;
+    // The dump of a crash has no copy of the results.
+    const std::string copy = dump_file(op, *operand.argument, "golden");
+    keys[key(Field::kExpected)] =
+        format_data_file({is_present(std::filesystem::path(row.result.dump_folder) / copy)
+                              ? copy
+                              : std::filesystem::absolute(operand.expected->path()).string()});
   }
   keys["seed"] = std::to_string(row.settings.seed);
   keys["tolerance"] = format_tolerance(row.settings.tolerances.front());

@@ -93,8 +93,12 @@ OptionalError TensorFile::misfit_of_size(const std::string& tensor, DType dtype,
 }
 
 std::string TensorFile::misfit_of_type(const std::string& tensor, DType dtype) const {
-  return fmt::format("{} holds {}, but {} is {}", name_, dtype_ ? name_of(*dtype_) : "long doubles",
-                     tensor, name_of(dtype));
+  const bool may_be_bits =
+      dtype == DType::kBf16 && header_.element_size == 2 && header_.type != 'f';
+  return fmt::format(
+      "{} holds {}, but {} is {}{}", name_, dtype_ ? name_of(*dtype_) : "long doubles", tensor,
+      name_of(dtype),
+      may_be_bits ? "; if these are its bits, save them as a .bin with tofile()" : "");
 }
 
 OptionalError TensorFile::misfit_as_input(const std::string& tensor, DType dtype,

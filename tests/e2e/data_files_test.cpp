@@ -63,6 +63,10 @@ open('cut.npy', 'wb').write(open('x.npy', 'rb').read()[:-1]); open('text.npy', '
   expect_error("--data 'file(x.npy)' --set 'expected=file(half.npy)'",
                "holds fp16, but out is fp32");
   expect_error("--shape 2x3 --set 'expected=file(x.npy)'", "self needs a file or values");
+  write("two.yaml",
+        "operators: {Two: {args: {x: tensor, out: output, more: output}, dtypes: fp32}}");
+  EXPECT_THAT(check("two.yaml --data 'file(x.npy)' --set 'expected=file(x.npy)'").err,
+              HasSubstr("nothing would judge more"));
 }
 
 TEST_F(DataFiles, ExpectedResultsJudgeAnOperatorWithNoModel) {

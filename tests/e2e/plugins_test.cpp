@@ -118,6 +118,37 @@ def clip(x, bias, *, limit, **kwargs):
                          "kernel.csv"));
 }
 
+TEST_F(Plugins, TheResultInTheCasesOwnDtypesPassesOnlyAsAWhole) {
+  const auto with_factors = [&](const std::string& wide, const std::string& own) {
+    return check_with(R"(
+__golden__ = {"kernel": {"soft_clip": "clip"}}
+def clip(x, bias, *, limit, **kwargs):
+    factor = )" + own + " if x.dtype == np.float16 else " +
+                          wide + R"(
+    return (factor * limit * np.tanh((x.astype("float64") + bias) / limit)).astype(x.dtype)
+)",
+                      "--op soft_clip --shape 9x33 --dtype fp16 --set limit=3");
+  };
+  expect_pass(with_factors("1.02", "1"));
+  expect_fail(with_factors("1.02", "0.98"));
+  expect_fail(with_factors("2", "1"));
+}
+
+TEST_F(Plugins, EachFolderHasItsOwnModules) {
+  const Result made = shell(R"sh(for op in sin cos; do
+      mkdir -p all/$op
+      echo "from numpy import $op as compute" >all/$op/_util.py
+      printf '%s\n' "__golden__ = {'kernel': {'$op': 'f'}}" 'def f(x, **kwargs):' \
+        '    import _util' '    return _util.compute(x)' >all/$op/golden.py
+    done)sh");
+  ASSERT_EQ(made.status, 0) << made.err;
+  const std::string sweep =
+      R"(--plugin all --op sin,cos --shape 9x33 --backend "$TEST_LIB/libcatalogue.so")";
+  expect_pass(check(sweep));
+  write("all/cos/_util.py", "from numpy import sin as compute");
+  EXPECT_THAT(check(sweep).table()["verdict"], ElementsAre("pass", "fail"));
+}
+
 TEST_F(Plugins, EachModeTakesTheFunctionsOfItsLevel) {
   if (!has_torch()) GTEST_SKIP() << "Python has no PyTorch";
   const std::string source = R"(import torch

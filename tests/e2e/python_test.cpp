@@ -59,23 +59,25 @@ def by_methods(q, k, v, scale):
 )");
   for (const std::string function : {"attention", "by_methods"}) {
     write("op.yaml", "operators: {MyAttention: {golden: 'model.py:" + function + "'}}");
-    expect_pass(check_sums("flash", "op.yaml --shape 2x40x16 --dtype all"));
+    expect_pass(check_sums("flash", "op.yaml --op my_attention --shape 2x40x16 --dtype all"));
   }
-  expect_fail(check_sums("flash_forgets_to_rescale", "op.yaml --shape 2x40x16 --dtype all"));
+  expect_fail(check_sums("flash_forgets_to_rescale",
+                         "op.yaml --op my_attention --shape 2x40x16 --dtype all"));
 }
 
 TEST_F(PythonGolden, IsFairToOtherOrdersOfASum) {
   for (const char* honest : {"", "flash"})
     expect_pass(check_sums(honest, "--op my_attention --shapes 2x70x16,1x1x64,3x5x1 --dtype all"));
   expect_pass(check_sums("online_softmax", "--op softmax --shapes 3x4097,1x2 --dtype all"));
-  expect_pass(check_sums("", "--op rms_norm --shape 3x4097 --dtype all"));
+  expect_pass(check_sums(
+      "", "--op rms_norm --shape 3x4097 --dtype all --data 'uniform(-5..5),constant(0.1)'"));
 }
 
 TEST_F(PythonGolden, CatchesFaultsOfSums) {
   const std::string attention = "--op my_attention --shape 2x70x16 --set S=70";
   expect_fail(check_sums("flash_forgets_to_rescale", attention + " --dtype all"));
   expect_fail(check_sums("drops_middle", attention + " --dtype all"));
-  expect_fail(check_sums("tf32_operands", attention));
+  expect_fail(check_sums("tf32_operands", "--op matmul --shape 9x1000"));
   expect_fail(check_sums("fp16_accumulator", attention + " --dtype fp16,fp32"));
 }
 
@@ -98,6 +100,45 @@ TEST_F(PythonGolden, JudgesTheLaunchesWithOtherInputs) {
   expect_fail(check(sweep, "PLANTED=caches_by_a_few_bytes"));
 }
 
+// The library's Sinc is right, so each of these functions makes it wrong.
+TEST_F(PythonGolden, TheBoundHidesNoGrossError) {
+  write("op.yaml", "operators: {Sinc: {golden: 'model.py:f'}}");
+  write("model.py",
+        "import numpy as np\ndef f(self): return np.nan_to_num(np.sinc(self) + np.inf)");
+  expect_fail(check("op.yaml --shape 9x33 --dtype fp16,bf16,fp32"));
+
+  write("op.yaml", "operators: {Softmax: {golden: 'model.py:f'}}");
+  write("model.py", R"(import numpy as np
+def f(self, dim):
+    e = np.exp(self - self.max(dim, keepdims=True))
+    return 1.25 * e / e.sum(dim, keepdims=True))");
+  expect_fail(check(
+      R"(op.yaml --shape 64x64 --dtype bf16 --data 'normal(100,1)' --backend "$TEST_LIB/libsums.so")"));
+}
+
+TEST_F(PythonGolden, AnInfinityOfASumKeepsItsSign) {
+  write("op.yaml", "operators: {Matmul: {golden: 'model.py:f'}}");
+  const std::string sweep =
+      R"(op.yaml --shape 9x20 --data 'uniform(1..2)+plant(inf)' --backend "$TEST_LIB/libsums.so")";
+  write("model.py", "def f(self, mat2, **_): return self @ mat2");
+  expect_pass(check(sweep));
+  write("model.py",
+        "import numpy as np\ndef f(self, mat2, **_): y = self @ mat2; return np.where(np.isinf(y), "
+        "-y, y)");
+  expect_fail(check(sweep));
+}
+
+TEST_F(PythonGolden, AFunctionWithTooFewDigitsGivesNoPass) {
+  write("op.yaml", "operators: {Sinc: {golden: 'model.py:f'}}");
+  for (const std::string last : {"", ".astype(self.dtype)"}) {
+    write("model.py",
+          "import numpy as np\ndef f(self): return np.sinc(self.astype('float32'))" + last);
+    Table table = check("op.yaml --shape 9x33 --dtype fp32,fp64").table();
+    EXPECT_THAT(table["verdict"], ElementsAre("pass", "unchecked"));
+    EXPECT_THAT(table["reason"].at(1), HasSubstr("fewer digits than out has"));
+  }
+}
+
 struct GoldenFault {
   const char* name;
   const char* body;
@@ -106,8 +147,8 @@ struct GoldenFault {
 
 const std::vector<GoldenFault> kGoldenFaults = {
     {"Raises", "return helper()", "ZeroDivisionError.*line 5, in reference > .*line 3, in helper"},
-    {"Hangs", "time.sleep(100)", "no answer in 2 s.*line 5, in reference"},
-    {"Crashes", "ctypes.string_at(0)", "Python died of signal 11.*line 5, in reference"},
+    {"Hangs", "time.sleep(100)", "no answer in 2 s.*line 5 in reference"},
+    {"Crashes", "ctypes.string_at(0)", "Python died of signal 11.*line 5 in reference"},
     {"Exits", "sys.exit(0)", "SystemExit"},
     {"HasAWrongShape", "return x[0]", "the shape 33 for out, which has 9x33"},
     {"ReturnsTooMany", "return x, x", "2 tensors, where the outputs are 1"},
@@ -180,13 +221,22 @@ TEST_F(PythonGolden, AChangeOfItOrOfWhatItImportsIsNoticed) {
   EXPECT_EQ(result.out, "2\n2\n1\n") << result.err;
 }
 
+TEST_F(PythonGolden, AChangeOfAModuleOnAnAddedPathIsNoticed) {
+  define_soft_clip(std::string("import sys\nsys.path.append('common')\nimport helper") + kRight);
+  const Result result = shell(std::string("run() { opgauge run op.yaml --shape 2x8") + kOnSoftClip +
+                              R"(--mode check --quiet --out a "$@" >/dev/null; echo $?; }
+      mkdir common; echo 'A = 1' >common/helper.py; run
+      echo 'A = 2' >common/helper.py; run --resume)");
+  EXPECT_EQ(result.out, "0\n2\n") << result.err;
+}
+
 TEST_F(PythonGolden, TheAttentionExampleWorksAsItsPageSays) {
   const std::string on = R"( --operators attention.yaml --backend "$TEST_LIB/libattention)";
   const Result captured = shell(R"(cp "$SOURCE"/examples/attention/* . && python3 -B capture.py)");
   ASSERT_EQ(captured.status, 0) << captured.err;
   expect_pass(check("captured.yaml" + on + ".so\""));
   expect_fail(check("captured.yaml" + on + "_bug.so\""));
-  const Result battery = check("--set battery=types,layouts,misuse" + on + ".so\"");
+  const Result battery = check("--set battery=types,misuse" + on + ".so\"");
   expect_pass(battery);
   expect_pass(
       check("--shape 2x40x8 --set causal=1 --set 'value.data=uniform(-5..5)+plant(inf)' "

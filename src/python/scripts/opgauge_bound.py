@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any
+import sys
 
 import numpy as np
-from opgauge_call import Array, Tensor
+from opgauge_call import Array, Tensor, is_floating
 
 # A kernel may be off by this many times the function's own error.
 MULTIPLE = 8
@@ -15,6 +15,7 @@ EPSILONS = {"fp16": 2.0**-10, "bf16": 2.0**-7, "fp64": 2.0**-52, "complex128": 2
 FP32_EPSILON = 2.0**-23
 LEAST_NORMALS = {"fp16": 2.0**-14, "fp64": 2.0**-1022, "complex128": 2.0**-1022}
 FP32_LEAST_NORMAL = 2.0**-126
+LARGEST = {"fp16": 65504.0, "bf16": 2.0**128 - 2.0**120, "fp32": 2.0**128 - 2.0**104}
 
 
 def distance(a: Array, b: Array) -> Array:
@@ -38,6 +39,14 @@ def largest_of_each(values: Array, count: int) -> Array:
     return np.concatenate([runs, np.full(values.size - whole, values[-count:].max())])
 
 
+def pooled(noise: Array, size: Array) -> Array:
+    """A few samples can all be small by luck, so 32 elements of like size share theirs."""
+    order = np.argsort(size)
+    shared = np.empty_like(noise)
+    shared[order] = largest_of_each(noise[order], 32)
+    return np.minimum(shared, 32 * noise)
+
+
 class OutputError:
     """Collects the errors that a function makes in one output, and turns them into bounds."""
 
@@ -50,47 +59,64 @@ class OutputError:
         self.is_wide = is_wide
         # This is the largest error of steps in fp32 that has been seen at each element.
         self.noise = np.zeros(exact.size)
+        # This part of it comes from the steps alone, if that could be measured.
+        self.step_noise: Array | None = None
         # A result may be off by this much for another cause, which is not multiplied.
         self.leeway = np.zeros(exact.size)
         self.may_overflow = np.zeros(exact.size, bool)
+        # The function gives the largest number of whatever type it is called in.
+        self.is_a_limit = np.zeros(exact.shape, bool)
         # An element depends on inputs at other places, of which there are about this many.
         self.terms = 0
+        self.has_equal_terms = False
         # This is the largest finite magnitude among the inputs.
         self.input_size = 0.0
 
     def add_noise(self, errors: Array) -> None:
         np.maximum(self.noise, errors, out=self.noise)
 
+    def add_step_noise(self, errors: Array) -> None:
+        self.add_noise(errors)
+        self.step_noise = errors if self.step_noise is None else np.maximum(self.step_noise, errors)
+
     def add_leeway(self, other: Array) -> None:
         np.maximum(self.leeway, distance(other, self.exact), out=self.leeway)
 
     def add_overflows(self, working: Array) -> None:
         self.may_overflow |= (np.isfinite(self.exact) & ~np.isfinite(working)).ravel()
+        if self.tensor.dtype in LARGEST:
+            self.is_a_limit = (abs(working) == LARGEST["fp32"]) & (
+                abs(self.exact) == sys.float_info.max
+            )
 
-    def pooled_noise(self, size: Array) -> Array:
-        """A few samples can all be small by luck, so 32 elements of like size share theirs."""
-        order = np.argsort(size)
-        pooled = np.empty_like(self.noise)
-        pooled[order] = largest_of_each(self.noise[order], 32)
-        return np.minimum(pooled, 32 * self.noise)
+    def take_limits_of_dtype(self) -> None:
+        if self.is_a_limit.any():
+            limits = np.copysign(LARGEST[self.tensor.dtype], self.exact)
+            self.exact = np.where(self.is_a_limit, limits, self.exact)
+            self.noise[self.is_a_limit.ravel()] = 0
 
     def term_sizes(self, size: Array, noise: Array) -> Array:
         """An element's neighbours show how large its terms are, unless all of them cancel."""
+        if self.step_noise is not None:
+            noise = pooled(self.step_noise, size)
         by_noise = np.inf if size.size < NEIGHBOURS else 2 * noise / FP32_EPSILON
         by_inputs = np.minimum(self.input_size / 2, by_noise)
-        return np.maximum(largest_of_each(size, NEIGHBOURS), by_inputs)
+        # Large inputs need not make large terms, as in softmax. Only a few sums cancel by luck.
+        by_outputs = (2 + 256 / size.size**2) * size.max()
+        return np.maximum(largest_of_each(size, NEIGHBOURS), np.minimum(by_inputs, by_outputs))
 
     def bounds(self) -> Array:
         """Gives each element's errors under `formula` and `native`, for golden/file_model.cpp."""
         dtype = self.tensor.dtype
-        if "fp" not in dtype and dtype != "bf16" and "complex" not in dtype:
+        if not is_floating(self.exact):
             return np.stack([self.leeway, self.leeway], axis=1)
         size = magnitudes(self.exact)
         least = LEAST_NORMALS["fp64"] if self.is_wide else FP32_LEAST_NORMAL
-        noise = np.maximum(self.pooled_noise(size), FP32_EPSILON / 2 * np.maximum(size, least))
+        noise = np.maximum(pooled(self.noise, size), FP32_EPSILON / 2 * np.maximum(size, least))
         steps = EPSILONS["fp64"] if self.is_wide else FP32_EPSILON
-        # A running sum is off by about sqrt(n) / 4 times what NumPy's pairwise sum is.
-        growth = max(1.0, self.terms**0.5 / 4)
+        # A running sum is off by about sqrt(n) / 4 times what NumPy's pairwise sum is. Equal
+        # terms are all rounded the same way, so their errors add up to about n / 4 roundings.
+        growth = max(1.0, self.terms**0.5 / 4, self.terms / 16 if self.has_equal_terms else 0)
         formula = (
             MULTIPLE * growth * noise * (max(steps, min(self.epsilon, FP32_EPSILON)) / FP32_EPSILON)
         )
@@ -106,14 +132,29 @@ class OutputError:
         # The function's own last rounding has moved the value.
         last = self.epsilon / 2 * size if self.epsilon > FP32_EPSILON else 0
         both = np.stack([formula, native], axis=1) + (self.leeway + last)[:, None]
+        both[self.is_a_limit.ravel()] = 0
         # Where terms meet, their order decides between an infinity and NaN.
         is_open = self.may_overflow | (~np.isfinite(self.exact).ravel() & (self.terms > 0))
         return np.where(is_open[:, None], -both, both)
 
-    def is_vague(self, bounds: Any) -> bool:
-        """Tells whether 0 would pass for most elements, though they are not 0."""
+    def is_swamped_by(self, errors: Array) -> bool:
+        """Tells whether the errors exceed most of the values, or an eighth of their sum."""
         size = magnitudes(self.exact)
-        least = LEAST_NORMALS.get(self.tensor.dtype, FP32_LEAST_NORMAL)
-        return bool(
-            2 * np.count_nonzero((size > least) & (np.abs(bounds[:, 0]) > size)) > size.size
-        )
+        counts = size > LEAST_NORMALS.get(self.tensor.dtype, FP32_LEAST_NORMAL)
+        if not counts.any():
+            return False
+        shares = np.minimum(errors[counts] / size[counts], 1)
+        mean = np.average(shares, weights=size[counts] / size.max())
+        return bool(2 * np.count_nonzero(shares == 1) > size.size or mean > 1 / 8)
+
+    def doubt(self, bounds: Array) -> str:
+        """Says why a pass under these bounds would prove little, if it would."""
+        name, errors = self.tensor.name, np.abs(bounds[:, 0])
+        if not is_floating(self.exact):
+            is_open = 2 * np.count_nonzero(errors) > errors.size
+            return f"a rounding of the inputs changes most values of {name}" if is_open else ""
+        if errors.size and self.epsilon > EPSILONS.get(self.tensor.dtype, FP32_EPSILON):
+            return f"the function gives fewer digits than {name} has"
+        if self.is_swamped_by(errors):
+            return f"the function's own error is nearly as large as the values of {name}"
+        return ""

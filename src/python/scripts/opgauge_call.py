@@ -69,6 +69,7 @@ class Tensor:
     made: str
     value: str
     error: str
+    own: str
     input: str | None = None
     range: list[dict[str, str]] | None = None
 

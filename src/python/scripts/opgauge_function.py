@@ -1,15 +1,10 @@
-"""Loads a user's function, and calls it in the style that it is written in."""
+"""Calls a user's function in the style that it is written in."""
 
 from __future__ import annotations
 
-import functools
-import importlib
-import importlib.machinery
-import importlib.util
 import inspect
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,35 +25,6 @@ DTYPE_CODES = {
     "fp32": 0, "fp16": 1, "int8": 2, "int32": 3, "uint8": 4, "int16": 6, "uint16": 7, "uint32": 8,
     "int64": 9, "uint64": 10, "fp64": 11, "bool": 12, "complex64": 16, "complex128": 17, "bf16": 27,
 }  # fmt: skip
-
-modules: dict[str, Any] = {}
-
-
-def load_module(path: str) -> Any:
-    """Runs each file once. Many are called golden.py, so each gets a name of its own."""
-    if path not in modules:
-        name = f"opgauge_user_{len(modules)}"
-        loader = importlib.machinery.SourceFileLoader(name, path)
-        spec = importlib.util.spec_from_loader(name, loader)
-        assert spec is not None
-        sys.path.insert(0, str(Path(path).parent))
-        modules[path] = sys.modules[name] = importlib.util.module_from_spec(spec)
-        try:
-            loader.exec_module(modules[path])
-        except BaseException as error:
-            modules[path] = error
-    if isinstance(modules[path], BaseException):
-        raise modules[path]
-    return modules[path]
-
-
-def load_function(path: str, name: str) -> Any:
-    function = functools.reduce(getattr, name.split("."), load_module(path))
-    if not isinstance(function, str):
-        return function
-    # A TTK class may name a function of a library, such as "torch.tanh".
-    package, *members = function.split(".")
-    return functools.reduce(getattr, members, importlib.import_module(package))
 
 
 def fold(name: str) -> str:

@@ -44,7 +44,9 @@ def serve() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     faulthandler.enable(os.open(HERE / "fault.txt", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
     try:
-        import opgauge_tasks
+        import numpy as np
+        from opgauge_outputs import OutputTask
+        from opgauge_task import InputTask
     except ImportError as error:
         send(json.dumps(describe(error)))
         return
@@ -52,7 +54,11 @@ def serve() -> None:
     with open(CHANNEL, closefd=False) as requests:
         for line in requests:
             try:
-                reply = opgauge_tasks.carry_out(json.loads(line), send)
+                request = json.loads(line)
+                task = InputTask if request["task"] == "inputs" else OutputTask
+                # Special values are part of the test, so NumPy need not warn of them.
+                with np.errstate(all="ignore"):
+                    reply = task(request, send).run()
             except BaseException as error:  # A function may also call sys.exit().
                 reply = describe(error)
             send(json.dumps(reply))

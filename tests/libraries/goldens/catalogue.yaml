@@ -6,5 +6,5 @@ operators:
   Exp: {dtypes: [fp16, bf16, fp32, fp64], golden: goldens.py:exp}
   Maximum: {dtypes: *floats, golden: goldens.py:maximum}
   Softmax: {dtypes: *floats, golden: goldens.py:softmax}
-  Mm: {dtypes: *floats, golden: goldens.py:mm}
+  Matmul: {dtypes: *floats, golden: goldens.py:matmul}
   RmsNorm: {golden: goldens.py:rms_norm}

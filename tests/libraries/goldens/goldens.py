@@ -31,7 +31,7 @@ def softmax(self, dim):
     return (weights / weights.sum(axis=dim, keepdims=True)).reshape(self.shape)
 
 
-def mm(self, mat2, cube_math_type):
+def matmul(self, mat2, cube_math_type):
     return self @ mat2
 
 
