@@ -135,7 +135,7 @@ def clip(x, bias, *, limit, **kwargs):
 }
 
 TEST_F(Plugins, EachFolderHasItsOwnModules) {
-  const Result made = shell(R"sh(for op in sin cos; do
+  const Result made = shell(R"sh(for op in exp log1p; do
       mkdir -p all/$op
       echo "from numpy import $op as compute" >all/$op/_util.py
       printf '%s\n' "__golden__ = {'kernel': {'$op': 'f'}}" 'def f(x, **kwargs):' \
@@ -143,9 +143,9 @@ TEST_F(Plugins, EachFolderHasItsOwnModules) {
     done)sh");
   ASSERT_EQ(made.status, 0) << made.err;
   const std::string sweep =
-      R"(--plugin all --op sin,cos --shape 9x33 --backend "$TEST_LIB/libcatalogue.so")";
+      R"(--plugin all --op exp,log1p --shape 9x33 --backend "$TEST_LIB/libcatalogue.so")";
   expect_pass(check(sweep));
-  write("all/cos/_util.py", "from numpy import sin as compute");
+  write("all/log1p/_util.py", "from numpy import exp as compute");
   EXPECT_THAT(check(sweep).table()["verdict"], ElementsAre("pass", "fail"));
 }
 

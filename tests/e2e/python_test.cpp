@@ -242,6 +242,9 @@ TEST_F(PythonGolden, TheAttentionExampleWorksAsItsPageSays) {
       check("--shape 2x40x8 --set causal=1 --set 'value.data=uniform(-5..5)+plant(inf)' "
             "--set S=4 --set 'key.data=constant(1)' --tolerance formula" +
             on + ".so\""));
+  // Half of these results are copies of an input, and the others are sums.
+  expect_pass(
+      check("--shape 256x2x2 --set key.shape=256x2x2 --set causal=1 --dtype fp16" + on + ".so\""));
   EXPECT_EQ(shell("opgauge init aclnn_fused_attention.h | opgauge list -").status, 0);
 }
 

@@ -141,10 +141,11 @@ class OutputError:
         """Tells whether the errors exceed most of the values, or an eighth of their sum."""
         size = magnitudes(self.exact)
         counts = size > LEAST_NORMALS.get(self.tensor.dtype, FP32_LEAST_NORMAL)
+        counts &= ~self.may_overflow
         if not counts.any():
             return False
         shares = np.minimum(errors[counts] / size[counts], 1)
-        mean = np.average(shares, weights=size[counts] / size.max())
+        mean = np.average(shares, weights=size[counts] / size[counts].max())
         return bool(2 * np.count_nonzero(shares == 1) > size.size or mean > 1 / 8)
 
     def doubt(self, bounds: Array) -> str:

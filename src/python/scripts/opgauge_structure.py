@@ -82,9 +82,9 @@ class Structure:
             return False
         values = self.plain_results[output.index][0].ravel()
         values = values[np.isfinite(values) & (values != 0)]
-        sample = values[:: max(1, values.size // 16)]
-        inputs = [self.plain_inputs[each.index] for each in self.golden.floating]
-        return sample.size > 0 and all(any((x == y).any() for x in inputs) for y in sample)
+        inputs = np.concatenate([self.plain_inputs[t.index].ravel() for t in self.golden.floating])
+        # The last value alone spares most functions the sorting.
+        return bool(values.size and values[-1] in inputs and np.isin(values, inputs).all())
 
     def computes_in_fp32(self, output: Tensor) -> bool:
         """Such a function sees a change of its inputs by 2^-18, but none by 2^-36."""
