@@ -13,7 +13,7 @@ namespace opgauge {
 enum class Phase : uint8_t { kOutside, kOne, kTwo, kAfterTwo };
 
 struct StackFrame {
-  std::array<char, 1024> file;
+  std::array<char, 512> file;
   uintptr_t offset;
 };
 
@@ -23,9 +23,10 @@ struct WorkerActivity {
   std::atomic<Phase> phase;
   // The inputs on the device have this Variation.
   std::atomic<int> variation;
-  // A fatal signal leaves the stack here, with the innermost frame first.
+  // A fatal signal leaves the stack here, with the innermost frame first. It is kept small, since
+  // a limit on the size of files also holds for shared memory.
   size_t frame_count;
-  std::array<StackFrame, 32> frames;
+  std::array<StackFrame, 14> frames;
 };
 
 class WorkerState {

@@ -49,10 +49,10 @@ void dump_case(const fs::path& folder, const Case& test_case, uint64_t seed,
       return folder / dump_file(*test_case.op, *output->argument, stem);
     };
     dump_result(path("result"), *output, tensors[*output]);
-    if (!has_a_model(test_case, *output)) continue;
+    const auto golden = reference(test_case, *output, seed).front().golden;
+    if (!golden->knows_values()) continue;
     const auto dump = needs_long_double(test_case) ? dump_golden<long double> : dump_golden<double>;
-    dump(path("golden"), test_case, *output, seed,
-         *reference(test_case, *output, seed).front().golden);
+    dump(path("golden"), test_case, *output, seed, *golden);
   }
 }
 

@@ -28,6 +28,7 @@ class Grader {
   // Blocks arrive as they do in Judge::add().
   void add(const DeviceTensor::Block& block);
   bool may_vary(const DeviceTensor::Block& block) const { return judges_.front()->may_vary(block); }
+  bool knows_values() const { return variants_.front().golden->knows_values(); }
 
   // This reads the output again if the blocks that were added do not pass as specified.
   ValueCheck conclude(const DeviceTensor& tensor, size_t tolerance = 0) const;

@@ -36,6 +36,7 @@ Failure OutputChecks::wrong_values(const Operand& output, const std::string& err
 CaseResult OutputChecks::judge_all(Scans& scans) const {
   std::vector<Verdict> other_verdicts(tolerances_.size() - 1, Verdict::kPass);
   std::vector<ValueCheck> checks;
+  std::vector<bool> knows_values;
   for (const Operand* output : tensors_.outputs()) {
     const DeviceTensor& tensor = tensors_[*output];
     Grader grader(context_, case_, *output, tolerances_);
@@ -45,6 +46,7 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
           return !grader.may_vary(block);
         }));
     checks.push_back(grader.conclude(tensor));
+    knows_values.push_back(grader.knows_values());
     for (size_t i = 0; i < other_verdicts.size(); ++i) {
       other_verdicts[i] = std::min(other_verdicts[i], grader.conclude(tensor, i + 1).verdict());
     }
@@ -62,7 +64,7 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
     result.add_failure(wrong_values(output, *worst->error));
     return result;
   }
-  if (result.verdict == Verdict::kUnchecked && !has_a_model(case_, output)) {
+  if (result.verdict == Verdict::kUnchecked && !knows_values[worst - checks.begin()]) {
     result.reason = case_.op->goldens.empty()
                         ? "unjudged: the definition has no formula"
                         : "unjudged: the golden model is run only for the listed dtypes";

@@ -77,6 +77,7 @@ class FileModel final : public GoldenModel {
         native_(is_native || !source_ ? nullptr : std::make_unique<FileModel>(source_, true)) {}
 
   bool is_elementwise() const override { return false; }
+  bool knows_values() const override { return source_ != nullptr; }
   const GoldenModel& native() const override { return native_ ? *native_ : *this; }
   void expect(const ElementBlock<double>& elements, ExpectedBlock<double>& block) const override {
     read({elements.index.data(), elements.count}, block);

@@ -23,6 +23,9 @@ class GoldenModel {
   // model computes its whole output first, and is given only the indexes.
   virtual bool is_elementwise() const = 0;
 
+  // An operator with no formula, function or expected results has a model that judges nothing.
+  virtual bool knows_values() const { return true; }
+
   // A model that needs much memory gives another, which serves one walk through the output.
   virtual std::unique_ptr<const GoldenModel> along(const View& /*walked*/,
                                                    uint64_t /*seed*/) const {
@@ -62,12 +65,6 @@ struct ReferenceVariant {
 // A Reference gives the variants for one output of a case, with the specified variant first.
 using Reference =
     std::function<std::vector<ReferenceVariant>(const Case&, const Operand& output, uint64_t seed)>;
-
-inline bool has_a_model(const Case& test_case, const Operand& output) {
-  const Op& op = *test_case.op;
-  return output.expected ||
-         (op.goldens.empty() ? op.has_own_model() : test_case.python.has_outputs);
-}
 
 // These variants follow from the operator's definition, for a backend with this contract.
 std::vector<ReferenceVariant> variants_of(const Case& test_case, const Operand& output,

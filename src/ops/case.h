@@ -64,7 +64,7 @@ struct PythonResults {
   // The functions take no variation of the inputs, so the folder has only the outputs of kNone.
   bool forbids_variations = false;
 
-  // The `kind` is "input", "made", "value" or "error".
+  // The `kind` is "input", "made", "value", "error", or "own" for a result in the case's dtypes.
   DataFile file(Variation variation, size_t operand, std::string_view kind) const;
 };
 

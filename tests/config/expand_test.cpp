@@ -133,7 +133,7 @@ TEST_F(AwkwardNames, AnAtkRowListsItsInputsBeforeItsOutputs) {
         .cases.at(0);
   };
   EXPECT_EQ(planned("[4]").id, "split/fp32/4/data=uniform(7..8)");
-  EXPECT_THAT(*planned("[99]").origin->obstacle, HasSubstr("the shape of high is given as 99"));
+  EXPECT_THAT(planned("[99]").id, HasSubstr("/high.shape=99"));
 }
 
 TEST_F(AwkwardNames, OutputsMayComeFirstAndEachMayAliasAnInputOfItsOwn) {

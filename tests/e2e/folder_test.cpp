@@ -45,8 +45,8 @@ TEST_F(Folders, ForceRemovesOnlyTheDumpsThatTheRunWrote) {
                 .status,
             0);
   EXPECT_EQ(files_in("run/dumps"),
-            "kept-20260101 kept-20260101/golden.npy kept-20260101/result.npy "
-            "kept-20260101/self.npy second second/mine.npy\n");
+            "kept-20260101 kept-20260101/case.yaml kept-20260101/golden.npy "
+            "kept-20260101/result.npy kept-20260101/self.npy second second/mine.npy\n");
 }
 
 TEST_F(Folders, AForcedMergeRemovesTheOldRunsDumpsAndNotItsShards) {

@@ -77,8 +77,9 @@ TEST_F(TensorOperators, ADumpHasEveryOutputAndTheInputsThatShowedTheFault) {
   };
   Table table = dump("epsilon_left_out").table();
   ASSERT_THAT(table["reason"], ElementsAre(HasSubstr("on tiny inputs")));
-  EXPECT_EQ(shell("cd epsilon_left_out/dumps/* && LC_ALL=C ls").out,
-            "gamma.npy\ngolden.npy\ngolden.rstd.npy\nresult.npy\nresult.rstd.npy\nx.npy\n");
+  EXPECT_EQ(
+      shell("cd epsilon_left_out/dumps/* && LC_ALL=C ls").out,
+      "case.yaml\ngamma.npy\ngolden.npy\ngolden.rstd.npy\nresult.npy\nresult.rstd.npy\nx.npy\n");
   const Result replayed = shell("PLANTED=epsilon_left_out " + table["replay"][0] + " --format csv");
   EXPECT_EQ(replayed.table()["reason"], table["reason"]) << replayed.err;
 

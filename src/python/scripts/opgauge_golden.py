@@ -69,7 +69,7 @@ class Golden(Task):
         # The function may return something for an output that the case leaves out, or nothing.
         wanted: list[Tensor | None] = []
         for parameter in self.style.results:
-            wanted += parameter.tensors if parameter and parameter.tensors else [None]
+            wanted += [*parameter.tensors] if parameter and parameter.tensors else [None]
         passed = [tensor for tensor in wanted if tensor]
         for order in (wanted, passed, self.call.outputs):
             if len(values) == len(order) or (self.is_a_plugin and len(values) > len(order)):

@@ -38,7 +38,8 @@ class Imports:
     def put_away(self) -> None:
         self.path = list(sys.path)
         added = [each for each in self.path if each not in SYSTEM_PATH]
-        own, compiled = set(), set()
+        own: set[str] = set()
+        compiled: set[str] = set()
         for name, module in list(sys.modules.items()):
             file = getattr(module, "__dict__", {}).get("__file__")
             if isinstance(file, str) and os.path.isabs(file):
