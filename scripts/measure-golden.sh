@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures how fair and how sharp the bound of a Python golden model is. It needs a build with the
-# tests and PyTorch, and takes about 20 minutes on two cores.
+# tests and PyTorch, and takes about 10 minutes.
 #
 #   scripts/measure-golden.sh [fair] [sharp]
 set -euo pipefail

@@ -267,7 +267,7 @@ class CaseBuilder {
 
   // With no formula, a sweep may give the outputs their shapes. The inputs then need not broadcast.
   OptionalError shape_outputs_by_inputs() {
-    const OptionalError error = broadcast_inputs();
+    OptionalError error = broadcast_inputs();
     for (const Operand* output : case_.operands_where(&Argument::is_writable)) {
       const size_t i = case_.index_of(*output);
       const std::optional<Shape>& stated = choices_[i].shape;

@@ -38,7 +38,7 @@ std::vector<double> scales_of(const TensorFile& values, const Operand& output) {
       const auto run =
           std::span(sizes).subspan(first, std::min<size_t>(kNeighbours, indexes.size() - first));
       const auto end =
-          std::partition(run.begin(), run.end(), [](double x) { return std::isnormal(x); });
+          std::ranges::partition(run, [](double x) { return std::isnormal(x); }).begin();
       const auto quartile = run.begin() + (end - run.begin()) * 3 / 4;
       std::nth_element(run.begin(), quartile, end);
       const double scale = quartile == end ? 0 : 3 * *quartile;

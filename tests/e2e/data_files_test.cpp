@@ -7,7 +7,7 @@ namespace {
 class DataFiles : public PythonTool {
  protected:
   void expect_error(const std::string& arguments, const std::string& message) const {
-    const Result result = shell("opgauge list --op sinc " + arguments);
+    const Result result = with_python("opgauge list --op sinc " + arguments);
     EXPECT_EQ(result.status, 2) << arguments;
     EXPECT_THAT(result.err, HasSubstr(message));
   }
@@ -21,7 +21,7 @@ for major in (2, 3):
     np.lib.format.write_array(open(f'v{major}.npy', 'wb'), x, version=(major, 0))
 x.tofile('raw.bin'); np.save('want.npy', np.sinc(x.astype('f8')))
 )");
-  const Result result = check(
+  const Result result = judge(
       "--op sinc --shape 3x40x17 --layout contiguous,transposed --set 'expected=file(want.npy)' "
       "--data 'file(a.npy),file(b.npy),file(c.npy),file(v2.npy),file(v3.npy),file(raw.bin)'");
   expect_pass(result);
@@ -37,7 +37,7 @@ np.save('s.npy', np.float16(2)); np.save('e.npy', np.zeros((0, 3), 'f8'))
 np.save('v.npy', np.array([0x3F80, 0x4000], 'u2').view('V2'))
 )");
   const Result result =
-      check("--op sinc --data 'file(c.npy),file(i.npy),file(s.npy),file(e.npy),file(v.npy)'");
+      judge("--op sinc --data 'file(c.npy),file(i.npy),file(s.npy),file(e.npy),file(v.npy)'");
   expect_pass(result);
   EXPECT_THAT(result.table()["dtype"], ElementsAre("complex64", "int16", "fp16", "fp64", "bf16"));
   EXPECT_THAT(result.table()["shape"], ElementsAre("1x2", "5", "scalar", "0x3", "2"));
@@ -65,7 +65,7 @@ open('cut.npy', 'wb').write(open('x.npy', 'rb').read()[:-1]); open('text.npy', '
   expect_error("--shape 2x3 --set 'expected=file(x.npy)'", "self needs a file or values");
   write("two.yaml",
         "operators: {Two: {args: {x: tensor, out: output, more: output}, dtypes: fp32}}");
-  EXPECT_THAT(check("two.yaml --data 'file(x.npy)' --set 'expected=file(x.npy)'").err,
+  EXPECT_THAT(judge("two.yaml --data 'file(x.npy)' --set 'expected=file(x.npy)'").err,
               HasSubstr("nothing would judge more"));
 }
 
@@ -83,11 +83,13 @@ for name in ('f2', 'f4'):
     want[150, 1] *= 1.01 if name == 'f2' else 1.0001
     np.save(f'wrong_{name}.npy', want)
 )");
+  const auto against = [&](const std::string& input, const std::string& results) {
+    return judge("op.yaml --data 'file(" + input + ".npy)' --set 'bias.data=values(1, 2, 0.5)'" +
+                 kOnSoftClip + "--set 'expected=file(" + results + ")'");
+  };
   for (const std::string name : {"f2", "f4"}) {
-    const std::string sweep =
-        "op.yaml --data 'file(" + name + ".npy)' --set 'bias.data=values(1, 2, 0.5)'" + kOnSoftClip;
-    expect_pass(check(sweep + "--set 'expected=file(right_" + name + ".bin)'"));
-    EXPECT_THAT(check(sweep + "--set 'expected=file(wrong_" + name + ".npy)'").table()["reason"],
+    expect_pass(against(name, "right_" + name + ".bin"));
+    EXPECT_THAT(against(name, "wrong_" + name + ".npy").table()["reason"],
                 ElementsAre(StartsWith("wrong values: 1 of 600; at [150 1]")));
   }
 }
@@ -96,7 +98,7 @@ TEST_F(DataFiles, APathIsRelativeToItsConfigAndSurvivesAReplay) {
   python(
       "import os; os.mkdir('team'); np.save(\"team/it's a (1), 数据+=.npy\", np.ones(1001, 'f4'))");
   write("team/c.yaml", "op: sinc\ndata: file(it's a (1), 数据+=.npy)");
-  const Result result = shell(R"sh(export PLANTED=tail_unwritten
+  const Result result = with_python(R"sh(export PLANTED=tail_unwritten
       opgauge run team/c.yaml --backend "$FAULTY" --mode check --out a >/dev/null
       eval "$(opgauge show a --columns replay --format jsonl |
         python3 -c 'import json; print(json.loads(input())["replay"])') --out none --format csv")sh");
@@ -109,14 +111,14 @@ TEST_F(DataFiles, TwoFilesOfOneNameAreTwoCases) {
   python(
       "import os\nfor f in 'ab': os.mkdir(f); np.save(f + '/x.npy', np.full(4, ord(f) / 7, 'f4'))");
   for (const char* config : {"a/c.yaml", "b/c.yaml"}) write(config, "op: sinc\ndata: file(x.npy)");
-  const std::vector<std::string> digests = check("a/c.yaml b/c.yaml a/c.yaml").table()["digest"];
+  const std::vector<std::string> digests = judge("a/c.yaml b/c.yaml a/c.yaml").table()["digest"];
   ASSERT_EQ(digests.size(), 2);
   EXPECT_NE(digests[0], digests[1]);
 }
 
 TEST_F(DataFiles, TimingUsesTheData) {
   python("np.save('x.npy', np.linspace(0, 9, 4096, dtype='f4'))");
-  const Result result = shell(
+  const Result result = with_python(
       "opgauge run --op sinc --data 'file(x.npy)' --set rounds=2 --set budget=2ms --out none "
       "--format csv");
   // A timed launch must give the bits that the check judged.
@@ -125,7 +127,7 @@ TEST_F(DataFiles, TimingUsesTheData) {
 }
 
 TEST_F(DataFiles, AChangedFileIsNoticed) {
-  const Result result = shell(R"sh(
+  const Result result = with_python(R"sh(
       save() { python3 -c "import numpy; numpy.save('x.npy', numpy.full(4, $1, 'f4'))"; }
       run() { opgauge run --op sinc,inplace_sinc --data 'file(x.npy)' --mode check "$@" >/dev/null; }
       save 1; run --out a; run --out s1 --shard 1/2
@@ -143,7 +145,7 @@ TEST_F(DataFiles, ARowOfTtkNamesItsInputFiles) {
         "op_name,input_shapes,input_dtypes,output_dtypes,manual_input_binaries\n"
         R"x(sinc,"((2,3),)","('float16',)","('float16',)","('x.bin',)")x"
         "\n");
-  const Result result = check("ttk/cases.csv");
+  const Result result = judge("ttk/cases.csv");
   expect_pass(result);
   EXPECT_THAT(result.table()["case_id"], ElementsAre("sinc/fp16/2x3/data=file(x.bin)"));
 }

@@ -26,7 +26,7 @@ aclnnStatus aclnnSoftClipGetWorkspaceSize(const aclTensor *x, const aclTensor *b
 
   Result check_with(const std::string& source, const std::string& more) const {
     write("golden.py", "import numpy as np\n" + source);
-    return check("--operators aclnn_soft_clip.h --plugin golden.py" + (kOnSoftClip + more));
+    return judge("--operators aclnn_soft_clip.h --plugin golden.py" + (kOnSoftClip + more));
   }
 
   static constexpr const char* kKernelGolden = R"(
@@ -49,10 +49,11 @@ TEST_F(Plugins, AKernelGoldenJudgesTheRowsOfItsFile) {
 
 TEST_F(Plugins, AFileAloneRunsNoPython) {
   write("golden.py", std::string("open('ran', 'w')") + kKernelGolden);
-  expect_verdicts(check(std::string("kernel.csv --operators aclnn_soft_clip.h") + kOnSoftClip),
+  expect_verdicts(judge(std::string("kernel.csv --operators aclnn_soft_clip.h") + kOnSoftClip),
                   "unchecked", 1);
-  EXPECT_EQ(
-      shell("opgauge list kernel.csv --operators aclnn_soft_clip.h --plugin golden.py").status, 0);
+  EXPECT_EQ(with_python("opgauge list kernel.csv --operators aclnn_soft_clip.h --plugin golden.py")
+                .status,
+            0);
   EXPECT_FALSE(exists("ran"));
 }
 
@@ -65,7 +66,7 @@ def large(x, bias=None, **kwargs):
 )";
   expect_pass(check_with(source, "kernel.csv"));
   // The bug shows only on large inputs, and the replay command must find them again.
-  const Result result = shell(R"sh(run() {
+  const Result result = with_python(R"sh(run() {
         opgauge run kernel.csv --operators aclnn_soft_clip.h --plugin . --format csv --quiet \
           --backend "$TEST_LIB/libsoft_clip_bug.so" --set rounds=1 --set budget=1ms "$@"; }
       run --dump --out a; python3 -c "
@@ -135,7 +136,7 @@ def clip(x, bias, *, limit, **kwargs):
 }
 
 TEST_F(Plugins, EachFolderHasItsOwnModules) {
-  const Result made = shell(R"sh(for op in exp log1p; do
+  const Result made = with_python(R"sh(for op in exp log1p; do
       mkdir -p all/$op
       echo "from numpy import $op as compute" >all/$op/_util.py
       printf '%s\n' "__golden__ = {'kernel': {'$op': 'f'}}" 'def f(x, **kwargs):' \
@@ -144,9 +145,9 @@ TEST_F(Plugins, EachFolderHasItsOwnModules) {
   ASSERT_EQ(made.status, 0) << made.err;
   const std::string sweep =
       R"(--plugin all --op exp,log1p --shape 9x33 --backend "$TEST_LIB/libcatalogue.so")";
-  expect_pass(check(sweep));
+  expect_pass(judge(sweep));
   write("all/log1p/_util.py", "from numpy import exp as compute");
-  EXPECT_THAT(check(sweep).table()["verdict"], ElementsAre("pass", "fail"));
+  EXPECT_THAT(judge(sweep).table()["verdict"], ElementsAre("pass", "fail"));
 }
 
 TEST_F(Plugins, EachModeTakesTheFunctionsOfItsLevel) {
@@ -174,7 +175,7 @@ TEST_F(Plugins, AGoldenJudgesAnOperatorOfTheCatalogue) {
           "__golden__ = {'kernel': {'less': 'f'}}\n"
           "def f(x1, x2, **kwargs): return x1 " +
               relation + " x2");
-    EXPECT_EQ(check("less.csv --plugin golden.py").status, relation == "<" ? 0 : 1);
+    EXPECT_EQ(judge("less.csv --plugin golden.py").status, relation == "<" ? 0 : 1);
   }
 }
 

@@ -15,10 +15,10 @@ class PythonGolden : public PythonTool {
     golden: model.py:reference)");
   }
   Result check_soft_clip(const std::string& more = "") const {
-    return check(kOnSoftClip + std::string("op.yaml --shape 9x33 ") + more);
+    return judge(kOnSoftClip + std::string("op.yaml --shape 9x33 ") + more);
   }
   Result check_sums(const std::string& behaviour, const std::string& sweep) const {
-    return check(
+    return judge(
         R"(--operators catalogue.yaml --operators sums.yaml --backend "$TEST_LIB/libsums.so" )" +
             sweep,
         "PLANTED=" + behaviour);
@@ -33,9 +33,9 @@ def reference(x, bias, limit):
 TEST_F(PythonGolden, PassesARightKernelAndFailsAWrongOne) {
   define_soft_clip(kRight);
   expect_pass(check_soft_clip("--dtype all --layout contiguous,transposed --set limit=1,6"));
-  expect_fail(check(R"(op.yaml --shape 9x33 --dtype all --data 'uniform(-900..900)' \
+  expect_fail(judge(R"(op.yaml --shape 9x33 --dtype all --data 'uniform(-900..900)' \
                        --backend "$TEST_LIB/libsoft_clip_bug.so")"));
-  EXPECT_EQ(shell("ls -A temp; ls -d __pycache__").out, "");
+  EXPECT_EQ(with_python("ls -A temp; ls -d __pycache__").out, "");
 }
 
 TEST_F(PythonGolden, SeesOnePartInTenThousandInFp32AndInAThousandInFp16) {
@@ -96,8 +96,8 @@ TEST_F(PythonGolden, JudgesTheLaunchesWithOtherInputs) {
   write("model.py", "import numpy as np\ndef sinc(self): return np.sinc(self)");
   write("op.yaml", "operators: {Sinc: {golden: 'model.py:sinc'}}");
   const std::string sweep = R"(op.yaml --shape 4096 --backend "$FAULTY")";
-  expect_pass(check(sweep));
-  expect_fail(check(sweep, "PLANTED=caches_by_a_few_bytes"));
+  expect_pass(judge(sweep));
+  expect_fail(judge(sweep, "PLANTED=caches_by_a_few_bytes"));
 }
 
 // The library's Sinc is right, so each of these functions makes it wrong.
@@ -105,14 +105,14 @@ TEST_F(PythonGolden, TheBoundHidesNoGrossError) {
   write("op.yaml", "operators: {Sinc: {golden: 'model.py:f'}}");
   write("model.py",
         "import numpy as np\ndef f(self): return np.nan_to_num(np.sinc(self) + np.inf)");
-  expect_fail(check("op.yaml --shape 9x33 --dtype fp16,bf16,fp32"));
+  expect_fail(judge("op.yaml --shape 9x33 --dtype fp16,bf16,fp32"));
 
   write("op.yaml", "operators: {Softmax: {golden: 'model.py:f'}}");
   write("model.py", R"(import numpy as np
 def f(self, dim):
     e = np.exp(self - self.max(dim, keepdims=True))
     return 1.25 * e / e.sum(dim, keepdims=True))");
-  expect_fail(check(
+  expect_fail(judge(
       R"(op.yaml --shape 64x64 --dtype bf16 --data 'normal(100,1)' --backend "$TEST_LIB/libsums.so")"));
 }
 
@@ -121,11 +121,11 @@ TEST_F(PythonGolden, AnInfinityOfASumKeepsItsSign) {
   const std::string sweep =
       R"(op.yaml --shape 9x20 --data 'uniform(1..2)+plant(inf)' --backend "$TEST_LIB/libsums.so")";
   write("model.py", "def f(self, mat2, **_): return self @ mat2");
-  expect_pass(check(sweep));
+  expect_pass(judge(sweep));
   write("model.py",
         "import numpy as np\ndef f(self, mat2, **_): y = self @ mat2; return np.where(np.isinf(y), "
         "-y, y)");
-  expect_fail(check(sweep));
+  expect_fail(judge(sweep));
 }
 
 TEST_F(PythonGolden, AFunctionWithTooFewDigitsGivesNoPass) {
@@ -133,7 +133,7 @@ TEST_F(PythonGolden, AFunctionWithTooFewDigitsGivesNoPass) {
   for (const std::string last : {"", ".astype(self.dtype)"}) {
     write("model.py",
           "import numpy as np\ndef f(self): return np.sinc(self.astype('float32'))" + last);
-    Table table = check("op.yaml --shape 9x33 --dtype fp32,fp64").table();
+    Table table = judge("op.yaml --shape 9x33 --dtype fp32,fp64").table();
     EXPECT_THAT(table["verdict"], ElementsAre("pass", "unchecked"));
     EXPECT_THAT(table["reason"].at(1), HasSubstr("fewer digits than out has"));
   }
@@ -167,8 +167,9 @@ def reference(x, bias, limit):
                    GetParam().body + R"(
     else: return limit * np.tanh((x + bias) / limit)
 )");
-  const Result result = shell(std::string("opgauge run op.yaml --shape 9x33 --set limit=1,2") +
-                              kOnSoftClip + "--timeout 2 --mode check --format csv --out run");
+  const Result result =
+      with_python(std::string("opgauge run op.yaml --shape 9x33 --set limit=1,2") + kOnSoftClip +
+                  "--timeout 2 --mode check --format csv --out run");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.table()["verdict"], ElementsAre("unchecked", "pass")) << result.err;
   EXPECT_THAT(result.table()["reason"].at(0),
@@ -188,16 +189,16 @@ TEST_F(PythonGolden, NamesWhatCannotBeLoaded) {
   const Result without = check_soft_clip("--python ./absent");
   EXPECT_EQ(without.status, 3);
   EXPECT_THAT(without.err, HasSubstr("'./absent' cannot be used"));
-  const Result missing = shell("rm model.py; opgauge list op.yaml");
+  const Result missing = with_python("rm model.py; opgauge list op.yaml");
   EXPECT_EQ(missing.status, 2);
   EXPECT_THAT(missing.err, HasSubstr("op.yaml:5:13: cannot read model.py"));
 }
 
 TEST_F(PythonGolden, StartsOnceAndOnlyToCheck) {
   define_soft_clip(std::string("open('starts', 'a').write('started\\n')\nprint('noise')") + kRight);
-  const Result result =
-      shell(std::string("set -e; run() { opgauge run op.yaml --shapes 2x8,2x9") + kOnSoftClip +
-            R"(--set rounds=2 --set budget=1ms "$@"; }
+  const Result result = with_python(
+      std::string("set -e; run() { opgauge run op.yaml --shapes 2x8,2x9") + kOnSoftClip +
+      R"(--set rounds=2 --set budget=1ms "$@"; }
       run --out a --backend "$TEST_LIB/libsoft_clip.so" --gate off --format csv
       { run --out b --mode time --python ./absent
         opgauge list op.yaml; opgauge ops op.yaml; opgauge report a; opgauge compare b b || true
@@ -210,8 +211,8 @@ TEST_F(PythonGolden, AChangeOfItOrOfWhatItImportsIsNoticed) {
   write("helper.py", "FACTOR = 1\n");
   define_soft_clip(std::string("import helper") + kRight);
   const Result result =
-      shell(std::string("run() { opgauge run op.yaml --shapes 2x8,2x9") + kOnSoftClip +
-            R"(--mode check --quiet "$@" >/dev/null; }
+      with_python(std::string("run() { opgauge run op.yaml --shapes 2x8,2x9") + kOnSoftClip +
+                  R"(--mode check --quiet "$@" >/dev/null; }
       run --out a; run --out s1 --shard 1/2
       echo 'FACTOR = 2' >helper.py
       run --out b; run --out s2 --shard 2/2
@@ -223,8 +224,9 @@ TEST_F(PythonGolden, AChangeOfItOrOfWhatItImportsIsNoticed) {
 
 TEST_F(PythonGolden, AChangeOfAModuleOnAnAddedPathIsNoticed) {
   define_soft_clip(std::string("import sys\nsys.path.append('common')\nimport helper") + kRight);
-  const Result result = shell(std::string("run() { opgauge run op.yaml --shape 2x8") + kOnSoftClip +
-                              R"(--mode check --quiet --out a "$@" >/dev/null; echo $?; }
+  const Result result =
+      with_python(std::string("run() { opgauge run op.yaml --shape 2x8") + kOnSoftClip +
+                  R"(--mode check --quiet --out a "$@" >/dev/null; echo $?; }
       mkdir common; echo 'A = 1' >common/helper.py; run
       echo 'A = 2' >common/helper.py; run --resume)");
   EXPECT_EQ(result.out, "0\n2\n") << result.err;
@@ -232,20 +234,21 @@ TEST_F(PythonGolden, AChangeOfAModuleOnAnAddedPathIsNoticed) {
 
 TEST_F(PythonGolden, TheAttentionExampleWorksAsItsPageSays) {
   const std::string on = R"( --operators attention.yaml --backend "$TEST_LIB/libattention)";
-  const Result captured = shell(R"(cp "$SOURCE"/examples/attention/* . && python3 -B capture.py)");
+  const Result captured =
+      with_python(R"(cp "$SOURCE"/examples/attention/* . && python3 -B capture.py)");
   ASSERT_EQ(captured.status, 0) << captured.err;
-  expect_pass(check("captured.yaml" + on + ".so\""));
-  expect_fail(check("captured.yaml" + on + "_bug.so\""));
-  const Result battery = check("--set battery=types,misuse" + on + ".so\"");
+  expect_pass(judge("captured.yaml" + on + ".so\""));
+  expect_fail(judge("captured.yaml" + on + "_bug.so\""));
+  const Result battery = judge("--set battery=types,misuse" + on + ".so\"");
   expect_pass(battery);
   expect_pass(
-      check("--shape 2x40x8 --set causal=1 --set 'value.data=uniform(-5..5)+plant(inf)' "
+      judge("--shape 2x40x8 --set causal=1 --set 'value.data=uniform(-5..5)+plant(inf)' "
             "--set S=4 --set 'key.data=constant(1)' --tolerance formula" +
             on + ".so\""));
   // Half of these results are copies of an input, and the others are sums.
   expect_pass(
-      check("--shape 256x2x2 --set key.shape=256x2x2 --set causal=1 --dtype fp16" + on + ".so\""));
-  EXPECT_EQ(shell("opgauge init aclnn_fused_attention.h | opgauge list -").status, 0);
+      judge("--shape 256x2x2 --set key.shape=256x2x2 --set causal=1 --dtype fp16" + on + ".so\""));
+  EXPECT_EQ(with_python("opgauge init aclnn_fused_attention.h | opgauge list -").status, 0);
 }
 
 }  // namespace

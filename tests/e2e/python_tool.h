@@ -18,23 +18,24 @@ class PythonTool : public Tool {
   }
 
   // The tool's temporary files go to the folder `temp`.
-  Result shell(const std::string& script) const {
+  Result with_python(const std::string& script) const {
     return Tool::shell("export PATH=$PWD/bin:$PATH TMPDIR=$PWD/temp\n" + script);
   }
-  Result check(const std::string& arguments, const std::string& environment = "") const {
-    return shell(environment + " opgauge run --mode check --format csv --out none " + arguments);
+  Result judge(const std::string& arguments, const std::string& environment = "") const {
+    return with_python(environment + " opgauge run --mode check --format csv --out none " +
+                       arguments);
   }
 
   // The script has NumPy as `np`.
   void python(const std::string& script) const {
     write("script.py", "import numpy as np\n" + script);
-    const Result result = shell("python3 script.py");
+    const Result result = with_python("python3 script.py");
     ASSERT_EQ(result.status, 0) << result.err;
   }
 
   bool has_torch() const {
-    return shell("python3 -c 'import importlib.util as u; assert u.find_spec(\"torch\")'").status ==
-           0;
+    return with_python("python3 -c 'import importlib.util as u; assert u.find_spec(\"torch\")'")
+               .status == 0;
   }
 
   static void expect_verdicts(const Result& result, const std::string& verdict, int status) {
