@@ -4,7 +4,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/Defaults.cmake)
 
-option(ACLNN_BUILD_CPU "Build libaclnn_cpu.so, which needs Highway and OpenMP" ON)
+option(ACLNN_BUILD_CPU "Build libaclnn_cpu.so, which needs Highway" ON)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

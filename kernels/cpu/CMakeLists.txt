@@ -1,5 +1,5 @@
 find_package(hwy REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 
 aclnn_add_library(aclnn_cpu
   ../common/synchronous_streams.cpp
@@ -10,7 +10,9 @@ aclnn_add_library(aclnn_cpu
   pipeline.cpp
   rearrange.cpp
   run.cpp
+  streaming.cpp
   target.cpp
+  team.cpp
   tiling.cpp
   ops/compare.cpp
   ops/lerp.cpp
@@ -18,7 +20,7 @@ aclnn_add_library(aclnn_cpu
   ops/logspace.cpp
   ops/logspace_tables.cpp
   ops/sinc.cpp)
-target_link_libraries(aclnn_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
+target_link_libraries(aclnn_cpu PRIVATE hwy::hwy Threads::Threads)
 
 # CPUs that have SSSE3 but not SSE4 are too rare to pay a fifth of the compile time for. SVE's
 # vectors have no size, so they cannot be members of a struct; every such CPU has NEON too.
@@ -27,4 +29,5 @@ target_compile_definitions(aclnn_cpu PRIVATE
 
 # Elements are moved as integers of their size. Nothing reads errno or the exception flags, and
 # keeping those would stop loops from being vectorized.
-target_compile_options(aclnn_cpu PRIVATE -fno-strict-aliasing -fno-math-errno -fno-trapping-math)
+target_compile_options(aclnn_cpu PRIVATE
+  -fno-strict-aliasing -fno-math-errno -fno-trapping-math -fopenmp-simd)

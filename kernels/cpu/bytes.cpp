@@ -14,18 +14,19 @@ HWY_BEFORE_NAMESPACE();
 namespace aclnn::cpu::HWY_NAMESPACE {
 namespace {
 
-// On a Skylake server, ordinary stores with both sides prefetched beat memcpy, `rep movsb` and
-// non-temporal stores.
+// On a Skylake server, this beats memcpy and `rep movsb`.
 void copy_span(const KernelArgs& args) {
   const hn::CappedTag<uint64_t, kStrip / sizeof(uint64_t)> tag;
   const auto* from = args.input<std::byte>(0);
-  auto* to = args.output<std::byte>();
+  StripWriter<std::byte> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, to + strip, from + strip);
-    for (int64_t i = strip; i < strip + kStrip; i += lanes(tag) * int64_t{sizeof(uint64_t)}) {
-      const auto words = hn::LoadU(tag, reinterpret_cast<const uint64_t*>(from + i));
+    prefetch_ahead(args.ahead, from + strip);
+    std::byte* to = out.open(strip);
+    for (int64_t i = 0; i < kStrip; i += lanes(tag) * int64_t{sizeof(uint64_t)}) {
+      const auto words = hn::LoadU(tag, reinterpret_cast<const uint64_t*>(from + strip + i));
       hn::StoreU(words, tag, reinterpret_cast<uint64_t*>(to + i));
     }
+    out.close(strip);
   }
 }
 
@@ -67,7 +68,10 @@ void copy_bytes(void* to, const void* from, size_t count) {
   }
   Plan plan = byte_plan(to, count);
   plan.inputs[plan.input_count++] = byte_operand(from);
-  run(plan, {ACLNN_DISPATCH(copy_span), ACL_UINT8, ACL_UINT8});
+  run(plan, {.function = ACLNN_DISPATCH(copy_span),
+             .input_type = ACL_UINT8,
+             .output_type = ACL_UINT8,
+             .only_copies = true});
 }
 
 void fill_bytes(void* to, uint8_t value, size_t count) {

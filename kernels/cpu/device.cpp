@@ -7,10 +7,14 @@
 #include "cpu/bytes.h"
 #include "cpu/ops/ops.h"
 #include "cpu/target.h"
+#include "cpu/team.h"
 
 namespace aclnn::device {
 
-void initialize() { cpu::choose_target(); }
+void initialize() {
+  cpu::choose_target();
+  cpu::choose_thread_count();
+}
 
 int32_t count() { return 1; }
 

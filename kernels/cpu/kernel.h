@@ -29,6 +29,8 @@ struct KernelArgs {
   int64_t first = 0;  // In a plan with no inputs, this is the row-major index of out[0].
   const void* parameters = nullptr;
   Lookahead ahead{};
+  // The kernel may use streaming stores, and its caller then fences them.
+  bool streams = false;
 
   template <class T>
   const T* input(int index) const {
@@ -52,6 +54,7 @@ struct Kernel {
   aclDataType output_type = ACL_DT_UNDEFINED;
   const void* parameters = nullptr;
   int64_t cost = 1;  // This time per byte, relative to a cached copy, decides when threads pay.
+  bool only_copies = false;
 };
 
 void run(const Plan& plan, const Kernel& kernel);

@@ -74,11 +74,13 @@ void Pipeline::run_with_casts(const KernelArgs& args) const {
   if (out_.cast == nullptr) return function_(inner);
   inner.out = out.data();
   inner.ahead.out = 0;
+  inner.streams = false;
   function_(inner);
   out_.cast({.inputs = {out.data()},
              .out = args.out,
              .count = args.count,
-             .ahead = {.out = args.ahead.out}});
+             .ahead = {.out = args.ahead.out},
+             .streams = args.streams});
 }
 
 void Pipeline::run_tail(const KernelArgs& args) const {

@@ -1,5 +1,5 @@
 // run() shares a plan's tiles among threads, and brings each tile to the kernel as dense rows.
-#include <omp.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <vector>
@@ -9,6 +9,9 @@
 #include "cpu/kernel.h"
 #include "cpu/pipeline.h"
 #include "cpu/rearrange.h"
+#include "cpu/streaming.h"
+#include "cpu/team.h"
+#include "cpu/tile_queue.h"
 #include "cpu/tiling.h"
 
 namespace aclnn::cpu {
@@ -37,13 +40,17 @@ struct BufferContents {
 class Runner {
  public:
   Runner(const Plan& plan, const Kernel& kernel)
-      : plan_(plan), tiling_(plan), pipeline_(plan, kernel), parameters_(kernel.parameters) {
+      : plan_(plan),
+        tiling_(plan),
+        streams_(tiling_.is_dense(plan.out) && streaming_pays(plan, kernel)),
+        pipeline_(plan, kernel),
+        parameters_(kernel.parameters) {
     for (int i = 0; i < plan.input_count; ++i) {
       inputs_[i] = add_route(plan.inputs[i]);
-      ahead_.inputs[i] = tiling_.lookahead(plan.inputs[i]);
+      ahead_.inputs[i] = tiling_.lookahead(plan.inputs[i], streams_);
     }
     out_ = add_route(plan.out);
-    ahead_.out = tiling_.lookahead(plan.out);
+    ahead_.out = tiling_.lookahead(plan.out, false);
     // Buffers take about as long again as the work itself.
     work_ = plan.elements * bytes_per_element_ * kernel.cost * (scratch_pages_ > 0 ? 2 : 1);
   }
@@ -53,17 +60,27 @@ class Runner {
 
   int useful_threads() const {
     const int64_t most = std::min(work_ / kBytesPerThread, tiles());
-    return most < 2 ? 1 : static_cast<int>(std::min<int64_t>(most, omp_get_max_threads()));
+    return most < 2 ? 1 : static_cast<int>(std::min<int64_t>(most, thread_count()));
   }
 
-  void run_tiles(int64_t begin, int64_t end, Page* scratch) const {
+  // A thread that runs out of work should not have to wait long for the others.
+  int64_t tiles_at_once() const {
+    const int64_t work = std::clamp(work_ / 64, kBytesPerThread / 2, 4 * kBytesPerThread);
+    return std::max<int64_t>(work / std::max<int64_t>(work_ / tiles(), 1), 1);
+  }
+
+  // `take` hands ranges of tiles to the function that it is given.
+  void run_tiles(Page* scratch, const auto& take) const {
     const DefaultFloatEnvironment environment;
     std::array<BufferContents, kMaxInputs> gathered{};
-    Dims tile = tiling_.tile_at(begin);
-    for (int64_t number = begin; number < end; ++number) {
-      run_tile(tile, scratch, gathered);
-      tiling_.advance(tile);
-    }
+    take([&](int64_t begin, int64_t end) {
+      Dims tile = tiling_.tile_at(begin);
+      for (int64_t number = begin; number < end; ++number) {
+        run_tile(tile, scratch, gathered);
+        tiling_.advance(tile);
+      }
+    });
+    if (streams_) hwy::FlushStream();
   }
 
  private:
@@ -123,7 +140,8 @@ class Runner {
     KernelArgs args{.count = tiling_.packed() ? rows * columns : columns,
                     .first = row_major_index(tile),
                     .parameters = parameters_,
-                    .ahead = ahead_};
+                    .ahead = ahead_,
+                    .streams = streams_};
     for (int64_t row = 0; row < (tiling_.packed() ? 1 : rows); ++row) {
       for (int i = 0; i < plan_.input_count; ++i) {
         args.inputs[i] = inputs[i].data + row * inputs[i].row_stride * inputs_[i].size;
@@ -137,6 +155,7 @@ class Runner {
 
   const Plan& plan_;
   Tiling tiling_;
+  bool streams_;
   Pipeline pipeline_;
   const void* parameters_;
   std::array<OperandAccess, kMaxInputs> inputs_{};
@@ -147,8 +166,7 @@ class Runner {
   int64_t work_ = 0;
 };
 
-// The calling thread keeps the scratch of its whole team, since no exception may leave an OpenMP
-// region.
+// The calling thread keeps the scratch of its whole team, since a helper must not throw.
 Page* reserve_scratch(int64_t pages) {
   if (pages == 0) return nullptr;
   thread_local std::vector<Page> scratch;
@@ -182,16 +200,15 @@ void run(const Plan& plan, const Kernel& kernel) {
   const int threads = runner.useful_threads();
   Page* scratch = reserve_scratch(threads * runner.scratch_pages());
   if (threads == 1) {
-    runner.run_tiles(0, runner.tiles(), scratch);
+    runner.run_tiles(scratch, [&](const auto& run) { run(0, runner.tiles()); });
     return;
   }
-#pragma omp parallel num_threads(threads)
-  {
-    const int64_t team = omp_get_num_threads();
-    const int64_t member = omp_get_thread_num();
-    runner.run_tiles(runner.tiles() * member / team, runner.tiles() * (member + 1) / team,
-                     scratch + member * runner.scratch_pages());
-  }
+  TileQueue queue(runner.tiles(), threads, runner.tiles_at_once());
+  const auto work = [&](int member) {
+    runner.run_tiles(scratch + member * runner.scratch_pages(),
+                     [&](const auto& run) { queue.drain(member, run); });
+  };
+  run_on_team(threads, std::cref(work));
 }
 
 }  // namespace aclnn::cpu

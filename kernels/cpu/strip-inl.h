@@ -19,6 +19,7 @@ namespace aclnn::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kMaxLanes = 16;
+constexpr size_t kCacheLine = 64;
 
 // Elements of type T are computed in these vectors: 16-bit floats widen to fp32.
 template <class T>
@@ -33,20 +34,50 @@ HWY_INLINE int64_t lanes(Tag tag) {
 
 template <class T>
 HWY_INLINE void prefetch_strip(const T* strip, int64_t distance) {
-  constexpr size_t kLine = 64;
-  for (size_t line = 0; line < kStrip * sizeof(T); line += kLine) {
+  for (size_t line = 0; line < kStrip * sizeof(T); line += kCacheLine) {
     __builtin_prefetch(reinterpret_cast<const char*>(strip) + distance + line);
   }
 }
 
-// Call this once for each strip with every array, the output too: fetching the lines to be written
-// matters as much as fetching those to be read.
-template <class Out, class... In>
-HWY_INLINE void prefetch_ahead(const Lookahead& ahead, const Out* out, const In*... inputs) {
-  [[maybe_unused]] size_t index = 0;
+// Call this once for each strip, with every input.
+template <class... In>
+HWY_INLINE void prefetch_ahead(const Lookahead& ahead, const In*... inputs) {
+  size_t index = 0;
   (prefetch_strip(inputs, ahead.inputs[index++]), ...);
-  prefetch_strip(out, ahead.out);
 }
+
+// A kernel writes each strip where open() says, and then calls close(). A strip that is streamed
+// goes by way of a buffer, so that no kernel needs a second form.
+template <class T>
+class StripWriter {
+ public:
+  HWY_INLINE explicit StripWriter(const KernelArgs& args)
+      : out_(args.output<T>()),
+        ahead_(args.ahead.out),
+        streams_(args.streams && reinterpret_cast<uintptr_t>(out_) % kCacheLine == 0) {}
+
+  HWY_INLINE T* open(int64_t first) {
+    if (streams_) return buffer_.data();
+    // Fetching the lines to be written matters as much as fetching those to be read.
+    prefetch_strip(out_ + first, ahead_);
+    return out_ + first;
+  }
+
+  HWY_INLINE void close(int64_t first) const {
+    if (!streams_) return;
+    const hn::CappedTag<uint64_t, kCacheLine / sizeof(uint64_t)> tag;
+    const auto* from = reinterpret_cast<const uint64_t*>(buffer_.data());
+    auto* to = reinterpret_cast<uint64_t*>(out_ + first);
+    for (size_t i = 0; i < sizeof buffer_ / sizeof(uint64_t); i += hn::Lanes(tag))
+      hn::Stream(hn::LoadU(tag, from + i), tag, to + i);
+  }
+
+ private:
+  alignas(kCacheLine) std::array<T, kStrip> buffer_;
+  T* out_;
+  int32_t ahead_;
+  bool streams_;
+};
 
 template <std::floating_point T>
 HWY_INLINE auto load(const T* from) {

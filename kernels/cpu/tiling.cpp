@@ -15,8 +15,8 @@ constexpr int64_t kDenseTileBytes = 32768;  // This applies if no operand needs 
 constexpr int64_t kShortRow = 4 * kStrip;
 
 // A transposed tile reads a few cache lines from each of many rows, into a buffer that stays in L2.
-constexpr int64_t kTransposedRunBytes = 256;
-constexpr int64_t kTransposedColumns = 1024;
+constexpr int64_t kTransposedRunBytes = 512;
+constexpr int64_t kTransposedColumns = 256;
 constexpr int32_t kTransposedLookahead = 512;  // The prefetch is from L2 into L1.
 
 // The result is the dimension along which `operand` is denser than along the last, or -1.
@@ -110,14 +110,15 @@ bool Tiling::is_dense(const Operand& operand) const {
   return column_stride(operand) == 1 && (!packed_ || row_stride(operand) == buffer_pitch_);
 }
 
-int32_t Tiling::lookahead(const Operand& operand) const {
+int32_t Tiling::lookahead(const Operand& operand, bool beside_streaming) const {
   const bool transposed = !packed_ && row_dim_ >= 0 && steps_[row_dim_] > 1;
   if (!is_dense(operand)) return transposed ? kTransposedLookahead : 0;
-  // Past the end of a row lies another tile, so fetch the row below instead.
+  // Past the end of a row lies another tile, so fetch the second row below instead.
   const bool narrow = transposed && steps_[plan_.rank - 1] < plan_.shape[plan_.rank - 1];
-  const int64_t row_bytes = row_stride(operand) * size_of(operand.dtype);
-  return narrow && std::in_range<int32_t>(row_bytes) ? static_cast<int32_t>(row_bytes)
-                                                     : kPrefetchDistance;
+  const int64_t two_rows = 2 * row_stride(operand) * size_of(operand.dtype);
+  if (narrow && std::in_range<int32_t>(two_rows)) return static_cast<int32_t>(two_rows);
+  // Streaming stores take some of the buffers in which prefetches wait.
+  return beside_streaming ? kPrefetchDistance / 2 : kPrefetchDistance;
 }
 
 }  // namespace aclnn::cpu

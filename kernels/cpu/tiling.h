@@ -30,7 +30,7 @@ class Tiling {
   // A kernel works on a dense operand where it lies. Any other operand goes through a buffer.
   bool is_dense(const Operand& operand) const;
   // The operand should be prefetched this many bytes ahead of a kernel.
-  int32_t lookahead(const Operand& operand) const;
+  int32_t lookahead(const Operand& operand, bool beside_streaming) const;
   int64_t buffer_pitch() const { return buffer_pitch_; }
   int64_t buffer_elements() const { return buffer_pitch_ * (row_dim_ < 0 ? 1 : steps_[row_dim_]); }
 

@@ -1,5 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 # Calls through the C interface, to whichever library a program links.
 add_library(kernel_harness STATIC harness.cpp numbers.cpp)
 target_include_directories(kernel_harness PUBLIC .)
@@ -10,12 +8,13 @@ opgauge_compile_by_folder(kernel_harness)
 
 add_library(operator_suites OBJECT
   compare_test.cpp layout_test.cpp lerp_test.cpp linspace_test.cpp logspace_test.cpp sinc_test.cpp)
-target_link_libraries(operator_suites PUBLIC kernel_harness OpenMP::OpenMP_CXX ${MPC_LIBRARY})
+target_link_libraries(operator_suites PUBLIC kernel_harness ${MPC_LIBRARY})
 target_compile_options(operator_suites PRIVATE -Og)
 opgauge_compile_by_folder(operator_suites)
 
 opgauge_add_test(kernels_test
   SOURCES arguments_test.cpp array_test.cpp cpu_targets.cpp executor_test.cpp runtime_test.cpp
+          streaming_test.cpp team_test.cpp
   LIBRARIES operator_suites aclnn_cpu ${CMAKE_DL_LIBS})
 
 add_test(NAME kernels.exports

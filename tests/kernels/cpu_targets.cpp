@@ -7,6 +7,7 @@
 namespace aclnn::test {
 
 constexpr const char* kTargetVariable = "ACLNN_CPU_TARGET";
+constexpr const char* kThreadsVariable = "OMP_NUM_THREADS";
 
 // The refusal of an unknown target lists the known ones.
 std::vector<std::string> OnEachTarget::targets() {
@@ -20,6 +21,12 @@ std::vector<std::string> OnEachTarget::targets() {
   return names;
 }
 
+void OnEachTarget::use_threads(int count) {
+  setenv(kThreadsVariable, std::to_string(count).c_str(), 1);
+  check(aclFinalize());
+  check(aclInit(nullptr));
+}
+
 void OnEachTarget::SetUp() {
   setenv(kTargetVariable, GetParam().c_str(), 1);
   check(aclInit(nullptr));
@@ -28,6 +35,7 @@ void OnEachTarget::SetUp() {
 
 void OnEachTarget::TearDown() {
   unsetenv(kTargetVariable);
+  unsetenv(kThreadsVariable);
   check(aclFinalize());
 }
 

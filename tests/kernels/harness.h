@@ -127,6 +127,8 @@ testing::AssertionResult all_identical(const Numbers& actual, const Numbers& exp
 class OnEachTarget : public testing::TestWithParam<std::string> {
  public:
   static std::vector<std::string> targets();
+  // A library without threads of its own ignores this.
+  static void use_threads(int count);
 
  protected:
   void SetUp() override;

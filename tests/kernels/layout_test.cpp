@@ -1,5 +1,4 @@
 // A value must not depend on its position, the layout, the thread count or the caller's state.
-#include <omp.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
@@ -194,17 +193,15 @@ TEST_P(Layout, LargeTilesMatchOnAnyNumberOfThreads) {
       {{{9000, 4}}, {{9000, 1}}},
       {{{900, 37}}, {{900, 1}, {3, 1}}},
       {{{9000, 2, 2}}, {{9000, 1, 2}}}};
-  const int usual_threads = omp_get_max_threads();
   Random random(1);
   int threads = 0;
   for (const auto& [self, other] : pairs) {
     for (const aclDataType dtype : {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64}) {
-      omp_set_num_threads(threads++ % 5 + 1);
+      use_threads(threads++ % 5 + 1);
       EXPECT_TRUE(
           matches_flat_run({Op::kLtTensor, dtype, dtype, dtype, self, other, self}, true, random));
     }
   }
-  omp_set_num_threads(usual_threads);
 }
 
 TEST_P(Layout, ComplexViewsMatch) {
@@ -272,13 +269,6 @@ void round_up_and_flush_subnormals() {
 #endif
 }
 
-void on_every_thread(void (*set_mode)()) {
-#pragma omp parallel
-  set_mode();
-  // LLVM's OpenMP gives the calling thread its earlier mode back when a parallel region ends.
-  set_mode();
-}
-
 TEST_P(Layout, TheCallersFloatingPointModeIsIgnoredAndKept) {
   constexpr int64_t kCount = 50000;
   Random random(1);
@@ -291,12 +281,15 @@ TEST_P(Layout, TheCallersFloatingPointModeIsIgnoredAndKept) {
   const Tensor zero = Tensor::of(ACL_FLOAT, {0});
   for (const Call& call : {lerps(self, zero, weight, out), le_scalar(self, subnormal, out),
                            sinc(wide, out), logspace(far, weight, kCount, 2, out)}) {
+    use_threads(1);
     call.run();
     const Bytes expected = out.storage();
-    on_every_thread(round_up_and_flush_subnormals);
+    // The helpers start after this, and so inherit the caller's mode.
+    use_threads(3);
+    round_up_and_flush_subnormals();
     call.run();
     const int rounding = std::fegetround();
-    on_every_thread([] { std::fesetenv(FE_DFL_ENV); });
+    std::fesetenv(FE_DFL_ENV);
     EXPECT_EQ(rounding, FE_UPWARD);
     EXPECT_TRUE(out.storage() == expected);
   }

@@ -56,14 +56,16 @@ void compare(const KernelArgs& args) {
   const auto* other = scalar_form ? static_cast<const T*>(comparison.scalar) : args.input<T>(1);
   const int64_t other_step = scalar_form ? 0 : kStrip;
   const bool swapped = comparison.swapped;
-  auto* out = args.output<Word>();
-  for (const Word* end = out + args.count; out < end;
-       self += kStrip, other += other_step, out += kStrip) {
-    prefetch_ahead(args.ahead, out, self, other);
+  StripWriter<Word> out(args);
+  for (int64_t strip = 0, count = args.count; strip < count;
+       strip += kStrip, self += kStrip, other += other_step) {
+    prefetch_ahead(args.ahead, self, other);
     const T* a = swapped ? other : self;
     const T* b = swapped ? self : other;
+    Word* to = out.open(strip);
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i) out[i] = passes<Test>(a[i], b[i]) ? if_passed : if_failed;
+    for (int64_t i = 0; i < kStrip; ++i) to[i] = passes<Test>(a[i], b[i]) ? if_passed : if_failed;
+    out.close(strip);
   }
 }
 

@@ -59,7 +59,7 @@ HWY_INLINE bool are_far_from_overflow(Floats first, Floats second) {
 
 // This takes a few elements, some of whose results are near overflow or not finite.
 template <class T, bool kWeights>
-HWY_NOINLINE void lerp_slow_path(const KernelArgs& args, int64_t first, int64_t count) {
+HWY_NOINLINE void lerp_slow_path(const KernelArgs& args, int64_t first, int64_t count, T* out) {
   for (int64_t i = first; i < first + count; ++i) {
     const auto input = [&](int index) { return convert<float>(args.input<T>(index)[i]); };
     const float weight = kWeights ? input(2) : args.parameter<float>();
@@ -69,7 +69,7 @@ HWY_NOINLINE void lerp_slow_path(const KernelArgs& args, int64_t first, int64_t 
     if (!(std::abs(result) < kLerpNearOverflow)) {
       result = static_cast<float>(lerp_in_fp64(input(0), input(1), weight));
     }
-    args.output<T>()[i] = convert<T>(result);
+    out[i - first] = convert<T>(result);
   }
 }
 
@@ -80,10 +80,11 @@ void fp32_lerp(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
   const auto* end = args.input<T>(1);
   const auto* weights = args.input<T>(2);
-  auto* out = args.output<T>();
+  StripWriter<T> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, out + strip, self + strip, end + strip);
+    prefetch_ahead(args.ahead, self + strip, end + strip);
     if constexpr (kWeights) prefetch_strip(weights + strip, args.ahead.inputs[2]);
+    T* to = out.open(strip);
 #pragma GCC unroll 2
     for (int64_t step = 0; step < kStrip; step += 2 * lanes(tag)) {
       const int64_t i = strip + step;
@@ -93,11 +94,12 @@ void fp32_lerp(const KernelArgs& args) {
       const Floats first = lerp<kWeights>(starts.first, ends.first, weight.first);
       const Floats second = lerp<kWeights>(starts.second, ends.second, weight.second);
       if (are_far_from_overflow<T>(first, second)) [[likely]] {
-        store_two({first, second}, out + i);
+        store_two({first, second}, to + step);
       } else {
-        lerp_slow_path<T, kWeights>(args, i, 2 * lanes(tag));
+        lerp_slow_path<T, kWeights>(args, i, 2 * lanes(tag), to + step);
       }
     }
+    out.close(strip);
   }
 }
 

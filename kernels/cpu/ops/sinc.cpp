@@ -82,18 +82,20 @@ HWY_INLINE Vector sinc(Vector x) {
 template <class T>
 void floating_sinc(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
-  auto* out = args.output<T>();
+  StripWriter<T> out(args);
   const int64_t step = lanes(ComputeTag<T>());
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, out + strip, self + strip);
+    prefetch_ahead(args.ahead, self + strip);
+    auto* to = out.open(strip);
 // Two vectors at a time keep the processor busy through each one's long chain of dependencies.
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * step) {
       const auto first = load(self + strip + i);
       const auto second = load(self + strip + i + step);
-      store(sinc<T>(first), out + strip + i);
-      store(sinc<T>(second), out + strip + i + step);
+      store(sinc<T>(first), to + i);
+      store(sinc<T>(second), to + i + step);
     }
+    out.close(strip);
   }
 }
 
@@ -106,9 +108,10 @@ void floating_sinc<BFloat16>(const KernelArgs& args) {
   const auto upper = hn::Set(words, 0xffff0000);
   const auto half = hn::Set(words, 0x8000);
   const auto* self = args.input<BFloat16>(0);
-  auto* out = args.output<BFloat16>();
+  StripWriter<BFloat16> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, out + strip, self + strip);
+    prefetch_ahead(args.ahead, self + strip);
+    auto* to = out.open(strip);
 #pragma GCC unroll 2
     for (int64_t i = 0; i < kStrip; i += 2 * lanes(tag)) {
       const TwoVectors pairs = load_two(self + strip + i);
@@ -116,19 +119,22 @@ void floating_sinc<BFloat16>(const KernelArgs& args) {
       const Floats high = sinc<BFloat16>(pairs.second);
       const auto results = hn::OrAnd(hn::ShiftRight<16>(hn::Add(hn::BitCast(words, low), half)),
                                      hn::Add(hn::BitCast(words, high), half), upper);
-      hn::StoreU(results, words, reinterpret_cast<uint32_t*>(out + strip + i));
+      hn::StoreU(results, words, reinterpret_cast<uint32_t*>(to + i));
     }
+    out.close(strip);
   }
 }
 
 template <class T>
 void integer_sinc(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
-  auto* out = args.output<uint8_t>();
+  StripWriter<uint8_t> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, out + strip, self + strip);
+    prefetch_ahead(args.ahead, self + strip);
+    auto* to = out.open(strip);
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i) out[strip + i] = self[strip + i] == 0;
+    for (int64_t i = 0; i < kStrip; ++i) to[i] = self[strip + i] == 0;
+    out.close(strip);
   }
 }
 
@@ -170,9 +176,10 @@ HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* o
 
 void complex64_sinc(const KernelArgs& args) {
   const auto* self = args.input<Complex<float>>(0);
-  auto* out = args.output<Complex<float>>();
+  StripWriter<Complex<float>> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
-    prefetch_ahead(args.ahead, out + strip, self + strip);
+    prefetch_ahead(args.ahead, self + strip);
+    auto* to = out.open(strip);
     HWY_ALIGN std::array<float, kStrip> x;
     HWY_ALIGN std::array<float, kStrip> y;
     int32_t unusual = 0;
@@ -183,8 +190,9 @@ void complex64_sinc(const KernelArgs& args) {
       unusual += suits_fast_sinc(x[i], y[i]) ? 0 : 1;
     }
 #pragma omp simd
-    for (int64_t i = 0; i < kStrip; ++i) fast_sinc(x[i], y[i], out[strip + i]);
-    if (unusual > 0) redo_unusual(x.data(), y.data(), out + strip);
+    for (int64_t i = 0; i < kStrip; ++i) fast_sinc(x[i], y[i], to[i]);
+    if (unusual > 0) redo_unusual(x.data(), y.data(), to);
+    out.close(strip);
   }
 }
 

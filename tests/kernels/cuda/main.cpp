@@ -7,6 +7,8 @@ namespace aclnn::test {
 
 std::vector<std::string> OnEachTarget::targets() { return {"Cuda"}; }
 
+void OnEachTarget::use_threads(int /*count*/) {}
+
 void OnEachTarget::SetUp() {
   ASSERT_TRUE(std::string(aclrtGetSocName()).starts_with("opgauge-cuda"));
 }
