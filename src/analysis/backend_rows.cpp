@@ -13,7 +13,8 @@ std::vector<BackendRows> BackendRows::all_of(const StoredRun& run) {
   std::set<std::pair<std::string_view, std::string_view>> unfailed;
   for (const Record& record : run.records) {
     auto backend = std::ranges::find(backends, record["backend"], &BackendRows::label);
-    if (backend == backends.end()) backend = backends.insert(backend, BackendRows(run));
+    if (backend == backends.end())
+      backend = backends.insert(backend, BackendRows(run, record["backend"]));
     const auto [place, is_new] = backend->places_.emplace(record["case_id"], backend->rows_.size());
     if (is_new) backend->rows_.push_back(&record);
     const Record*& kept = backend->rows_[place->second];

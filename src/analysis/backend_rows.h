@@ -23,7 +23,7 @@ class BackendRows {
                                               const char* flag);
 
   const StoredRun& run() const { return *run_; }
-  const std::string& label() const { return (*rows_.front())["backend"]; }
+  const std::string& label() const { return label_; }
 
   // Each case has one row. If a soak gave a case several rows, a failure stands for them all.
   const std::vector<const Record*>& rows() const { return rows_; }
@@ -35,9 +35,10 @@ class BackendRows {
   bool is_idle() const { return std::ranges::none_of(rows_, &Record::is_judged_or_timed); }
 
  private:
-  explicit BackendRows(const StoredRun& run) : run_(&run) {}
+  BackendRows(const StoredRun& run, std::string_view label) : run_(&run), label_(label) {}
 
   const StoredRun* run_;
+  std::string label_;
   std::vector<const Record*> rows_;
   std::unordered_map<std::string_view, size_t> places_;
 };

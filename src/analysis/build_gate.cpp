@@ -19,7 +19,7 @@ std::string BuildGate::conclude(Manifest& manifest) const {
         printable(manifest.backends.at(now).name + " against " + manifest.backends.at(base).name));
   }
   const std::string title = join(titles, ", ");
-  const Comparison comparison = comparer_.finish();
+  const Comparison comparison = Comparer(comparer_).finish();
   std::string text = fmt::format("{}: {}\n", title, comparison.summary.front());
   for (const std::string& warning : comparison.warnings)
     text += fmt::format("  warning: {}\n", warning);

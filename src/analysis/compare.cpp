@@ -92,7 +92,7 @@ ComparisonTable compare_within(const StoredRun& run, const CompareOptions& optio
     }
     new_builds.push_back(*new_build);
   }
-  Comparison comparison = comparer.finish();
+  Comparison comparison = std::move(comparer).finish();
   add_faults_of_new_run(comparison, new_builds);
   ComparisonTable table = make_table(comparison, rules, pairs.size() > 1);
   table.title = fmt::format("{} against {} in {}",

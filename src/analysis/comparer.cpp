@@ -95,7 +95,7 @@ void SettingDifferences::add(const Record& a, const Record& b) {
   for (const auto& [column, setting] : kSettings) {
     if (a[column].empty() || b[column].empty() || a[column] == b[column]) continue;
     Difference& difference = by_setting_[setting];
-    if (difference.rows++ == 0) difference.example = a[column] + " against " + b[column];
+    if (difference.rows++ == 0) difference.example = a.text(column) + " against " + b.text(column);
   }
 }
 
@@ -113,7 +113,7 @@ void Comparer::add(const Record* base, const Record* now, const std::optional<Ca
   const Record& either = now != nullptr ? *now : *base;
   auto [finding, detail] = change_in_outcome(base, now);
   CaseChange& change = cases_.emplace_back(
-      CaseChange{either["case_id"], either["backend"], finding, std::move(detail)});
+      CaseChange{either.text("case_id"), either.text("backend"), finding, std::move(detail)});
   if (base != nullptr) change.base_us = base->number("median_us");
   if (now != nullptr) change.new_us = now->number("median_us");
   if (base == nullptr || now == nullptr || !base->has_run() || !now->has_run()) return;
@@ -182,9 +182,9 @@ std::vector<std::string> Comparer::warnings() const {
   return lines;
 }
 
-Comparison Comparer::finish() const {
-  Comparison result{.cases = cases_, .warnings = warnings()};
-  std::vector<CaseChange>& cases = result.cases;
+Comparison Comparer::finish() && {
+  Comparison result{.warnings = warnings()};
+  std::vector<CaseChange>& cases = result.cases = std::move(cases_);
   add_speed_tests(cases, rules_);
   std::ranges::stable_sort(cases, {}, rank_of);
 

@@ -81,7 +81,7 @@ class Comparer {
   void add(const Record* base, const Record* now, const std::optional<CaseSpeed>& speed);
   void add_paired(const Record* base, const Record* now);
 
-  Comparison finish() const;
+  Comparison finish() &&;
 
  private:
   void add_speed(const Record& base, const Record& now, const std::optional<CaseSpeed>& speed);

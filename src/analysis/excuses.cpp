@@ -9,7 +9,7 @@ namespace {
 
 bool concerns(const KnownFailure& known, const Record& record) {
   return std::ranges::count(known.labels, record["backend"]) > 0 &&
-         known.matches(record["case_id"], record["case_name"]);
+         known.matches(record.text("case_id"), record.text("case_name"));
 }
 
 void mark_if_known(Record& record, const Manifest& manifest) {

@@ -67,17 +67,17 @@ OutcomeChange change_in_outcome(const Record* base, const Record* now) {
   const bool ran = base != nullptr && base->has_run();
   if (now == nullptr || !now->has_run()) {
     if (!ran) return {kSkipped};
-    return {kVanished, now == nullptr ? "it has no row" : "skipped: " + (*now)["reason"]};
+    return {kVanished, now == nullptr ? "it has no row" : "skipped: " + now->text("reason")};
   }
-  if (now->verdict() == Verdict::kXfail) return {kKnownFailure, (*now)["reason"]};
+  if (now->verdict() == Verdict::kXfail) return {kKnownFailure, now->text("reason")};
   const bool fails = now->has_failed();
   if (fails && (!ran || !fail_alike(*base, *now)))
-    return {kNewFailure, (*now)["verdict"] + ": " + (*now)["reason"]};
+    return {kNewFailure, now->text("verdict") + ": " + now->text("reason")};
   if (!ran) return {kAdded};
   if (is_no_longer_checked(*base, *now))
-    return {kUnchecked, now->is_only_timed() ? "it was only timed" : (*now)["reason"]};
+    return {kUnchecked, now->is_only_timed() ? "it was only timed" : now->text("reason")};
   if (const auto growth = worse_error(*base, *now)) return {kWorseError, *growth};
-  if (fails) return {kStillFailing, (*now)["reason"]};
+  if (fails) return {kStillFailing, now->text("reason")};
   return {base->is_wrong() && now->verdict() == Verdict::kPass ? kFixed : kSame};
 }
 

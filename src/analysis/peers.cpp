@@ -22,8 +22,8 @@ DigestVote vote_on_digests(Rows rows) {
   std::map<std::string, size_t> counts;
   for (const Record* row : rows) {
     if (row == nullptr || (*row)["digest"].empty() || row->is_wrong()) continue;
-    const size_t count = ++counts[(*row)["digest"]];
-    if (count >= vote.most) vote.winner = count > vote.most ? (*row)["digest"] : "";
+    const size_t count = ++counts[row->text("digest")];
+    if (count >= vote.most) vote.winner = count > vote.most ? row->text("digest") : "";
     vote.most = std::max(vote.most, count);
     ++vote.voters;
   }
@@ -35,13 +35,13 @@ PeerComparison outcome_of(const Record* row, bool any_ran, bool any_passed,
   if (row == nullptr || !row->has_run()) {
     if (!any_ran) return {PeerFinding::kSkipped};
     return {PeerFinding::kMissing,
-            row == nullptr ? "it has no row" : "skipped: " + (*row)["reason"]};
+            row == nullptr ? "it has no row" : "skipped: " + row->text("reason")};
   }
   // A known failure is the device's own fault if a peer passes the case.
   if (row->has_failed() || (row->is_wrong() && any_passed))
-    return {PeerFinding::kFailed, (*row)["verdict"] + ": " + (*row)["reason"]};
-  if (row->is_wrong()) return {PeerFinding::kSame, (*row)["excuse"]};
-  const std::string& digest = (*row)["digest"];
+    return {PeerFinding::kFailed, row->text("verdict") + ": " + row->text("reason")};
+  if (row->is_wrong()) return {PeerFinding::kSame, row->text("excuse")};
+  const std::string digest = row->text("digest");
   if ((row->verdict() == Verdict::kUnchecked && any_passed) || (digest.empty() && vote.voters > 0))
     return {PeerFinding::kMissing, "it was not checked, as its peers were"};
   if (digest.empty() || digest == vote.winner) return {};

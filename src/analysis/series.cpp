@@ -62,12 +62,12 @@ SeriesPoint point_of(const Record& row, size_t run) {
   return {.run = run,
           .verdict = row.verdict(),
           .may_have_skipped_work = row.may_have_skipped_work(),
-          .inputs = hash_text(luck, row["seed"] + " " + row["unjudged"]),
+          .inputs = hash_text(luck, row.text("seed") + " " + row.text("unjudged")),
           .errors = ErrorFigures(row),
           .median_us = time_in("median_us"),
           .prepare_us = time_in("prepare_us"),
           .uncertainty = estimate ? estimate->standard_error : 0,
-          .reason = row.is_wrong() || !row.has_run() ? row["reason"] : ""};
+          .reason = row.is_wrong() || !row.has_run() ? row.text("reason") : ""};
 }
 
 class HistoryReader {
@@ -81,9 +81,10 @@ class HistoryReader {
       const std::string warm = machine + ", warm cache";
       for (const Record* row : backend.rows()) {
         const size_t index = note_machine((*row)["cache"] == "warm" ? warm : machine);
-        filters_.note((*row)["case_id"]);
-        if (!is_wanted((*row)["case_id"])) continue;
-        series_of((*row)["case_id"], index).points.push_back(point_of(*row, history_.runs.size()));
+        filters_.note(row->text("case_id"));
+        if (!is_wanted(row->text("case_id"))) continue;
+        series_of(row->text("case_id"), index)
+            .points.push_back(point_of(*row, history_.runs.size()));
       }
     }
     const Manifest manifest = run.manifest.value_or(Manifest());

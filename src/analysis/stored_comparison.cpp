@@ -20,7 +20,7 @@ bool is_steady(const BackendRows& backend) {
 
 // A base in which the case failed counts only if it is the last, with which the outcome is
 // compared.
-std::vector<RoundTimes> times_in(const std::vector<BackendRows>& bases, const std::string& id) {
+std::vector<RoundTimes> times_in(const std::vector<BackendRows>& bases, std::string_view id) {
   std::vector<RoundTimes> times;
   for (const BackendRows& base : bases) {
     const Record* row = base.find(id);
@@ -55,7 +55,7 @@ class BackendComparer {
       dropped.insert(ids.begin(), ids.end());
     }
     for (const Record* row : bases_.back().rows()) {
-      const std::string& id = (*row)["case_id"];
+      const std::string_view id = (*row)["case_id"];
       if (now_.find(id) != nullptr) continue;
       if (!is_held_ || dropped.contains(id))
         comparer.add(row, nullptr, std::nullopt);
@@ -141,7 +141,7 @@ Comparison compare_stored(std::span<const BackendAndBases> backends, const GateR
   std::vector<BackendComparer> parts;
   for (const BackendAndBases& backend : backends)
     parts.emplace_back(backend, is_held, rules.threshold).add_to(comparer);
-  Comparison comparison = comparer.finish();
+  Comparison comparison = std::move(comparer).finish();
   for (const BackendComparer& part : parts) part.add_remarks(comparison);
 
   std::vector<std::string>& warnings = comparison.warnings;

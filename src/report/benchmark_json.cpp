@@ -12,7 +12,8 @@ class BenchmarkJson : public RunReport {
 
   void add(const Record& record) override {
     if (record["rounds_us"].empty()) return;
-    const std::string name = (names_backends_ ? record["backend"] + "/" : "") + record["case_id"];
+    const std::string name =
+        (names_backends_ ? record.text("backend") + "/" : "") + record.text("case_id");
     const std::vector<double> rounds = record.numbers("rounds_us");
     const double median_us = record.number("median_us").value_or(0);
     const double bytes = record.number("gbps").value_or(0) * median_us * 1e3;

@@ -35,7 +35,7 @@ class Junit : public RunReport {
 
 void Junit::add(const Record& record) {
   auto suite = std::ranges::find(suites_, record["backend"], &JunitSuite::name);
-  if (suite == suites_.end()) suite = suites_.insert(suite, {record["backend"]});
+  if (suite == suites_.end()) suite = suites_.insert(suite, {record.text("backend")});
 
   std::string inside;
   if (record.is_wrong() && !record.fails_the_run()) {
@@ -46,8 +46,8 @@ void Junit::add(const Record& record) {
   } else if (record.has_failed()) {
     const bool is_error = record.verdict() != Verdict::kFail;
     ++(is_error ? suite->errors : suite->failures);
-    inside = problem_xml(is_error ? "error" : "failure", record["verdict"], record["reason"],
-                         details_of(record));
+    inside = problem_xml(is_error ? "error" : "failure", record.text("verdict"),
+                         record.text("reason"), details_of(record));
   } else if (!record.is_judged_or_timed()) {
     ++suite->skipped;
     inside = fmt::format(R"(<skipped message="{}: {}"/>)", record["verdict"],
@@ -55,11 +55,11 @@ void Junit::add(const Record& record) {
   }
 
   // A soak repeats a case, and GitLab keeps one test of each name.
-  std::string name = record["case_id"];
+  std::string name = record.text("case_id");
   const int use = ++uses_[std::hash<std::string>()(fmt::format("{}\n{}", suite->name, name))];
   if (use > 1) name += fmt::format(" #{}", use);
   const double seconds = record.number("median_us").value_or(0) / 1e6;
-  const std::string op = record["op"].empty() ? "other" : record["op"];
+  const std::string op = record["op"].empty() ? "other" : record.text("op");
   suite->append(test_case_xml(fmt::format("{}.{}", suite->name, op), name, seconds, inside));
 }
 

@@ -30,10 +30,10 @@ std::vector<TableColumn> columns_for_terminal() {
 }
 
 RowCells cells_for_terminal(const Record& record, bool names_backend) {
-  return {record["verdict"] + (record.is_weak_pass() ? " (weak)" : ""),
-          record["case_id"],
-          names_backend ? record["backend"] : "",
-          record["other_verdicts"],
+  return {record.text("verdict") + (record.is_weak_pass() ? " (weak)" : ""),
+          record.text("case_id"),
+          names_backend ? record.text("backend") : "",
+          record.text("other_verdicts"),
           short_number(record.number("max_ulp")),
           short_number(record.number("median_us")),
           short_number(record.number("p95_us")),
@@ -125,7 +125,8 @@ void RunPrinter::add_case(std::span<const Record> records) {
   for (const Record& record : records) worst = std::min(worst, record.verdict());
   for (const Record& record : records) {
     if (view_.is_quiet && !record.fails_the_run()) continue;
-    const bool has_news = !record["reason"].empty() && reasons_.insert(record["reason"]).second;
+    const bool has_news =
+        !record["reason"].empty() && reasons_.insert(record.text("reason")).second;
     const bool is_plain_pass = worst == Verdict::kPass && record["median_us"].empty() &&
                                !has_news && !order_.is_set() &&
                                record["other_verdicts"].find("=fail") == std::string::npos;

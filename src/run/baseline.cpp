@@ -65,7 +65,7 @@ Baseline::Baseline(const BaselineOptions& options)
   // A link such as reports/latest is about to lead to the new run.
   if (run_.path != "-") run_.path = std::filesystem::proximate(run_.path);
   for (const BackendRows& backend : backends_) {
-    for (const Record* row : backend.rows()) missing_.insert((*row)["case_id"]);
+    for (const Record* row : backend.rows()) missing_.insert(row->text("case_id"));
   }
 }
 

@@ -54,7 +54,8 @@ Replay read_replay(const Record& row, const Place& place) {
     }
   }
   if (replay.case_ids.empty())
-    throw InputError(place, row["case_id"] + " has no replay command, which holds its settings");
+    throw InputError(place,
+                     row.text("case_id") + " has no replay command, which holds its settings");
   for (const std::string& other : split(row["other_verdicts"], " ")) {
     if (!other.empty())
       replay.settings.push_back({"tolerance", other.substr(0, other.rfind('=')), place});

@@ -18,12 +18,13 @@ bool print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinter& pr
   const Manifest manifest = run.manifest.value_or(Manifest{.status = kComplete, .passed = true});
   const Summary summary(run.records);
   printer.start_run(run.name(), manifest, summary.backends().size() > 1);
-  for (const Record& record : run.records) filters.note(record["case_id"], record["case_name"]);
+  for (const Record& record : run.records)
+    filters.note(record.text("case_id"), record.text("case_name"));
   for (auto first = run.records.begin(); first != run.records.end();) {
     const auto last = std::find_if(first, run.records.end(), [&](const Record& record) {
       return record["case_id"] != (*first)["case_id"];
     });
-    if (filters.is_empty() || filters.matches((*first)["case_id"], (*first)["case_name"]))
+    if (filters.is_empty() || filters.matches(first->text("case_id"), first->text("case_name")))
       printer.add_case({first, last});
     first = last;
   }

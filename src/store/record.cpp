@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <unordered_map>
 
 #include "base/names.h"
 #include "base/text.h"
@@ -22,32 +23,36 @@ bool is_column(std::string_view heading) {
 }
 
 Record::Record(const Row& row) {
-  cells_.reserve(columns().size());
-  for (const Column& column : columns()) cells_.push_back(printable(column.text_of(row)));
+  std::vector<std::string> cells;
+  cells.reserve(columns().size());
+  for (const Column& column : columns()) cells.push_back(printable(column.text_of(row)));
+  cells_ = PackedStrings(cells);
   failure_name_ =
       row.result.failure ? kFailureNames[*row.result.failure] : kind_in(row.result.reason);
 }
 
-Record::Record(std::vector<std::string> cells) : cells_(std::move(cells)) {
-  cells_.resize(columns().size());
+Record::Record(std::vector<std::string> cells) {
+  cells.resize(columns().size());
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
-  for (std::string& cell : cells_) {
+  for (std::string& cell : cells) {
     if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
   }
-  failure_name_ = kind_in((*this)["reason"]);
+  cells_ = PackedStrings(cells);
+  failure_name_ = kind_in(text("reason"));
 }
 
 size_t Record::index_of(std::string_view column) {
-  return std::ranges::find(columns(), column, &Column::name) - columns().begin();
-}
-
-const std::string& Record::operator[](std::string_view column) const {
-  return cells_.at(index_of(column));
+  static const auto indexes = [] {
+    std::unordered_map<std::string_view, size_t> by_name;
+    for (const Column& each : columns()) by_name.emplace(each.name, by_name.size());
+    return by_name;
+  }();
+  return indexes.at(column);
 }
 
 std::optional<double> Record::number(std::string_view column) const {
-  const std::string& text = (*this)[column];
-  return text.empty() ? std::nullopt : std::optional(std::strtod(text.c_str(), nullptr));
+  const std::string cell = text(column);
+  return cell.empty() ? std::nullopt : std::optional(std::strtod(cell.c_str(), nullptr));
 }
 
 std::vector<double> Record::numbers(std::string_view column) const {
@@ -67,10 +72,16 @@ RoundTimes Record::rounds() const {
   return times;
 }
 
-void Record::excuse(const std::string& why) { cells_[index_of("excuse")] = printable(why); }
+void Record::set(std::string_view column, const std::string& cell) {
+  std::vector<std::string> all = cells();
+  all[index_of(column)] = cell;
+  cells_ = PackedStrings(all);
+}
+
+void Record::excuse(const std::string& why) { set("excuse", printable(why)); }
 
 void Record::mark_as_known(const std::string& reason) {
-  cells_[index_of("verdict")] = kVerdictNames[Verdict::kXfail];
+  set("verdict", kVerdictNames[Verdict::kXfail]);
   excuse("known failure: " + reason);
 }
 

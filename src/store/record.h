@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/packed_strings.h"
 #include "model/failure.h"
 #include "model/latency.h"
 #include "model/result.h"
@@ -35,8 +36,12 @@ class Record {
   explicit Record(const Row& row);
   explicit Record(std::vector<std::string> cells);
 
-  const std::vector<std::string>& cells() const { return cells_; }
-  const std::string& operator[](std::string_view column) const;
+  static size_t index_of(std::string_view column);
+
+  std::vector<std::string> cells() const { return cells_.unpacked(); }
+  // The view lasts until the record is changed or moved.
+  std::string_view operator[](std::string_view column) const { return cells_[index_of(column)]; }
+  std::string text(std::string_view column) const { return std::string((*this)[column]); }
   std::optional<double> number(std::string_view column) const;
   std::vector<double> numbers(std::string_view column) const;
 
@@ -78,9 +83,9 @@ class Record {
   void mark_as_known(const std::string& reason);
 
  private:
-  static size_t index_of(std::string_view column);
+  void set(std::string_view column, const std::string& cell);
 
-  std::vector<std::string> cells_;
+  PackedStrings cells_;
   std::string failure_name_;
 };
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <deque>
 #include <optional>
 
 #include "base/errors.h"
@@ -18,6 +19,12 @@ namespace opgauge {
 namespace {
 
 constexpr auto kNone = std::string_view::npos;
+
+// The rows are all read before any is understood, since any may show the decimal mark.
+struct RawRow {
+  int line;
+  PackedStrings cells;
+};
 
 // The header is the first line that names `case_id`. Whatever stands above it is a title.
 CsvHeader find_header(std::string_view csv, const std::string& source) {
@@ -117,11 +124,11 @@ bool holds_numbers(const Column& column) {
          column.name == "ulp_histogram";
 }
 
-DecimalMark find_decimal_mark(const std::vector<CsvRow>& rows, const std::vector<size_t>& places) {
+DecimalMark find_decimal_mark(const std::deque<RawRow>& rows, const std::vector<size_t>& places) {
   DecimalMark found = DecimalMark::kUnknown;
-  for (const CsvRow& row : rows) {
+  for (const RawRow& row : rows) {
     for (size_t i = 0; i < places.size(); ++i) {
-      if (columns()[i].type != Column::Type::kNumber || places[i] >= row.cells.size()) continue;
+      if (columns()[i].type != Column::Type::kNumber) continue;
       const DecimalMark mark = decimal_mark_shown_by(row.cells[places[i]]);
       if (mark == DecimalMark::kComma) return mark;
       if (mark == DecimalMark::kPoint) found = mark;
@@ -165,13 +172,13 @@ void require_sound_times(const Record& record, char delimiter) {
                   record["median_us"]));
 }
 
-Record make_record(std::vector<std::string> found, const std::vector<size_t>& places,
-                   DecimalMark mark, const Place& place) {
+Record make_record(const PackedStrings& found, const std::vector<size_t>& places, DecimalMark mark,
+                   const Place& place) {
   std::vector<std::string> cells(places.size());
   for (size_t i = 0; i < places.size(); ++i) {
-    if (places[i] >= found.size()) continue;
+    if (found[places[i]].empty()) continue;
     const Column& column = columns()[i];
-    std::string& cell = cells[i] = std::move(found[places[i]]);
+    std::string& cell = cells[i] = found[places[i]];
     if (!is_decoded(cell) && !is_free_text(column)) require_decoded(cell, place);
     if (cell.starts_with('\'') && spreadsheet_safe(cell.substr(1)) == cell) cell.erase(0, 1);
     if (!cell.empty() && holds_numbers(column)) cell = normalise_numbers(column, cell, mark);
@@ -184,13 +191,11 @@ Record make_record(std::vector<std::string> found, const std::vector<size_t>& pl
   return record;
 }
 
-void keep_added_columns(const std::vector<std::string>& headings, const std::vector<CsvRow>& rows,
+void keep_added_columns(const std::vector<std::string>& headings, const std::deque<RawRow>& rows,
                         UserAdditions& additions) {
   additions.cells.resize(rows.size());
   for (size_t i = 0; i < headings.size(); ++i) {
-    const auto cell_of = [&](const CsvRow& row) {
-      return i < row.cells.size() ? row.cells[i] : "";
-    };
+    const auto cell_of = [&](const RawRow& row) { return std::string(row.cells[i]); };
     const bool is_empty =
         headings[i].empty() && std::ranges::all_of(rows, &std::string::empty, cell_of);
     if (is_empty || is_column(headings[i])) continue;
@@ -219,9 +224,11 @@ std::vector<Record> parse_records(std::string_view csv, const std::string& sourc
     remarks.append(trim(line)) += '\n';
     return true;
   };
-  std::vector<CsvRow> rows;
-  const std::vector<std::string> names = for_each_table_row(
-      csv, header, source, [&](const CsvRow&, const CsvRow& row) { rows.push_back(row); });
+  std::deque<RawRow> rows;
+  const std::vector<std::string> names =
+      for_each_table_row(csv, header, source, [&](const CsvRow&, const CsvRow& row) {
+        rows.push_back({row.line, PackedStrings(row.cells)});
+      });
   const std::vector<size_t> places = bind_columns(names, {source, header.line});
   if (additions != nullptr) {
     additions->remarks = std::move(remarks);
@@ -230,14 +237,15 @@ std::vector<Record> parse_records(std::string_view csv, const std::string& sourc
   const DecimalMark mark = find_decimal_mark(rows, places);
   std::vector<Record> records;
   records.reserve(rows.size());
-  for (CsvRow& row : rows) {
+  for (; !rows.empty(); rows.pop_front()) {
+    const RawRow& row = rows.front();
     const Place place{source, row.line};
     if (row.cells.size() > names.size()) {
       throw InputError(place, fmt::format("this row has {} cells, and the header only {}",
                                           row.cells.size(), names.size()));
     }
     parse_at(place, [&] {
-      records.push_back(make_record(std::move(row.cells), places, mark, place));
+      records.push_back(make_record(row.cells, places, mark, place));
       require_sound_times(records.back(), header.delimiter);
     });
   }

@@ -22,7 +22,7 @@ void Summary::add(const Record& record) {
   if (backend == backends_.end()) {
     const std::string device =
         fmt::format("device {} ({})", record["device"], record["device_name"]);
-    backend = backends_.insert(backend, {record["backend"], device, record["device"]});
+    backend = backends_.insert(backend, {record.text("backend"), device, record.text("device")});
   }
   ++backend->verdicts[record.verdict()];
   for (const std::string& pair : split(record["other_verdicts"], " ")) {
@@ -33,11 +33,11 @@ void Summary::add(const Record& record) {
   if (record.lacks_its_golden()) ++backend->golden_faults;
   if (record.is_weak_pass()) ++backend->weak;
   if (record.verdict() == Verdict::kPass && !record["grade"].empty()) {
-    ++backend->grades[record["grade"]];
+    ++backend->grades[record.text("grade")];
     if (record["tolerance"] == "formula" && record["grade"] == "native") ++backend->allowed_native;
   }
-  if (record.has_run()) backend->called.insert(record["op"]);
-  if (has_run_a_kernel(record)) backend->exercised.insert(record["op"]);
+  if (record.has_run()) backend->called.insert(record.text("op"));
+  if (has_run_a_kernel(record)) backend->exercised.insert(record.text("op"));
   if (const auto ratio = record.number("time_ratio")) {
     backend->log_ratio_sum += std::log(*ratio);
     ++backend->ratios;

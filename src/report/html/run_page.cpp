@@ -41,8 +41,8 @@ class RunPage : public RunReport {
     constexpr size_t kBlockBytes = 1 << 16;
     RowCells cells = record.cells();
     // A tab, which no cell holds, replaces the case id, so that the command repeats the one above.
-    std::string& replay = cells.at(&record["replay"] - record.cells().data());
-    if (const std::string& id = record["case_id"]; !id.empty())
+    std::string& replay = cells.at(Record::index_of("replay"));
+    if (const std::string_view id = record["case_id"]; !id.empty())
       replay = replace_all(std::move(replay), id, "\t");
     unwritten_ += page_.row(std::move(cells));
     if (unwritten_.size() < kBlockBytes) return;
