@@ -6,6 +6,7 @@
 #endif
 
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -94,6 +95,9 @@ Direction direction_of(aclrtMemcpyKind kind, const void* from, const void* to) {
   }
 }
 
+// ATen would wake its threads for a copy that takes less time than their waking does.
+constexpr size_t kMostBytesOnOneThread = 128 << 10;
+
 thread_local View source_view;
 thread_local View target_view;
 
@@ -129,6 +133,7 @@ MemoryInfo memory_info() {
 void copy_async(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind, Stream* stream) {
   const Direction direction = direction_of(kind, from, to);
   on_stream(stream, [&](c10::Device device) {
+    if (on_cpu() && bytes <= kMostBytesOnOneThread) return void(std::memmove(to, from, bytes));
     const at::Tensor& source =
         as_bytes(source_view, from, bytes, direction.from_device ? device : c10::kCPU);
     const at::Tensor& target =

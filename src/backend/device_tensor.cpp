@@ -1,17 +1,13 @@
 #include "backend/device_tensor.h"
 
 #include <fmt/format.h>
-#include <xxhash.h>
-// This header makes XXH3 use the processor's widest vectors.
-#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
-#include <xxh_x86dispatch.h>
-#endif
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
 
+#include "backend/checksum.h"
 #include "base/parallel.h"
 #include "base/worker_state.h"
 #include "tensor/element.h"
@@ -75,18 +71,9 @@ void DeviceTensor::update(std::byte filler, Variation variation) {
   const bool keeps_values = std::exchange(variation_, variation) == variation;
   if (keeps_filler && keeps_values) return;
   write([&](const Window& window) {
-    return (keeps_filler || window.is_dense) && (keeps_values || !may_vary(window));
+    return (keeps_filler || window.is_dense) &&
+           (keeps_values || !input_->may_vary(*keys_, window.position, window.elements));
   });
-}
-
-bool DeviceTensor::may_vary(const Window& window) const {
-  alignas(64) std::array<int64_t, kBlockElements> buffer;
-  for (int64_t done = 0; done < window.elements; done += kBlockElements) {
-    const std::span keys(buffer.data(), std::min<size_t>(kBlockElements, window.elements - done));
-    keys_->fill(window.position + done, keys);
-    if (input_->may_vary(keys)) return true;
-  }
-  return false;
 }
 
 void DeviceTensor::write(const std::function<bool(const Window&)>& stays) {
@@ -98,7 +85,7 @@ void DeviceTensor::write(const std::function<bool(const Window&)>& stays) {
     is_rendered[slot] = stays(window) ? 0 : 1;
     if (is_rendered[slot] == 0) return;
     render(window);
-    if (input_) checksums_[index] = XXH3_64bits(window.bytes.data(), window.bytes.size());
+    if (input_) checksums_[index] = checksum_of(window.bytes);
   };
   const auto upload = [&](size_t index, size_t slot) {
     const Window window = window_at(index, slot);
@@ -140,18 +127,21 @@ bool DeviceTensor::is_mostly_unchanged(const Block& block) const {
 }
 
 OptionalError DeviceTensor::find_change() const {
-  return search_windows([&](const Window& window, size_t index, size_t) -> std::optional<size_t> {
-    if (!input_) return find_other_than_filler(window);
-    if (XXH3_64bits(window.bytes.data(), window.bytes.size()) == checksums_[index])
-      return std::nullopt;
-    const std::vector<std::byte> found(window.bytes.begin(), window.bytes.end());
-    render(window);
-    return std::ranges::mismatch(found, window.bytes).in1 - found.begin();
-  });
+  return search_windows(
+      Effort::kLight, [&](const Window& window, size_t index, size_t) -> std::optional<size_t> {
+        if (!input_) return find_other_than_filler(window);
+        if (checksum_of(window.bytes) == checksums_[index]) return std::nullopt;
+        const std::vector<std::byte> found(window.bytes.begin(), window.bytes.end());
+        render(window);
+        return std::ranges::mismatch(found, window.bytes).in1 - found.begin();
+      });
 }
 
-OptionalError DeviceTensor::read(const std::function<void(const Block&)>& visit) const {
-  return search_windows([&](const Window& window, size_t, size_t slot) {
+OptionalError DeviceTensor::read(const std::function<void(const Block&)>& visit,
+                                 Effort effort) const {
+  // Picking the elements out from between gaps is heavy work in itself.
+  if (offsets_.count_below(storage_size_) < storage_size_ - offset_) effort = Effort::kHeavy;
+  return search_windows(effort, [&](const Window& window, size_t, size_t slot) {
     for_each_block(window, [&](int64_t position, size_t count, const int64_t* offsets) {
       if (window.is_dense) {
         return visit(
@@ -179,7 +169,7 @@ void DeviceTensor::blank_padding(const Window& window) const {
 }
 
 // This downloads each window, and describes the first byte that `search` finds in any.
-OptionalError DeviceTensor::search_windows(const Search& search) const {
+OptionalError DeviceTensor::search_windows(Effort effort, const Search& search) const {
   std::vector<std::optional<size_t>> found(Pipeline::slot_count());
   OptionalError first;
   const auto download = [&](size_t index, size_t slot) {
@@ -194,7 +184,16 @@ OptionalError DeviceTensor::search_windows(const Search& search) const {
     first =
         describe(window_at(index, slot).first * element_size_ + static_cast<int64_t>(*found[slot]));
   };
-  Pipeline{download, work, collect}.run(window_count());
+  // Moving a window to a lone helper's cache takes longer than light work on it does.
+  if (effort == Effort::kLight && Pipeline::thread_count() <= 2) {
+    for (size_t index = 0; index < window_count(); ++index) {
+      download(index, 0);
+      work(index, 0);
+      collect(index, 0);
+    }
+  } else {
+    Pipeline{download, work, collect}.run(window_count());
+  }
   return first;
 }
 
@@ -229,9 +228,7 @@ void DeviceTensor::for_each_block(const Window& window, const BlockTask& task) c
 }
 
 void DeviceTensor::generate(int64_t position, size_t count, std::byte* to) const {
-  alignas(64) std::array<int64_t, kBlockElements> keys;
-  keys_->fill(position, {keys.data(), count});
-  input_->generator.fill({keys.data(), count}, to);
+  input_->generator.fill(*keys_, position, count, to);
 }
 
 void DeviceTensor::render(const Window& window) const {

@@ -58,8 +58,12 @@ class DeviceTensor {
   // This says where the storage differs from what fill() wrote, as in "in a gap at offset 7".
   OptionalError find_change() const;
 
+  // Light work takes no longer than a copy of the same bytes.
+  enum class Effort { kLight, kHeavy };
+
   // This shows each element to `visit`, from several threads. It says where any other byte changed.
-  OptionalError read(const std::function<void(const Block&)>& visit) const;
+  OptionalError read(const std::function<void(const Block&)>& visit,
+                     Effort effort = Effort::kHeavy) const;
 
  private:
   // A Window is a part of the allocation, with its copy on the host.
@@ -78,14 +82,13 @@ class DeviceTensor {
   Window window_at(size_t index, size_t slot) const;
   std::byte* address_of(const Window& window) const;
   std::byte* start() const { return buffer_.data() + shift_; }
-  bool may_vary(const Window& window) const;
   void write(const std::function<bool(const Window&)>& stays);
   void blank_padding(const Window& window) const;
   void for_each_block(const Window& window, const BlockTask& task) const;
   void generate(int64_t position, size_t count, std::byte* to) const;
   void render(const Window& window) const;
   std::optional<size_t> find_other_than_filler(const Window& window) const;
-  OptionalError search_windows(const Search& search) const;
+  OptionalError search_windows(Effort effort, const Search& search) const;
   std::string describe(int64_t at) const;
 
   const Device& device_;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "backend/checksum.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/vectorize.h"
@@ -9,70 +10,57 @@
 namespace opgauge {
 namespace {
 
-struct BlockSums {
-  uint64_t digest = 0;
-  int64_t still_filler = 0;
-};
-
-// The digest changes if any one word does. It is a sum, so blocks can come in any order.
+// Of an element that has several words, the last one counts.
 template <class Word, size_t kWordsEach = 1>
-OPGAUGE_VECTORIZE BlockSums examine(const DeviceTensor::Block& block, const int64_t* indexes,
-                                    std::byte filler) {
-  const uint64_t filler_word = Word(~Word{0}) / 0xFF * static_cast<uint64_t>(filler);
-  const std::byte* bytes = block.bytes;
-  uint64_t digest = 0;
-  int64_t still_filler = 0;
-  for (size_t i = 0, count = block.count; i < count; ++i) {
+OPGAUGE_VECTORIZE int64_t count_filler(const std::byte* bytes, size_t count, std::byte filler) {
+  const auto filler_word = static_cast<Word>(Word(~Word{0}) / 0xFF * static_cast<uint64_t>(filler));
+  std::conditional_t<sizeof(Word) == 1, uint16_t, Word> found = 0;
+  static_assert(kBlockElements <= UINT16_MAX);
+  for (size_t i = 1; i <= count; ++i) {
     Word word = 0;
-    for (size_t part = 0; part < kWordsEach; ++part) {
-      std::memcpy(&word, bytes + (i * kWordsEach + part) * sizeof word, sizeof word);
-      digest += random_word(word ^ mix(part), indexes[i]);
-    }
-    still_filler += word == filler_word ? 1 : 0;
+    std::memcpy(&word, bytes + (i * kWordsEach - 1) * sizeof word, sizeof word);
+    found += word == filler_word ? 1 : 0;
   }
-  return {digest, still_filler};
+  return static_cast<int64_t>(found);
 }
 
-BlockSums examine(const DeviceTensor::Block& block, size_t size, const int64_t* indexes,
-                  std::byte filler) {
-  if (size == 1) return examine<uint8_t>(block, indexes, filler);
-  if (size == 2) return examine<uint16_t>(block, indexes, filler);
-  if (size == 4) return examine<uint32_t>(block, indexes, filler);
-  if (size == 8) return examine<uint64_t>(block, indexes, filler);
-  return examine<uint64_t, 2>(block, indexes, filler);
+int64_t count_filler(const DeviceTensor::Block& block, size_t size, std::byte filler) {
+  if (size == 1) return count_filler<uint8_t>(block.bytes, block.count, filler);
+  if (size == 2) return count_filler<uint16_t>(block.bytes, block.count, filler);
+  if (size == 4) return count_filler<uint32_t>(block.bytes, block.count, filler);
+  if (size == 8) return count_filler<uint64_t>(block.bytes, block.count, filler);
+  return count_filler<uint64_t, 2>(block.bytes, block.count, filler);
 }
 
 }  // namespace
 
 OutputScan scan_output(const Operand& output, const DeviceTensor& tensor, std::byte filler,
-                       const BlockVisitor& visit) {
-  struct alignas(64) Sums : BlockSums {
-    uint64_t steady_digest = 0;
-  };
+                       const BlockVisitor& visit, DeviceTensor::Effort effort) {
+  struct alignas(64) Sums : OutputScan {};
   std::vector<Sums> slots(Pipeline::slot_count());
-  const Indexer indexer(output.view(), make_view(output.shape, {}));
-  OutputScan scan;
-  scan.stray_write = tensor.read([&](const DeviceTensor::Block& block) {
-    alignas(64) std::array<int64_t, kBlockElements> indexes;
-    indexer.fill(block.position, {indexes.data(), block.count});
-    const BlockSums found = examine(block, size_of(output.dtype), indexes.data(), filler);
+  const size_t size = size_of(output.dtype);
+  const auto examine = [&](const DeviceTensor::Block& block) {
+    // The checksums of the blocks are summed, so they can come in any order.
+    const uint64_t checksum =
+        random_word(checksum_of({block.bytes, block.count * size}), block.position);
     Sums& sums = slots[block.slot];
-    sums.digest += found.digest;
-    sums.still_filler += found.still_filler;
-    if (visit && visit(block)) sums.steady_digest += found.digest;
-  });
+    sums.checksum += checksum;
+    sums.still_filler += count_filler(block, size, filler);
+    if (visit && visit(block)) sums.steady_checksum += checksum;
+  };
+  OutputScan scan{.stray_write = tensor.read(examine, effort)};
   for (const Sums& sums : slots) {
-    scan.digest += sums.digest;
-    scan.steady_digest += sums.steady_digest;
+    scan.checksum += sums.checksum;
+    scan.steady_checksum += sums.steady_checksum;
     scan.still_filler += sums.still_filler;
   }
   return scan;
 }
 
-uint64_t digest_of(std::span<const OutputScan> scans) {
-  uint64_t digest = scans.front().digest;
-  for (const OutputScan& scan : scans.subspan(1)) digest = mix(digest) + scan.digest;
-  return digest;
+uint64_t checksum_of(std::span<const OutputScan> scans) {
+  uint64_t checksum = 0;
+  for (const OutputScan& scan : scans) checksum = mix(checksum) + scan.checksum;
+  return checksum;
 }
 
 }  // namespace opgauge

@@ -11,13 +11,13 @@ namespace opgauge {
 
 // One pass over an output finds these facts, whatever its values should be.
 struct OutputScan {
-  // The digest does not depend on the layout.
-  uint64_t digest = 0;
-  // This is the digest of the blocks that the visitor called steady.
-  uint64_t steady_digest = 0;
+  // Checksums compare the launches of one case.
+  uint64_t checksum = 0;
+  // This is the checksum of the blocks that the visitor called steady.
+  uint64_t steady_checksum = 0;
   // This many elements look unwritten.
   int64_t still_filler = 0;
-  OptionalError stray_write;
+  OptionalError stray_write{};
 };
 
 // Several threads call the visitor. It returns whether a block is steady, which means that no
@@ -25,9 +25,10 @@ struct OutputScan {
 using BlockVisitor = std::function<bool(const DeviceTensor::Block&)>;
 
 OutputScan scan_output(const Operand& output, const DeviceTensor& tensor, std::byte filler,
-                       const BlockVisitor& visit = nullptr);
+                       const BlockVisitor& visit = nullptr,
+                       DeviceTensor::Effort effort = DeviceTensor::Effort::kLight);
 
-// One digest stands for all the outputs of a case. For a single output, it is that output's own.
-uint64_t digest_of(std::span<const OutputScan> scans);
+// One checksum stands for all the outputs of a case.
+uint64_t checksum_of(std::span<const OutputScan> scans);
 
 }  // namespace opgauge

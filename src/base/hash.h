@@ -13,9 +13,11 @@ constexpr uint64_t mix(uint64_t x) {
   return x ^ (x >> 31);
 }
 
+inline constexpr uint64_t kGoldenGamma = 0x9E3779B97F4A7C15;
+
 // This gives word number `counter` of the random stream named by `key`, and needs no state.
 constexpr uint64_t random_word(uint64_t key, uint64_t counter) {
-  return mix(key + (counter + 1) * 0x9E3779B97F4A7C15);
+  return mix(key + (counter + 1) * kGoldenGamma);
 }
 
 // Unlike std::hash, this is the same on every machine.

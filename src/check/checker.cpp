@@ -93,7 +93,7 @@ class CaseCheck {
     std::vector<std::string> names;
     for (size_t i = 0; i < second.size(); ++i) {
       const int64_t count = std::min(first_[i].still_filler, second[i].still_filler);
-      if (count == 0 || second[i].digest == first_[i].digest) continue;
+      if (count == 0 || second[i].checksum == first_[i].checksum) continue;
       unwritten += count;
       names.push_back(tensors_.outputs()[i]->argument->name);
     }
@@ -102,9 +102,9 @@ class CaseCheck {
                                     case_.output_elements(),
                                     second.size() > 1 ? ", in " + join(names, " and ") : "")});
       are_only_unwritten_ = result_.accuracy && result_.accuracy->mismatches <= unwritten;
-    } else if (digest_of(second) != digest_of(first_) && !case_.op->is_deterministic) {
+    } else if (checksum_of(second) != checksum_of(first_) && !case_.op->is_deterministic) {
       judge_again("in a second launch");
-    } else if (digest_of(second) != digest_of(first_)) {
+    } else if (checksum_of(second) != checksum_of(first_)) {
       fail({kUnrepeatable, "a second launch, by an executor that runs once, gave other bits"});
     }
   }
@@ -129,7 +129,7 @@ class CaseCheck {
     tensors_.refill(kFirstFiller, case_.variation = Variation::kMiddle);
     if (!launch_in_order(repeated_, kFirstFiller))
       fail({kWrongStream, fmt::format("{}, {}", kOutOfOrder, kWhen)});
-    result_.bits = {digest_of(first_), judge_varied_outputs(kWhen)};
+    result_.bits = {checksum_of(first_), judge_varied_outputs(kWhen)};
   }
 
   void check_probes() {
@@ -174,12 +174,12 @@ class CaseCheck {
     tensors_.fill(kFirstFiller, case_.variation = Variation::kEnds);
     if (repeated_.rebind(tensors_.addresses(), PreparedCall::Rebinding::kInputsAndOutputs)) {
       launch(repeated_);
-      const uint64_t digest =
+      const uint64_t checksum =
           judge_varied_outputs("after aclSetInputTensorAddr and aclSetOutputTensorAddr");
       if (has_failed()) return;
       PreparedCall fresh = prepare(PreparedCall::Executor::kSingleUse);
       tensors_.refill(kFirstFiller, case_.variation);
-      expect_bits(fresh, digest, kInANewCall);
+      expect_bits(fresh, checksum, kInANewCall);
     } else {
       PreparedCall fresh = prepare(PreparedCall::Executor::kSingleUse);
       launch(fresh);
@@ -191,7 +191,7 @@ class CaseCheck {
     tensors_.move();
     if (!repeated_.rebind(tensors_.addresses(), PreparedCall::Rebinding::kTensors)) return;
     tensors_.fill(kFirstFiller, case_.variation = Variation::kNone);
-    expect_bits(repeated_, digest_of(first_), "after aclSetTensorAddr");
+    expect_bits(repeated_, checksum_of(first_), "after aclSetTensorAddr");
   }
 
   void check_second_calls() {
@@ -212,7 +212,7 @@ class CaseCheck {
     backend_.device().synchronize();
   }
 
-  // This returns the digest of the outputs.
+  // This returns the checksum of the outputs.
   uint64_t judge_varied_outputs(std::string_view when) {
     Scans scans;
     if (!options_.judges_values) {
@@ -221,13 +221,13 @@ class CaseCheck {
       fail(*failure);
     }
     check_guards(scans, when);
-    return digest_of(scans);
+    return checksum_of(scans);
   }
 
-  void expect_bits(PreparedCall& call, uint64_t digest, std::string_view when) {
+  void expect_bits(PreparedCall& call, uint64_t checksum, std::string_view when) {
     launch(call);
     const Scans scans = outputs_.scan(kFirstFiller);
-    if (digest_of(scans) != digest)
+    if (checksum_of(scans) != checksum)
       case_.op->is_deterministic ? fail(other_bits(when)) : judge_again(when);
     check_guards(scans, when);
   }

@@ -42,9 +42,9 @@ class ErrorMeasure {
     if (complex && !strict_ && std::isnan(expected.value.real())) {
       return std::isfinite(result.real()) && std::isfinite(result.imag()) ? kInfinity : 0;
     }
-    Real error = between(result.real(), expected.value.real(), saturates);
+    Real error = between(result.real(), expected.value.real(), expected.tail, saturates);
     if (complex) {
-      error = std::hypot(error, between(result.imag(), expected.value.imag(), saturates));
+      error = std::hypot(error, between(result.imag(), expected.value.imag(), 0, saturates));
     }
 
     const bool signs_differ =
@@ -72,13 +72,14 @@ class ErrorMeasure {
     return is_a_grade(profile) ? kAnyNonFinite | kNeverNegative | kOverflows : kAnyNonFinite;
   }
 
-  Real between(Real result, Real expected, bool saturates) const {
+  Real between(Real result, Real expected, Real tail, bool saturates) const {
     // An infinity stands for every value that rounds to it.
     const Real toward_result = std::copysign(Real(1), result) * expected;
     const Real shortfall = toward_result >= overflow_ ? 0 : overflow_ - toward_result;
     if (saturates && shortfall == 0 && std::abs(result) >= overflow_ / 2) return 0;
     if (saturates && std::isnan(expected) && result == 0) return 0;
-    const Real distance = std::abs(result) == kInfinity ? shortfall : std::abs(result - expected);
+    const Real distance =
+        std::abs(result) == kInfinity ? shortfall : std::abs(result - expected - tail);
     // The distance is NaN only if one of the two is NaN, and `smaller` then gives the infinity.
     const bool result_is_nan = std::isnan(result);
     const bool both_are_nan = std::isnan(expected) & result_is_nan;

@@ -86,7 +86,7 @@ struct alignas(64) ErrorStats {
     int64_t index = 0;
     std::vector<Value<Real>> inputs{};
     Value<Real> result{};
-    Value<Real> expected{};
+    Value<Number> expected{};
     Real bound = 0;
   };
 
@@ -112,15 +112,12 @@ struct alignas(64) ErrorStats {
     const size_t count = block.elements.count;
     int64_t without_bound = 0;
     int64_t wrong = 0;
-    int64_t first_judged = INT64_MAX;
-    Largest<Real> error;
+    int64_t inexact = 0;
     for (size_t i = 0; i < count; ++i) {
-      const int64_t index = block.elements.index[i];
       without_bound += block.bounds[i] == kUnjudged ? 1 : 0;
       // An element passes only on proof, so a bound that is NaN passes nothing.
       wrong += block.errors[i] <= block.bounds[i] ? 0 : 1;
-      first_judged = smaller(first_judged, index | (block.bounds[i] == kUnjudged ? INT64_MAX : 0));
-      error.add(block.errors[i]);
+      inexact += block.errors[i] > 0 ? 1 : 0;
     }
     elements += static_cast<int64_t>(count);
     unjudged += without_bound;
@@ -129,11 +126,10 @@ struct alignas(64) ErrorStats {
       unexplained += ((block.bounds[i] == kUnjudged) & !has_cause) ? 1 : 0;
     }
     mismatches += wrong;
-    max_abs_err = larger(max_abs_err, error.value());
 
     // An exact result changes no other figure.
-    const bool may_be_worse = error.value() > 0 && (add_errors(block, format) || cap);
-    if (may_be_worse || is_worst(0, first_judged))
+    const bool may_be_worse = inexact > 0 && (add_errors(block, format) || cap);
+    if (may_be_worse || (worst.share <= 0 && has_an_earlier_index(block)))
       find_worst(block, format, cap.value_or(HUGE_VAL));
     for (size_t i = 0; i < count && !constant.is_refuted(); ++i) {
       if (block.bounds[i] != kUnjudged) constant.add(block.expected[i], block.bounds[i]);
@@ -169,42 +165,63 @@ struct alignas(64) ErrorStats {
   // This tells whether an error may use up as much of its bound as the worst so far.
   bool add_errors(const MeasuredBlock<Real>& block, FloatFormat format) {
     const size_t count = block.elements.count;
+    const Real known_abs_err = max_abs_err;
     const Real known_rel_err = max_rel_err;
+    const Real known_ulp = max_ulp;
+    const Real known_floored = max_floored_error;
     const Real nearly_worst = worst.share * (1 - 0x1p-40);
     PerElement<Real> ulps;
     PerElement<Real> floored;
-    Largest<Real> most_ulps;
-    Largest<Real> most_floored;
-    int64_t relative_records = 0;
+    int64_t records = 0;
     int64_t rivals = 0;
     for (size_t i = 0; i < count; ++i) {
       const Real error = block.errors[i];
       const Real size = block.sizes[i];
-      const Real share_of_bound = nearly_worst * block.bounds[i];
       ulps[i] = format.in_ulps(error, size);
       floored[i] = error / (size + kRelativeErrorFloor);
-      most_ulps.add(ulps[i]);
-      most_floored.add(floored[i]);
-      relative_records += ((error > known_rel_err * size) & (size > 0)) ? 1 : 0;
-      rivals += ((error < share_of_bound) | (error == 0)) ? 0 : 1;
+      records += ((error > known_abs_err) | ((error > known_rel_err * size) & (size > 0)) |
+                  (ulps[i] > known_ulp) | (floored[i] > known_floored))
+                     ? 1
+                     : 0;
+      rivals += ((error < nearly_worst * block.bounds[i]) | (error == 0)) ? 0 : 1;
     }
-    max_ulp = larger(max_ulp, most_ulps.value());
-    max_floored_error = larger(max_floored_error, most_floored.value());
+    if (records > 0) add_records(block, ulps, floored);
     floored_error_sum += sum(floored, count);
-    for (size_t k = 0; k < over_ulps.size() && most_ulps.value() > kUlpBucketLimits[k]; ++k) {
-      int64_t over = 0;
+    int64_t over = 1;
+    for (size_t k = 0; k < over_ulps.size() && max_ulp > kUlpBucketLimits[k] && over > 0; ++k) {
+      over = 0;
       for (size_t i = 0; i < count; ++i) over += ulps[i] > kUlpBucketLimits[k] ? 1 : 0;
       over_ulps[k] += over;
     }
-    if (relative_records > 0) {
-      Largest<Real> relative;
-      for (size_t i = 0; i < count; ++i) {
-        const Real ratio = block.errors[i] / block.sizes[i];
-        relative.add(block.sizes[i] > 0 ? ratio : 0);
-      }
-      max_rel_err = larger(max_rel_err, relative.value());
-    }
     return rivals > 0;
+  }
+
+  void add_records(const MeasuredBlock<Real>& block, const PerElement<Real>& ulps,
+                   const PerElement<Real>& floored) {
+    Largest<Real> absolute;
+    Largest<Real> relative;
+    Largest<Real> most_ulps;
+    Largest<Real> most_floored;
+    for (size_t i = 0, count = block.elements.count; i < count; ++i) {
+      const Real ratio = block.errors[i] / block.sizes[i];
+      absolute.add(block.errors[i]);
+      relative.add(block.sizes[i] > 0 ? ratio : 0);
+      most_ulps.add(ulps[i]);
+      most_floored.add(floored[i]);
+    }
+    max_abs_err = larger(max_abs_err, absolute.value());
+    max_rel_err = larger(max_rel_err, relative.value());
+    max_ulp = larger(max_ulp, most_ulps.value());
+    max_floored_error = larger(max_floored_error, most_floored.value());
+  }
+
+  // While no result has an error, the first element that is judged counts as the worst.
+  bool has_an_earlier_index(const MeasuredBlock<Real>& block) const {
+    const int64_t known = worst.share < 0 ? INT64_MAX : worst.index;
+    int64_t earlier = 0;
+    for (size_t i = 0, count = block.elements.count; i < count; ++i)
+      earlier += ((block.elements.index[i] < known) & (block.bounds[i] != kUnjudged)) ? 1 : 0;
+    return earlier > 0;
   }
 
   void find_worst(const MeasuredBlock<Real>& block, FloatFormat format, Real least_cap) {
@@ -228,6 +245,7 @@ struct alignas(64) ErrorStats {
       if (!is_worst(shares[i], block.elements.index[i])) continue;
       worst = {shares[i],        block.elements.index[i], std::move(worst.inputs),
                block.results[i], block.expected[i].value, block.bounds[i]};
+      if (block.expected.tail[i] != 0) worst.expected += block.expected.tail[i];
       worst.inputs.clear();
       for (const Values<Real>& input : block.elements.inputs) worst.inputs.push_back(input[i]);
     }

@@ -73,4 +73,18 @@ ValueCheck Grader::check_with(const Allowance& allowance, const DeviceTensor& te
   return found;
 }
 
+bool meets_first_formula(const CheckContext& context, const Case& test_case, const Operand& output,
+                         const Tolerance& tolerance, const DeviceTensor& tensor) {
+  // A fixed tolerance may limit a mean, which depends on the elements that are left unjudged.
+  if (!is_derived(tolerance.profile)) return false;
+  const auto golden =
+      context.reference(test_case, output, context.seed).front().golden->of_first_formula();
+  if (!golden) return false;
+  const std::unique_ptr<Judge> judge =
+      make_judge(test_case, output, context.seed, *golden, {tolerance});
+  tensor.read([&](const DeviceTensor::Block& block) { judge->add(block); });
+  const ValueCheck found = judge->conclude();
+  return !found.error && found.accuracy.unjudged == 0;
+}
+
 }  // namespace opgauge

@@ -28,7 +28,6 @@ class Grader {
   // Blocks arrive as they do in Judge::add().
   void add(const DeviceTensor::Block& block);
   bool may_vary(const DeviceTensor::Block& block) const { return judges_.front()->may_vary(block); }
-  bool knows_values() const { return variants_.front().golden->knows_values(); }
 
   // This reads the output again if the blocks that were added do not pass as specified.
   ValueCheck conclude(const DeviceTensor& tensor, size_t tolerance = 0) const;
@@ -54,5 +53,10 @@ class Grader {
   // Each tolerance has a judge.
   std::vector<std::unique_ptr<Judge>> judges_;
 };
+
+// An operator's other formulas only widen the bound of its first, which most libraries follow. So
+// where no figures are wanted, a pass by the first alone saves their time. False proves nothing.
+bool meets_first_formula(const CheckContext& context, const Case& test_case, const Operand& output,
+                         const Tolerance& tolerance, const DeviceTensor& tensor);
 
 }  // namespace opgauge

@@ -115,12 +115,14 @@ class TypedJudge final : public Judge {
     ErrorStats<Real> total = stats_.front();
     for (const ErrorStats<Real>& stats : std::span(stats_).subspan(1)) total.merge(stats);
     const int64_t judged = total.elements - total.unjudged;
-    Accuracy accuracy;
+    ValueCheck check{
+        {}, std::nullopt, grade(total.elements), total.unexplained, golden_.knows_values()};
+    Accuracy& accuracy = check.accuracy;
     accuracy.elements = total.elements;
     accuracy.mismatches = total.mismatches;
     accuracy.unjudged = total.unjudged;
     accuracy.weak = total.constant.exists();
-    if (judged == 0) return {accuracy, std::nullopt, grade(total.elements), total.unexplained};
+    if (judged == 0) return check;
     accuracy.max_abs_err = static_cast<double>(total.max_abs_err);
     accuracy.max_rel_err = static_cast<double>(total.max_rel_err);
     accuracy.worst = describe(total.worst);
@@ -130,7 +132,8 @@ class TypedJudge final : public Judge {
       accuracy.mare = static_cast<double>(total.max_floored_error);
       accuracy.ulp_histogram = total.ulp_histogram();
     }
-    return {accuracy, error_in(accuracy, total.over_cap), grade(total.elements), total.unexplained};
+    check.error = error_in(accuracy, total.over_cap);
+    return check;
   }
 
  private:
@@ -187,6 +190,10 @@ class TypedJudge final : public Judge {
   Score measure(Profile profile, size_t count, const Values<Real>& results,
                 const ExpectedBlock<Real>& expected, Measures<Real>& measures) const {
     const Real ceiling = is_derived(profile) ? kUnjudged : 0;
+    if (kind_of(output_) != Kind::kComplex && !saturates_) {
+      if (const auto score = measure_ordinary(ceiling, count, results.real(), expected, measures))
+        return *score;
+    }
     const auto under = [&](Profile rules) {
       const ErrorMeasure<Real> error(output_, saturates_, rules);
       return error.is_plain()
@@ -200,6 +207,32 @@ class TypedJudge final : public Judge {
     }
     if (is_derived(profile)) excuse_overflows(count, results, expected, measures);
     return score;
+  }
+
+  // This is measure() for a block in which a plain difference is the error under every tolerance.
+  // It fails if a number or a bound is not finite, or if a trait may matter.
+  OPGAUGE_VECTORIZE static std::optional<Score> measure_ordinary(
+      Real ceiling, size_t count, const Real* results, const ExpectedBlock<Real>& block,
+      Measures<Real>& __restrict measures) {
+    uint32_t traits = kNoTraits;
+    for (size_t i = 0; i < count; ++i) traits |= block.traits[i];
+    if ((traits & ~kSignedZero) != 0) return std::nullopt;
+    int64_t misses = 0;
+    int64_t finite = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Real error = std::abs(results[i] - block.real[i] - block.tail[i]);
+      misses += error <= smaller(block.strict[i], block.formula[i]) ? 0 : 1;
+      finite += error + block.formula[i] < kUnjudged ? 1 : 0;
+      measures.bounds[i] = smaller(block.formula[i], larger(block.strict[i], ceiling));
+      measures.sizes[i] = std::abs(block.real[i]);
+      measures.errors[i] = error;
+    }
+    int64_t other_signs = 0;
+    for (size_t i = 0; i < count && traits != kNoTraits; ++i)
+      other_signs +=
+          std::copysign(Real(1), results[i]) != std::copysign(Real(1), block.real[i]) ? 1 : 0;
+    if (finite < static_cast<int64_t>(count) || other_signs > 0) return std::nullopt;
+    return Score{.misses = misses};
   }
 
   // `ceiling` is 0 for the `strict` bound, and infinite for the `formula` bound. The score is
@@ -320,7 +353,7 @@ class TypedJudge final : public Judge {
 
 std::unique_ptr<Judge> make_judge(const Case& test_case, const Operand& output, uint64_t seed,
                                   const GoldenModel& golden, const JudgeOptions& options) {
-  if (needs_long_double(test_case)) {
+  if (needs_long_double(test_case) && !golden.has_tails()) {
     return std::make_unique<TypedJudge<long double>>(test_case, output, seed, golden, options);
   }
   return std::make_unique<TypedJudge<double>>(test_case, output, seed, golden, options);

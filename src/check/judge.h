@@ -29,6 +29,8 @@ struct ValueCheck {
   std::optional<Tolerance::Profile> grade{};
   // These elements have no bound, though a sound library has no known cause to miss them.
   int64_t unexplained = 0;
+  // This is false if the golden model judges nothing.
+  bool knows_values = true;
   // The notes name the allowances of the contract that were used.
   std::vector<std::string> notes{};
   // A pass that needed a looser variant has that variant's grade instead.

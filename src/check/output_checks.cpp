@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/hash.h"
 #include "base/text.h"
+#include "check/digest.h"
 
 namespace opgauge {
 namespace {
@@ -36,17 +38,21 @@ Failure OutputChecks::wrong_values(const Operand& output, const std::string& err
 CaseResult OutputChecks::judge_all(Scans& scans) const {
   std::vector<Verdict> other_verdicts(tolerances_.size() - 1, Verdict::kPass);
   std::vector<ValueCheck> checks;
-  std::vector<bool> knows_values;
+  uint64_t digest_of_all = 0;
   for (const Operand* output : tensors_.outputs()) {
     const DeviceTensor& tensor = tensors_[*output];
     Grader grader(context_, case_, *output, tolerances_);
+    Digest digest(*output);
+    const auto judge = [&](const DeviceTensor::Block& block) {
+      grader.add(block);
+      digest.add(block);
+      return !grader.may_vary(block);
+    };
     scans.push_back(
-        scan_output(*output, tensor, kFirstFiller, [&](const DeviceTensor::Block& block) {
-          grader.add(block);
-          return !grader.may_vary(block);
-        }));
+        scan_output(*output, tensor, kFirstFiller, judge, DeviceTensor::Effort::kHeavy));
+    // mix(0) is 0, so a single output keeps its own digest.
+    digest_of_all = mix(digest_of_all) + digest.value();
     checks.push_back(grader.conclude(tensor));
-    knows_values.push_back(grader.knows_values());
     for (size_t i = 0; i < other_verdicts.size(); ++i) {
       other_verdicts[i] = std::min(other_verdicts[i], grader.conclude(tensor, i + 1).verdict());
     }
@@ -55,7 +61,7 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
   CaseResult result{.verdict = worst->verdict(),
                     .accuracy = worst->accuracy,
                     .other_verdicts = std::move(other_verdicts)};
-  result.accuracy->digest = digest_of(scans);
+  result.accuracy->digest = digest_of_all;
   result.accuracy->weak =
       std::ranges::all_of(checks, [](const ValueCheck& check) { return check.accuracy.weak; });
   result.grade = worst->grade ? format_tolerance({*worst->grade}) : worst->loose_grade;
@@ -64,7 +70,7 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
     result.add_failure(wrong_values(output, *worst->error));
     return result;
   }
-  if (result.verdict == Verdict::kUnchecked && !knows_values[worst - checks.begin()]) {
+  if (result.verdict == Verdict::kUnchecked && !worst->knows_values) {
     result.reason = case_.op->goldens.empty()
                         ? "unjudged: the definition has no formula"
                         : "unjudged: the golden model is run only for the listed dtypes";
@@ -81,18 +87,21 @@ std::optional<Failure> OutputChecks::judge_varied(const Scans& first, Scans& sca
   std::optional<Failure> failure;
   for (const Operand* output : tensors_.outputs()) {
     const DeviceTensor& tensor = tensors_[*output];
-    Grader varied = grader_for(*output);
-    scans.push_back(
-        scan_output(*output, tensor, kFirstFiller, [&](const DeviceTensor::Block& block) {
-          const bool may_vary = varied.may_vary(block);
-          if (may_vary) varied.add(block);
-          return !may_vary;
-        }));
-    const bool is_steady = scans.back().steady_digest == first[scans.size() - 1].steady_digest;
+    // In a formula of whole tensors, any input may change any element.
+    std::optional<Grader> varied;
+    if (case_.op->is_elementwise) varied.emplace(context_, case_, *output, tolerances_.first(1));
+    const auto judge = [&](const DeviceTensor::Block& block) {
+      if (!varied) return false;
+      const bool may_vary = varied->may_vary(block);
+      if (may_vary) varied->add(block);
+      return !may_vary;
+    };
+    scans.push_back(scan_output(*output, tensor, kFirstFiller, judge));
+    const bool is_steady = scans.back().steady_checksum == first[scans.size() - 1].steady_checksum;
     if (failure) continue;
-    OptionalError error = varied.conclude(tensor).error;
     // A tolerance may limit a share or a mean, so only the whole output can fail it.
-    if (case_.op->is_elementwise && (error || !is_steady)) error = error_in(*output);
+    const bool is_in_doubt = !varied || !is_steady || varied->conclude(tensor).error;
+    const OptionalError error = is_in_doubt ? error_in(*output) : std::nullopt;
     if (error) {
       failure = wrong_values(*output, fmt::format("{}, {}", *error, when));
     } else if (!is_steady && case_.op->is_deterministic) {
@@ -104,6 +113,8 @@ std::optional<Failure> OutputChecks::judge_varied(const Scans& first, Scans& sca
 
 OptionalError OutputChecks::error_in(const Operand& output) const {
   const DeviceTensor& tensor = tensors_[output];
+  if (meets_first_formula(context_, case_, output, tolerances_.front(), tensor))
+    return std::nullopt;
   Grader grader = grader_for(output);
   tensor.read([&](const DeviceTensor::Block& block) { grader.add(block); });
   return grader.conclude(tensor).error;

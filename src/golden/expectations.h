@@ -72,26 +72,21 @@ class Expectations {
     block.elements.inputs = std::span(block.input_buffers).first(inputs_.size());
     block.elements.count = count;
     block.elements.position = position;
-    const std::span indexes(block.elements.index.data(), count);
     for (size_t input = 0; input < inputs_.size(); ++input) {
       const auto& [data, keys] = inputs_[input];
-      keys.fill(position, indexes);
       alignas(64) BlockBytes bytes;
-      data.fill_values(indexes, bytes.data());
+      data.fill_values(keys, position, count, bytes.data());
       block.elements.inputs[input].read(data.dtype, bytes.data(), count);
     }
-    indexes_.fill(position, indexes);
+    indexes_.fill(position, {block.elements.index.data(), count});
     golden_.expect(block.elements, block.expected);
     return block;
   }
 
   // This tells whether a Variation of the inputs can change any of these elements.
   bool may_vary(int64_t position, size_t count) const {
-    PerElement<int64_t> buffer;
-    const std::span keys(buffer.data(), count);
     return !golden_.is_elementwise() || std::ranges::any_of(inputs_, [&](const auto& input) {
-      input.second.fill(position, keys);
-      return input.first.may_vary(keys);
+      return input.first.may_vary(input.second, position, static_cast<int64_t>(count));
     });
   }
 

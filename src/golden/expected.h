@@ -39,6 +39,8 @@ struct Expected {
   uint32_t traits = kNoTraits;
   // For a result below the value, this takes the place of `formula`.
   Real below = formula;
+  // The exact real value is more than `value` by this, which is too small for Real to add.
+  Real tail = 0;
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };
@@ -100,9 +102,10 @@ struct ExpectedBlock {
   PerElement<Real> formula;
   PerElement<uint32_t> traits;
   PerElement<Real> below;
+  PerElement<Real> tail;
 
   Expected<Real> operator[](size_t i) const {
-    return {{real[i], imag[i]}, strict[i], formula[i], traits[i], below[i]};
+    return {{real[i], imag[i]}, strict[i], formula[i], traits[i], below[i], tail[i]};
   }
   void set(size_t i, const Expected<Real>& expected) {
     real[i] = expected.value.real();
@@ -111,6 +114,7 @@ struct ExpectedBlock {
     formula[i] = expected.formula;
     traits[i] = expected.traits;
     below[i] = expected.below;
+    tail[i] = expected.tail;
   }
 };
 

@@ -32,6 +32,12 @@ class GoldenModel {
     return nullptr;
   }
 
+  // If the model joins several costly formulas, this gives a model of the first alone.
+  virtual std::unique_ptr<const GoldenModel> of_first_formula() const { return nullptr; }
+
+  // Such a model can do without long double, since it gives each value a tail.
+  virtual bool has_tails() const { return false; }
+
   // Several threads may call these at once. A model with along() has no need of them.
   virtual void expect(const ElementBlock<double>& /*elements*/,
                       ExpectedBlock<double>& /*expected*/) const {
@@ -92,6 +98,9 @@ class ElementwiseModel final : public GoldenModel {
       : model_(std::move(model)), native_(std::move(native)) {}
 
   bool is_elementwise() const override { return true; }
+  bool has_tails() const override {
+    return requires { requires Model::kHasTails; };
+  }
   const GoldenModel& native() const override { return native_ ? *native_ : *this; }
   void expect(const ElementBlock<double>& elements,
               ExpectedBlock<double>& expected) const override {

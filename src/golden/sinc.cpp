@@ -4,6 +4,7 @@
 
 #include "golden/arithmetic.h"
 #include "golden/model.h"
+#include "golden/sinc_with_tail.h"
 #include "ops/contract.h"
 
 namespace opgauge {
@@ -41,9 +42,11 @@ Value<Real> sinc(Value<Real> z) {
 
 DType compute_dtype(DType self) { return is_integral(self) ? kFp32 : self; }
 
-template <bool kComplex>
+template <bool kComplex, bool kTails = false>
 class SincModel {
  public:
+  static constexpr bool kHasTails = kTails;
+
   // The library's sine is promised for angles up to `largest_angle`.
   SincModel(const Case& test_case, StepPrecision steps, double largest_angle = HUGE_VAL)
       : arithmetic_(steps, compute_dtype(test_case["self"].dtype), test_case.first_output().dtype),
@@ -66,21 +69,34 @@ class SincModel {
       if (size > largest_complex_) return {value, strict_.at(size), strict_.at(size), kOverflows};
       return bounded(value, size, complex_formula_bound(z, size));
     } else {
-      const Real value = sinc(z.real());
+      const Real x = z.real();
+      const auto [value, tail] = real_sinc(x);
       const Real size = std::abs(value);
-      const Real t = kPi<Real> * std::abs(z.real());
-      const Expected<Real> expected = bounded<Real>(value, size, formula_bound(t, size));
+      const Real t = kPi<Real> * std::abs(x);
+      const Expected<Real> expected = bounded<Real>(value, size, formula_bound(x, size));
       const bool is_exact = std::isnan(value);
       const Real reach = is_exact ? 0 : t * (1 + angle_error_);
       const bool is_unpromised = reach > largest_angle_;
-      return {z.real() == 0 ? 1 : value, is_exact ? 0 : expected.strict,
-              is_unpromised ? kUnjudged : (is_exact ? 0 : expected.formula),
-              trait_if(reach >= in_.overflow_threshold<Real>(), kMayOverflow) |
-                  trait_if(is_unpromised, kUnpromised)};
+      return {.value = x == 0 ? 1 : value,
+              .strict = is_exact ? 0 : expected.strict,
+              .formula = is_unpromised ? kUnjudged : (is_exact ? 0 : expected.formula),
+              .traits = trait_if(reach >= in_.overflow_threshold<Real>(), kMayOverflow) |
+                        trait_if(is_unpromised, kUnpromised),
+              .tail = is_exact ? 0 : tail};
     }
   }
 
  private:
+  template <class Real>
+  static std::pair<Real, Real> real_sinc(Real x) {
+    if constexpr (kTails && std::is_same_v<Real, double>) {
+      const WithTail value = sinc_with_tail(x);
+      return {value.head, value.tail};
+    } else {
+      return {sinc(x), 0};
+    }
+  }
+
   // `error` is the textbook's, before the result is rounded to the output's type.
   template <class Real>
   Expected<Real> bounded(Value<Real> value, Real size, Real error) const {
@@ -91,8 +107,10 @@ class SincModel {
   // Moving t by a share e of itself moves sin(t) / t by at most e * |cos t - sin(t) / t|, which is
   // at most e * min(t^2 / 3, 1.07), and never by more than 2 / t.
   template <class Real>
-  Real formula_bound(Real t, Real size) const {
-    const Real moved = smaller(angle_error_ * t * t / 2, 1.1 * angle_error_, 2.1 / t);
+  Real formula_bound(Real x, Real size) const {
+    const Real t = kPi<Real> * x;
+    const Real moved =
+        smaller(angle_error_ * t * t / 2, 1.1 * angle_error_, 2.1 / kPi<Real> / std::abs(x));
     const Real sine_error = kLibraryUlps * in_.epsilon * (size + moved);
     return moved + sine_error + in_.rounding_error(size + moved + sine_error);
   }
@@ -133,6 +151,10 @@ std::vector<ReferenceVariant> sinc_variants(const Case& test_case) {
   using enum StepPrecision;
   if (kind_of(test_case["self"].dtype) == Kind::kComplex) {
     return {make_variant(SincModel<true>(test_case, kWide), SincModel<true>(test_case, kNative))};
+  }
+  if (test_case["self"].dtype == kFp64 && test_case.first_output().dtype == kFp64) {
+    using Model = SincModel<false, true>;
+    return {make_variant(Model(test_case, kWide))};
   }
   const SincModel<false> wide(test_case, kWide);
   std::vector<ReferenceVariant> result = {make_variant(wide, SincModel<false>(test_case, kNative))};

@@ -39,7 +39,7 @@ LoadKernel::LoadKernel(const Backend& backend, const LoadSetup::Kernel& setup)
     device_.enqueue_copy(reference.data(), result_.address(), reference.size());
     buffers.references.at(seed - 1) = reference.data();
 
-    if (scan_output(output, set[output], kFirstFiller).digest != setup.checked_digests.at(seed - 1))
+    if (scan_output(output, set[output], kFirstFiller).checksum != setup.checksums.at(seed - 1))
       throw DeviceError(case_.id + " gave other bits than its check");
   }
   comparer_ = make_comparer(backend, setup.comparison, buffers);

@@ -62,8 +62,9 @@ struct SentCase {
 struct LoadSetup {
   struct Kernel {
     SentCase work;
-    // The golden model passed the outputs that have these digests, on the inputs of seeds 1 and 2.
-    std::array<uint64_t, 2> checked_digests{};
+    // The golden model passed the outputs that have these checksums, on the inputs of seeds 1
+    // and 2.
+    std::array<uint64_t, 2> checksums{};
     // These are NeTensor on the words of the output, and InplaceGtTensor on its flags. Without
     // them, results are compared on the host.
     std::vector<SentCase> comparison{};

@@ -68,7 +68,7 @@ OPGAUGE_FIELDS(MemoryReport, free_bytes, wanted_bytes, tested_bytes, refusal, sh
                wrong_words, first_fault)
 OPGAUGE_FIELDS(TransferRound, bytes, h2d_gbps, d2h_gbps, roof_gbps, fault)
 OPGAUGE_FIELDS(SentCase, op, id, operands)
-OPGAUGE_FIELDS(LoadSetup::Kernel, work, checked_digests, comparison)
+OPGAUGE_FIELDS(LoadSetup::Kernel, work, checksums, comparison)
 OPGAUGE_FIELDS(LoadSetup, kernels)
 
 OPGAUGE_FIELDS(LoadTask, seconds)

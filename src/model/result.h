@@ -53,7 +53,7 @@ struct Accuracy {
   std::optional<WorstElement> worst;
 };
 
-// The timed launches must give these digests of the checked outputs. `varied` is the digest under
+// The timed launches must give these checksums of the checked outputs. `varied` is the one under
 // Variation::kMiddle.
 struct CheckedBits {
   uint64_t plain = 0;

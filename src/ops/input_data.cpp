@@ -78,14 +78,25 @@ void InputData::vary(Variation variation) {
   if (variation == Variation::kEnds) generator.shift({head_, tail_});
 }
 
-void InputData::fill_values(std::span<const int64_t> some_keys, std::byte* bytes) const {
-  generator.fill(some_keys, bytes);
+void InputData::fill_values(const Indexer& walk, int64_t position, size_t count,
+                            std::byte* bytes) const {
+  generator.fill(walk, position, count, bytes);
   if (dtype != DType::kBool) return;
-  for (std::byte& byte : std::span(bytes, some_keys.size())) byte = std::min(byte, std::byte{1});
+  for (std::byte& byte : std::span(bytes, count)) byte = std::min(byte, std::byte{1});
 }
 
-bool InputData::may_vary(std::span<const int64_t> some_keys) const {
-  return holds_any(head_, middle_, tail_, some_keys);
+bool InputData::may_vary(const Indexer& walk, int64_t position, int64_t count) const {
+  if (const std::optional<int64_t> first = walk.run_at(position, count)) {
+    const KeyRange run{*first, count};
+    return run.overlaps(head_) || run.overlaps(middle_) || run.overlaps(tail_);
+  }
+  alignas(64) std::array<int64_t, kBlockElements> buffer;
+  for (int64_t done = 0; done < count; done += kBlockElements) {
+    const std::span some_keys(buffer.data(), std::min<size_t>(kBlockElements, count - done));
+    walk.fill(position + done, some_keys);
+    if (holds_any(head_, middle_, tail_, some_keys)) return true;
+  }
+  return false;
 }
 
 }  // namespace opgauge

@@ -13,11 +13,11 @@ struct InputData {
 
   void vary(Variation variation);
 
-  // This tells whether any variation but a probe changes one of these keys.
-  bool may_vary(std::span<const int64_t> some_keys) const;
+  // This tells whether any variation but a probe changes a key at these positions of a walk.
+  bool may_vary(const Indexer& walk, int64_t position, int64_t count) const;
 
   // This is Generator::fill(), but gives 1 for each byte of a bool that means true.
-  void fill_values(std::span<const int64_t> some_keys, std::byte* bytes) const;
+  void fill_values(const Indexer& walk, int64_t position, size_t count, std::byte* bytes) const;
 
   DType dtype;
   Generator generator;

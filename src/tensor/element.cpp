@@ -99,17 +99,20 @@ OPGAUGE_VECTORIZE void decode_reals(const std::byte* __restrict bytes, std::span
   for (size_t i = 0; i < values.size(); ++i) values[i] = load<Real, Part>(bytes, i);
 }
 
-template <class Part>
+// Each value takes a Word, which may be wider than a Part.
+template <class Part, class Word>
 OPGAUGE_VECTORIZE void encode_as(FloatFormat format, std::span<const double> values,
-                                 std::span<uint64_t> bits) {
+                                 std::byte* __restrict to) {
   for (size_t i = 0; i < values.size(); ++i) {
+    Word word = 0;
     if constexpr (std::is_class_v<Part>) {
-      bits[i] = Part::from(format.round(values[i])).bits;
+      word = Part::from(format.round(values[i])).bits;
     } else if constexpr (std::is_same_v<Part, float>) {
-      bits[i] = std::bit_cast<uint32_t>(static_cast<float>(values[i]));
+      word = std::bit_cast<uint32_t>(static_cast<float>(values[i]));
     } else {
-      bits[i] = std::bit_cast<uint64_t>(values[i]);
+      word = std::bit_cast<uint64_t>(values[i]);
     }
+    std::memcpy(to + i * sizeof word, &word, sizeof word);
   }
 }
 
@@ -148,7 +151,15 @@ template void decode<long double>(DType, const std::byte*, std::span<long double
 
 void encode_floats(DType dtype, std::span<const double> values, std::span<uint64_t> bits) {
   visit_part_type(dtype, [&]<class Part>(Part) {
-    if constexpr (!std::is_integral_v<Part>) encode_as<Part>(format_of(dtype), values, bits);
+    if constexpr (!std::is_integral_v<Part>)
+      encode_as<Part, uint64_t>(format_of(dtype), values, std::as_writable_bytes(bits).data());
+  });
+}
+
+void store_floats(DType dtype, std::span<const double> values, std::byte* to) {
+  visit_part_type(dtype, [&]<class Part>(Part) {
+    if constexpr (!std::is_integral_v<Part>)
+      encode_as<Part, Unsigned<sizeof(Part)>>(format_of(dtype), values, to);
   });
 }
 

@@ -27,6 +27,8 @@ uint64_t encode(DType dtype, Number value);
 
 // This is encode() for many values of a floating type.
 void encode_floats(DType dtype, std::span<const double> values, std::span<uint64_t> bits);
+// This does the same, and packs the elements.
+void store_floats(DType dtype, std::span<const double> values, std::byte* to);
 
 // This stores the first `size` bytes of each word, `pitch` bytes apart.
 void store_low_bytes(std::span<const uint64_t> words, size_t size, std::byte* to, size_t pitch);

@@ -39,7 +39,8 @@ struct FloatFormat {
 
   // This gives error / ulp(x). Negating the exponent of a power of two is far faster than dividing.
   double in_ulps(double error, double x) const {
-    return error * std::bit_cast<double>((uint64_t{2046} << 52) - std::bit_cast<uint64_t>(ulp(x)));
+    const auto power = std::bit_cast<uint64_t>(larger(binade(x), min_normal));
+    return error * std::bit_cast<double>((uint64_t{2046} << 52) - power) * (1 / epsilon);
   }
   long double in_ulps(long double error, long double x) const { return error / ulp(x); }
 

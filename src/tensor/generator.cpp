@@ -1,6 +1,7 @@
 #include "tensor/generator.h"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 #include "base/hash.h"
@@ -16,8 +17,12 @@ using Form = DataSpec::Form;
 using Keys = std::span<const int64_t>;
 using Words = std::span<uint64_t>;
 
+// This is the upper 53 bits as a fraction. AVX2 cannot convert a 64-bit integer, so 52 bits are put
+// behind the point of 1, and the last behind that of 2^-12. No step rounds.
 double unit_interval(uint64_t word) {
-  return static_cast<double>(static_cast<int64_t>(word >> 11)) * 0x1p-53;
+  const double upper = std::bit_cast<double>(word >> 12 | std::bit_cast<uint64_t>(1.0));
+  const double lower = std::bit_cast<double>((word & 0x800) | std::bit_cast<uint64_t>(0x1p-12));
+  return upper - (1 + 0x1p-12) + lower;
 }
 
 // This uses the series of atanh. The first term left out is below 2^-55 of the sum, at x = 0.5.
@@ -51,7 +56,7 @@ OPGAUGE_VECTORIZE void enumerate_bits(Keys keys, size_t width, uint64_t ordinal,
   const size_t shift = std::min<size_t>(width, 63);
   // An odd factor permutes the patterns, and spreads a short tensor over all magnitudes.
   for (size_t i = 0; i < keys.size(); ++i) {
-    words[i] = cross(keys[i] >> shift, keys[i], ordinal) * 0x9E3779B97F4A7C15 & mask;
+    words[i] = cross(keys[i] >> shift, keys[i], ordinal) * kGoldenGamma & mask;
   }
 }
 
@@ -66,11 +71,16 @@ OPGAUGE_VECTORIZE void draw_words(Keys keys, uint64_t stream, Words words) {
   for (size_t i = 0; i < keys.size(); ++i) words[i] = random_word(stream, keys[i]);
 }
 
+OPGAUGE_VECTORIZE void draw_run_of_words(int64_t first_key, uint64_t stream, Words words) {
+  uint64_t state = stream + first_key * kGoldenGamma;
+  for (uint64_t& word : words) word = mix(state += kGoldenGamma);
+}
+
 OPGAUGE_VECTORIZE void scale_to_floats(std::span<const uint64_t> random, double low, double high,
                                        double* values) {
   for (size_t i = 0; i < random.size(); ++i) {
     const double share = unit_interval(random[i]);
-    values[i] = std::min(std::max(low * (1 - share) + high * share, low), high);
+    values[i] = smaller(larger(low * (1 - share) + high * share, low), high);
   }
 }
 
@@ -204,6 +214,29 @@ void Generator::fill(Keys keys, std::byte* bytes) const {
       plant_values(keys, random_word(stream_, parts_ + part), planted_, words);
     store_low_bytes(words, size, bytes + part * size, parts_ * size);
   }
+}
+
+// Most data of large cases is uniform and dense, and that needs no list of keys.
+void Generator::fill(const Indexer& keys, int64_t position, size_t count, std::byte* bytes) const {
+  const std::optional<int64_t> first = keys.run_at(position, count);
+  const KeyRange run{first.value_or(0), static_cast<int64_t>(count)};
+  if (first && is_plainly_uniform(run)) {
+    alignas(64) std::array<double, kBlockElements> values;
+    alignas(64) std::array<uint64_t, kBlockElements> random;
+    draw_run_of_words(*first, random_word(stream_, 0), {random.data(), count});
+    scale_to_floats({random.data(), count}, static_cast<double>(low_), static_cast<double>(high_),
+                    values.data());
+    return store_floats(dtype_, {values.data(), count}, bytes);
+  }
+  alignas(64) std::array<int64_t, kBlockElements> listed;
+  keys.fill(position, {listed.data(), count});
+  fill({listed.data(), count}, bytes);
+}
+
+bool Generator::is_plainly_uniform(KeyRange keys) const {
+  return data_.form == Form::kUniform && kind_of(dtype_) == Kind::kFloating && !probe_ &&
+         planted_.empty() &&
+         std::ranges::none_of(shifted_, [&](KeyRange range) { return range.overlaps(keys); });
 }
 
 void Generator::draw(Keys keys, uint64_t stream, Words words) const {

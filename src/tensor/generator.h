@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "tensor/data_spec.h"
+#include "tensor/indexer.h"
 #include "tensor/probe.h"
 
 namespace opgauge {
@@ -26,6 +28,9 @@ struct KeyRange {
   int64_t count;
 
   bool holds(int64_t key) const { return uint64_t(key - first) < uint64_t(count); }
+  bool overlaps(KeyRange other) const {
+    return std::max(first, other.first) < std::min(first + count, other.first + other.count);
+  }
 };
 
 // The generator is counter-based. An element's bits depend on the stream and on its key alone, so
@@ -46,8 +51,11 @@ class Generator {
 
   // This writes the elements with the given keys, packed. It takes at most kBlockElements keys.
   void fill(std::span<const int64_t> keys, std::byte* bytes) const;
+  // This does the same for the keys at some positions of a walk.
+  void fill(const Indexer& keys, int64_t position, size_t count, std::byte* bytes) const;
 
  private:
+  bool is_plainly_uniform(KeyRange keys) const;
   void draw(std::span<const int64_t> keys, uint64_t stream, std::span<uint64_t> words) const;
 
   DType dtype_;

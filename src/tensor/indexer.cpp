@@ -56,6 +56,13 @@ void Indexer::fill(int64_t first_position, std::span<int64_t> indexes, int64_t s
   }
 }
 
+std::optional<int64_t> Indexer::run_at(int64_t first_position, size_t count) const {
+  const Axis inner = axes_.front();
+  if (inner.stride != 1 || first_position % inner.size + static_cast<int64_t>(count) > inner.size)
+    return std::nullopt;
+  return at(first_position);
+}
+
 int64_t Indexer::count_below(int64_t limit) const {
   if (limit <= offset_) return 0;
   if (count_ == 0 || at(count_ - 1) < limit) return count_;

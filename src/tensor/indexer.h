@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "tensor/layout.h"
@@ -14,6 +15,9 @@ class Indexer {
 
   int64_t at(int64_t position) const;
   void fill(int64_t first_position, std::span<int64_t> indexes, int64_t shift = 0) const;
+
+  // If these positions have consecutive indexes, this gives the first of them.
+  std::optional<int64_t> run_at(int64_t first_position, size_t count) const;
 
   // This counts the positions that have an index below `limit`. The indexes must rise.
   int64_t count_below(int64_t limit) const;

@@ -32,7 +32,7 @@ struct Probe {
   double mean = 0;
   double scale = 1;
 
-  // A key is a row-major index.
+  // A key is a row-major index. There are at most kBlockElements keys.
   void fill(std::span<const int64_t> keys, uint64_t stream, double* values) const;
 };
 

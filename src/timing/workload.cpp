@@ -36,7 +36,7 @@ OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test_case, uint
   workspace.fit(call);
 }
 
-// The check made its digests under the first filler, so an element that is never written differs.
+// The check made its checksums under the first filler, so an element that is never written differs.
 OperatorWorkload::OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed,
                                    size_t slots, std::optional<CheckedBits> bits, ValueJudge judge)
     : backend_(backend), case_(test_case), bits_(bits), judge_(std::move(judge)) {
@@ -104,7 +104,7 @@ void OperatorWorkload::require_bits(Slot& slot, Variation variation, std::string
     }
     is_unwritten |= scan.still_filler == element_count(output->shape);
   }
-  if (digest_of(scans) == (variation == Variation::kNone ? bits_->plain : bits_->varied)) return;
+  if (checksum_of(scans) == (variation == Variation::kNone ? bits_->plain : bits_->varied)) return;
   if (is_unwritten)
     throw TimingFault(FailureKind::kUnwritten, fmt::format("{} wrote no output element", which));
   if (case_.op->is_deterministic) {

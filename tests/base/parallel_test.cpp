@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <latch>
 #include <numeric>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include "base/parallel.h"
@@ -30,6 +32,23 @@ TEST(Pipeline, AnExceptionFromAnyStageReachesTheCaller) {
   EXPECT_THROW(Pipeline{.before = fails}.run(1000), std::runtime_error);
   EXPECT_THROW(Pipeline{.work = fails}.run(1000), std::runtime_error);
   EXPECT_THROW(Pipeline{.after = fails}.run(1000), std::runtime_error);
+}
+
+TEST(Pipeline, DoesNotWaitForAHelperThatHasNotStarted) {
+  // Every thread of a first pipeline is held in an item, until a second one has finished.
+  std::latch all_are_held(static_cast<ptrdiff_t>(Pipeline::thread_count()));
+  std::latch second_has_finished(1);
+  const std::jthread first([&] {
+    Pipeline{.work = [&](size_t item, size_t) {
+      if (item < Pipeline::thread_count()) all_are_held.count_down();
+      second_has_finished.wait();
+    }}.run(1000);
+  });
+  all_are_held.wait();
+  size_t finished = 0;
+  Pipeline{.after = [&](size_t, size_t) { ++finished; }}.run(1000);
+  second_has_finished.count_down();
+  EXPECT_EQ(finished, 1000);
 }
 
 }  // namespace

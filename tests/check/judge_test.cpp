@@ -58,6 +58,22 @@ ValueCheck judge(const std::vector<float>& results, const std::vector<double>& e
   return judge->conclude();
 }
 
+// sinc(0.5) is 2 / pi, which lies 0.354 ULP below the nearest double.
+TEST(Judge, MeasuresAnFp64SincFromItsExactValue) {
+  const Case test_case = case_from_id("sinc/fp64/1/data=constant(0.5)");
+  const auto golden = sinc_variants(test_case).front().golden;
+  const auto check = [&](int ulps) {
+    const double result = 2 * std::numbers::inv_pi + ulps * 0x1p-53;
+    const auto judge = make_judge(test_case, test_case.first_output(), 1, *golden, {{kStrict}});
+    judge->add({0, 1, reinterpret_cast<const std::byte*>(&result)});
+    return judge->conclude();
+  };
+  EXPECT_NEAR(check(0).accuracy.max_ulp.value(), 0.354, 0.002);
+  EXPECT_EQ(check(0).accuracy.worst.value().expected, "0.6366197723675813431");
+  EXPECT_EQ(check(-4).verdict(), Verdict::kPass);
+  EXPECT_EQ(check(4).verdict(), Verdict::kFail);
+}
+
 TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
   const auto error = error_in(DType::kFp16, kFormula);
   EXPECT_EQ(error(NAN, {NAN}), 0);

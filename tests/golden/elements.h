@@ -37,10 +37,10 @@ void for_each_element(const Case& test_case, Visitor visit,
       ElementValues element{{}, i};
       for (const Values<Real>& input : block.elements.inputs) element.inputs.emplace_back(input[0]);
       visit(element, Expected<Number>{expected.value, expected.strict, expected.formula,
-                                      expected.traits, expected.below});
+                                      expected.traits, expected.below, expected.tail});
     }
   };
-  needs_long_double(test_case) ? walk(0.0L) : walk(0.0);
+  needs_long_double(test_case) && !model.has_tails() ? walk(0.0L) : walk(0.0);
 }
 
 }  // namespace opgauge

@@ -91,6 +91,24 @@ TEST(FormulaBound, PassesHonestLibrariesWhereZerosAndOverflowsMatter) {
 
 // This is a known limit. The bound covers a library in which every large step overflows, or none.
 // Here the fused product stays finite and the other does not, which turns a result of 1 into -1.
+// A block of ordinary numbers takes shorter loops than one with a NaN does.
+TEST(FormulaBound, OfAnElementDoesNotDependOnItsNeighbours) {
+  RandomFormulas formulas;
+  for (int i = 0; i < 60; ++i) {
+    const std::string formula = i == 0 ? "tanh(0.3 * x * y + z) / exp(x - y)" : formulas.next(3);
+    for (const DType dtype : {kFp16, kFp32}) {
+      const FormulaCase whole(formula, dtype, "uniform(-5..5)+plant(nan)", 200);
+      const Expectations<double> alone(whole.test_case(), 1, whole.golden(), whole.output().view());
+      for (int64_t k = 0; k < 200; ++k) {
+        const Sample& sample = whole.samples()[k];
+        const Expected<double> expected = alone.at(k, 1).expected[0];
+        EXPECT_EQ(expected.formula, sample.expected.formula) << whole.name() << sample.text();
+        EXPECT_EQ(expected.below, sample.expected.below) << whole.name() << sample.text();
+      }
+    }
+  }
+}
+
 TEST(FormulaBound, FailsAWrongNumberFromOneOverflowOfTwo) {
   const FormulaCase formula("tanh(x * y - y * y)", kFp32, "special", kSpecialPairs);
   expect_passes(formula, Library::kStrays, kFp32);

@@ -53,6 +53,7 @@ class FormulaCase {
 
   const std::string& name() const { return name_; }
   const Case& test_case() const { return case_; }
+  const GoldenModel& golden() const { return *golden_; }
   const Operand& output() const { return case_.first_output(); }
   const std::vector<Step>& steps() const { return program_.steps(); }
   const std::vector<Sample>& samples() const { return samples_; }

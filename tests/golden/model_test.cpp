@@ -3,6 +3,7 @@
 #include <mpc.h>
 
 #include "golden/elements.h"
+#include "golden/sinc_with_tail.h"
 #include "ops/cases.h"
 
 namespace opgauge {
@@ -76,9 +77,24 @@ void check_sinc(const std::string& id) {
       mpc_mul_fr(angle.complex(), angle.complex(), value.real(), MPC_RNDNN);
       mpc_sin(value.complex(), angle.complex(), MPC_RNDNN);
       mpc_div(value.complex(), value.complex(), angle.complex(), MPC_RNDNN);
-      expect_close(test_case, expected.value, value);
+      expect_close(test_case, expected.value + expected.tail, value);
     }
   });
+}
+
+TEST(GoldenModel, SincWithATailKeepsItsStatedBound) {
+  for (int i = 1; i <= 3000; ++i) {
+    const double x = i % 3 + 0.5 - i / 6007.0;
+    Big angle(x);
+    Big value;
+    mpfr_const_pi(value.real(), MPFR_RNDN);
+    mpfr_mul(angle.real(), angle.real(), value.real(), MPFR_RNDN);
+    mpfr_sin(value.real(), angle.real(), MPFR_RNDN);
+    mpfr_div(value.real(), value.real(), angle.real(), MPFR_RNDN);
+    const auto [head, tail] = sinc_with_tail(x);
+    mpfr_sub_d(value.real(), value.real(), head, MPFR_RNDN);
+    EXPECT_LT(value.distance_to(tail), 0x1p-61 * std::abs(head)) << x;
+  }
 }
 
 TEST(GoldenModel, SincAgreesWithMpc) {

@@ -146,6 +146,43 @@ RC_GTEST_PROP(Generator, AnElementDependsOnlyOnItsKey, (uint64_t stream)) {
   RC_ASSERT(together == apart);
 }
 
+RC_GTEST_PROP(Generator, AWalkGivesTheElementsOfItsKeys, (uint64_t stream)) {
+  const DType dtype = *rc::gen::elementOf(all_dtypes());
+  const char* data = *rc::gen::element<const char*>("uniform", "uniform+plant(0, 1)", "ties");
+  Generator generator(dtype, parse_data(data).at(0), stream, 1);
+  if (*rc::gen::arbitrary<bool>()) generator.shift({{*rc::gen::inRange<int64_t>(0, 300), 9}});
+  const Shape shape = {3, 100};
+  const View rows{shape, {*rc::gen::element<int64_t>(100, 128), 1}};
+  const Indexer walk(make_view(shape, {}), rows);
+  const int64_t position = *rc::gen::inRange<int64_t>(0, 200);
+  std::vector<int64_t> keys(*rc::gen::inRange<size_t>(1, 100));
+  walk.fill(position, keys);
+  BlockBytes walked{};
+  BlockBytes listed{};
+  generator.fill(walk, position, keys.size(), walked.data());
+  generator.fill(keys, listed.data());
+  RC_ASSERT(walked == listed);
+}
+
+RC_GTEST_PROP(Probe, AValueDependsOnlyOnItsKey, (uint64_t stream, bool cancels)) {
+  const Probe probe{.length = *rc::gen::inRange<int64_t>(1, 40),
+                    .stride = *rc::gen::inRange<int64_t>(1, 4),
+                    .cancels = cancels,
+                    .ends = 8,
+                    .fine = 0x1p-12,
+                    .first = 3,
+                    .head = 5,
+                    .peak = 64,
+                    .echo = 32};
+  std::vector<int64_t> keys(200);
+  for (int64_t i = 0; i < std::ssize(keys); ++i) keys[i] = 7 + i * probe.stride;
+  std::vector<double> together(keys.size());
+  std::vector<double> apart(keys.size());
+  probe.fill(keys, stream, together.data());
+  for (size_t i = 0; i < keys.size(); ++i) probe.fill({&keys[i], 1}, stream, &apart[i]);
+  RC_ASSERT(together == apart);
+}
+
 TEST(Generator, DistributionsHaveTheirMoments) {
   const auto moments = [](DType dtype, const char* data) {
     Number sum = 0;

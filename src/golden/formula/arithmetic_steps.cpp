@@ -60,22 +60,28 @@ Interval<Real> rounded_result(Interval<Real> a, Interval<Real> b, const Rounding
   return stays ? exact : rounding(exact);
 }
 
+// Veltkamp's split rounds a normal number to the format.
+template <class Real>
+Real nearest_normal(Real x, const FloatFormat& format) {
+  const Real magnified = x * (1 + format.epsilon / std::numeric_limits<Real>::epsilon());
+  return magnified - (magnified - x);
+}
+
 // This is rounded_result() for every element. The loop knows only ordinary numbers, so that it is
 // short and can be vectorised. It marks any other element, which then gets the full rules.
 template <class Operation, class Real>
-OPGAUGE_VECTORIZE StepColumn<Real> map_rounded(const StepInputs<Real> in, const Rounding rounding,
-                                               ColumnBuffer<Real>& __restrict out) {
+OPGAUGE_VECTORIZE StepColumn<Real> map_any_rounded(const StepInputs<Real> in,
+                                                   const Rounding rounding,
+                                                   ColumnBuffer<Real>& __restrict out) {
   const StepColumn<Real> a = in.columns[0];
   const StepColumn<Real> b = in.columns[1];
   const FloatFormat& format = rounding.format;
-  const Real splitter = 1 + format.epsilon / std::numeric_limits<Real>::epsilon();
   int64_t marked = 0;
   for (size_t i = 0; i < in.count; ++i) {
     out.value[i] = Operation::of(a.value[i], b.value[i]);
     const auto [low, high] = Operation::ends(a[i], b[i]);
     const Real width = (a.high[i] - a.low[i]) + (b.high[i] - b.low[i]);
-    // Veltkamp's split rounds a normal number to the working type.
-    const Real nearest = low * splitter - (low * splitter - low);
+    const Real nearest = nearest_normal(low, format);
     const Real change = Operation::is_exact(a.low[i], b.low[i], low) ? std::abs(nearest - low) : 1;
     const Real reach = larger(std::abs(low), std::abs(high));
     const Real most = width + change == 0 ? 0 : rounding.ulps * format.epsilon * binade(reach);
@@ -95,9 +101,65 @@ OPGAUGE_VECTORIZE StepColumn<Real> map_rounded(const StepInputs<Real> in, const 
   for (size_t i = 0; i < in.count && marked > 0; ++i) {
     if (out.doubt[i] != 0) out.set(i, rounded_result<Operation>(a[i], b[i], rounding));
   }
-  StepColumn<Real> column = out.column();
-  column.is_ordinary = marked == 0;
-  return column;
+  return marked == 0 ? out.column_without_doubt(true) : out.column();
+}
+
+// This is map_any_rounded() for two columns of points. It fails unless every result is ordinary.
+template <class Operation, class Real>
+OPGAUGE_VECTORIZE bool try_rounding_points(const StepInputs<Real> in, const Rounding rounding,
+                                           ColumnBuffer<Real>& __restrict out) {
+  const Real* a = in.columns[0].value;
+  const Real* b = in.columns[1].value;
+  const FloatFormat& format = rounding.format;
+  int64_t ordinary = 0;
+  for (size_t i = 0; i < in.count; ++i) {
+    const Real value = out.value[i] = Operation::of(a[i], b[i]);
+    const Real size = std::abs(value);
+    const bool stays =
+        Operation::is_exact(a[i], b[i], value) & (nearest_normal(value, format) == value);
+    const Real most = smaller(rounding.ulps * format.epsilon * binade(size), rounding.share * size);
+    const Real error = stays ? 0 : most;
+    out.low[i] = value - error;
+    out.high[i] = value + error;
+    ordinary +=
+        (((size >= format.min_normal) | (stays & (size == 0))) & (size < format.max / 2)) ? 1 : 0;
+  }
+  return ordinary == static_cast<int64_t>(in.count);
+}
+
+// This is map_any_rounded() for operands without doubt. It fails unless every result is ordinary
+// and inexact, as nearly all are after a formula's first steps.
+template <class Operation, class Real>
+OPGAUGE_VECTORIZE bool try_rounding_inexact(const StepInputs<Real> in, const Rounding rounding,
+                                            ColumnBuffer<Real>& __restrict out) {
+  const StepColumn<Real> a = in.columns[0];
+  const StepColumn<Real> b = in.columns[1];
+  const FloatFormat& format = rounding.format;
+  int64_t usual = 0;
+  for (size_t i = 0; i < in.count; ++i) {
+    out.value[i] = Operation::of(a.value[i], b.value[i]);
+    const auto [low, high] = Operation::ends(a[i], b[i]);
+    const Interval<Real> rounded = rounding.of_normal(low, high);
+    out.low[i] = rounded.low;
+    out.high[i] = rounded.high;
+    usual +=
+        ((smaller(std::abs(low), std::abs(high)) >= format.min_normal) &
+         (std::abs(low) + std::abs(high) < format.max / 2) & (nearest_normal(low, format) != high))
+            ? 1
+            : 0;
+  }
+  return usual == static_cast<int64_t>(in.count);
+}
+
+template <class Operation, class Real>
+StepColumn<Real> map_rounded(const StepInputs<Real>& in, const Rounding& rounding,
+                             ColumnBuffer<Real>& out) {
+  const auto& [a, b, unused] = in.columns;
+  const bool is_done = a.has_points() && b.has_points()
+                           ? try_rounding_points<Operation>(in, rounding, out)
+                           : a.is_free_of_doubt() && b.is_free_of_doubt() &&
+                                 try_rounding_inexact<Operation>(in, rounding, out);
+  return is_done ? out.column_without_doubt(true) : map_any_rounded<Operation>(in, rounding, out);
 }
 
 // This is Python's %, whose result has the sign of the divisor.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "golden/expected.h"
 #include "golden/formula/interval.h"
 
@@ -19,6 +21,8 @@ struct StepColumn {
   // In a column of points, no element has any error, so only the values need to be computed.
   static StepColumn of_points(const Real* values) { return {values, values, values, zeros()}; }
   bool has_points() const { return low == value; }
+  // Such a column has no array of doubts to be read.
+  bool is_free_of_doubt() const { return doubt == zeros(); }
 
   Interval<Real> operator[](size_t i) const { return {low[i], high[i], doubt[i]}; }
 
@@ -43,6 +47,17 @@ struct ColumnBuffer {
     doubt[i] = interval.doubt;
   }
   StepColumn<Real> column() const { return {value.data(), low.data(), high.data(), doubt.data()}; }
+  StepColumn<Real> column_without_doubt(bool is_ordinary) const {
+    return {value.data(), low.data(), high.data(), StepColumn<Real>::zeros(), is_ordinary};
+  }
+  // Every element gets this interval.
+  StepColumn<Real> fill(Interval<Real> interval, size_t count) {
+    std::fill_n(low.data(), count, interval.low);
+    std::fill_n(high.data(), count, interval.high);
+    if (interval.doubt == 0) return column_without_doubt(false);
+    std::fill_n(doubt.data(), count, interval.doubt);
+    return column();
+  }
   StepColumn<Real> points() const { return StepColumn<Real>::of_points(value.data()); }
 };
 

@@ -38,8 +38,7 @@ OPGAUGE_VECTORIZE StepColumn<Real> spread(const StepColumn<Real> one, Kind kind,
   const Interval<Real> range = one[0];
   std::fill_n(out.value.data(), count, value);
   if (kind != Kind::kComplex && (one.has_points() || range.is_just(value))) return out.points();
-  for (size_t i = 0; i < count; ++i) out.set(i, range);
-  return out.column();
+  return out.fill(range, count);
 }
 
 template <class Real>
@@ -193,7 +192,9 @@ void Evaluator::allow_for_accumulation(const Step& step, const StepInputs<Real>&
     const Real share = smaller(2 * n, n + 8 * std::sqrt(n)) * computation_.working().epsilon / 2;
     for (size_t i = 0; i < in.count && n > 1; ++i) {
       const Real error = share * in.columns.at(k)[i].reach();
-      if (std::isfinite(error)) out.set(i, {out.low[i] - error, out.high[i] + error, out.doubt[i]});
+      if (!std::isfinite(error)) continue;
+      out.low[i] -= error;
+      out.high[i] += error;
     }
   }
 }

@@ -108,6 +108,7 @@ struct Recipe {
   const Operand& output;
   Computation computation;
   Leeway leeway;
+  bool takes_first_formula = false;
 };
 
 // A tuned operator is specified to round once, and so is one of the user's that does not promote.
@@ -175,6 +176,7 @@ class FormulaModel final : public GoldenModel {
       all.push_back(runner_of(*formula, kind_of(recipe_.output.dtype)));
       // Two discs have no hull that is worth having.
       if (all.front().program().result().kind == Kind::kComplex) break;
+      if (recipe_.takes_first_formula) break;
     }
     return all;
   }
@@ -267,6 +269,13 @@ class TensorModel final : public GoldenModel {
   std::unique_ptr<const GoldenModel> along(const View& walked, uint64_t seed) const override {
     return needs_long_double(recipe_.test_case) ? make<long double>(walked, seed)
                                                 : make<double>(walked, seed);
+  }
+
+  std::unique_ptr<const GoldenModel> of_first_formula() const override {
+    if (distinct_formulas(recipe_.test_case, recipe_.output).size() == 1) return nullptr;
+    Recipe first = recipe_;
+    first.takes_first_formula = true;
+    return std::make_unique<TensorModel>(first);
   }
 
  private:

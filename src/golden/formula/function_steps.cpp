@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <numbers>
 
 #include "golden/formula/functions.h"
@@ -34,8 +36,8 @@ class FunctionRange {
   FunctionRange(Primitive primitive, const StepInputs<Real>& in, ColumnBuffer<Real>& out)
       : primitive_(primitive), count_(in.count), x_(in.columns[0]), out_(out) {}
 
+  // The values must be in place.
   void compute() {
-    apply_function<Real>(primitive_, {x_.value, count_}, out_.value.data());
     if (x_.has_points()) return from_ends(out_.value, out_.value);
     if (primitive_ == kSin || primitive_ == kCos || primitive_ == kSinPi) return from_slope();
     PerElement<Real> low;
@@ -180,20 +182,63 @@ OPGAUGE_VECTORIZE void widen_by_budget(size_t count, const Rounding rounding, Re
   }
 }
 
+// This gives the interval of a function that rises on the whole line, with its budget. It fails
+// unless every end is a normal number, far from overflow.
+template <class Real>
+OPGAUGE_VECTORIZE bool try_widening_ends(const Real* at_low, const Real* at_high, size_t count,
+                                         const Rounding rounding,
+                                         ColumnBuffer<Real>& __restrict out) {
+  const FloatFormat& format = rounding.format;
+  int64_t ordinary = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const Real low = smaller(at_low[i], at_high[i]);
+    const Real high = larger(at_low[i], at_high[i]);
+    const Interval<Real> rounded = rounding.of_normal(low, high);
+    out.low[i] = rounded.low;
+    out.high[i] = rounded.high;
+    ordinary += ((smaller(std::abs(low), std::abs(high)) >= format.min_normal) &
+                 (std::abs(at_low[i]) + std::abs(at_high[i]) < format.max / 2))
+                    ? 1
+                    : 0;
+  }
+  return ordinary == static_cast<int64_t>(count);
+}
+
+template <class Real>
+bool try_rising_function(Primitive primitive, const StepInputs<Real>& in, const Rounding& budget,
+                         ColumnBuffer<Real>& out) {
+  constexpr std::array kRising = {kExp, kExp2, kExpm1, kTanh};
+  const StepColumn<Real>& x = in.columns[0];
+  if (std::ranges::count(kRising, primitive) == 0 || !x.is_free_of_doubt()) return false;
+  PerElement<Real> at_low;
+  PerElement<Real> at_high;
+  if (x.has_points()) {
+    std::copy_n(out.value.data(), in.count, at_low.data());
+  } else {
+    apply_function<Real>(primitive, {x.low, in.count}, at_low.data());
+    apply_function<Real>(primitive, {x.high, in.count}, at_high.data());
+  }
+  return try_widening_ends(at_low.data(), x.has_points() ? at_low.data() : at_high.data(), in.count,
+                           budget, out);
+}
+
 }  // namespace
 
 template <class Real>
 StepColumn<Real> function_step(Primitive primitive, const StepInputs<Real>& in,
                                const FloatFormat& working, ColumnBuffer<Real>& out) {
+  const Rounding budget = Rounding::within(working, kLibraryUlps);
   if (info_of(primitive).operands == 2) {
     apply_to_pairs(primitive, in, out);
   } else {
+    apply_function<Real>(primitive, {in.columns[0].value, in.count}, out.value.data());
+    if (try_rising_function(primitive, in, budget, out)) return out.column_without_doubt(true);
     FunctionRange<Real>(primitive, in, out).compute();
   }
   // Libraries compute lgamma and digamma from terms that cancel near their zeros, so these get the
   // ULPs of 1 at least.
   const Real floor = primitive >= kLgamma ? kLibraryUlps * working.epsilon : 0;
-  widen_by_budget(in.count, Rounding::within(working, kLibraryUlps), floor, out);
+  widen_by_budget(in.count, budget, floor, out);
   return out.column();
 }
 

@@ -20,6 +20,9 @@ namespace {
 double exponential(double x) { return two_to_the(x * std::numbers::log2e); }
 long double exponential(long double x) { return std::exp(x); }
 
+double power_of_two(double x) { return two_to_the(x); }
+long double power_of_two(long double x) { return std::exp2(x); }
+
 // Below 2^-7 the series leaves out under 2^-47. Above, the difference loses at most 7 bits.
 double exponential_less_one(double x) {
   constexpr std::array kTerms = {1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040};
@@ -29,11 +32,15 @@ double exponential_less_one(double x) {
 }
 long double exponential_less_one(long double x) { return std::expm1(x); }
 
-double hyperbolic_tangent(double x) {
-  const double t = exponential_less_one(-2 * std::abs(x));
-  return std::copysign(t / (t + 2), x);
+// Two short loops run faster than one whose every step waits for the last.
+OPGAUGE_VECTORIZE void hyperbolic_tangents(std::span<const double> x, double* __restrict results) {
+  for (size_t i = 0; i < x.size(); ++i) results[i] = exponential_less_one(-2 * std::abs(x[i]));
+  for (size_t i = 0; i < x.size(); ++i)
+    results[i] = std::copysign(results[i] / (results[i] + 2), x[i]);
 }
-long double hyperbolic_tangent(long double x) { return std::tanh(x); }
+void hyperbolic_tangents(std::span<const long double> x, long double* results) {
+  for (size_t i = 0; i < x.size(); ++i) results[i] = std::tanh(x[i]);
+}
 
 // IEEE 754 gives each zero the sign of x.
 template <class Real>
@@ -77,7 +84,6 @@ Real (*library_function(Primitive primitive))(Real) {
   // clang-format off
   switch (primitive) {
     case kCbrt: return [](Real x) { return std::cbrt(x); };
-    case kExp2: return [](Real x) { return std::exp2(x); };
     case kLog: return [](Real x) { return std::log(x); };
     case kLog2: return [](Real x) { return std::log2(x); };
     case kLog10: return [](Real x) { return std::log10(x); };
@@ -110,8 +116,9 @@ void apply_function(Primitive primitive, std::span<const Real> values, Real* res
   const auto map = [&](auto f) { map_vectorised(values, results, f); };
   if (primitive == Primitive::kSqrt) return map([](Real x) { return std::sqrt(x); });
   if (primitive == Primitive::kExp) return map([](Real x) { return exponential(x); });
+  if (primitive == Primitive::kExp2) return map([](Real x) { return power_of_two(x); });
   if (primitive == Primitive::kExpm1) return map([](Real x) { return exponential_less_one(x); });
-  if (primitive == Primitive::kTanh) return map([](Real x) { return hyperbolic_tangent(x); });
+  if (primitive == Primitive::kTanh) return hyperbolic_tangents(values, results);
   if (primitive == Primitive::kSinPi) return map([](Real x) { return sine_of_pi_times(x); });
   std::ranges::transform(values, results, library_function<Real>(primitive));
 }

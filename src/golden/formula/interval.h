@@ -165,6 +165,14 @@ struct Rounding {
     return {format, kMargin * ulps, kMargin * ulps * format.epsilon};
   }
 
+  // This is the call operator, for ends that are normal numbers of the format.
+  template <class Real>
+  Interval<Real> of_normal(Real low, Real high) const {
+    const Real most = ulps * format.epsilon * binade(larger(std::abs(low), std::abs(high)));
+    return {low - smaller(most, share * std::abs(low)),
+            high + smaller(most, share * std::abs(high))};
+  }
+
   template <class Real>
   Interval<Real> operator()(Interval<Real> exact) const {
     constexpr Real kLargest = std::numeric_limits<Real>::max();

@@ -18,7 +18,9 @@ class Extreme {
 
   void add(const Cell<Real>& cell) {
     const auto keep = [&](Real& best, Real x) {
-      best = std::isnan(x) || sign_ * x > sign_ * best ? x : best;
+      // A new extreme is rare, so a branch is quicker than a chain of selections.
+      if (!(sign_ * x <= sign_ * best)) [[unlikely]]
+        best = std::isnan(best) && !std::isnan(x) ? best : x;
     };
     keep(best_.value, cell.value);
     keep(best_.range.low, cell.range.low);

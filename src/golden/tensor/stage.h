@@ -20,13 +20,18 @@ struct Source {
 
   bool exists() const { return input || table; }
 
-  StepColumn<Real> read(std::span<const int64_t> keys, ColumnBuffer<Real>& out) const {
-    if (table) return table->gather(keys, out);
+  StepColumn<Real> read(const Indexer& keys, int64_t position, size_t count,
+                        ColumnBuffer<Real>& out) const {
+    if (table) {
+      PerElement<int64_t> indexes;
+      keys.fill(position, {indexes.data(), count});
+      return table->gather({indexes.data(), count}, out);
+    }
     alignas(64) BlockBytes bytes;
-    input->fill_values(keys, bytes.data());
-    decode(input->dtype, bytes.data(), std::span(out.value.data(), keys.size()));
+    input->fill_values(keys, position, count, bytes.data());
+    decode(input->dtype, bytes.data(), std::span(out.value.data(), count));
     if (kind_of(input->dtype) != Kind::kComplex) return out.points();
-    decode(input->dtype, bytes.data(), std::span(out.low.data(), keys.size()), 1);
+    decode(input->dtype, bytes.data(), std::span(out.low.data(), count), 1);
     return {out.value.data(), out.low.data(), StepColumn<Real>::zeros(), StepColumn<Real>::zeros()};
   }
 };
@@ -56,9 +61,7 @@ class Stage {
   Evaluator::Result<Real> run(int64_t position, size_t count, Evaluator::Overflow overflow,
                               uint32_t* traits = nullptr) const {
     const Evaluator::Reader<Real> read = [&](size_t step, ColumnBuffer<Real>& out) {
-      PerElement<int64_t> keys;
-      keys_[step]->fill(position, {keys.data(), count});
-      return sources_[step].read({keys.data(), count}, out);
+      return sources_[step].read(*keys_[step], position, count, out);
     };
     return evaluator_.run_steps(steps_, count, read, overflow, traits);
   }

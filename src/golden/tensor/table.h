@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -60,6 +61,13 @@ class Table {
   }
 
   StepColumn<Real> gather(std::span<const int64_t> indexes, ColumnBuffer<Real>& out) const {
+    // The result of a reduction is often broadcast along a long row.
+    if (!indexes.empty() &&
+        std::ranges::equal(indexes.first(indexes.size() - 1), indexes.subspan(1))) {
+      const Cell<Real> cell = (*this)[indexes.front()];
+      std::fill_n(out.value.data(), indexes.size(), cell.value);
+      return has_points() ? out.points() : out.fill(cell.range, indexes.size());
+    }
     for (size_t i = 0; i < indexes.size(); ++i) out.value[i] = values_[indexes[i]];
     if (has_points()) return out.points();
     for (size_t i = 0; i < indexes.size(); ++i) out.set(i, (*this)[indexes[i]].range);

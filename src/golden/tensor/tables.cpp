@@ -20,6 +20,15 @@ void in_blocks(int64_t first, int64_t end, Visit visit) {
     visit(first, std::min<size_t>(kBlockElements, end - first));
 }
 
+// The accumulator is moved to a local, so that its fields can stay in registers.
+template <class Accumulator, class Real>
+[[gnu::flatten]] void add_cells(Accumulator& row, const StepColumn<Real> column, size_t begin,
+                                size_t end) {
+  Accumulator local = std::move(row);
+  for (size_t i = begin; i < end; ++i) local.add({column.value[i], column[i]});
+  row = std::move(local);
+}
+
 // This walk has the given axes innermost, so it finishes one row after another.
 View walk_by_rows(const Shape& shape, const std::vector<size_t>& axes) {
   View walk{shape, Strides(shape.size())};
@@ -155,13 +164,17 @@ TablePointer<Real> Tables<Real>::fold(const Step& step, const Accumulator& empty
     in_blocks(first, std::min(size, first + task_size), [&](int64_t position, size_t count) {
       const StepColumn<Real> column = run(stage, position, count);
       PerElement<int64_t> place;
-      places.fill(position, {place.data(), count});
-      for (size_t i = 0; i < count; ++i) {
+      if (scans) places.fill(position, {place.data(), count});
+      for (size_t i = 0; i < count;) {
+        // A scan has a result for each term, and a reduction takes the rest of the row at once.
+        const size_t end = scans ? i + 1 : std::min<size_t>(count, i + length - taken);
         if (is_exclusive) table->set(place[i], row.result());
-        row.add({column.value[i], column[i]});
-        const bool ends = ++taken == length;
-        if (scans ? !is_exclusive : ends) table->set(place[i], row.result());
-        if (!ends) continue;
+        add_cells(row, column, i, end);
+        taken += static_cast<int64_t>(end - i);
+        if (scans && !is_exclusive) table->set(place[i], row.result());
+        if (!scans && taken == length) table->set(places.at(position + i), row.result());
+        i = end;
+        if (taken < length) continue;
         row = empty;
         taken = 0;
       }
@@ -180,9 +193,7 @@ TablePointer<Real> Tables<Real>::stack(const Step& step) const {
     const Source<Real> source = input(*member);
     const Indexer indexer(each, source.view);
     in_blocks(0, size, [&](int64_t position, size_t count) {
-      PerElement<int64_t> keys;
-      indexer.fill(position, {keys.data(), count});
-      StepColumn<Real> column = source.read({keys.data(), count}, *buffer);
+      StepColumn<Real> column = source.read(indexer, position, count, *buffer);
       if (step.kind == Kind::kComplex && column.has_points())
         column.low = column.high = column.doubt;
       table->write(member->argument->member * size + position, column, count);

@@ -33,8 +33,9 @@ LoadSizes load_sizes(const CardRecord& card, Product product) {
 
 struct CheckedCase {
   Case test_case;
-  // Each seed has a digest.
-  std::array<uint64_t, 2> digests;
+  // Each seed has a digest, for the record, and a checksum, for the worker.
+  std::array<uint64_t, 2> digests{};
+  std::array<uint64_t, 2> checksums{};
 
   SentCase sent() const { return {*test_case.op, test_case.id, pack(test_case).operands}; }
 };
@@ -51,14 +52,15 @@ std::optional<CheckedCase> checked_case(RemoteBackend& backend, const Op* op, DT
   const auto built = build_case(*op, choices);
   const Case* test_case = std::get_if<Case>(&built);
   if (test_case == nullptr) return std::nullopt;
-  CheckedCase checked{*test_case, {}};
+  CheckedCase checked{*test_case};
   for (uint64_t seed = 1; seed <= seeds; ++seed) {
     BackendRun case_run(pack(*test_case), {.seed = seed, .mode = Mode::kCheck}, backend);
     const CaseResult& result = case_run.check();
     if (is_failure(result.verdict) || case_run.lacked_memory())
       throw UnusableError(test_case->id + ": " + result.reason);
     if (result.verdict != Verdict::kPass) return std::nullopt;
-    checked.digests.at(seed - 1) = result.bits.value().plain;
+    checked.digests.at(seed - 1) = result.accuracy.value().digest;
+    checked.checksums.at(seed - 1) = result.bits.value().plain;
   }
   return checked;
 }
@@ -132,7 +134,7 @@ void prepare_load(Card& card) {
     note_digests(*checked);
     const Case& work = checked->test_case;
     LoadSetup::Kernel& kernel =
-        setup.kernels.emplace_back(LoadSetup::Kernel{checked->sent(), checked->digests});
+        setup.kernels.emplace_back(LoadSetup::Kernel{checked->sent(), checked->checksums});
     for (const CheckedCase& step : comparison_for(backend, work.first_output())) {
       note_digests(step);
       kernel.comparison.push_back(step.sent());

@@ -1,0 +1,47 @@
+#include "check/digest.h"
+
+#include <array>
+#include <cstring>
+
+#include "base/hash.h"
+#include "base/vectorize.h"
+
+namespace opgauge {
+namespace {
+
+template <class Word, size_t kWordsEach = 1>
+OPGAUGE_VECTORIZE uint64_t sum_of_hashes(const std::byte* bytes, std::span<const int64_t> indexes) {
+  uint64_t sum = 0;
+  for (size_t i = 0; i < indexes.size(); ++i) {
+    for (size_t part = 0; part < kWordsEach; ++part) {
+      Word word = 0;
+      std::memcpy(&word, bytes + (i * kWordsEach + part) * sizeof word, sizeof word);
+      sum += random_word(word ^ mix(part), indexes[i]);
+    }
+  }
+  return sum;
+}
+
+auto sum_of_hashes_for(size_t size) {
+  if (size == 1) return &sum_of_hashes<uint8_t>;
+  if (size == 2) return &sum_of_hashes<uint16_t>;
+  if (size == 4) return &sum_of_hashes<uint32_t>;
+  return size == 8 ? &sum_of_hashes<uint64_t> : &sum_of_hashes<uint64_t, 2>;
+}
+
+}  // namespace
+
+void Digest::add(const DeviceTensor::Block& block) {
+  alignas(64) std::array<int64_t, kBlockElements> buffer;
+  const std::span indexes(buffer.data(), block.count);
+  indexes_.fill(block.position, indexes);
+  sums_[block.slot].value += sum_of_hashes_for(size_)(block.bytes, indexes);
+}
+
+uint64_t Digest::value() const {
+  uint64_t total = 0;
+  for (const Sum& sum : sums_) total += sum.value;
+  return total;
+}
+
+}  // namespace opgauge
