@@ -32,7 +32,7 @@ if [[ -n $(files '\.py$') ]]; then
   files '\.py$' | xargs "$python_tools/bin/ruff" check --quiet --no-cache
   files '\.py$' | xargs "$python_tools/bin/ruff" format --diff --quiet --no-cache
   # Tests need no annotations.
-  files '^(src|examples)/.*\.py$' | PYTHONPATH=$python_tools xargs -r /usr/bin/python3 -m mypy \
+  files '^(src|examples|scripts)/.*\.py$' | PYTHONPATH=$python_tools xargs -r /usr/bin/python3 -m mypy \
     --strict --no-error-summary --cache-dir "$build_dir/mypy"
 fi
 

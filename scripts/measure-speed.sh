@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Measures the kernels, a call and the tool, for docs/performance.md. Run it on an idle machine.
 #
-#   scripts/measure-speed.sh [kernels] [calls] [tool] [catalogue] [sums]    all by default
+#   scripts/measure-speed.sh [PART...]    all by default
+#
+# The parts are peers, kernels, calls, busy, checks, tool, catalogue and scale.
 #
 # BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/torch.md.
 set -euo pipefail
@@ -12,6 +14,20 @@ backend=${BACKEND:-cpu}
 export ACLNN_TORCH_DEVICE=$backend
 opgauge=$build_dir/bin/opgauge
 results=$build_dir/measure-speed
+
+# The peers take 6 GB, since PyPI has only the CUDA build of PyTorch.
+measure_peers() {
+  local torch=2.13.0 jax=0.10.2
+  local peers=${XDG_CACHE_HOME:-$HOME/.cache}/opgauge/peers-$torch-$jax
+  if [[ ! -e $peers/installed ]]; then
+    python3 -m pip install --quiet --upgrade --no-compile --no-cache-dir --target "$peers" \
+      "torch==$torch" "jax==$jax" >&2
+    touch "$peers/installed"
+  fi
+  # Every contender gets huge pages, as our own aclrtMalloc does.
+  GLIBC_TUNABLES=glibc.malloc.hugetlb=1 JAX_PLATFORMS=cpu PYTHONPATH=$peers \
+    python3 -B "$root/scripts/peers/measure.py" "$build_dir/lib/libaclnn_cpu.so"
+}
 
 # Only the last columns can hold a comma, and these are none of them.
 measure_kernels() {
@@ -55,40 +71,104 @@ measure_calls() {
     NR % 15 == 8 { printf "%-10s %-5s median %5.0f ns, least %5.0f ns\n", $1, $2, $3, least }'
 }
 
-# job LABEL ARGS...: the wall time of a check, and the peak memory of its largest process.
+# timed ARGS...: runs the tool, and sets `seconds` and the peak `mib` of its largest process.
+# Exit 1 is a finding about the library, and does not spoil the figures.
+timed() {
+  local kib status=0
+  /usr/bin/time -q -f '%e %M' -o "$results/time" "$opgauge" "$@" &>"$results/job.log" || status=$?
+  ((status <= 1)) || die "$(tail -n 3 "$results/job.log")"
+  ((status == 0)) || say "exit 1: $(grep -m 1 '^fail' "$results/job.log" || tail -n 1 "$results/job.log")"
+  read -r seconds kib <"$results/time"
+  mib=$((kib / 1024))
+}
+
+# job LABEL ARGS...: a check.
 job() {
-  /usr/bin/time -f "$1: %e s, %M KiB" -o "$results/time" "$opgauge" run --backend "$backend" \
-    --mode check --out "$results/check" --force "${@:2}" >"$results/check.log"
-  echo "$(<"$results/time"), $(($(wc -l <"$results/check/results.csv") - 1)) cases"
+  timed run --backend "$backend" --mode check --out "$results/check" --force "${@:2}"
+  echo "$1: $seconds s, $mib MiB, $(($(wc -l <"$results/check/results.csv") - 1)) cases"
+}
+
+ranges() { seq -s, -f 'uniform(-5..%g)' "$1"; }
+
+# rate LABEL CASES ARGS...: checks that many cases of 2^24 elements.
+rate() {
+  job "$1" --data "$(ranges "$2")" "${@:3}"
+  awk "BEGIN { printf \"  %.1f million elements a second\n\", $2 * 2^24 / 1e6 / $seconds }"
+}
+
+# with_hogs COUNT ARGS...: as `timed`, while that many other processes want a core each.
+with_hogs() {
+  local i hogs=()
+  for ((i = 0; i < $1; i++)); do
+    # It ends with this script, however that ends.
+    while kill -0 $$; do :; done 2>/dev/null &
+    hogs+=($!)
+  done
+  timed "${@:2}"
+  ((${#hogs[@]} == 0)) || kill "${hogs[@]}"
+  wait
+}
+
+# busy_job LABEL ARGS...
+busy_job() {
+  local hogs line=$1:
+  for hogs in 0 "$(nproc)" $((3 * $(nproc))); do
+    with_hogs "$hogs" run --backend "$backend" --out none "${@:2}"
+    line+="  $seconds s beside $hogs;"
+  done
+  echo "${line%;}"
+}
+
+measure_busy() {
+  busy_job "The default run of example.yaml" example
+  busy_job "The default run of smoke.yaml" smoke
+  busy_job "A check of fp32 sinc on 2^24 elements, 4 times" --mode check --op sinc --shape 2^24 \
+    --data "$(ranges 4)"
+}
+
+measure_checks() {
+  local op unary
+  for op in sinc lerps lt_tensor; do rate "fp32 $op" 16 --op "$op" --shape 2^24; done
+  rate "fp64 sinc" 8 --op sinc --dtype fp64 --shape 2^24
+  local backend=torch
+  rate "fp32 gelu" 16 --op gelu --shape 2^24
+  rate "fp32 softmax" 2 --op softmax --shape 4096x4096
+  rate "fp16 layer norm" 1 --op layer_norm --dtype fp16 --shape 4096x4096
+  job "An fp16 product of 4096 x 4096 x 4096" --op matmul --dtype fp16 --shape 4096x4096 --set N=4096
+  unary=$("$opgauge" ops | awk '
+    /^[a-z]/ { op = $1 }
+    / tensor[, ]/ { ++tensors[op] }
+    END { for (op in tensors) if (tensors[op] == 1) print op }' | sort | paste -sd,)
+  job "Every 16-bit input of each operator of one tensor" --op "$unary" --dtype fp16,bf16 \
+    --shape 2^16 --data bits
+  cmake --build "$build_dir" --target judge_benchmark >&2
+  "$build_dir/tests/bin/judge_benchmark" --benchmark_min_time=2 {sinc,lerps,gelu,gelu_v2}/fp32/2^24
 }
 
 measure_tool() {
   job "One small case" --op sinc --shape 8
-  job "Small cases" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..50:1x1..20:1 --dtype fp32,fp16
-  job "Ten times the acceptance sweep's count" --op lerps,le_scalar,lt_tensor,sinc \
-    --shapes 1..50:1x1..20:1 --dtype fp32,fp16 --data "$(seq -s, -f 'uniform(-5..%g)' 50)"
   job "Acceptance and contract" acceptance contract --tolerance strict
   job "fp32 sinc on 2^28 elements, in 2 GiB of tensors" --op sinc --shape 2^28
   job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict
 }
 
 measure_catalogue() {
-  cmake --build "$build_dir" --target judge_benchmark >&2
-  "$build_dir/tests/bin/judge_benchmark" --benchmark_min_time=2 {gelu,sinc,lerps,gelu_v2}/fp32/2^24
-  backend=torch job "fp32 gelu on 2^24 elements, 16 times" --op gelu --shape 2^24 \
-    --data "$(seq -s, -f 'uniform(-5..%g)' 16)"
-  backend=torch job "fp32 gelu on 2^28 elements, in 2 GiB of tensors" --op gelu --shape 2^28
-  backend=torch job "The catalogue" catalogue
-}
-
-measure_sums() {
   local backend=torch
-  job "An fp16 product of 4096 x 4096 x 4096" --op matmul --dtype fp16 --shape 4096x4096 --set N=4096
-  job "fp32 softmax on 4096 x 4096" --op softmax --shape 4096x4096
-  job "fp16 layer norm on 4096 x 4096" --op layer_norm --dtype fp16 --shape 4096x4096
+  job "The catalogue" catalogue
 }
 
-choose_parts 'kernels calls tool catalogue sums' "$@"
+# The first sweep has as many cases as the catalogue's.
+measure_scale() {
+  local times
+  for times in 1 10; do
+    job "Small cases" --op lerps,le_scalar,lt_tensor,sinc --shapes 1..35:1x1..10:1 \
+      --dtype fp32,fp16 --data "$(ranges $((75 * times)))"
+    timed compare "$results/check" "$results/check/results.csv"
+    echo "  compared with themselves: $seconds s, $mib MiB"
+  done
+}
+
+choose_parts 'peers kernels calls busy checks tool catalogue scale' "$@"
 install_packages measure
 "$root/scripts/build.sh" "$backend" torch tests
 mkdir -p "$results"
