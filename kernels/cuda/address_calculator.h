@@ -48,9 +48,10 @@ template <int kInputs>
 using Addresses = PerOperand<std::byte*, kInputs>;
 using ByteStrides = PerOperand<int64_t>;
 
-template <int kInputs>
-ACLNN_INLINE Addresses<kInputs> advance(Addresses<kInputs> addresses, const ByteStrides& strides,
-                                        uint32_t steps) {
+// This moves addresses, or offsets in bytes.
+template <class T, int kInputs>
+ACLNN_INLINE PerOperand<T, kInputs> advance(PerOperand<T, kInputs> addresses,
+                                            const ByteStrides& strides, uint32_t steps) {
   addresses.out += strides.out * steps;
   ACLNN_UNROLL
   for (int k = 0; k < kInputs; ++k) addresses.inputs[k] += strides.inputs[k] * steps;
@@ -97,6 +98,23 @@ struct AddressCalculator {
   template <int kInputs>
   ACLNN_INLINE Addresses<kInputs> at(uint32_t cell) const {
     return at_each<kInputs, 1>(cell, 0)[0];
+  }
+
+  // This adds the origin last, for addresses that may go to a call. With at(), nvcc would do each
+  // step twice, once for global addresses and once for the generic ones that a call takes.
+  template <int kInputs>
+  ACLNN_INLINE Addresses<kInputs> at_by_offsets(uint32_t cell) const {
+    PerOperand<int64_t, kInputs> offsets{};
+    ACLNN_NO_UNROLL
+    for (int dim = rank - 1; dim > 0; --dim) {
+      offsets = advance(offsets, strides[dim], shape[dim].remainder(cell));
+      cell = shape[dim].quotient(cell);
+    }
+    offsets = advance(offsets, strides[0], cell);
+    Addresses<kInputs> addresses{.out = origin.out + offsets.out, .inputs = {}};
+    ACLNN_UNROLL
+    for (int k = 0; k < kInputs; ++k) addresses.inputs[k] = origin.inputs[k] + offsets.inputs[k];
+    return addresses;
   }
 };
 

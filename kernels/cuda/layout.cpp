@@ -1,6 +1,8 @@
 #include "cuda/layout.h"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -57,11 +59,12 @@ std::vector<Chunk> split(const Plan& plan, int64_t max_elements) {
   return chunks;
 }
 
-ByteStrides byte_strides(const Plan& plan, int dim) {
-  ByteStrides strides{.out = plan.out.strides[dim] * size_of(plan.out.dtype), .inputs = {}};
-  for (int k = 0; k < plan.input_count; ++k) {
-    strides.inputs[k] = plan.inputs[k].strides[dim] * size_of(plan.inputs[k].dtype);
-  }
+ByteStrides byte_strides(const Plan& plan, int dim, int64_t steps) {
+  const auto bytes = [&](const Operand& operand) {
+    return steps * operand.strides[dim] * size_of(operand.dtype);
+  };
+  ByteStrides strides{.out = bytes(plan.out), .inputs = {}};
+  for (int k = 0; k < plan.input_count; ++k) strides.inputs[k] = bytes(plan.inputs[k]);
   return strides;
 }
 
@@ -75,11 +78,27 @@ AddressCalculator make_address_calculator(const Plan& plan, int64_t columns, int
     const int64_t span = dim == plan.rank - 1 ? columns : dim == plan.rank - 2 ? rows : 1;
     calculator.shape[dim] = IntDivider(static_cast<uint32_t>(divide_up(plan.shape[dim], span)));
     calculator.cells *= calculator.shape[dim].value();
-    calculator.strides[dim] = byte_strides(plan, dim);
-    calculator.strides[dim].out *= span;
-    for (int64_t& stride : calculator.strides[dim].inputs) stride *= span;
+    calculator.strides[dim] = byte_strides(plan, dim, span);
   }
   return calculator;
+}
+
+Slices make_slices(const Plan& plan, int64_t count) {
+  // An outer dimension is best, since neighbouring threads then stay on neighbouring elements.
+  const auto shape = std::span(plan.shape).first(plan.rank);
+  auto cut = std::ranges::find_if(shape, [&](int64_t size) { return size >= count; });
+  if (cut == shape.end()) cut = std::ranges::max_element(shape);
+  const auto dim = static_cast<int>(cut - shape.begin());
+  const int64_t inner = std::reduce(cut + 1, shape.end(), int64_t{1}, std::multiplies());
+
+  int64_t thickness = divide_up(*cut, count);
+  if (thickness > kCutMultiple) thickness = divide_up(thickness, kCutMultiple) * kCutMultiple;
+  Plan first = plan;
+  first.shape[dim] = std::min(thickness, *cut);
+  return {.first = make_address_calculator(first),
+          .strides = byte_strides(plan, dim, first.shape[dim]),
+          .spacing = IntDivider(static_cast<uint32_t>(first.shape[dim] * inner)),
+          .period = static_cast<uint32_t>(*cut * inner)};
 }
 
 bool has_dtypes(const Plan& plan, aclDataType inputs, aclDataType out) {

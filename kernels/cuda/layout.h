@@ -24,11 +24,23 @@ struct Chunk {
 // This cuts a plan into one chunk for each launch. If the plan has packed rows, so has each chunk.
 std::vector<Chunk> split(const Plan& plan, int64_t max_elements = kMaxChunkElements);
 
-ByteStrides byte_strides(const Plan& plan, int dim);
+ByteStrides byte_strides(const Plan& plan, int dim, int64_t steps = 1);
 
 // Cells span `columns` elements of the last dimension and `rows` of the one before. Those at the
 // far edges may be partial.
 AddressCalculator make_address_calculator(const Plan& plan, int64_t columns = 1, int64_t rows = 1);
+
+// One dimension of a plan is cut into slices of equal thickness, though the last may be thinner. A
+// thread takes the same place in each, so it divides to find its first element and then only adds.
+struct Slices {
+  AddressCalculator first;  // Its cells are the elements of the first slice.
+  ByteStrides strides;      // They lead from one slice to the next.
+  IntDivider spacing;       // This is the same distance, as a row-major index.
+  uint32_t period;          // After this many elements, the first slice comes again.
+};
+
+// This makes at most `count` slices.
+Slices make_slices(const Plan& plan, int64_t count);
 
 bool has_dtypes(const Plan& plan, aclDataType inputs, aclDataType out);
 

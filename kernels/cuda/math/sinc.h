@@ -8,7 +8,9 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
+#include "common/taylor_series.h"
 #include "cuda/portable.h"
 
 namespace aclnn::cuda {
@@ -77,6 +79,59 @@ ACLNN_INLINE float approximate_sinc(float x) {
   const float square = rest * rest;
   const float ratio = magnitude <= 0.5F ? 1 : rest * approximate_reciprocal(magnitude);
   return std::fma(ratio, std::fma(square, sinc_series<4>(square), 1.0F), std::abs(x) * 0);
+}
+
+// This is sin(pi r) / pi, for |r| <= 1/2. The relative error is largest at 1/2: 2^-30.4.
+ACLNN_INLINE double sine_over_pi(double r) {
+  const double square = r * r;
+  return std::fma(r * square, sinc_series<6>(square), r);
+}
+
+// This is 1 / kFirst! + t / (kFirst + 1)! and so on, up to the term of kLast!.
+template <int kFirst, int kLast>
+ACLNN_INLINE double exponential_series(double t) {
+  constexpr double kCoefficient = 1 / factorial(kFirst);
+  if constexpr (kFirst == kLast) {
+    return kCoefficient;
+  } else {
+    return std::fma(exponential_series<kFirst + 1, kLast>(t), t, kCoefficient);
+  }
+}
+
+// This is e^(pi y) - 1, for 0 <= y < 200. The relative error is largest just past
+// ln(2) / (2 pi), and under 2^-30.
+ACLNN_INLINE double expm1_of_pi_times(double y) {
+  constexpr double kShift = 0x1p52 + 1023;  // It leaves a biased exponent in the lowest bits.
+  const double shifted = std::fma(y, std::numbers::pi / std::numbers::ln2, kShift);
+  const double rest = std::fma(kShift - shifted, std::numbers::ln2, std::numbers::pi * y);
+  const auto power = std::bit_cast<double>(std::bit_cast<uint64_t>(shifted) << 52);
+  return std::fma(power * rest, exponential_series<1, 8>(rest), power - 1);
+}
+
+// Such an input is finite and not 0, and too near the real axis for the result to overflow.
+ACLNN_INLINE bool is_ordinary(Complex<float> z) {
+  return std::abs(z.real) <= std::numeric_limits<float>::max() && std::abs(z.imag) <= 25 &&
+         (z.real != 0 || z.imag != 0);
+}
+
+// A complex64 result needs none of the double-doubles of common/complex_sinc.h. Over 1e8 random
+// inputs, the largest error of a part is 0.53 ULP of the modulus. That of both together is 0.72, at
+// 1 + 0x1.bba28ep-1 i.
+ACLNN_INLINE Complex<float> ordinary_sinc(Complex<float> z) {
+  const double x = z.real;
+  const double y = z.imag;
+  const float nearest = std::rint(z.real);
+  const bool is_even = nearest == 2 * std::rint(nearest / 2);
+  const double r = z.real - nearest;
+  // With g = e^t - 1, sinh t = g (g + 2) / (2g + 2) and cosh t = (g g + 2g + 2) / (2g + 2).
+  const double g = expm1_of_pi_times(std::abs(y));
+  const double divisor = std::fma(g, 2.0, 2.0);
+  const double real = sine_over_pi(r) * std::fma(g, g, divisor);
+  const double imag = sine_over_pi(0.5 - std::abs(r)) * std::copysign(g * (g + 2), y);
+  const double reciprocal = 1 / (std::fma(x, x, y * y) * divisor);
+  const double scale = is_even ? reciprocal : -reciprocal;
+  return {static_cast<float>(std::fma(real, x, imag * y) * scale),
+          static_cast<float>(std::fma(imag, x, -real * y) * scale)};
 }
 
 }  // namespace aclnn::cuda

@@ -21,6 +21,9 @@ struct Sinc {
   ACLNN_INLINE T operator()(std::array<T, kInputs> inputs) const {
     if constexpr (HalfType<T>) {
       return narrow<T>(approximate_sinc(widen(inputs[0])));
+    } else if constexpr (std::is_same_v<T, Complex<float>>) {
+      if (is_ordinary(inputs[0])) return ordinary_sinc(inputs[0]);
+      return convert<T>(sinc_of_complex(convert<Complex<double>>(inputs[0])));
     } else if constexpr (ComplexType<T>) {
       return sinc_of_complex(inputs[0]);
     } else {
@@ -32,6 +35,11 @@ struct Sinc {
 }  // namespace
 
 void run_sinc(const Plan& plan, device::Stream* stream) {
+  if (has_dtypes(plan, ACL_COMPLEX64, ACL_COMPLEX64)) {
+    const Sinc<Complex<float>> op;
+    if (!try_packed(plan, op, stream)) run_strided(plan, op, stream);
+    return;
+  }
   if (kind_of(plan.common) == Kind::kComplex) {
     return run_strided(plan, Sinc<Complex<double>>{}, stream);
   }

@@ -47,6 +47,10 @@ struct Copy {
   int64_t operator()(std::array<int64_t, 1> inputs) const { return inputs[0]; }
 };
 
+struct Increment : Copy {
+  int64_t operator()(std::array<int64_t, 1> inputs) const { return inputs[0] + 1; }
+};
+
 TEST(CudaIntDivider, IsExactAroundMultiples) {
   std::mt19937_64 random(1);
   std::vector<int64_t> values = {k2To31 - 1, k2To31};
@@ -82,7 +86,32 @@ TEST(CudaSplit, CoversEachElementOnceAtAnyLimit) {
   }
 }
 
-// Runs the first and the last block of each launch, which write its first and its last element.
+TEST(CudaSlices, CoverEachElementOnceWhicheverDimensionIsCut) {
+  const std::vector<std::vector<int64_t>> shapes = {
+      {1}, {5}, {257}, {1031}, {5, 7}, {259, 3}, {3, 259}, {2, 3, 2}, {2, 261, 3}, {3, 2, 9, 5}};
+  for (const std::vector<int64_t>& shape : shapes) {
+    Plan plan = plan_of(shape, {nullptr, ACL_INT64, {}});
+    int64_t stride = 1;
+    for (int dim = plan.rank; dim-- > 0; stride *= shape[dim]) plan.out.strides[dim] = stride;
+    std::vector<int64_t> out(2 * plan.elements, -1);
+    plan.out.data = out.data();
+    run_strided(plan, Iota{}, nullptr);
+    plan.inputs[plan.input_count++] = plan.out;
+    run_strided(plan, Increment{}, nullptr);
+    for (int64_t i = 0; i < std::ssize(out); ++i) {
+      ASSERT_EQ(out[i], i < plan.elements ? i + 1 : -1) << testing::PrintToString(shape);
+    }
+  }
+}
+
+// The last slice may be thinner than the first, and then it ends before the last block.
+uint32_t block_of_last_strided_element(const Plan& plan) {
+  const Slices slices = make_slices(plan, kSlices<int64_t>);
+  const uint32_t place = slices.spacing.remainder(slices.period - 1);
+  return (slices.first.cells - slices.spacing.value() + place) / kThreads;
+}
+
+// Runs the last block of each launch, and those that write its first and its last element.
 template <class Kernel>
 void expect_seams_are_written(Plan plan) {
   const auto memory = reserve(plan.elements + 1);
@@ -94,6 +123,9 @@ void expect_seams_are_written(Plan plan) {
     ASSERT_LT(kernel.blocks(), k2To31);
     emulate_block(kernel, 0);
     emulate_block(kernel, kernel.blocks() - 1);
+    if constexpr (std::is_same_v<Kernel, StridedKernel<Iota>>) {
+      emulate_block(kernel, block_of_last_strided_element(chunk.plan));
+    }
     EXPECT_EQ(out[next], next);
     next += chunk.plan.elements;
     EXPECT_EQ(out[next - 1], next - 1);
@@ -127,6 +159,18 @@ TEST(CudaTiles, ReachOffsetsPast32Bits) {
                         Copy{}, nullptr));
   for (int64_t i = 0; i < kTileSize * kTileSize; ++i)
     ASSERT_EQ(cell(out, i / kTileSize, i % kTileSize), i + 1);
+}
+
+TEST(CudaSlices, ReachOffsetsPast32Bits) {
+  constexpr int64_t kCount = 7;
+  constexpr int64_t kStride = int64_t{1} << 29;
+  const auto in = reserve(kCount * kStride);
+  const auto out = reserve(kCount * kStride);
+  for (int64_t i = 0; i < kCount; ++i) in.get()[i * kStride] = i + 1;
+  run_strided(
+      plan_of({kCount}, {out.get(), ACL_INT64, {kStride}}, {{in.get(), ACL_INT64, {kStride}}}),
+      Copy{}, nullptr);
+  for (int64_t i = 0; i < kCount; ++i) ASSERT_EQ(out.get()[i * kStride], i + 1);
 }
 
 class CudaPath : public testing::Test {

@@ -88,6 +88,20 @@ TEST(Paths, AgreeOnSinc) {
   }
 }
 
+TEST(Paths, AgreeOnComplexSinc) {
+  constexpr int64_t kLength = 2051;
+  Random random(1);
+  // About a third of these are too far from the real axis for the short way.
+  const Numbers parts = random_uniform(ACL_FLOAT, 2 * kLength, 40, random);
+  const View packed{{kLength}};
+  const Tensor expected(ACL_COMPLEX64, spread(packed));
+  sinc(Tensor(ACL_COMPLEX64, spread(packed), parts), expected).run();
+  const Tensor out(ACL_COMPLEX64, packed);
+  sinc(Tensor(ACL_COMPLEX64, packed, parts), out).run();
+  EXPECT_TRUE(all_identical(out.read(), expected.read()));
+  EXPECT_TRUE(out.gaps_hold_junk());
+}
+
 TEST(Paths, AgreeOnComparisons) {
   for (const aclDataType dtype : kReals) {
     const Scalar one(dtype, 1);
