@@ -76,7 +76,7 @@ class Scheduling : public testing::Test {
     const GateSetup gate;
     Supervisor supervisor(backends, gate, plan.cases.size(), {}, shrinks);
     const auto on_end = [&](const std::vector<Record>& records) {
-      log_.push_back("end " + records.front()["shape"]);
+      log_.push_back("end " + records.front().text("shape"));
       rows_.insert(rows_.end(), records.begin(), records.end());
     };
     for (int pass = 0; pass < passes; ++pass)
