@@ -19,10 +19,14 @@ namespace {
 // runs off the end of one tensor from warming the next.
 constexpr int64_t kGuardBytes = 4096;
 
+// No block crosses from one piece of the allocation into the next. So the blocks, and the checksums
+// made from them, are the same for every size of window.
+constexpr int64_t kPieceBytes = 32 << 10;
+
 // With few threads, all the windows under way stay in a core's cache. With many, it is the fixed
 // cost of a copy that limits the pace.
 int64_t window_bytes() {
-  return static_cast<int64_t>(std::max<size_t>(Pipeline::thread_count(), 2)) * (32 << 10);
+  return static_cast<int64_t>(std::max<size_t>(Pipeline::thread_count(), 2)) * kPieceBytes;
 }
 
 // The buffers are kept between cases, since fresh pages would cost more than a small case does.
@@ -219,11 +223,16 @@ std::byte* DeviceTensor::address_of(const Window& window) const {
 
 void DeviceTensor::for_each_block(const Window& window, const BlockTask& task) const {
   alignas(64) std::array<int64_t, kBlockElements> offsets;
-  for (int64_t done = 0; done < window.elements; done += kBlockElements) {
-    const size_t count = std::min<size_t>(kBlockElements, window.elements - done);
-    if (!window.is_dense)
-      offsets_.fill(window.position + done, {offsets.data(), count}, -window.first);
-    task(window.position + done, count, window.is_dense ? nullptr : offsets.data());
+  int64_t position = window.position;
+  for (int64_t bytes = kPieceBytes; position < window.position + window.elements;
+       bytes += kPieceBytes) {
+    const int64_t end = offsets_.count_below(window.first + bytes / element_size_);
+    while (position < end) {
+      const int64_t count = std::min<int64_t>(kBlockElements, end - position);
+      if (!window.is_dense) offsets_.fill(position, std::span(offsets).first(count), -window.first);
+      task(position, count, window.is_dense ? nullptr : offsets.data());
+      position += count;
+    }
   }
 }
 

@@ -77,6 +77,7 @@ bool meets_first_formula(const CheckContext& context, const Case& test_case, con
                          const Tolerance& tolerance, const DeviceTensor& tensor) {
   // A fixed tolerance may limit a mean, which depends on the elements that are left unjudged.
   if (!is_derived(tolerance.profile)) return false;
+  if (test_case.op->formulas.size() < 2 || output.expected) return false;
   const auto golden =
       context.reference(test_case, output, context.seed).front().golden->of_first_formula();
   if (!golden) return false;

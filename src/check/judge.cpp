@@ -224,7 +224,7 @@ class TypedJudge final : public Judge {
       misses += error <= smaller(block.strict[i], block.formula[i]) ? 0 : 1;
       finite += error + block.formula[i] < kUnjudged ? 1 : 0;
       measures.bounds[i] = smaller(block.formula[i], larger(block.strict[i], ceiling));
-      measures.sizes[i] = std::abs(block.real[i]);
+      measures.sizes[i] = size_with_tail(block.real[i], block.tail[i]);
       measures.errors[i] = error;
     }
     int64_t other_signs = 0;
@@ -245,7 +245,8 @@ class TypedJudge final : public Judge {
     Score score;
     for (size_t i = 0; i < count; ++i) {
       const Expected<Real> expected = block[i];
-      const Real size = kPlain ? std::abs(expected.value.real()) : std::abs(expected.value);
+      const Real size =
+          kPlain ? size_with_tail(expected.value.real(), expected.tail) : std::abs(expected.value);
       const Real error = measure.template of<kPlain>(results[i], expected);
       // In 16 bits `formula` is the tighter of the two, and `strict` passes nothing that it fails.
       score.add(error, smaller(expected.strict, expected.formula));

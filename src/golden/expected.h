@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <span>
 
 #include "tensor/element.h"
@@ -44,6 +45,13 @@ struct Expected {
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };
+
+// This gives |value + tail|, rounded towards zero so that it stays in the binade of the exact sum.
+template <class Real>
+Real size_with_tail(Real value, Real tail) {
+  constexpr Real kJustBelowOne = 1 - std::numeric_limits<Real>::epsilon() / 2;
+  return std::abs(value) * (value * tail < 0 ? kJustBelowOne : 1);
+}
 
 // This is one field of a block. The spare line keeps neighbouring fields out of each other's cache
 // sets.

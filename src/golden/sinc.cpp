@@ -71,7 +71,7 @@ class SincModel {
     } else {
       const Real x = z.real();
       const auto [value, tail] = real_sinc(x);
-      const Real size = std::abs(value);
+      const Real size = kTails ? size_with_tail(value, tail) : std::abs(value);
       const Real t = kPi<Real> * std::abs(x);
       const Expected<Real> expected = bounded<Real>(value, size, formula_bound(x, size));
       const bool is_exact = std::isnan(value);

@@ -74,6 +74,17 @@ TEST(Judge, MeasuresAnFp64SincFromItsExactValue) {
   EXPECT_EQ(check(4).verdict(), Verdict::kFail);
 }
 
+// Here sinc rounds to 1, but lies in the binade below, where an ULP is 2^-53.
+TEST(Judge, TakesTheUlpOfAnFp64SincFromTheBinadeOfItsExactValue) {
+  const Case test_case = case_from_id("sinc/fp64/1/data=constant(2e-9)");
+  const auto golden = sinc_variants(test_case).front().golden;
+  const double result = 1 - 6 * 0x1p-53;
+  const auto judge = make_judge(test_case, test_case.first_output(), 1, *golden, {{kStrict}});
+  judge->add({0, 1, reinterpret_cast<const std::byte*>(&result)});
+  EXPECT_NEAR(judge->conclude().accuracy.max_ulp.value(), 5.94, 0.01);
+  EXPECT_EQ(judge->conclude().verdict(), Verdict::kFail);
+}
+
 TEST(ErrorMeasure, HasExplicitRulesForWhatIsNotFinite) {
   const auto error = error_in(DType::kFp16, kFormula);
   EXPECT_EQ(error(NAN, {NAN}), 0);

@@ -45,6 +45,16 @@ TEST_F(Crash, ACommandWrapsTheWorkerOnceAndWithoutATimeLimit) {
   EXPECT_THAT(found.out, HasSubstr("--under exited with 7"));
 }
 
+TEST_F(Crash, TheNextWorkerAcceptsTheCheckedBitsOnOtherCores) {
+  if (is_sanitized()) GTEST_SKIP() << "the sanitizer's library must be loaded first";
+  write("grow", R"sh(echo >>workers
+      CORES=$((2 + $(wc -l <workers))) LD_PRELOAD=$TEST_LIB/libmore_cores.so exec "$@")sh");
+  const Result result = shell(R"(PLANTED=abort opgauge run --backend "$FAULTY" --under 'sh grow' \
+      --op sinc --dtype fp64,fp16 --shape 300x333 --set rounds=2 --set budget=10ms --out none --format csv)");
+  EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "crash"));
+  EXPECT_EQ(read("workers"), "\n\n");
+}
+
 TEST_F(Crash, GdbStopsAtTheFault) {
   if (shell("gdb -q -batch -ex run true | grep 'exited normally'").status != 0)
     GTEST_SKIP() << "gdb cannot run a program here";

@@ -23,6 +23,8 @@ foreach(name scripted slowed)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
 endforeach()
 
+add_test_library(more_cores more_cores.cpp)
+
 add_test_library(two_outputs two_outputs.cpp)
 target_link_libraries(two_outputs PRIVATE aclnn_cpu)
 
