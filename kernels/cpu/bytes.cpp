@@ -18,7 +18,7 @@ namespace {
 void copy_span(const KernelArgs& args) {
   const hn::CappedTag<uint64_t, kStrip / sizeof(uint64_t)> tag;
   const auto* from = args.input<std::byte>(0);
-  StripWriter<std::byte> out(args);
+  const StripWriter<std::byte> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, from + strip);
     std::byte* to = out.open(strip);

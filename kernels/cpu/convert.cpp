@@ -31,7 +31,7 @@ HWY_INLINE void convert_strip(const From* from, To* to) {
 template <class From, class To>
 void convert_span(const KernelArgs& args) {
   const auto* from = args.input<From>(0);
-  StripWriter<To> out(args);
+  const StripWriter<To> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, from + strip);
     convert_strip(from + strip, out.open(strip));

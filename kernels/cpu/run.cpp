@@ -63,10 +63,8 @@ class Runner {
     return most < 2 ? 1 : static_cast<int>(std::min<int64_t>(most, thread_count()));
   }
 
-  // A thread that runs out of work should not have to wait long for the others.
   int64_t tiles_at_once() const {
-    const int64_t work = std::clamp(work_ / 64, kBytesPerThread / 2, 4 * kBytesPerThread);
-    return std::max<int64_t>(work / std::max<int64_t>(work_ / tiles(), 1), 1);
+    return std::max<int64_t>(2 * kBytesPerThread / std::max<int64_t>(work_ / tiles(), 1), 1);
   }
 
   // `take` hands ranges of tiles to the function that it is given.

@@ -54,29 +54,35 @@ class StripWriter {
   HWY_INLINE explicit StripWriter(const KernelArgs& args)
       : out_(args.output<T>()),
         ahead_(args.ahead.out),
-        streams_(args.streams && reinterpret_cast<uintptr_t>(out_) % kCacheLine == 0) {}
+        buffer_(args.streams && reinterpret_cast<uintptr_t>(out_) % kCacheLine == 0 ? buffer()
+                                                                                    : nullptr) {}
 
-  HWY_INLINE T* open(int64_t first) {
-    if (streams_) return buffer_.data();
+  HWY_INLINE T* open(int64_t first) const {
+    if (buffer_ != nullptr) return buffer_;
     // Fetching the lines to be written matters as much as fetching those to be read.
     prefetch_strip(out_ + first, ahead_);
     return out_ + first;
   }
 
   HWY_INLINE void close(int64_t first) const {
-    if (!streams_) return;
+    if (buffer_ == nullptr) return;
     const hn::CappedTag<uint64_t, kCacheLine / sizeof(uint64_t)> tag;
-    const auto* from = reinterpret_cast<const uint64_t*>(buffer_.data());
+    const auto* from = reinterpret_cast<const uint64_t*>(buffer_);
     auto* to = reinterpret_cast<uint64_t*>(out_ + first);
-    for (size_t i = 0; i < sizeof buffer_ / sizeof(uint64_t); i += hn::Lanes(tag))
+    for (size_t i = 0; i < kStrip * sizeof(T) / sizeof(uint64_t); i += hn::Lanes(tag))
       hn::Stream(hn::LoadU(tag, from + i), tag, to + i);
   }
 
  private:
-  alignas(kCacheLine) std::array<T, kStrip> buffer_;
+  // As a member, the buffer would keep the other members out of registers.
+  static T* buffer() {
+    alignas(kCacheLine) static thread_local std::array<T, kStrip> strip;
+    return strip.data();
+  }
+
   T* out_;
   int32_t ahead_;
-  bool streams_;
+  T* buffer_;
 };
 
 template <std::floating_point T>

@@ -2,6 +2,7 @@
 
 #include <hwy/cache_control.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 #include <span>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace aclnn::cpu {
@@ -24,10 +26,11 @@ std::atomic<int> chosen_count = 0;
 
 class alignas(128) Helper {
  public:
-  explicit Helper(int member) : member_(member) { std::thread(&Helper::serve, this).detach(); }
+  explicit Helper(int member) : member_(member), thread_(&Helper::serve, this) {}
 
   void offer(const std::function<void(int)>& work) {
     work_ = &work;
+    keep_off(sched_getcpu());
     enter(kOffered);
   }
 
@@ -48,6 +51,16 @@ class alignas(128) Helper {
     }
   }
 
+  // In a virtual machine, Linux often runs a helper on its caller's core though another is idle.
+  void keep_off(int core) {
+    if (std::exchange(avoided_core_, core) == core) return;
+    cpu_set_t cores;
+    // A forked child has no such thread.
+    if (getpid() != process_ || sched_getaffinity(0, sizeof cores, &cores) != 0) return;
+    CPU_CLR(core, &cores);
+    pthread_setaffinity_np(thread_.native_handle(), sizeof cores, &cores);
+  }
+
   void enter(State state) {
     state_ = state;
     if (sleepers_ > 0) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, INT32_MAX);
@@ -55,10 +68,14 @@ class alignas(128) Helper {
 
   // std::atomic::wait yields before it sleeps, which gives a busy neighbour a whole time slice.
   void wait_while(State state) {
-    // Waking a thread takes tens of microseconds, so calls in quick succession find it awake.
-    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-    while (state_ == state && std::chrono::steady_clock::now() < end) hwy::Pause();
     while (state_ == state) {
+      // Waking takes longer than a short call does. So a thread spins first, and again if it was
+      // woken too late.
+      const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(400);
+      while (std::chrono::steady_clock::now() < end) {
+        if (state_ != state) return;
+        hwy::Pause();
+      }
       ++sleepers_;
       syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, state, nullptr);
       --sleepers_;
@@ -69,6 +86,9 @@ class alignas(128) Helper {
   std::atomic<int> sleepers_ = 0;
   const std::function<void(int)>* work_ = nullptr;
   int member_;
+  int avoided_core_ = -1;
+  pid_t process_ = getpid();
+  std::thread thread_;
 };
 
 struct Team {
@@ -96,7 +116,7 @@ void choose_thread_count() {
   long count = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
   if (count <= 0) {
     cpu_set_t cores;
-    count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : kMostThreads;
+    count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
   }
   chosen_count = static_cast<int>(std::min(count, kMostThreads));
 }

@@ -13,6 +13,9 @@ namespace {
 // An accelerator that does not state its cache gets that of an Atlas A2, the largest that we know.
 constexpr size_t kAcceleratorCacheBytes = 192 << 20;
 constexpr size_t kLeastHostCacheBytes = 16 << 20;
+// Some libraries write a larger copy past the cache. They would then find it clean, where others
+// must first write it back.
+constexpr size_t kHostPieceBytes = 8 << 20;
 
 size_t host_cache_bytes() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
@@ -28,9 +31,11 @@ size_t host_cache_bytes() {
 
 CacheFlusher::CacheFlusher(const Device& device) : cores_(double(available_cores())) {
   const std::optional<size_t> stated = device.attribute(Device::Attribute::kL2CacheBytes);
-  copy_.emplace(device, 2 * stated.value_or(host_cache_bytes()), 1);
+  if (!stated) pieces_ = (2 * host_cache_bytes() - 1) / kHostPieceBytes + 1;
+  copy_.emplace(device, stated ? 2 * *stated : kHostPieceBytes, pieces_);
   probe(device);
   if (stated || !asynchronous_) return;
+  pieces_ = 1;
   copy_.emplace(device, 2 * kAcceleratorCacheBytes, 1);
   probe(device);
 }
@@ -46,7 +51,7 @@ void CacheFlusher::probe(const Device& device) {
     asynchronous_ |= behind_the_copy.is_pending();
     device.synchronize();
     const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-    copy_gbps_ = std::max(copy_gbps_, copy_->traffic_bytes() / time.count());
+    copy_gbps_ = std::max(copy_gbps_, double(pieces_) * copy_->traffic_bytes() / time.count());
   }
 }
 

@@ -12,7 +12,9 @@ class CacheFlusher {
  public:
   explicit CacheFlusher(const Device& device);
 
-  void enqueue() { copy_->launch(0); }
+  void enqueue() {
+    for (size_t piece = 0; piece < pieces_; ++piece) copy_->launch(piece);
+  }
 
   // An accelerator is asynchronous: it runs its stream behind the host's back.
   bool is_asynchronous() const { return asynchronous_; }
@@ -24,6 +26,7 @@ class CacheFlusher {
   void probe(const Device& device);
 
   std::optional<CopyWorkload> copy_;
+  size_t pieces_ = 1;
   bool asynchronous_ = false;
   // The host's clock measures this, since the device's own clock may be what is wrong.
   double copy_gbps_ = 0;

@@ -56,7 +56,7 @@ void compare(const KernelArgs& args) {
   const auto* other = scalar_form ? static_cast<const T*>(comparison.scalar) : args.input<T>(1);
   const int64_t other_step = scalar_form ? 0 : kStrip;
   const bool swapped = comparison.swapped;
-  StripWriter<Word> out(args);
+  const StripWriter<Word> out(args);
   for (int64_t strip = 0, count = args.count; strip < count;
        strip += kStrip, self += kStrip, other += other_step) {
     prefetch_ahead(args.ahead, self, other);

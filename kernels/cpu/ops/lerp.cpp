@@ -80,7 +80,7 @@ void fp32_lerp(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
   const auto* end = args.input<T>(1);
   const auto* weights = args.input<T>(2);
-  StripWriter<T> out(args);
+  const StripWriter<T> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, self + strip, end + strip);
     if constexpr (kWeights) prefetch_strip(weights + strip, args.ahead.inputs[2]);

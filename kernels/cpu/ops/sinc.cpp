@@ -82,7 +82,7 @@ HWY_INLINE Vector sinc(Vector x) {
 template <class T>
 void floating_sinc(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
-  StripWriter<T> out(args);
+  const StripWriter<T> out(args);
   const int64_t step = lanes(ComputeTag<T>());
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, self + strip);
@@ -108,7 +108,7 @@ void floating_sinc<BFloat16>(const KernelArgs& args) {
   const auto upper = hn::Set(words, 0xffff0000);
   const auto half = hn::Set(words, 0x8000);
   const auto* self = args.input<BFloat16>(0);
-  StripWriter<BFloat16> out(args);
+  const StripWriter<BFloat16> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, self + strip);
     auto* to = out.open(strip);
@@ -128,7 +128,7 @@ void floating_sinc<BFloat16>(const KernelArgs& args) {
 template <class T>
 void integer_sinc(const KernelArgs& args) {
   const auto* self = args.input<T>(0);
-  StripWriter<uint8_t> out(args);
+  const StripWriter<uint8_t> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, self + strip);
     auto* to = out.open(strip);
@@ -176,7 +176,7 @@ HWY_NOINLINE void redo_unusual(const float* x, const float* y, Complex<float>* o
 
 void complex64_sinc(const KernelArgs& args) {
   const auto* self = args.input<Complex<float>>(0);
-  StripWriter<Complex<float>> out(args);
+  const StripWriter<Complex<float>> out(args);
   for (int64_t strip = 0, count = args.count; strip < count; strip += kStrip) {
     prefetch_ahead(args.ahead, self + strip);
     auto* to = out.open(strip);
