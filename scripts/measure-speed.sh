@@ -154,7 +154,7 @@ measure_tool() {
 
 measure_catalogue() {
   local backend=torch
-  job "The catalogue" catalogue
+  job "A tenth of the catalogue" catalogue --shard 1/10
 }
 
 # The first sweep has as many cases as the catalogue's.
