@@ -218,7 +218,7 @@ class TypedJudge final : public Judge {
     for (size_t i = 0; i < count; ++i) traits |= block.traits[i];
     if ((traits & ~kSignedZero) != 0) return std::nullopt;
     int64_t misses = 0;
-    int64_t finite = 0;
+    size_t finite = 0;
     for (size_t i = 0; i < count; ++i) {
       const Real error = std::abs(results[i] - block.real[i] - block.tail[i]);
       misses += error <= smaller(block.strict[i], block.formula[i]) ? 0 : 1;
@@ -231,7 +231,7 @@ class TypedJudge final : public Judge {
     for (size_t i = 0; i < count && traits != kNoTraits; ++i)
       other_signs +=
           std::copysign(Real(1), results[i]) != std::copysign(Real(1), block.real[i]) ? 1 : 0;
-    if (finite < static_cast<int64_t>(count) || other_signs > 0) return std::nullopt;
+    if (finite < count || other_signs > 0) return std::nullopt;
     return Score{.misses = misses};
   }
 

@@ -20,8 +20,8 @@ using Words = std::span<uint64_t>;
 // This is the upper 53 bits as a fraction. AVX2 cannot convert a 64-bit integer, so 52 bits are put
 // behind the point of 1, and the last behind that of 2^-12. No step rounds.
 double unit_interval(uint64_t word) {
-  const double upper = std::bit_cast<double>(word >> 12 | std::bit_cast<uint64_t>(1.0));
-  const double lower = std::bit_cast<double>((word & 0x800) | std::bit_cast<uint64_t>(0x1p-12));
+  const auto upper = std::bit_cast<double>(word >> 12 | std::bit_cast<uint64_t>(1.0));
+  const auto lower = std::bit_cast<double>((word & 0x800) | std::bit_cast<uint64_t>(0x1p-12));
   return upper - (1 + 0x1p-12) + lower;
 }
 

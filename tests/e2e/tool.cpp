@@ -31,7 +31,7 @@ void Tool::SetUp() {
 
 void Tool::TearDown() { std::filesystem::remove_all(folder_); }
 
-// Threads that wait by spinning would crawl while other tests share the cores.
+// PyTorch's threads wait by spinning, and would crawl while other tests share the cores.
 Result Tool::shell(const std::string& script) const {
   const std::string preamble = R"(cd "$1"; ulimit -c 0
       export PATH=$2/bin:$PATH LIB=$2/lib TEST_LIB=$2/tests/lib SOURCE=$3 CONFIGS=$3/configs

@@ -89,7 +89,8 @@ class StridedKernel {
       const int64_t index = first_ + (spacing.quotient(cell) * slices_.period + place);
       ACLNN_NO_UNROLL
       for (uint32_t i = 0; i < count; ++i) {
-        write(addresses.out + i * slices_.strides.out, op_(index + i * spacing.value()));
+        const uint32_t further = i * spacing.value();
+        write(addresses.out + i * slices_.strides.out, op_(index + further));
       }
     } else {
       std::array<Inputs<Op>, kCount> inputs;

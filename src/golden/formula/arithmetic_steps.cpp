@@ -111,7 +111,7 @@ OPGAUGE_VECTORIZE bool try_rounding_points(const StepInputs<Real> in, const Roun
   const Real* a = in.columns[0].value;
   const Real* b = in.columns[1].value;
   const FloatFormat& format = rounding.format;
-  int64_t ordinary = 0;
+  size_t ordinary = 0;
   for (size_t i = 0; i < in.count; ++i) {
     const Real value = out.value[i] = Operation::of(a[i], b[i]);
     const Real size = std::abs(value);
@@ -124,7 +124,7 @@ OPGAUGE_VECTORIZE bool try_rounding_points(const StepInputs<Real> in, const Roun
     ordinary +=
         (((size >= format.min_normal) | (stays & (size == 0))) & (size < format.max / 2)) ? 1 : 0;
   }
-  return ordinary == static_cast<int64_t>(in.count);
+  return ordinary == in.count;
 }
 
 // This is map_any_rounded() for operands without doubt. It fails unless every result is ordinary
@@ -135,7 +135,7 @@ OPGAUGE_VECTORIZE bool try_rounding_inexact(const StepInputs<Real> in, const Rou
   const StepColumn<Real> a = in.columns[0];
   const StepColumn<Real> b = in.columns[1];
   const FloatFormat& format = rounding.format;
-  int64_t usual = 0;
+  size_t usual = 0;
   for (size_t i = 0; i < in.count; ++i) {
     out.value[i] = Operation::of(a.value[i], b.value[i]);
     const auto [low, high] = Operation::ends(a[i], b[i]);
@@ -148,7 +148,7 @@ OPGAUGE_VECTORIZE bool try_rounding_inexact(const StepInputs<Real> in, const Rou
             ? 1
             : 0;
   }
-  return usual == static_cast<int64_t>(in.count);
+  return usual == in.count;
 }
 
 template <class Operation, class Real>

@@ -189,7 +189,7 @@ OPGAUGE_VECTORIZE bool try_widening_ends(const Real* at_low, const Real* at_high
                                          const Rounding rounding,
                                          ColumnBuffer<Real>& __restrict out) {
   const FloatFormat& format = rounding.format;
-  int64_t ordinary = 0;
+  size_t ordinary = 0;
   for (size_t i = 0; i < count; ++i) {
     const Real low = smaller(at_low[i], at_high[i]);
     const Real high = larger(at_low[i], at_high[i]);
@@ -201,7 +201,7 @@ OPGAUGE_VECTORIZE bool try_widening_ends(const Real* at_low, const Real* at_high
                     ? 1
                     : 0;
   }
-  return ordinary == static_cast<int64_t>(count);
+  return ordinary == count;
 }
 
 template <class Real>

@@ -172,7 +172,8 @@ TablePointer<Real> Tables<Real>::fold(const Step& step, const Accumulator& empty
         add_cells(row, column, i, end);
         taken += static_cast<int64_t>(end - i);
         if (scans && !is_exclusive) table->set(place[i], row.result());
-        if (!scans && taken == length) table->set(places.at(position + i), row.result());
+        if (!scans && taken == length)
+          table->set(places.at(position + static_cast<int64_t>(i)), row.result());
         i = end;
         if (taken < length) continue;
         row = empty;

@@ -47,7 +47,10 @@ struct Copy {
   int64_t operator()(std::array<int64_t, 1> inputs) const { return inputs[0]; }
 };
 
-struct Increment : Copy {
+struct Increment {
+  using In = int64_t;
+  using Out = int64_t;
+  static constexpr int kInputs = 1;
   int64_t operator()(std::array<int64_t, 1> inputs) const { return inputs[0] + 1; }
 };
 
