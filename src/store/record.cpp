@@ -33,10 +33,7 @@ Record::Record(const Row& row) {
 
 Record::Record(std::vector<std::string> cells) {
   cells.resize(columns().size());
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
-  for (std::string& cell : cells) {
-    if (!std::ranges::all_of(cell, is_plain)) cell = printable(cell);
-  }
+  for (std::string& cell : cells) cell = printable(cell);
   cells_ = PackedStrings(cells);
   failure_name_ = kind_in(text("reason"));
 }
@@ -72,17 +69,16 @@ RoundTimes Record::rounds() const {
   return times;
 }
 
-void Record::set(std::string_view column, const std::string& cell) {
+void Record::set(std::initializer_list<std::pair<std::string_view, std::string>> changes) {
   std::vector<std::string> all = cells();
-  all[index_of(column)] = cell;
+  for (const auto& [column, cell] : changes) all[index_of(column)] = printable(cell);
   cells_ = PackedStrings(all);
 }
 
-void Record::excuse(const std::string& why) { set("excuse", printable(why)); }
+void Record::excuse(const std::string& why) { set({{"excuse", why}}); }
 
 void Record::mark_as_known(const std::string& reason) {
-  set("verdict", kVerdictNames[Verdict::kXfail]);
-  excuse("known failure: " + reason);
+  set({{"verdict", kVerdictNames[Verdict::kXfail]}, {"excuse", "known failure: " + reason}});
 }
 
 }  // namespace opgauge

@@ -83,7 +83,7 @@ class Record {
   void mark_as_known(const std::string& reason);
 
  private:
-  void set(std::string_view column, const std::string& cell);
+  void set(std::initializer_list<std::pair<std::string_view, std::string>> changes);
 
   PackedStrings cells_;
   std::string failure_name_;
