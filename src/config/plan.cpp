@@ -58,7 +58,7 @@ std::string id_of_skipped(const std::string& name) {
 
 // An id has a path as it was written, so configs in two folders may give two cases one id.
 bool has_the_same_files(const PackedCase& a, const PackedCase& b) {
-  if (a.id.find("file(") == std::string::npos) return true;
+  if (!id_names_a_file(a)) return true;
   return std::ranges::equal(
       a.to_case().files(), b.to_case().files(),
       [](const auto* x, const auto* y) { return real_path(x->path()) == real_path(y->path()); });

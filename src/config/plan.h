@@ -55,6 +55,11 @@ struct PlannedCase : PackedCase {
   bool is_runnable() const { return op != nullptr; }
 };
 
+// An id names each file but those that a definition gives, so most cases need not be unpacked.
+inline bool id_names_a_file(const PackedCase& packed) {
+  return packed.id.find("file(") != std::string::npos;
+}
+
 // A Plan lists the cases of a run in their order, with each id once.
 struct Plan {
   std::vector<PlannedCase> cases;

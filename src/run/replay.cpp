@@ -89,7 +89,7 @@ std::string replay_command(const PackedCase& packed, const RunSettings& settings
     for (const std::string& plugin : each.op->plugins) add_once("--plugin", plugin);
     if (!each.op->goldens.empty() || !each.op->input_functions.empty())
       add_once("--python", options.python->program().value_or(""));
-    if (each.id.find("file(") == std::string::npos) return;
+    if (!id_names_a_file(each)) return;
     const Case test_case = each.to_case();
     for (const DataFile* file : test_case.files()) add_once("--data-dir", file->base);
   };

@@ -66,8 +66,8 @@ std::map<std::string, std::string> file_hashes(const Plan& plan) {
   std::map<std::string, uint64_t> hashes;
   std::set<std::pair<std::string, std::string>> seen;
   for (const PlannedCase& planned : plan.cases) {
-    if (!planned.is_runnable() || (planned.id.find("file(") == std::string::npos &&
-                                   std::ranges::none_of(planned.op->arguments, has_a_file)))
+    if (!planned.is_runnable() ||
+        (!id_names_a_file(planned) && std::ranges::none_of(planned.op->arguments, has_a_file)))
       continue;
     const Case test_case = planned.to_case();
     for (const DataFile* file : test_case.files()) {
