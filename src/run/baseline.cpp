@@ -88,8 +88,7 @@ Comparison Baseline::compare(StoredRun& now, const Plan& plan,
     const std::vector<PlannedCase> suspects =
         suspects_of(by_stored_times, pairs[i].now.label(), plan);
     if (suspects.empty()) continue;
-    if (backends[i].has_changed_on_disk())
-      throw BackendError(backends[i].spec().label, "its library has changed since the run began");
+    backends[i].require_unchanged_on_disk();
     try {
       time_in_turns(suspects, backends_[i], backends[i], plan.cases.size() * pairs.size(), now);
     } catch (const UnusableError& error) {

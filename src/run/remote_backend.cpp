@@ -77,6 +77,11 @@ bool RemoteBackend::has_changed_on_disk() const {
       write_times_, [](const auto& file) { return time_written(file.first) != file.second; });
 }
 
+void RemoteBackend::require_unchanged_on_disk() const {
+  if (has_changed_on_disk())
+    throw BackendError(spec_.label, "its library has changed since the run began");
+}
+
 void RemoteBackend::renew_worker() {
   if (options_.wrapper.empty() && Clock::now() > renew_after_ && !has_changed_on_disk())
     end_worker();
@@ -89,9 +94,7 @@ void RemoteBackend::end_worker() {
 }
 
 void RemoteBackend::start_worker() {
-  if (has_changed_on_disk()) {
-    throw BackendError(spec_.label, "its library has changed since the run began");
-  }
+  require_unchanged_on_disk();
   const Clock::time_point start = Clock::now();
   std::unique_ptr<WorkerLink> worker =
       starter_ ? starter_(files_.environment)

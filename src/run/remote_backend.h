@@ -89,6 +89,8 @@ class RemoteBackend {
   const std::deque<PackedCase>& earlier_cases() const { return earlier_cases_; }
   // If this is true, a fresh worker would load another library.
   bool has_changed_on_disk() const;
+  // This throws BackendError.
+  void require_unchanged_on_disk() const;
 
  private:
   using Clock = std::chrono::steady_clock;
