@@ -32,9 +32,10 @@ class Search {
   Search(const Row& row, RemoteBackend& backend) : row_(row), backend_(backend) {}
 
   bool fails_after(const Cases& earlier) {
+    constexpr double kMostSeconds = 60;
     backend_.end_worker();
     for (const PackedCase& packed : earlier) {
-      if (is_out_of_time()) return false;
+      if (watch_.seconds() > kMostSeconds) return false;
       check_only(packed, row_.settings, backend_);
     }
     return is_failure(check_only(pack(row_.test_case), row_.settings, backend_).verdict);
@@ -61,14 +62,9 @@ class Search {
     return cases;
   }
 
-  bool is_out_of_time() const {
-    constexpr std::chrono::seconds kLongest(60);
-    return std::chrono::steady_clock::now() > start_ + kLongest;
-  }
-
   const Row& row_;
   RemoteBackend& backend_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch watch_;
 };
 
 void explain_failure(Row& row, RemoteBackend& backend) {
@@ -95,13 +91,13 @@ void explain_failure(Row& row, RemoteBackend& backend) {
 
 void EarlierCaseSearch::explain(Row& row, RemoteBackend& backend) {
   // A library that fails thousands of cases would otherwise start as many workers.
-  constexpr std::chrono::seconds kAllowance(10);
+  constexpr double kSecondsAllowed = 10;
   if (backend.earlier_cases().empty() || backend.has_changed_on_disk() ||
       !backend.options().wrapper.empty())
     return;
-  const Clock::time_point start = Clock::now();
+  const Stopwatch watch;
   const bool is_first = seen_.emplace(row.test_case.op, row.result.failure.value()).second;
-  if (!is_first && spent_ > kAllowance + (start - began_) / 3) {
+  if (!is_first && seconds_spent_ > kSecondsAllowed + since_began_.seconds() / 3) {
     return row.result.add_note("not run again alone");
   }
   try {
@@ -109,7 +105,7 @@ void EarlierCaseSearch::explain(Row& row, RemoteBackend& backend) {
   } catch (const UnusableError&) {
     return;  // The row must not be lost. The next case meets the same error, and ends the run.
   }
-  spent_ += Clock::now() - start;
+  seconds_spent_ += watch.seconds();
 }
 
 }  // namespace opgauge

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <set>
-#include <string>
 #include <utility>
 
+#include "base/stopwatch.h"
 #include "model/row.h"
 #include "run/remote_backend.h"
 
@@ -19,10 +18,8 @@ class EarlierCaseSearch {
   void explain(Row& row, RemoteBackend& backend);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point began_ = Clock::now();
-  Clock::duration spent_{};
+  Stopwatch since_began_;
+  double seconds_spent_ = 0;
   std::set<std::pair<const Op*, FailureKind>> seen_;
 };
 

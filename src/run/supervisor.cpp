@@ -1,14 +1,12 @@
 #include "run/supervisor.h"
 
-#include <chrono>
 #include <deque>
 
+#include "base/stopwatch.h"
 #include "run/shrink.h"
 
 namespace opgauge {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 // Shrinking a hang would cost a timeout for each step. A check cannot find what only timing found.
 bool can_shrink(const Row& row) {
@@ -18,11 +16,11 @@ bool can_shrink(const Row& row) {
 }
 
 // When the group is full, the cases that are waiting get their rounds.
-bool is_full(const std::deque<CaseRun>& group, size_t cases_left, Clock::duration age) {
+bool is_full(const std::deque<CaseRun>& group, size_t cases_left, double age) {
   // By then a case's rounds lie far enough apart, and its row should not wait much longer.
-  constexpr std::chrono::seconds kOldest(5);
+  constexpr double kOldestSeconds = 5;
   const auto size = static_cast<size_t>(group.front().planned().settings->interleave);
-  if (cases_left == 0 || age > kOldest || group.back().has_lost_a_worker()) return true;
+  if (cases_left == 0 || age > kOldestSeconds || group.back().has_lost_a_worker()) return true;
   // A few last cases join this group, since they would hardly spread each other's rounds.
   return group.size() >= size && cases_left > size / 2;
 }
@@ -49,13 +47,13 @@ void Supervisor::run(std::span<const PlannedCase> cases, const Listener& listene
         histories_[i].health.require_alive(backends_[i]);
     }
   };
-  Clock::time_point opened;
+  Stopwatch since_opened;
   for (size_t i = 0; i < cases.size(); ++i) {
     listener.on_start(cases[i]);
-    if (group.empty()) opened = Clock::now();
+    if (group.empty()) since_opened = {};
     group.emplace_back(check(cases[i])).time_round(gate_, cases_in_run_);
     end_finished_cases();
-    if (group.empty() || !is_full(group, cases.size() - i - 1, Clock::now() - opened)) continue;
+    if (group.empty() || !is_full(group, cases.size() - i - 1, since_opened.seconds())) continue;
     while (!group.empty()) {
       // A soak is to show what a long life does to a process.
       for (RemoteBackend& backend : backends_) {
