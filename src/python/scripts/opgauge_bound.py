@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from typing import NamedTuple
 
 import numpy as np
 from opgauge_call import Array, Tensor, is_floating
@@ -11,11 +12,24 @@ from opgauge_call import Array, Tensor, is_floating
 MULTIPLE = 8
 # This many elements in a row show how large the terms of a sum are.
 NEIGHBOURS = 64
-EPSILONS = {"fp16": 2.0**-10, "bf16": 2.0**-7, "fp64": 2.0**-52, "complex128": 2.0**-52}
 FP32_EPSILON = 2.0**-23
-LEAST_NORMALS = {"fp16": 2.0**-14, "fp64": 2.0**-1022, "complex128": 2.0**-1022}
-FP32_LEAST_NORMAL = 2.0**-126
-LARGEST = {"fp16": 65504.0, "bf16": 2.0**128 - 2.0**120, "fp32": 2.0**128 - 2.0**104}
+
+
+class Format(NamedTuple):
+    epsilon: float
+    least_normal: float
+    largest: float
+
+
+FP32 = Format(FP32_EPSILON, 2.0**-126, 2.0**128 - 2.0**104)
+FP64 = Format(2.0**-52, 2.0**-1022, sys.float_info.max)
+# Any other dtype counts as fp32.
+FORMATS = {
+    "fp16": Format(2.0**-10, 2.0**-14, 65504.0),
+    "bf16": Format(2.0**-7, 2.0**-126, 2.0**128 - 2.0**120),
+    "fp64": FP64,
+    "complex128": FP64,
+}
 
 
 def distance(a: Array, b: Array) -> Array:
@@ -52,6 +66,7 @@ class OutputError:
 
     def __init__(self, tensor: Tensor, exact: Array, epsilon: float, is_wide: bool) -> None:
         self.tensor = tensor
+        self.format = FORMATS.get(tensor.dtype, FP32)
         self.exact = exact
         # The function returns its result in a type with this epsilon.
         self.epsilon = epsilon
@@ -84,14 +99,12 @@ class OutputError:
 
     def add_overflows(self, working: Array) -> None:
         self.may_overflow |= (np.isfinite(self.exact) & ~np.isfinite(working)).ravel()
-        if self.tensor.dtype in LARGEST:
-            self.is_a_limit = (abs(working) == LARGEST["fp32"]) & (
-                abs(self.exact) == sys.float_info.max
-            )
+        if self.tensor.dtype in ("fp16", "bf16", "fp32"):
+            self.is_a_limit = (abs(working) == FP32.largest) & (abs(self.exact) == FP64.largest)
 
     def take_limits_of_dtype(self) -> None:
         if self.is_a_limit.any():
-            limits = np.copysign(LARGEST[self.tensor.dtype], self.exact)
+            limits = np.copysign(self.format.largest, self.exact)
             self.exact = np.where(self.is_a_limit, limits, self.exact)
             self.noise[self.is_a_limit.ravel()] = 0
 
@@ -107,24 +120,21 @@ class OutputError:
 
     def bounds(self) -> Array:
         """Gives each element's errors under `formula` and `native`, for golden/file_model.cpp."""
-        dtype = self.tensor.dtype
         if not is_floating(self.exact):
             return np.stack([self.leeway, self.leeway], axis=1)
         size = magnitudes(self.exact)
-        least = LEAST_NORMALS["fp64"] if self.is_wide else FP32_LEAST_NORMAL
+        steps, least, _ = FP64 if self.is_wide else FP32
         noise = np.maximum(pooled(self.noise, size), FP32_EPSILON / 2 * np.maximum(size, least))
-        steps = EPSILONS["fp64"] if self.is_wide else FP32_EPSILON
         # A running sum is off by about sqrt(n) / 4 times what NumPy's pairwise sum is. Equal
         # terms are all rounded the same way, so their errors add up to about n / 4 roundings.
         growth = max(1.0, self.terms**0.5 / 4, self.terms / 16 if self.has_equal_terms else 0)
         formula = (
             MULTIPLE * growth * noise * (max(steps, min(self.epsilon, FP32_EPSILON)) / FP32_EPSILON)
         )
-        own = EPSILONS.get(dtype, FP32_EPSILON)
+        own = self.format.epsilon
         native = formula
         if own > FP32_EPSILON:
-            least_own = LEAST_NORMALS.get(dtype, FP32_LEAST_NORMAL)
-            native = MULTIPLE / 2 * own * (noise / FP32_EPSILON + least_own)
+            native = MULTIPLE / 2 * own * (noise / FP32_EPSILON + self.format.least_normal)
             # A fused kernel stores its intermediate tensors in 16 bits.
             stored = np.minimum(native, own * self.term_sizes(size, noise))
             formula = formula + (stored if self.terms > 0 else 0)
@@ -140,7 +150,7 @@ class OutputError:
     def is_swamped_by(self, errors: Array) -> bool:
         """Tells whether the errors exceed most of the values, or an eighth of their sum."""
         size = magnitudes(self.exact)
-        counts = size > LEAST_NORMALS.get(self.tensor.dtype, FP32_LEAST_NORMAL)
+        counts = size > self.format.least_normal
         counts &= ~self.may_overflow
         if not counts.any():
             return False
@@ -154,7 +164,7 @@ class OutputError:
         if not is_floating(self.exact):
             is_open = 2 * np.count_nonzero(errors) > errors.size
             return f"a rounding of the inputs changes most values of {name}" if is_open else ""
-        if errors.size and self.epsilon > EPSILONS.get(self.tensor.dtype, FP32_EPSILON):
+        if errors.size and self.epsilon > self.format.epsilon:
             return f"the function gives fewer digits than {name} has"
         if self.is_swamped_by(errors):
             return f"the function's own error is nearly as large as the values of {name}"
