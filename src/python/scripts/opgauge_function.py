@@ -48,9 +48,13 @@ def as_named_in(function: Any, keywords: dict[str, Any], offers: dict[str, Any])
     return {names.get(fold(key), key): value for key, value in {**offers, **keywords}.items()}
 
 
+def is_defined_by_torch(function: Any) -> bool:
+    return (getattr(function, "__module__", None) or "").split(".")[0] == "torch"
+
+
 def is_of_torch(function: Any) -> bool:
     """Tells whether the function is PyTorch's, is annotated with its tensors, or uses it."""
-    if (getattr(function, "__module__", None) or "").split(".")[0] == "torch":
+    if is_defined_by_torch(function):
         return True
     if any("Tensor" in str(each.annotation) for each in signature_of(function) or []):
         return True
@@ -128,8 +132,7 @@ class KernelStyle(TtkStyle):
         if any(name in named for name in self.kernel["outputs"]):
             self.results = [named.get(name) for name in self.kernel["outputs"]]
         self.take_constant_inputs()
-        is_torchs = (getattr(function, "__module__", None) or "").split(".")[0] == "torch"
-        self.frameworks = [PyTorch if is_torchs else NumPy]
+        self.frameworks = [PyTorch if is_defined_by_torch(function) else NumPy]
 
     def take_constant_inputs(self) -> None:
         """An entry point takes some inputs of its kernel as scalars or arrays."""
@@ -145,18 +148,13 @@ class KernelStyle(TtkStyle):
                 self.inputs.insert(place, constants[fold(each.name)])
 
     def positional(self, parameter: Parameter | None, values: Tensors, framework: NumPy) -> Any:
-        value = parameter and self.argument(parameter, values, framework)
-        is_an_input = parameter and (
-            parameter.kind == "scalar" or parameter.name in self.kernel["inputs"]
-        )
-        return (
-            np.array(value)
-            if is_an_input
-            and isinstance(value, (int, float, list))
-            and parameter
-            and not parameter.is_tensor
-            else value
-        )
+        if parameter is None:
+            return None
+        value = self.argument(parameter, values, framework)
+        is_an_input = parameter.kind == "scalar" or parameter.name in self.kernel["inputs"]
+        if is_an_input and not parameter.is_tensor and isinstance(value, (int, float, list)):
+            return np.array(value)
+        return value
 
     def invoke(self, values: Tensors, framework: NumPy) -> Any:
         positional = [self.positional(each, values, framework) for each in self.inputs]
