@@ -76,8 +76,7 @@ class BackendComparer {
     if (slowed_in_both_.empty()) return;
     comparison.warnings.push_back(
         fmt::format("the base's own build has slowed too in {}, such as {}; look at the machine, "
-                    "its driver, and "
-                    "any files that both builds read",
+                    "its driver, and any files that both builds read",
                     counted(std::ssize(slowed_in_both_), "case"), slowed_in_both_.front()));
   }
 

@@ -24,7 +24,7 @@ DataFile file_in(const DataFile& folder, const std::string& npy_name) {
   return find_data_file(name, {folder.base});
 }
 
-// Only a list that is written has members that follow another list.
+// If the operator writes a list, a list with no stated length is as long as the first list.
 bool is_passed(const Op& op, const std::vector<Choice>& choices, size_t index) {
   const size_t member = op.arguments[index].member;
   const Argument& start = op.arguments[index - member];

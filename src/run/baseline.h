@@ -24,7 +24,6 @@ class Baseline {
   explicit Baseline(const BaselineOptions& options);
   Baseline(const Baseline&) = delete;
   Baseline& operator=(const Baseline&) = delete;
-  ~Baseline() = default;
 
   const StoredRun& run() const { return run_; }
 

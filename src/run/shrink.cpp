@@ -5,7 +5,6 @@
 
 #include "config/case_builder.h"
 #include "ops/family_rules.h"
-#include "ops/shapes.h"
 
 namespace opgauge {
 namespace {

@@ -35,8 +35,8 @@ class Supervisor {
     DeviceHealth health;
     EarlierCaseSearch search;
     std::unordered_set<std::string> skipped;
-    std::unordered_set<std::string>
-        failed;  // In a soak, these cases get no further dump, search or shrinking.
+    // In a soak, these cases get no further dump, search or shrinking.
+    std::unordered_set<std::string> failed;
   };
 
   CaseRun check(const PlannedCase& planned);

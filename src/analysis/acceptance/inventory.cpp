@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <set>
+#include <map>
 
 #include "analysis/acceptance/checks.h"
 #include "base/text.h"

@@ -136,8 +136,8 @@ void reject_decimal_commas(const TtkRow& row) {
     for (size_t i = 1; i + 1 < text.size(); ++i) {
       if (text[i] == '(' || text[i] == '[' || text[i] == ')' || text[i] == ']')
         has_tight = has_spaced = false;
-      if (text[i] != ',' || text[i - 1] < '0' || text[i - 1] > '9') continue;
-      has_tight |= text[i + 1] >= '0' && text[i + 1] <= '9';
+      if (text[i] != ',' || !is_digit(text[i - 1])) continue;
+      has_tight |= is_digit(text[i + 1]);
       has_spaced |= text[i + 1] == ' ';
       if (!has_tight || !has_spaced) continue;
       throw ParseError(

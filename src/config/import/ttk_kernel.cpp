@@ -6,7 +6,6 @@
 #include <map>
 
 #include "base/names.h"
-#include "base/text.h"
 #include "config/import/readers.h"
 #include "config/import/row_shapes.h"
 #include "config/import/ttk_alias.h"

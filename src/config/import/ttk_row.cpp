@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
 #include "config/import/importer.h"
 #include "formats/python_literal.h"
 
