@@ -1,5 +1,7 @@
 #include "run/remote_backend.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <set>

@@ -6,6 +6,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "model/row.h"
 
 namespace opgauge {
 namespace {
