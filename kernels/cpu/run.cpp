@@ -46,10 +46,10 @@ class Runner {
         pipeline_(plan, kernel),
         parameters_(kernel.parameters) {
     for (int i = 0; i < plan.input_count; ++i) {
-      inputs_[i] = add_route(plan.inputs[i]);
+      inputs_[i] = add_operand(plan.inputs[i]);
       ahead_.inputs[i] = tiling_.lookahead(plan.inputs[i], streams_);
     }
-    out_ = add_route(plan.out);
+    out_ = add_operand(plan.out);
     ahead_.out = tiling_.lookahead(plan.out, false);
     // Buffers take about as long again as the work itself.
     work_ = plan.elements * bytes_per_element_ * kernel.cost * (scratch_pages_ > 0 ? 2 : 1);
@@ -67,22 +67,27 @@ class Runner {
     return std::max<int64_t>(2 * kBytesPerThread / std::max<int64_t>(work_ / tiles(), 1), 1);
   }
 
-  // `take` hands ranges of tiles to the function that it is given.
-  void run_tiles(Page* scratch, const auto& take) const {
+  // With no queue, this thread runs every tile.
+  void run_tiles(Page* scratch, TileQueue* queue = nullptr, int member = 0) const {
     const DefaultFloatEnvironment environment;
     std::array<BufferContents, kMaxInputs> gathered{};
-    take([&](int64_t begin, int64_t end) {
+    const auto run_range = [&](int64_t begin, int64_t end) {
       Dims tile = tiling_.tile_at(begin);
       for (int64_t number = begin; number < end; ++number) {
         run_tile(tile, scratch, gathered);
         tiling_.advance(tile);
       }
-    });
+    };
+    if (queue == nullptr) {
+      run_range(0, tiles());
+    } else {
+      queue->drain(member, run_range);
+    }
     if (streams_) hwy::FlushStream();
   }
 
  private:
-  OperandAccess add_route(const Operand& operand) {
+  OperandAccess add_operand(const Operand& operand) {
     OperandAccess access{.operand = &operand, .size = size_of(operand.dtype)};
     bytes_per_element_ += access.size;
     if (tiling_.is_dense(operand)) return access;
@@ -198,13 +203,12 @@ void run(const Plan& plan, const Kernel& kernel) {
   const int threads = runner.useful_threads();
   Page* scratch = reserve_scratch(threads * runner.scratch_pages());
   if (threads == 1) {
-    runner.run_tiles(scratch, [&](const auto& run) { run(0, runner.tiles()); });
+    runner.run_tiles(scratch);
     return;
   }
   TileQueue queue(runner.tiles(), threads, runner.tiles_at_once());
   const auto work = [&](int member) {
-    runner.run_tiles(scratch + member * runner.scratch_pages(),
-                     [&](const auto& run) { queue.drain(member, run); });
+    runner.run_tiles(scratch + member * runner.scratch_pages(), &queue, member);
   };
   run_on_team(threads, std::cref(work));
 }
