@@ -13,13 +13,8 @@ constexpr uint64_t kCopyAlignment = 64;
 
 Registry<> executors("executor; phase 2 frees one that is not repeatable", ACLNN_ERR_PARAM_INVALID);
 
-void destroy(aclOpExecutor* executor) {
-  executors.remove(executor, "executor");
-  delete executor;
-}
-
-void require_executor(const aclOpExecutor* executor, int null_status) {
-  require_pointer(executor, "executor", null_status);
+void require_executor(const aclOpExecutor* executor) {
+  require_pointer(executor, "executor", ACLNN_ERR_INNER_NULLPTR);
   executors.get(executor, "executor");
 }
 
@@ -110,7 +105,7 @@ aclnnStatus rebind(const char* entry_point, aclOpExecutor* executor, aclTensor* 
                    void* address) {
   return aclnn_call(entry_point, [&] {
     require_pointer(tensor, "tensor", ACLNN_ERR_INNER_NULLPTR);
-    require_executor(executor, ACLNN_ERR_INNER_NULLPTR);
+    require_executor(executor);
     if (!has_tensor(*executor, tensor)) refuse("tensor is not one of this executor's");
     tensor->data = address;
   });
@@ -157,7 +152,7 @@ using namespace aclnn;
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
   return aclnn_call(__func__, [&] {
-    require_executor(executor, ACLNN_ERR_INNER_NULLPTR);
+    require_executor(executor);
     executor->repeatable = true;
   });
 }
@@ -165,7 +160,8 @@ aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
   return aclnn_call(__func__, [&] {
     require_pointer(executor, "executor", ACLNN_ERR_INNER_NULLPTR);
-    destroy(executor);
+    executors.remove(executor, "executor");
+    delete executor;
   });
 }
 
