@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "harness.h"
 
 namespace aclnn::test {

@@ -1,6 +1,4 @@
 // These operators scale each row by a figure of the whole row.
-#include <aclnn/acl_values.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>

@@ -1,7 +1,5 @@
 // These operators multiply matrices. They ignore cubeMathType, so that a test can pair each mode
 // with each precision of the operands.
-#include <aclnn/acl_values.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
