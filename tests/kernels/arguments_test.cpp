@@ -8,10 +8,6 @@
 namespace aclnn::test {
 namespace {
 
-testing::AssertionResult is_refused(const Call& call, const std::string& text) {
-  return failed_with(call.plan(), ACLNN_ERR_PARAM_INVALID, text);
-}
-
 testing::AssertionResult lacks(const Call& call, const std::string& name) {
   return failed_with(call.plan(), ACLNN_ERR_PARAM_NULLPTR, ": " + name + " is null");
 }

@@ -14,7 +14,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <sstream>
 #include <stdexcept>
 
 namespace aclnn::test {
@@ -39,15 +38,6 @@ std::vector<size_t> positions(aclDataType dtype, const View& view) {
     if (is_complex(dtype)) result.push_back(offset * size + size / 2);
   }
   return result;
-}
-
-template <class... Parameters, class... Arguments>
-Call make_call(aclnnStatus (*phase_1)(Parameters...), decltype(&aclnnSinc) phase_2,
-               Arguments... arguments) {
-  return {[=](uint64_t* size, aclOpExecutor** executor) {
-            return phase_1(arguments..., size, executor);
-          },
-          phase_2};
 }
 
 }  // namespace
@@ -186,58 +176,51 @@ aclnnStatus Call::plan() const {
 }
 
 Call lerps(aclTensor* self, aclTensor* end, aclScalar* weight, aclTensor* out) {
-  return make_call(aclnnLerpsGetWorkspaceSize, aclnnLerps, self, end, weight, out);
+  return CALL(Lerps, self, end, weight, out);
 }
 
 Call inplace_lerps(aclTensor* self, aclTensor* end, aclScalar* weight) {
-  return make_call(aclnnInplaceLerpsGetWorkspaceSize, aclnnInplaceLerps, self, end, weight);
+  return CALL(InplaceLerps, self, end, weight);
 }
 
 Call lerp(aclTensor* self, aclTensor* end, aclTensor* weight, aclTensor* out) {
-  return make_call(aclnnLerpGetWorkspaceSize, aclnnLerp, self, end, weight, out);
+  return CALL(Lerp, self, end, weight, out);
 }
 
 Call inplace_lerp(aclTensor* self, aclTensor* end, aclTensor* weight) {
-  return make_call(aclnnInplaceLerpGetWorkspaceSize, aclnnInplaceLerp, self, end, weight);
+  return CALL(InplaceLerp, self, end, weight);
 }
 
 Call le_scalar(aclTensor* self, aclScalar* other, aclTensor* out) {
-  return make_call(aclnnLeScalarGetWorkspaceSize, aclnnLeScalar, self, other, out);
+  return CALL(LeScalar, self, other, out);
 }
 
 Call inplace_le_scalar(aclTensor* self, aclScalar* other) {
-  return make_call(aclnnInplaceLeScalarGetWorkspaceSize, aclnnInplaceLeScalar, self, other);
+  return CALL(InplaceLeScalar, self, other);
 }
 
 Call lt_tensor(aclTensor* self, aclTensor* other, aclTensor* out) {
-  return make_call(aclnnLtTensorGetWorkspaceSize, aclnnLtTensor, self, other, out);
+  return CALL(LtTensor, self, other, out);
 }
 
 Call inplace_lt_tensor(aclTensor* self, aclTensor* other) {
-  return make_call(aclnnInplaceLtTensorGetWorkspaceSize, aclnnInplaceLtTensor, self, other);
+  return CALL(InplaceLtTensor, self, other);
 }
 
-Call sinc(aclTensor* self, aclTensor* out) {
-  return make_call(aclnnSincGetWorkspaceSize, aclnnSinc, self, out);
-}
+Call sinc(aclTensor* self, aclTensor* out) { return CALL(Sinc, self, out); }
 
-Call inplace_sinc(aclTensor* self) {
-  return make_call(aclnnInplaceSincGetWorkspaceSize, aclnnInplaceSinc, self);
-}
+Call inplace_sinc(aclTensor* self) { return CALL(InplaceSinc, self); }
 
 Call logspace(aclScalar* start, aclScalar* end, int64_t steps, double base, aclTensor* result) {
-  return make_call(aclnnLogSpaceGetWorkspaceSize, aclnnLogSpace, start, end, steps, base, result);
+  return CALL(LogSpace, start, end, steps, base, result);
 }
 
 Call linspace(aclScalar* start, aclScalar* end, int64_t steps, aclTensor* out) {
-  return make_call(aclnnLinspaceGetWorkspaceSize, aclnnLinspace, start, end, steps, out);
+  return CALL(Linspace, start, end, steps, out);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): neither a name nor an operator can be parenthesized.
-#define BIND(Name)                                                              \
-  [](auto... arguments) {                                                       \
-    return make_call(aclnn##Name##GetWorkspaceSize, aclnn##Name, arguments...); \
-  }
+#define BIND(Name) [](auto... arguments) { return CALL(Name, arguments...); }
 #define COMPARISON(Name, relation)                                                   \
   Comparison {                                                                       \
     #Name, [](Number a, Number b) { return a relation b; }, BIND(Name##Tensor),      \

@@ -94,6 +94,19 @@ struct Call {
   aclnnStatus plan() const;
 };
 
+Call bind_arguments(auto phase_1, decltype(&aclnnSinc) phase_2, const auto&... arguments) {
+  return {[=](uint64_t* size, aclOpExecutor** executor) {
+            return phase_1(arguments..., size, executor);
+          },
+          phase_2};
+}
+
+#define CALL(name, ...) bind_arguments(aclnn##name##GetWorkspaceSize, aclnn##name, __VA_ARGS__)
+
+inline testing::AssertionResult is_refused(const Call& call, const std::string& text) {
+  return failed_with(call.plan(), ACLNN_ERR_PARAM_INVALID, text);
+}
+
 Call lerps(aclTensor* self, aclTensor* end, aclScalar* weight, aclTensor* out);
 Call inplace_lerps(aclTensor* self, aclTensor* end, aclScalar* weight);
 Call lerp(aclTensor* self, aclTensor* end, aclTensor* weight, aclTensor* out);

@@ -11,19 +11,6 @@ using Constant = const aclScalar*;
 
 namespace aclnn::test {
 
-Call bind_arguments(auto phase_1, decltype(&aclnnSinc) phase_2, const auto&... arguments) {
-  return {[=](uint64_t* size, aclOpExecutor** executor) {
-            return phase_1(arguments..., size, executor);
-          },
-          phase_2};
-}
-
-#define CALL(name, ...) bind_arguments(aclnn##name##GetWorkspaceSize, aclnn##name, __VA_ARGS__)
-
-inline testing::AssertionResult is_refused(const Call& call, const std::string& text) {
-  return failed_with(call.plan(), ACLNN_ERR_PARAM_INVALID, text);
-}
-
 inline Scalar integer(Number value) { return {ACL_INT64, value}; }
 
 }  // namespace aclnn::test

@@ -162,12 +162,9 @@ TEST(Torch, LogSpaceTakesWhatItsResultTypeCannotHold) {
 TEST(Torch, RefusesWhatPyTorchLacks) {
   const Tensor words = Tensor::of(ACL_UINT16, {1});
   const Tensor out = Tensor::empty(ACL_BOOL, 1);
-  EXPECT_TRUE(failed_with(lt_tensor(words, words, out).plan(), ACLNN_ERR_PARAM_INVALID,
-                          "PyTorch does not compare"));
-  EXPECT_TRUE(failed_with(le_scalar(words, Scalar(ACL_UINT16, 1), out).plan(),
-                          ACLNN_ERR_PARAM_INVALID, "PyTorch does not compare"));
-  EXPECT_TRUE(failed_with(inplace_sinc(Tensor::of(ACL_INT32, {1})).plan(), ACLNN_ERR_PARAM_INVALID,
-                          "PyTorch has no in-place sinc"));
+  EXPECT_TRUE(is_refused(lt_tensor(words, words, out), "PyTorch does not compare"));
+  EXPECT_TRUE(is_refused(le_scalar(words, Scalar(ACL_UINT16, 1), out), "PyTorch does not compare"));
+  EXPECT_TRUE(is_refused(inplace_sinc(Tensor::of(ACL_INT32, {1})), "PyTorch has no in-place sinc"));
 }
 
 TEST(Torch, QueuesFillsAndCopiesBetweenEvents) {
