@@ -2,6 +2,10 @@
 
 #include <aclnn/aclnn_base.h>
 #include <aclnnop/aclnn_util.h>
+#include <dlfcn.h>
+
+// This is the function of that name in the library that this one links to.
+#define NEXT(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
 // A library that wraps every entry point gets each as X(name, (parameters), (arguments)). Whether
 // an output is declared const varies from header to header, and is nothing to the ABI; here all

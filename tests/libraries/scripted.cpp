@@ -29,8 +29,6 @@
 
 #include "libraries/entry_points.h"
 
-#define NEXT(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
-
 namespace {
 
 std::filesystem::path library_path() {

@@ -2,12 +2,11 @@
 // and a Sinc that takes fewer dtypes than ours.
 #include <aclnn/acl_values.h>
 #include <aclnn/opdev/op_errno.h>
-#include <aclnnop/aclnn_sinc.h>
-#include <dlfcn.h>
 
 #include <string_view>
 
 #include "api/scalar.h"
+#include "libraries/entry_points.h"
 #include "libraries/planted/call.h"
 #include "support.h"
 
@@ -24,11 +23,6 @@ bool is_fp16_or_fp32(const aclTensor* tensor) {
 Real element(const aclTensor* handle, int64_t index, const example::Shape& over) {
   const Tensor tensor(handle);
   return planted::load(tensor.dtype, tensor.at(index, over)).real();
-}
-
-template <class Function>
-Function* from_cpu_library(Function* /*ours*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
 }  // namespace
@@ -97,10 +91,10 @@ extern "C" aclnnStatus aclnnScaleEach(void* /*workspace*/, uint64_t /*size*/,
   return example::run_executor(executor);
 }
 
-aclnnStatus aclnnSincGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+aclnnStatus aclnnSincGetWorkspaceSize(const aclTensor* self, const aclTensor* out,
                                       uint64_t* workspaceSize, aclOpExecutor** executor) {
   if (self == nullptr || out == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
   if (!is_fp16_or_fp32(self) || Tensor(out).dtype != Tensor(self).dtype)
     return ACLNN_ERR_PARAM_INVALID;
-  return from_cpu_library(aclnnSincGetWorkspaceSize, __func__)(self, out, workspaceSize, executor);
+  return NEXT(aclnnSincGetWorkspaceSize)(self, out, workspaceSize, executor);
 }

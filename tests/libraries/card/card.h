@@ -3,12 +3,11 @@
 #pragma once
 
 #include <acl/acl.h>
-#include <dlfcn.h>
 
 #include <chrono>
 #include <string_view>
 
-#define NEXT(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
+#include "libraries/entry_points.h"
 
 namespace card {
 
