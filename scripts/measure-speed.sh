@@ -15,7 +15,7 @@ export ACLNN_TORCH_DEVICE=$backend
 opgauge=$build_dir/bin/opgauge
 results=$build_dir/measure-speed
 
-# The peers take 6 GB, since PyPI has only the CUDA build of PyTorch.
+# The peers take 5.4 GB, since PyPI has only the CUDA build of PyTorch.
 measure_peers() {
   local torch=2.13.0 jax=0.10.2
   local peers=${XDG_CACHE_HOME:-$HOME/.cache}/opgauge/peers-$torch-$jax
