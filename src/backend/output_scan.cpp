@@ -6,13 +6,16 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/vectorize.h"
+#include "tensor/element.h"
 
 namespace opgauge {
 namespace {
 
 // Of an element that has several words, the last one counts.
-template <class Word, size_t kWordsEach = 1>
+template <size_t kSize>
 OPGAUGE_VECTORIZE int64_t count_filler(const std::byte* bytes, size_t count, std::byte filler) {
+  using Word = Unsigned<kSize>;
+  constexpr size_t kWordsEach = kSize / sizeof(Word);
   const auto filler_word = static_cast<Word>(Word(~Word{0}) / 0xFF * static_cast<uint64_t>(filler));
   std::conditional_t<sizeof(Word) == 1, uint16_t, Word> found = 0;
   static_assert(kBlockElements <= UINT16_MAX);
@@ -22,14 +25,6 @@ OPGAUGE_VECTORIZE int64_t count_filler(const std::byte* bytes, size_t count, std
     found += word == filler_word ? 1 : 0;
   }
   return static_cast<int64_t>(found);
-}
-
-int64_t count_filler(const DeviceTensor::Block& block, size_t size, std::byte filler) {
-  if (size == 1) return count_filler<uint8_t>(block.bytes, block.count, filler);
-  if (size == 2) return count_filler<uint16_t>(block.bytes, block.count, filler);
-  if (size == 4) return count_filler<uint32_t>(block.bytes, block.count, filler);
-  if (size == 8) return count_filler<uint64_t>(block.bytes, block.count, filler);
-  return count_filler<uint64_t, 2>(block.bytes, block.count, filler);
 }
 
 }  // namespace
@@ -45,7 +40,8 @@ OutputScan scan_output(const Operand& output, const DeviceTensor& tensor, std::b
         random_word(checksum_of({block.bytes, block.count * size}), block.position);
     Sums& sums = slots[block.slot];
     sums.checksum += checksum;
-    sums.still_filler += count_filler(block, size, filler);
+    sums.still_filler += visit_size(
+        size, [&](auto fixed) { return count_filler<fixed>(block.bytes, block.count, filler); });
     if (visit && visit(block)) sums.steady_checksum += checksum;
   };
   OutputScan scan{.stray_write = tensor.read(examine, effort)};

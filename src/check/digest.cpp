@@ -5,12 +5,15 @@
 
 #include "base/hash.h"
 #include "base/vectorize.h"
+#include "tensor/element.h"
 
 namespace opgauge {
 namespace {
 
-template <class Word, size_t kWordsEach = 1>
+template <size_t kSize>
 OPGAUGE_VECTORIZE uint64_t sum_of_hashes(const std::byte* bytes, std::span<const int64_t> indexes) {
+  using Word = Unsigned<kSize>;
+  constexpr size_t kWordsEach = kSize / sizeof(Word);
   uint64_t sum = 0;
   for (size_t i = 0; i < indexes.size(); ++i) {
     for (size_t part = 0; part < kWordsEach; ++part) {
@@ -22,20 +25,14 @@ OPGAUGE_VECTORIZE uint64_t sum_of_hashes(const std::byte* bytes, std::span<const
   return sum;
 }
 
-auto sum_of_hashes_for(size_t size) {
-  if (size == 1) return &sum_of_hashes<uint8_t>;
-  if (size == 2) return &sum_of_hashes<uint16_t>;
-  if (size == 4) return &sum_of_hashes<uint32_t>;
-  return size == 8 ? &sum_of_hashes<uint64_t> : &sum_of_hashes<uint64_t, 2>;
-}
-
 }  // namespace
 
 void Digest::add(const DeviceTensor::Block& block) {
   alignas(64) std::array<int64_t, kBlockElements> buffer;
   const std::span indexes(buffer.data(), block.count);
   indexes_.fill(block.position, indexes);
-  sums_[block.slot].value += sum_of_hashes_for(size_)(block.bytes, indexes);
+  sums_[block.slot].value +=
+      visit_size(size_, [&](auto fixed) { return sum_of_hashes<fixed>(block.bytes, indexes); });
 }
 
 uint64_t Digest::value() const {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <tuple>
 #include <type_traits>
 
 #include "base/vectorize.h"
@@ -80,20 +79,6 @@ Real load(const std::byte* bytes, size_t index) {
   }
 }
 
-// A fixed size turns each memcpy into one move.
-template <class Visitor>
-void visit_size(size_t size, Visitor visit) {
-  // clang-format off
-  switch (size) {
-    case 1: return visit(std::integral_constant<size_t, 1>{});
-    case 2: return visit(std::integral_constant<size_t, 2>{});
-    case 4: return visit(std::integral_constant<size_t, 4>{});
-    case 8: return visit(std::integral_constant<size_t, 8>{});
-    default: return visit(std::integral_constant<size_t, 16>{});
-  }
-  // clang-format on
-}
-
 template <class Real, class Part>
 OPGAUGE_VECTORIZE void decode_reals(const std::byte* __restrict bytes, std::span<Real> values) {
   for (size_t i = 0; i < values.size(); ++i) values[i] = load<Real, Part>(bytes, i);
@@ -127,10 +112,6 @@ OPGAUGE_VECTORIZE void narrow(std::span<const uint64_t> words, std::byte* __rest
   };
   pitch == sizeof(Word) ? store(sizeof(Word)) : store(pitch);
 }
-
-template <size_t Size>
-using Unsigned = std::tuple_element_t<std::min<size_t>(std::bit_width(Size) - 1, 3),
-                                      std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
 
 // The offsets rise, so this shows that they have no gap.
 bool are_consecutive(std::span<const int64_t> offsets) {

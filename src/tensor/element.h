@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <tuple>
+#include <type_traits>
 
 #include "tensor/dtype.h"
 
@@ -14,6 +18,25 @@ namespace opgauge {
 // A Value is any element. A real type leaves the imaginary part 0.
 template <class Real>
 using Value = std::complex<Real>;
+
+// This gives `visit` an element's size as a constant, which turns each memcpy into one move.
+template <class Visitor>
+auto visit_size(size_t size, Visitor visit) {
+  // clang-format off
+  switch (size) {
+    case 1: return visit(std::integral_constant<size_t, 1>{});
+    case 2: return visit(std::integral_constant<size_t, 2>{});
+    case 4: return visit(std::integral_constant<size_t, 4>{});
+    case 8: return visit(std::integral_constant<size_t, 8>{});
+    default: return visit(std::integral_constant<size_t, 16>{});
+  }
+  // clang-format on
+}
+
+// This is the word for an element of a size. An element of 16 bytes takes two words.
+template <size_t Size>
+using Unsigned = std::tuple_element_t<std::min<size_t>(std::bit_width(Size) - 1, 3),
+                                      std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
 
 // This reads packed elements: their real parts, or as part 1 the imaginary ones of a complex type.
 // `Real` is double or long double, and must hold the type exactly. A bool reads as its byte, so
