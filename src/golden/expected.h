@@ -6,7 +6,6 @@
 #include <span>
 
 #include "tensor/element.h"
-#include "tensor/generator.h"
 
 // A golden model takes and gives these types. A block keeps each field in an array of its own.
 namespace opgauge {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <complex>
 #include <cstddef>
@@ -14,6 +15,12 @@
 
 // These convert between the bytes of elements and the values that the golden model computes with.
 namespace opgauge {
+
+// At most this many elements are generated or judged at once, so that they stay in the cache.
+inline constexpr size_t kBlockElements = 1024;
+
+// This is room for a block of the widest type.
+using BlockBytes = std::array<std::byte, kBlockElements * 16>;
 
 // A Value is any element. A real type leaves the imaginary part 0.
 template <class Real>

@@ -1,6 +1,7 @@
 #include "tensor/generator.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numbers>
 

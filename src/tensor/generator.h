@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,18 +9,13 @@
 #include <vector>
 
 #include "tensor/data_spec.h"
+#include "tensor/element.h"
 #include "tensor/indexer.h"
 #include "tensor/probe.h"
 
 namespace opgauge {
 
 class TensorFile;
-
-// At most this many elements are generated or judged at once, so that they stay in the cache.
-inline constexpr size_t kBlockElements = 1024;
-
-// This is room for a block of the widest type.
-using BlockBytes = std::array<std::byte, kBlockElements * 16>;
 
 struct KeyRange {
   int64_t first;

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "base/vectorize.h"
-#include "tensor/generator.h"
+#include "tensor/element.h"
 
 namespace opgauge {
 namespace {

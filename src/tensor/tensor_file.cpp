@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "tensor/element.h"
-#include "tensor/generator.h"
 
 namespace opgauge {
 namespace {
