@@ -26,21 +26,21 @@ std::vector<RawArgument> arguments_for(const Case& test_case, PreparedCall::Exec
 
 }  // namespace
 
-PreparedCall::PreparedCall(const Device& device, const EntryPoint& entry, const Case& test_case,
+PreparedCall::PreparedCall(const Backend& backend, const Case& test_case,
                            const std::vector<void*>& addresses, Executor kind)
-    : device_(device),
-      entry_(entry),
+    : device_(backend.device()),
+      entry_(backend.entry_point(*test_case.op)),
       symbol_(test_case.op->symbol),
-      arguments_(device.api(), arguments_for(test_case, kind), addresses) {
+      arguments_(device_.api(), arguments_for(test_case, kind), addresses) {
   workspace_size_ = prepare();
-  const Api& api = device.api();
+  const Api& api = device_.api();
   if (kind == Executor::kSingleUse || api.aclSetAclOpExecutorRepeatable == nullptr ||
       api.aclDestroyAclOpExecutor == nullptr) {
     return;
   }
   // CANN grants this only straight after phase 1.
   repeatable_ = api.aclSetAclOpExecutorRepeatable(executor_) == ACL_SUCCESS;
-  if (!repeatable_) device.take_message();
+  if (!repeatable_) device_.take_message();
 }
 
 PreparedCall::~PreparedCall() {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "backend/backend.h"
 #include "backend/call_arguments.h"
-#include "backend/device.h"
 
 namespace opgauge {
 
@@ -17,8 +17,8 @@ class PreparedCall {
   // The interface has two ways to give an executor new addresses.
   enum class Rebinding { kInputsAndOutputs, kTensors };
 
-  PreparedCall(const Device& device, const EntryPoint& entry, const Case& test_case,
-               const std::vector<void*>& addresses, Executor kind);
+  PreparedCall(const Backend& backend, const Case& test_case, const std::vector<void*>& addresses,
+               Executor kind);
   PreparedCall(const PreparedCall&) = delete;
   PreparedCall& operator=(const PreparedCall&) = delete;
   ~PreparedCall();

@@ -68,7 +68,7 @@ class CaseCheck {
   using enum FailureKind;
 
   PreparedCall prepare(PreparedCall::Executor kind) const {
-    return {backend_.device(), backend_.entry_point(*case_.op), case_, tensors_.addresses(), kind};
+    return {backend_, case_, tensors_.addresses(), kind};
   }
 
   bool has_failed() const { return result_.failure || !failures_.empty(); }

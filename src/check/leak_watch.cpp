@@ -107,8 +107,7 @@ int LeakWatch::call(const Case& test_case) const {
   int launches = 0;
   for (const auto kind :
        {PreparedCall::Executor::kRepeatable, PreparedCall::Executor::kSingleUse}) {
-    PreparedCall call(backend_.device(), backend_.entry_point(*test_case.op), test_case,
-                      tensors.addresses(), kind);
+    PreparedCall call(backend_, test_case, tensors.addresses(), kind);
     workspace.fit(call);
     const auto launch = [&] {
       if (launches++ > 0 && std::ranges::any_of(tensors.outputs(), &Operand::overwrites_an_input))

@@ -92,8 +92,7 @@ void SecondCall::prepare() {
   std::vector<void*> addresses;
   addresses.reserve(case_.operands.size());
   for (const Operand& operand : case_.operands) addresses.push_back(address_of(operand));
-  call_.emplace(backend_.device(), backend_.entry_point(*case_.op), case_, addresses,
-                PreparedCall::Executor::kSingleUse);
+  call_.emplace(backend_, case_, addresses, PreparedCall::Executor::kSingleUse);
 }
 
 std::vector<std::byte> SecondCall::run() {

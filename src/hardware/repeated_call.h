@@ -9,8 +9,7 @@ namespace opgauge {
 class RepeatedCall {
  public:
   RepeatedCall(const Backend& backend, const Case& test_case, const std::vector<void*>& addresses)
-      : call_(backend.device(), backend.entry_point(*test_case.op), test_case, addresses,
-              PreparedCall::Executor::kRepeatable),
+      : call_(backend, test_case, addresses, PreparedCall::Executor::kRepeatable),
         workspace_(backend, test_case) {
     workspace_.fit(call_);
   }

@@ -30,8 +30,7 @@ size_t checked_size(const Device& device, size_t bytes) {
 
 OperatorWorkload::Slot::Slot(const Backend& backend, const Case& test_case, uint64_t seed)
     : tensors(backend, test_case, seed),
-      call(backend.device(), backend.entry_point(*test_case.op), test_case, tensors.addresses(),
-           PreparedCall::Executor::kRepeatable),
+      call(backend, test_case, tensors.addresses(), PreparedCall::Executor::kRepeatable),
       workspace(backend, test_case) {
   workspace.fit(call);
 }
@@ -118,8 +117,7 @@ void OperatorWorkload::require_bits(Slot& slot, Variation variation, std::string
 // CANN's cache takes an executor only once that executor has run.
 double OperatorWorkload::time_phase_one_us() {
   Slot& slot = slots_.front();
-  PreparedCall call(backend_.device(), backend_.entry_point(*case_.op), case_,
-                    slot.tensors.addresses(), PreparedCall::Executor::kSingleUse);
+  PreparedCall call(backend_, case_, slot.tensors.addresses(), PreparedCall::Executor::kSingleUse);
   slot.workspace.fit(call);
   restore(0, Restoring::kNow);
   call.launch(slot.workspace.address());
