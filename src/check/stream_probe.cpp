@@ -1,9 +1,10 @@
 #include "check/stream_probe.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <vector>
+
+#include "base/stopwatch.h"
 
 namespace opgauge {
 namespace {
@@ -33,14 +34,14 @@ void add_samples(std::vector<Sample>& samples, std::span<std::byte> tensor, std:
 StreamProbe::StreamProbe(const Device& device) : device_(device), junk_(device, kSampledBytes) {
   device.upload(junk_.data(), std::vector(kSampledBytes, kFirstFiller));
   // A launch takes the host some tens of microseconds, and the stream must be busy for longer.
-  constexpr std::chrono::microseconds kLongEnough(150);
+  constexpr double kEnoughSeconds = 150e-6;
   constexpr size_t kMostDelayBytes = 128 << 20;
   if (!runs_behind_the_host()) return;
   while (delay_->size() < kMostDelayBytes) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     enqueue_delay();
     device.synchronize();
-    if (std::chrono::steady_clock::now() - start > kLongEnough) break;
+    if (watch.seconds() > kEnoughSeconds) break;
     delay_.emplace(device, 4 * delay_->size());
     enqueue_delay();
     device.synchronize();

@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/parallel.h"
+#include "base/stopwatch.h"
 
 namespace opgauge {
 namespace {
@@ -45,13 +45,13 @@ void CacheFlusher::probe(const Device& device) {
   const Event behind_the_copy(device);
   for (int i = 0; i < kProbes; ++i) {
     device.synchronize();
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     enqueue();
     behind_the_copy.record();
     asynchronous_ |= behind_the_copy.is_pending();
     device.synchronize();
-    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-    copy_gbps_ = std::max(copy_gbps_, double(pieces_) * copy_->traffic_bytes() / time.count());
+    copy_gbps_ =
+        std::max(copy_gbps_, double(pieces_) * copy_->traffic_bytes() / watch.seconds() / 1e9);
   }
 }
 

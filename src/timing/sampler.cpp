@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/stopwatch.h"
+
 namespace opgauge {
 
 Sampler::Sampler(const Device& device, CacheFlusher& flusher, Workload& workload, CacheMode cache,
@@ -37,11 +39,10 @@ double Sampler::next_us() {
 void Sampler::run_batch() {
   constexpr int kMostFlushes = 64;
   while (true) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const bool queued_in_time = enqueue_batch();
     device_.synchronize();
-    batch_seconds_ =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    batch_seconds_ = watch.seconds();
     if (queued_in_time || saw_launch_gaps_) break;
     // A library that waits for the stream inside a launch can never be queued ahead.
     saw_launch_gaps_ = flushes_ >= kMostFlushes;
