@@ -5,13 +5,17 @@
 #include "base/worker_state.h"
 
 namespace opgauge {
+namespace {
 
+// The product's kernels may write this many bytes past the end of a buffer of this size.
 // Ascend's allocator rounds a size up to whole blocks, and adds one more except on the 950.
 int64_t padding_after(int64_t bytes, Product product) {
   constexpr int64_t kBlock = 32;
   if (!is_ascend(product) || product == Product::kUnknown) return 0;
   return (kBlock - bytes % kBlock) % kBlock + (product == Product::k950 ? 0 : kBlock);
 }
+
+}  // namespace
 
 CaseTensors::CaseTensors(const Backend& backend, const Case& test_case, uint64_t seed)
     : case_(test_case), outputs_(test_case.outputs()) {

@@ -16,9 +16,6 @@ namespace opgauge {
 inline constexpr std::byte kFirstFiller{0xFF};
 inline constexpr std::byte kSecondFiller{0x5A};
 
-// The product's kernels may write this many bytes past the end of a buffer of this size.
-int64_t padding_after(int64_t bytes, Product product);
-
 // This holds the tensors of a case on a device. It throws OutOfMemory.
 class CaseTensors {
  public:

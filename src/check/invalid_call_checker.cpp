@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backend/case_tensors.h"
-#include "backend/prepared_call.h"
 #include "base/worker_state.h"
 #include "check/checker.h"
 #include "ops/invalid_call.h"

@@ -1,7 +1,5 @@
 #include "formula/binder.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>

@@ -80,7 +80,6 @@ class FormulaVariants {
   }
 
   void add_deviations(const Computation& computation) {
-    Leeway all;
     std::vector<std::string> reasons;
     for (const KnownDeviation& deviation : op_.known_deviations) {
       if (std::ranges::count(deviation.products, product_) == 0 ||
@@ -88,12 +87,11 @@ class FormulaVariants {
         continue;
       }
       add("known deviation: " + deviation.reason, computation, {{&deviation}}).grade = "deviation";
-      all.deviations.push_back(&deviation);
+      leeway_.deviations.push_back(&deviation);
       reasons.push_back(deviation.reason);
     }
     if (reasons.size() > 1)
-      add("known deviations: " + join(reasons, "; "), computation, all).grade = "deviation";
-    leeway_ = all;
+      add("known deviations: " + join(reasons, "; "), computation, leeway_).grade = "deviation";
   }
 
   // The kernels of Ascend's own library are closed, and promise only the vendor's standard. That is

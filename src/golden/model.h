@@ -118,8 +118,8 @@ class ElementwiseModel final : public GoldenModel {
 
 // This form is for a model in which `native` allows no more than `formula` does.
 template <class Model>
-ReferenceVariant make_variant(Model model, std::string name = {}) {
-  return {std::move(name), std::make_shared<ElementwiseModel<Model>>(std::move(model))};
+ReferenceVariant make_variant(Model model) {
+  return {"", std::make_shared<ElementwiseModel<Model>>(std::move(model))};
 }
 
 template <class Model>

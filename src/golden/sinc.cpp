@@ -1,6 +1,5 @@
 // Sinc is 1 at 0, and elsewhere sin(pi x) / (pi x).
 #include <algorithm>
-#include <numbers>
 
 #include "golden/arithmetic.h"
 #include "golden/model.h"

@@ -6,7 +6,6 @@
 #include <fstream>
 
 #include "backend/output_scan.h"
-
 #include "base/statistics.h"
 
 namespace opgauge {

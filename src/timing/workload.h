@@ -48,7 +48,7 @@ class OperatorWorkload final : public Workload {
   // The workload runs on the data of the check, so that its outputs must have the bits that were
   // checked. A case that has failed its check has no bits, and is only timed.
   OperatorWorkload(const Backend& backend, const Case& test_case, uint64_t seed, size_t slots,
-                   std::optional<CheckedBits> bits, ValueJudge judge = nullptr);
+                   std::optional<CheckedBits> bits, ValueJudge judge);
 
   double traffic_bytes() const override { return case_.traffic_bytes(); }
   void restore(size_t slot, Restoring how) override;

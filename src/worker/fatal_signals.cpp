@@ -5,7 +5,6 @@
 
 #include <csignal>
 #include <cstring>
-#include <span>
 
 #include "base/worker_state.h"
 

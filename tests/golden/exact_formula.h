@@ -8,7 +8,6 @@
 #include <array>
 #include <deque>
 #include <map>
-#include <stdexcept>
 #include <vector>
 
 #include "ops/promotion.h"

@@ -1,7 +1,6 @@
 #include "golden/formula/functions.h"
 
 #include <array>
-#include <bit>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>

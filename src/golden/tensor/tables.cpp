@@ -1,8 +1,6 @@
 #include "golden/tensor/tables.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "base/parallel.h"
 #include "golden/tensor/float_product.h"
