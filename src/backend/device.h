@@ -61,7 +61,7 @@ class Device {
   int index() const { return index_; }
   aclrtStream stream() const { return stream_; }
 
-  // Waits, and then sends all work to the other of two streams.
+  // This waits, and then sends all work to the other of two streams.
   void switch_stream() const;
 
   std::string soc_name() const;

@@ -35,7 +35,7 @@ class GoldenModel {
   // If the model joins several costly formulas, this gives a model of the first alone.
   virtual std::unique_ptr<const GoldenModel> of_first_formula() const { return nullptr; }
 
-  // Such a model can do without long double, since it gives each value a tail.
+  // A model that gives each value a tail can do without long double.
   virtual bool has_tails() const { return false; }
 
   // Several threads may call these at once. A model with along() has no need of them.

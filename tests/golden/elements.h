@@ -1,4 +1,4 @@
-// The tests reach a golden model only through this file.
+// This shows a test what a golden model expects, one element at a time.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -89,8 +89,6 @@ TEST(FormulaBound, PassesHonestLibrariesWhereZerosAndOverflowsMatter) {
   }
 }
 
-// This is a known limit. The bound covers a library in which every large step overflows, or none.
-// Here the fused product stays finite and the other does not, which turns a result of 1 into -1.
 // A block of ordinary numbers takes shorter loops than one with a NaN does.
 TEST(FormulaBound, OfAnElementDoesNotDependOnItsNeighbours) {
   RandomFormulas formulas;
@@ -109,6 +107,8 @@ TEST(FormulaBound, OfAnElementDoesNotDependOnItsNeighbours) {
   }
 }
 
+// This is a known limit. The bound covers a library in which every large step overflows, or none.
+// Here the fused product stays finite and the other does not, which turns a result of 1 into -1.
 TEST(FormulaBound, FailsAWrongNumberFromOneOverflowOfTwo) {
   const FormulaCase formula("tanh(x * y - y * y)", kFp32, "special", kSpecialPairs);
   expect_passes(formula, Library::kStrays, kFp32);

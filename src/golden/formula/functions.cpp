@@ -31,7 +31,7 @@ double exponential_less_one(double x) {
 }
 long double exponential_less_one(long double x) { return std::expm1(x); }
 
-// Two short loops run faster than one whose every step waits for the last.
+// With m = expm1(-2|x|), tanh |x| is -m / (m + 2), in which nothing overflows or cancels.
 OPGAUGE_VECTORIZE void hyperbolic_tangents(std::span<const double> x, double* __restrict results) {
   for (size_t i = 0; i < x.size(); ++i) results[i] = exponential_less_one(-2 * std::abs(x[i]));
   for (size_t i = 0; i < x.size(); ++i)
