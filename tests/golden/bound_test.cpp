@@ -90,11 +90,6 @@ Number stated_error(const Textbook& textbook, const Case& test_case, Number size
   return error;
 }
 
-Number lerp_weight(const Case& test_case, const ElementValues& element) {
-  return test_case.inputs().size() == 3 ? element.inputs[2].real()
-                                        : test_case["weight"].passed_value();
-}
-
 Number largest_term(const Case& test_case, const ElementValues& element, Number result) {
   if (test_case.inputs().size() < 2) return std::abs(result);
   const Number self = element.inputs[0].real();

@@ -16,6 +16,11 @@ struct ElementValues {
   int64_t index;
 };
 
+inline Number lerp_weight(const Case& test_case, const ElementValues& element) {
+  return test_case.inputs().size() == 3 ? element.inputs[2].real()
+                                        : test_case["weight"].passed_value();
+}
+
 // This calls visit(ElementValues, Expected<Number>) for each element of the output. With native
 // steps, `formula` holds the bound of `native`. The variant with no name is the specified one.
 template <class Visitor>

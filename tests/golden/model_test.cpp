@@ -1,7 +1,7 @@
 // The golden model against MPFR and MPC, which evaluate the plain formulas to 1,400 bits.
 #include <gtest/gtest.h>
-#include <mpc.h>
 
+#include "golden/big_complex.h"
 #include "golden/elements.h"
 #include "golden/sinc_with_tail.h"
 #include "ops/cases.h"
@@ -10,34 +10,7 @@ namespace opgauge {
 namespace {
 
 // This is enough for pi * x to keep its fraction at the largest double.
-constexpr mpfr_prec_t kBits = 1400;
-
-class Big {
- public:
-  explicit Big(Value<Number> value = 0) {
-    mpc_init2(value_, kBits);
-    mpc_set_ld_ld(value_, value.real(), value.imag(), MPC_RNDNN);
-  }
-  Big(const Big&) = delete;
-  Big& operator=(const Big&) = delete;
-  ~Big() { mpc_clear(value_); }
-
-  mpc_ptr complex() { return value_; }
-  mpfr_ptr real() { return mpc_realref(value_); }
-
-  // The distance is from the exact value, which is not rounded to long double first.
-  Number distance_to(Value<Number> other) {
-    Big difference(other);
-    mpc_sub(difference.value_, difference.value_, value_, MPC_RNDNN);
-    return std::abs(difference.rounded());
-  }
-  Value<Number> rounded() {
-    return {mpfr_get_ld(real(), MPFR_RNDN), mpfr_get_ld(mpc_imagref(value_), MPFR_RNDN)};
-  }
-
- private:
-  mpc_t value_;
-};
+using Big = BigComplex<1400>;
 
 Expected<Number> only_element(const std::string& id) {
   Expected<Number> result;
@@ -59,6 +32,14 @@ void expect_close(const Case& test_case, Value<Number> golden, Big& exact, Numbe
   }
 }
 
+void set_to_sinc(Big& value, Value<Number> z) {
+  Big angle(z);
+  mpfr_const_pi(value.real(), MPFR_RNDN);
+  mpc_mul_fr(angle, angle, value.real(), MPC_RNDNN);
+  mpc_sin(value, angle, MPC_RNDNN);
+  mpc_div(value, value, angle, MPC_RNDNN);
+}
+
 void check_sinc(const std::string& id) {
   const Case test_case = case_from_id(id);
   for_each_element(test_case, [&](const ElementValues& element, const Expected<Number>& expected) {
@@ -71,12 +52,8 @@ void check_sinc(const std::string& id) {
     } else if (std::abs(z.imag()) > 1000) {
       EXPECT_GT(std::abs(expected.value), format_of(test_case.first_output().dtype).max);
     } else {
-      Big angle(z);
       Big value;
-      mpfr_const_pi(value.real(), MPFR_RNDN);
-      mpc_mul_fr(angle.complex(), angle.complex(), value.real(), MPC_RNDNN);
-      mpc_sin(value.complex(), angle.complex(), MPC_RNDNN);
-      mpc_div(value.complex(), value.complex(), angle.complex(), MPC_RNDNN);
+      set_to_sinc(value, z);
       expect_close(test_case, expected.value + expected.tail, value);
     }
   });
@@ -85,12 +62,8 @@ void check_sinc(const std::string& id) {
 TEST(GoldenModel, SincWithATailKeepsItsStatedBound) {
   for (int i = 1; i <= 3000; ++i) {
     const double x = i % 3 + 0.5 - i / 6007.0;
-    Big angle(x);
     Big value;
-    mpfr_const_pi(value.real(), MPFR_RNDN);
-    mpfr_mul(angle.real(), angle.real(), value.real(), MPFR_RNDN);
-    mpfr_sin(value.real(), angle.real(), MPFR_RNDN);
-    mpfr_div(value.real(), value.real(), angle.real(), MPFR_RNDN);
+    set_to_sinc(value, x);
     const auto [head, tail] = sinc_with_tail(x);
     mpfr_sub_d(value.real(), value.real(), head, MPFR_RNDN);
     EXPECT_LT(value.distance_to(tail), 0x1p-61 * std::abs(head)) << x;
@@ -116,8 +89,7 @@ TEST(GoldenModel, LerpAgreesWithMpfr) {
         test_case, [&](const ElementValues& element, const Expected<Number>& expected) {
           const Number self = element.inputs[0].real();
           const Number end = element.inputs[1].real();
-          const Number weight = test_case.inputs().size() == 3 ? element.inputs[2].real()
-                                                               : test_case["weight"].passed_value();
+          const Number weight = lerp_weight(test_case, element);
           if (!std::isfinite(self + end)) {
             EXPECT_EQ(expected.has(kAnyNonFinite), !std::isnan(self) && !std::isnan(end));
             return;

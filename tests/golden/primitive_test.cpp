@@ -1,10 +1,10 @@
 // Each primitive is compared with MPFR, with MPC or with 128-bit integers.
 #include <gtest/gtest.h>
-#include <mpc.h>
 
 #include <numbers>
 
 #include "base/text.h"
+#include "golden/big_complex.h"
 #include "golden/formula_case.h"
 
 namespace opgauge::primitive_test {
@@ -206,25 +206,7 @@ TEST(Primitives, CombineBoolsAsLogicDoes) {
   }
 }
 
-class Complex {
- public:
-  explicit Complex(Value<Number> value = 0) {
-    mpc_init2(value_, 100);
-    mpc_set_ld_ld(value_, value.real(), value.imag(), MPC_RNDNN);
-  }
-  Complex(const Complex&) = delete;
-  Complex& operator=(const Complex&) = delete;
-  ~Complex() { mpc_clear(value_); }
-
-  operator mpc_ptr() { return value_; }
-  Value<Number> rounded() const {
-    return {mpfr_get_ld(mpc_realref(value_), MPFR_RNDN),
-            mpfr_get_ld(mpc_imagref(value_), MPFR_RNDN)};
-  }
-
- private:
-  mpc_t value_;
-};
+using Complex = BigComplex<100>;
 
 // A primitive that is in neither table throws, unless it needs no MPC.
 Value<Number> mpc_result(Primitive primitive, Value<Number> x, Value<Number> y, Value<Number> z) {
