@@ -1,8 +1,7 @@
 #include "formats/csv.h"
 
-#include <csv.h>
-
 #include <algorithm>
+#include <boost/spirit/home/x3.hpp>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -14,74 +13,82 @@ namespace {
 // A spreadsheet has the same limit.
 constexpr size_t kMaxColumns = 16384;
 
+namespace x3 = boost::spirit::x3;
+
+// This reads RFC 4180, and allows spaces around a quoted cell.
 class CsvParser {
  public:
-  explicit CsvParser(CsvHeader start) : start_(std::move(start)) {
-    csv_init(&parser_, CSV_REPALL_NL | (start_.allows_stray_quotes ? 0 : CSV_STRICT));
-    csv_set_delim(&parser_, start_.delimiter);
-    // By default a buffer grows by 128 bytes at a time.
-    csv_set_blk_size(&parser_, 1 << 16);
-  }
-  CsvParser(const CsvParser&) = delete;
-  CsvParser& operator=(const CsvParser&) = delete;
-  ~CsvParser() { csv_free(&parser_); }
+  CsvParser(std::string_view text, const CsvHeader& start, const std::string& source)
+      : rest_(text.substr(start.offset)), line_(start.line), start_(start), source_(source) {}
 
-  // This goes line by line, since libcsv does not count lines, and nothing may be thrown through
-  // it.
-  void parse(std::string_view text, const std::string& source,
-             const std::function<void(CsvRow&)>& visit) && {
-    text.remove_prefix(start_.offset);
-    for (int number = start_.line; !text.empty(); ++number) {
-      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-      text.remove_prefix(line.size());
-      if (between_rows_ && trim(line).starts_with('#') && start_.is_comment(line)) continue;
-      if (between_rows_) row_.line = number;
-      between_rows_ = false;
-      if (csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) != line.size()) {
-        throw InputError({source, number}, "a quotation mark stands inside a cell");
+  void for_each_row(const std::function<void(const CsvRow&)>& visit) {
+    for (CsvRow row{}; !rest_.empty(); ++line_) {
+      const std::string_view line = rest_.substr(0, rest_.find('\n'));
+      if (trim(line).starts_with('#') && start_.is_comment(line)) {
+        rest_.remove_prefix(line.size());
+      } else {
+        read_row(row);
+        if (!row.cells.empty()) visit(row);
       }
-      if (between_rows_) end_row(source, visit);
+      take(x3::lit('\n'));
     }
-    csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser_, on_cell, on_row, this) != 0) {
-      throw InputError({source, row_.line}, "a quoted cell is never closed");
-    }
-    end_row(source, visit);
   }
 
  private:
-  static void on_cell(void* bytes, size_t size, void* self) {
-    std::vector<std::string>& cells = static_cast<CsvParser*>(self)->row_.cells;
-    if (cells.size() <= kMaxColumns) cells.emplace_back(trim({static_cast<char*>(bytes), size}));
+  // The text that `grammar` matches is removed from the rest.
+  std::optional<std::string_view> take(const auto& grammar) {
+    auto end = rest_.begin();
+    if (!x3::parse(end, rest_.end(), grammar)) return std::nullopt;
+    const std::string_view taken(rest_.begin(), end);
+    rest_.remove_prefix(taken.size());
+    return taken;
   }
 
-  static void on_row(int /*terminator*/, void* self) {
-    static_cast<CsvParser*>(self)->between_rows_ = true;
-  }
-
-  void end_row(const std::string& source, const std::function<void(CsvRow&)>& visit) {
-    std::vector<std::string>& cells = row_.cells;
-    if (cells.size() > kMaxColumns) {
-      throw InputError({source, row_.line}, "the row is over the limit of 16384 columns");
+  std::string read_cell() {
+    const auto quote = x3::lit('"');
+    const auto spaces = *((x3::lit(' ') | '\t') - start_.delimiter);
+    const auto end = spaces >> &(x3::lit(start_.delimiter) | '\n' | x3::eoi);
+    const auto stray_quote = x3::eps(start_.allows_stray_quotes) >> quote;
+    const auto other = ~x3::lit('"');
+    if (!take(spaces >> quote)) {
+      const auto cell = take(*((other - start_.delimiter - '\n') | stray_quote));
+      if (!take(end)) throw stray_quote_error();
+      return std::string(trim(cell.value_or("")));
     }
-    row_.width = cells.size();
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (!cells.empty()) visit(row_);
-    cells.clear();
+    const auto cell = take(*(other | quote >> quote | stray_quote >> !end)).value_or("");
+    line_ += static_cast<int>(std::ranges::count(cell, '\n'));
+    if (rest_.empty()) throw InputError({source_, row_line_}, "a quoted cell is never closed");
+    if (!take(quote >> end)) throw stray_quote_error();
+    return replace_all(std::string(trim(cell)), "\"\"", "\"");
   }
 
-  CsvHeader start_;
-  csv_parser parser_{};
-  CsvRow row_{};
-  bool between_rows_ = true;
+  void read_row(CsvRow& row) {
+    row.line = row_line_ = line_;
+    row.cells.assign(1, read_cell());
+    while (take(x3::lit(start_.delimiter))) {
+      if (row.cells.size() == kMaxColumns)
+        throw InputError({source_, row.line}, "the row is over the limit of 16384 columns");
+      row.cells.push_back(read_cell());
+    }
+    row.width = row.cells.size();
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  }
+
+  InputError stray_quote_error() const {
+    return {{source_, line_}, "a quotation mark stands inside a cell"};
+  }
+
+  std::string_view rest_;
+  int line_;
+  int row_line_ = 0;
+  const CsvHeader& start_;
+  const std::string& source_;
 };
 
 std::string format_cell(const std::string& cell) {
   const auto is_special = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
   if (std::ranges::none_of(cell, is_special) && trim(cell) == cell) return cell;
-  std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
-  return quoted;
+  return '"' + replace_all(cell, "\"", "\"\"") + '"';
 }
 
 // In GBK, the second byte of a character can be a bar, which would move the cells after it.
@@ -150,7 +157,7 @@ std::vector<std::string> for_each_table_row(
     std::string_view text, const CsvHeader& header, const std::string& source,
     const std::function<void(const CsvRow&, const CsvRow&)>& visit) {
   CsvRow headings{};
-  CsvParser(header).parse(text, source, [&](const CsvRow& row) {
+  CsvParser(text, header, source).for_each_row([&](const CsvRow& row) {
     if (headings.cells.empty()) headings = row;
     if (header.delimiter == '|') reject_split_characters(row, headings, {source, row.line});
     if (row.cells != headings.cells) visit(headings, row);

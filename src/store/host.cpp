@@ -1,18 +1,20 @@
 #include "store/host.h"
 
-#include <benchmark/benchmark.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <memory>
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/text.h"
 
 namespace opgauge {
@@ -24,36 +26,26 @@ utsname system_names() {
   return names;
 }
 
-std::string cpu_field(std::string_view name) {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with(name)) return printable(trim(line.substr(line.find(':') + 1)));
-  }
-  return "";
-}
-
 std::string processor_name() {
-  if (const std::string model = cpu_field("model name"); !model.empty()) return model;
+  if (const std::string model = processor_field("model name"); !model.empty()) return model;
   // An Arm processor reports only numbers.
-  const std::string part = cpu_field("CPU part");
+  const std::string part = processor_field("CPU part");
   if (part.empty()) return system_names().machine;
-  return fmt::format("Arm part {} by {}", part, cpu_field("CPU implementer"));
+  return fmt::format("Arm part {} by {}", part, processor_field("CPU implementer"));
 }
 
+// The keys are those of Google Benchmark's JSON.
 Json describe_cpu() {
-  const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
   Json caches = Json::array();
-  for (const benchmark::CPUInfo::CacheInfo& cache : cpu.caches) {
-    caches.push_back({{"type", cache.type},
-                      {"level", cache.level},
-                      {"size", cache.size},
-                      {"num_sharing", cache.num_sharing}});
-  }
-  return {{"num_cpus", cpu.num_cpus},
-          {"mhz_per_cpu", static_cast<int64_t>(cpu.cycles_per_second / 1e6)},
-          {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::ENABLED},
+  for (const auto& [type, level, bytes, cores] : processor_caches())
+    caches.push_back({{"type", type}, {"level", level}, {"size", bytes}, {"num_sharing", cores}});
+  std::array<double, 3> load{};
+  getloadavg(load.data(), load.size());
+  return {{"num_cpus", sysconf(_SC_NPROCESSORS_ONLN)},
+          {"mhz_per_cpu", std::strtol(processor_field("cpu MHz").c_str(), nullptr, 10)},
+          {"cpu_scaling_enabled", scales_its_frequency()},
           {"caches", caches},
-          {"load_avg", cpu.load_avg}};
+          {"load_avg", load}};
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "timing/cache_flusher.h"
 
-#include <benchmark/benchmark.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/stopwatch.h"
 
 namespace opgauge {
@@ -18,12 +19,10 @@ constexpr size_t kLeastHostCacheBytes = 16 << 20;
 constexpr size_t kHostPieceBytes = 8 << 20;
 
 size_t host_cache_bytes() {
-  const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+  const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
   size_t bytes = 0;
-  for (const benchmark::CPUInfo::CacheInfo& cache : cpu.caches) {
-    const int instances = std::max(cpu.num_cpus / std::max(cache.num_sharing, 1), 1);
-    bytes += static_cast<size_t>(cache.size) * instances;
-  }
+  for (const ProcessorCache& cache : processor_caches())
+    bytes += cache.bytes * std::max<int64_t>(cores / cache.sharing_cores, 1);
   return std::max(bytes, kLeastHostCacheBytes);
 }
 

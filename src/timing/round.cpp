@@ -1,8 +1,8 @@
 #include "timing/round.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include "timing/benchmark_driver.h"
 #include "timing/sampler.h"
 
 namespace opgauge {
@@ -19,11 +19,14 @@ size_t batch_size_for(const Case& test_case) {
   return static_cast<size_t>(std::clamp(kBatchBytes / bytes, 1.0, kLargestBatch));
 }
 
-Measurement measure(const std::string& name, Sampler& sampler, double seconds) {
-  return run_benchmark(name, sampler.samples_within(seconds), [&] { return sampler.next_us(); });
+std::vector<double> measure(Sampler& sampler, double seconds) {
+  std::vector<double> samples_us(sampler.samples_within(seconds));
+  std::ranges::generate(samples_us, [&] { return sampler.next_us(); });
+  return samples_us;
 }
 
-Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double kernel_us) {
+std::vector<double> time_phase_one(OperatorWorkload& workload, size_t batch_size,
+                                   double kernel_us) {
   // The first calls after a flush fetch their own code, so it takes a few for a fair median.
   constexpr double kFewest = 5;
   // Each call is also launched, so a slow kernel gets fewer calls.
@@ -32,8 +35,9 @@ Measurement time_phase_one(OperatorWorkload& workload, size_t batch_size, double
       std::clamp(kMostKernelUs / (kernel_us + 1), 1.0, std::max(double(batch_size), kFewest));
   // The first call misses the library's cache of executors, if it has one, and fills that cache.
   workload.time_phase_one_us();
-  return run_benchmark("phase 1", static_cast<int64_t>(count),
-                       [&] { return workload.time_phase_one_us(); });
+  std::vector<double> samples_us(static_cast<size_t>(count));
+  std::ranges::generate(samples_us, [&] { return workload.time_phase_one_us(); });
+  return samples_us;
 }
 
 Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& test_case,
@@ -42,15 +46,16 @@ Round time_kernel(const Backend& backend, CacheFlusher& flusher, const Case& tes
   const size_t slots = options.cache == CacheMode::kCold ? batch_size : 1;
   OperatorWorkload workload(backend, test_case, options.seed, slots, options.bits, judge);
   Sampler sampler(backend.device(), flusher, workload, options.cache, batch_size);
-  Measurement kernel = measure(test_case.id, sampler, options.seconds * kKernelShare);
+  std::vector<double> kernel_us = measure(sampler, options.seconds * kKernelShare);
+  const double mean_us = std::reduce(kernel_us.begin(), kernel_us.end()) / double(kernel_us.size());
   workload.check();
-  Measurement phase_one = time_phase_one(workload, batch_size, kernel.mean_us);
+  std::vector<double> prepare_us = time_phase_one(workload, batch_size, mean_us);
   workload.check();
   workload.check_on_other_data();
-  return {.kernel_us = std::move(kernel.samples_us),
+  return {.kernel_us = std::move(kernel_us),
           .roof_us = {},
-          .prepare_us = std::move(phase_one.samples_us),
-          .mean_us = kernel.mean_us,
+          .prepare_us = std::move(prepare_us),
+          .mean_us = mean_us,
           .asynchronous = flusher.is_asynchronous(),
           .launch_gaps = sampler.saw_launch_gaps()};
 }
@@ -62,7 +67,7 @@ std::vector<double> time_roof(const Device& device, CacheFlusher& flusher, const
   try {
     CopyWorkload copy(device, bytes, batch_size_for(test_case));
     Sampler sampler(device, flusher, copy, CacheMode::kCold, batch_size_for(test_case));
-    return measure("roof", sampler, seconds).samples_us;
+    return measure(sampler, seconds);
   } catch (const OutOfMemory&) {
     return {};  // The row then has no roof.
   }

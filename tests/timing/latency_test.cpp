@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "timing/benchmark_driver.h"
-
 namespace opgauge {
 namespace {
 
@@ -28,19 +26,6 @@ TEST(Latency, WhatWasNotMeasuredIsAbsent) {
   EXPECT_FALSE(latency.gbps);
   EXPECT_FALSE(latency.roof_gbps);
   EXPECT_FALSE(latency.tflops);
-}
-
-TEST(BenchmarkDriver, TakesExactlyTheSamplesAskedFor) {
-  double next = 0;
-  const Measurement measurement = run_benchmark("a(b", 3, [&] { return next += 10; });
-  EXPECT_EQ(measurement.samples_us, (std::vector<double>{10, 20, 30}));
-  EXPECT_DOUBLE_EQ(measurement.mean_us, 20);
-}
-
-TEST(BenchmarkDriver, PassesAFailureOnAndStaysUsable) {
-  EXPECT_THROW(run_benchmark("a", 3, []() -> double { throw std::range_error("x"); }),
-               std::range_error);
-  EXPECT_EQ(run_benchmark("b", 2, [] { return 1.0; }).samples_us.size(), 2);
 }
 
 }  // namespace
