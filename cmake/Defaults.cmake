@@ -3,6 +3,7 @@ include_guard(GLOBAL)
 
 option(OPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(OPGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(OPGAUGE_PORTABLE "Link the C++ runtime in, so that the programs run on older hosts" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,6 +22,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${OPGAUGE_WERROR}>>:-Werror>")
 
+# On Arm, GCC notes each argument that GCC 9 passed in another way. No such call leaves our code.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>")
+
 # `omp simd` is only a wish for scalar targets and complex types. Deprecations are left to GCC: Clang
 # reports one inside libstdc++ 12's own stable_sort.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed;-Wno-deprecated-declarations>")
@@ -34,8 +38,16 @@ if(OPGAUGE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# opgauge_make_portable(TARGET)
+# Our C++ runtime stays hidden, so a driver or PyTorch in the same process gets the host's.
+function(opgauge_make_portable target)
+  if(OPGAUGE_PORTABLE)
+    target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+  endif()
+endfunction()
+
 # opgauge_skip_sanitizers(TARGET)
-# For test code that only drives the product from outside, and is slow to instrument.
+# For test code that only drives the product, and is slow to instrument.
 function(opgauge_skip_sanitizers target)
   if(OPGAUGE_SANITIZE)
     target_compile_options(${target} PRIVATE -fno-sanitize=all)

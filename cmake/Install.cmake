@@ -14,7 +14,7 @@ install(DIRECTORY kernels/include/ DESTINATION include/opgauge)
 # The build embeds the operators' definitions, so an installed copy would only mislead.
 install(DIRECTORY configs DESTINATION share/opgauge PATTERN operators EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/opgauge)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/opgauge)
+install(FILES README.md README.zh-CN.md CHANGELOG.md DESTINATION share/doc/opgauge)
 install(PROGRAMS scripts/slurm/job.sh scripts/slurm/submit.sh DESTINATION share/opgauge/slurm)
 install(FILES cmake/opgauge.bash DESTINATION share/bash-completion/completions RENAME opgauge)
 
@@ -24,9 +24,15 @@ install(FILES cmake/opgaugeConfig.cmake ${PROJECT_BINARY_DIR}/opgaugeConfigVersi
 configure_file(cmake/opgauge.pc.in opgauge.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/opgauge.pc DESTINATION lib/pkgconfig)
 
-# The build folder has the same layout, so shipped configs go by name there too.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/opgauge)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/opgauge/configs SYMBOLIC)
+# The build folder has the same layout, so the manual's commands work there too.
+function(link_into_build source place)
+  get_filename_component(folder ${PROJECT_BINARY_DIR}/${place} DIRECTORY)
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${source} ${PROJECT_BINARY_DIR}/${place} SYMBOLIC)
+endfunction()
+link_into_build(configs share/opgauge/configs)
+link_into_build(examples share/doc/opgauge/examples)
+link_into_build(kernels/include include/opgauge)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks and times operators behind the aclnn C interface")

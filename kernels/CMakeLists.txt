@@ -46,6 +46,7 @@ function(aclnn_add_library name)
   target_link_options(${name} PRIVATE
     LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,defs LINKER:-z,nodelete)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
+  opgauge_make_portable(${name})
 endfunction()
 
 if(ACLNN_BUILD_CPU)

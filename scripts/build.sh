@@ -2,8 +2,7 @@
 # Installs what is missing and builds into build/ (or $OPGAUGE_BUILD_DIR).
 #
 #   scripts/build.sh            the tool, and every library that this machine can build as it is
-#   scripts/build.sh PART...    the tool and these: cpu, cuda, torch (fetches libtorch), tests,
-#                               gpu-tests (only the program that check-gpu.sh runs)
+#   scripts/build.sh PART...    the tool and these: cpu, cuda, torch (fetches libtorch), tests
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -23,17 +22,16 @@ for part in "$@"; do
       [[ $part == tests ]] ||
         options+=(-DOPGAUGE_SANITIZE=ON -DACLNN_BUILD_CUDA=OFF -DACLNN_BUILD_TORCH=OFF)
       ;;
-    gpu-tests)
-      groups+=(test)
-      targets+=(aclnn_cuda cuda_gpu_test)
-      options+=(-DOPGAUGE_BUILD_TESTS=ON)
-      ;;
-    *) refuse "unknown part '$part'; the parts are tool, cpu, cuda, torch, tests and gpu-tests" ;;
+    *) refuse "unknown part '$part'; the parts are tool, cpu, cuda, torch and tests" ;;
   esac
 done
 [[ -z ${CI:-} ]] || options+=(-DOPGAUGE_WERROR=ON)
 
 install_packages "${groups[@]}"
+if in_our_conda_environment; then
+  export CXX=${CXX:-$CONDA_PREFIX/bin/c++} CUDAHOSTCXX=${CUDAHOSTCXX:-$CONDA_PREFIX/bin/c++}
+  export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+fi
 
 wants() { [[ " ${targets[*]} " == *" $1 "* ]]; }
 

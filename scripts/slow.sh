@@ -10,7 +10,7 @@ sweep() { "$root/scripts/run.sh" "$1" --tolerance strict --out "$build_dir/slow/
 
 run_job() {
   case $1 in
-    arm | conda | fresh | fuzz) "$root/scripts/slow/$1.sh" ;;
+    arm | fresh | fuzz | tarball) "$root/scripts/slow/$1.sh" ;;
     clang)
       install_packages build test clang
       build_with_tests "$build_dir/slow/clang" -DCMAKE_CXX_COMPILER=clang++-22 &&
@@ -18,7 +18,7 @@ run_job() {
       ;;
     sanitize) "$root/scripts/test.sh" --sanitize-long ;;
     slurm) "$root/scripts/test.sh" --slow -R Slow/Slurm ;;
-    large) "$root/scripts/test.sh" --slow -R Slow/Planted && sweep large ;;
+    large) "$root/scripts/test.sh" --slow -R 'Slow/(Planted|Honest)' && sweep large ;;
     exhaustive) sweep exhaustive ;;
     catalogue)
       "$root/scripts/run.sh" catalogue --backend torch --out "$build_dir/slow/catalogue" --force
@@ -26,7 +26,7 @@ run_job() {
   esac
 }
 
-choose_parts 'arm clang conda fresh fuzz sanitize slurm large exhaustive catalogue' "$@"
+choose_parts 'arm clang tarball fresh fuzz sanitize slurm large exhaustive catalogue' "$@"
 report=()
 status=0
 for job in "${parts[@]}"; do

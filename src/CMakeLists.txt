@@ -1,4 +1,3 @@
-find_package(benchmark REQUIRED)
 find_package(Boost REQUIRED)
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -12,13 +11,21 @@ find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # These libraries come with no CMake package.
 add_library(c_libraries INTERFACE)
-target_include_directories(c_libraries SYSTEM INTERFACE ${UTF8_INCLUDE_DIR})
-foreach(name csv ffi xxhash yaml)
+foreach(name ffi xxhash yaml)
   find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
-  find_library(${name}_LIBRARY ${name} REQUIRED)
   target_include_directories(c_libraries SYSTEM INTERFACE ${${name}_INCLUDE_DIR})
-  target_link_libraries(c_libraries INTERFACE ${${name}_LIBRARY})
+  if(OPGAUGE_PORTABLE AND name STREQUAL xxhash)
+    target_compile_definitions(c_libraries INTERFACE XXH_INLINE_ALL)
+  else()
+    find_library(${name}_LIBRARY ${name} REQUIRED)
+    target_link_libraries(c_libraries INTERFACE ${${name}_LIBRARY})
+  endif()
 endforeach()
+target_include_directories(c_libraries SYSTEM INTERFACE ${UTF8_INCLUDE_DIR})
+
+# The shared builds of these two would need a newer C++ runtime than an old host has.
+set(fmt $<IF:$<BOOL:${OPGAUGE_PORTABLE}>,fmt::fmt-header-only,fmt::fmt>)
+set(spdlog $<IF:$<BOOL:${OPGAUGE_PORTABLE}>,spdlog::spdlog_header_only,spdlog::spdlog>)
 
 file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp
      golden/formula/*.cpp golden/tensor/*.cpp hardware/*.cpp ops/*.cpp tensor/*.cpp)
@@ -44,7 +51,7 @@ list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 add_library(opgauge_numeric OBJECT ${numeric_sources})
 target_include_directories(opgauge_numeric PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(opgauge_numeric
-  PUBLIC aclnn_headers c_libraries fmt::fmt nlohmann_json::nlohmann_json PRIVATE Boost::headers)
+  PUBLIC aclnn_headers c_libraries ${fmt} nlohmann_json::nlohmann_json PRIVATE Boost::headers)
 # Neither changes a result, and both let loops with comparisons in them vectorise.
 target_compile_options(opgauge_numeric PRIVATE -fno-trapping-math -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -82,8 +89,8 @@ add_library(opgauge_core STATIC ${sources})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
-  PRIVATE benchmark::benchmark Boost::headers cereal::cereal CLI11::CLI11 OpenSSL::Crypto
-          spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Boost::headers cereal::cereal CLI11::CLI11 OpenSSL::Crypto
+          ${spdlog} Threads::Threads ${CMAKE_DL_LIBS})
 # spdlog may bring its own version of fmt, whose headers cannot be mixed with ours.
 set_source_files_properties(base/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT OPGAUGE_SANITIZE)
@@ -93,3 +100,4 @@ opgauge_compile_by_folder(opgauge_core)
 
 add_executable(opgauge cli/main.cpp)
 target_link_libraries(opgauge PRIVATE opgauge_core)
+opgauge_make_portable(opgauge)

@@ -23,20 +23,12 @@ make_sysroot() {
   touch "$sysroot/.whole"
 }
 
-# The tool starts its own workers, so the kernel must know to run them through qemu. The rule lives
-# in a namespace, and leaves the host as it is.
-emulated() {
-  # shellcheck disable=SC2016 # for the inner shell
-  QEMU_LD_PREFIX=$sysroot QEMU_CPU=neoverse-n1 unshare --map-root-user --mount bash -ec '
-    mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-    grep "^:" /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
-    exec "$@"' bash "$@"
-}
+emulated() { QEMU_LD_PREFIX=$sysroot with_arm_emulation "$@"; }
 
 # describe_inputs NAME TOOL...: the ids of the shipped cases, and the hash of every kind of input.
 describe_inputs() {
   local id
-  "${@:2}" list acceptance contract perf 2>/dev/null
+  "${@:2}" list conformance invalid-calls perf 2>/dev/null
   for id in $("${@:2}" list "$root/tests/fixtures/every-input.yaml" 2>/dev/null); do
     "${@:2}" run --case "$id" --mode check --dump --force --out "$work/$1" >/dev/null
     (cd "$work/$1" && find dumps -name self.npy -o -name other.npy | sort | xargs sha256sum)
@@ -50,7 +42,7 @@ compare_inputs() {
   say "$(grep -c npy "$work/arm.txt") input tensors have the same bits as on x86."
 }
 
-install_packages build test arm
+install_packages build test arm emulation
 "$root/scripts/build.sh" cpu
 mkdir -p "$work"
 [[ -e $sysroot/.whole ]] || make_sysroot
@@ -60,6 +52,6 @@ emulated "$work/build/bin/opgauge" run smoke --tolerance strict --mode check --o
   --set 'require.soc=*NEON*'
 compare_inputs
 # Left out: what takes hours when emulated, and what needs the host's compiler or browser.
-too_slow='^(Slow/|Fault/|Honest\.|cuda_emulated|Manual\.ItsCommands|Output\.MayHold|Running\.RandomShapes)|/SCALAR$'
+too_slow='^(Slow/|Fault/|Honest\.|SmallTensors/|cuda_emulated|Manual\.Its(Commands|Tutorial)|Output\.MayHold|Running\.RandomShapes)|/SCALAR$'
 emulated ctest --test-dir "$work/build" --output-on-failure --no-tests=error --parallel "$(nproc)" \
   --exclude-regex "$too_slow|^(Installed\.AProgramLinks|Page\.)" "$@"

@@ -1,21 +1,31 @@
 #!/usr/bin/env bash
-# Does what a stranger would, each time on a new minimal Debian 12. Needs root.
+# Does what a stranger would, each time on a new minimal Debian. Needs root.
 #
-#   scripts/slow/fresh.sh [deb] [tarball] [root] [user]    all four by default
+#   scripts/slow/fresh.sh [deb] [root] [user] [conda]    all four by default
 #
-# `root` and `user` clone the last commit and run the README's two commands.
+# The last three clone the last commit, and follow the README and the tutorial. `conda` does so on
+# Debian 11, with no compiler and no way to become root.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
 work=$build_dir/slow/fresh
 machine=$work/machine
-readme_commands='git clone --quiet file:///srv/opgauge.git && cd opgauge &&
-  scripts/run.sh configs/smoke.yaml && scripts/test.sh'
+# The tutorial's commands fail on purpose until the last one.
+# shellcheck disable=SC2016 # for the inner shell
+readme_commands='scripts/run.sh smoke && export PATH=$PWD/build/bin:$PATH &&
+  sed -n "/^...bash/,/^...$/{/^\x60/!p}" docs/tutorial.md >~/tutorial.sh && (cd && bash tutorial.sh) &&
+  scripts/test.sh'
 
+# new_machine RELEASE
 new_machine() {
+  if [[ ! -d $work/$1 ]]; then
+    rm -rf "$work/unfinished"
+    debootstrap --variant=minbase "$1" "$work/unfinished" >&2
+    mv "$work/unfinished" "$work/$1"
+  fi
   rm -rf "$machine"
-  cp -a "$work/minimal" "$machine"
+  cp -a "$work/$1" "$machine"
   cp /etc/{hosts,resolv.conf} "$machine/etc"
   [[ -z ${http_proxy:-} ]] ||
     echo "Acquire::http::Proxy \"$http_proxy\";" >"$machine/etc/apt/apt.conf.d/proxy"
@@ -37,45 +47,53 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $* >/dev/null"
 }
 
+# offer_clone COMMANDS: /srv/follow.sh clones the last commit, and runs the commands in it.
 offer_clone() {
   git clone --quiet --bare --no-local "$root" "$machine/srv/opgauge.git"
   apt_install git
+  echo "git clone --quiet file:///srv/opgauge.git && cd opgauge && $1" >"$machine/srv/follow.sh"
+}
+
+as_a_stranger() {
+  inside 'useradd --create-home --shell /bin/bash stranger; chown -R stranger /srv/opgauge.git
+    su - stranger -c "bash /srv/follow.sh"'
 }
 
 try_deb() {
+  new_machine bookworm
   cp "$("$root/scripts/package.sh" --deb)" "$machine/srv/opgauge.deb"
   apt_install /srv/opgauge.deb
   inside 'opgauge run smoke'
 }
 
-try_tarball() {
-  cp "$("$root/scripts/package.sh")" "$machine/srv/opgauge.tar.gz"
-  inside 'tar xzf /srv/opgauge.tar.gz; opgauge-*/bin/opgauge run smoke'
-}
-
 try_root() {
-  offer_clone
-  inside "$readme_commands"
+  new_machine bookworm
+  offer_clone "$readme_commands"
+  inside 'bash /srv/follow.sh'
 }
 
 try_user() {
-  offer_clone
+  new_machine bookworm
+  offer_clone "$readme_commands"
   apt_install sudo
-  inside "useradd --create-home --shell /bin/bash stranger; chown -R stranger /srv/opgauge.git
-    echo 'stranger ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/stranger
-    su - stranger -c '$readme_commands'"
+  echo 'stranger ALL=(ALL) NOPASSWD: ALL' >"$machine/etc/sudoers.d/stranger"
+  as_a_stranger
 }
 
-choose_parts 'deb tarball root user' "$@"
+try_conda() {
+  new_machine bullseye
+  install "$(command -v micromamba)" "$machine/usr/local/bin" || die "this needs micromamba on PATH"
+  install -D -m 644 {,"$machine"}/etc/ssl/certs/ca-certificates.crt
+  offer_clone "export MAMBA_SSL_VERIFY=/etc/ssl/certs/ca-certificates.crt &&
+    micromamba env create --yes --quiet --file environment.yml &&
+    eval \"\$(micromamba shell hook --shell bash)\" && micromamba activate opgauge && $readme_commands"
+  as_a_stranger
+}
+
+choose_parts 'deb root user conda' "$@"
 ((EUID == 0)) || die "this needs root, for debootstrap and chroot"
 install_packages fresh
-if [[ ! -d $work/minimal ]]; then
-  rm -rf "$work/unfinished"
-  debootstrap --variant=minbase bookworm "$work/unfinished" >&2
-  mv "$work/unfinished" "$work/minimal"
-fi
 for part in "${parts[@]}"; do
-  new_machine
   start=$SECONDS
   "try_$part"
   say "On a fresh machine, $part passed in $((SECONDS - start)) s."

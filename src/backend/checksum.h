@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 // This header makes XXH3 use the processor's widest vectors.
-#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#if defined(__x86_64__) && !defined(XXH_INLINE_ALL) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
 #endif
 
