@@ -1,4 +1,4 @@
-# The battery of every operator that the backend has, or is held to.
+# The battery of every operator that the backend has or must have, without timing.
 mode: check
 sweeps:
   - {op: all, battery: [types, ranks, layouts, broadcasts, lengths, values, misuse]}

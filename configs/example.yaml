@@ -1,4 +1,5 @@
-# A tour of the YAML format. `opgauge list configs/example.yaml` shows what it expands to.
+# A tour of the YAML format.
+# `opgauge list configs/example.yaml` shows what it expands to.
 
 # A key at the top is a default for every sweep.
 seed: 1

@@ -1,4 +1,5 @@
-# Every possible input. bits(N) is chunk N of the sequence of all bit patterns, or of all pairs.
+# Every possible input of Sinc and of some comparisons.
+# bits(N) is chunk N of the sequence of all bit patterns, or of all pairs.
 mode: check
 
 sweeps:

@@ -1,4 +1,4 @@
-# Twenty cases for a regression gate, short enough for every merge. See docs/gating.md.
+# Twenty timed cases, few enough to gate every pull request.
 sweeps:
   - op: [lerps, le_scalar, lt_tensor, sinc, logspace]
     dtype: [fp32, fp16]

@@ -1,5 +1,5 @@
-# Past 2^31 and 2^32 elements, where a 32-bit index goes wrong. The largest case needs 8 GiB; one
-# that does not fit is skipped, so set require.max_skips if all must run.
+# Tensors past 2^31 and 2^32 elements, where a 32-bit index goes wrong. It needs 8 GiB.
+# A case that does not fit is skipped, so set require.max_skips if all must run.
 mode: check
 
 sweeps:

@@ -1,4 +1,5 @@
-# Speed at a size that fills a large accelerator. A case takes up to 3 GiB, and its roof as much.
+# Speed at 2^28 elements, which fill a large accelerator.
+# A case takes up to 3 GiB, and its roof as much.
 seed: 1
 mode: time
 rounds: 5

@@ -1,4 +1,4 @@
-# Speed, mostly out of the cache, against the copy bandwidth measured in the same run.
+# Speed of the tuned entry points, against the speed of a copy.
 seed: 1
 rounds: 9
 budget: 0.6

@@ -1,4 +1,4 @@
-# A quick look at every entry point: each is checked and timed. Takes seconds.
+# A quick check and timing of the 32 tuned entry points. It takes seconds.
 seed: 1
 rounds: 3
 budget: 30ms

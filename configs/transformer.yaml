@@ -1,5 +1,5 @@
-# The layers of two transformers, on one sequence. Prefill has 128 tokens. Decode has one new token,
-# and 2048 tokens in its cache. Run it with `--backend torch` or `--backend ascend`.
+# Speed of the layers of BERT-base and Llama 3 8B, on torch or ascend.
+# There is one sequence. Prefill has 128 tokens. Decode has one new token, and 2048 in its cache.
 #
 #               hidden  heads      key-value heads  MLP
 #   BERT-base   768     12 of 64   12               3072

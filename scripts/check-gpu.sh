@@ -10,7 +10,7 @@ set -uo pipefail
 here=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 # When each step must end, in percent of the time. What a step leaves over goes to the next.
-declare -A ends_at=([host]=2 [gpu-tests]=15 [smoke]=19 [acceptance]=46 [pytorch]=50
+declare -A ends_at=([host]=2 [gpu-tests]=15 [smoke]=19 [conformance]=46 [pytorch]=50
   [speed-large]=76 [speed]=88 [memcheck]=94 [racecheck]=100)
 
 # stop CODE MESSAGE
@@ -103,7 +103,7 @@ start_torch_build() {
   else
     ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
     # shellcheck disable=SC2016 # for the inner shell
-    start acceptance pytorch-build bash -ec '
+    start conformance pytorch-build bash -ec '
       cmake -S "$1" -B "$2" -DTORCH_ROOT="$3" -DACLNN_BUILD_CPU=OFF -DACLNN_BUILD_CUDA=OFF
       cmake --build "$2" --target aclnn_torch --parallel 4' bash "$kernels" "$work/torch" "$torch_root"
     torch_build=$!
@@ -217,7 +217,7 @@ start_torch_build
 host_step
 test_step gpu-tests "$tests"
 run_step smoke "$configs/smoke.yaml" --tolerance strict
-run_step acceptance "$configs/acceptance.yaml" --tolerance strict
+run_step conformance "$configs/conformance.yaml" --tolerance strict
 torch_step
 # Setting a round up takes longer than its samples do, so the rounds are few.
 run_step speed-large "$configs/perf-large.yaml" "${peer[@]}" --set rounds=2

@@ -147,7 +147,7 @@ measure_checks() {
 
 measure_tool() {
   job "One small case" --op sinc --shape 8
-  job "Acceptance and contract" acceptance contract --tolerance strict
+  job "Conformance and invalid calls" conformance invalid-calls --tolerance strict
   job "fp32 sinc on 2^28 elements, in 2 GiB of tensors" --op sinc --shape 2^28
   job "Every fp32 input of sinc" exhaustive --filter 'sinc/fp32/*' --tolerance strict
 }

@@ -18,10 +18,9 @@ case ${1:-} in
     # A test asks for more memory than exists, and expects a refusal. Recording where each block was
     # allocated is slow; put malloc_context_size=30 in ASAN_OPTIONS to see it in a report.
     export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=2${ASAN_OPTIONS:+:$ASAN_OPTIONS}
-    # Whole acceptance sweeps would take half an hour here; other tests run slices of them.
-    never='^Slow/|^Honest\.(Our|TheTextbook|ASound)'
-    long='^(Fault/|Honest\.AChip|Manual\.ItsCo|Excuses\.EveryListed|Output\.MayHold)'
-    long+='|^(Running\.TheSmokeSweep|Cpu/Layout\.LargeTiles)'
+    # Whole conformance sweeps would take half an hour here; other tests run slices of them.
+    never='^Slow/|^Honest\.Our|/HonestFormulas\.'
+    long=$(grep -v '^#' "$root/scripts/long-when-sanitized.txt" | sed 's/^/^/' | paste -sd'|')
     selection=(--parallel "$(nproc)" --exclude-regex "$never|$long")
     [[ $1 == --sanitize ]] || selection=(--parallel "$(nproc)" --tests-regex "$long")
     shift

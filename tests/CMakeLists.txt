@@ -31,6 +31,11 @@ file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "/(e2e|kernels)/[^/]*$")
 opgauge_add_test(unit_test SOURCES ${unit_sources}
   LIBRARIES opgauge_core ${MPC_LIBRARY} ${MPFR_LIBRARY})
+# The linker keeps the first copy of a template, and the tests' own copies are neither optimised nor
+# instrumented.
+opgauge_skip_sanitizers(unit_test)
+target_link_options(unit_test PRIVATE
+  "LINKER:--whole-archive,$<TARGET_FILE:opgauge_core>,--no-whole-archive")
 target_compile_definitions(unit_test PRIVATE BUILD_DIR="${CMAKE_BINARY_DIR}")
 
 # scripts/measure-speed.sh builds and runs this.

@@ -27,7 +27,6 @@ class LinspaceTerms {
  public:
   LinspaceTerms(const Interval& interval, int64_t steps);
 
-  double step() const { return step_; }
   ACLNN_INLINE int64_t last_index() const { return intervals_; }
   ACLNN_INLINE double offset_of(int64_t index) const {
     return static_cast<double>(index - origin_index_);

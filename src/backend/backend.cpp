@@ -1,6 +1,6 @@
 #include "backend/backend.h"
 
-#include "ops/near_miss.h"
+#include "formats/near_miss.h"
 
 namespace opgauge {
 

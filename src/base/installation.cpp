@@ -1,5 +1,7 @@
 #include "base/installation.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 
 namespace opgauge {
@@ -23,6 +25,16 @@ std::string find_config(const std::string& name) {
     if (std::filesystem::is_regular_file(path, ignored)) return path;
   }
   return name;
+}
+
+std::vector<std::filesystem::path> shipped_configs() {
+  std::vector<std::filesystem::path> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(config_folder())) {
+    // A link is only another name for a config.
+    if (entry.is_regular_file() && !entry.is_symlink()) paths.push_back(entry.path());
+  }
+  std::ranges::sort(paths);
+  return paths;
 }
 
 bool is_shipped_config(const std::filesystem::path& path) {

@@ -2,6 +2,10 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
+#include <unistd.h>
+
+#include "base/terminal.h"
+#include "base/text.h"
 
 namespace opgauge {
 namespace {
@@ -20,7 +24,10 @@ void silence_info() { is_quiet = true; }
 bool is_info_silenced() { return is_quiet; }
 
 void log_info(std::string_view message) {
-  if (!is_quiet) log(spdlog::level::info, message);
+  log_unwrapped(wrap_text(message, terminal_width(STDERR_FILENO)));
+}
+void log_unwrapped(std::string_view message) {
+  if (!is_quiet) log(spdlog::level::info, trim(message));
 }
 void log_warning(std::string_view message) { log(spdlog::level::warn, message); }
 void log_error(std::string_view message) { log(spdlog::level::err, message); }

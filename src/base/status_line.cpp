@@ -1,13 +1,13 @@
 #include "base/status_line.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdint>
 #include <cstdio>
 
 #include "base/log.h"
+#include "base/terminal.h"
 
 namespace opgauge {
 
@@ -15,10 +15,9 @@ StatusLine::StatusLine() : is_enabled_(isatty(STDERR_FILENO) != 0 && !is_info_si
 
 void StatusLine::show(const std::string& text) {
   if (!is_enabled_) return;
-  winsize size{};
-  const size_t width =
-      ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-  std::fputs(("\r\033[K" + text.substr(0, width - 1)).c_str(), stderr);
+  const size_t width = terminal_width(STDERR_FILENO);
+  std::fputs(("\r\033[K" + text.substr(0, (width == kUnlimitedWidth ? 80 : width) - 1)).c_str(),
+             stderr);
   is_visible_ = true;
 }
 

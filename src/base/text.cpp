@@ -69,6 +69,14 @@ std::string plain_punctuation(std::string_view text) {
   return result;
 }
 
+std::string join_some(std::vector<std::string> parts, size_t most) {
+  if (parts.size() > most + 1) {
+    parts[most] = "and " + std::to_string(parts.size() - most) + " more";
+    parts.resize(most + 1);
+  }
+  return join(parts, ", ");
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   size_t at = text.find(from);
   if (at == std::string::npos) return text;

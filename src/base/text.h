@@ -20,6 +20,8 @@ inline char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 
 std::string lower(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// The result reads "a, b, and 3 more".
+std::string join_some(std::vector<std::string> parts, size_t most);
 
 // This trims the text, and makes ASCII of the punctuation of Chinese input and word processors.
 std::string plain_punctuation(std::string_view text);

@@ -126,6 +126,7 @@ class TypedJudge final : public Judge {
     accuracy.max_abs_err = static_cast<double>(total.max_abs_err);
     accuracy.max_rel_err = static_cast<double>(total.max_rel_err);
     accuracy.worst = describe(total.worst);
+    accuracy.bound_share = static_cast<double>(total.worst.share);
     if (!is_integral(output_)) {
       accuracy.max_ulp = static_cast<double>(total.max_ulp);
       accuracy.mere = static_cast<double>(total.floored_error_sum / judged);

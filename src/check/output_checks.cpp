@@ -62,6 +62,9 @@ CaseResult OutputChecks::judge_all(Scans& scans) const {
                     .accuracy = worst->accuracy,
                     .other_verdicts = std::move(other_verdicts)};
   result.accuracy->digest = digest_of_all;
+  for (const ValueCheck& check : checks)
+    result.accuracy->bound_share =
+        std::max(result.accuracy->bound_share, check.accuracy.bound_share);
   result.accuracy->weak =
       std::ranges::all_of(checks, [](const ValueCheck& check) { return check.accuracy.weak; });
   result.grade = worst->grade ? format_tolerance({*worst->grade}) : worst->loose_grade;

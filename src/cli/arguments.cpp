@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/files.h"
@@ -141,7 +143,8 @@ Devices Arguments::devices() const {
 }
 
 TableView Arguments::view(Format chosen) const {
-  return {chosen, names_in(columns), names_in(sort), !no_header, quiet};
+  return {
+      chosen, names_in(columns), names_in(sort), !no_header, quiet, terminal_width(STDOUT_FILENO)};
 }
 
 TableView Arguments::run_view() const {

@@ -20,6 +20,7 @@ struct Arguments {
     kAccept,
     kList,
     kOps,
+    kConfigs,
     kInit,
     kBackends,
     kCompare,

@@ -2,36 +2,45 @@
 
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/help.h"
 #include "config/keys.h"
 
 namespace opgauge {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  opgauge run configs/smoke.yaml
+  opgauge run smoke
   opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
   opgauge compare last-night tonight
   opgauge accept --backend ascend
   opgauge run --help
 
-Exit codes: 0 passed; 1 a failure, a regression, or no case ran; 2 bad command line or input;
-3 the backend or the output cannot be used.)";
+Exit codes:
+  0  Passed
+  1  A failure, a regression, or no case ran
+  2  A bad command line or input
+  3  The backend or the output cannot be used)";
 
 constexpr const char* kRunExamples = R"(
-  opgauge run configs/acceptance.yaml configs/contract.yaml --backend ascend --device all
+  opgauge run conformance invalid-calls --backend ascend --device all
   opgauge run --op sinc --shape 1024x1024 --dtype fp16 --format csv
   opgauge run --op lerps --shapes 2^10..2^24 --dtype all --set weight=0,0.3,1
-  opgauge run configs/perf.yaml --backend cpu --backend torch --filter 'sinc/*'
+  opgauge run perf --backend cpu --backend torch --filter 'sinc/*'
   opgauge run --op gelu --battery --backend torch
   opgauge run --operators soft_clip.yaml --backend libsoft_clip.so
-  opgauge run configs/gate.yaml --backend old.so --backend new.so
-  opgauge run configs/gate.yaml --baseline last-night --tag commit=3f2a --out tonight)";
+  opgauge run gate --backend old.so --backend new.so
+  opgauge run gate --baseline last-night --tag commit=3f2a --out tonight)";
 
 constexpr const char* kCompareExamples = R"(
   opgauge compare last-night tonight --threshold 10% --out tonight
   opgauge compare runs/2027-01-* tonight
   opgauge compare baseline.csv tonight --format markdown
   opgauge compare run-of-two-builds --format csv)";
+
+// The help lists the flags that are added next under this heading.
+void start_group(CLI::App& command, const char* heading) {
+  command.option_defaults()->group(heading);
+}
 
 // The flag takes one value each time. If it were bound to a vector, it would swallow a file name
 // and split "[4,2]".
@@ -49,6 +58,7 @@ void add_optional(CLI::App& command, const std::string& flag, std::optional<std:
 
 void add_view_flags(CLI::App& command, Arguments& arguments,
                     const char* formats = "table (default), csv, json, jsonl or markdown") {
+  start_group(command, "Standard output");
   command.add_option("--format", arguments.format, formats)->type_name("NAME");
   add_repeatable(command, "--columns", arguments.columns, "LIST",
                  "Print these columns, such as case_id,median_us; all means the usual ones");
@@ -77,8 +87,10 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   const auto key = [&](const std::string& name, const char* value_name, const char* help) {
     add_repeatable(command, "--" + name, arguments.keys[name], value_name, help);
   };
-  command.add_option("files", arguments.files,
-                     "YAML, JSON or CSV configs, or TTK or ATK case files; - is standard input");
+  start_group(command, "Files");
+  command.add_option(
+      "files", arguments.files,
+      "Configs, or TTK or ATK case files; see 'opgauge configs'; - is standard input");
   add_encoding_flag(command, arguments, "the files");
   add_operators_flag(command, arguments);
   add_repeatable(command, "--plugin", arguments.plugins, "LIST",
@@ -87,6 +99,7 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
                "The interpreter for golden models and plug-ins (default: python3)");
   add_repeatable(command, "--data-dir", arguments.data_folders, "DIR",
                  "Look here first for each file(PATH) of a flag or a case id");
+  start_group(command, "Cases");
   key("op", "LIST", "Operators, all or tuned; see 'opgauge ops'");
   command.add_flag("--battery", arguments.battery,
                    "Derive the cases from each operator's definition, so no shape is needed");
@@ -101,8 +114,7 @@ void add_selection_flags(CLI::App& command, Arguments& arguments) {
   key("mode", "NAME", "check, time or both (default)");
   key("tolerance", "LIST",
       "formula (default), strict, native, torch, vendor-v1, -v2, -v3, ulp(N), "
-      "rtol(X)+atol(Y)+ptol(P); the "
-      "first decides");
+      "rtol(X)+atol(Y)+ptol(P); the first decides");
   key("cache", "NAME", "cold (default) or warm");
   key("timeout", "SECONDS", "How long one step of a case may take (default: grows with the case)");
   add_repeatable(command, "--set", arguments.settings, "KEY=VALUE",
@@ -122,6 +134,7 @@ void add_contract_flag(CLI::App& command, Arguments& arguments) {
 }
 
 void add_backend_flags(CLI::App& command, Arguments& arguments) {
+  start_group(command, "Backends");
   add_repeatable(command, "--backend", arguments.backends, "[LABEL=]NAME",
                  "cpu, cuda, ascend, torch or PATH.so; may be repeated");
   add_optional(command, "--device", arguments.device, "LIST",
@@ -133,6 +146,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
   add_optional(command, "--threads", arguments.threads, "N", "Kernel threads on the CPU");
   command.add_flag("--allow-linked-ops", arguments.allows_linked_ops,
                    "PATH.so only gathers other libraries, and need supply no operator itself");
+  start_group(command, "The run");
   add_optional(command, "--out", arguments.out, "DIR",
                "The run folder, or none (default: a new one in reports/)");
   command.add_flag("--force", arguments.force, "Overwrite a run in the folder");
@@ -148,6 +162,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
 }
 
 void add_regression_flags(CLI::App& command, Arguments& arguments) {
+  start_group(command, "Regressions");
   add_optional(
       command, "--gate", arguments.gate, "WHEN",
       "Gate later backends against the first: auto (two paths, or one kind of SoC), on or off");
@@ -179,10 +194,10 @@ void add_gate_flags(CLI::App& command, Arguments& arguments, const std::string& 
 }
 
 void add_comparison_flags(CLI::App& command, Arguments& arguments) {
-  add_view_flags(command, arguments, "table (default), csv, json, jsonl, markdown or html");
   add_optional(command, "--out", arguments.out, "DIR",
                "Also write the page, the CSV and the Markdown there");
   command.add_flag("--force", arguments.force, "Overwrite those files");
+  add_view_flags(command, arguments, "table (default), csv, json, jsonl, markdown or html");
 }
 
 // CLI11 only says that a word was not expected.
@@ -212,6 +227,7 @@ struct CommandAdder {
   CLI::App& operator()(Arguments::Command command, const char* name, const char* help,
                        const char* examples) const {
     CLI::App& subcommand = *app.add_subcommand(name, help);
+    subcommand.get_help_ptr()->group("Options");
     subcommand.footer(std::string("Examples:") + examples);
     return *subcommand.callback([&chosen = arguments.command, command] { chosen = command; });
   }
@@ -232,11 +248,14 @@ void add_commands_on_sweeps(const CommandAdder& add, Arguments& arguments) {
   add_backend_flags(list, arguments);
 
   CLI::App& ops = add(kOps, "ops", "Show the operators, or the definitions of some",
-                      "\n  opgauge ops gelu\n  opgauge ops soft_clip --operators soft_clip.yaml");
+                      "\n  opgauge ops gelu\n  opgauge ops '*norm*'\n  opgauge ops soft_clip.yaml");
   ops.add_option("names", arguments.op_names,
-                 "The operators to show in full, or files that define some");
+                 "Operators to show in full, files that define some, or globs to list");
   add_operators_flag(ops, arguments);
   add_encoding_flag(ops, arguments, "the files");
+
+  add(kConfigs, "configs", "Show the shipped configs, which run takes by name",
+      "\n  opgauge configs\n  opgauge run smoke");
 
   CLI::App& init = add(kInit, "init", "Write a definition and a first sweep from an aclnn header",
                        "\n  opgauge init aclnn_soft_clip.h --out soft_clip.yaml"
@@ -252,8 +271,8 @@ void add_commands_on_sweeps(const CommandAdder& add, Arguments& arguments) {
 
   CLI::App& backends = add(kBackends, "backends", "Show which backends work here, and why not",
                            "\n  opgauge backends --backend ascend --device 1");
-  add_backend_flags(backends, arguments);
   add_operators_flag(backends, arguments);
+  add_backend_flags(backends, arguments);
 
   // Only the shell's completion calls this command, so an empty group hides it from the help.
   add(kWords, "words", "", "").group("")->add_option("kind", arguments.files)->required();
@@ -263,7 +282,7 @@ void add_accept_command(const CommandAdder& add, Arguments& arguments) {
   CLI::App& accept =
       add(Arguments::Command::kAccept, "accept", "Test every card of this host, for a certificate",
           "\n  opgauge accept --backend ascend"
-          "\n  opgauge accept order.yaml --backend ascend --duration 1h --out rack/host-1");
+          "\n  opgauge accept order.yaml --backend ascend --duration 1h --out rack/1");
   add_optional(accept, "order", arguments.order, "FILE", "A YAML file that says what was bought");
   add_encoding_flag(accept, arguments, "the file");
   add_repeatable(accept, "--backend", arguments.backends, "NAME",
@@ -323,7 +342,7 @@ void add_commands_on_stored_runs(const CommandAdder& add, Arguments& arguments) 
   CLI::App& show =
       add(kShow, "show", "Print the rows of stored runs",
           "\n  opgauge show reports/latest --columns case_id,median_us --sort -median_us"
-          "\n  opgauge show runs/* --format csv --columns time,tag.commit,case_id,gbps");
+          "\n  opgauge show runs/* --format csv --columns time,tag.commit,gbps");
   add_runs(show, "Run folders or their CSVs");
   add_filter_flag(show, arguments);
   add_view_flags(show, arguments);
@@ -337,6 +356,9 @@ void add_commands_on_stored_runs(const CommandAdder& add, Arguments& arguments) 
 
 std::optional<Arguments> read_command_line(int argc, char** argv, const Catalogue& catalogue) {
   CLI::App app("Checks and times operators behind the aclnn C interface.", "opgauge");
+  app.formatter_fn([](const CLI::App* command, const auto&, auto) { return help_text(*command); });
+  start_group(app, "Options");
+  app.get_help_ptr()->group("Options");
   app.set_version_flag("--version", "opgauge " OPGAUGE_VERSION);
   app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
   Arguments arguments;

@@ -32,6 +32,9 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
     case kOps:
       list_ops(catalogue, arguments.ops_to_show(catalogue));
       break;
+    case kConfigs:
+      list_configs();
+      break;
     case kInit:
       write_first_config({arguments.files.front(), arguments.op_info, arguments.file_encoding()},
                          arguments.out, arguments.force);
@@ -64,8 +67,8 @@ bool dispatch(const Arguments& arguments, Catalogue& catalogue) {
           },
           kFleetStem, arguments.comparison_output());
     case kShow:
-      show_runs(arguments.files, arguments.filters, arguments.file_encoding(), arguments.run_view(),
-                catalogue);
+      show_runs(arguments.files, arguments.filters, arguments.file_encoding(),
+                arguments.run_view());
       break;
     case kWords:
       list_words(arguments.files.front(), catalogue);

@@ -343,6 +343,8 @@ uint64_t fingerprint(const Plan& plan) {
   uint64_t hash = 0;
   for (const PlannedCase& planned : plan.cases) {
     hash = hash_settings(hash, planned.id, *planned.settings);
+    if (planned.is_runnable() && !planned.op->plugins.empty())
+      hash = hash_text(hash, kStyleNames[planned.settings->plugin_level]);
     if (planned.origin) hash = hash_text(hash, join(planned.origin->soc_series, " "));
   }
   return hash;

@@ -12,12 +12,13 @@
 namespace opgauge {
 
 RunSettings merge_settings(RunSettings kept, const RunSettings& other) {
-  const auto require_same = [&](auto field, const char* key) {
+  const auto require_same = [&](auto field, const char* key, const char* flag = "--") {
     if (kept.*field == other.*field) return;
-    throw ParseError(fmt::format("with another {}; change one, or give --{}", key, key));
+    throw ParseError(fmt::format("with another {}; change one, or give {}{}", key, flag, key));
   };
   require_same(&RunSettings::seed, "seed");
   require_same(&RunSettings::tolerances, "tolerance");
+  require_same(&RunSettings::plugin_level, "plugin_level", "--set ");
   if (kept.mode == Mode::kCheck) kept.cache = other.cache;
   if (other.mode != Mode::kCheck) require_same(&RunSettings::cache, "cache");
   if (kept.mode != other.mode) kept.mode = Mode::kBoth;

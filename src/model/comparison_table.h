@@ -15,6 +15,8 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 struct TableColumn {
   std::string name;
   bool is_number = false;
+  // A narrow terminal leaves out the columns with the highest number first, and never those with 0.
+  int drop_order = 0;
 };
 
 // `compare`, `fleet` and `history` give their findings as this text, from which every format is

@@ -54,8 +54,8 @@ OPGAUGE_FIELDS(RoundOptions, seed, cache, seconds, with_roof, bits, tolerance)
 OPGAUGE_FIELDS(OpenRequest, files, device, contract, symbols)
 OPGAUGE_FIELDS(CaseRequest, symbol, op, case_id, operands, task, python)
 OPGAUGE_FIELDS(WorstElement, index, inputs, result, expected, bound)
-OPGAUGE_FIELDS(Accuracy, elements, mismatches, unjudged, max_ulp, max_abs_err, max_rel_err, mere,
-               mare, ulp_histogram, digest, weak, worst)
+OPGAUGE_FIELDS(Accuracy, elements, mismatches, unjudged, bound_share, max_ulp, max_abs_err,
+               max_rel_err, mere, mare, ulp_histogram, digest, weak, worst)
 OPGAUGE_FIELDS(CaseResult, verdict, reason, accuracy, failure, other_verdicts, dump_folder, grade,
                bits)
 OPGAUGE_FIELDS(BackendInfo, soc, contract, saturates, device_count, memory_bytes, versions,

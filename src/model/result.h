@@ -41,13 +41,15 @@ struct Accuracy {
   int64_t elements = 0;
   int64_t mismatches = 0;
   int64_t unjudged = 0;
+  // The worst element of any output has this error, as a share of its bound.
+  std::optional<double> bound_share;
   std::optional<double> max_ulp;
   std::optional<double> max_abs_err;
   std::optional<double> max_rel_err;
   std::optional<double> mere;
   std::optional<double> mare;
   std::optional<UlpHistogram> ulp_histogram;
-  // Only the digest and `weak` cover all the outputs of a case.
+  // The digest and `weak` also cover all the outputs of a case.
   uint64_t digest = 0;
   bool weak = false;
   std::optional<WorstElement> worst;

@@ -11,7 +11,12 @@ namespace opgauge {
 Catalogue Catalogue::shipped() {
   Catalogue catalogue;
   for (const auto& [name, text] : assets()) {
-    if (name.ends_with(".yaml")) catalogue.load(std::string(text), std::string(name), true);
+    if (!name.ends_with(".yaml")) continue;
+    catalogue.load(std::string(text), std::string(name), true);
+    // A number before the name only sets the order of the files.
+    const std::string_view stem = name.substr(0, name.find('.'));
+    for (size_t i = catalogue.groups_.size(); i < catalogue.ops_.size(); ++i)
+      catalogue.groups_.emplace(&catalogue.ops_[i], stem.substr(stem.find('-') + 1));
   }
   return catalogue;
 }
@@ -73,6 +78,11 @@ std::vector<std::string> Catalogue::symbols() const {
   std::vector<std::string> symbols(ops_.size());
   std::ranges::transform(ops_, symbols.begin(), &Op::symbol);
   return symbols;
+}
+
+std::string Catalogue::group_of(const Op& op) const {
+  const auto found = groups_.find(&op);
+  return found == groups_.end() ? "" : found->second;
 }
 
 const Op* Catalogue::find(std::string_view name) const {

@@ -33,6 +33,8 @@ class Catalogue {
 
   const std::deque<Op>& ops() const { return ops_; }
   std::vector<std::string> symbols() const;
+  // A shipped operator's group is the file that defines it, as in "activations". Others have none.
+  std::string group_of(const Op& op) const;
 
   // A name is inplace_lerps, InplaceLerps or aclnnInplaceLerps, in any letter case. For an unknown
   // name, find() returns null and parse() throws ParseError.
@@ -45,6 +47,7 @@ class Catalogue {
 
   std::deque<Op> ops_;
   std::unordered_map<std::string, Op*> by_folded_name_;
+  std::unordered_map<const Op*, std::string> groups_;
 };
 
 }  // namespace opgauge

@@ -6,9 +6,9 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "formats/python_source.h"
 #include "formula/tokens.h"
 #include "ops/family_rules.h"
-#include "ops/python_source.h"
 
 namespace opgauge {
 namespace {

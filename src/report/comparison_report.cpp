@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "base/text.h"
 #include "report/html/page.h"
@@ -17,6 +18,15 @@ std::string rounded(const std::string& cell) {
   const double value = std::strtod(cell.c_str(), &end);
   if (cell.find('.') == std::string::npos || *end != '\0') return cell;
   return value < 0.1 ? fmt::format("{:.2g}", value) : short_number(value);
+}
+
+int drop_order_of(const std::string& column) {
+  static const std::map<std::string, int> orders = {
+      {"base_us", 1},   {"new_us", 1},    {"median_us", 1},  {"peers_us", 1},
+      {"before_us", 1}, {"after_us", 1},  {"speed", 2},      {"previous_run", 2},
+      {"machine", 2},   {"ratio_low", 3}, {"ratio_high", 3}, {"p_value", 4}};
+  const auto found = orders.find(column);
+  return found == orders.end() ? 0 : found->second;
 }
 
 // An excerpt is the part of a comparison that a person should read.
@@ -41,8 +51,9 @@ Excerpt excerpt_of(const ComparisonTable& table, size_t most_with_plain, size_t 
       return (*cells)[i].empty() || (i > 0 && (*cells)[i] == cells->front());
     };
     if (std::ranges::all_of(shown, says_nothing)) continue;
-    const auto& [name, is_number] = table.columns[i];
-    excerpt.columns.push_back({replace_all(name, "_", " "), is_number});
+    const std::string& name = table.columns[i].name;
+    const bool is_number = table.columns[i].is_number;
+    excerpt.columns.push_back({replace_all(name, "_", " "), is_number, drop_order_of(name)});
     for (size_t row = 0; row < shown.size(); ++row)
       excerpt.rows[row].push_back(is_number ? rounded((*shown[row])[i]) : (*shown[row])[i]);
   }
@@ -137,8 +148,9 @@ std::string render_comparison(const ComparisonTable& table, const TableView& vie
 }
 
 std::string comparison_verdict(const ComparisonTable& table) {
-  return fmt::format("{}: {}\n  {}\n", table.passed == false ? "FAILED" : lower(heading_of(table)),
-                     table.title, join(table.summary, "\n  "));
+  const char* verdict = table.passed == true ? "PASSED" : "FAILED";
+  return fmt::format("{}: {}\n  {}\n", table.passed ? verdict : "history", table.title,
+                     join(table.summary, "\n  "));
 }
 
 bool starts_like_a_comparison(std::string_view text) {

@@ -1,8 +1,9 @@
 #include "report/run_printer.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include "base/log.h"
@@ -12,56 +13,6 @@
 
 namespace opgauge {
 namespace {
-
-std::string percentage(std::optional<double> value) {
-  return value ? fmt::format("{:.0f}%", *value) : "";
-}
-
-// Two decimals would show a CPU or a small product as 0.00.
-std::string throughput(std::optional<double> tflops) {
-  return tflops && *tflops < 1 ? fmt::format("{:#.3g}", *tflops) : short_number(tflops);
-}
-
-std::vector<TableColumn> columns_for_terminal() {
-  return {{"verdict"},       {"case"},          {"backend"},
-          {"also"},          {"max ULP", true}, {"median us", true},
-          {"p95 us", true},  {"noise", true},   {"GB/s", true},
-          {"of roof", true}, {"TFLOP/s", true}, {"time ratio", true}};
-}
-
-RowCells cells_for_terminal(const Record& record, bool names_backend) {
-  return {record.text("verdict") + (record.is_weak_pass() ? " (weak)" : ""),
-          record.text("case_id"),
-          names_backend ? record.text("backend") : "",
-          record.text("other_verdicts"),
-          short_number(record.number("max_ulp")),
-          short_number(record.number("median_us")),
-          short_number(record.number("p95_us")),
-          percentage(record.number("noise_pct")),
-          short_number(record.number("gbps")),
-          percentage(record.number("roof_pct")),
-          throughput(record.number("tflops")),
-          short_number(record.number("time_ratio"), "x")};
-}
-
-std::string notes_of(const Record& record) {
-  std::string notes;
-  const auto add = [&](std::string_view label, std::string_view column) {
-    if (!record[column].empty()) notes += fmt::format("    {}{}\n", label, record[column]);
-  };
-  add("", "reason");
-  add(record.has_failed() ? "excused: " : "", "excuse");
-  if (record.has_failed()) add("replay: ", "replay");
-  add("shrinks to: ", "shrunk_case");
-  add("dump: ", "dump");
-  return notes;
-}
-
-std::string colour(const std::string& line, Verdict verdict) {
-  const int code = is_failure(verdict) ? 31 : (verdict == Verdict::kPass ? 32 : 33);
-  const size_t word = line.find(' ');
-  return fmt::format("\033[{}m{}\033[0m{}", code, line.substr(0, word), line.substr(word));
-}
 
 constexpr std::string_view kTagPrefix = "tag.";
 
@@ -116,81 +67,51 @@ RowCells RunPrinter::viewable_cells(const Record& record) const {
 }
 
 void RunPrinter::add_case(std::span<const Record> records) {
-  if (!view_.is_an_excerpt()) {
-    std::string text;
-    for (const Record& record : records) text += writer_.row(viewable_cells(record));
-    return output_.write(text);
-  }
-  Verdict worst = Verdict::kPass;
-  for (const Record& record : records) worst = std::min(worst, record.verdict());
+  std::string text;
+  std::vector<RowCells> sort_keys;
   for (const Record& record : records) {
-    if (view_.is_quiet && !record.fails_the_run()) continue;
-    const bool has_news =
-        !record["reason"].empty() && reasons_.insert(record.text("reason")).second;
-    const bool is_plain_pass = worst == Verdict::kPass && record["median_us"].empty() &&
-                               !has_news && !order_.is_set() &&
-                               record["other_verdicts"].find("=fail") == std::string::npos;
-    rows_.push_back({worst, record.verdict(), is_plain_pass,
-                     order_.is_set() ? order_.key_of(viewable_cells(record)) : RowCells(),
-                     cells_for_terminal(record, names_backends_), notes_of(record)});
+    if (!view_.is_quiet || record.fails_the_run()) failures_.add(record);
+    reasons_.add(record);
+    if (!view_.is_an_excerpt()) {
+      text += writer_.row(viewable_cells(record));
+    } else if (order_.is_set()) {
+      sort_keys.push_back(order_.key_of(viewable_cells(record)));
+    }
   }
+  if (!view_.is_an_excerpt()) return output_.write(text);
+  if (!records.empty()) table_.add_case(records, sort_keys);
 }
 
-void RunPrinter::finish(bool passed, const std::string& summary) {
+void RunPrinter::finish(const std::optional<RunEnding>& ending) {
   if (!view_.is_an_excerpt()) {
     output_.write(writer_.closing());
-    if (!summary.empty()) log_info(trim(summary));
+    if (ending) log_unwrapped(closing_text(*ending, terminal_width(STDERR_FILENO), false));
     return;
   }
-  const std::string shown = view_.is_quiet ? "" : summary;
-  if (view_.format == Format::kMarkdown) return output_.write(markdown(passed, shown));
-  const bool coloured = output_.is_terminal() && std::getenv("NO_COLOR") == nullptr;
-  output_.write(table_text(coloured) + (shown.empty() ? "" : "\n" + shown));
+  if (view_.format == Format::kMarkdown) {
+    ComparisonTable table = table_.for_markdown(names_backends_);
+    table.passed = ending.value().passed;
+    std::istringstream lines(view_.is_quiet ? "" : ending.value().summary + ending.value().faults);
+    for (std::string line; std::getline(lines, line);) table.summary.emplace_back(trim(line));
+    return output_.write(
+        render_comparison(table, {.format = Format::kMarkdown, .has_header = view_.has_header}));
+  }
+  const bool is_coloured = output_.is_terminal() && std::getenv("NO_COLOR") == nullptr;
+  const std::string text =
+      table_.for_terminal(names_backends_, is_coloured) +
+      (view_.is_quiet ? failures_.text(names_backends_, view_.width)
+                      : closing_text(ending.value(), view_.width, is_coloured));
+  output_.write(std::string_view(text).substr(text.starts_with('\n') ? 1 : 0));
 }
 
-std::vector<const RunPrinter::TableRow*> RunPrinter::rows_to_show() const {
-  // Thousands of lines that only say "pass" would push the failures off the screen.
-  constexpr ptrdiff_t kMostPlainPasses = 300;
-  const bool hides = std::ranges::count_if(rows_, &TableRow::is_plain_pass) > kMostPlainPasses;
-  std::vector<const TableRow*> shown;
-  for (const TableRow& row : rows_) {
-    if (!hides || !row.is_plain_pass) shown.push_back(&row);
-  }
-  std::ranges::stable_sort(shown, {}, &TableRow::worst_of_case);
-  std::ranges::stable_sort(shown, std::cref(order_), &TableRow::sort_key);
-  return shown;
-}
-
-std::string RunPrinter::table_text(bool coloured) const {
-  const std::vector<const TableRow*> shown = rows_to_show();
-  std::vector<RowCells> cells(shown.size());
-  std::ranges::transform(shown, cells.begin(), &TableRow::cells);
-  const std::vector<std::string> lines = terminal_table(columns_for_terminal(), cells);
-  std::string text = shown.empty() || !view_.has_header ? "" : lines.front() + "\n";
-  for (size_t i = 0; i < shown.size(); ++i) {
-    text += (coloured ? colour(lines[i + 1], shown[i]->verdict) : lines[i + 1]) + "\n";
-    text += shown[i]->notes;
-  }
-  if (shown.size() == rows_.size()) return text;
-  return text +
-         fmt::format("({} untimed passes are not listed; results.csv and --format csv have them)\n",
-                     rows_.size() - shown.size());
-}
-
-std::string RunPrinter::markdown(bool passed, const std::string& summary) const {
-  ComparisonTable table{
-      .title = "opgauge run", .passed = passed, .columns = columns_for_terminal()};
-  table.columns.push_back({"reason"});
-  std::istringstream lines(summary);
-  for (std::string line; std::getline(lines, line);) table.summary.emplace_back(trim(line));
-  for (const TableRow* row : rows_to_show()) {
-    // A doubtful row is one that the writer must not leave out as dull.
-    RowCells& cells =
-        table.rows.emplace_back(ComparisonTable::Row{ComparisonTable::Tone::kDoubtful, row->cells})
-            .cells;
-    cells.emplace_back(trim(std::string_view(row->notes).substr(0, row->notes.find('\n'))));
-  }
-  return render_comparison(table, {.format = Format::kMarkdown, .has_header = view_.has_header});
+std::string RunPrinter::closing_text(const RunEnding& ending, size_t width,
+                                     bool is_coloured) const {
+  const std::string word = ending.passed ? "PASSED" : "FAILED";
+  std::string last = wrap_text(word + ": " + ending.verdict, width);
+  if (is_coloured)
+    last.replace(0, word.size(), fmt::format("\033[1;{}m{}\033[0m", ending.passed ? 32 : 31, word));
+  return reasons_.text(names_backends_, width) + wrap_text("\n" + ending.summary, width) +
+         failures_.text(names_backends_, width) + wrap_text("\n" + ending.faults, width) + last;
 }
 
 }  // namespace opgauge

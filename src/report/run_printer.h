@@ -1,13 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <unordered_set>
 
 #include "base/output_file.h"
-#include "report/view.h"
-#include "store/manifest.h"
-#include "store/record.h"
+#include "report/causes.h"
+#include "report/run_summary.h"
+#include "report/run_table.h"
 
 namespace opgauge {
 
@@ -21,8 +19,7 @@ std::vector<TableColumn> viewable_columns(const TableView& view);
 void require_known_columns(const TableView& view);
 
 // A RunPrinter puts the rows of runs on standard output. Unsorted CSV and JSON are printed as they
-// come. An excerpt is printed at the end, with the failures first and each case's backends
-// together.
+// come. An excerpt is printed at the end.
 class RunPrinter {
  public:
   explicit RunPrinter(const TableView& view);
@@ -33,22 +30,12 @@ class RunPrinter {
   void start_run(const std::string& name, const Manifest& manifest, bool names_backends);
   void add_case(std::span<const Record> records);
 
-  // `summary` goes with an excerpt, and to standard error beside any other output.
-  void finish(bool passed, const std::string& summary);
+  // An excerpt needs its ending. Beside any other output, an ending goes to standard error.
+  void finish(const std::optional<RunEnding>& ending);
 
  private:
-  struct TableRow {
-    Verdict worst_of_case;
-    Verdict verdict;
-    bool is_plain_pass;
-    RowCells sort_key;
-    RowCells cells;
-    std::string notes;
-  };
   RowCells viewable_cells(const Record& record) const;
-  std::vector<const TableRow*> rows_to_show() const;
-  std::string table_text(bool coloured) const;
-  std::string markdown(bool passed, const std::string& summary) const;
+  std::string closing_text(const RunEnding& ending, size_t width, bool is_coloured) const;
 
   TableView view_;
   std::vector<TableColumn> columns_;
@@ -57,9 +44,9 @@ class RunPrinter {
   OutputFile output_ = OutputFile::standard_output();
   bool names_backends_ = false;
   RowCells cells_of_run_;
-  std::vector<TableRow> rows_;
-  // A reason that was seen before does not make a pass worth listing.
-  std::unordered_set<std::string> reasons_;
+  RunTable table_{view_, order_};
+  FailureGroups failures_;
+  ReasonCounts reasons_;
 };
 
 }  // namespace opgauge

@@ -10,31 +10,16 @@
 namespace opgauge {
 namespace {
 
-std::string count_verdicts(const Summary::BackendTotals& backend) {
-  using enum Verdict;
-  std::vector<std::string> counts;
-  for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kSkipped, kUnchecked}) {
-    counts.push_back(fmt::format("{} {}", backend.verdicts[verdict], kVerdictNames[verdict]));
-  }
-  if (backend.verdicts[kXfail] > 0)
-    counts.push_back(fmt::format("{} xfail", backend.verdicts[kXfail]));
-  return join(counts, ", ");
-}
-
-// The user's own operators count, or else the tuned ones.
-std::string never_exercised(const Summary::BackendTotals& backend, const Catalogue& catalogue) {
-  const bool has_declared = std::ranges::any_of(catalogue.ops(), &Op::is_declared);
+// Somebody asked for these entry points, and the skips would hide that no kernel of theirs ran.
+std::string never_exercised(const Summary::BackendTotals& backend) {
+  constexpr size_t kMostNames = 12;
   std::vector<std::string> idle;
-  for (const Op& op : catalogue.ops()) {
-    const bool counts = has_declared ? op.is_declared : op.is_tuned();
-    if (counts && !backend.exercised.contains(op.symbol)) idle.push_back(op.symbol);
-  }
-  return join(idle, ", ");
+  std::ranges::set_difference(backend.skipped, backend.exercised, std::back_inserter(idle));
+  return join_some(idle, kMostNames);
 }
 
 std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
-                                    const Summary::BackendTotals& first,
-                                    const Catalogue& catalogue) {
+                                    const Summary::BackendTotals& first) {
   std::vector<std::string> remarks;
   std::map<std::string, std::vector<std::string>> others;
   for (const auto& [pair, count] : backend.other_verdicts) {
@@ -67,7 +52,7 @@ std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
     remarks.push_back(
         fmt::format("weak passes, which a constant would also get: {}", backend.weak));
   }
-  if (const std::string idle = never_exercised(backend, catalogue); !idle.empty())
+  if (const std::string idle = never_exercised(backend); !idle.empty())
     remarks.push_back("never exercised: " + idle);
   if (backend.ratios > 0) {
     remarks.push_back(fmt::format("{:.3g}x the time of {} (geometric mean of {})",
@@ -77,13 +62,11 @@ std::vector<std::string> remarks_on(const Summary::BackendTotals& backend,
   return remarks;
 }
 
-}  // namespace
-
-std::string summary_text(const Manifest& manifest, const Summary& summary,
-                         const Catalogue& catalogue) {
+std::string summary_text(const Manifest& manifest, const Summary& summary) {
   std::string text;
   for (const Summary::BackendTotals& backend : summary.backends()) {
-    text += fmt::format("{} on {}: {}\n", backend.label, backend.device, count_verdicts(backend));
+    text += fmt::format("{} on {}: {}\n", backend.label, backend.device,
+                        count_verdicts(backend.verdicts));
     const auto loaded =
         std::ranges::find(manifest.backends, backend.label, &Manifest::Backend::name);
     const FileBySymbol files =
@@ -92,14 +75,50 @@ std::string summary_text(const Manifest& manifest, const Summary& summary,
     if (!suppliers.empty()) text += fmt::format("  ran {}\n", list_suppliers(suppliers));
     const auto first_on_device = std::ranges::find(summary.backends(), backend.device_index,
                                                    &Summary::BackendTotals::device_index);
-    for (const std::string& remark : remarks_on(backend, *first_on_device, catalogue))
+    for (const std::string& remark : remarks_on(backend, *first_on_device))
       text += fmt::format("  {}\n", remark);
   }
-  for (const auto& [kind, message] : find_faults(manifest, summary)) {
-    if (kind == RunFault::Kind::kUnmet || kind == RunFault::Kind::kRegression)
-      text += message + "\n";
-  }
   return text;
+}
+
+std::string describe_a_pass(const Summary& summary) {
+  VerdictCounts counts;
+  int64_t excused = 0;
+  for (const Summary::BackendTotals& backend : summary.backends()) {
+    std::ranges::transform(counts.counts, backend.verdicts.counts, counts.counts.begin(),
+                           std::plus());
+    excused += backend.excused_failures;
+  }
+  return (excused > 0 ? "no regression; " : "") + count_verdicts(counts);
+}
+
+}  // namespace
+
+std::string count_verdicts(const VerdictCounts& counts) {
+  using enum Verdict;
+  std::vector<std::string> parts;
+  for (const Verdict verdict : {kPass, kFail, kCrash, kTimeout, kXfail, kSkipped, kUnchecked}) {
+    if (counts[verdict] > 0)
+      parts.push_back(fmt::format("{} {}", counts[verdict], kVerdictNames[verdict]));
+  }
+  return join(parts, ", ");
+}
+
+RunEnding ending_of(const Manifest& manifest, const Summary& summary) {
+  const std::vector<RunFault> faults = find_faults(manifest, summary);
+  RunEnding ending{summary_text(manifest, summary), "", faults.empty(), describe_a_pass(summary)};
+  std::vector<std::string> causes;
+  for (const auto& [kind, message] : faults) {
+    const bool is_unmet = kind == RunFault::Kind::kUnmet;
+    std::string cause = message;
+    if (is_unmet || kind == RunFault::Kind::kRegression) {
+      ending.faults += message + "\n";
+      cause = is_unmet ? "a requirement is not met" : "there is a regression";
+    }
+    if (std::ranges::count(causes, cause) == 0) causes.push_back(cause);
+  }
+  if (!ending.passed) ending.verdict = join(causes, "; ");
+  return ending;
 }
 
 }  // namespace opgauge

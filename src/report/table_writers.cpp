@@ -1,12 +1,9 @@
 #include "report/table_writers.h"
 
 #include <fmt/format.h>
-#include <utf8.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cmath>
-#include <cwchar>
 
 #include "base/text.h"
 #include "formats/csv.h"
@@ -27,22 +24,6 @@ std::string json_value(const std::string& cell, bool is_number, bool keeps_spell
   const Json number = is_number ? Json::parse(cell, nullptr, false) : Json();
   if (!number.is_number()) return Json(cell).dump();
   return keeps_spelling ? cell : number.dump();
-}
-
-// A Chinese character takes two columns, and a combining accent takes none.
-size_t terminal_columns(const std::string& text) {
-  if (std::ranges::all_of(text, is_ascii)) return text.size();
-  // wcwidth knows only ASCII in the "C" locale, and the user's locale may be that one.
-  static const locale_t utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const std::u32string code_points = utf8::utf8to32(utf8::replace_invalid(text));
-  const locale_t earlier = uselocale(utf8_locale);
-  size_t width = 0;
-  for (const char32_t code_point : code_points) {
-    const int columns = wcwidth(static_cast<wchar_t>(code_point));
-    width += columns < 0 ? 1 : columns;
-  }
-  uselocale(earlier);
-  return width;
 }
 
 // In a code span nothing is markup, a link or a mention. Only a table's bar needs an escape.
@@ -78,31 +59,6 @@ std::string DataWriter::row(const RowCells& cells) {
 std::string DataWriter::closing() const {
   if (format_ != Format::kJson) return "";
   return has_rows_ || style_ == JsonStyle::kSpaced ? "\n]\n" : "\n\n]\n";
-}
-
-std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
-                                        const std::vector<RowCells>& rows) {
-  // A longer cell pushes its own line along, and leaves the other lines narrow.
-  constexpr size_t kWidest = 64;
-  std::vector<size_t> widths(columns.size());
-  for (size_t i = 0; i < columns.size(); ++i) {
-    for (const RowCells& cells : rows) widths[i] = std::max(widths[i], terminal_columns(cells[i]));
-    // A heading counts only where something stands below it.
-    if (widths[i] > 0)
-      widths[i] = std::min(std::max(widths[i], terminal_columns(columns[i].name)), kWidest);
-  }
-  const auto align = [&](const RowCells& cells) {
-    std::string line;
-    for (size_t i = 0; i < columns.size(); ++i) {
-      if (widths[i] == 0) continue;
-      const std::string padding(widths[i] - std::min(widths[i], terminal_columns(cells[i])), ' ');
-      line += (columns[i].is_number ? padding + cells[i] : cells[i] + padding) + "  ";
-    }
-    return line.erase(line.find_last_not_of(' ') + 1);
-  };
-  std::vector<std::string> lines = {align(headings_of(columns))};
-  std::ranges::transform(rows, std::back_inserter(lines), align);
-  return lines;
 }
 
 std::string markdown_table(const std::vector<TableColumn>& columns,

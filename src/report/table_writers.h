@@ -8,7 +8,8 @@
 #include "base/names.h"
 #include "model/comparison_table.h"
 
-// Runs and comparisons share one table writer for each format. html/page.h has the one for HTML.
+// Runs and comparisons share one table writer for each format. terminal_table.h and html/page.h
+// have the other two.
 namespace opgauge {
 
 // Only a comparison has the last format.
@@ -39,11 +40,6 @@ class DataWriter {
   JsonStyle style_;
   bool has_rows_ = false;
 };
-
-// The result has a line for the headings and a line for each row. Numbers are aligned to the right,
-// and a column with no text is left out.
-std::vector<std::string> terminal_table(const std::vector<TableColumn>& columns,
-                                        const std::vector<RowCells>& rows);
 
 std::string markdown_table(const std::vector<TableColumn>& columns,
                            const std::vector<RowCells>& rows);

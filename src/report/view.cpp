@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "report/terminal_table.h"
 
 namespace opgauge {
 namespace {
@@ -99,11 +100,11 @@ std::string ViewWriter::closing() {
 std::string table_for_people(const TableView& view, const std::vector<TableColumn>& columns,
                              const std::vector<RowCells>& rows) {
   if (rows.empty()) return "";
-  const bool is_markdown = view.format == Format::kMarkdown;
-  std::string text = is_markdown ? markdown_table(columns, rows)
-                                 : join(terminal_table(columns, rows), "\n") + "\n";
-  for (int line = is_markdown ? 2 : 1; line > 0 && !view.has_header; --line)
-    text.erase(0, text.find('\n') + 1);
+  if (view.format != Format::kMarkdown)
+    return terminal_table(columns, rows,
+                          {view.is_an_excerpt() ? view.width : kUnlimitedWidth, view.has_header});
+  std::string text = markdown_table(columns, rows);
+  for (int line = 0; line < 2 && !view.has_header; ++line) text.erase(0, text.find('\n') + 1);
   return text;
 }
 

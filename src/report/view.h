@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/terminal.h"
 #include "report/table_writers.h"
 
 namespace opgauge {
@@ -17,6 +18,8 @@ struct TableView {
   std::vector<std::string> sort{};
   bool has_header = true;
   bool is_quiet = false;
+  // Only an excerpt is fitted to this width.
+  size_t width = kUnlimitedWidth;
 
   // An excerpt is for people: the tool chooses its columns, and may leave dull rows out.
   bool is_an_excerpt() const {

@@ -59,8 +59,10 @@ bool report_plan(const Plan& plan, std::string_view hint = "");
 // As a table, the list is one id a line.
 bool list_cases(const Plan& plan, const TableView& view);
 
-// With names, this shows the definitions of those operators.
+// A name shows a definition. A glob shows a line for each operator that it matches.
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names);
+
+void list_configs();
 
 // With no `out`, the config goes to standard output.
 void write_first_config(const InitSource& source, const std::optional<std::string>& out,
@@ -81,7 +83,7 @@ void list_words(const std::string& kind, const Catalogue& catalogue);
 
 // The rows of stored runs are printed as a live run prints its own.
 void show_runs(const std::vector<std::string>& paths, const std::vector<std::string>& filters,
-               const Encoding& encoding, TableView view, const Catalogue& catalogue);
+               const Encoding& encoding, TableView view);
 
 // `output` must name a folder. InputError is thrown, with nothing written, unless the shards are
 // exactly the parts of one run and have all finished.

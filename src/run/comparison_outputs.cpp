@@ -34,7 +34,7 @@ void print_comparison(const ComparisonTable& table, const std::string& rows,
   if (view.is_quiet && table.passed == false) {
     log_error(table.summary.back());
   } else if (view.format == Format::kTable && view.is_an_excerpt() && !view.is_quiet) {
-    output.write("\n" + closing);
+    output.write("\n" + wrap_text(closing, view.width));
   } else {
     log_info(trim(closing));
   }

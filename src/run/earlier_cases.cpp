@@ -84,6 +84,7 @@ void explain_failure(Row& row, RemoteBackend& backend) {
   RunSettings settings = row.settings;
   if (settings.mode == Mode::kBoth) settings = {settings.seed, settings.tolerances, Mode::kCheck};
   settings.timeout = row.settings.timeout;
+  settings.plugin_level = row.settings.plugin_level;
   row.replay = replay_command(pack(row.test_case), settings, backend, *needed);
 }
 

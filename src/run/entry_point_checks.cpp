@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "config/case_builder.h"
-#include "ops/near_miss.h"
+#include "formats/near_miss.h"
 #include "run/backend_run.h"
 #include "store/summary.h"
 

@@ -1,9 +1,14 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <fstream>
+
+#include "base/installation.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "config/keys.h"
 #include "model/row.h"
+#include "report/terminal_table.h"
 #include "run/commands.h"
 
 namespace opgauge {
@@ -111,10 +116,26 @@ void list_backends(const std::vector<BackendSpec>& named, const BackendOptions& 
       }
       const std::string label =
           devices.size() > 1 ? fmt::format("{}:{}", spec.label, device) : spec.label;
-      output.write(fmt::format("{:<6}  {}\n", label, state));
+      output.write(
+          wrap_text(fmt::format("{:<6}  {}", label, state), terminal_width(STDOUT_FILENO)));
     }
   }
   if (!all_usable && !named.empty()) throw ReportedAsUnusable();
+}
+
+void list_configs() {
+  std::vector<RowCells> rows;
+  for (const std::filesystem::path& path : shipped_configs()) {
+    std::string line;
+    std::getline(std::ifstream(path), line);
+    // The vendor's formats have no comments.
+    rows.push_back(
+        {printable((path.extension() == ".yaml" ? path.stem() : path.filename()).string()),
+         line.starts_with("# ") ? printable(line.substr(2))
+                                : "An example of the vendor's TTK or ATK case files."});
+  }
+  OutputFile::standard_output().write(
+      terminal_table({{"config"}, {"purpose"}}, rows, {terminal_width(STDOUT_FILENO)}));
 }
 
 void list_words(const std::string& kind, const Catalogue& catalogue) {

@@ -1,9 +1,11 @@
 // `opgauge ops` lists the operators, or shows the definitions of some.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "config/keys.h"
 #include "ops/contract.h"
+#include "report/terminal_table.h"
 #include "run/commands.h"
 
 namespace opgauge {
@@ -90,8 +92,8 @@ std::string promises_of(const Op& op) {
   return join(parts, ", ");
 }
 
-std::string describe_definition(const Op& op) {
-  std::string text = op.name + "\n  " + c_signature(op) + "\n\n";
+std::string describe_definition(const Op& op, size_t width) {
+  std::string text = wrap_text(op.name + "\n  " + c_signature(op) + "\n\n", width);
   std::vector<RowCells> rows;
   for (const Argument& argument : op.arguments) {
     if (argument.member > 0) continue;
@@ -100,13 +102,12 @@ std::string describe_definition(const Op& op) {
                     argument.dtypes == all_dtypes() ? "all" : names_of(argument.dtypes),
                     details_of(op, argument)});
   }
-  for (const std::string& line : terminal_table({{"argument"}, {"kind"}, {"dtypes"}, {""}}, rows))
-    text += "  " + line + "\n";
-  text += "\n";
+  text += terminal_table({{"argument"}, {"kind"}, {"dtypes"}, {""}}, rows, {width}) + "\n";
+  rows.clear();
   const auto add = [&](const char* label, const std::string& value) {
     for (std::string_view rest = trim(value); !rest.empty(); label = "") {
       const std::string_view line = rest.substr(0, rest.find('\n'));
-      text += fmt::format("  {:<12} {}\n", label, printable(line));
+      rows.push_back({label, printable(line)});
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     }
   };
@@ -134,30 +135,69 @@ std::string describe_definition(const Op& op) {
                          (deviation.example.empty() ? "" : "\n  as in " + deviation.example));
   }
   add("defined in", join(op.files, ", "));
-  return text;
+  return text + terminal_table({{""}, {""}}, rows, {width, false});
+}
+
+std::string line_for_each(const Catalogue& catalogue, const std::string& glob, size_t width) {
+  std::vector<RowCells> rows;
+  for (const Op& op : catalogue.ops()) {
+    if (!matches_glob(glob, op.name) && !matches_glob(glob, op.symbol)) continue;
+    std::vector<std::string> arguments;
+    for (const Argument& argument : op.arguments) {
+      if (argument.is_a_parameter()) arguments.push_back(argument.name);
+    }
+    const auto& dtypes = op.arguments.at(op.first_tensor).dtypes;
+    rows.push_back({op.name, op.symbol, join(arguments, ", "),
+                    dtypes == all_dtypes() ? "all" : names_of(dtypes)});
+  }
+  if (rows.empty()) throw InputError({"ops"}, "no operator matches " + quote(glob));
+  return terminal_table({{"op"}, {"entry point", false, 1}, {"arguments"}, {"dtypes"}}, rows,
+                        {width});
+}
+
+// Hundreds of operators fit in a screen or two, since an in-place form is only a mark.
+std::string index_of_ops(const Catalogue& catalogue, size_t width) {
+  const auto is_a_twin = [&](const Op& op) {
+    constexpr std::string_view kPrefix = "inplace_";
+    return op.name.starts_with(kPrefix) &&
+           catalogue.find(op.name.substr(kPrefix.size())) != nullptr;
+  };
+  std::vector<RowCells> rows;
+  for (const Op& op : catalogue.ops()) {
+    if (is_a_twin(op)) continue;
+    std::string group = replace_all(catalogue.group_of(op), "_", " ");
+    if (group.empty()) group = "your own";
+    if (rows.empty() || rows.back().front() != group) rows.push_back({group, ""});
+    std::string& names = rows.back().back();
+    names += fmt::format("{}{}{}", names.empty() ? "" : " ", op.name,
+                         catalogue.find("inplace_" + op.name) != nullptr ? "+" : "");
+  }
+  return terminal_table({{""}, {""}}, rows, {width, false}) +
+         wrap_text(fmt::format("\n{} entry points. A + means that inplace_NAME exists too.\n"
+                               "For more, try: opgauge ops gelu, or opgauge ops '*norm*'",
+                               catalogue.ops().size()),
+                   width);
 }
 
 }  // namespace
 
 void list_ops(const Catalogue& catalogue, const std::vector<std::string>& names) {
+  const size_t width = terminal_width(STDOUT_FILENO);
   std::vector<std::string> parts;
-  parts.reserve(names.size());
-  for (const std::string& name : names)
-    parts.push_back(
-        describe_definition(*parse_at({"ops"}, [&] { return &catalogue.parse(name); })));
-  if (!names.empty()) return OutputFile::standard_output().write(join(parts, "\n"));
-  std::vector<RowCells> rows;
-  for (const Op& op : catalogue.ops()) {
-    for (const Argument& argument : op.arguments) {
-      if (!argument.is_a_parameter()) continue;
-      const bool is_first = &argument == op.arguments.data();
-      rows.push_back({is_first ? op.name : "", is_first ? op.symbol : "", argument.name,
-                      role_of(argument), names_of(argument.dtypes)});
+  for (const std::string& name : names) {
+    if (name.find_first_of("*?[") != std::string::npos) {
+      parts.push_back(line_for_each(catalogue, name, width));
+    } else {
+      const Op* op = parse_at({"ops"}, [&] { return &catalogue.parse(name); });
+      parts.push_back(describe_definition(*op, width));
     }
   }
-  const std::vector<std::string> lines =
-      terminal_table({{"op"}, {"entry point"}, {"argument"}, {"kind"}, {"dtypes"}}, rows);
-  OutputFile::standard_output().write(join(lines, "\n") + "\n");
+  // A pipe gets a line for each operator, which suits grep.
+  if (names.empty()) {
+    parts.push_back(width == kUnlimitedWidth ? line_for_each(catalogue, "*", width)
+                                             : index_of_ops(catalogue, width));
+  }
+  OutputFile::standard_output().write(join(parts, "\n"));
 }
 
 }  // namespace opgauge

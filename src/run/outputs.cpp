@@ -31,7 +31,6 @@ ComparisonTable with_faults_of(const Manifest& manifest, const Summary& summary,
 Outputs::Outputs(Manifest manifest, const Catalogue& catalogue, std::optional<RunFolder> folder,
                  EarlierRows earlier)
     : manifest_(std::move(manifest)),
-      catalogue_(catalogue),
       folder_(std::move(folder)),
       earlier_(std::move(earlier)),
       resumed_cases_(
@@ -48,7 +47,7 @@ Outputs::Outputs(Manifest manifest, const Catalogue& catalogue, std::optional<Ru
   // What `compare` and `fleet` said of the folder's run no longer holds once its rows change.
   const bool adds_to_a_run = holds_a_run(folder_->path()) && resumed_cases_ < manifest_.cases;
   if (folder_->replaces_a_run() || adds_to_a_run) remove_comparisons(folder_->path());
-  folder_->publish(catalogue_);
+  folder_->publish(catalogue);
 }
 
 void Outputs::start_printing(const TableView& view) {
@@ -116,6 +115,8 @@ void Outputs::salvage(const std::string& status, bool prints) {
     log_warning(error.what());
   }
   try {
+    // The last verdict on the screen must agree with the exit code.
+    if (prints && has_printed_) log_info("FAILED: the reports could not be written");
     if (prints && !has_printed_) print(manifest, "");
   } catch (const UnusableError&) {
     // The caller is about to report the first error, which this one repeats or follows.
@@ -161,12 +162,11 @@ void Outputs::finish_reports(const Manifest& manifest) {
 
 void Outputs::print(const Manifest& manifest, const std::string& gate_text) {
   has_printed_ = true;
-  std::string closing = gate_text + summary_text(manifest, summary_, catalogue_);
-  if (manifest.status != kComplete)
-    closing += "the run was " + manifest.status + " before its end\n";
-  if (folder_) closing += "reports: " + printable(folder_->path().string()) + "\n";
-  printer_.value().finish(manifest.passed, closing);
   for (const std::string& warning : stale_known_failures(manifest)) log_warning(warning);
+  RunEnding ending = ending_of(manifest, summary_);
+  ending.summary += gate_text;
+  if (folder_) ending.faults += "reports: " + printable(folder_->path().string()) + "\n";
+  printer_.value().finish(ending);
   // Without the summary, nothing else would explain the exit code.
   if (!is_info_silenced()) return;
   for (const RunFault& fault : find_faults(manifest, summary_)) log_error(fault.message);

@@ -64,7 +64,6 @@ class Outputs {
   void print(const Manifest& manifest, const std::string& gate_text);
 
   Manifest manifest_;
-  const Catalogue& catalogue_;
   std::optional<RunFolder> folder_;
   EarlierRows earlier_;
   size_t resumed_cases_;

@@ -65,6 +65,7 @@ void Runner::soak_until(double seconds_from_start) {
 }
 
 void Runner::conclude() {
+  progress_.hide();
   const Summary& summary = outputs_.summary();
   for (size_t i = 0; i < supervisor_.backends().size(); ++i) {
     RemoteBackend& backend = supervisor_.backends()[i];

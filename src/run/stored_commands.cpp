@@ -12,9 +12,7 @@
 namespace opgauge {
 namespace {
 
-// The result says whether the run passed, and `summaries` gains the run's summary.
-bool print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinter& printer,
-                      const Catalogue& catalogue, std::string& summaries) {
+RunEnding print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinter& printer) {
   const Manifest manifest = run.manifest.value_or(Manifest{.status = kComplete, .passed = true});
   const Summary summary(run.records);
   printer.start_run(run.name(), manifest, summary.backends().size() > 1);
@@ -28,33 +26,31 @@ bool print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinter& pr
       printer.add_case({first, last});
     first = last;
   }
-  summaries += summary_text(manifest, summary, catalogue);
   if (manifest.status != kComplete) log_warning(faults_beyond_rows(run).front());
   for (const std::string& warning : stale_known_failures(manifest)) log_warning(warning);
-  return find_faults(manifest, summary).empty();
+  return ending_of(manifest, summary);
 }
 
 }  // namespace
 
 void show_runs(const std::vector<std::string>& paths, const std::vector<std::string>& filters,
-               const Encoding& encoding, TableView view, const Catalogue& catalogue) {
+               const Encoding& encoding, TableView view) {
   const std::vector<std::string> runs = without_latest(paths);
   // The rows of several runs must say which run they are from.
   if (runs.size() > 1 && view.columns.empty()) {
-    view.columns = view.is_an_excerpt() ? RowCells{"run",     "verdict",   "case_id", "backend",
-                                                   "max_ulp", "median_us", "tags"}
+    view.columns = view.is_an_excerpt() ? RowCells{"run",       "verdict",   "case_id", "backend",
+                                                   "bound_pct", "median_us", "tags"}
                                         : RowCells{"all", "run", "time", "tags"};
   }
   std::optional<RunPrinter> printer;
-  std::string summaries;
-  bool passed = true;
+  std::optional<RunEnding> ending;
   for (const std::string& path : runs) {
     // A run that cannot be read must not leave a header behind.
     const StoredRun run = read_run(path, encoding);
     if (!printer) printer.emplace(view);
-    passed &= print_stored_run(run, CasePatterns(filters), *printer, catalogue, summaries);
+    ending = print_stored_run(run, CasePatterns(filters), *printer);
   }
-  printer.value().finish(passed, runs.size() > 1 ? "" : summaries);
+  printer.value().finish(runs.size() > 1 ? std::nullopt : ending);
 }
 
 bool merge_shards(const std::vector<std::string>& paths, const Encoding& encoding,

@@ -126,6 +126,11 @@ std::string digest(const Row& row) {
              : "";
 }
 
+std::string bound_pct(const Row& row) {
+  const std::optional<Accuracy>& accuracy = row.result.accuracy;
+  return accuracy && accuracy->bound_share ? text(100 * *accuracy->bound_share) : "";
+}
+
 std::string roof_pct(const Row& row) {
   if (!row.latency || !row.latency->gbps || !row.latency->roof_gbps) return "";
   return text(100 * *row.latency->gbps / *row.latency->roof_gbps);
@@ -194,6 +199,7 @@ const std::vector<Column>& columns() {
       {"worst_expected", kText, false, of_worst<&WorstElement::expected>},
       {"shrunk_case", kText, false, of_row<&Row::shrunk_case>},
       {"tflops", kNumber, false, of_latency<&Latency::tflops>},
+      {"bound_pct", kNumber, false, bound_pct},
 
       {"device_name", kText, false, of_row<&Row::device_name>},
       {"case_name", kText, true, [](const Row& row) { return row.origin ? row.origin->name : ""; }},

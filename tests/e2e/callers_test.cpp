@@ -16,8 +16,8 @@ const std::string kSinc = "--op sinc --shape 1024x1024";
 const std::string kLerps = "--op lerps --shape 1000";
 
 // A filter only saves time; the cases are those that users run.
-std::string acceptance(const char* filter) {
-  return std::string("acceptance --filter '") + filter + "'";
+std::string conformance(const char* filter) {
+  return std::string("conformance --filter '") + filter + "'";
 }
 
 // clang-format off
@@ -38,26 +38,26 @@ const std::vector<Twins> kTwins = {
     {"reads_its_input_early", "queues_on_the_stream", kSinc, "wrong values:"},
     {"keeps_its_first_workspace", "takes_each_workspace", kSinc, "guard: the workspace"},
     {"large_plan_keeps_its_address", "", "--op sinc --shape 2^21", "in a new call at other addresses"},
-    {"operator_in_a_static", "", acceptance("g?_tensor/fp32/15"), "needs the earlier case"},
-    {"dtype_in_a_static", "", acceptance("sinc/fp*/15"), "needs the earlier case"},
+    {"operator_in_a_static", "", conformance("g?_tensor/fp32/15"), "needs the earlier case"},
+    {"dtype_in_a_static", "", conformance("sinc/fp*/15"), "needs the earlier case"},
     {"fails_to_overtake", "", kSinc, "a small call that was under way"},
     {"leaks_on_a_relaunch", "fills_a_pool", kSinc, "leak:"},
-    {"leaks_from_a_pool", "fills_a_pool", acceptance("sinc/fp32/*"), "leak:"},
+    {"leaks_from_a_pool", "fills_a_pool", conformance("sinc/fp32/*"), "leak:"},
     {"leaks", "fills_a_pool", kSinc, "leak: each call loses about 50.0 MiB"},
     {"leaks_a_little", "fills_a_pool", "--op sinc --shape 8", "leak: each call loses about 1.0 MiB"},
     {"leaks_in_fp16", "fills_a_pool", "--op sinc --shape 8 --dtype fp32,fp16,bf16", "leak:"},
     {"leaks_on_the_device", "has_a_greedy_neighbour", kLerps, "leak:"},
     {"never_frees", "", "--op sinc --shape 2^17", "leak:"},
-    {"clears_output_first", "clears_output_unless_alias", acceptance("sinc/fp32/*alias*"), "wrong values:"},
-    {"plan_key_lacks_weight", "plan_key_is_whole", acceptance("lerps/fp32/6x10/*"), "needs the earlier case"},
-    {"plan_key_lacks_strides", "plan_key_is_whole", acceptance("lerps/fp32/9x9/*"), "needs the earlier case"},
-    {"loses_last_tile_on_40_cores", "", acceptance("linspace/fp32/327680/*"), "unwritten: 4096 of 327680"},
-    {"loses_last_tile_on_48_cores", "", acceptance("*gt_tensor/fp16/3?????"), "wrong values:"},
-    {"stops_at_2_to_the_20", "", acceptance("ne_scalar/fp16/1048643/*"), "unwritten: 67 of"},
-    {"stops_at_2_to_the_24", "", acceptance("le_scalar/fp32/16777283/*"), "unwritten: 67 of"},
-    {"integer_linspace_drifts", "", acceptance("linspace/int32/100[01]/*"), "wrong values:"},
-    {"negative_nan_is_least", "", acceptance("lt_scalar/fp32/48x48*"), "gave 1 for 0"},
-    {"bool_bytes_are_numbers", "", acceptance("eq_tensor/bool/48x48*"), "gave 0 for 1"}};
+    {"clears_output_first", "clears_output_unless_alias", conformance("sinc/fp32/*alias*"), "wrong values:"},
+    {"plan_key_lacks_weight", "plan_key_is_whole", conformance("lerps/fp32/6x10/*"), "needs the earlier case"},
+    {"plan_key_lacks_strides", "plan_key_is_whole", conformance("lerps/fp32/9x9/*"), "needs the earlier case"},
+    {"loses_last_tile_on_40_cores", "", conformance("linspace/fp32/327680/*"), "unwritten: 4096 of 327680"},
+    {"loses_last_tile_on_48_cores", "", conformance("*gt_tensor/fp16/3?????"), "wrong values:"},
+    {"stops_at_2_to_the_20", "", conformance("ne_scalar/fp16/1048643/*"), "unwritten: 67 of"},
+    {"stops_at_2_to_the_24", "", conformance("le_scalar/fp32/16777283/*"), "unwritten: 67 of"},
+    {"integer_linspace_drifts", "", conformance("linspace/int32/100[01]/*"), "wrong values:"},
+    {"negative_nan_is_least", "", conformance("lt_scalar/fp32/48x48*"), "gave 1 for 0"},
+    {"bool_bytes_are_numbers", "", conformance("eq_tensor/bool/48x48*"), "gave 0 for 1"}};
 // clang-format on
 
 class Habit : public Tool, public testing::WithParamInterface<Twins> {};

@@ -14,7 +14,7 @@ constexpr const char* kGpuTree = R"sh(set -e
     install -D "$LIB/libaclnn_cuda_emulated.so" tree/lib/libaclnn_cuda.so
     install -D -t tree/scripts "$SOURCE"/scripts/{check-gpu,setup-torch}.sh
     mkdir -p tree/share/opgauge/configs host
-    for name in smoke acceptance perf perf-large; do
+    for name in smoke conformance perf perf-large; do
       test -f "$CONFIGS/$name.yaml"
       echo '{op: sinc, shape: 9, mode: check, cache: warm, rounds: 1, budget: 1ms}' >tree/share/opgauge/configs/$name.yaml
     done
@@ -54,13 +54,13 @@ TEST_F(CheckGpu, ItRunsEveryStepAndLeavesOneFolder) {
       program host/nvidia-smi 'echo "GPU 0: A card"'
       program host/compute-sanitizer 'echo "tool $2"; "${@:5}"')");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  for (const std::string step : {"gpu-tests", "smoke", "acceptance", "pytorch", "speed-large",
+  for (const std::string step : {"gpu-tests", "smoke", "conformance", "pytorch", "speed-large",
                                  "speed", "memcheck", "racecheck"}) {
     EXPECT_THAT(read("out/summary.txt"), has_step(step, "passed"));
     EXPECT_TRUE(exists("out/" + step + ".log"));
   }
   EXPECT_THAT(read("out/summary.txt"), HasSubstr("GPU 0: A card"));
-  EXPECT_THAT(parse_table(read("out/acceptance/results.csv"))["tolerance"], ElementsAre("strict"));
+  EXPECT_THAT(parse_table(read("out/conformance/results.csv"))["tolerance"], ElementsAre("strict"));
   EXPECT_THAT(parse_table(read("out/speed/results.csv"))["backend"], ElementsAre("cuda", "torch"));
   EXPECT_THAT(read("out/racecheck.log"), HasSubstr("tool racecheck"));
 }
@@ -71,7 +71,7 @@ TEST_F(CheckGpu, AFailingStepDoesNotStopTheLaterOnes) {
       echo '{op: lerps, shape: 9, mode: check}' >tree/share/opgauge/configs/perf-large.yaml
       program host/compute-sanitizer '"${@:5}"; [[ $2 == racecheck ]]')");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out, AllOf(has_step("smoke", "FAILED"), has_step("acceptance", "FAILED"),
+  EXPECT_THAT(result.out, AllOf(has_step("smoke", "FAILED"), has_step("conformance", "FAILED"),
                                 has_step("speed-large", "passed"), has_step("memcheck", "FAILED"),
                                 has_step("racecheck", "passed")));
 }

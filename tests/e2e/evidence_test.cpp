@@ -43,7 +43,7 @@ TEST_F(Evidence, AnEntryPointThatRefusesEveryRealCaseFailsTheRun) {
       EXPECT_EQ(result.status, 1) << fault << soc;
       EXPECT_THAT(result.table()["verdict"], ElementsAre("pass", "pass", "skipped", "pass"));
       EXPECT_THAT(result.err, AllOf(HasSubstr("aclnnSinc is exported but refused every real case"),
-                                    testing::ContainsRegex("never exercised:.* aclnnSinc,")));
+                                    HasSubstr("never exercised: aclnnSinc\n")));
     }
   }
 }
@@ -62,10 +62,10 @@ TEST_F(Evidence, AFailedCallDoesNotCondemnTheCasesAfterIt) {
   EXPECT_THAT(refusal.table()["verdict"], ElementsAre("pass", "skipped", "pass"));
   EXPECT_THAT(check_planted("spoilt_by_an_inner_error", sweep).table()["verdict"],
               ElementsAre("pass", "fail", "pass"));
-  EXPECT_EQ(
-      check_planted("spoilt_by_a_refusal", "contract --filter 'lerp/fp32/6/*null*' --contract a2")
-          .status,
-      0);
+  EXPECT_EQ(check_planted("spoilt_by_a_refusal",
+                          "invalid-calls --filter 'lerp/fp32/6/*null*' --contract a2")
+                .status,
+            0);
 }
 
 TEST_F(Evidence, AStickyFaultIsBlamedOnTheCaseThatCausedIt) {
@@ -89,7 +89,7 @@ TEST_F(Evidence, ACrashOrAHangAtShutdownFailsTheRun) {
 }
 
 TEST_F(Evidence, AWeightOfAnotherTypeIsJudgedWhereItIsAccepted) {
-  const std::string sweep = "contract --filter 'lerps/fp16/6/*mix:weight:fp32' --contract a2";
+  const std::string sweep = "invalid-calls --filter 'lerps/fp16/6/*mix:weight:fp32' --contract a2";
   const Result honest = check_planted("takes_any_weight", sweep);
   EXPECT_EQ(honest.status, 0) << honest.out;
   EXPECT_THAT(honest.table()["elements"], ElementsAre("6"));

@@ -17,7 +17,7 @@ class Manual : public Tool {
     return "language=" + language + R"sh(
         awk -v language=$language '
           /^```/ { name = $0 == "```" language ? "block" ++count "." language : ""; next }
-          name { print >name }' "$SOURCE"/README.md "$SOURCE"/docs/*.md
+          name { print >name }' "$SOURCE"/README*.md "$SOURCE"/docs/*.md
     )sh";
   }
 };
@@ -38,7 +38,7 @@ constexpr const char* kQuickTool = R"sh(
     opgauge() {
       [[ $1 == run ]] || { command opgauge "$@"; return; }
       local more=() rounds=1
-      [[ $* =~ acceptance|perf && $* != *--shard* ]] && more+=(--shard 1/100)
+      [[ $* =~ conformance|perf && $* != *--shard* ]] && more+=(--shard 1/100)
       [[ $* == *gate* ]] && more+=(--shard 1/10)
       [[ $* =~ gate|example(\.yaml)?\  ]] && rounds=2
       [[ $rounds == 2 && $* != *--backend* ]] && more+=(--backend old.so)
@@ -60,7 +60,7 @@ TEST_F(Manual, ItsCommandsWork) {
       done)sh");
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(result.out, AllOf(HasSubstr("new.so against old.so: 2 same"),
-                                HasSubstr("passed: tonight against last-night")));
+                                HasSubstr("PASSED: tonight against last-night")));
   EXPECT_THAT(parse_table(read("pr/compare.csv"))["speed"], ElementsAre("same", "same"));
   EXPECT_TRUE(exists("whole/results.csv"));
 
@@ -69,7 +69,7 @@ TEST_F(Manual, ItsCommandsWork) {
   for (std::string folder; std::getline(folders, folder);) {
     const std::string command = nlohmann::json::parse(read(folder + "/run.json"))["command"].dump();
     // These only check, or show a fault that leaves nothing to time.
-    if (testing::Value(command, testing::ContainsRegex("mode.*check|acceptance|shrink"))) continue;
+    if (testing::Value(command, testing::ContainsRegex("mode.*check|conformance|shrink"))) continue;
     Table table = parse_table(read(folder + "/results.csv"));
     EXPECT_THAT(table["verdict"], testing::Contains("pass")) << command;
     for (size_t row = 0; row < table["verdict"].size(); ++row) {
@@ -82,10 +82,26 @@ TEST_F(Manual, ItsCommandsWork) {
   EXPECT_GT(timed_runs, 10);
 }
 
+// The gates only check here, since no verdict of a test may depend on the real clock.
+TEST_F(Manual, ItsTutorialGivesTheVerdictsThatItShows) {
+  if (is_sanitized()) GTEST_SKIP() << "its library is built without sanitizers";
+  const Result result = shell(R"sh(
+      blocks() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`/!p}" "$SOURCE/docs/tutorial.md"; }
+      findings() { grep -E '^(PASSED|FAILED|fail:|  shrinks to:)'; }
+      mkdir bin; ln -s "$LIB/../share" "$LIB/../include" "$LIB" .
+      printf '#!/bin/bash\n[[ $1 != run ]] || set -- "$@" --mode check\nexec %q "$@"\n' \
+          "$(command -v opgauge)" >bin/opgauge
+      chmod +x bin/opgauge
+      blocks bash | PATH=$PWD/bin:$PATH bash | findings >found
+      blocks text | findings >shown; wc -l <shown; diff shown found)sh");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_GT(std::stoi(result.out), 6);
+}
+
 TEST_F(Manual, ItsLinksLeadSomewhere) {
   const Result result = shell(R"sh(
       anchors() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
-      for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
+      for page in "$SOURCE"/*.md "$SOURCE"/docs/*.md "$SOURCE"/examples/*/*.md; do
         grep -oP '\]\(\K[^)]+' "$page" | while IFS='#' read -r file anchor; do
           target=${page%/*}/${file:-${page##*/}}
           [[ -e $target ]] && { [[ -z $anchor ]] || anchors "$target" | grep -qx "$anchor"; } ||

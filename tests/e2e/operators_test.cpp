@@ -195,7 +195,7 @@ TEST_F(Operators, ADeclaredDtypeThatTheLibraryRefusesFails) {
 
 TEST_F(Operators, ASincOfTwoDtypesPassesOnceItIsNarrowed) {
   write("narrow.yaml", "operators:\n  Sinc: {dtypes: [fp16, fp32]}\n");
-  for (const std::string cases : {"acceptance --filter 'sinc/*/48x48' --filter 'sinc/*/5x37/*'",
+  for (const std::string cases : {"conformance --filter 'sinc/*/48x48' --filter 'sinc/*/5x37/*'",
                                   "--op sinc --battery --filter '*/37x29*' --filter '*/2x3/*'"}) {
     const std::string arguments = cases + " --backend libuser_operators.so";
     const Result narrowed = check(arguments + " --operators narrow.yaml");
@@ -208,7 +208,7 @@ TEST_F(Operators, ASincOfTwoDtypesPassesOnceItIsNarrowed) {
 }
 
 TEST_F(Operators, ASincOfTwoDtypesFailsUnlessItIsNarrowed) {
-  for (const std::string cases : {"acceptance --filter 'sinc/bf16/48x48'",
+  for (const std::string cases : {"conformance --filter 'sinc/bf16/48x48'",
                                   "--op sinc --battery --filter 'sinc/bf16/37x29'"}) {
     const Result result = check(cases + " --backend libuser_operators.so");
     EXPECT_EQ(result.status, 1) << result.err;

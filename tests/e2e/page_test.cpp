@@ -15,6 +15,12 @@ constexpr const char* kHostile =
 
 class Page : public Tool {
  protected:
+  void SetUp() override {
+    Tool::SetUp();
+    // conda-forge has no Chromium. CI installs Debian's, and may not do without it.
+    if (shell("command -v chromium || test -n \"$CI\"").status != 0) GTEST_SKIP() << "no chromium";
+  }
+
   // The page is left as it is, with the checks after its end. No name resolves in this browser.
   void expect_in_browser(const std::string& page, const std::string& checks) const {
     const Result result = shell(fmt::format(R"(
@@ -121,6 +127,14 @@ TEST_F(Page, AHistoryDrawsATrendForEachCase) {
   }
   ASSERT_EQ(shell("opgauge history n?.csv --out .").status, 0);
   expect_in_browser("history.html", "checkHistory");
+}
+
+TEST_F(Page, ARareFailureAndAnOperatorAreFoundAmongMany) {
+  shell(
+      R"sh(PLANTED=sinc_all_zeros opgauge run --shape 8 --mode check --out run --backend "$FAULTY" \
+      --op "lerps, exp, log, sin, cos, tan, abs, neg, sqrt, tanh, gelu, relu, silu, erf, ceil, floor, \
+            trunc, round, sign, mish, log_sigmoid, sinc")sh");
+  expect_in_browser("run/report.html", "checkManyOperators");
 }
 
 }  // namespace

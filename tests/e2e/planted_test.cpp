@@ -10,7 +10,7 @@ struct Fault {
   const char* filter;
   const char* reason;
   const char* tolerance = "formula";
-  const char* config = "acceptance";
+  const char* config = "conformance";
 };
 
 constexpr const char* kValues = "wrong values:";
@@ -94,10 +94,10 @@ const std::vector<Fault> kFaults = {
     {"refuses_empty_tensors", "sinc/fp32/0*", "refused:"},
     {"garbage_workspace_size", "sinc/fp32/7", "asks for a workspace of 128.0 TiB"},
     {"saturates", "lerps/fp16/48x48/*", "wrong values:"},
-    {"null_is_invalid", "*", "wrong status: returned 161002 where 161001", "formula", "contract"},
-    {"accepts_anything", "*", "wrong status: returned 0 where 161002", "formula", "contract"},
-    {"refusal_writes_size", "sinc/*", "failed call wrote:", "formula", "contract"},
-    {"refusal_has_no_message", "sinc/*", "no message:", "formula", "contract"}};
+    {"null_is_invalid", "*", "wrong status: returned 161002 where 161001", "formula", "invalid-calls"},
+    {"accepts_anything", "*", "wrong status: returned 0 where 161002", "formula", "invalid-calls"},
+    {"refusal_writes_size", "sinc/*", "failed call wrote:", "formula", "invalid-calls"},
+    {"refusal_has_no_message", "sinc/*", "no message:", "formula", "invalid-calls"}};
 
 const std::vector<Fault> kLargeFaults = {
     {"index_31_bits", "le_scalar/int8/2147483653/*", "unwritten: 5 of", "formula", "large"},
@@ -122,14 +122,14 @@ INSTANTIATE_TEST_SUITE_P(Slow, Planted, testing::ValuesIn(kLargeFaults), name_of
 
 class Honest : public Tool {
  protected:
-  // The output is a table, so that any failures are the first lines.
   void expect_pass(const std::string& arguments, const std::string& environment = "") const {
     const Result result = shell(environment + " opgauge run --out none " + arguments);
     EXPECT_EQ(result.status, 0) << result.out.substr(0, 4000) << result.err;
     if (arguments.find("--filter") != std::string::npos) return;
-    EXPECT_THAT(result.out.substr(result.out.rfind("\n\n") + 1), Not(HasSubstr("never exercised")));
+    EXPECT_THAT(result.out,
+                AllOf(HasSubstr("ran 32 entry points"), Not(HasSubstr("never exercised"))));
   }
-  const std::string sweeps_ = R"("$CONFIGS/acceptance.yaml" "$CONFIGS/contract.yaml" )";
+  const std::string sweeps_ = R"("$CONFIGS/conformance.yaml" "$CONFIGS/invalid-calls.yaml" )";
 };
 
 TEST_F(Honest, OurCpuKernelsAreStrictAndSoPassUnderFormula) {
@@ -142,25 +142,36 @@ TEST_F(Honest, OurCudaKernelsAreStrictWhenEmulated) {
       "--tolerance strict --set require.max_skips=0 --backend \"$LIB/libaclnn_cuda_emulated.so\"");
 }
 
-TEST_F(Honest, TheTextbookFormulasPass) {
-  expect_pass(sweeps_ + "--backend \"$FAULTY\"", "PLANTED=textbook_in_fp32");
+// These libraries have no kernel whose path depends on the size, so CI leaves the large tensors
+// out.
+class HonestFormulas : public Honest, public testing::WithParamInterface<bool> {
+ protected:
+  void expect_library_to_pass(const std::string& name, std::string arguments) const {
+    if (!GetParam()) {
+      arguments +=
+          " --exclude '*/[1-9][0-9][0-9][0-9][0-9][0-9]*' --exclude "
+          "'*[0-9][0-9][0-9]x[0-9][0-9][0-9]*'"
+          " --exclude '*/65535x3*' --exclude '*/3x65536*' --exclude '*/31x64x127*'";
+    }
+    expect_pass(sweeps_ + "--backend \"$FAULTY\" " + arguments, "PLANTED=" + name);
+  }
+};
+
+TEST_P(HonestFormulas, TheTextbookOnesPass) { expect_library_to_pass("textbook_in_fp32", ""); }
+
+TEST_P(HonestFormulas, ThoseInEachTensorsOwnTypeMeetNative) {
+  expect_library_to_pass(
+      "textbook", "--tolerance native --filter '*lerp*' --filter '*sinc*' --filter '*space*'");
 }
 
-TEST_F(Honest, TheTextbookFormulasInEachTensorsOwnTypeMeetNative) {
-  expect_pass(sweeps_ +
-                  "--backend \"$FAULTY\" --tolerance native --filter '*lerp*' "
-                  "--filter '*sinc*' --filter '*space*'",
-              "PLANTED=textbook");
+TEST_P(HonestFormulas, TheFormsWithTwoProductsPass) {
+  expect_library_to_pass("two_products", "--filter '*lerp*' --filter 'linspace*'");
 }
 
-TEST_F(Honest, TheTextbookFormsWithTwoProductsPass) {
-  expect_pass(sweeps_ + "--backend \"$FAULTY\" --filter '*lerp*' --filter 'linspace*'",
-              "PLANTED=two_products");
-}
+TEST_P(HonestFormulas, ThoseOfASoundA2Pass) { expect_library_to_pass("sound_a2", "--contract a2"); }
 
-TEST_F(Honest, ASoundA2Passes) {
-  expect_pass(sweeps_ + "--backend \"$FAULTY\" --contract a2", "PLANTED=sound_a2");
-}
+INSTANTIATE_TEST_SUITE_P(SmallTensors, HonestFormulas, testing::Values(false));
+INSTANTIATE_TEST_SUITE_P(Slow, HonestFormulas, testing::Values(true));
 
 TEST_F(Honest, PyTorchPasses) {
   if (shell("test -f \"$LIB/libaclnn_torch.so\"").status != 0) GTEST_SKIP() << "no libtorch";
@@ -178,7 +189,7 @@ TEST_F(Honest, PyTorchPassesASliceOfTheCatalogue) {
 TEST_F(Honest, AChipThatSaturatesAtEveryStepPasses) {
   const Result result =
       check_planted("saturates",
-                    "\"$CONFIGS/acceptance.yaml\" --contract 910 --filter '*/48x48*' --filter "
+                    "\"$CONFIGS/conformance.yaml\" --contract 910 --filter '*/48x48*' --filter "
                     "'*/96/*' --filter 'logspace/*/9/*' --filter '*ties*'");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_THAT(result.table()["reason"], testing::Contains("saturates"));
@@ -222,10 +233,11 @@ TEST_F(Excuses, CorrectlyRoundedSubnormalsMeetTheVendorsFirstStandard) {
 TEST_F(Excuses, EveryListedOperatorIsHeldToItsStatusCodesOnAscend) {
   for (const std::string op : {"lerps", "le_scalar", "lt_tensor", "sinc", "logspace", "lerp",
                                "gt_scalar", "eq_tensor", "linspace"}) {
-    EXPECT_EQ(check_planted("accepts_anything", "\"$CONFIGS/contract.yaml\" --contract a2 --op " +
-                                                    op + " --set misuse=all")
-                  .status,
-              1)
+    EXPECT_EQ(
+        check_planted("accepts_anything", "\"$CONFIGS/invalid-calls.yaml\" --contract a2 --op " +
+                                              op + " --set misuse=all")
+            .status,
+        1)
         << op;
   }
 }

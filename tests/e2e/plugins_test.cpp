@@ -189,5 +189,13 @@ TEST_F(Plugins, APathThatRegistersNothingIsAnError) {
   }
 }
 
+TEST_F(Plugins, TwoSweepsMustAgreeOnTheLevelOfOneCase) {
+  write("two.yaml",
+        "sweeps:\n- {op: sinc, shape: 8}\n- {op: sinc, shape: 8, plugin_level: kernel}");
+  const Result result = shell("opgauge list two.yaml");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("with another plugin_level"));
+}
+
 }  // namespace
 }  // namespace e2e

@@ -32,7 +32,7 @@ TEST_F(Losing, FailuresComeFirstInTheTable) {
   const Result result = shell(
       "PLANTED=abort opgauge run --backend \"$FAULTY\" --out none --op sinc "
       "--shape 8 --dtype fp32,fp16 --mode time --set rounds=1 | cut -c1-11");
-  EXPECT_THAT(result.out, testing::ContainsRegex("^verdict *\ncrash *\n.*\nunchecked"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("^verdict *\ncrash *\nunchecked"));
 }
 
 TEST_F(Losing, AfterFiveLossesAKnownGoodCaseDecidesWhetherTheDeviceIsDead) {
@@ -224,7 +224,8 @@ TEST_F(Acting, AnUnmetRequirementCannotEndInExit0) {
   }
   const Result met = run("soc: [Ascend*, opgauge-cpu*], devices: 1, memory: 1MB, max_skips: 1");
   EXPECT_EQ(met.status, 0);
-  EXPECT_THAT(met.err, HasSubstr("never exercised: aclnnLerps, aclnnInplaceLerps,"));
+  EXPECT_THAT(met.err,
+              AllOf(Not(HasSubstr("never exercised")), HasSubstr("PASSED: 1 pass, 1 skipped")));
 }
 
 }  // namespace

@@ -111,7 +111,7 @@ TEST_F(Tolerances, AGrantThatJudgesLittleExcusesNothing) {
 }
 
 TEST_F(Tolerances, LtScalarMayTakeAComplexScalarOnlyOnAscend) {
-  const std::string sweep = "\"$CONFIGS/contract.yaml\" --filter '*lt_scalar*' --contract ";
+  const std::string sweep = "\"$CONFIGS/invalid-calls.yaml\" --filter '*lt_scalar*' --contract ";
   EXPECT_EQ(check_planted("takes_a_complex_scalar", sweep + "a2").status, 0);
   EXPECT_THAT(check_planted("takes_a_complex_scalar", sweep + "torch").table()["verdict"],
               testing::Contains("fail").Times(8));

@@ -33,7 +33,7 @@ void Tool::TearDown() { std::filesystem::remove_all(folder_); }
 
 // PyTorch's threads wait by spinning, and would crawl while other tests share the cores.
 Result Tool::shell(const std::string& script) const {
-  const std::string preamble = R"(cd "$1"; ulimit -c 0
+  const std::string preamble = R"(cd "$1"; ulimit -c 0; unset COLUMNS
       export PATH=$2/bin:$PATH LIB=$2/lib TEST_LIB=$2/tests/lib SOURCE=$3 CONFIGS=$3/configs
       export FAULTY=$TEST_LIB/libplanted.so OMP_WAIT_POLICY=passive
       exec </dev/null >.out 2>.err

@@ -11,7 +11,7 @@ endfunction()
 add_custom_target(test_libraries)
 
 file(GLOB planted_sources CONFIGURE_DEPENDS planted/*.cpp)
-add_test_library(planted ${planted_sources} ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
+add_test_library(planted ${planted_sources} call.cpp ${PROJECT_SOURCE_DIR}/kernels/api/dtype.cpp)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted PRIVATE aclnn_cpu)
 opgauge_compile_by_folder(planted)
@@ -44,8 +44,8 @@ foreach(name attention attention_bug)
 endforeach()
 target_compile_definitions(attention_bug PRIVATE ATTENTION_BUG)
 
-# These take their executors from the example, and their tensors from the planted library.
-add_library(planted_tensors OBJECT planted/call.cpp)
+# These take their executors from the example, and read tensors as the planted library does.
+add_library(planted_tensors OBJECT call.cpp)
 target_include_directories(planted_tensors PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(planted_tensors PUBLIC aclnn_headers)
 opgauge_skip_sanitizers(planted_tensors)

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "api/scalar.h"
-#include "libraries/planted/call.h"
+#include "libraries/call.h"
 #include "support.h"
 
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "api/scalar.h"
+#include "libraries/call.h"
 #include "libraries/entry_points.h"
-#include "libraries/planted/call.h"
 #include "support.h"
 
 namespace {

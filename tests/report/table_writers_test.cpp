@@ -29,19 +29,6 @@ TEST(TableWriters, JsonHasNumbersNullsAndInfinity) {
   EXPECT_EQ(written_by({Format::kJson, name_and_time()}, {}), "[\n]\n");
 }
 
-TEST(TableWriters, ATerminalAlignsNumbersRightAndDropsEmptyColumns) {
-  EXPECT_THAT(
-      terminal_table({{"name"}, {"empty"}, {"us", true}}, {{"a", "", "100"}, {"bcdef", "", "2"}}),
-      testing::ElementsAre("name    us", "a      100", "bcdef    2"));
-}
-
-TEST(TableWriters, AChineseCharacterTakesTwoColumnsAndAnAccentNone) {
-  EXPECT_THAT(
-      terminal_table(name_and_time(), {{"昇腾卡", "1"}, {"cafe\u0301", "2"}, {"\xFF", "3"}}),
-      testing::ElementsAre("name    us", "昇腾卡   1", "cafe\u0301     2", "\xFF        3"));
-  EXPECT_EQ(MB_CUR_MAX, 1) << "the process has its own locale again";
-}
-
 TEST(TableWriters, MarkdownTurnsMarkupIntoCode) {
   EXPECT_EQ(markdown_table(name_and_time(), {{"ask @me a|b", "1.5"}}),
             "| name | us |\n|---|--:|\n| ask `@me` `a\\|b` | 1.5 |\n");

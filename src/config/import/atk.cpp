@@ -29,7 +29,7 @@ std::optional<DType> generated_dtype(const Op& op, const std::vector<Choice>& ch
 Case read_case(const Node& item, Importer& importer) {
   const Op& op = require_op(trim(item["aclnn_name"].text), importer.catalogue());
   if (!item["expected_error_msg"].is_blank()) {
-    throw ParseError("it expects an error message; for bad calls, see the key 'misuse'");
+    throw ParseError("it expects an error message; for invalid calls, see the key 'misuse'");
   }
   std::vector<Choice> choices = read_atk_inputs(op, item["inputs"], importer);
   std::optional<DType>& first = choices[op.first_tensor].dtype;

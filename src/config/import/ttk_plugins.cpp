@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "ops/python_source.h"
+#include "formats/python_source.h"
 
 namespace opgauge {
 namespace {

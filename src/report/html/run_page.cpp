@@ -15,12 +15,7 @@ PageTop top_of_run_page(const std::optional<Manifest>& manifest, const Summary& 
   PageTop top{"opgauge run", faults.empty(), {}, {}, {}, describe_environment(manifest, summary)};
   for (const RunFault& fault : faults) top.errors.push_back(fault.message);
   for (const Summary::BackendTotals& backend : summary.backends()) {
-    std::vector<std::string> counts;
-    for (size_t i = 0; i < kVerdictNames.names.size(); ++i) {
-      const int64_t count = backend.verdicts[Verdict(i)];
-      if (count > 0) counts.push_back(fmt::format("{} {}", count, kVerdictNames.names[i]));
-    }
-    std::string line = fmt::format("{}: {}", backend.label, join(counts, ", "));
+    std::string line = fmt::format("{}: {}", backend.label, count_verdicts(backend.verdicts));
     if (backend.weak > 0) line += fmt::format(" ({} of the passes are weak)", backend.weak);
     if (backend.excused_failures > 0)
       line += fmt::format(" (the base has {} of the failures)", backend.excused_failures);

@@ -56,7 +56,7 @@ void print_certificate(const Certificate& certificate, const OutputOptions& outp
   OutputFile terminal = OutputFile::standard_output();
   terminal.write(render_certificate(certificate, view));
   if (view.format == Format::kTable && view.is_an_excerpt() && !view.is_quiet) {
-    terminal.write("\n" + join(closing, "\n") + "\n");
+    terminal.write("\n" + wrap_text(join(closing, "\n"), view.width));
   } else {
     log_info(join(closing, "\n"));
   }

@@ -120,3 +120,13 @@ function report(checks) {
   expectSame("broken drawings", all("svg").filter((node) => /NaN|Infinity/.test(node.outerHTML)).length, 0);
   document.body.textContent = `\noutcome: ${complaints.join("; ") || "all held"}\n`;
 }
+
+function checkManyOperators() {
+  const shown = () => all("#matrix tbody tr").filter((line) => !line.hidden).map((line) => line.firstChild.textContent);
+  expectSame("the first failure", texts(".failure strong")[0], "sinc/fp32/8");
+  expectSame("a passing operator after the failing ones", shown().at(-1), "aclnnLerps");
+  const search = all("#matrix input")[0];
+  search.value = "log_s";
+  search.dispatchEvent(new Event("input"));
+  expectSame("the operators found", shown(), ["aclnnLogSigmoid"]);
+}

@@ -3,7 +3,7 @@
 #include <map>
 #include <string_view>
 
-#include "libraries/planted/call.h"
+#include "libraries/call.h"
 
 namespace planted {
 

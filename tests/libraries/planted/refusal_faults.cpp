@@ -61,7 +61,6 @@ Behaviours refusal_faults() {
       {"has_no_kernel_package", refusing_from(1, 561112, "")},
       {"answers_all_with_561112",
        {.op = "", .prepare = [](Answer& answer) { refuse(answer, 561112); }}},
-      {"sinc_has_no_kernel", refusing_from(1, kInner, "Sinc")},
       {"sinc_has_no_large_kernel", refusing_from(100, kInner, "Sinc")},
       {"sinc_refuses_all", refusing_from(1, kInvalid, "Sinc")},
       {"sinc_refuses_large", refusing_from(100, kInvalid, "Sinc")},

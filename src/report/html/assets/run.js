@@ -17,7 +17,7 @@ function showRun() {
   if (rows.length === 0) return;
   const varies = (name) => rows.some((row) => row.text(name) !== rows[0].text(name));
   const isFilled = (name) => rows.some((row) => row.text(name) !== "");
-  const figures = ["max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "tflops", "time_ratio", "excuse", "reason"];
+  const figures = ["bound_pct", "max_ulp", "median_us", "noise_pct", "gbps", "roof_pct", "tflops", "time_ratio", "excuse", "reason"];
   const table = new Table([...rows.filter(hasFailed), ...rows.filter((row) => !hasFailed(row))], {
     shown: ["verdict", "case_id", ...["backend", "host"].filter(varies), ...figures.filter(isFilled)],
     format: formatRunCell,

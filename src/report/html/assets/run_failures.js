@@ -42,10 +42,13 @@ function failuresSection({ rows, table }) {
   const batch = 8;
   const failures = rows.filter(hasFailed);
   if (failures.length === 0) return null;
-  const kindOf = (row) =>
-    [row.text("backend"), row.text("op"), row.text("verdict"), row.text("excuse"), whatBroke(row)].join("\n");
+  const causeOf = (row) => [row.text("backend"), row.text("verdict"), row.text("excuse"), whatBroke(row)].join("\n");
+  // A rare cause comes first, or hundreds of refused operators would bury one wrong value.
+  const causes = [...groupBy(failures, causeOf).values()].map((own) => [...groupBy(own, "op").values()]);
+  const isExcused = (cause) => cause[0][0].text("excuse") !== "";
+  causes.sort((a, b) => isExcused(a) - isExcused(b) || a.length - b.length);
   const isGrouped = failures.length > batch;
-  const groups = isGrouped ? [...groupBy(failures, kindOf).values()] : failures.map((row) => [row]);
+  const groups = isGrouped ? causes.flat() : failures.map((row) => [row]);
   const cards = html("div");
   const addCards = () => {
     const next = groups.slice(cards.children.length, cards.children.length + batch);

@@ -12,6 +12,7 @@ const MATRIX_FIGURES = {
     const passes = rows.filter((row) => row.text("verdict") === "pass").length;
     return passes === rows.length ? String(passes) : `${passes}/${rows.length}`;
   },
+  "largest error, as a share of its bound": (rows) => summarise(rows, "bound_pct", most, "%"),
   "largest error in ULP": (rows) => summarise(rows, "max_ulp", most),
   "median share of the roof": (rows) => summarise(rows, "roof_pct", median, "%"),
 };
@@ -29,23 +30,33 @@ function matrixCell(rows, figureOf, click) {
 function matrixSection({ rows, backends, table }) {
   const named = rows.filter((row) => row.text("op") !== "");
   if (named.length === 0) return null;
-  const [ops, dtypes] = [distinct(named, "op"), distinct(named, "dtype")];
+  const failing = distinct(named.filter(hasFailed), "op");
+  const ops = [...new Set([...failing, ...distinct(named, "op")])];
+  const dtypes = distinct(named, "dtype");
+  const search = html("input", { type: "search", placeholder: "Find an operator", input: () => narrow() });
+  const isWanted = (op) => op.toLowerCase().includes(search.value.toLowerCase().replaceAll("_", "").trim());
+  const narrow = () => {
+    for (const line of document.querySelectorAll(".matrix tbody tr")) line.hidden = !isWanted(line.firstChild.textContent);
+  };
   const matrix = (backend, own, figureOf) => {
     const byOp = groupBy(own, "op");
     const line = (op) => {
       const byDtype = groupBy(byOp.get(op) ?? [], "dtype");
-      return html("tr", {}, html("th", {}, op), dtypes.map((dtype) => (byDtype.has(dtype)
+      const node = html("tr", {}, html("th", {}, op), dtypes.map((dtype) => (byDtype.has(dtype)
         ? matrixCell(byDtype.get(dtype), figureOf, () => table.show({ backend, op, dtype }))
         : html("td"))));
+      node.hidden = !isWanted(op);
+      return node;
     };
     const head = html("tr", {}, ["", ...dtypes].map((dtype) => html("th", {}, dtype)));
-    return figure(backend,
-      html("table", { class: "matrix" }, html("thead", {}, head), html("tbody", {}, ops.map(line))));
+    return figure(backend, html("div", { class: "window" },
+      html("table", { class: "matrix" }, html("thead", {}, head), html("tbody", {}, ops.map(line)))));
   };
   const draw = (choice) =>
     [...backends].map(([backend, own]) => matrix(backend, own, MATRIX_FIGURES[choice]));
-  return section("matrix", "Operators and dtypes", "Click a cell for its rows.",
-    chooser("Show", Object.keys(MATRIX_FIGURES), draw, badge("good", "all passed"),
+  return section("matrix", "Operators and dtypes",
+    `${countOf(ops.length, "operator")}${failing.length > 0 ? ", those with failures first" : ""}. Click a cell for its rows.`,
+    chooser("Show", Object.keys(MATRIX_FIGURES), draw, ops.length > 20 && search, badge("good", "all passed"),
       badge("doubtful", "some passed, of all"), badge("plain", "skipped or unchecked"),
       badge("bad", "\u2717 failed, of all")));
 }

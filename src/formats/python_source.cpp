@@ -1,4 +1,4 @@
-#include "ops/python_source.h"
+#include "formats/python_source.h"
 
 #include <filesystem>
 #include <ranges>

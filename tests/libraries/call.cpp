@@ -1,4 +1,4 @@
-#include "libraries/planted/call.h"
+#include "libraries/call.h"
 
 #include <cstring>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "ops/near_miss.h"
+#include "formats/near_miss.h"
 
 #include <fmt/format.h>
 
