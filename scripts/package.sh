@@ -88,7 +88,8 @@ add_licences() {
   local package unpacked
   for package in "${@:2}"; do
     unpacked=$(grep -ohP '"extracted_package_dir": "\K[^"]+' "$1/conda-meta/${package%%[=>]*}"-[0-9]*.json)
-    cp -r "$unpacked/info/licenses" "$tree/licenses/${package%%[=>]*}" ||
+    # utfcpp has no such file, and its licence asks for none beside a binary.
+    [[ $package == utfcpp ]] || cp -r "$unpacked/info/licenses" "$tree/licenses/${package%%[=>]*}" ||
       say "warning: no licence text for $package"
   done
 }
@@ -117,7 +118,8 @@ make_tarball() {
   done
   give_highway_its_libgcc
   require_old_symbols "$tree/bin/opgauge" "$tree"/lib/{*.so,bundled/*}
-  add_licences "$libraries" libffi libgcc libhwy openssl yaml
+  add_licences "$libraries" libffi libhwy openssl yaml
+  cp -r "$libraries/share/licenses/." "$tree/licenses"
   add_licences "$tools" "${header_packages[@]}"
   [[ -z $nvcc ]] || add_gpu_check
   tar -C "$work" --owner=0 --group=0 -czf "$build_dir/$name.tar.gz" "$name"

@@ -1,4 +1,3 @@
-find_package(Boost REQUIRED)
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -7,9 +6,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-# These libraries come with no CMake package.
+# These libraries do not always come with a CMake package.
 add_library(c_libraries INTERFACE)
 foreach(name ffi xxhash yaml)
   find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
@@ -21,11 +21,17 @@ foreach(name ffi xxhash yaml)
     target_link_libraries(c_libraries INTERFACE ${${name}_LIBRARY})
   endif()
 endforeach()
-target_include_directories(c_libraries SYSTEM INTERFACE ${UTF8_INCLUDE_DIR})
+target_include_directories(c_libraries SYSTEM INTERFACE ${BOOST_INCLUDE_DIR} ${UTF8_INCLUDE_DIR})
 
 # The shared builds of these two would need a newer C++ runtime than an old host has.
-set(fmt $<IF:$<BOOL:${OPGAUGE_PORTABLE}>,fmt::fmt-header-only,fmt::fmt>)
-set(spdlog $<IF:$<BOOL:${OPGAUGE_PORTABLE}>,spdlog::spdlog_header_only,spdlog::spdlog>)
+if(OPGAUGE_PORTABLE)
+  set(fmt fmt::fmt-header-only)
+  set(spdlog spdlog::spdlog_header_only)
+  set_property(TARGET ${spdlog} PROPERTY INTERFACE_LINK_LIBRARIES ${fmt})
+else()
+  set(fmt fmt::fmt)
+  set(spdlog spdlog::spdlog)
+endif()
 
 file(GLOB numeric_sources CONFIGURE_DEPENDS backend/*.cpp check/*.cpp golden/*.cpp
      golden/formula/*.cpp golden/tensor/*.cpp hardware/*.cpp ops/*.cpp tensor/*.cpp)
@@ -51,7 +57,7 @@ list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 add_library(opgauge_numeric OBJECT ${numeric_sources})
 target_include_directories(opgauge_numeric PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(opgauge_numeric
-  PUBLIC aclnn_headers c_libraries ${fmt} nlohmann_json::nlohmann_json PRIVATE Boost::headers)
+  PUBLIC aclnn_headers c_libraries ${fmt} nlohmann_json::nlohmann_json)
 # Neither changes a result, and both let loops with comparisons in them vectorise.
 target_compile_options(opgauge_numeric PRIVATE -fno-trapping-math -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -89,7 +95,7 @@ add_library(opgauge_core STATIC ${sources})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
-  PRIVATE Boost::headers cereal::cereal CLI11::CLI11 OpenSSL::Crypto
+  PRIVATE cereal::cereal CLI11::CLI11 OpenSSL::Crypto
           ${spdlog} Threads::Threads ${CMAKE_DL_LIBS})
 # spdlog may bring its own version of fmt, whose headers cannot be mixed with ours.
 set_source_files_properties(base/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,5 @@
 // This library has one custom operator: out = limit * tanh((x + bias) / limit). It links to
-// libaclnn_cpu.so, which supplies the runtime. README.md says how to build and test it.
+// libaclnn_cpu.so, which supplies the runtime. docs/tutorial.md builds and tests it.
 #include <acl/acl.h>
 #include <aclnn/opdev/op_errno.h>
 

@@ -9,14 +9,10 @@ find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
-set(sources
-  base/log base/names base/numbers base/text config/import/importer config/import/ranges
-  formats/encoding formats/node formats/python_literal formats/yaml formula/parser formula/primitive
-  formula/program formula/tokens model/tolerance ops/case ops/catalogue ops/contract ops/definition
-  ops/definition_arguments ops/definition_file ops/definition_formulas ops/definition_products
-  ops/family_rules ops/op ops/other_values ops/promotion tensor/data_spec tensor/dtype tensor/element
-  tensor/generator tensor/layout tensor/shape tensor/special_values)
-list(TRANSFORM sources REPLACE ".+" "${root}/src/\\0.cpp")
+set(patterns base/* formats/* formula/* ops/* tensor/* config/import/importer config/import/ranges
+  model/tolerance)
+list(TRANSFORM patterns REPLACE ".+" "${root}/src/\\0.cpp")
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 # The catalogue refers to the embedded files, and the fuzzers need none of them.
 configure_file(${root}/src/base/assets.cpp.in assets.cpp @ONLY)
 list(APPEND sources ${PROJECT_BINARY_DIR}/assets.cpp)
@@ -26,7 +22,7 @@ add_compile_options(-O1 -gline-tables-only -ffunction-sections -D_GLIBCXX_ASSERT
 add_library(parsers STATIC ${sources})
 target_include_directories(parsers PUBLIC ${root}/src ${root}/kernels/include)
 target_include_directories(parsers SYSTEM PRIVATE ${UTF8_INCLUDE_DIR})
-target_link_libraries(parsers PUBLIC fmt::fmt spdlog::spdlog ${YAML_LIBRARY})
+target_link_libraries(parsers PUBLIC fmt::fmt spdlog::spdlog ${YAML_LIBRARY} xxhash)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(path ${fuzzers})
