@@ -42,7 +42,7 @@ for arch in "${parts[@]}"; do
   inside /opt/bin/opgauge backends
   inside /opt/bin/opgauge run smoke --tolerance strict --out /tmp/smoke | tail -n 7
   inside /opt/bin/opgauge run conformance invalid-calls --tolerance strict --shard 1/100 --out none | tail -n 1
-  inside /opt/bin/opgauge compare /tmp/smoke /tmp/smoke >/dev/null
+  inside /opt/bin/opgauge show /tmp/smoke | tail -n 1
   if [[ -e $old_root/opt/tests/bin/cuda_gpu_test ]]; then
     # With no driver, the GPU tests get as far as saying so.
     { inside /opt/tests/bin/cuda_gpu_test 2>&1 || true; } | grep '^aclInit: '
