@@ -9,6 +9,7 @@ channels:
 dependencies:
   # CUDA 12.8 and later accept this compiler.
   - gxx=14
+  - binutils
   - cmake
   - ninja
   - cereal

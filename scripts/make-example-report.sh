@@ -20,5 +20,5 @@ torch_folder=$(dirname "$("$root/scripts/setup-torch.sh" --find)")
 sed -i "s|$tree|/opt/opgauge|g; s|$torch_folder|/opt/libtorch|g" example/*
 cp example/* "$root/reports/example"
 chromium --headless --no-sandbox --disable-gpu --hide-scrollbars --user-data-dir=profile \
-  --host-resolver-rules='MAP * ~NOTFOUND' --window-size=1320,1100 \
+  --host-resolver-rules='MAP * ~NOTFOUND' --window-size=1320,1220 \
   --screenshot="$root/docs/report.png" "file://$tree/example/report.html" 2>/dev/null

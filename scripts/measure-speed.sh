@@ -5,7 +5,7 @@
 #
 # The parts are peers, kernels, calls, busy, checks, tool, catalogue and scale.
 #
-# BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/torch.md.
+# BACKEND=cuda measures that library against PyTorch on the GPU instead; see docs/cuda.md.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"

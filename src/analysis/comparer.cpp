@@ -219,12 +219,14 @@ Comparison Comparer::finish() && {
 }
 
 std::string Comparison::regressions_text() const {
-  constexpr size_t kMostListed = 20;
+  constexpr int64_t kMostListed = 20;
   std::string text;
-  for (size_t i = 0; i < std::min(cases.size(), kMostListed); ++i) {
-    if (is_regression(cases[i].finding)) text += fmt::format("  {}\n", describe(cases[i]));
+  int64_t count = 0;
+  for (const CaseChange& change : cases) {
+    if (!is_regression(change.finding) || change.finding == Finding::kNewFailure) continue;
+    if (++count <= kMostListed) text += fmt::format("  {}\n", describe(change));
   }
-  return text;
+  return count > kMostListed ? text + fmt::format("  and {} more\n", count - kMostListed) : text;
 }
 
 }  // namespace opgauge

@@ -44,7 +44,8 @@ struct Comparison {
   // The gate passes only if there are no errors.
   std::vector<std::string> errors{};
 
-  // Each of the first few regressions gets an indented line.
+  // Each of the first few regressions gets an indented line. A run groups its new failures
+  // elsewhere.
   std::string regressions_text() const;
 };
 

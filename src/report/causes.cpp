@@ -126,8 +126,11 @@ void ReasonCounts::add(const Record& record) {
   std::vector<std::string> pattern = words;
   std::ranges::replace_if(pattern, tells_cases_apart, "*");
 
-  Count& count =
-      by_verdict_and_backend_[{record.verdict(), record.text("backend")}][join(pattern, " ")];
+  // A user wrote the reason of a known failure, and each difference in it may matter.
+  const std::string key =
+      record.verdict() == Verdict::kXfail ? std::string(reason) : join(pattern, " ");
+
+  Count& count = by_verdict_and_backend_[{record.verdict(), record.text("backend")}][key];
   if (count.cases == 0) count = {0, record.text("case_id"), words, std::string(reason.substr(end))};
   ++count.cases;
   for (size_t i = 0; i < words.size(); ++i) {

@@ -90,8 +90,9 @@ void RunPrinter::finish(const std::optional<RunEnding>& ending) {
   }
   if (view_.format == Format::kMarkdown) {
     ComparisonTable table = table_.for_markdown(names_backends_);
-    table.passed = ending.value().passed;
-    std::istringstream lines(view_.is_quiet ? "" : ending.value().summary + ending.value().faults);
+    const auto& [summary, faults, passed, verdict] = ending.value();
+    table.passed = passed;
+    std::istringstream lines(view_.is_quiet ? "" : summary + faults + verdict);
     for (std::string line; std::getline(lines, line);) table.summary.emplace_back(trim(line));
     return output_.write(
         render_comparison(table, {.format = Format::kMarkdown, .has_header = view_.has_header}));
@@ -102,6 +103,11 @@ void RunPrinter::finish(const std::optional<RunEnding>& ending) {
       (view_.is_quiet ? failures_.text(names_backends_, view_.width)
                       : closing_text(ending.value(), view_.width, is_coloured));
   output_.write(std::string_view(text).substr(text.starts_with('\n') ? 1 : 0));
+}
+
+void RunPrinter::retract(const std::string& why) {
+  const std::string line = "FAILED: " + why + "\n";
+  view_.is_an_excerpt() && !view_.is_quiet ? output_.write("\n" + line) : log_info(line);
 }
 
 std::string RunPrinter::closing_text(const RunEnding& ending, size_t width,

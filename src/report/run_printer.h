@@ -32,6 +32,8 @@ class RunPrinter {
 
   // An excerpt needs its ending. Beside any other output, an ending goes to standard error.
   void finish(const std::optional<RunEnding>& ending);
+  // An error after finish() gets a new last line, on the stream that had the verdict.
+  void retract(const std::string& why);
 
  private:
   RowCells viewable_cells(const Record& record) const;

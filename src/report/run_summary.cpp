@@ -10,11 +10,11 @@
 namespace opgauge {
 namespace {
 
-// Somebody asked for these entry points, and the skips would hide that no kernel of theirs ran.
+// Skips and empty tensors would hide that no kernel of these entry points ran.
 std::string never_exercised(const Summary::BackendTotals& backend) {
   constexpr size_t kMostNames = 12;
   std::vector<std::string> idle;
-  std::ranges::set_difference(backend.skipped, backend.exercised, std::back_inserter(idle));
+  std::ranges::set_difference(backend.asked_for, backend.exercised, std::back_inserter(idle));
   return join_some(idle, kMostNames);
 }
 
@@ -85,11 +85,14 @@ std::string describe_a_pass(const Summary& summary) {
   VerdictCounts counts;
   int64_t excused = 0;
   for (const Summary::BackendTotals& backend : summary.backends()) {
-    std::ranges::transform(counts.counts, backend.verdicts.counts, counts.counts.begin(),
-                           std::plus());
+    for (const Verdict verdict :
+         {Verdict::kPass, Verdict::kXfail, Verdict::kSkipped, Verdict::kUnchecked})
+      counts[verdict] += backend.verdicts[verdict];
     excused += backend.excused_failures;
   }
-  return (excused > 0 ? "no regression; " : "") + count_verdicts(counts);
+  std::string text = count_verdicts(counts);
+  if (excused == 0) return text;
+  return text + (text.empty() ? "" : "; ") + "the gate excuses " + counted(excused, "failure");
 }
 
 }  // namespace

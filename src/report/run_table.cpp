@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "report/terminal_table.h"
 
 namespace opgauge {
@@ -83,18 +84,32 @@ void RunTable::add_case(std::span<const Record> records, const std::vector<RowCe
   }
 }
 
-std::vector<const RunTable::TableRow*> RunTable::rows_to_show(bool keeps_failures) const {
+std::vector<const RunTable::TableRow*> RunTable::rows_to_show(bool keeps_all_but_passes) const {
   // Nobody reads hundreds of verdicts, and the text below the table groups them.
   constexpr size_t kMostUntimedCases = 100;
   const bool shows_all = untimed_cases_ <= kMostUntimedCases || order_.is_set();
   std::vector<const TableRow*> shown;
   for (const TableRow& row : rows_) {
-    if (shows_all || row.is_case_timed || (keeps_failures && is_failure(row.worst_of_case)))
+    if (shows_all || row.is_case_timed ||
+        (keeps_all_but_passes && row.worst_of_case != Verdict::kPass))
       shown.push_back(&row);
   }
   std::ranges::stable_sort(shown, {}, &TableRow::worst_of_case);
   std::ranges::stable_sort(shown, std::cref(order_), &TableRow::sort_key);
   return shown;
+}
+
+bool RunTable::fits_side_by_side() const {
+  constexpr size_t kMostBackends = 3;
+  // These are the narrowest useful widths, with the gaps between columns.
+  constexpr size_t kCaseWidth = 20;
+  constexpr size_t kVerdictWidth = 7;
+  const size_t figures_width = untimed_cases_ == cases_ ? 10 : 20;
+  size_t width = kCaseWidth;
+  for (const std::string& backend : backends_)
+    width += std::max(display_width(backend), kVerdictWidth) + figures_width;
+  return backends_.size() <= kMostBackends && width <= view_.width && !order_.is_set() &&
+         !view_.is_quiet;
 }
 
 std::vector<RowCells> RunTable::side_by_side(const std::vector<const TableRow*>& rows) const {
@@ -113,12 +128,10 @@ std::vector<RowCells> RunTable::side_by_side(const std::vector<const TableRow*>&
 }
 
 std::string RunTable::for_terminal(bool names_backends, bool is_coloured) const {
-  constexpr size_t kMostSideBySide = 3;
   const std::vector<const TableRow*> shown = rows_to_show(view_.is_quiet);
   std::vector<TableColumn> columns = run_columns();
   std::vector<RowCells> lines;
-  if (names_backends && backends_.size() <= kMostSideBySide && !order_.is_set() &&
-      !view_.is_quiet) {
+  if (names_backends && fits_side_by_side()) {
     const std::vector<TableColumn> usual = std::exchange(columns, {columns[kCaseCell]});
     for (const std::string& backend : backends_) {
       for (const RunColumn cell : kCellsOfEachBackend)
@@ -146,6 +159,8 @@ ComparisonTable RunTable::for_markdown(bool names_backends) const {
     table.rows.push_back({ComparisonTable::Tone::kDoubtful, row->cells});
     if (!names_backends) table.rows.back().cells[kBackendCell].clear();
   }
+  if (const auto hidden = std::ssize(rows_) - std::ssize(table.rows); hidden > 0)
+    table.summary.push_back("not listed: " + counted(hidden, "row") + " that passed with no time");
   return table;
 }
 

@@ -15,7 +15,7 @@ class RunTable {
   // Each record has a key if the rows are to be sorted.
   void add_case(std::span<const Record> records, const std::vector<RowCells>& sort_keys);
 
-  // Two or three backends stand side by side, unless the rows are sorted.
+  // Two or three backends stand side by side, if they fit and the rows are not sorted.
   std::string for_terminal(bool names_backends, bool is_coloured) const;
   ComparisonTable for_markdown(bool names_backends) const;
 
@@ -27,7 +27,8 @@ class RunTable {
     RowCells sort_key;
     RowCells cells;
   };
-  std::vector<const TableRow*> rows_to_show(bool keeps_failures) const;
+  std::vector<const TableRow*> rows_to_show(bool keeps_all_but_passes) const;
+  bool fits_side_by_side() const;
   std::vector<RowCells> side_by_side(const std::vector<const TableRow*>& rows) const;
 
   TableView view_;

@@ -116,7 +116,7 @@ void Outputs::salvage(const std::string& status, bool prints) {
   }
   try {
     // The last verdict on the screen must agree with the exit code.
-    if (prints && has_printed_) log_info("FAILED: the reports could not be written");
+    if (prints && has_printed_) printer_.value().retract("the reports could not be written");
     if (prints && !has_printed_) print(manifest, "");
   } catch (const UnusableError&) {
     // The caller is about to report the first error, which this one repeats or follows.

@@ -28,7 +28,7 @@ void Progress::start_case(const PlannedCase& planned) {
 void Progress::end_case(const PlannedCase& planned) { done_cost_ += cost_of(planned); }
 
 void Progress::start_soak_case(const PlannedCase& planned, uint64_t pass, double seconds_left) {
-  draw(fmt::format("pass {}", pass), seconds_left, planned);
+  draw(fmt::format("repetition {}", pass), seconds_left, planned);
 }
 
 void Progress::draw(const std::string& position, std::optional<double> seconds_left,

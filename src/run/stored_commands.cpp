@@ -28,7 +28,9 @@ RunEnding print_stored_run(const StoredRun& run, CasePatterns filters, RunPrinte
   }
   if (manifest.status != kComplete) log_warning(faults_beyond_rows(run).front());
   for (const std::string& warning : stale_known_failures(manifest)) log_warning(warning);
-  return ending_of(manifest, summary);
+  RunEnding ending = ending_of(manifest, summary);
+  if (!run.manifest) ending.verdict += "; there is no run.json, so only the rows were judged";
+  return ending;
 }
 
 }  // namespace

@@ -36,8 +36,10 @@ void Summary::add(const Record& record) {
     ++backend->grades[record.text("grade")];
     if (record["tolerance"] == "formula" && record["grade"] == "native") ++backend->allowed_native;
   }
-  if (!record["op"].empty())
-    (record.has_run() ? backend->called : backend->skipped).insert(record.text("op"));
+  if (record.has_run()) backend->called.insert(record.text("op"));
+  const bool is_valid_call = record["case_id"].find("/misuse=") == std::string_view::npos;
+  if (is_valid_call && !record.is_wrong() && !record["op"].empty())
+    backend->asked_for.insert(record.text("op"));
   if (has_run_a_kernel(record)) backend->exercised.insert(record.text("op"));
   if (const auto ratio = record.number("time_ratio")) {
     backend->log_ratio_sum += std::log(*ratio);

@@ -44,8 +44,8 @@ class Summary {
     // An entry point is called by a case that is not skipped, and exercised if a kernel had to run.
     std::set<std::string> called{};
     std::set<std::string> exercised{};
-    // A case of each of these was skipped.
-    std::set<std::string> skipped{};
+    // Each of these has a valid call that did not fail, so a reader may think that it was tested.
+    std::set<std::string> asked_for{};
   };
 
   Summary() = default;

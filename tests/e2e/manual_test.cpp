@@ -89,7 +89,7 @@ TEST_F(Manual, ItsTutorialGivesTheVerdictsThatItShows) {
       blocks() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`/!p}" "$SOURCE/docs/tutorial.md"; }
       findings() { grep -E '^(PASSED|FAILED|fail:|  shrinks to:)'; }
       mkdir bin; ln -s "$LIB/../share" "$LIB/../include" "$LIB" .
-      printf '#!/bin/bash\n[[ $1 != run ]] || set -- "$@" --mode check\nexec %q "$@"\n' \
+      printf '#!/bin/bash\n[[ $1 != run || $* == *--mode* ]] || set -- "$@" --mode check\nexec %q "$@"\n' \
           "$(command -v opgauge)" >bin/opgauge
       chmod +x bin/opgauge
       blocks bash | PATH=$PWD/bin:$PATH bash | findings >found

@@ -77,6 +77,34 @@ TEST_F(Terminal, SkipsAreCountedByReason) {
   EXPECT_THAT(result.out, Not(HasSubstr("never exercised")));
 }
 
+TEST_F(Terminal, OnlyAnOperatorThatWasAskedForIsNeverExercised) {
+  EXPECT_THAT(look("--op sinc --shape 0").out, HasSubstr("never exercised: aclnnSinc\n"));
+  EXPECT_THAT(look("--op sinc --shape 6 --set misuse=all").out, Not(HasSubstr("never exercised")));
+}
+
+TEST_F(Terminal, MarkdownKeepsTheSkipsAndTheCauseOfALongRun) {
+  const Result result =
+      look("--op sinc --shapes 1..110:1,2^44 --set require.max_skips=0 --format markdown");
+  EXPECT_THAT(result.out, AllOf(HasSubstr("| skipped |"), HasSubstr("not listed: 110 rows"),
+                                HasSubstr("- a requirement is not met")));
+}
+
+TEST_F(Terminal, NoPassIsClaimedBeyondTheEvidence) {
+  const Result full = shell("ulimit -f 20; opgauge run --op sinc --shape 8 --mode check --out run");
+  EXPECT_EQ(full.status, 3);
+  EXPECT_THAT(full.out, EndsWith("FAILED: the reports could not be written\n"));
+  EXPECT_THAT(shell("cp run/results.csv alone.csv; opgauge show alone.csv").out,
+              EndsWith("only the rows were judged\n"));
+}
+
+TEST_F(Terminal, EachKnownFailureKeepsItsOwnWords) {
+  write("known.yaml", "[{case: '*/8', reason: bug 123}, {case: '*/9', reason: bug 456}]");
+  EXPECT_THAT(look("--op sinc --shapes 8,9 --known-failures known.yaml --backend \"$FAULTY\"",
+                   "PLANTED=sinc_all_zeros")
+                  .out,
+              AllOf(HasSubstr("bug 123"), HasSubstr("bug 456"), EndsWith("PASSED: 2 xfail\n")));
+}
+
 TEST_F(Terminal, EverythingFitsItsWidth) {
   for (const size_t width : {80, 120}) {
     const Result result =
@@ -84,6 +112,7 @@ TEST_F(Terminal, EverythingFitsItsWidth) {
         run() { opgauge run example --force --set rounds=1 --set budget=1ms "$@"; }
         run --out one; run --out two --backend cpu --backend new="$FAULTY" --gate off
         opgauge compare one two --new-backend new
+        run --out none --backend cpu --backend cpu --backend cpu --gate off
         opgauge ops; opgauge ops '*norm*' batch_norm; opgauge configs
         opgauge --help; opgauge run --help; opgauge show --help)");
     EXPECT_EQ(result.status, 0) << result.err;
