@@ -6,113 +6,113 @@
     <testcase classname="opgauge.run" name="the requirements are met" time="0.000000"/>
   </testsuite>
   <testsuite name="torch" tests="108" failures="0" errors="0" skipped="0">
-    <testcase classname="torch.aclnnAdd" name="add/fp32/4x1024/alpha=1" time="0.000003"/>
-    <testcase classname="torch.aclnnAdd" name="add/fp32/64x1024/alpha=1" time="0.000024"/>
-    <testcase classname="torch.aclnnAdd" name="add/fp32/1024x1024/alpha=1" time="0.000220"/>
+    <testcase classname="torch.aclnnAdd" name="add/fp32/4x1024/alpha=1" time="0.000004"/>
+    <testcase classname="torch.aclnnAdd" name="add/fp32/64x1024/alpha=1" time="0.000026"/>
+    <testcase classname="torch.aclnnAdd" name="add/fp32/1024x1024/alpha=1" time="0.000285"/>
     <testcase classname="torch.aclnnAdd" name="add/fp16/4x1024/alpha=1" time="0.000003"/>
     <testcase classname="torch.aclnnAdd" name="add/fp16/64x1024/alpha=1" time="0.000013"/>
-    <testcase classname="torch.aclnnAdd" name="add/fp16/1024x1024/alpha=1" time="0.000139"/>
+    <testcase classname="torch.aclnnAdd" name="add/fp16/1024x1024/alpha=1" time="0.000144"/>
     <testcase classname="torch.aclnnAdd" name="add/bf16/4x1024/alpha=1" time="0.000003"/>
-    <testcase classname="torch.aclnnAdd" name="add/bf16/64x1024/alpha=1" time="0.000014"/>
-    <testcase classname="torch.aclnnAdd" name="add/bf16/1024x1024/alpha=1" time="0.000165"/>
+    <testcase classname="torch.aclnnAdd" name="add/bf16/64x1024/alpha=1" time="0.000015"/>
+    <testcase classname="torch.aclnnAdd" name="add/bf16/1024x1024/alpha=1" time="0.000180"/>
     <testcase classname="torch.aclnnMul" name="mul/fp32/4x1024" time="0.000003"/>
-    <testcase classname="torch.aclnnMul" name="mul/fp32/64x1024" time="0.000025"/>
-    <testcase classname="torch.aclnnMul" name="mul/fp32/1024x1024" time="0.000237"/>
+    <testcase classname="torch.aclnnMul" name="mul/fp32/64x1024" time="0.000024"/>
+    <testcase classname="torch.aclnnMul" name="mul/fp32/1024x1024" time="0.000349"/>
     <testcase classname="torch.aclnnMul" name="mul/fp16/4x1024" time="0.000003"/>
-    <testcase classname="torch.aclnnMul" name="mul/fp16/64x1024" time="0.000012"/>
-    <testcase classname="torch.aclnnMul" name="mul/fp16/1024x1024" time="0.000167"/>
+    <testcase classname="torch.aclnnMul" name="mul/fp16/64x1024" time="0.000015"/>
+    <testcase classname="torch.aclnnMul" name="mul/fp16/1024x1024" time="0.000175"/>
     <testcase classname="torch.aclnnMul" name="mul/bf16/4x1024" time="0.000003"/>
     <testcase classname="torch.aclnnMul" name="mul/bf16/64x1024" time="0.000014"/>
-    <testcase classname="torch.aclnnMul" name="mul/bf16/1024x1024" time="0.000155"/>
+    <testcase classname="torch.aclnnMul" name="mul/bf16/1024x1024" time="0.000181"/>
     <testcase classname="torch.aclnnExp" name="exp/fp32/4x1024" time="0.000007"/>
     <testcase classname="torch.aclnnExp" name="exp/fp32/64x1024" time="0.000038"/>
-    <testcase classname="torch.aclnnExp" name="exp/fp32/1024x1024" time="0.000543"/>
+    <testcase classname="torch.aclnnExp" name="exp/fp32/1024x1024" time="0.000551"/>
     <testcase classname="torch.aclnnExp" name="exp/fp16/4x1024" time="0.000005"/>
     <testcase classname="torch.aclnnExp" name="exp/fp16/64x1024" time="0.000031"/>
-    <testcase classname="torch.aclnnExp" name="exp/fp16/1024x1024" time="0.000456"/>
-    <testcase classname="torch.aclnnExp" name="exp/bf16/4x1024" time="0.000005"/>
+    <testcase classname="torch.aclnnExp" name="exp/fp16/1024x1024" time="0.000458"/>
+    <testcase classname="torch.aclnnExp" name="exp/bf16/4x1024" time="0.000006"/>
     <testcase classname="torch.aclnnExp" name="exp/bf16/64x1024" time="0.000036"/>
-    <testcase classname="torch.aclnnExp" name="exp/bf16/1024x1024" time="0.000528"/>
+    <testcase classname="torch.aclnnExp" name="exp/bf16/1024x1024" time="0.000530"/>
     <testcase classname="torch.aclnnGelu" name="gelu/fp32/4x1024" time="0.000016"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/fp32/64x1024" time="0.000121"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/fp32/1024x1024" time="0.001882"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/fp32/64x1024" time="0.000116"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/fp32/1024x1024" time="0.001840"/>
     <testcase classname="torch.aclnnGelu" name="gelu/fp16/4x1024" time="0.000016"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/fp16/64x1024" time="0.000117"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/fp16/1024x1024" time="0.001818"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/fp16/64x1024" time="0.000116"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/fp16/1024x1024" time="0.001824"/>
     <testcase classname="torch.aclnnGelu" name="gelu/bf16/4x1024" time="0.000016"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/bf16/64x1024" time="0.000120"/>
-    <testcase classname="torch.aclnnGelu" name="gelu/bf16/1024x1024" time="0.001877"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/bf16/64x1024" time="0.000119"/>
+    <testcase classname="torch.aclnnGelu" name="gelu/bf16/1024x1024" time="0.001876"/>
     <testcase classname="torch.aclnnSilu" name="silu/fp32/4x1024" time="0.000006"/>
     <testcase classname="torch.aclnnSilu" name="silu/fp32/64x1024" time="0.000037"/>
-    <testcase classname="torch.aclnnSilu" name="silu/fp32/1024x1024" time="0.000524"/>
-    <testcase classname="torch.aclnnSilu" name="silu/fp16/4x1024" time="0.000006"/>
-    <testcase classname="torch.aclnnSilu" name="silu/fp16/64x1024" time="0.000076"/>
-    <testcase classname="torch.aclnnSilu" name="silu/fp16/1024x1024" time="0.001174"/>
-    <testcase classname="torch.aclnnSilu" name="silu/bf16/4x1024" time="0.000006"/>
-    <testcase classname="torch.aclnnSilu" name="silu/bf16/64x1024" time="0.000065"/>
-    <testcase classname="torch.aclnnSilu" name="silu/bf16/1024x1024" time="0.001193"/>
+    <testcase classname="torch.aclnnSilu" name="silu/fp32/1024x1024" time="0.000531"/>
+    <testcase classname="torch.aclnnSilu" name="silu/fp16/4x1024" time="0.000007"/>
+    <testcase classname="torch.aclnnSilu" name="silu/fp16/64x1024" time="0.000040"/>
+    <testcase classname="torch.aclnnSilu" name="silu/fp16/1024x1024" time="0.000575"/>
+    <testcase classname="torch.aclnnSilu" name="silu/bf16/4x1024" time="0.000007"/>
+    <testcase classname="torch.aclnnSilu" name="silu/bf16/64x1024" time="0.000043"/>
+    <testcase classname="torch.aclnnSilu" name="silu/bf16/1024x1024" time="0.000634"/>
     <testcase classname="torch.aclnnLerps" name="lerps/fp32/4x1024/weight=0.3" time="0.000003"/>
-    <testcase classname="torch.aclnnLerps" name="lerps/fp32/64x1024/weight=0.3" time="0.000019"/>
-    <testcase classname="torch.aclnnLerps" name="lerps/fp32/1024x1024/weight=0.3" time="0.000234"/>
+    <testcase classname="torch.aclnnLerps" name="lerps/fp32/64x1024/weight=0.3" time="0.000024"/>
+    <testcase classname="torch.aclnnLerps" name="lerps/fp32/1024x1024/weight=0.3" time="0.000333"/>
     <testcase classname="torch.aclnnLerps" name="lerps/fp16/4x1024/weight=0.3" time="0.000003"/>
     <testcase classname="torch.aclnnLerps" name="lerps/fp16/64x1024/weight=0.3" time="0.000013"/>
-    <testcase classname="torch.aclnnLerps" name="lerps/fp16/1024x1024/weight=0.3" time="0.000137"/>
+    <testcase classname="torch.aclnnLerps" name="lerps/fp16/1024x1024/weight=0.3" time="0.000177"/>
     <testcase classname="torch.aclnnLerps" name="lerps/bf16/4x1024/weight=0.3" time="0.000003"/>
-    <testcase classname="torch.aclnnLerps" name="lerps/bf16/64x1024/weight=0.3" time="0.000016"/>
-    <testcase classname="torch.aclnnLerps" name="lerps/bf16/1024x1024/weight=0.3" time="0.000183"/>
+    <testcase classname="torch.aclnnLerps" name="lerps/bf16/64x1024/weight=0.3" time="0.000014"/>
+    <testcase classname="torch.aclnnLerps" name="lerps/bf16/1024x1024/weight=0.3" time="0.000175"/>
     <testcase classname="torch.aclnnSinc" name="sinc/fp32/4x1024" time="0.000019"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/fp32/64x1024" time="0.000354"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/fp32/1024x1024" time="0.005836"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/fp32/64x1024" time="0.000353"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/fp32/1024x1024" time="0.005817"/>
     <testcase classname="torch.aclnnSinc" name="sinc/fp16/4x1024" time="0.000024"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/fp16/64x1024" time="0.000408"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/fp16/1024x1024" time="0.006899"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/fp16/64x1024" time="0.000403"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/fp16/1024x1024" time="0.006877"/>
     <testcase classname="torch.aclnnSinc" name="sinc/bf16/4x1024" time="0.000024"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/bf16/64x1024" time="0.000395"/>
-    <testcase classname="torch.aclnnSinc" name="sinc/bf16/1024x1024" time="0.006604"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/bf16/64x1024" time="0.000393"/>
+    <testcase classname="torch.aclnnSinc" name="sinc/bf16/1024x1024" time="0.006594"/>
     <testcase classname="torch.aclnnSoftmax" name="softmax/fp32/4x1024/dim=-1" time="0.000007"/>
     <testcase classname="torch.aclnnSoftmax" name="softmax/fp32/64x1024/dim=-1" time="0.000044"/>
-    <testcase classname="torch.aclnnSoftmax" name="softmax/fp32/1024x1024/dim=-1" time="0.000629"/>
+    <testcase classname="torch.aclnnSoftmax" name="softmax/fp32/1024x1024/dim=-1" time="0.000631"/>
     <testcase classname="torch.aclnnSoftmax" name="softmax/fp16/4x1024/dim=-1" time="0.000013"/>
     <testcase classname="torch.aclnnSoftmax" name="softmax/fp16/64x1024/dim=-1" time="0.000058"/>
-    <testcase classname="torch.aclnnSoftmax" name="softmax/fp16/1024x1024/dim=-1" time="0.003639"/>
-    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/4x1024/dim=-1" time="0.000014"/>
-    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/64x1024/dim=-1" time="0.000061"/>
-    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/1024x1024/dim=-1" time="0.001672"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000012"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000039"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000662"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000016"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000041"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000626"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000020"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000045"/>
-    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000668"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/4x1024/epsilon=1e-06" time="0.000016"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/64x1024/epsilon=1e-06" time="0.000059"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/1024x1024/epsilon=1e-06" time="0.000738"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp16/4x1024/epsilon=1e-06" time="0.000017"/>
+    <testcase classname="torch.aclnnSoftmax" name="softmax/fp16/1024x1024/dim=-1" time="0.003612"/>
+    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/4x1024/dim=-1" time="0.000015"/>
+    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/64x1024/dim=-1" time="0.000062"/>
+    <testcase classname="torch.aclnnSoftmax" name="softmax/bf16/1024x1024/dim=-1" time="0.003581"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000013"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000041"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp32/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000560"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000017"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000042"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/fp16/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000666"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/4x1024/args.normalizedShape=1024/eps=1e-05" time="0.000021"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/64x1024/args.normalizedShape=1024/eps=1e-05" time="0.000047"/>
+    <testcase classname="torch.aclnnLayerNorm" name="layer_norm/bf16/1024x1024/args.normalizedShape=1024/eps=1e-05" time="0.000770"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/4x1024/epsilon=1e-06" time="0.000018"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/64x1024/epsilon=1e-06" time="0.000060"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp32/1024x1024/epsilon=1e-06" time="0.001046"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp16/4x1024/epsilon=1e-06" time="0.000019"/>
     <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp16/64x1024/epsilon=1e-06" time="0.000061"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp16/1024x1024/epsilon=1e-06" time="0.004509"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/4x1024/epsilon=1e-06" time="0.000019"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/64x1024/epsilon=1e-06" time="0.000066"/>
-    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/1024x1024/epsilon=1e-06" time="0.003302"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp32/4x1024/dims=-1/keepDims=0/args.dtype=fp32" time="0.000004"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/fp16/1024x1024/epsilon=1e-06" time="0.000781"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/4x1024/epsilon=1e-06" time="0.000021"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/64x1024/epsilon=1e-06" time="0.000063"/>
+    <testcase classname="torch.aclnnRmsNorm" name="rms_norm/bf16/1024x1024/epsilon=1e-06" time="0.000730"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp32/4x1024/dims=-1/keepDims=0/args.dtype=fp32" time="0.000005"/>
     <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp32/64x1024/dims=-1/keepDims=0/args.dtype=fp32" time="0.000014"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp32/1024x1024/dims=-1/keepDims=0/args.dtype=fp32" time="0.000111"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp32/1024x1024/dims=-1/keepDims=0/args.dtype=fp32" time="0.000127"/>
     <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp16/4x1024/dims=-1/keepDims=0/args.dtype=fp16" time="0.000006"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp16/64x1024/dims=-1/keepDims=0/args.dtype=fp16" time="0.000019"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp16/1024x1024/dims=-1/keepDims=0/args.dtype=fp16" time="0.001530"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp16/64x1024/dims=-1/keepDims=0/args.dtype=fp16" time="0.000017"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/fp16/1024x1024/dims=-1/keepDims=0/args.dtype=fp16" time="0.000193"/>
     <testcase classname="torch.aclnnReduceSum" name="reduce_sum/bf16/4x1024/dims=-1/keepDims=0/args.dtype=bf16" time="0.000007"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/bf16/64x1024/dims=-1/keepDims=0/args.dtype=bf16" time="0.000021"/>
-    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/bf16/1024x1024/dims=-1/keepDims=0/args.dtype=bf16" time="0.000252"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/4x1024/dim=-1/args.dtype=fp32" time="0.000006"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/64x1024/dim=-1/args.dtype=fp32" time="0.000041"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/1024x1024/dim=-1/args.dtype=fp32" time="0.000589"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/4x1024/dim=-1/args.dtype=fp16" time="0.000006"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/64x1024/dim=-1/args.dtype=fp16" time="0.000040"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/1024x1024/dim=-1/args.dtype=fp16" time="0.000590"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/bf16/64x1024/dims=-1/keepDims=0/args.dtype=bf16" time="0.000018"/>
+    <testcase classname="torch.aclnnReduceSum" name="reduce_sum/bf16/1024x1024/dims=-1/keepDims=0/args.dtype=bf16" time="0.000239"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/4x1024/dim=-1/args.dtype=fp32" time="0.000007"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/64x1024/dim=-1/args.dtype=fp32" time="0.000040"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp32/1024x1024/dim=-1/args.dtype=fp32" time="0.000590"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/4x1024/dim=-1/args.dtype=fp16" time="0.000007"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/64x1024/dim=-1/args.dtype=fp16" time="0.000039"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/fp16/1024x1024/dim=-1/args.dtype=fp16" time="0.000576"/>
     <testcase classname="torch.aclnnCumsum" name="cumsum/bf16/4x1024/dim=-1/args.dtype=bf16" time="0.000007"/>
     <testcase classname="torch.aclnnCumsum" name="cumsum/bf16/64x1024/dim=-1/args.dtype=bf16" time="0.000045"/>
-    <testcase classname="torch.aclnnCumsum" name="cumsum/bf16/1024x1024/dim=-1/args.dtype=bf16" time="0.000654"/>
+    <testcase classname="torch.aclnnCumsum" name="cumsum/bf16/1024x1024/dim=-1/args.dtype=bf16" time="0.000661"/>
   </testsuite>
 </testsuites>
