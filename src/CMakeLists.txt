@@ -2,6 +2,7 @@ find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
@@ -95,7 +96,7 @@ add_library(opgauge_core STATIC ${sources})
 target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
-  PRIVATE cereal::cereal CLI11::CLI11 OpenSSL::Crypto
+  PRIVATE cereal::cereal CLI11::CLI11 Iconv::Iconv OpenSSL::Crypto
           ${spdlog} Threads::Threads ${CMAKE_DL_LIBS})
 # spdlog may bring its own version of fmt, whose headers cannot be mixed with ours.
 set_source_files_properties(base/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

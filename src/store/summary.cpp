@@ -10,7 +10,7 @@
 namespace opgauge {
 namespace {
 
-// Empty tensors and bad calls end before any kernel is looked for.
+// Empty tensors and invalid calls end before any kernel is looked for.
 bool has_run_a_kernel(const Record& record) {
   return record.number("elements") > 0 || record.number("gbps") > 0;
 }

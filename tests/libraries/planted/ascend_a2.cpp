@@ -68,7 +68,7 @@ aclnnStatus a2_status(const Call& call) {
   return is_refused ? kBadArgument : 0;
 }
 
-// A bad call that an A2 answers in its own way, known by our library's message about it.
+// An invalid call that an A2 answers in its own way, known by our library's message about it.
 struct OtherAnswer {
   std::regex message;
   aclnnStatus status;
