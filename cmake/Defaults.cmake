@@ -17,6 +17,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
+# Before glibc 2.34, threads and dlopen are in libraries of their own.
+find_package(Threads REQUIRED)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
+
 # Fusing a multiply and an add is left to the code, so that results do not depend on the compiler.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"

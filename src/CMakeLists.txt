@@ -6,7 +6,6 @@ find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
@@ -97,7 +96,7 @@ target_compile_definitions(opgauge_core PUBLIC OPGAUGE_VERSION="${PROJECT_VERSIO
 target_link_libraries(opgauge_core
   PUBLIC opgauge_numeric
   PRIVATE cereal::cereal CLI11::CLI11 Iconv::Iconv OpenSSL::Crypto
-          ${spdlog} Threads::Threads ${CMAKE_DL_LIBS})
+          ${spdlog})
 # spdlog may bring its own version of fmt, whose headers cannot be mixed with ours.
 set_source_files_properties(base/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT OPGAUGE_SANITIZE)

@@ -1,5 +1,4 @@
 find_package(hwy REQUIRED)
-find_package(Threads REQUIRED)
 
 aclnn_add_library(aclnn_cpu
   ../common/synchronous_streams.cpp
@@ -20,7 +19,7 @@ aclnn_add_library(aclnn_cpu
   ops/logspace.cpp
   ops/logspace_tables.cpp
   ops/sinc.cpp)
-target_link_libraries(aclnn_cpu PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(aclnn_cpu PRIVATE hwy::hwy)
 
 # CPUs that have SSSE3 but not SSE4 are too rare to pay a fifth of the compile time for. SVE's
 # vectors have no size, so they cannot be members of a struct; every such CPU has NEON too.

@@ -14,7 +14,7 @@ machine=$work/machine
 # The tutorial's commands fail on purpose until the last one.
 # shellcheck disable=SC2016 # for the inner shell
 readme_commands='scripts/run.sh smoke && export PATH=$PWD/build/bin:$PATH &&
-  sed -n "/^...bash/,/^...$/{/^\x60/!p}" docs/tutorial.md >~/tutorial.sh && (cd && bash tutorial.sh) &&
+  sed -n "/^\x60*bash$/,/^\x60\{3\}$/{/^\x60/!p}" docs/tutorial.md >~/tutorial.sh && (cd && bash tutorial.sh) &&
   scripts/test.sh'
 
 # new_machine RELEASE

@@ -144,7 +144,7 @@ std::string RunTable::for_terminal(bool names_backends, bool is_coloured) const 
       if (!names_backends) lines.back()[kBackendCell].clear();
     }
   }
-  const std::string text = terminal_table(
+  std::string text = terminal_table(
       columns, lines, {view_.width, view_.has_header, is_coloured ? colour_a_verdict : nullptr});
   if (shown.size() == rows_.size()) return text;
   return text + wrap_text(fmt::format("({} untimed cases are not listed; --format csv has them)",

@@ -15,7 +15,7 @@ opgauge_compile_by_folder(operator_suites)
 opgauge_add_test(kernels_test
   SOURCES arguments_test.cpp array_test.cpp cpu_targets.cpp executor_test.cpp runtime_test.cpp
           streaming_test.cpp team_test.cpp
-  LIBRARIES operator_suites aclnn_cpu ${CMAKE_DL_LIBS})
+  LIBRARIES operator_suites aclnn_cpu)
 
 add_test(NAME kernels.exports
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:aclnn_cpu>
@@ -31,6 +31,6 @@ set_tests_properties(kernels.example PROPERTIES PASS_REGULAR_EXPRESSION
 find_package(benchmark REQUIRED)
 add_executable(call_benchmark call_benchmark.cpp)
 set_target_properties(call_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/bin)
-target_link_libraries(call_benchmark PRIVATE aclnn_headers benchmark::benchmark ${CMAKE_DL_LIBS})
+target_link_libraries(call_benchmark PRIVATE aclnn_headers benchmark::benchmark)
 add_test(NAME kernels.call_benchmark_runs
   COMMAND call_benchmark $<TARGET_FILE:aclnn_cpu> --benchmark_min_time=0.001)

@@ -24,7 +24,7 @@ add_fake_operators(fake_custom_part SINC_ENTRY_POINTS SONAME libcust_part.so)
 add_fake_operators(fake_custom_lerps LERPS_ENTRY_POINTS LINKS fake_custom_part fake_opapi)
 
 opgauge_add_test(fake_cann_test SOURCES calls_test.cpp runtime.cpp executor_cache.cpp memory.cpp nnopbase.cpp opapi.cpp
-  LIBRARIES aclnn_headers ${CMAKE_DL_LIBS})
+  LIBRARIES aclnn_headers)
 target_compile_definitions(fake_cann_test PRIVATE
   PLANTED_LIBRARY="$<TARGET_FILE:planted>" ENTRY_POINTS=SINC_ENTRY_POINTS)
 # entry_points.h and the operators' own headers cannot be in one unit.
