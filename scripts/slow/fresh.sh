@@ -39,6 +39,7 @@ inside() {
     mount -t proc proc "$1/proc"
     mount -t sysfs -o ro sysfs "$1/sys"
     mount -t tmpfs tmpfs "$1/dev/shm"
+    mount -t devpts -o newinstance,ptmxmode=666 devpts "$1/dev/pts"
     exec chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin bash -ec "cd; $2"' bash "$machine" "$1"
 }
 
