@@ -161,7 +161,7 @@ TEST_F(Accept, AStoppedTestKeepsItsFinishedStages) {
 
 TEST_F(Accept, ATerminalShowsTheStageAndTheTimeLeft) {
   const Result result = run_script(
-      R"(export -f accept; SHELL=bash script -qc "accept --duration 1s --out out" /dev/null)");
+      R"(export -f accept; SHELL=$BASH script -qc "accept --duration 1s --out out" /dev/null)");
   EXPECT_THAT(result.out, testing::ContainsRegex("\\[5/6\\] load [0-9]+%  0:0[0-9] left"));
 }
 
