@@ -1,5 +1,6 @@
 #include "formats/python_source.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <ranges>
 #include <set>

@@ -1,6 +1,7 @@
 // This file reads the keys whose values are expressions of shapes.
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "base/text.h"
 #include "formula/tokens.h"
