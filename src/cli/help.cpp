@@ -40,8 +40,8 @@ std::string help_text(const CLI::App& command) {
       if (option->get_group() != group) continue;
       std::string name = option->get_name();
       if (option->get_positional()) {
-        name = fmt::format("{}{}", name, option->get_items_expected_max() > 1 ? "..." : "");
-        usage += fmt::format(fmt::runtime(option->get_required() ? " {}" : " [{}]"), name);
+        if (option->get_items_expected_max() > 1) name += "...";
+        usage += option->get_required() ? " " + name : fmt::format(" [{}]", name);
       } else if (option->get_items_expected_max() > 0) {
         name += " " + option->get_type_name();
       }

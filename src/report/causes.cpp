@@ -83,8 +83,7 @@ void FailureGroups::add(const Record& record) {
   const std::string_view reason = record["reason"];
   const Cause cause(record["backend"], record["verdict"], record["excuse"],
                     reason.substr(0, reason.find_first_of(":0123456789")));
-  Group& group =
-      by_cause_and_op_[cause].try_emplace(record.text("op"), Group{record, 0}).first->second;
+  Group& group = by_cause_and_op_[cause].try_emplace(record.text("op"), record, 0).first->second;
   if (size_of_case(record) < size_of_case(group.smallest)) group.smallest = record;
   ++group.cases;
 }

@@ -12,12 +12,6 @@
 namespace opgauge {
 namespace {
 
-RowCells headings_of(const std::vector<TableColumn>& columns) {
-  RowCells names(columns.size());
-  std::ranges::transform(columns, names.begin(), &TableColumn::name);
-  return names;
-}
-
 // JSON has no infinity, so an infinite number becomes the string "inf".
 std::string json_value(const std::string& cell, bool is_number, bool keeps_spelling) {
   if (cell.empty()) return "null";
@@ -37,6 +31,12 @@ std::string code_span(const std::string& text, bool in_table) {
 }
 
 }  // namespace
+
+RowCells headings_of(const std::vector<TableColumn>& columns) {
+  RowCells names(columns.size());
+  std::ranges::transform(columns, names.begin(), &TableColumn::name);
+  return names;
+}
 
 std::string DataWriter::opening() const {
   if (format_ == Format::kCsv) return format_csv(headings_of(columns_));

@@ -19,6 +19,8 @@ inline constexpr EnumNames<Format, 5> kRunFormatNames{
 inline constexpr EnumNames<Format, 6> kComparisonFormatNames{
     "format", {"table", "csv", "json", "jsonl", "markdown", "html"}};
 
+RowCells headings_of(const std::vector<TableColumn>& columns);
+
 // A DataWriter gives a table as CSV, a JSON array or JSON Lines. It works row by row, so that a run
 // can be printed as it goes.
 class DataWriter {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "report/table_writers.h"
 
 namespace opgauge {
 namespace {
@@ -88,9 +89,8 @@ std::string terminal_table(const std::vector<TableColumn>& columns,
                            const std::vector<RowCells>& rows, const TerminalStyle& style) {
   if (rows.empty()) return "";
   const ColumnWidths widths = widths_that_fit(columns, rows, style.width);
-  RowCells headings(columns.size());
-  std::ranges::transform(columns, headings.begin(), &TableColumn::name);
-  std::string text = style.has_header ? lines_of_row(columns, widths, headings, {style.width}) : "";
+  std::string text =
+      style.has_header ? lines_of_row(columns, widths, headings_of(columns), {style.width}) : "";
   for (const RowCells& cells : rows) text += lines_of_row(columns, widths, cells, style);
   return text;
 }

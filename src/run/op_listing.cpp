@@ -17,6 +17,10 @@ std::string c_type_of(const Argument& argument) {
   return argument.c_type == DType::kFp64 ? "double" : name_of(argument.c_type);
 }
 
+std::string dtypes_of(const Argument& argument) {
+  return argument.dtypes == all_dtypes() ? "all" : names_of(argument.dtypes);
+}
+
 std::string role_of(const Argument& argument) {
   if (argument.role == Role::kDimension) return "dimension";
   std::string role = argument.is_number() ? c_type_of(argument) : kRoleNames[argument.role];
@@ -99,8 +103,7 @@ std::string describe_definition(const Op& op, size_t width) {
     if (argument.member > 0) continue;
     const std::string key = key_for(op, {*op.find(argument.name), Field::kValue});
     rows.push_back({argument.is_tensor() ? argument.name : key, role_of(argument),
-                    argument.dtypes == all_dtypes() ? "all" : names_of(argument.dtypes),
-                    details_of(op, argument)});
+                    dtypes_of(argument), details_of(op, argument)});
   }
   text += terminal_table({{"argument"}, {"kind"}, {"dtypes"}, {""}}, rows, {width}) + "\n";
   rows.clear();
@@ -146,9 +149,8 @@ std::string line_for_each(const Catalogue& catalogue, const std::string& glob, s
     for (const Argument& argument : op.arguments) {
       if (argument.is_a_parameter()) arguments.push_back(argument.name);
     }
-    const auto& dtypes = op.arguments.at(op.first_tensor).dtypes;
-    rows.push_back({op.name, op.symbol, join(arguments, ", "),
-                    dtypes == all_dtypes() ? "all" : names_of(dtypes)});
+    rows.push_back(
+        {op.name, op.symbol, join(arguments, ", "), dtypes_of(op.arguments.at(op.first_tensor))});
   }
   if (rows.empty()) throw InputError({"ops"}, "no operator matches " + quote(glob));
   return terminal_table({{"op"}, {"entry point", false, 1}, {"arguments"}, {"dtypes"}}, rows,
